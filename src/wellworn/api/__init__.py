@@ -1,0 +1,1 @@
+"""`Memory` and its groups: each operation, once."""

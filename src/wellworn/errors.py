@@ -1,0 +1,40 @@
+"""Every error that wellworn raises on purpose. A message names the cause and the place."""
+
+
+class WellwornError(Exception):
+    """The base of the family: catch this to catch them all."""
+
+
+class InputError(WellwornError, ValueError):
+    """An argument or a document is not what it must be."""
+
+
+class FormatError(InputError):
+    """A file, or a place in one, cannot be read."""
+
+
+class NotFoundError(WellwornError, LookupError):
+    """Nothing in this scope has that id or name."""
+
+
+class ConflictError(WellwornError):
+    """Someone else changed the item first, or holds the name."""
+
+
+class StoreError(WellwornError):
+    """The store cannot be opened, read or written."""
+
+
+class EmbeddingError(WellwornError):
+    """The embedding model cannot be fetched, loaded or run."""
+
+
+class DeadlineError(WellwornError, TimeoutError):
+    """The answer did not come in the time allowed."""
+
+
+class MissingExtraError(WellwornError, ImportError):
+    """An optional dependency is not installed."""
+
+    def __init__(self, feature: str, extra: str) -> None:
+        super().__init__(f"{feature} needs the '{extra}' extra: install wellworn[{extra}]")

@@ -1,0 +1,1 @@
+"""From a graph and observations to decisions. No I/O."""

@@ -1,0 +1,1 @@
+"""Ways in: each translates a request, calls `api` and formats the answer."""

@@ -1,0 +1,1 @@
+"""From episodes to procedures, fixes and graphs. No I/O."""

@@ -1,0 +1,53 @@
+"""What every learner has in common.
+
+A learner works in two passes. `observe` reads one episode alone and says what it saw, under keys
+of its choosing. `conclude` is told which keys gained or lost sightings, and builds their lessons
+afresh from the evidence. So a lesson depends on what happened and when, not on the order of
+learning, and one more episode costs the same however many are stored.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Protocol
+
+from wellworn.model.episode import Episode
+from wellworn.model.procedure import Procedure
+from wellworn.model.sighting import Sighting
+
+if TYPE_CHECKING:
+    from wellworn.model.fix import Fix
+
+
+class Evidence(Protocol):
+    """A project's sightings, for reading."""
+
+    def sightings(self, key: str, limit: int) -> Sequence[Sighting]:
+        """The latest under this key, newest first."""
+
+    def counts(self, keys: Collection[str]) -> dict[str, int]:
+        """In how many episodes each key was sighted; a key never sighted is left out."""
+
+
+@dataclass(slots=True)
+class Lessons:
+    """Everything that one key supports now. What it supported before, and not now, is withdrawn."""
+
+    procedures: list[Procedure] = field(default_factory=list)
+    fixes: list["Fix"] = field(default_factory=list)
+
+
+class Learner(Protocol):
+    prefix: str
+    """Every key of this learner begins with it."""
+
+    def observe(self, episode: Episode, private: bool) -> Iterable[tuple[str, dict[str, Any]]]:
+        """Keys, each once, with their details as JSON data.
+
+        A private episode is a subject's: none of its values or words may reach a lesson.
+        """
+
+    def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
+        """The lessons of these keys, and of any other key whose lessons change with them.
+
+        A lesson's id comes from `derived_id`, so that learning it again finds it again.
+        """

@@ -1,0 +1,1 @@
+"""Optional helpers that ask a language model."""

@@ -1,0 +1,1 @@
+"""The typed values and their own rules."""

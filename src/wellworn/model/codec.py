@@ -1,0 +1,58 @@
+"""Model values to and from JSON, checked against their type annotations."""
+
+from datetime import datetime
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+
+from wellworn.errors import InputError
+from wellworn.model.instant import Instant, rfc3339
+
+T = TypeVar("T")
+
+
+def _write_other(value: object) -> str:
+    if isinstance(value, datetime):
+        return rfc3339(value)
+    raise InputError(f"a value of type {type(value).__name__} cannot be written as JSON")
+
+
+def _read_other(kind: type, value: object) -> Instant:
+    if kind is Instant and isinstance(value, str):
+        return Instant.parse(value)
+    if kind is Instant and isinstance(value, datetime):
+        return Instant.of(value)
+    raise TypeError(f"Expected a time as text, got `{type(value).__name__}`")
+
+
+_ENCODER = msgspec.json.Encoder(enc_hook=_write_other)
+
+
+@cache
+def _decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
+    return msgspec.json.Decoder(kind, dec_hook=_read_other)
+
+
+def to_json(value: object) -> str:
+    return _ENCODER.encode(value).decode()
+
+
+def to_data(value: object) -> Any:
+    """Plain dicts, lists, strings and numbers: what `json.loads` would give."""
+    return msgspec.json.decode(_ENCODER.encode(value))
+
+
+def from_json(kind: type[T], text: str | bytes, what: str) -> T:
+    try:
+        return _decoder(kind).decode(text)  # type: ignore[arg-type]
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise InputError(f"{what}: {error}") from error
+
+
+def from_data(kind: type[T], data: object, what: str) -> T:
+    """Build a `kind` from plain data. An error names `what` and the path to the bad value."""
+    try:
+        return msgspec.convert(data, kind, dec_hook=_read_other)
+    except (msgspec.ValidationError, RecursionError) as error:
+        raise InputError(f"{what}: {error}") from error

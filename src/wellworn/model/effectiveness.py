@@ -1,0 +1,39 @@
+"""The counters of the wire format, and the figures that it derives from them."""
+
+import math
+from dataclasses import dataclass, field
+
+from wellworn.model.instant import Instant, now
+from wellworn.model.single import exact_single, single
+
+
+@dataclass(slots=True)
+class Effectiveness:
+    times_retrieved: int = 0
+    times_applied: int = 0
+    success_when_applied: int = 0
+    failure_when_applied: int = 0
+    avg_reward_delta: float = 0.0
+    last_used: Instant = field(default_factory=now)
+    created_at: Instant = field(default_factory=now)
+
+    def record_application(self, success: bool, reward_delta: float) -> None:
+        reward = exact_single(single(reward_delta, "the reward"))
+        earlier = exact_single(self.times_applied * exact_single(self.avg_reward_delta))
+        # The mean comes first: if it overflows, no counter has changed yet.
+        self.avg_reward_delta = single(exact_single(earlier + reward) / (self.times_applied + 1))
+        self.times_applied += 1
+        self.success_when_applied += bool(success)
+        self.failure_when_applied += not success
+        self.last_used = now()
+
+    def application_success_rate(self) -> float:
+        return self.success_when_applied / self.times_applied if self.times_applied else 0.5
+
+    def usage_rate(self) -> float:
+        return self.times_applied / self.times_retrieved if self.times_retrieved else 0.0
+
+    def effectiveness_score(self) -> float:
+        """The wire format's score. Recall ranks on `Standing.trust`, which weighs evidence."""
+        use = min(3.0, math.log(self.times_applied)) if self.times_applied else 0.0
+        return self.application_success_rate() * (1 + use / 3) * max(0.0, 1 + self.avg_reward_delta)

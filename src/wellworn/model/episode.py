@@ -1,0 +1,86 @@
+"""An episode: one run of a task, whoever did it."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from uuid import UUID
+
+from wellworn.model.ids import NIL, derived_id
+from wellworn.model.instant import Instant
+
+Outcome = Literal["success", "failure", "unknown"]
+Basis = Literal["observed", "stated"]
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The world before the first step."""
+
+    observation: str = ""
+    state: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: str
+    """A tool's name, or what a person did, in words."""
+    input: dict[str, Any] = field(default_factory=dict)
+    ok: bool | None = None
+    """What the source says of whether the step worked. A pipe can hide a failure from it."""
+    observation: str = ""
+    note: str = ""
+    """What the actor said about the step."""
+    state: dict[str, Any] = field(default_factory=dict)
+    """What was observed to be true afterwards, by "object.property"."""
+    time: float | None = None
+    """Seconds since the run began."""
+    exit_code: int | None = None
+    declined: bool = False
+    """The step never ran to its end: the user refused it, or it was interrupted or cancelled."""
+    prompt: str = ""
+    """What the user said since the step before: an approval, an addition or a correction."""
+    offers: tuple[str, ...] = ()
+    """The ids, or their prefixes, of the advice that wellworn gave since the step before."""
+
+    @property
+    def command(self) -> str | None:
+        """The command line of a shell step."""
+        command = self.input.get("command")
+        return command if isinstance(command, str) else None
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    goal: str
+    steps: tuple[Step, ...]
+    id: str = ""
+    """The run's name in its source."""
+    outcome: Outcome = "unknown"
+    basis: Basis | None = None
+    """Where the outcome comes from: exit codes, tests or a reward, or somebody's word."""
+    at: Instant | None = None
+    start: Start = field(default_factory=Start)
+    result: str = ""
+    """How it ended, in words: the agent's last message, or the text given with the outcome."""
+    reply: str = ""
+    """What the user said after the last step."""
+    conversation: str = ""
+    """The client's id of the conversation that held this task."""
+    folder: str = ""
+    """The working directory."""
+    source: str = ""
+    """The format that it was read from, such as "claude-code"."""
+    uuid: UUID = NIL
+    """The same for every reading of one run: from a copy, or after the run has gone on."""
+
+    def __post_init__(self) -> None:
+        if self.uuid == NIL:
+            object.__setattr__(self, "uuid", derived_id("episode", self._identity()))
+
+    def _identity(self) -> str:
+        # Two files may each have a "run-1", so a name alone does not identify a run.
+        if self.id:
+            steps = [(step.action, step.input) for step in self.steps[:1]]
+            return json.dumps([self.id, self.goal, self.at, steps], sort_keys=True, default=str)
+        whole = [(step.action, step.input, step.observation, step.state) for step in self.steps]
+        return json.dumps([self.goal, self.at, self.result, whole], sort_keys=True, default=str)

@@ -1,0 +1,76 @@
+"""Points in time, in UTC and to the nanosecond."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from typing import Any
+
+from wellworn.errors import InputError
+
+_RFC_3339 = re.compile(
+    r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)", re.ASCII
+)
+
+
+class Instant(datetime):
+    """A `datetime` that also keeps the nanoseconds of the document that it was read from."""
+
+    nanosecond: int = 0
+    """The three digits after the microseconds."""
+
+    @classmethod
+    def of(cls, moment: datetime, nanosecond: int = 0) -> Instant:
+        """The same moment in UTC; one with no zone is taken as local time."""
+        utc = moment.astimezone(UTC)
+        instant = cls.combine(utc.date(), utc.timetz())
+        instant.nanosecond = nanosecond or _nanosecond(moment)
+        return instant
+
+    @classmethod
+    def parse(cls, text: str) -> Instant:
+        problem = f"{text[:60]!r} is not an RFC 3339 time with an offset, like 2026-03-01T08:00:00Z"
+        if not (match := _RFC_3339.fullmatch(text)):
+            raise InputError(problem)
+        day, clock, fraction, offset = match.groups("")
+        digits = fraction[:9].ljust(9, "0")
+        try:
+            moment = datetime.fromisoformat(f"{day}T{clock}.{digits[:6]}{offset.upper()}")
+            return cls.of(moment, int(digits[6:]))
+        except (ValueError, OverflowError) as error:
+            raise InputError(problem) from error
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, datetime):
+            return NotImplemented
+        return super().__eq__(other) and self.nanosecond == _nanosecond(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = datetime.__hash__
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return Instant.parse, (rfc3339(self),)
+
+
+def _nanosecond(moment: datetime) -> int:
+    return moment.nanosecond if isinstance(moment, Instant) else 0
+
+
+def now() -> Instant:
+    return Instant.of(datetime.now(UTC))
+
+
+def sortable(moment: datetime) -> str:
+    """RFC 3339 with all nine digits, so that the order of the texts is the order of the times."""
+    utc = moment.astimezone(UTC).isoformat(timespec="microseconds").removesuffix("+00:00")
+    return f"{utc}{_nanosecond(moment):03}Z"
+
+
+def rfc3339(moment: datetime) -> str:
+    """RFC 3339 with 0, 3, 6 or 9 fraction digits: the fewest that lose nothing."""
+    text = sortable(moment).removesuffix("Z")
+    while text.endswith("000"):
+        text = text[:-3]
+    return text.removesuffix(".") + "Z"

@@ -1,0 +1,48 @@
+"""What procedures and fixes have in common: where they came from, and how well they hold."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wellworn.model.instant import Instant
+from wellworn.text.plain import counted
+
+Origin = Literal["written", "learned", "edited"]
+"""An edited lesson was learned, then changed by someone: learning leaves its text alone."""
+
+Status = Literal["live", "stale", "retired"]
+"""A stale lesson is still offered, after the others and marked. A retired one is not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    """The runs behind a learned lesson."""
+
+    runs: int = 0
+    verified: int = 0
+    """The runs in which it was seen to work; the others ended with no verdict."""
+    last_seen: Instant | None = None
+
+    def describe(self) -> str:
+        if not self.runs:
+            return ""
+        if not self.verified:
+            return f"seen in {counted(self.runs, 'run')}, unverified"
+        return "seen once" if self.runs == 1 else f"held in {self.verified} of {self.runs} runs"
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How a lesson has done in this project when it was offered."""
+
+    offered: int = 0
+    helped: int = 0
+    failed: int = 0
+    """`helped` and `failed` count stated ratings."""
+    followed_and_worked: int = 0
+    followed_and_failed: int = 0
+    """These two are inferred from what the agent did next."""
+    trust: float = 0.5
+    """The smoothed share of good outcomes, recent ones weighing most; 0.5 before any."""
+    failing: bool = False
+    reason: str = ""
+    """What the latest bad rating said."""

@@ -1,0 +1,144 @@
+"""A procedure: how a kind of task is done."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+from uuid import UUID, uuid4
+
+from wellworn.model.context import TaskContext
+from wellworn.model.effectiveness import Effectiveness
+from wellworn.model.ids import derived_id
+from wellworn.model.instant import Instant, now
+from wellworn.model.lesson import Origin, Standing, Status, Support
+from wellworn.text.plain import one_line
+
+Kind = Literal["method", "caution"]
+
+
+@dataclass(frozen=True, slots=True)
+class ProcedureStep:
+    order: int
+    action: str
+    """What to do, readably."""
+    tool_hint: str | None = None
+    expected_result: str | None = None
+    optional: bool = False
+
+    @classmethod
+    def new(cls, order: int, action: str) -> ProcedureStep:
+        return cls(order, action)
+
+    def with_tool_hint(self, text: str) -> ProcedureStep:
+        return replace(self, tool_hint=text)
+
+    def with_expected_result(self, text: str) -> ProcedureStep:
+        return replace(self, expected_result=text)
+
+
+@dataclass(slots=True, kw_only=True)
+class Procedure:
+    """A plain value: its methods change this copy, never the store."""
+
+    id: UUID = field(default_factory=uuid4)
+    name: str = ""
+    """The key for refining; most procedures have none."""
+    goal: str
+    situation: str = ""
+    """When it applies, in words."""
+    steps: list[ProcedureStep] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    context: TaskContext = field(default_factory=TaskContext)
+    graph: dict[str, Any] | None = None
+    """Its graph, as the document that a graph file holds."""
+    kind: Kind = "method"
+    reason: str = ""
+    """Why it is a caution, or stale."""
+    cues: list[str] = field(default_factory=list)
+    """Requests that led to it in the runs that it was learned from."""
+    origin: Origin = "written"
+    status: Status = "live"
+    pinned: bool = False
+    is_global: bool = False
+    version: int = 1
+    added_by: str = ""
+    support: Support = field(default_factory=Support)
+    standing: Standing = field(default_factory=Standing)
+    effectiveness: Effectiveness = field(default_factory=Effectiveness)
+    source_episodes: list[UUID] = field(default_factory=list)
+    source_patterns: list[UUID] = field(default_factory=list)
+    created_at: Instant = field(default_factory=now)
+    updated_at: Instant = field(default_factory=now)
+
+    @classmethod
+    def new(
+        cls, name: str, description: str, context: TaskContext, steps: Iterable[ProcedureStep]
+    ) -> Procedure:
+        moment = now()
+        return cls(
+            name=name,
+            goal=description,
+            context=context,
+            steps=list(steps),
+            effectiveness=Effectiveness(last_used=moment, created_at=moment),
+            created_at=moment,
+            updated_at=moment,
+        )
+
+    @classmethod
+    def from_wire(cls, document: Mapping[str, Any]) -> Procedure:
+        """Read the JSON of do-memory-core's `ProceduralMemory`."""
+        from wellworn.model.procedure_wire import read
+
+        return read(document)
+
+    def to_wire(self) -> dict[str, Any]:
+        """Write that JSON, dropping what it cannot hold."""
+        from wellworn.model.procedure_wire import write
+
+        return write(self)
+
+    @property
+    def description(self) -> str:
+        """The wire format's name for the goal."""
+        return self.goal
+
+    @description.setter
+    def description(self, text: str) -> None:
+        self.goal = text
+
+    @property
+    def instructions(self) -> str:
+        """The steps as one text, for a system prompt."""
+        return "\n".join(step.action for step in self.steps)
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for two procedures that are the same method. Commands keep their case."""
+        goal = one_line(self.goal).casefold().rstrip(".")
+        return derived_id(goal, *(one_line(step.action) for step in self.steps)).hex
+
+    def is_relevant_to(self, query_context: TaskContext) -> bool:
+        return self.context.overlaps(query_context)
+
+    def record_retrieval(self) -> None:
+        self.effectiveness.times_retrieved += 1
+        self.updated_at = now()
+
+    def record_application(self, success: bool, reward_delta: float) -> None:
+        self.effectiveness.record_application(success, reward_delta)
+        self.updated_at = now()
+
+    def add_source_episode(self, id: UUID | str) -> None:
+        self._add_source(self.source_episodes, id)
+
+    def add_source_pattern(self, id: UUID | str) -> None:
+        self._add_source(self.source_patterns, id)
+
+    def _add_source(self, sources: list[UUID], source: UUID | str) -> None:
+        from wellworn.model.codec import from_data
+
+        if (parsed := from_data(UUID, source, "the source's id")) not in sources:
+            sources.append(parsed)
+            self.updated_at = now()

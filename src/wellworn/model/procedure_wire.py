@@ -1,0 +1,84 @@
+"""The JSON of do-memory-core's `ProceduralMemory`, of which a procedure is a superset."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+from uuid import UUID
+
+from msgspec import Meta
+
+from wellworn.model.codec import from_data, to_data
+from wellworn.model.context import Complexity, TaskContext
+from wellworn.model.effectiveness import Effectiveness
+from wellworn.model.instant import Instant
+from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.model.single import single
+
+Count = Annotated[int, Meta(ge=0)]
+
+
+# These mirror our own types, but here a key with no default is required.
+@dataclass(kw_only=True)
+class _Context:
+    language: str | None = None
+    framework: str | None = None
+    complexity: Complexity
+    domain: str
+    tags: list[str]
+
+
+@dataclass
+class _Step:
+    order: Count
+    action: str
+    tool_hint: str | None = None
+    expected_result: str | None = None
+
+
+@dataclass
+class _Effectiveness:
+    times_retrieved: Count
+    times_applied: Count
+    success_when_applied: Count
+    failure_when_applied: Count
+    avg_reward_delta: float
+    last_used: Instant
+    created_at: Instant
+
+    def __post_init__(self) -> None:
+        self.avg_reward_delta = single(self.avg_reward_delta, "avg_reward_delta")
+
+
+@dataclass
+class _Document:
+    id: UUID
+    name: str
+    description: str
+    context: _Context
+    steps: list[_Step]
+    effectiveness: _Effectiveness
+    source_episodes: list[UUID]
+    source_patterns: list[UUID]
+    created_at: Instant
+    updated_at: Instant
+
+
+def read(document: object) -> Procedure:
+    wire = from_data(_Document, document, "not a ProceduralMemory document")
+    return Procedure(
+        id=wire.id,
+        name=wire.name,
+        goal=wire.description,
+        context=TaskContext(**vars(wire.context)),
+        steps=[ProcedureStep(**vars(step)) for step in wire.steps],
+        effectiveness=Effectiveness(**vars(wire.effectiveness)),
+        source_episodes=wire.source_episodes,
+        source_patterns=wire.source_patterns,
+        created_at=wire.created_at,
+        updated_at=wire.updated_at,
+    )
+
+
+def write(procedure: Procedure) -> dict[str, Any]:
+    ours = to_data(procedure) | {"description": procedure.goal}
+    document: dict[str, Any] = to_data(from_data(_Document, ours, "the procedure"))
+    return document

@@ -1,0 +1,30 @@
+"""Single-precision numbers, as the wire formats hold them."""
+
+import math
+import struct
+
+from wellworn.errors import InputError
+
+
+def _rounded(value: float) -> float:
+    return float(struct.unpack("f", struct.pack("f", value))[0])
+
+
+def single(value: float, what: str = "the number") -> float:
+    """Round to single precision, as the shortest decimal that reads back to the same single."""
+    try:
+        exact = math.nan if isinstance(value, bool) else _rounded(value)
+    except (OverflowError, struct.error):
+        exact = math.nan
+    if not math.isfinite(exact):
+        raise InputError(f"{what} must be a finite number of ordinary size, not {value!r}")
+    for digits in range(1, 10):
+        short = float(f"{exact:.{digits}g}")
+        if abs(short) < 3.4028235e38 and _rounded(short) == exact:
+            return short
+    return exact
+
+
+def exact_single(value: float) -> float:
+    """The single nearest to `value`, with all its digits: an operand for the next operation."""
+    return _rounded(single(value))

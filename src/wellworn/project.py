@@ -1,0 +1,52 @@
+"""Which project a folder belongs to. Reads git's files itself: running git would slow a hook."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+_REMOTE = re.compile(r'^\s*\[remote\s+"([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$', re.M | re.I)
+_URL = re.compile(r"[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.I)
+_SCP = re.compile(r"(?:[^/]*@)?([^/\\:]{2,}):(?!//)/*(.+)")
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    name: str
+    root: Path
+    """The top folder of this checkout."""
+
+
+def find_project(folder: Path | str = ".") -> Project:
+    """Named by the repository's remote, else by its main checkout, else by the folder itself."""
+    start = Path(folder).expanduser().resolve()
+    for root in (start, *start.parents):
+        if (common := _common_directory(root)) is not None:
+            home = common.parent if common.name == ".git" else common
+            return Project(_remote_of(common) or home.as_posix(), root)
+    return Project(start.as_posix(), start)
+
+
+def remote_name(url: str) -> str | None:
+    """`host/owner/repo`, the same for SSH and HTTPS and free of credentials; None for a path."""
+    if not (match := _URL.fullmatch(url) or _SCP.fullmatch(url)):
+        return None
+    return f"{match[1]}/{match[2].rstrip('/').removesuffix('.git')}".lower()
+
+
+def _text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace").strip()
+    except OSError:
+        return ""
+
+
+def _common_directory(root: Path) -> Path | None:
+    git = root / ".git"
+    if (pointer := _text(git)).startswith("gitdir:"):  # a worktree or a submodule
+        git = root / pointer.removeprefix("gitdir:").strip()
+    return (git / _text(git / "commondir")).resolve() if _text(git / "HEAD") else None
+
+
+def _remote_of(common: Path) -> str | None:
+    remotes = dict(reversed(_REMOTE.findall(_text(common / "config"))))
+    return remote_name(remotes.get("origin", remotes[min(remotes)]).strip('"')) if remotes else None

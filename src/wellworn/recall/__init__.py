@@ -1,0 +1,1 @@
+"""From candidates to ranking, gate and advice text."""

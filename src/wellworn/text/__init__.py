@@ -1,0 +1,1 @@
+"""Words, shell commands, error signatures, redaction and embeddings."""

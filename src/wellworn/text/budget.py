@@ -1,0 +1,11 @@
+"""How many tokens a language model will make of a text."""
+
+import re
+
+# A short word, a group of digits, or any other single character.
+_PIECE = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,3}|\d{1,3}|\n|\S")
+
+
+def estimate_tokens(text: str) -> int:
+    """An estimate that errs high, since every model has its own tokenizer."""
+    return len(_PIECE.findall(text))

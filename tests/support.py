@@ -1,0 +1,14 @@
+"""Helpers that tests in several folders share."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+DATA = Path(__file__).parent / "data"
+
+
+def require(available, reason):
+    """Skip when something outside the project is missing; under CI that is a failure."""
+    if not available:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
