@@ -1,0 +1,85 @@
+"""The words by which a text is found. Stores index these, so a change here needs a re-index."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+MAX_WORD = 40
+"""Anything longer is a hash or a blob, which nobody types."""
+
+_STOP_WORDS = """
+    a about also am an and any are as at be been being but by can could d did do does doing for
+    from had has have he her here him his how i if in into is it its just ll m me might my of on
+    or our please re s shall she should so some such t than that the their them then there these
+    they this those to us ve very was we were what when where which who why will with would you
+    your
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+# Thai, kana and Han are written without spaces; Hangul joins its particles to the word.
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_INDIC = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out their vowel signs
+_WORD = re.compile(
+    rf"([{_UNSPACED}]+)|(\b[CcFf](?:\+\+|#)|[{_INDIC}]+|[^\W_{_UNSPACED}]+)",
+)
+_HUMP = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]?[a-z]+|[A-Z]+s?|\d+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_VOWEL = re.compile("[aeiouy]")
+_DERIVED = (
+    ("ification", "ify"), ("ization", "iz"), ("isation", "iz"), ("ation", "at"), ("ction", "ct"),
+    ("ption", "pt"), ("ssion", "ss"), ("ency", "ent"), ("ence", "ent"), ("ment", ""), ("ure", ""),
+    ("ally", "al"), ("ely", "e"), ("tly", "t"),
+)  # fmt: skip
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words in order. `getUser` gives itself and its parts; Han text gives pairs."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    found: list[str] = []
+    for unspaced, word in _WORD.findall(text):
+        if unspaced:
+            found.extend(_pairs(unspaced))
+        elif len(word) <= MAX_WORD:
+            found.append(word.casefold())
+            if not word[1:].islower() and word.isalpha() and len(parts := _HUMP.findall(word)) > 1:
+                found.extend(part.lower() for part in parts)
+    return found
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning, in order and with repeats."""
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """A form that an English word shares with its inflections; it need not be a word itself."""
+    if len(word) < 4 or not (word.isascii() and word.isalpha()):
+        return word
+    word = _uninflected(word)
+    for suffix, ending in _DERIVED:
+        if word.endswith(suffix) and len(word) - len(suffix) + len(ending) >= 4:
+            word = word.removesuffix(suffix) + ending
+            break
+    if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "aeious":
+        return word[:-1]
+    return word.removesuffix("e") if len(word) > 3 else word
+
+
+def _uninflected(word: str) -> str:
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        return word[:-3] + "y"
+    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+        word = word[:-1]
+    for suffix in ("ing", "ed"):
+        root = word.removesuffix(suffix)
+        if root != word and len(root) >= 3 and _VOWEL.search(root) and not word.endswith("eed"):
+            # "configured" must end as "configure" does before `_DERIVED` is tried.
+            return root + "e" if root.endswith(("ur", "enc")) else root
+    return word
+
+
+def _pairs(run: str) -> Iterator[str]:
+    return (run[start : start + 2] for start in range(max(1, len(run) - 1)))
