@@ -1,0 +1,11 @@
+"""Find the error in a tool's output, and know it again under other paths, numbers and names."""
+
+from wellworn.text.signatures.lines import error_lines, failed_check
+from wellworn.text.signatures.signature import Signature, signature
+
+__all__ = ["Signature", "error_lines", "failed_check", "find_error", "signature"]
+
+
+def find_error(output: str, *, failed: bool = True) -> Signature | None:
+    """The error that best explains the output; see `error_lines` for `failed`."""
+    return next(map(signature, error_lines(output, failed=failed)), None)

@@ -1,0 +1,116 @@
+"""Which lines of an output say what went wrong."""
+
+import re
+
+SEARCHED = 30_000
+"""Of a longer output, only this many characters at each end are read."""
+MAX_LINE = 400
+MAX_ERRORS = 3
+
+# The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
+_HINTS = (
+    *("rror", "ERR", "xception", "Traceback", "fatal", "FATAL", "panic", "FAIL", "fail", "Fail"),
+    *("not ", "Not ", "no ", "No ", "n't ", "denied", "refused", "nknown", "nrecogni", "nvalid"),
+    *("nable to", "issing", "Too Many", "exceeded", "timed out", "already", "E: ", "must "),
+    *("required", "nauthorized", "orbidden", "navailable", "HTTP", "nsupported"),
+)
+_EXCEPTION = (
+    r"(?:E +|Caused by: |Uncaught |Exception in thread \S+ )?(?:[\w$]+(?:\.|::))*"
+    r"\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)"
+)
+_LABELLED = (
+    r"(?:\S{1,80}:? ){0,2}?\[?(?:fatal|FATAL|panic|[Ee]rror|ERROR|ERR!|ERR_\w+|E(?=: ))"
+    r"(?:\[\w+\]| TS\d+)?(?::|\]|(?<=ERR!))|(?:npm )?error \S|\{\s*\"errors?\": ?[\"{\[]"
+)
+_UNMISTAKABLE = (
+    r"(?i)command not found|: not found$|no such file or directory|permission denied"
+    r"|no module named|is not recognized as|cannot find (?:module|package)|connection refused"
+    r"|(?:unknown|unrecognized|invalid|illegal|no such) (?:flag|option|command|argument)"
+    r"|\(HTTP [45]\d\d\)|too many requests|no matches found|address already in use"
+    r"|cannot load such file|no rule to make target"
+)
+_COMPLAINT = (
+    r"(?i)\b(?:cannot|can't|could not|couldn't|unable to|failed to|not found|no such|denied"
+    r"|refused|not (?:set|installed|allowed|supported|running)|invalid|missing|unknown|timed out"
+    r"|is required|must be|does not exist|exceeded|unsupported|unauthorized|forbidden)\b"
+)
+_ONLY_A_WRAPPER = (
+    r"(?i)\*\*\* \[|command failed|exit (?:code|status)|exited with|a complete log|usage:"
+    r"|task failed|could not compile|aborting due to|errors? (?:during|generated)|^hint:|^warning"
+    r"|^npm (?:ERR!|error) (?:code|errno|path|syscall|command|$)|^(?:raise|throw|except) "
+    r"|^ERROR:? (?:\w+ \(|\S+\.py\b|collecting)|^\W*(?:errors?)?\W*$"
+)
+_FAILED_CHECK = (
+    r"(?m)^\s*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL|E +assert )"
+    r"|^[=\s]*(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
+    r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|ERROR task failed"
+)
+_DIAGNOSTIC = r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
+
+
+def failed_check(output: str) -> bool:
+    """Whether a test runner, linter or build says that it failed, whatever its exit status."""
+    return bool(re.search(_FAILED_CHECK, _searched(output)))
+
+
+def error_lines(output: str, *, failed: bool = True) -> list[str]:
+    """The few lines that best say what went wrong, best first.
+
+    With `failed` false the step claimed success, and only an unmistakable error is believed.
+    The output of a step that only reads should not be passed: it may be quoting one.
+    """
+    lines = [line[:MAX_LINE].rstrip() for line in _searched(output).splitlines()]
+    raised = _raised(lines) if "Traceback (most" in output else set()
+    ranked = [
+        (rank, -i if rank == 0 else i, line.strip())  # of several exceptions the last one counts
+        for i, line in enumerate(lines)
+        if (rank := 0 if i in raised else _rank(line.strip(), failed)) is not None
+    ]
+    found = list(dict.fromkeys(line for _, _, line in sorted(ranked)))[:MAX_ERRORS]
+    return found or (_last_resort(lines) if failed else [])
+
+
+def _searched(output: str) -> str:
+    if len(output) <= 2 * SEARCHED:
+        return output
+    return f"{output[:SEARCHED]}\n{output[-SEARCHED:]}"
+
+
+def _raised(lines: list[str]) -> set[int]:
+    """The lines that end a Python traceback, whatever the exception is called."""
+    ends, inside = set(), False
+    for i, line in enumerate(lines):
+        if line.endswith("Traceback (most recent call last):"):
+            inside = True
+        elif inside and re.match(r"[A-Za-z_][\w.]*[a-zA-Z](?:: |$)", line):
+            ends.add(i)
+            inside = False
+    return ends
+
+
+def _rank(line: str, failed: bool) -> int | None:
+    if not any(map(line.__contains__, _HINTS)):
+        return 3 if ":" in line and re.match(_DIAGNOSTIC, line) and failed else None
+    if re.match(_EXCEPTION, line) and not line.startswith("Error:"):
+        return 0
+    if re.search(_ONLY_A_WRAPPER, line) or re.match(_FAILED_CHECK, line):
+        return None
+    if re.search(_UNMISTAKABLE, line):
+        return 1
+    if re.match(_LABELLED, line):
+        return 2
+    if not failed:
+        return None
+    if re.match(_DIAGNOSTIC, line):
+        return 3
+    return 4 if re.search(_COMPLAINT, line) else None
+
+
+def _last_resort(lines: list[str]) -> list[str]:
+    """A failure in words that we do not know: the verdict of a check, or else its first line."""
+    said = [line.strip() for line in lines if line.strip()]
+    for i, line in enumerate(said):
+        if re.match(_FAILED_CHECK, line):
+            return said[i - 1 : i] if "[setup failed]" in line else [line]
+    plain = [line for line in said if not re.search(_ONLY_A_WRAPPER, line)]
+    return plain[:1] if len(plain) <= MAX_ERRORS else plain[-1:]

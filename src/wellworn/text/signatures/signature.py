@@ -1,0 +1,117 @@
+"""An error line taken apart into its fixed words and the values that differ between occurrences."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+FAMILY_WORDS = 3
+"""So many opening words name a family of errors: enough to narrow a search, few enough to survive
+a message that goes on differently."""
+
+_LABEL = re.compile(
+    r"""(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
+      | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
+      | (?:\S*/)?python[\d.]*:\ |(?i:fatal|error):?\ )*""",
+    re.VERBOSE,
+)
+_CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
+_TOKEN = re.compile(
+    r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)|(<[^<>]+>)"""
+    r"""|([\w./~$@\\-](?:[^\s,;()\[\]{}"<>]*[\w/*+])?)"""
+)
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][a-z]+)*")
+_NUMBER = re.compile(r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*")
+_STATUS = re.compile(r"4[0-2]\d|50[0-4]")
+_OF_THE_WORK = re.compile(
+    r"(?:Assertion\w*|Attribute|Type|Value|Index|Key|Name|Syntax|Indentation|Tab|UnboundLocal"
+    r"|ZeroDivision|Recursion|Reference|Range|NoMethod|Argument|NotImplemented|NullPointer"
+    r"|IllegalArgument|ClassCast|\w*OutOfBounds)(?:Error|Exception)"
+)
+_VERDICT = re.compile(
+    r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
+    r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
+)
+
+
+class Token(NamedTuple):
+    text: str
+    is_value: bool
+    start: int
+    """Where it is in the line."""
+
+    @property
+    def plain(self) -> str:
+        """Without what changes from one occurrence to the next: folders, numbers and case."""
+        text = self.text.lower()
+        if not self.is_value:
+            return text
+        if text.startswith(("/", "~/", "./")) or text[1:3] == ":\\":
+            text = re.split(r"[/\\]", text.rstrip("/"))[-1]
+        return _NUMBER.sub("0", text)
+
+
+class Signature(NamedTuple):
+    line: str
+    """The error as it is shown, without labels such as "error:" or the exception's module."""
+    exception: str
+    """The exception's class, if the line names one."""
+    tokens: tuple[Token, ...]
+    of_the_work: bool
+    """It is what a bug, a failing test or a typo looks like, rather than a missing preparation."""
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return tuple(token.plain for token in self.tokens if not token.is_value)
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return tuple(token.text for token in self.tokens if token.is_value)
+
+    @property
+    def exact(self) -> str:
+        """Equal for two occurrences of the very same error."""
+        return " ".join(token.plain for token in self.tokens) or self.exception
+
+    @property
+    def family(self) -> str:
+        """Equal for errors that may be the same but for their values."""
+        return " ".join(self.words[:FAMILY_WORDS]) or self.exception or self.exact
+
+
+@lru_cache(maxsize=512)
+def signature(line: str) -> Signature:
+    of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()))
+    label = _LABEL.match(line)
+    line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
+    exception, start = "", 0
+    if named := _CLASS.match(line):
+        exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
+    of_the_work = of_the_work or bool(_OF_THE_WORK.fullmatch(exception))
+    return Signature(line, exception, tuple(_tokens(line, start)), of_the_work)
+
+
+def _tokens(line: str, start: int) -> list[Token]:
+    tokens = []
+    for match in _TOKEN.finditer(line, start):
+        group = match.lastindex or 0
+        text, before, after = match[group], line[start : match.start()], line[match.end() :]
+        if match[4] is None:
+            if " " in text and line.startswith("{"):  # a message inside JSON
+                tokens += _tokens(line[: match.end(group)], match.start(group))
+                continue
+            is_value = not (line.startswith("{") and after.startswith(":"))
+        else:
+            is_value = _is_value(text, before, after)
+        tokens.append(Token(text, is_value, match.start(group)))
+    return tokens
+
+
+def _is_value(text: str, before: str, after: str) -> bool:
+    if _STATUS.fullmatch(text):
+        return not re.match(r"(?i).*(?:^|http\S*|status|code|error)\W*$", before)
+    if not _WORD.fullmatch(text):
+        return True
+    # A plain word is a value where a name is expected: "x: not found", "no such table: x".
+    if not before:
+        return after.startswith(": ") and text.islower()
+    return before.endswith((": ", " named ", " -- ")) and not after[:2].strip(".;")
