@@ -38,6 +38,14 @@ def to_json(value: object) -> str:
     return _ENCODER.encode(value).decode()
 
 
+def to_builtins(value: object) -> Any:
+    """Like `to_data`, but for text that is not yet clean enough to encode. Tuples stay tuples."""
+    try:
+        return msgspec.to_builtins(value, enc_hook=_write_other)
+    except (TypeError, RecursionError) as error:
+        raise InputError(f"a value cannot be written as JSON: {error}") from error
+
+
 def to_data(value: object) -> Any:
     """Plain dicts, lists, strings and numbers: what `json.loads` would give."""
     return msgspec.json.decode(_ENCODER.encode(value))

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from wellworn.model.instant import Instant, now
+from wellworn.model.lesson import Standing
 from wellworn.model.single import exact_single, single
 
 
@@ -26,6 +27,20 @@ class Effectiveness:
         self.success_when_applied += bool(success)
         self.failure_when_applied += not success
         self.last_used = now()
+
+    def plus(self, standing: Standing) -> "Effectiveness":
+        """These counters, with those of the offers made since they were stored."""
+        applied = self.times_applied + standing.successes + standing.failures
+        rewards = self.times_applied * self.avg_reward_delta + standing.reward
+        return Effectiveness(
+            self.times_retrieved + standing.offered,
+            applied,
+            self.success_when_applied + standing.successes,
+            self.failure_when_applied + standing.failures,
+            single(rewards / applied) if applied else self.avg_reward_delta,
+            standing.last_used or self.last_used,
+            self.created_at,
+        )
 
     def application_success_rate(self) -> float:
         return self.success_when_applied / self.times_applied if self.times_applied else 0.5

@@ -41,8 +41,20 @@ class Standing:
     followed_and_worked: int = 0
     followed_and_failed: int = 0
     """These two are inferred from what the agent did next."""
+    saved_again: int = 0
+    reward: float = 0.0
+    """The sum of the rewards that came with the ratings."""
+    last_used: Instant | None = None
     trust: float = 0.5
     """The smoothed share of good outcomes, recent ones weighing most; 0.5 before any."""
     failing: bool = False
     reason: str = ""
     """What the latest bad rating said."""
+
+    @property
+    def successes(self) -> int:
+        return self.helped + self.followed_and_worked
+
+    @property
+    def failures(self) -> int:
+        return self.failed + self.followed_and_failed

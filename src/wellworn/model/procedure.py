@@ -12,7 +12,7 @@ from wellworn.model.effectiveness import Effectiveness
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.lesson import Origin, Standing, Status, Support
-from wellworn.text.plain import one_line
+from wellworn.text.plain import counted, one_line
 
 Kind = Literal["method", "caution"]
 
@@ -118,6 +118,14 @@ class Procedure:
         """Equal for two procedures that are the same method. Commands keep their case."""
         goal = one_line(self.goal).casefold().rstrip(".")
         return derived_id(goal, *(one_line(step.action) for step in self.steps)).hex
+
+    def judged_by(self, standing: Standing) -> Procedure:
+        """A copy with what its offers have shown. A method that keeps failing is a caution."""
+        judged = replace(self, standing=standing, effectiveness=self.effectiveness.plus(standing))
+        if standing.failing:
+            judged.kind = "caution"
+            judged.reason = standing.reason or f"it failed {counted(standing.failures, 'time')}"
+        return judged
 
     def is_relevant_to(self, query_context: TaskContext) -> bool:
         return self.context.overlaps(query_context)

@@ -1,0 +1,113 @@
+"""The part of a procedure that can be edited, and its versions."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from wellworn.errors import InputError
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.context import TaskContext
+from wellworn.model.instant import Instant, now
+from wellworn.model.procedure import Kind, Procedure, ProcedureStep
+
+MAX_STEPS = 2_000
+MAX_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Content:
+    goal: str
+    name: str = ""
+    situation: str = ""
+    steps: list[ProcedureStep] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    context: TaskContext = field(default_factory=TaskContext)
+    kind: Kind = "method"
+    graph: dict[str, Any] | None = None
+
+    @classmethod
+    def of(cls, procedure: Procedure) -> Content:
+        return cls(**{part.name: getattr(procedure, part.name) for part in fields(cls)})
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object], what: str = "the procedure") -> Content:
+        """From what a caller wrote, in which a step may be a bare string."""
+        _refuse_unknown(given, cls, what)
+        data = to_builtins(dict(given))
+        _refuse_unknown(data.get("context"), TaskContext, f"the context of {what}")
+        if isinstance(steps := data.get("steps"), list | tuple):
+            data["steps"] = [_numbered(step, order, what) for order, step in enumerate(steps, 1)]
+        content = from_data(cls, data, what)
+        content._check(what)
+        return content
+
+    def applied_to(self, procedure: Procedure) -> Procedure:
+        return replace(procedure, **{part.name: getattr(self, part.name) for part in fields(self)})
+
+    def outline(self) -> list[str]:
+        """One line for each thing that it says: what two versions are compared by."""
+        lines = [f"goal: {self.goal}", f"kind: {self.kind}"]
+        lines += [f"name: {self.name}"] if self.name else []
+        lines += [f"situation: {self.situation}"] if self.situation else []
+        for step in self.steps:
+            lines.append(f"{'optional step' if step.optional else 'step'}: {step.action}")
+            lines += [f"  tool: {step.tool_hint}"] if step.tool_hint else []
+            lines += [f"  expect: {step.expected_result}"] if step.expected_result else []
+        lines += [f"warning: {warning}" for warning in self.warnings]
+        lines += [f"{key}: {value}" for key, value in to_builtins(self.context).items() if value]
+        if self.graph:
+            import json
+
+            lines.append(f"graph: {json.dumps(self.graph, indent=1, ensure_ascii=False)}")
+        return "\n".join(lines).splitlines()
+
+    def _check(self, what: str) -> None:
+        if not self.goal.strip():
+            raise InputError(f"{what} needs a goal")
+        if len(self.steps) > MAX_STEPS:
+            raise InputError(f"{what} has {len(self.steps):,} steps; the most is {MAX_STEPS:,}")
+        if empty := [step.order for step in self.steps if not step.action.strip()]:
+            raise InputError(f"step {empty[0]} of {what} is empty")
+        texts = [self.goal, self.situation, *self.warnings, *(step.action for step in self.steps)]
+        if sum(map(len, texts)) > MAX_CHARACTERS:
+            raise InputError(f"{what} is longer than {MAX_CHARACTERS:,} characters")
+
+
+def _numbered(step: object, order: int, what: str) -> object:
+    if isinstance(step, str):
+        return {"order": order, "action": step}
+    _refuse_unknown(step, ProcedureStep, f"step {order} of {what}")
+    return step | {"order": order} if isinstance(step, dict) else step
+
+
+def _refuse_unknown(given: object, kind: type[Any], what: str) -> None:
+    known = [part.name for part in fields(kind)]
+    if isinstance(given, Mapping) and (unknown := [key for key in given if key not in known]):
+        raise InputError(f"{what} has no field {unknown[0]!r}; its fields are {', '.join(known)}")
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    number: int
+    content: Content
+    note: str = ""
+    """Why it was made."""
+    author: str = ""
+    learned: bool = False
+    """Whether learning made it."""
+    at: Instant = field(default_factory=now)
+    helped: int = 0
+    failed: int = 0
+    """The outcomes of the offers of this version, stated or inferred."""
+
+
+def compare(old: Version, new: Version) -> str:
+    """A unified diff; empty when the two say the same."""
+    from difflib import unified_diff
+
+    names = f"version {old.number}", f"version {new.number}"
+    return "\n".join(
+        unified_diff(old.content.outline(), new.content.outline(), *names, lineterm="")
+    )

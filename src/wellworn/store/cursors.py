@@ -1,0 +1,25 @@
+"""How far each file has been read."""
+
+from pathlib import Path
+
+from wellworn.model.ids import derived_id
+from wellworn.model.scope import Scope
+from wellworn.store.dialect import Transaction
+
+
+def _key(scope: Scope, path: Path) -> list[str]:
+    return [scope.project, scope.subject, derived_id(path.resolve()).hex]
+
+
+def get(tx: Transaction, scope: Scope, path: Path) -> str | None:
+    sql = "SELECT position FROM cursors WHERE project = ? AND subject = ? AND source = ?"
+    row = tx.row(sql, _key(scope, path))
+    return str(row[0]) if row else None
+
+
+def put(tx: Transaction, scope: Scope, path: Path, position: str) -> None:
+    tx.run(
+        """INSERT INTO cursors VALUES (?, ?, ?, ?)
+        ON CONFLICT (project, subject, source) DO UPDATE SET position = excluded.position""",
+        [*_key(scope, path), position],
+    )

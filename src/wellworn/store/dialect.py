@@ -1,0 +1,59 @@
+"""What an engine must provide. All other SQL is shared, and written with `?` for parameters."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Protocol, TypeVar
+
+Row = tuple[Any, ...]
+T = TypeVar("T")
+
+_MOST_PARAMETERS = 500
+
+
+class Transaction(Protocol):
+    engine: str
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        """Run a statement, and return how many rows it changed."""
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None: ...
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]: ...
+
+    def row(self, sql: str, parameters: Sequence[object] = ()) -> Row | None: ...
+
+    def run_script(self, script: str) -> None:
+        """Run the statements of a migration."""
+
+    def tables(self) -> set[str]: ...
+
+
+class Dialect(Protocol):
+    engine: str
+    label: str
+    """The store's address, fit to be shown."""
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        """A consistent view. Like `write`, it raises only `StoreError` for the engine's faults."""
+
+    def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
+        """All or nothing, and durable on return. Writers that name one lock take turns."""
+
+    def prepare(self) -> None:
+        """Make a store that is known to be ours, or empty, ready for writing."""
+
+    def scrub(self) -> None:
+        """Remove deleted text from wherever the engine still keeps it."""
+
+    def close(self) -> None: ...
+
+
+def marks(values: Sequence[object]) -> str:
+    """The parameters of an `IN (…)`."""
+    return ", ".join("?" * len(values))
+
+
+def batches(values: Iterable[T]) -> Iterator[list[T]]:
+    """Pieces small enough for one `IN (…)`."""
+    whole = list(values)
+    return (whole[i : i + _MOST_PARAMETERS] for i in range(0, len(whole), _MOST_PARAMETERS))

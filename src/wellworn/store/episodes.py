@@ -1,0 +1,104 @@
+"""Episodes, each private to its subject."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from wellworn.model.codec import from_json, to_json
+from wellworn.model.episode import Episode
+from wellworn.model.instant import now, sortable
+from wellworn.model.scope import Scope
+from wellworn.model.search import Document
+from wellworn.store import forgotten, search
+from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.lookup import find_id
+
+_SEARCHED_CHARACTERS = 1_000
+
+
+def select(tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]) -> list[Episode]:
+    sql = f"SELECT body FROM episodes WHERE project = ? AND subject = ? AND {where}"
+    rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
+    return [from_json(Episode, body, "a stored episode") for (body,) in rows]
+
+
+def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Episode]:
+    return {
+        episode.uuid: episode
+        for batch in batches(map(str, ids))
+        for episode in select(tx, scope, f"id IN ({marks(batch)})", batch)
+    }
+
+
+def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> Episode:
+    episode_id = find_id(tx, "episodes", "episode", scope, wanted, private=True)
+    return get_many(tx, scope, [episode_id])[episode_id]
+
+
+def ids(tx: Transaction, scope: Scope) -> list[UUID]:
+    """Oldest first."""
+    sql = "SELECT id FROM episodes WHERE project = ? AND subject = ? ORDER BY at, id"
+    return [UUID(found) for (found,) in tx.rows(sql, [scope.project, scope.subject])]
+
+
+def every(tx: Transaction, scope: Scope) -> Iterator[Episode]:
+    """Oldest first, a few at a time."""
+    for batch in batches(ids(tx, scope)):
+        found = get_many(tx, scope, batch)
+        yield from (found[episode_id] for episode_id in batch)
+
+
+def subjects(tx: Transaction, project: str) -> list[str]:
+    sql = "SELECT DISTINCT subject FROM episodes WHERE project = ? ORDER BY subject"
+    return [subject for (subject,) in tx.rows(sql, [project])]
+
+
+def outcome_was_set_later(tx: Transaction, scope: Scope, episode_id: UUID) -> bool:
+    sql = "SELECT 1 FROM episodes WHERE project = ? AND id = ? AND outcome_set_later = 1"
+    return tx.row(sql, [scope.project, str(episode_id)]) is not None
+
+
+def take_in(tx: Transaction, scope: Scope, episode: Episode) -> Episode | None:
+    """Store a reading of a run, unless it adds nothing. Returns what was stored."""
+    if forgotten.holds(tx, scope.project, episode.uuid):
+        return None
+    known = get_many(tx, scope, [episode.uuid]).get(episode.uuid)
+    if known is None:
+        return put(tx, scope, episode)
+    if len(episode.steps) < len(known.steps):  # an earlier copy of a transcript that grew
+        return None
+    merged = replace(episode, at=episode.at or known.at)
+    if len(episode.steps) == len(known.steps) and known.reply and not episode.reply:
+        return None
+    if set_later := outcome_was_set_later(tx, scope, episode.uuid):
+        merged = replace(merged, outcome=known.outcome, basis=known.basis, result=known.result)
+    if to_json(merged) == to_json(known):
+        return None
+    return put(tx, scope, merged, outcome_set_later=set_later)
+
+
+def put(
+    tx: Transaction, scope: Scope, episode: Episode, *, outcome_set_later: bool = False
+) -> Episode:
+    """Insert or replace it. An outcome set later outlives any new reading of the source."""
+    at = episode.at or now()
+    episode = replace(episode, at=at)
+    tx.run(
+        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT (project, id) DO UPDATE SET at = excluded.at, goal = excluded.goal,
+            outcome = excluded.outcome, outcome_set_later = excluded.outcome_set_later,
+            steps = excluded.steps, body = excluded.body""",
+        [
+            *(scope.project, str(episode.uuid), scope.subject, sortable(at)),
+            *(episode.conversation, episode.goal[:500], episode.outcome, int(outcome_set_later)),
+            *(len(episode.steps), scope.actor, to_json(episode)),
+        ],
+    )
+    goal, result = (text[:_SEARCHED_CHARACTERS] for text in (episode.goal, episode.result))
+    search.put(tx, scope, Document("episode", episode.uuid, goal, result))
+    return episode
+
+
+def delete(tx: Transaction, project: str, episode_id: UUID) -> None:
+    tx.run("DELETE FROM episodes WHERE project = ? AND id = ?", [project, str(episode_id)])
+    search.remove(tx, project, "episode", episode_id)

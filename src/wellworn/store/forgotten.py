@@ -1,0 +1,24 @@
+"""The ids of erased items, which must never be learned again."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from wellworn.model.scope import GLOBAL
+from wellworn.store.dialect import Transaction
+
+
+def add(tx: Transaction, project: str, ids: Iterable[UUID]) -> None:
+    tx.run_many(
+        "INSERT INTO forgotten VALUES (?, ?) ON CONFLICT DO NOTHING",
+        [(project, str(item_id)) for item_id in ids],
+    )
+
+
+def holds(tx: Transaction, project: str, item_id: UUID) -> bool:
+    sql = "SELECT 1 FROM forgotten WHERE project IN (?, ?) AND id = ?"
+    return tx.row(sql, [project, GLOBAL, str(item_id)]) is not None
+
+
+def every(tx: Transaction, project: str) -> list[UUID]:
+    rows = tx.rows("SELECT id FROM forgotten WHERE project = ? ORDER BY id", [project])
+    return [UUID(item_id) for (item_id,) in rows]

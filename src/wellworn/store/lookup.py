@@ -1,0 +1,33 @@
+"""From an id, or the start of one, to the item."""
+
+import re
+from uuid import UUID
+
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.store.dialect import Transaction
+
+SHORTEST_PREFIX = 4
+_PREFIX = re.compile(rf"[0-9a-f-]{{{SHORTEST_PREFIX},36}}")
+
+
+def find_id(
+    tx: Transaction, table: str, noun: str, scope: Scope, wanted: UUID | str, *, private: bool
+) -> UUID:
+    """The one id in `table` that begins with `wanted`: the subject's own, or else a shared one."""
+    prefix = str(wanted).strip().lower()
+    if not _PREFIX.fullmatch(prefix):
+        raise NotFoundError(
+            f"no {noun} has the id {str(wanted)[:40]!r}; "
+            f"give an id, or at least its first {SHORTEST_PREFIX} characters"
+        )
+    whose = "project = ? AND subject = ?" if private else "project IN (?, ?)"
+    found = tx.rows(
+        f"SELECT DISTINCT id FROM {table} WHERE {whose} AND id >= ? AND id < ? LIMIT 2",
+        [scope.project, scope.subject if private else GLOBAL, prefix, prefix + "g"],
+    )
+    if not found:
+        raise NotFoundError(f"no {noun} has the id {prefix}")
+    if len(found) > 1:
+        raise InputError(f"more than one {noun} has an id that begins {prefix}; give more of it")
+    return UUID(found[0][0])

@@ -1,0 +1,143 @@
+"""Offers and their ratings, with the standings that follow from them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from uuid import UUID
+
+from wellworn.model.codec import from_data
+from wellworn.model.instant import Instant, sortable
+from wellworn.model.offer import JUDGED_RATINGS, OfferRecord, judge
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.store import standings
+from wellworn.store.dialect import Row, Transaction, marks
+from wellworn.store.lookup import find_id
+
+_COLUMNS = [column.name for column in fields(OfferRecord)]
+_FLAGS = ("opened", "stated", "inferred")
+_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM offers"
+
+
+def _values(offer: OfferRecord) -> list[object]:
+    def stored(value: object) -> object:
+        if isinstance(value, Instant):
+            return sortable(value)
+        if isinstance(value, UUID):
+            return str(value)
+        return int(value) if isinstance(value, bool) else value
+
+    return [stored(getattr(offer, column)) for column in _COLUMNS]
+
+
+def _offer(row: Row) -> OfferRecord:
+    values = dict(zip(_COLUMNS, row, strict=True))
+    values |= {flag: bool(values[flag]) for flag in _FLAGS if values[flag] is not None}
+    return from_data(OfferRecord, values, "a stored offer")
+
+
+def _select(tx: Transaction, where: str, parameters: Sequence[object]) -> list[OfferRecord]:
+    return [_offer(row) for row in tx.rows(f"{_SELECT} WHERE {where}", parameters)]
+
+
+def insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
+    """Store the record alone, counting nothing. False if it was there already."""
+    return bool(
+        tx.run(
+            f"INSERT INTO offers (project, subject, {', '.join(_COLUMNS)}) "
+            f"VALUES (?, ?, {marks(_COLUMNS)}) ON CONFLICT DO NOTHING",
+            [scope.project, scope.subject, *_values(offer)],
+        )
+    )
+
+
+def record(tx: Transaction, scope: Scope, offers: Iterable[OfferRecord]) -> None:
+    """Note that these were offered. Their queries must be redacted already."""
+    # In one order for everyone, so that two writers cannot wait for each other's rows.
+    for offer in sorted(offers, key=lambda offer: offer.item_id):
+        insert(tx, scope, offer)
+        if offer.level != "direct":
+            standings.count(tx, scope.project, offer.item_id, offered=1)
+
+
+def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> OfferRecord:
+    offer_id = find_id(tx, "offers", "offer", scope, wanted, private=True)
+    return _select(tx, "project = ? AND id = ?", [scope.project, str(offer_id)])[0]
+
+
+def of_item(tx: Transaction, scope: Scope, item_id: UUID, limit: int) -> list[OfferRecord]:
+    """The latest, newest first."""
+    where = "project = ? AND item_id = ? AND subject = ? ORDER BY at DESC LIMIT ?"
+    return _select(tx, where, [scope.project, str(item_id), scope.subject, limit])
+
+
+def of_conversation(tx: Transaction, scope: Scope, conversation: str) -> list[OfferRecord]:
+    where = "project = ? AND conversation = ? AND conversation <> '' AND subject = ? ORDER BY at"
+    return _select(tx, where, [scope.project, conversation, scope.subject])
+
+
+def of_subject(tx: Transaction, scope: Scope) -> list[OfferRecord]:
+    return _select(tx, "project = ? AND subject = ? ORDER BY at, id", [scope.project, scope.subject])
+
+
+def outcomes_by_version(tx: Transaction, project: str, item_id: UUID) -> Counter[tuple[int, bool]]:
+    """How often each version helped, and how often it did not."""
+    where = "project = ? AND item_id = ? AND rated_at IS NOT NULL"
+    rated = _select(tx, where, [project, str(item_id)])
+    return Counter((each.version, bool(each.helped)) for each in rated if each.judges_the_lesson)
+
+
+def revise(tx: Transaction, scope: Scope, old: OfferRecord, new: OfferRecord) -> None:
+    """Replace an offer's record, and move its one vote accordingly."""
+    tx.run(
+        f"UPDATE offers SET {', '.join(f'{column} = ?' for column in _COLUMNS)} "
+        "WHERE project = ? AND id = ?",
+        [*_values(new), scope.project, str(old.id)],
+    )
+    if new.level == "caution" or (old.helped is None and new.helped is None):
+        return
+    before, after = _votes(old), _votes(new)
+    standings.count(tx, scope.project, new.item_id, **{c: after[c] - before[c] for c in after})
+    standings.assign(tx, scope.project, new.item_id, last_used=new.rated_at)
+    rejudge(tx, scope.project, new.item_id)
+
+
+def _votes(offer: OfferRecord) -> dict[str, float]:
+    inferred = offer.inferred if offer.stated is None else None
+    return {
+        "helped": int(offer.stated is True),
+        "failed": int(offer.stated is False),
+        "followed_and_worked": int(inferred is True),
+        "followed_and_failed": int(inferred is False),
+        "reward": offer.reward,
+    }
+
+
+def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
+    """Work out a lesson's trust again from its latest ratings."""
+    rows = tx.rows(
+        f"SELECT subject, {', '.join(_COLUMNS)} FROM offers "
+        "WHERE project = ? AND item_id = ? AND rated_at IS NOT NULL AND version >= ? "
+        "AND level <> 'caution' ORDER BY rated_at DESC LIMIT ?",
+        [project, str(item_id), standings.judged_from_version(tx, project, item_id), JUDGED_RATINGS],
+    )
+    rated = [(row[0], _offer(row[1:])) for row in rows]
+    saved_again = standings.get(tx, project, item_id).saved_again
+    trust, failing = judge([offer for _, offer in rated], saved_again)
+    # The standing is shared, so it may not quote what a subject's rating said.
+    reasons = (o.reason for subject, o in rated if o.helped is False and o.reason and not subject)
+    standings.assign(tx, project, item_id, trust=trust, failing=failing, reason=next(reasons, ""))
+
+
+def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> None:
+    """Give a rewritten lesson a new chance. Its counters stay."""
+    standings.assign(tx, project, item_id, judged_from_version=version)
+    rejudge(tx, project, item_id)
+
+
+def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
+    """Erase a lesson's offers and standing; a global one's in every project."""
+    for table in ("offers", "standings"):
+        if project == GLOBAL:
+            tx.run(f"DELETE FROM {table} WHERE item_id = ?", [str(item_id)])
+        else:
+            tx.run(f"DELETE FROM {table} WHERE project = ? AND item_id = ?", [project, str(item_id)])

@@ -1,0 +1,143 @@
+"""Procedures.
+
+A row holds a procedure as it was saved. `get` and its kin add what offers have shown since;
+`stored` does not, and only its result may be changed and given back to `put`.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from wellworn.errors import NotFoundError
+from wellworn.model.codec import from_json, to_json
+from wellworn.model.instant import sortable
+from wellworn.model.lesson import Standing, Status
+from wellworn.model.procedure import Kind, Procedure
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.model.search import procedure_document
+from wellworn.store import search, standings
+from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.lookup import find_id
+
+_NO_LIMIT = 2**62
+
+
+def home_of(project: str, procedure: Procedure) -> str:
+    """The project whose rows hold it."""
+    return GLOBAL if procedure.is_global else project
+
+
+def put(tx: Transaction, project: str, procedure: Procedure) -> None:
+    """Insert or replace it, and keep the search index in step."""
+    home = home_of(project, procedure)
+    columns = {
+        "name": procedure.name,
+        "goal": procedure.goal[:500],
+        "kind": procedure.kind,
+        "status": procedure.status,
+        "origin": procedure.origin,
+        "pinned": int(procedure.pinned),
+        "runs": procedure.support.runs,
+        "fingerprint": procedure.fingerprint,
+        "added_by": procedure.added_by,
+        "created_at": sortable(procedure.created_at),
+        "updated_at": sortable(procedure.updated_at),
+        "body": to_json(replace(procedure, standing=Standing())),
+    }
+    tx.run(
+        f"INSERT INTO procedures (project, id, {', '.join(columns)}) "
+        f"VALUES (?, ?, {marks(list(columns))}) ON CONFLICT (project, id) DO UPDATE SET "
+        + ", ".join(f"{column} = excluded.{column}" for column in columns),
+        [home, str(procedure.id), *columns.values()],
+    )
+    if procedure.status == "retired":
+        search.remove(tx, home, "procedure", procedure.id)
+    else:
+        search.put(tx, Scope(home), procedure_document(procedure))
+
+
+def delete(tx: Transaction, home: str, procedure_id: UUID) -> None:
+    tx.run("DELETE FROM procedures WHERE project = ? AND id = ?", [home, str(procedure_id)])
+    search.remove(tx, home, "procedure", procedure_id)
+
+
+def _select(
+    tx: Transaction, project: str, where: str, parameters: Sequence[object]
+) -> list[Procedure]:
+    sql = f"SELECT body FROM procedures AS p WHERE project IN (?, ?) AND {where}"
+    rows = tx.rows(sql, [project, GLOBAL, *parameters])
+    return [from_json(Procedure, body, "a stored procedure") for (body,) in rows]
+
+
+def _own_first(procedures: list[Procedure]) -> Procedure | None:
+    return min(procedures, key=lambda procedure: procedure.is_global, default=None)
+
+
+def stored(tx: Transaction, project: str, procedure_id: UUID) -> Procedure | None:
+    return _own_first(_select(tx, project, "id = ?", [str(procedure_id)]))
+
+
+def stored_by_name(tx: Transaction, project: str, name: str) -> Procedure | None:
+    where = "name = ? AND name <> '' ORDER BY updated_at DESC"
+    return _own_first(_select(tx, project, where, [name]))
+
+
+def stored_twin(tx: Transaction, project: str, procedure: Procedure) -> Procedure | None:
+    """The project's own procedure that is the same method, if there is one."""
+    where = "project = ? AND fingerprint = ? AND kind = ? ORDER BY created_at"
+    return _own_first(_select(tx, project, where, [project, procedure.fingerprint, procedure.kind]))
+
+
+def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
+    """The stored procedure with this name, this id, or an id that begins so."""
+    if isinstance(wanted, str) and wanted.isprintable():
+        if named := stored_by_name(tx, project, wanted):
+            return named
+    procedure_id = find_id(tx, "procedures", "procedure", Scope(project), wanted, private=False)
+    if (procedure := stored(tx, project, procedure_id)) is None:
+        raise NotFoundError(f"no procedure has the id {procedure_id}")
+    return procedure
+
+
+def with_standings(tx: Transaction, project: str, procedures: list[Procedure]) -> list[Procedure]:
+    known = standings.get_many(tx, project, (procedure.id for procedure in procedures))
+    return [p.judged_by(known[p.id]) if p.id in known else p for p in procedures]
+
+
+def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
+    found: list[Procedure] = []
+    for batch in batches(map(str, ids)):
+        found += _select(tx, project, f"id IN ({marks(batch)})", batch)
+    found.sort(key=lambda procedure: not procedure.is_global)  # so the project's own wins
+    return {procedure.id: procedure for procedure in with_standings(tx, project, found)}
+
+
+def pinned(tx: Transaction, project: str) -> list[Procedure]:
+    where = "pinned = 1 AND status <> 'retired' ORDER BY created_at"
+    return with_standings(tx, project, _select(tx, project, where, []))
+
+
+def listed(
+    tx: Transaction,
+    project: str,
+    *,
+    kind: Kind | None,
+    statuses: Sequence[Status],
+    limit: int | None = None,
+    offset: int = 0,
+) -> list[Procedure]:
+    """Oldest first. A method that keeps failing counts as a caution."""
+    where, parameters = f"status IN ({marks(statuses)})", list[object](statuses)
+    if kind is not None:
+        where += f""" AND {"" if kind == "caution" else "NOT"} (kind = 'caution' OR EXISTS (
+            SELECT 1 FROM standings AS s WHERE s.project = ? AND item_id = p.id AND failing = 1))"""
+        parameters.append(project)
+    where += " ORDER BY created_at, id LIMIT ? OFFSET ?"
+    parameters += [_NO_LIMIT if limit is None else limit, offset]
+    return with_standings(tx, project, _select(tx, project, where, parameters))
+
+
+def ids(tx: Transaction, project: str) -> list[UUID]:
+    """Of every procedure that the project sees, oldest first."""
+    sql = "SELECT id FROM procedures WHERE project IN (?, ?) ORDER BY created_at, id"
+    return list(dict.fromkeys(UUID(found) for (found,) in tx.rows(sql, [project, GLOBAL])))

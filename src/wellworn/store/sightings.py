@@ -1,0 +1,87 @@
+"""What the learners saw in each episode, and which lessons each key supports."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+from uuid import UUID
+
+from wellworn.model.codec import from_json, to_json
+from wellworn.model.instant import Instant, sortable
+from wellworn.model.sighting import Sighting
+from wellworn.store.dialect import Transaction, batches, marks
+
+Lesson = tuple[str, UUID]
+"""An item's kind and id."""
+
+
+class StoredEvidence:
+    """A project's sightings, as the learners read them."""
+
+    def __init__(self, tx: Transaction, project: str) -> None:
+        self._tx, self._project = tx, project
+
+    def sightings(self, key: str, limit: int) -> list[Sighting]:
+        rows = self._tx.rows(
+            "SELECT episode_id, at, detail FROM sightings WHERE project = ? AND key = ? "
+            "ORDER BY at DESC, episode_id DESC LIMIT ?",
+            [self._project, key, limit],
+        )
+        return [
+            Sighting(key, UUID(episode), Instant.parse(at), from_json(dict, detail, "a sighting"))
+            for episode, at, detail in rows
+        ]
+
+    def counts(self, keys: Collection[str]) -> dict[str, int]:
+        return {
+            key: count
+            for batch in batches(keys)
+            for key, count in self._tx.rows(
+                "SELECT key, episodes FROM sighting_counts "
+                f"WHERE project = ? AND key IN ({marks(batch)})",
+                [self._project, *batch],
+            )
+        }
+
+
+def replace_of_episode(
+    tx: Transaction, project: str, episode_id: UUID, at: Instant, seen: Mapping[str, dict[str, Any]]
+) -> set[str]:
+    """Make `seen` the episode's sightings, and return the keys for which that changes anything."""
+    whose = [project, str(episode_id)]
+    sql = "SELECT key, at, detail FROM sightings WHERE project = ? AND episode_id = ?"
+    before = {key: (moment, detail) for key, moment, detail in tx.rows(sql, whose)}
+    after = {key: (sortable(at), to_json(detail)) for key, detail in seen.items()}
+    changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
+    tx.run_many(
+        "DELETE FROM sightings WHERE project = ? AND episode_id = ? AND key = ?",
+        [(*whose, key) for key in changed & before.keys()],
+    )
+    tx.run_many(
+        "INSERT INTO sightings VALUES (?, ?, ?, ?, ?)",
+        [(*whose, key, *after[key]) for key in changed & after.keys()],
+    )
+    tx.run_many(
+        """INSERT INTO sighting_counts VALUES (?, ?, ?) ON CONFLICT (project, key)
+        DO UPDATE SET episodes = sighting_counts.episodes + excluded.episodes""",
+        [(project, key, 1 if key in after else -1) for key in before.keys() ^ after.keys()],
+    )
+    tx.run_many(
+        "DELETE FROM sighting_counts WHERE project = ? AND key = ? AND episodes = 0",
+        [(project, key) for key in before.keys() - after.keys()],
+    )
+    return changed
+
+
+def relink(tx: Transaction, project: str, supported: Mapping[str, Iterable[Lesson]]) -> set[Lesson]:
+    """Record which lessons these keys support now, and return those that no key supports."""
+    before: set[Lesson] = set()
+    for batch in batches(supported):
+        where = f"project = ? AND key IN ({marks(batch)})"
+        rows = tx.rows(f"SELECT kind, item_id FROM lesson_keys WHERE {where}", [project, *batch])
+        before.update((kind, UUID(item_id)) for kind, item_id in rows)
+        tx.run(f"DELETE FROM lesson_keys WHERE {where}", [project, *batch])
+    tx.run_many(
+        "INSERT INTO lesson_keys VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        [(project, key, kind, str(item)) for key in supported for kind, item in supported[key]],
+    )
+    linked = "SELECT 1 FROM lesson_keys WHERE project = ? AND item_id = ? LIMIT 1"
+    return {lesson for lesson in before if tx.row(linked, [project, str(lesson[1])]) is None}
