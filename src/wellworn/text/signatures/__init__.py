@@ -1,9 +1,9 @@
 """Find the error in a tool's output, and know it again under other paths, numbers and names."""
 
-from wellworn.text.signatures.lines import error_lines, failed_check
+from wellworn.text.signatures.lines import error_lines, excerpt, failed_check
 from wellworn.text.signatures.signature import Signature, signature
 
-__all__ = ["Signature", "error_lines", "failed_check", "find_error", "signature"]
+__all__ = ["Signature", "error_lines", "excerpt", "failed_check", "find_error", "signature"]
 
 
 def find_error(output: str, *, failed: bool = True) -> Signature | None:

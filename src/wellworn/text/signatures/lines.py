@@ -1,19 +1,23 @@
 """Which lines of an output say what went wrong."""
 
 import re
+from functools import lru_cache
 
 SEARCHED = 30_000
 """Of a longer output, only this many characters at each end are read."""
 MAX_LINE = 400
 MAX_ERRORS = 3
 
-# The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
+_TRACEBACK = "Traceback (most recent call last):"
+
+# A line with none of these is passed over without trying a pattern.
 _HINTS = (
     *("rror", "ERR", "xception", "Traceback", "fatal", "FATAL", "panic", "FAIL", "fail", "Fail"),
     *("not ", "Not ", "no ", "No ", "n't ", "denied", "refused", "nknown", "nrecogni", "nvalid"),
     *("nable to", "issing", "Too Many", "exceeded", "timed out", "already", "E: ", "must "),
     *("required", "nauthorized", "orbidden", "navailable", "HTTP", "nsupported"),
 )
+# The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
 _EXCEPTION = (
     r"(?:E +|Caused by: |Uncaught |Exception in thread \S+ )?(?:[\w$]+(?:\.|::))*"
     r"\w*(?:Error|Exception)(?: \[\w+\])?(?::|$)"
@@ -41,9 +45,9 @@ _ONLY_A_WRAPPER = (
     r"|^ERROR:? (?:\w+ \(|\S+\.py\b|collecting)|^\W*(?:errors?)?\W*$"
 )
 _FAILED_CHECK = (
-    r"(?m)^\s*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL|E +assert )"
-    r"|^[=\s]*(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
-    r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|ERROR task failed"
+    r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL|E +assert )"
+    r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
+    r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|^\S* ?ERROR task failed"
 )
 _DIAGNOSTIC = r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
 
@@ -59,15 +63,38 @@ def error_lines(output: str, *, failed: bool = True) -> list[str]:
     With `failed` false the step claimed success, and only an unmistakable error is believed.
     The output of a step that only reads should not be passed: it may be quoting one.
     """
-    lines = [line[:MAX_LINE].rstrip() for line in _searched(output).splitlines()]
-    raised = _raised(lines) if "Traceback (most" in output else set()
+    return [line for _, line, _ in _errors(_searched(output), failed)]
+
+
+def excerpt(output: str, *, failed: bool) -> str:
+    """The least of an output from which `error_lines` and `failed_check` still tell the same."""
+    output = _searched(output)
+    kept = [
+        f"{_TRACEBACK}\n{line}" if raised else line
+        for _, line, raised in sorted(_errors(output, failed))
+    ]
+    if verdict := re.search(_FAILED_CHECK, output):
+        start = output.rfind("\n", 0, verdict.end()) + 1
+        kept.append(output[start : start + MAX_LINE].partition("\n")[0].strip())
+    return "\n".join(dict.fromkeys(kept))
+
+
+@lru_cache(maxsize=256)  # several learners read the outputs of one episode
+def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
+    """Each line with its number, and whether it ended a traceback."""
+    lines = [line[:MAX_LINE].rstrip() for line in output.splitlines()]
+    raised = _raised(lines) if _TRACEBACK in output else set()
     ranked = [
-        (rank, -i if rank == 0 else i, line.strip())  # of several exceptions the last one counts
+        (rank, -i if rank == 0 else i)  # of several exceptions the last one counts
         for i, line in enumerate(lines)
         if (rank := 0 if i in raised else _rank(line.strip(), failed)) is not None
     ]
-    found = list(dict.fromkeys(line for _, _, line in sorted(ranked)))[:MAX_ERRORS]
-    return found or (_last_resort(lines) if failed else [])
+    numbers: dict[str, int] = {}
+    for _, i in sorted(ranked):
+        numbers.setdefault(lines[abs(i)].strip(), abs(i))
+    if not numbers and failed:
+        numbers = dict.fromkeys(_last_resort(lines), 0)
+    return tuple((i, line, i in raised) for line, i in numbers.items())[:MAX_ERRORS]
 
 
 def _searched(output: str) -> str:
@@ -80,7 +107,7 @@ def _raised(lines: list[str]) -> set[int]:
     """The lines that end a Python traceback, whatever the exception is called."""
     ends, inside = set(), False
     for i, line in enumerate(lines):
-        if line.endswith("Traceback (most recent call last):"):
+        if line.endswith(_TRACEBACK):
             inside = True
         elif inside and re.match(r"[A-Za-z_][\w.]*[a-zA-Z](?:: |$)", line):
             ends.add(i)

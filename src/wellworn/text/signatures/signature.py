@@ -7,11 +7,15 @@ from typing import NamedTuple
 FAMILY_WORDS = 3
 """So many opening words name a family of errors: enough to narrow a search, few enough to survive
 a message that goes on differently."""
+FIRST_SENTENCE = 15
+"""An error is its first sentence of at least this many characters. What follows varies, and is
+where an output would put advice of its own."""
 
 _LABEL = re.compile(
     r"""(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
-      | (?:\S*/)?python[\d.]*:\ |(?i:fatal|error):?\ )*""",
+      | (?:\S*/)?python[\d.]*:\ |(?i:fatal|error):?[ ]
+      | [\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*""",
     re.VERBOSE,
 )
 _CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
@@ -19,6 +23,7 @@ _TOKEN = re.compile(
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)|(<[^<>]+>)"""
     r"""|([\w./~$@\\-](?:[^\s,;()\[\]{}"<>]*[\w/*+])?)"""
 )
+_SENTENCE_END = re.compile(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][a-z]+)*")
 _NUMBER = re.compile(r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*")
 _STATUS = re.compile(r"4[0-2]\d|50[0-4]")
@@ -83,6 +88,8 @@ def signature(line: str) -> Signature:
     of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()))
     label = _LABEL.match(line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
+    if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):
+        line = line[: ending.start()]
     exception, start = "", 0
     if named := _CLASS.match(line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)

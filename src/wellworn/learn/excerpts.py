@@ -1,0 +1,214 @@
+"""What is stored of an episode: enough to learn from, and never a file's contents."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from wellworn.learn.fixes import files
+from wellworn.learn.fixes.differences import DIFFERENCES, Difference, difference, kept_differences
+from wellworn.model.episode import Episode, Step
+from wellworn.text.plain import head_and_tail
+from wellworn.text.shell import name, only_reads, purpose, split
+from wellworn.text.signatures import excerpt, find_error
+
+MAX_GOAL = 4000
+MAX_TEXT = 2000
+"""Of a command, a note, a prompt, or what a demonstrator saw."""
+MAX_VALUE = 500
+"""Of an argument. A tool's result that is no longer than this is kept whole."""
+MAX_OUTPUT = 240
+"""A command's output that is no longer than this is kept whole; of others, errors and last line."""
+MAX_JSON = 20_000
+"""Of a JSON result up to this size, the values that later calls use are kept."""
+MAX_ITEMS, MAX_DEPTH = 50, 6
+LOOK_BACK = 8
+"""An edit within so many steps of an error may be its remedy."""
+ECHO_WORDS = 5
+"""A sentence of a note that shares this many words in a row with an output is quoting it."""
+CUT = "…"
+
+_LISTS_NAMES = frozenset(["ls", "pwd", "which", "whoami", "echo", "git status", "git rev-parse"])
+_SENTENCE = re.compile(r"(?<=[.!?\n])(?=\s)")
+
+
+def trimmed(episode: Episode) -> Episode:
+    """The episode as it is stored and learned from. It must already be redacted."""
+    steps, differences = episode.steps, _differences(episode.steps)
+    last_used = {value: i for i, step in enumerate(steps) for value in _scalars(step.input)}
+    kept = [
+        replace(
+            step,
+            action=_cut(step.action, MAX_TEXT),
+            input=_input(step, differences.get(i)),
+            observation=_observation(steps, i, last_used),
+            note=_cut(_own_words(steps, i), MAX_TEXT),
+            prompt=_cut(step.prompt, MAX_TEXT),
+        )
+        for i, step in enumerate(steps)
+    ]
+    return replace(
+        episode,
+        goal=head_and_tail(episode.goal, MAX_GOAL),
+        steps=tuple(kept),
+        start=replace(episode.start, observation=_cut(episode.start.observation, MAX_TEXT)),
+        result=_cut(episode.result, MAX_TEXT),
+        reply=_cut(episode.reply, MAX_TEXT),
+    )
+
+
+def _cut(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + CUT
+
+
+def _input(step: Step, differences: dict[str, Difference] | None) -> dict[str, Any]:
+    edits = bool(files.edited_files(step))
+    kept: dict[str, Any] = {}
+    for key, value in step.input.items():
+        if isinstance(value, str) and edits and (patched := files.PATCHED_FILE.findall(value)):
+            headers = [f"*** Update File: {path}" for path in patched[:MAX_ITEMS]]
+            kept[key] = "\n".join(["apply_patch <<EOF", *headers, "EOF"])
+        elif key == "command" and isinstance(value, str):
+            kept[key] = _command(value)
+        else:
+            kept[key] = CUT if edits and key in files.TEXT_KEYS else _bounded(value, MAX_DEPTH)
+    if differences and not kept_differences(step):
+        kept[DIFFERENCES] = differences
+    return kept
+
+
+def _command(line: str) -> str:
+    for command in split(line) if "<<" in line else ():
+        if command.heredoc and purpose(command) == "write":
+            line = line.replace(f"\n{command.heredoc}", f"\n{CUT}\n", 1)
+        elif len(command.heredoc) > MAX_TEXT // 2:
+            line = line.replace(command.heredoc, _cut(command.heredoc, MAX_TEXT // 2 - 1) + "\n", 1)
+    return _cut(line, MAX_TEXT)
+
+
+def _bounded(value: Any, depth: int) -> Any:
+    if isinstance(value, str):
+        return _cut(value, MAX_VALUE)
+    if not isinstance(value, dict | list | tuple):
+        return value
+    if not depth:
+        return CUT
+    if isinstance(value, dict):
+        return {key: _bounded(item, depth - 1) for key, item in list(value.items())[:MAX_ITEMS]}
+    return [_bounded(item, depth - 1) for item in value[:MAX_ITEMS]]
+
+
+def _scalars(value: Any, depth: int = MAX_DEPTH) -> Iterator[str]:
+    if isinstance(value, dict | list | tuple):
+        for item in (value.values() if isinstance(value, dict) else value) if depth else ():
+            yield from _scalars(item, depth - 1)
+    elif not isinstance(value, bool) and value is not None:
+        yield str(value)
+
+
+def _observation(steps: Sequence[Step], i: int, last_used: dict[str, int]) -> str:
+    step = steps[i]
+    output, failed = step.observation, step.ok is False
+    if not output or step.declined:
+        return _cut(output, MAX_OUTPUT)
+    if files.is_shell(step):
+        return _shell_output(step, steps[i + 1 : i + LOOK_BACK])
+    if files.is_file_tool(step):
+        return _cut(output.strip().partition("\n")[0], MAX_OUTPUT) if failed else ""
+    if not step.input and not output.startswith(("{", "[")):
+        return head_and_tail(output, MAX_TEXT)
+    if len(output) <= MAX_VALUE:
+        return output
+    if failed:
+        return excerpt(output, failed=True)
+    return _used_later(output, i, last_used) or _cut(output, MAX_OUTPUT)
+
+
+def _shell_output(step: Step, following: Sequence[Step]) -> str:
+    line, output, failed = step.command or "", step.observation, step.ok is False
+    shows_a_file = any(
+        purpose(command) == "read" and command.joiner != "|" and name(command) not in _LISTS_NAMES
+        for command in split(line)
+    )
+    if len(output) <= MAX_OUTPUT and not shows_a_file and "Traceback" not in output:
+        return output
+    if only_reads(line):
+        programs = tuple(f"{command.program}: " for command in split(line))
+        said = (x for x in output.splitlines() if x.startswith((*programs, "fatal: ", "bash: ")))
+        return _cut(next(said, ""), MAX_OUTPUT) if failed else ""
+    if errors := excerpt(output, failed=failed):
+        return "\n".join([errors, *_suggested(output, following, errors)])
+    return "" if shows_a_file else _cut(output.rstrip().rpartition("\n")[2], MAX_OUTPUT)
+
+
+def _suggested(output: str, following: Sequence[Step], kept: str) -> list[str]:
+    """The commands that an error itself asked for, and that were then run: they are no lesson."""
+    ran = (command.text for step in following for command in split(step.command or ""))
+    asked = (text for text in ran if " " in text and text in output and text not in kept)
+    return [f"hint: {_cut(text, MAX_OUTPUT)}" for text in dict.fromkeys(asked)]
+
+
+def _used_later(output: str, index: int, last_used: dict[str, int]) -> str:
+    """A JSON result with only the values that later calls pass on."""
+    if len(output) > MAX_JSON or not output.startswith(("{", "[")):
+        return ""
+
+    def used(value: Any) -> bool:
+        return any(last_used.get(scalar, -1) > index for scalar in _scalars(value))
+
+    def pruned(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: pruned(item) for key, item in value.items() if used(item) or used(key)}
+        return [pruned(item) for item in value if used(item)] if isinstance(value, list) else value
+
+    try:
+        kept = _bounded(pruned(json.loads(output)), MAX_DEPTH)
+    except (ValueError, RecursionError):
+        return ""
+    return json.dumps(kept, ensure_ascii=False)
+
+
+def _own_words(steps: Sequence[Step], i: int) -> str:
+    """The note, less the sentences that repeat a recent output: those are not the actor's."""
+    recent = steps[max(i - 2, 0) : i]
+    if not steps[i].input or all(step.ok is not False for step in recent):
+        return steps[i].note
+    shown = " ".join(head_and_tail(step.observation, MAX_JSON) for step in recent).lower()
+    sentences = _SENTENCE.split(steps[i].note[: 2 * MAX_TEXT])
+    return "".join(sentence for sentence in sentences if not _echoes(sentence, shown)).strip()
+
+
+def _echoes(sentence: str, shown: str) -> bool:
+    words = sentence.lower().split()
+    runs = (words[i : i + ECHO_WORDS] for i in range(len(words) - ECHO_WORDS + 1))
+    return any(" ".join(run).strip(".\"'`") in shown for run in runs)
+
+
+def _differences(steps: Sequence[Step]) -> dict[int, dict[str, Difference]]:
+    """By step and file, how a failed script or a tool's configuration changed after an error."""
+    texts: dict[str, str] = {}
+    found: dict[int, dict[str, Difference]] = {}
+    for i, step in enumerate(steps):
+        whole = files.whole_files(step)
+        versions = {path: (texts[path], text) for path, text in whole.items() if path in texts}
+        path = files.text_argument(step, files.PATH_KEYS)
+        new = files.text_argument(step, files.NEW_TEXT_KEYS)
+        if path and new is not None and (path in texts or files.is_configuration(path)):
+            versions[path] = (files.text_argument(step, files.OLD_TEXT_KEYS) or "", new)
+        for path, (old, new) in versions.items():
+            if new.strip() != CUT and (error := _error_before(steps, i, path)):
+                found.setdefault(i, {})[path] = difference(old, new, f"{error} {step.note}")
+        texts.update(whole)
+    return found
+
+
+def _error_before(steps: Sequence[Step], index: int, path: str) -> str:
+    for step in reversed(steps[max(index - LOOK_BACK, 0) : index]):
+        line = step.command or ""
+        if (files.base_name(path) in line or files.is_configuration(path)) and not only_reads(line):
+            if error := find_error(step.observation, failed=step.ok is False):
+                return "" if error.of_the_work else error.line
+            if path not in files.edited_files(step) and not files.is_configuration(path):
+                break
+    return ""

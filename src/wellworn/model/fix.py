@@ -1,0 +1,72 @@
+"""A fix: an error, and what got past it."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+from uuid import UUID
+
+from wellworn.model.instant import Instant, now
+from wellworn.model.lesson import Origin, Standing, Status, Support
+
+ChangeKind = Literal["run", "set", "replace", "edit", "call", "argument", "wait", "advice"]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One thing to do. `<name>` in its texts is a slot, filled from the failure in hand.
+
+    | kind | `new` | `old` | `target` |
+    |---|---|---|---|
+    | run | a command to run first | | |
+    | set | `NAME=value` | | |
+    | replace | the command or tool that worked | the one that failed | |
+    | edit | the lines added | the lines removed | the file, or nothing for a one-off script |
+    | call | a tool to call first | | |
+    | argument | the value that was accepted, or nothing | the one refused, or nothing | its name |
+    | wait | for how long, if that is known | | |
+    | advice | what to do, in someone's words | | |
+    """
+
+    kind: ChangeKind
+    new: str = ""
+    old: str = ""
+    target: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    id: UUID
+    error: str
+    """The line that it answers. `<name>` stands for any value."""
+    changes: tuple[Change, ...]
+    command: str = ""
+    """A command that failed this way."""
+    tool: str = ""
+    """The tool that failed, when it was not the shell."""
+    note: str = ""
+    """What the agent said of the remedy."""
+    seen_with: tuple[str, ...] = ()
+    """The exact signatures of the errors that it was seen to get past."""
+    origin: Origin = "written"
+    status: Status = "live"
+    support: Support = field(default_factory=Support)
+    standing: Standing = field(default_factory=Standing)
+    source_episodes: tuple[UUID, ...] = ()
+    created_at: Instant = field(default_factory=now)
+
+    @property
+    def commands(self) -> tuple[str, ...]:
+        """The command lines that it recommends."""
+        return tuple(
+            change.new
+            for change in self.changes
+            if change.kind in ("run", "replace") and not self.tool
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class FixOffer:
+    id: UUID
+    """Rate the offer by this id."""
+    fix: Fix
+    text: str
+    """The fix in a few lines, with its slots filled from the failure in hand."""
