@@ -40,11 +40,22 @@ class Content:
         if isinstance(steps := data.get("steps"), list | tuple):
             data["steps"] = [_numbered(step, order, what) for order, step in enumerate(steps, 1)]
         content = from_data(cls, data, what)
-        content._check(what)
+        content.check(what)
         return content
 
     def applied_to(self, procedure: Procedure) -> Procedure:
         return replace(procedure, **{part.name: getattr(self, part.name) for part in fields(self)})
+
+    def completed_by(self, other: Content) -> Content:
+        """This, with whatever another telling of the same method adds to it."""
+        return replace(
+            self,
+            name=self.name or other.name,
+            situation=self.situation or other.situation,
+            warnings=list(dict.fromkeys([*self.warnings, *other.warnings])),
+            context=other.context if self.context == TaskContext() else self.context,
+            graph=self.graph or other.graph,
+        )
 
     def outline(self) -> list[str]:
         """One line for each thing that it says: what two versions are compared by."""
@@ -63,7 +74,7 @@ class Content:
             lines.append(f"graph: {json.dumps(self.graph, indent=1, ensure_ascii=False)}")
         return "\n".join(lines).splitlines()
 
-    def _check(self, what: str) -> None:
+    def check(self, what: str) -> None:
         if not self.goal.strip():
             raise InputError(f"{what} needs a goal")
         if len(self.steps) > MAX_STEPS:

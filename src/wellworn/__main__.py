@@ -1,0 +1,3 @@
+from wellworn.interfaces.cli.main import main
+
+main()

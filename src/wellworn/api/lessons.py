@@ -1,0 +1,115 @@
+"""Keep the lessons in step with the episodes."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.learn.evidence import Lessons
+from wellworn.learn.learners import LEARNERS
+from wellworn.model.content import Content
+from wellworn.model.episode import Episode
+from wellworn.model.instant import now
+from wellworn.model.procedure import Procedure
+from wellworn.model.report import Learned
+from wellworn.store import fixes, forgotten, procedures, sightings, versions
+from wellworn.store.dialect import Transaction
+
+Seen = dict[str, dict[str, Any]]
+
+
+def observe(session: Session, episode: Episode) -> Seen:
+    """What the learners see in a stored or trimmed episode. Needs no transaction."""
+    private = bool(session.scope.subject)
+    return {key: seen for each in LEARNERS for key, seen in each.observe(episode, private)}
+
+
+def absorb(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Learned:
+    """Follow episodes that were just stored or changed."""
+    keys: set[str] = set()
+    for episode in episodes:
+        keys |= sightings.replace_of_episode(
+            tx, session.project, episode.uuid, episode.at or now(), observe(session, episode)
+        )
+    return conclude(session, tx, keys)
+
+
+def retract(session: Session, tx: Transaction, episode_ids: Iterable[UUID]) -> None:
+    """Follow episodes that were erased, leaving none of their text in a learned lesson."""
+    keys: set[str] = set()
+    for episode_id in episode_ids:
+        keys |= sightings.replace_of_episode(tx, session.project, episode_id, now(), {})
+    conclude(session, tx, keys, erasing=True)
+
+
+def conclude(
+    session: Session, tx: Transaction, keys: Collection[str], *, erasing: bool = False
+) -> Learned:
+    project, learned = session.project, Learned()
+    evidence = sightings.StoredEvidence(tx, project)
+    lessons: dict[str, Lessons] = {}
+    for learner in LEARNERS:
+        if own := sorted(key for key in keys if key.startswith(learner.prefix)):
+            lessons |= {key: Lessons() for key in own} | learner.conclude(own, evidence)
+    for found in lessons.values():
+        for procedure in found.procedures:
+            if _save_procedure(session, tx, procedure, erasing):
+                kind = learned.cautions if procedure.kind == "caution" else learned.procedures
+                kind.add(procedure.id)
+        for fix in found.fixes:
+            if not forgotten.holds(tx, project, fix.id):
+                fixes.save_learned(tx, project, fix)
+                learned.fixes.add(fix.id)
+    links = {
+        key: [("procedure", p.id) for p in found.procedures] + [("fix", f.id) for f in found.fixes]
+        for key, found in lessons.items()
+    }
+    for item_kind, item_id in sightings.relink(tx, project, links):
+        learned.withdrawn.add(item_id)
+        if item_kind == "fix":
+            fixes.withdraw(tx, project, item_id)
+        else:
+            _withdraw_procedure(session, tx, item_id, erasing)
+    return learned
+
+
+def _save_procedure(session: Session, tx: Transaction, new: Procedure, erasing: bool) -> bool:
+    if forgotten.holds(tx, session.project, new.id):
+        return False
+    known = procedures.stored(tx, session.project, new.id)
+    if known is None:
+        versions.create(tx, session.scope, replace(new, origin="learned"), "learned")
+        return True
+    if known.is_global:
+        return False
+    updated = replace(
+        known,
+        support=new.support,
+        cues=new.cues,
+        source_episodes=new.source_episodes,
+        source_patterns=new.source_patterns,
+    )
+    if known.origin == "learned":
+        if known.status != "retired":
+            updated = replace(updated, status=new.status, reason=new.reason)
+        updated = versions.revise(
+            tx, session.scope, updated, Content.of(new), "learned from further runs", learned=True
+        )
+    if updated.version == known.version and updated != known:
+        procedures.put(tx, session.project, updated)
+    if erasing:
+        versions.delete_earlier_learned(tx, session.project, updated)
+    return updated != known
+
+
+def _withdraw_procedure(session: Session, tx: Transaction, item_id: UUID, erasing: bool) -> None:
+    known = procedures.stored(tx, session.project, item_id)
+    if known is None or known.is_global:
+        return
+    if known.origin != "learned":  # somebody has made it their own
+        procedures.put(tx, session.project, replace(known, cues=[], source_episodes=[]))
+        if erasing:
+            versions.delete_earlier_learned(tx, session.project, known)
+    elif erasing or known.status != "retired":
+        versions.delete(tx, session.project, item_id)

@@ -1,0 +1,222 @@
+"""`memory.procedures`"""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields, replace
+from typing import Any
+from uuid import UUID
+
+from wellworn.api import ratings
+from wellworn.api.session import Session
+from wellworn.errors import ConflictError, InputError, NotFoundError
+from wellworn.model.content import Content, Version, compare
+from wellworn.model.context import TaskContext
+from wellworn.model.instant import now
+from wellworn.model.lesson import Status
+from wellworn.model.offer import OfferRecord
+from wellworn.model.procedure import Kind, Procedure, ProcedureStep
+from wellworn.store import forgotten, offers, procedures, standings, versions
+from wellworn.store.dialect import Transaction
+
+StepLike = str | ProcedureStep | Mapping[str, Any]
+
+
+class Procedures:
+    """The project's procedures. An `id` is a whole id, the start of one, or a name."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def add(
+        self,
+        goal: str,
+        steps: Sequence[StepLike] = (),
+        warnings: Sequence[str] = (),
+        *,
+        situation: str = "",
+        name: str = "",
+        context: TaskContext | Mapping[str, Any] | None = None,
+        kind: Kind = "method",
+    ) -> Procedure:
+        """Save a method, or a caution. Saving one again strengthens the one that exists."""
+        given = {"goal": goal, "steps": steps, "warnings": warnings, "situation": situation}
+        return self.add_many([given | {"name": name, "context": context or {}, "kind": kind}])[0]
+
+    def add_many(self, items: Iterable[Mapping[str, Any] | Procedure]) -> builtins.list[Procedure]:
+        """Save all or none. An item is a mapping of `add`'s arguments, or a `Procedure`."""
+        items = [*items]
+        new = [
+            self._prepared(item, f"procedure {number}" if len(items) > 1 else "the procedure")
+            for number, item in enumerate(items, 1)
+        ]
+        with self._session.write(embed=True) as tx:
+            saved = [self._save(tx, procedure) for procedure in new]
+            return procedures.with_standings(tx, self._session.project, saved)
+
+    def get(self, id: UUID | str) -> Procedure:
+        with self._session.read() as tx:
+            return self._judged(tx, self._find(tx, id))
+
+    def list(
+        self,
+        *,
+        kind: Kind | None = "method",
+        retired: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> builtins.list[Procedure]:
+        """The live ones, or the retired ones, oldest first. `kind=None` gives both kinds."""
+        if kind not in ("method", "caution", None):
+            raise InputError(f"kind must be 'method', 'caution' or None, not {kind!r}")
+        if min(limit or 0, offset) < 0:
+            raise InputError("limit and offset cannot be negative")
+        statuses: Sequence[Status] = ["retired"] if retired else ["live", "stale"]
+        with self._session.read() as tx:
+            return procedures.listed(
+                tx, self._session.project, kind=kind, statuses=statuses, limit=limit, offset=offset
+            )
+
+    def edit(
+        self, id: UUID | str, *, note: str = "", if_version: int | None = None, **changes: Any
+    ) -> Procedure:
+        """Change any of `add`'s arguments, as a new version.
+
+        With `if_version`, raise `ConflictError` if that is no longer the present version.
+        """
+        note = self._session.clean(note, "the note") or "edited"
+        with self._session.write(embed=True) as tx:
+            procedure = self._find(tx, id)
+            if if_version not in (None, procedure.version):
+                raise ConflictError(
+                    f"the procedure is at version {procedure.version}, not {if_version}: "
+                    "it was changed in the meantime"
+                )
+            present = {part.name: getattr(procedure, part.name) for part in fields(Content)}
+            content = self._content(present | changes)
+            return self._judged(tx, self._revise(tx, procedure, content, note))
+
+    def history(self, id: UUID | str) -> builtins.list[Version]:
+        """Every version, oldest first."""
+        with self._session.read() as tx:
+            return versions.history(tx, self._session.project, self._find(tx, id))
+
+    def diff(self, id: UUID | str, old: int, new: int) -> str:
+        """What changed between two versions, as a unified diff."""
+        history = self.history(id)
+        return compare(_version(history, old), _version(history, new))
+
+    def restore(self, id: UUID | str, version: int) -> Procedure:
+        """Bring back an earlier version's content, as a new version."""
+        with self._session.write(embed=True) as tx:
+            content = _version(self.history(id), version).content
+            note = f"restored version {version}"
+            return self._judged(tx, self._revise(tx, self._find(tx, id), content, note))
+
+    def rate(
+        self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
+    ) -> Procedure:
+        """Rate a procedure that was used without being offered. Each call is one vote."""
+        with self._session.write() as tx:
+            procedure = self._find(tx, id)
+            offer = OfferRecord(
+                kind="procedure", item_id=procedure.id, version=procedure.version, level="direct"
+            )
+            offers.record(tx, self._session.scope, [offer])
+            ratings.rate(self._session, offer.id, helped, reason, reward)
+            return self.get(procedure.id)
+
+    def retire(self, id: UUID | str) -> Procedure:
+        """Stop offering it. `revive` undoes this."""
+        return self._mark(id, status="retired")
+
+    def revive(self, id: UUID | str) -> Procedure:
+        return self._mark(id, status="live")
+
+    def pin(self, id: UUID | str, pinned: bool = True) -> Procedure:
+        """A pinned procedure is offered with every recall."""
+        return self._mark(id, pinned=bool(pinned))
+
+    def make_global(self, id: UUID | str) -> Procedure:
+        """Offer it in every project. What tells of this project's runs and history is dropped."""
+        scope = self._session.scope
+        with self._session.write(embed=True) as tx:
+            procedure = self._find(tx, id)
+            if procedure.is_global:
+                return self._judged(tx, procedure)
+            versions.delete(tx, scope.project, procedure.id)
+            if procedures.stored(tx, scope.project, procedure.id):
+                raise ConflictError("another project has made this procedure global already")
+            shared = replace(procedure, is_global=True, cues=[], source_episodes=[])
+            shared.origin = "written" if procedure.origin == "written" else "edited"
+            return self._judged(tx, versions.create(tx, scope, shared, "made global"))
+
+    def forget(self, id: UUID | str) -> None:
+        """Erase it for good, with its versions and offers. It will not be learned again."""
+        with self._session.write(erase=True) as tx:
+            procedure = self._find(tx, id)
+            home = procedures.home_of(self._session.project, procedure)
+            versions.delete(tx, home, procedure.id)
+            offers.erase_of_item(tx, home, procedure.id)
+            forgotten.add(tx, home, [procedure.id])
+
+    def _find(self, tx: Transaction, id: UUID | str) -> Procedure:
+        return procedures.find(tx, self._session.project, id)
+
+    def _judged(self, tx: Transaction, procedure: Procedure) -> Procedure:
+        return procedures.with_standings(tx, self._session.project, [procedure])[0]
+
+    def _content(self, given: Mapping[str, Any], what: str = "the procedure") -> Content:
+        return self._session.clean_value(Content.parse(given, what))
+
+    def _prepared(self, item: Mapping[str, Any] | Procedure, what: str) -> Procedure:
+        if isinstance(item, Procedure):
+            Content.of(item).check(what)
+            return replace(self._session.clean_value(item), is_global=False)
+        if not isinstance(item, Mapping):
+            raise InputError(f"{what} must be a mapping with a goal, not {type(item).__name__}")
+        content = self._content(item, what)
+        return content.applied_to(Procedure.new("", "", content.context, []))
+
+    def _save(self, tx: Transaction, new: Procedure) -> Procedure:
+        scope = self._session.scope
+        if known := procedures.stored(tx, scope.project, new.id):
+            return self._revise(tx, known, Content.of(new), "saved again")
+        if twin := procedures.stored_twin(tx, scope.project, new):
+            return self._strengthen(tx, twin, new)
+        self._claim_name(tx, new.id, new.name)
+        return versions.create(tx, scope, new, "added")
+
+    def _strengthen(self, tx: Transaction, twin: Procedure, new: Procedure) -> Procedure:
+        standings.count(tx, self._session.project, twin.id, saved_again=1)
+        offers.rejudge(tx, self._session.project, twin.id)
+        # Somebody now vouches for it, so it no longer depends on the runs that it was learned from.
+        kept = replace(twin, status="live", origin="written" if twin.origin == "written" else "edited")
+        if kept != twin:
+            procedures.put(tx, self._session.project, kept)
+        content = Content.of(kept).completed_by(Content.of(new))
+        return self._revise(tx, kept, content, "saved again")
+
+    def _revise(self, tx: Transaction, procedure: Procedure, content: Content, note: str) -> Procedure:
+        if content.name != procedure.name:
+            self._claim_name(tx, procedure.id, content.name)
+        return versions.revise(tx, self._session.scope, procedure, content, note)
+
+    def _claim_name(self, tx: Transaction, claimant: UUID, name: str) -> None:
+        holder = procedures.stored_by_name(tx, self._session.project, name) if name else None
+        if holder and holder.id != claimant and not holder.is_global:
+            raise ConflictError(f"a procedure is already called {name!r}; edit or refine that one")
+
+    def _mark(self, id: UUID | str, **marks: Any) -> Procedure:
+        with self._session.write(embed=True) as tx:
+            procedure = replace(self._find(tx, id), updated_at=now(), **marks)
+            procedures.put(tx, self._session.project, procedure)
+            return self._judged(tx, procedure)
+
+
+def _version(history: Sequence[Version], number: int) -> Version:
+    for version in history:
+        if version.number == number:
+            return version
+    raise NotFoundError(f"the procedure has no version {number}; its latest is {history[-1].number}")

@@ -1,0 +1,48 @@
+"""What became of an offer: opened, rated, or seen to be followed."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.model.instant import now
+from wellworn.model.offer import OfferRecord
+from wellworn.model.single import single
+from wellworn.store import offers
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import one_line
+
+_REASON_CHARACTERS = 500
+
+
+def rate(
+    session: Session, offer_id: UUID | str, helped: bool, reason: str = "", reward: float = 0.0
+) -> OfferRecord:
+    """State whether an offer helped. Rating it again replaces the earlier rating."""
+    if not isinstance(helped, bool):
+        raise InputError(f"helped must be True or False, not {helped!r}")
+    reward = single(reward, "the reward")
+    reason = one_line(session.clean(reason, "the reason"), _REASON_CHARACTERS)
+    with session.write() as tx:
+        offer = offers.get(tx, session.scope, offer_id)
+        rated = replace(offer, stated=helped, reason=reason, reward=reward)
+        return _settle(session, tx, offer, replace(rated, rated_at=offer.rated_at or now()))
+
+
+def infer(session: Session, tx: Transaction, offer: OfferRecord, worked: bool | None) -> None:
+    """Note that an offer was followed and how that went; None takes the inference back."""
+    unrated = worked is None and offer.stated is None
+    rated_at = None if unrated else offer.rated_at or now()
+    _settle(session, tx, offer, replace(offer, inferred=worked, rated_at=rated_at))
+
+
+def mark_opened(session: Session, offer_id: UUID | str) -> OfferRecord:
+    with session.write() as tx:
+        offer = offers.get(tx, session.scope, offer_id)
+        return _settle(session, tx, offer, replace(offer, opened=True))
+
+
+def _settle(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecord) -> OfferRecord:
+    if new != old:
+        offers.revise(tx, session.scope, old, new)
+    return new

@@ -1,0 +1,122 @@
+"""What every operation works with: an open store and the scope of the call."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wellworn.errors import InputError
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.settings import Settings
+from wellworn.store.database import Store
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import plain
+
+if TYPE_CHECKING:
+    from wellworn.api.indexing import Index
+    from wellworn.text.redaction import Redactor
+
+T = TypeVar("T")
+
+MAX_NAME_CHARACTERS = 500
+
+
+class Resources:
+    """What all views of one open memory share. The costly parts are made on first use."""
+
+    def __init__(
+        self, store: Store, settings: Settings, embedder: Any, notify: Callable[[str], None]
+    ) -> None:
+        self.store, self.settings, self.notify = store, settings, notify
+        self._embedder = embedder
+        self._index: Index | None = None
+        self._lock = threading.Lock()
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        from wellworn.text.redaction import Redactor
+
+        return Redactor(self.settings.redact)
+
+    @property
+    def index(self) -> Index:
+        from wellworn.api.indexing import Index
+
+        with self._lock:
+            if self._index is None:
+                self._index = Index(self.store, self._embedder, self.notify)
+            return self._index
+
+
+@dataclass(frozen=True, slots=True)
+class Session:
+    resources: Resources
+    scope: Scope
+    root: Path | None = None
+    """The project's checkout, if it is known to be on this machine."""
+
+    def __post_init__(self) -> None:
+        if self.scope.project in ("", GLOBAL):
+            raise InputError(f"a project cannot be called {self.scope.project!r}")
+        for what, name in (("project", self.scope.project), ("subject", self.scope.subject)):
+            if not isinstance(name, str) or plain(name) != name or len(name) > MAX_NAME_CHARACTERS:
+                raise InputError(
+                    f"a {what} is named by printable text of at most {MAX_NAME_CHARACTERS} characters"
+                )
+
+    @property
+    def project(self) -> str:
+        return self.scope.project
+
+    @property
+    def store(self) -> Store:
+        return self.resources.store
+
+    @property
+    def settings(self) -> Settings:
+        return self.resources.settings
+
+    @property
+    def index(self) -> Index:
+        return self.resources.index
+
+    def about(self, subject: str) -> Session:
+        return replace(self, scope=replace(self.scope, subject=subject))
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        return self.store.read()
+
+    @contextmanager
+    def write(self, *, embed: bool = False, erase: bool = False) -> Iterator[Transaction]:
+        """One transaction, or a part of the one that this thread has open.
+
+        After the commit, `embed` gives new text its vectors, and `erase` clears deleted text from
+        the engine's files. Both are left to the outermost write.
+        """
+        with self.store.write(self.project) as tx:
+            yield tx
+        if erase and not self.store.writing:
+            self.store.dialect.scrub()
+        if embed and not self.store.writing:
+            self.index.catch_up(self.project)
+
+    def note(self) -> AbstractContextManager[Transaction]:
+        """A write that only appends and counts, and so need not wait for the project's turn."""
+        return self.store.write(None)
+
+    def clean(self, text: str, what: str = "the text") -> str:
+        """The only way in: text is stored after this or `clean_value`, and cut only after it."""
+        if not isinstance(text, str):
+            raise InputError(f"{what} must be text, not {type(text).__name__}")
+        return self.resources.redactor.text(text)
+
+    def clean_value(self, value: T) -> T:
+        """A model value with every text in it cleaned."""
+        cleaned = self.resources.redactor.data(to_builtins(value))
+        return from_data(type(value), cleaned, f"the {type(value).__name__.lower()}")

@@ -1,0 +1,51 @@
+"""What a round of learning read, learned and skipped."""
+
+from dataclasses import dataclass, field
+from uuid import UUID
+
+
+@dataclass(slots=True)
+class Learned:
+    """The lessons that were made or changed, and those that the evidence no longer supports."""
+
+    procedures: set[UUID] = field(default_factory=set)
+    cautions: set[UUID] = field(default_factory=set)
+    fixes: set[UUID] = field(default_factory=set)
+    withdrawn: set[UUID] = field(default_factory=set)
+
+    def update(self, later: "Learned") -> None:
+        """Add a later round's result to this one."""
+        gone = later.withdrawn | later.procedures | later.cautions | later.fixes
+        self.procedures = self.procedures - gone | later.procedures
+        self.cautions = self.cautions - gone | later.cautions
+        self.fixes = self.fixes - gone | later.fixes
+        self.withdrawn = self.withdrawn - gone | later.withdrawn
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A file, or a line of one, that was not learned."""
+
+    path: str
+    line: int | None
+    reason: str
+    damaged: bool
+    """False for what was never meant to be learned, such as a README in a folder of runs."""
+
+    def __str__(self) -> str:
+        return f"{self.path}{f':{self.line}' if self.line else ''}: {self.reason}"
+
+
+@dataclass(slots=True)
+class LearnReport:
+    files: dict[str, int] = field(default_factory=dict)
+    """How many were read, by format."""
+    episodes: int = 0
+    """Those that were new, or had grown."""
+    steps: int = 0
+    already_known: int = 0
+    procedures: int = 0
+    cautions: int = 0
+    fixes: int = 0
+    """These three count the lessons that were made or changed."""
+    skipped: list[Skipped] = field(default_factory=list)
