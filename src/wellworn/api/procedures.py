@@ -192,13 +192,17 @@ class Procedures:
         standings.count(tx, self._session.project, twin.id, saved_again=1)
         offers.rejudge(tx, self._session.project, twin.id)
         # Somebody now vouches for it, so it no longer depends on the runs that it was learned from.
-        kept = replace(twin, status="live", origin="written" if twin.origin == "written" else "edited")
+        kept = replace(
+            twin, status="live", origin="written" if twin.origin == "written" else "edited"
+        )
         if kept != twin:
             procedures.put(tx, self._session.project, kept)
         content = Content.of(kept).completed_by(Content.of(new))
         return self._revise(tx, kept, content, "saved again")
 
-    def _revise(self, tx: Transaction, procedure: Procedure, content: Content, note: str) -> Procedure:
+    def _revise(
+        self, tx: Transaction, procedure: Procedure, content: Content, note: str
+    ) -> Procedure:
         if content.name != procedure.name:
             self._claim_name(tx, procedure.id, content.name)
         return versions.revise(tx, self._session.scope, procedure, content, note)
@@ -219,4 +223,6 @@ def _version(history: Sequence[Version], number: int) -> Version:
     for version in history:
         if version.number == number:
             return version
-    raise NotFoundError(f"the procedure has no version {number}; its latest is {history[-1].number}")
+    raise NotFoundError(
+        f"the procedure has no version {number}; its latest is {history[-1].number}"
+    )

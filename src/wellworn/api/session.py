@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wellworn.errors import InputError
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.scope import GLOBAL, Scope
+from wellworn.model.scope import Scope
+from wellworn.project import Project
 from wellworn.settings import Settings
 from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
-from wellworn.text.plain import plain
 
 if TYPE_CHECKING:
     from wellworn.api.indexing import Index
@@ -24,17 +24,20 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MAX_NAME_CHARACTERS = 500
-
 
 class Resources:
     """What all views of one open memory share. The costly parts are made on first use."""
 
     def __init__(
-        self, store: Store, settings: Settings, embedder: Any, notify: Callable[[str], None]
+        self,
+        store: Store,
+        settings: Settings,
+        embedder: Any,
+        download: bool,
+        notify: Callable[[str], None],
     ) -> None:
         self.store, self.settings, self.notify = store, settings, notify
-        self._embedder = embedder
+        self._embedder, self._download = embedder, download
         self._index: Index | None = None
         self._lock = threading.Lock()
 
@@ -50,7 +53,9 @@ class Resources:
 
         with self._lock:
             if self._index is None:
-                self._index = Index(self.store, self._embedder, self.notify)
+                self._index = Index(
+                    self.store, self._embedder, self.notify, download=self._download
+                )
             return self._index
 
 
@@ -58,21 +63,20 @@ class Resources:
 class Session:
     resources: Resources
     scope: Scope
-    root: Path | None = None
-    """The project's checkout, if it is known to be on this machine."""
+    checkout: Project
+    """Where the caller is working, which need not be in the project that it named."""
 
     def __post_init__(self) -> None:
-        if self.scope.project in ("", GLOBAL):
-            raise InputError(f"a project cannot be called {self.scope.project!r}")
-        for what, name in (("project", self.scope.project), ("subject", self.scope.subject)):
-            if not isinstance(name, str) or plain(name) != name or len(name) > MAX_NAME_CHARACTERS:
-                raise InputError(
-                    f"a {what} is named by printable text of at most {MAX_NAME_CHARACTERS} characters"
-                )
+        self.scope.checked()
 
     @property
     def project(self) -> str:
         return self.scope.project
+
+    @property
+    def root(self) -> Path | None:
+        """The project's top folder, if the caller is known to be working in it."""
+        return self.checkout.root if self.checkout.name == self.project else None
 
     @property
     def store(self) -> Store:

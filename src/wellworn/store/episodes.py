@@ -16,7 +16,9 @@ from wellworn.store.lookup import find_id
 _SEARCHED_CHARACTERS = 1_000
 
 
-def select(tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]) -> list[Episode]:
+def select(
+    tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]
+) -> list[Episode]:
     sql = f"SELECT body FROM episodes WHERE project = ? AND subject = ? AND {where}"
     rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
     return [from_json(Episode, body, "a stored episode") for (body,) in rows]

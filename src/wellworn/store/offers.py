@@ -76,7 +76,9 @@ def of_conversation(tx: Transaction, scope: Scope, conversation: str) -> list[Of
 
 
 def of_subject(tx: Transaction, scope: Scope) -> list[OfferRecord]:
-    return _select(tx, "project = ? AND subject = ? ORDER BY at, id", [scope.project, scope.subject])
+    return _select(
+        tx, "project = ? AND subject = ? ORDER BY at, id", [scope.project, scope.subject]
+    )
 
 
 def outcomes_by_version(tx: Transaction, project: str, item_id: UUID) -> Counter[tuple[int, bool]]:
@@ -118,7 +120,12 @@ def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
         f"SELECT subject, {', '.join(_COLUMNS)} FROM offers "
         "WHERE project = ? AND item_id = ? AND rated_at IS NOT NULL AND version >= ? "
         "AND level <> 'caution' ORDER BY rated_at DESC LIMIT ?",
-        [project, str(item_id), standings.judged_from_version(tx, project, item_id), JUDGED_RATINGS],
+        [
+            project,
+            str(item_id),
+            standings.judged_from_version(tx, project, item_id),
+            JUDGED_RATINGS,
+        ],
     )
     rated = [(row[0], _offer(row[1:])) for row in rows]
     saved_again = standings.get(tx, project, item_id).saved_again
@@ -140,4 +147,6 @@ def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
         if project == GLOBAL:
             tx.run(f"DELETE FROM {table} WHERE item_id = ?", [str(item_id)])
         else:
-            tx.run(f"DELETE FROM {table} WHERE project = ? AND item_id = ?", [project, str(item_id)])
+            tx.run(
+                f"DELETE FROM {table} WHERE project = ? AND item_id = ?", [project, str(item_id)]
+            )

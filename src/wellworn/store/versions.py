@@ -56,7 +56,9 @@ def revise(
     """Give a stored procedure new content, as its next version. The same content makes none."""
     if content == Content.of(procedure):
         return procedure
-    revised = replace(content.applied_to(procedure), version=procedure.version + 1, updated_at=now())
+    revised = replace(
+        content.applied_to(procedure), version=procedure.version + 1, updated_at=now()
+    )
     if not learned and procedure.origin == "learned":
         revised.origin = "edited"
     _save(tx, scope, revised, note, learned=learned)

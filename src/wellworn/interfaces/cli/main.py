@@ -75,8 +75,12 @@ def _load(name: str) -> click.Command:
 
 @click.group(cls=_Wellworn, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--store", metavar="PATH_OR_URL", help="The memory to use.  [env: WELLWORN_STORE]")
-@click.option("--project", metavar="NAME", help="Default: this repository.  [env: WELLWORN_PROJECT]")
-@click.version_option(__version__, "--version", prog_name="wellworn", message="%(prog)s %(version)s")
+@click.option(
+    "--project", metavar="NAME", help="Default: this repository.  [env: WELLWORN_PROJECT]"
+)
+@click.version_option(
+    __version__, "--version", prog_name="wellworn", message="%(prog)s %(version)s"
+)
 @click.pass_context
 def cli(ctx: click.Context, store: str | None, project: str | None) -> None:
     """Procedural memory for agents: learn what worked, and offer it when the task returns."""

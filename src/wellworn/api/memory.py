@@ -1,0 +1,161 @@
+"""`Memory`: the way into the library. It only delegates, and loads each part on first use."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+from uuid import UUID
+
+from wellworn.api.session import Resources, Session
+from wellworn.errors import InputError
+from wellworn.model.scope import Scope
+from wellworn.project import find_project
+from wellworn.settings import default_store, load_settings
+from wellworn.store.database import LOCK_WAIT_SECONDS, Store
+
+if TYPE_CHECKING:
+    from wellworn.api.learning import Progress, Source
+    from wellworn.api.procedures import Procedures
+    from wellworn.model.advice import Advice
+    from wellworn.model.episode import Outcome
+    from wellworn.model.procedure import Procedure
+    from wellworn.model.report import LearnReport
+
+
+class Memory:
+    """One project's memory. Safe to share between threads.
+
+    Args:
+        store: A file's path. Default: the settings' store, else a file in the user's data folder.
+        project: Its name. Default: the repository that `folder` is in.
+        folder: Where the work is done, for the project and its settings. Default: here.
+        embedder: A model's name or folder, "none" for words alone, or a function from texts to
+            vectors. Default: the settings' embedder.
+        download: Whether the embedding model may be fetched if it is not on this machine.
+        lock_timeout: How many seconds to wait for another writer.
+        on_notice: Is told, once each, of a download and of a fall back to words alone.
+            Default: a warning on the `wellworn` logger.
+    """
+
+    def __init__(
+        self,
+        store: str | os.PathLike[str] | None = None,
+        project: str | None = None,
+        *,
+        folder: str | os.PathLike[str] = ".",
+        embedder: str | Callable[[list[str]], Any] | None = None,
+        download: bool = True,
+        lock_timeout: float = LOCK_WAIT_SECONDS,
+        on_notice: Callable[[str], None] | None = None,
+    ) -> None:
+        here = find_project(Path(folder))
+        settings = load_settings(here.root)
+        if project is None:
+            project = settings.project or here.name
+        scope = Scope(project).checked()
+        opened = Store(os.fspath(store or settings.store or default_store()), wait=lock_timeout)
+        resources = Resources(
+            opened, settings, embedder or settings.embedder, download, on_notice or _log
+        )
+        self._session = Session(resources, scope, here)
+        self._owns_store = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"Memory({self._session.store.dialect.label!r}, project={self.project!r})"
+
+    def close(self) -> None:
+        """Release the store. Closing a view made by `scope` leaves the store open."""
+        if self._owns_store:
+            self._session.store.close()
+
+    @property
+    def project(self) -> str:
+        return self._session.project
+
+    @property
+    def subject(self) -> str | None:
+        return self._session.scope.subject or None
+
+    def scope(self, *, subject: str | None = None, project: str | None = None) -> Self:
+        """A view for one end user, or of another project. Cheap enough for every request."""
+        if subject == "":
+            raise InputError("a subject needs a name; leave it out for the project's own memory")
+        session = self._session
+        if project not in (None, session.project):
+            session = replace(session, scope=replace(session.scope, project=project))
+        view = copy(self)
+        view._session = session if subject is None else session.about(subject)
+        view._owns_store = False
+        return view
+
+    @property
+    def procedures(self) -> Procedures:
+        from wellworn.api.procedures import Procedures
+
+        return Procedures(self._session)
+
+    def learn(
+        self,
+        sources: Source | Iterable[Source] | None = None,
+        *,
+        on_progress: Progress | None = None,
+    ) -> LearnReport:
+        """Learn from files, folders or episodes; with none, from this project's transcripts.
+
+        A bad file or line is named in the report, and the rest is kept.
+        """
+        from wellworn.api.learning import learn
+
+        return learn(self._session, sources, on_progress)
+
+    def learn_messages(
+        self, messages: Sequence[Any], *, outcome: Outcome | None = None
+    ) -> LearnReport:
+        """Learn from a list of OpenAI or Anthropic messages. `outcome` is that of its last task."""
+        from wellworn.api.learning import learn_messages
+
+        return learn_messages(self._session, messages, outcome)
+
+    def recall(self, text: str, limit: int = 3, *, abstain: bool = True) -> Advice:
+        """The advice for a task, in the user's words."""
+        from wellworn.api.recalling import recall
+
+        return recall(self._session, text, limit=limit, abstain=abstain)
+
+    def open_hint(self, offer_id: UUID | str) -> Procedure:
+        """The whole procedure behind a hint. Recall learns that the hint was worth opening."""
+        from wellworn.api.ratings import mark_opened
+
+        return self.procedures.get(mark_opened(self._session, offer_id).item_id)
+
+    def rate(
+        self, offer_id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
+    ) -> None:
+        """Say whether an offer, of a procedure or a fix, helped. An offer has one vote."""
+        from wellworn.api.ratings import rate
+
+        rate(self._session, offer_id, helped, reason, reward)
+
+
+def session_of(memory: Memory) -> Session:
+    """For wellworn's own interfaces, which use operations that are not public."""
+    return memory._session
+
+
+def _log(notice: str) -> None:
+    import logging
+
+    logger = logging.getLogger("wellworn")
+    if not logger.handlers:
+        logger.addHandler(logging.NullHandler())  # or Python would print it
+    logger.warning("%s", notice)
