@@ -1,0 +1,43 @@
+"""The procedural memory graph: what must become true, and what to do for it."""
+
+from wellworn.model.graph.actions import Action, ActionGroup, Capture, Choice, ForEach
+from wellworn.model.graph.conditions import Condition
+from wellworn.model.graph.plain import graph_of, graph_of_steps
+from wellworn.model.graph.provenance import Demonstration, Dropped, Provenance
+from wellworn.model.graph.structure import (
+    DONE,
+    FORMAT,
+    Exit,
+    Graph,
+    Milestone,
+    Parameter,
+    State,
+    WorldObject,
+)
+from wellworn.model.graph.world import Question, Reveal, Travel, World
+
+__all__ = [
+    "DONE",
+    "FORMAT",
+    "Action",
+    "ActionGroup",
+    "Capture",
+    "Choice",
+    "Condition",
+    "Demonstration",
+    "Dropped",
+    "Exit",
+    "ForEach",
+    "Graph",
+    "Milestone",
+    "Parameter",
+    "Provenance",
+    "Question",
+    "Reveal",
+    "State",
+    "Travel",
+    "World",
+    "WorldObject",
+    "graph_of",
+    "graph_of_steps",
+]

@@ -1,0 +1,126 @@
+"""The little grammar that reading an observation takes: words, clauses and negation.
+
+The word lists are English. In another language words and clauses are still found and compared.
+"""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)|\w+(?:['’-]\w+)*")
+_CLAUSE_END = re.compile(r"[\n;:,()—]|[.!?](?!\w)|\bbut\b")
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+ARTICLES = frozenset({"a", "an", "the", "some"})
+
+
+def vocabulary(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+NEGATIONS = vocabulary("no not none never nothing neither nor cannot without")
+PREPOSITIONS = vocabulary(
+    "about above across after against along around at before behind below beside between by "
+    "containing for from holding in inside into near of on onto over through to toward towards "
+    "under until with"
+)
+FUNCTION_WORDS = (
+    ARTICLES
+    | PREPOSITIONS
+    | vocabulary(
+        "also am and are as be been being but called can could did do does had has have he her "
+        "here his i if is it its just may me might must my named now or our she should so than "
+        "that their them then there these they this those titled too very was we were what when "
+        "where which while who will would you your"
+    )
+)
+
+
+def words(text: str) -> list[str]:
+    """Words and numbers, in lower case."""
+    return _WORD.findall(text.lower())
+
+
+def located_words(text: str) -> list[re.Match[str]]:
+    return list(_WORD.finditer(text))
+
+
+def number(value: object) -> float | None:
+    """The number that a value is or spells, if any."""
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int | float):
+        return float(value) if value == value else None
+    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+        return float(value)
+    return None
+
+
+@lru_cache(maxsize=8192)
+def stem(word: str) -> str:
+    """Enough of a word that its plural, past and -ing forms agree."""
+    for ending in ("ing", "ed", "es", "s"):
+        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+            word = word.removesuffix(ending)
+            break
+    if len(word) > 3 and word.isalpha() and (word[-1] == "e" or word[-1] == word[-2]):
+        return word[:-1]
+    return word
+
+
+def is_negation(word: str) -> bool:
+    return word in NEGATIONS or word.endswith(("n't", "n’t"))
+
+
+def content(text: str) -> list[str]:
+    """The stems of the words that carry a text's meaning."""
+    return [stem(w) for w in words(text) if w not in FUNCTION_WORDS and not is_negation(w)]
+
+
+def clauses(text: str) -> list[str]:
+    return [part.strip() for part in _CLAUSE_END.split(text) if part.strip()]
+
+
+def is_negated(clause: str) -> bool:
+    return any(map(is_negation, words(clause)))
+
+
+def find_run(haystack: list[str], run: list[str]) -> int | None:
+    """Where `run` first stands, unbroken, in `haystack`."""
+    for start, word in enumerate(haystack):
+        if run and word == run[0] and haystack[start : start + len(run)] == run:
+            return start
+    return None
+
+
+def contains(text: str, phrase: str) -> bool:
+    """Whether the phrase's words stand together in the text, whatever their case."""
+    return find_run(words(text), words(phrase)) is not None
+
+
+def mentions(text: str, phrase: str, share: float | None = None) -> bool:
+    """Whether the text says the phrase: "no leak shows" does not say "leak shows".
+
+    With a `share`, one clause need only hold that much of the phrase's meaning, in any order.
+    """
+    if share is not None:
+        wanted = set(content(phrase))
+        return bool(wanted) and any(
+            is_negated(clause) == is_negated(phrase)
+            and len(wanted.intersection(content(clause))) >= share * len(wanted)
+            for clause in clauses(text)
+        )
+    run = words(phrase)
+    if len(clauses(phrase)) > 1:
+        return contains(text, phrase)
+    for clause in map(words, clauses(text)):
+        start = find_run(clause, run)
+        if start is not None and not any(map(is_negation, clause[max(0, start - 2) : start])):
+            return True
+    return False
+
+
+def slug(text: str, most: int = 5) -> str:
+    """A short name for a node, from the first words of its text that mean something."""
+    found = [re.sub(r"\W", "-", word).strip("-") for word in words(text)]
+    telling = [word for word in found if word not in FUNCTION_WORDS] or found
+    return "-".join(telling[:most]) or "step"
