@@ -1,0 +1,76 @@
+"""`wellworn learn`"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import click
+
+from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.text.plain import counted
+
+if TYPE_CHECKING:
+    from wellworn.model.report import LearnReport
+
+_SKIPPED_SHOWN = 20
+
+
+@click.command()
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
+@json_option
+@click.pass_obj
+def learn(app: App, paths: tuple[str, ...], as_json: bool) -> None:
+    """Learn from transcripts and episode files.
+
+    A PATH is a file (gzip too) or a folder, and its format is told from its content. With no
+    PATH, learn from this project's conversations with Claude Code, Codex and Gemini CLI.
+
+    A bad line or file is named and the rest is kept. The exit status is 1 if a file was bad and
+    nothing at all could be read.
+    """
+    with progress_bar("Learning") as on_progress:
+        report = app.memory.learn(paths or None, on_progress=on_progress)
+    if as_json:
+        say_json(report)
+    elif paths or report.files or report.skipped:
+        say_report(report)
+    else:
+        say(f"Found no conversations of the project {app.memory.project}.")
+        say("Run this in the project's folder, or name the files: wellworn learn PATH...")
+    if report.skipped and not report.episodes + report.already_known and not report.files:
+        sys.exit(1)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn(), "files")
+    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task(title, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def say_report(report: LearnReport) -> None:
+    formats = ", ".join(f"{count} {name}" for name, count in sorted(report.files.items()))
+    files = counted(sum(report.files.values()), "file") + (f" ({formats})" if formats else "")
+    new = f"{counted(report.episodes, 'new episode')} of {counted(report.steps, 'step')}"
+    known = f"; {report.already_known:,} already known" if report.already_known else ""
+    say(f"Read     {files}: {new if report.episodes else 'nothing new'}{known}")
+    if report.episodes:
+        say(
+            f"Learned  {counted(report.procedures, 'procedure')}, "
+            f"{counted(report.cautions, 'caution')}, {counted(report.fixes, 'fix', 'fixes')}"
+        )
+    skipped = sorted(report.skipped, key=lambda each: not each.damaged)
+    for number, each in enumerate(skipped[:_SKIPPED_SHOWN]):
+        say(f"{'' if number else 'Skipped':<9}{each}")
+    if len(skipped) > _SKIPPED_SHOWN:
+        say(f"{'':<9}and {len(skipped) - _SKIPPED_SHOWN:,} more; --json lists them")

@@ -1,0 +1,32 @@
+"""`wellworn rate`"""
+
+import click
+
+from wellworn.errors import NotFoundError
+from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+
+
+@click.command()
+@click.argument("id")
+@click.argument("verdict", type=click.Choice(["helped", "failed"]))
+@click.option("--reason", default="", help="Why. Shown if the procedure becomes a caution.")
+@click.option("--reward", default=0.0, help="A number of your own, kept as a mean.")
+@json_option
+@click.pass_obj
+def rate(app: App, id: str, verdict: str, reason: str, reward: float, as_json: bool) -> None:
+    """Say whether advice helped.
+
+    ID is that of an offer, as the advice shows it, or that of a procedure.
+    """
+    helped = verdict == "helped"
+    try:
+        app.memory.rate(id, helped, reason=reason, reward=reward)
+    except NotFoundError:
+        try:
+            app.memory.procedures.rate(id, helped, reason=reason, reward=reward)
+        except NotFoundError as error:
+            raise NotFoundError(f"no offer or procedure has the id {id}") from error
+    if as_json:
+        say_json({"id": id, "helped": helped})
+    else:
+        say(f"Noted: it {'helped' if helped else 'did not help'}.")
