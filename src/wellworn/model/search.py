@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
+from wellworn.model.instant import Instant
 from wellworn.model.procedure import Procedure
 
-ItemKind = Literal["procedure", "fix", "fact", "episode"]
+ItemKind = Literal["procedure", "fix", "fact", "episode", "prompt"]
+"""A prompt is indexed once an offer that answered it has been opened or rated."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,28 @@ class Document:
     body: str = ""
     cues: tuple[str, ...] = ()
     """Other ways in which it has been asked for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document as a search finds it."""
+
+    id: UUID
+    terms: str
+    """The `text.words.features` of its title, its body and each cue: a line each."""
+    vectors: bytes | None
+    """Of its title, its whole text and each cue, packed; None in a search by words alone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """What came of offering a procedure for a prompt."""
+
+    prompt_id: UUID
+    procedure_id: UUID
+    verdict: Literal["opened", "helped", "followed", "failed", "missed"]
+    """It "missed" when it was turned down unread, and was "followed" when seen to work."""
+    at: Instant
 
 
 def procedure_document(procedure: Procedure) -> Document:

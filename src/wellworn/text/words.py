@@ -24,6 +24,8 @@ _WORD = re.compile(
     rf"([{_UNSPACED}]+)|(\b[CcFf](?:\+\+|#)|[{_INDIC}]+|[^\W_{_UNSPACED}]+)",
 )
 _HUMP = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]?[a-z]+|[A-Z]+s?|\d+")
+_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_PREFIX = 4
 _ACCENT = re.compile("[\u0300-\u036f]")
 _VOWEL = re.compile("[aeiouy]")
 _DERIVED = (
@@ -51,6 +53,22 @@ def words(text: str) -> list[str]:
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning, in order and with repeats."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def features(text: str) -> list[str]:
+    """What is indexed: each term, and its first letters, which `cert` shares with `certificate`."""
+    found = terms(text)
+    return found + [term[:_PREFIX] + "*" for term in found]
+
+
+def spellings(text: str) -> set[str]:
+    """The words that a mistyped one could be corrected to."""
+    return {word for word in words(text) if len(word) > _PREFIX and word.isalpha()}
+
+
+def spaced(text: str) -> str:
+    """The text with its identifiers split into words, which a sentence encoder reads better."""
+    return _JOINT.sub(" ", text)
 
 
 @lru_cache(maxsize=50_000)

@@ -1,0 +1,182 @@
+"""Keeping vectors up to date, and opening the index for a search."""
+
+from __future__ import annotations
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from wellworn.errors import EmbeddingError, InputError, StoreError
+from wellworn.model.scope import Scope
+from wellworn.model.search import ItemKind
+from wellworn.store.database import Store
+from wellworn.store.dialect import Transaction
+from wellworn.store.search import documents, shelves
+from wellworn.store.search.shelves import Shelf
+from wellworn.text.embedding import Encode
+
+if TYPE_CHECKING:
+    from wellworn.store.search.catalog import ShelvedCatalog
+    from wellworn.store.search.engine import Engine
+    from wellworn.text.embedding.embedder import Embedder
+
+WORDS_ALONE = "none"
+# How long a recall embeds what others have left, before it answers on words alone.
+PATIENCE_SECONDS, HURRIED_SECONDS = 5.0, 0.2
+RETRY_SECONDS = 300.0
+"""A server that started offline tries for its model again after this long."""
+_BATCH, _HURRIED_BATCH = 64, 4  # documents to a commit
+_WORTH_MENTIONING = 500  # documents: about ten seconds of work
+
+
+class Index:
+    """One for each open store; safe to share between threads.
+
+    With `download=False`, for a caller that must not keep anyone waiting, the model is never
+    fetched and a recall spends only a moment on vectors that are missing.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        embedder: str | Encode,
+        notify: Callable[[str], None],
+        *,
+        download: bool = True,
+    ) -> None:
+        if not (callable(embedder) or (isinstance(embedder, str) and embedder)):
+            raise InputError('embedder must be a name, a folder, a function, "default" or "none"')
+        self._store, self._choice, self._notify, self._download = store, embedder, notify, download
+        self._embedder: Embedder | None = None
+        self._engine: Engine | None = None
+        self._next_try = math.inf if embedder == WORDS_ALONE else -math.inf
+        self._said: set[str] = set()
+        self._loading = threading.Lock()
+        self.problem = ""
+        """Why the model could not be used, the last time that it could not."""
+
+    def embedder(self) -> Embedder | None:
+        """The model, loaded on first use; None when search goes by words alone."""
+        with self._loading:
+            if self._embedder is None and time.monotonic() >= self._next_try:
+                from wellworn.text.embedding.embedder import load
+
+                try:
+                    self._embedder = load(
+                        self._choice, download=self._download, notify=self._notify
+                    )
+                except EmbeddingError as error:
+                    self._next_try = time.monotonic() + RETRY_SECONDS
+                    self.fall_back(str(error))
+            return self._embedder
+
+    def fall_back(self, problem: str) -> None:
+        """Say, once, that search goes by words alone."""
+        self.problem = problem
+        self._say_once("words", f"Searching by words alone: {problem}.")
+
+    def catch_up(self, project: str) -> None:
+        """Embed what has no vector yet. Never fails: the write before it has been kept."""
+        if self._choice == WORDS_ALONE or self._store.writing:
+            return
+        with self._store.read() as tx:
+            if self._embedder is None and not shelves.behind(tx, project, ""):
+                return
+        if embedder := self.embedder():
+            with self._store.read() as tx:
+                behind = shelves.behind(tx, project, embedder.space)
+            self._fill(embedder, behind, math.inf)
+
+    def rebuild(self, project: str) -> Embedder | None:
+        """Catch up, raising what is in the way, and drop the vectors of other models."""
+        if self._choice != WORDS_ALONE:
+            self._next_try = -math.inf
+        if (embedder := self.embedder()) is None:
+            if self._choice != WORDS_ALONE:
+                raise EmbeddingError(self.problem)
+            return None
+        with self._store.read() as tx:
+            behind = shelves.behind(tx, project, embedder.space)
+        if not self._fill(embedder, behind, math.inf):
+            raise EmbeddingError(self.problem)
+        with self._store.write(project) as tx:
+            documents.drop_other_spaces(tx, project, embedder.space)
+        return embedder
+
+    def ready(self, scope: Scope, kinds: Iterable[ItemKind]) -> Embedder | None:
+        """The model, if there is something to search and all of it has that model's vectors."""
+        known = self._embedder
+        with self._store.read() as tx:
+            visible = shelves.visible(tx, scope, known.space if known else "")
+        if not (searched := [shelf for kind in kinds for shelf in visible.get(kind, ())]):
+            return None
+        if known is None:
+            return self.embedder() and self.ready(scope, kinds)
+        behind = [shelf for shelf in searched if shelf.embedded < shelf.clock]
+        patience = PATIENCE_SECONDS if self._download else HURRIED_SECONDS
+        return known if self._fill(known, behind, time.monotonic() + patience) else None
+
+    def catalogs(
+        self, tx: Transaction, scope: Scope, kinds: Iterable[ItemKind], embedder: Embedder | None
+    ) -> dict[ItemKind, ShelvedCatalog]:
+        """What the scope can search, of the kinds that it has any of."""
+        space, dimensions = (embedder.space, embedder.dimensions) if embedder else ("", 0)
+        visible = shelves.visible(tx, scope, space)
+        if not (wanted := [kind for kind in kinds if kind in visible]):
+            return {}
+        from wellworn.store.search.catalog import ShelvedCatalog
+        from wellworn.store.search.engine import engine_for
+
+        self._engine = self._engine or engine_for(tx.engine)
+        # What an open write has added may yet be rolled back, so no lasting engine may see it.
+        engine = engine_for(tx.engine) if self._store.writing else self._engine
+        return {
+            kind: ShelvedCatalog(
+                tx, kind, {s: engine.open(tx, s, space, dimensions) for s in visible[kind]}, space
+            )
+            for kind in wanted
+        }
+
+    def _fill(self, embedder: Embedder, behind: list[Shelf], deadline: float) -> bool:
+        """Whether every shelf was embedded to its end in time."""
+        waiting = sum(min(shelf.size, shelf.clock - shelf.embedded) for shelf in behind)
+        if waiting >= _WORTH_MENTIONING and deadline == math.inf:
+            self._notify(f"Embedding {waiting:,} items with {embedder.name}.")
+        try:
+            if all(self._fill_shelf(embedder, shelf, deadline) for shelf in behind):
+                return True
+            self._say_once(
+                "behind",
+                "Searching by words alone until every item is embedded; "
+                "`wellworn reindex` does that now.",
+            )
+        except (EmbeddingError, StoreError) as error:
+            self.fall_back(str(error))
+        return False
+
+    def _fill_shelf(self, embedder: Embedder, shelf: Shelf, deadline: float) -> bool:
+        from wellworn.text.embedding.vectors import pack
+
+        reached, size = shelf.embedded, _BATCH if deadline == math.inf else _HURRIED_BATCH
+        while reached < shelf.clock:
+            if time.monotonic() > deadline:
+                return False
+            with self._store.read() as tx:
+                batch = documents.unembedded(tx, shelf, reached, size)
+            texts = list(dict.fromkeys(text for texts in batch.values() for text in texts))
+            places = {text: place for place, text in enumerate(texts)}
+            vectors = {}
+            if texts:
+                rows = embedder.embed(texts)
+                vectors = {n: pack(rows[[places[t] for t in own]]) for n, own in batch.items()}
+            reached = max(batch) if len(batch) == size else max([shelf.clock, *batch])
+            with self._store.write(shelf.project) as tx:
+                documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
+        return True
+
+    def _say_once(self, topic: str, message: str) -> None:
+        if topic not in self._said:
+            self._said.add(topic)
+            self._notify(message)

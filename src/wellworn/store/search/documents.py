@@ -1,0 +1,123 @@
+"""Documents and their vectors."""
+
+import json
+from collections.abc import Mapping, Sequence
+from uuid import UUID
+
+from wellworn.model.scope import Scope
+from wellworn.model.search import Document, Entry, ItemKind
+from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.search import shelves
+from wellworn.store.search.shelves import Shelf
+from wellworn.text.plain import head_and_tail
+from wellworn.text.words import features, spellings
+
+# Characters indexed of each part. A longer text would match everything a little.
+MAX_TITLE, MAX_BODY, MAX_CUE = 1_000, 6_000, 300
+MAX_CUES = 32
+
+_ONE = "project = ? AND shelf = ? AND number = ?"
+
+
+def put(tx: Transaction, scope: Scope, document: Document) -> None:
+    """Index the document in place of the item's earlier one. Its vectors are made later."""
+    parts = [
+        head_and_tail(document.title, MAX_TITLE),
+        head_and_tail(document.body, MAX_BODY),
+        *(head_and_tail(cue, MAX_CUE) for cue in document.cues[:MAX_CUES]),
+    ]
+    texts = json.dumps(parts, ensure_ascii=False)
+    name = shelves.name_of(document.kind, scope.subject)
+    item = [scope.project, document.kind, str(document.id)]
+    held = tx.row(
+        "SELECT shelf, texts FROM documents WHERE project = ? AND kind = ? AND id = ?", item
+    )
+    if held == (name, texts):
+        return
+    if held:
+        remove(tx, scope.project, document.kind, document.id)
+    lines = [features(part) for part in parts]
+    length = len(lines[0]) + len(lines[1])
+    number = shelves.tick(tx, scope.project, name, size=1, length=length)
+    terms = "\n".join(" ".join(line) for line in lines)
+    tx.run(
+        "INSERT INTO documents (project, kind, id, shelf, number, length, terms, spellings, texts) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [*item, name, number, length, terms, " ".join(sorted(spellings("\n".join(parts)))), texts],
+    )
+
+
+def remove(tx: Transaction, project: str, kind: ItemKind, item_id: UUID) -> None:
+    """Erase the item's text, terms and vectors, if it has any."""
+    for name, number, length in tx.rows(
+        "DELETE FROM documents WHERE project = ? AND kind = ? AND id = ? "
+        "RETURNING shelf, number, length",
+        [project, kind, str(item_id)],
+    ):
+        clock = shelves.tick(tx, project, name, size=-1, length=-length)
+        tx.run(f"DELETE FROM vectors WHERE {_ONE}", [project, name, number])
+        tx.run("INSERT INTO removals VALUES (?, ?, ?, ?)", [project, name, clock, number])
+
+
+def unembedded(tx: Transaction, shelf: Shelf, after: int, limit: int) -> dict[int, list[str]]:
+    """By number, the next documents' texts to embed: the title, the whole, and each cue."""
+    rows = tx.rows(
+        "SELECT number, texts FROM documents WHERE project = ? AND shelf = ? AND number > ? "
+        "ORDER BY number LIMIT ?",
+        [*shelf.key, after, limit],
+    )
+    found = {}
+    for number, texts in rows:
+        title, body, *cues = json.loads(texts)
+        found[number] = [title, f"{title}\n{body}".strip(), *cues]
+    return found
+
+
+def save_vectors(
+    tx: Transaction, shelf: Shelf, space: str, vectors: Mapping[int, bytes], clock: int
+) -> None:
+    """Keep those whose documents are still there, and note that all up to `clock` have theirs."""
+    tx.run_many(
+        "INSERT INTO vectors (project, shelf, number, space, data) "
+        f"SELECT project, shelf, number, ?, ? FROM documents WHERE {_ONE} ON CONFLICT DO NOTHING",
+        ([space, data, *shelf.key, number] for number, data in vectors.items()),
+    )
+    tx.run(
+        "INSERT INTO embedded VALUES (?, ?, ?, ?) ON CONFLICT (project, shelf, space) "
+        "DO UPDATE SET clock = excluded.clock WHERE excluded.clock > embedded.clock",
+        [*shelf.key, space, clock],
+    )
+
+
+def drop_other_spaces(tx: Transaction, project: str, space: str) -> None:
+    for table in ("vectors", "embedded"):
+        tx.run(f"DELETE FROM {table} WHERE project = ? AND space <> ?", [project, space])
+
+
+def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Sequence[UUID]) -> list[int]:
+    return [
+        number
+        for batch in batches(map(str, ids))
+        for number, name in tx.rows(
+            "SELECT number, shelf FROM documents "
+            f"WHERE project = ? AND kind = ? AND id IN ({marks(batch)})",
+            [shelf.project, kind, *batch],
+        )
+        if name == shelf.name
+    ]
+
+
+def entries(tx: Transaction, shelf: Shelf, space: str, numbers: Sequence[int]) -> list[Entry]:
+    """Oldest first. With a space, only the documents that have vectors in it."""
+    return [
+        Entry(UUID(item_id), terms, data)
+        for batch in batches(sorted(numbers))
+        for item_id, terms, data in tx.rows(
+            "SELECT id, terms, data FROM documents AS d LEFT JOIN vectors AS v "
+            "ON v.project = d.project AND v.shelf = d.shelf AND v.number = d.number AND space = ? "
+            f"WHERE d.project = ? AND d.shelf = ? AND d.number IN ({marks(batch)}) "
+            "ORDER BY d.number",
+            [space, *shelf.key, *batch],
+        )
+        if data or not space
+    ]

@@ -1,0 +1,35 @@
+"""What an engine provides for search. It only finds candidates: scoring them is shared."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
+
+from wellworn.store.dialect import Transaction
+from wellworn.store.search.shelves import Shelf
+from wellworn.text.embedding.vectors import Vectors
+
+
+class ShelfSearch(Protocol):
+    """One shelf, for the length of one transaction. Documents are named by their numbers."""
+
+    def frequencies(self, terms: Sequence[str]) -> list[int]:
+        """How many documents hold each term."""
+
+    def spelled(self, words: Iterable[str]) -> set[str]:
+        """Those of the words that are among some document's spellings."""
+
+    def by_words(self, weights: Mapping[str, float], limit: int) -> list[int]:
+        """About the documents whose terms weigh most."""
+
+    def by_vector(self, vector: Vectors, limit: int) -> list[int]:
+        """About the documents with the nearest vectors."""
+
+
+class Engine(Protocol):
+    def open(self, tx: Transaction, shelf: Shelf, space: str, dimensions: int) -> ShelfSearch:
+        """`space` is empty for a search by words alone."""
+
+
+def engine_for(name: str) -> Engine:
+    from wellworn.store.search.sqlite import SqliteSearch
+
+    return {"sqlite": SqliteSearch}[name]()

@@ -1,0 +1,78 @@
+"""Nearest vectors in memory: a scan of sign bits, then the exact cosines of a shortlist."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellworn.store.search.postings import best
+from wellworn.text.embedding.vectors import Vectors, quantised, unpack
+
+SHORTLIST = 1_000
+"""Up to this many rows are compared exactly; of more, the nearest this many by their bits."""
+_ROWS_PER_PLACE = 3  # a document with cues has several rows, and they tend to come up together
+
+
+class Neighbours:
+    """A row is the sum of a document's whole text and its title, or its whole text and a cue."""
+
+    def __init__(self, dimensions: int) -> None:
+        self._dimensions = dimensions
+        self._size = 0
+        self._rows = np.empty((0, dimensions), np.int8)
+        self._scales = np.empty(0, np.float32)  # 0 for a removed row
+        self._numbers = np.empty(0, np.int64)
+        self._bits = np.empty((-(-dimensions // 64), 0), np.uint64)  # by column, to scan fast
+        self._centre = np.zeros(dimensions, np.float32)
+
+    def add(self, documents: Sequence[tuple[int, bytes]]) -> None:
+        vectors = unpack(b"".join(data for _, data in documents), self._dimensions)
+        counts = np.array([len(data) // self._dimensions for _, data in documents])
+        wholes = np.repeat(np.cumsum(counts) - counts + 1, counts)
+        views = wholes != np.arange(len(vectors))
+        rows = vectors[views] + vectors[wholes[views]]
+        if not self._size and len(rows) >= SHORTLIST:
+            # Texts of one field agree in many signs; around their centre every bit tells.
+            self._centre = rows.mean(axis=0) / 2
+        start, end = self._size, self._size + len(rows)
+        self._make_room(end)
+        self._rows[start:end] = quantised(rows)
+        self._scales[start:end] = np.abs(rows).max(axis=1)
+        self._numbers[start:end] = np.repeat([number for number, _ in documents], counts - 1)
+        self._bits[:, start:end] = self._signs(rows / 2).T
+        self._size = end
+
+    def remove(self, numbers: Sequence[int]) -> None:
+        self._scales[: self._size][np.isin(self._numbers[: self._size], numbers)] = 0
+
+    def nearest(self, vector: Vectors, limit: int) -> list[int]:
+        places = self._shortlist(vector)
+        places = places[self._scales[places] > 0]
+        scores = np.einsum("ij,j", self._rows[places].astype(np.float32), vector)
+        scores *= self._scales[places]
+        leaders = best(scores, limit * _ROWS_PER_PLACE)
+        ranked = places[leaders[np.argsort(-scores[leaders])]]
+        return list(dict.fromkeys(self._numbers[ranked].tolist()))[:limit]
+
+    def _shortlist(self, vector: Vectors) -> NDArray[np.intp]:
+        if self._size <= SHORTLIST:
+            return np.arange(self._size)
+        distances = np.zeros(self._size, np.uint16)
+        for column, word in zip(self._bits, self._signs(vector[None])[0], strict=True):
+            distances += np.bitwise_count(column[: self._size] ^ word)
+        furthest = np.partition(distances, SHORTLIST)[SHORTLIST]
+        nearer, level = np.flatnonzero(distances < furthest), np.flatnonzero(distances == furthest)
+        return np.concatenate([nearer, level])[:SHORTLIST]
+
+    def _signs(self, rows: Vectors) -> NDArray[np.uint64]:
+        signs = np.zeros((len(rows), len(self._bits) * 64), np.bool_)
+        signs[:, : self._dimensions] = rows > self._centre
+        return np.packbits(signs, axis=1).view(np.uint64)
+
+    def _make_room(self, size: int) -> None:
+        if size > len(self._numbers):
+            more = size + size // 4 - len(self._numbers)
+            self._rows = np.pad(self._rows, ((0, more), (0, 0)))
+            self._scales = np.pad(self._scales, (0, more))
+            self._numbers = np.pad(self._numbers, (0, more))
+            self._bits = np.pad(self._bits, ((0, 0), (0, more)))

@@ -1,0 +1,6 @@
+"""Turning text into vectors. Nothing here loads a heavy library until a model is asked for."""
+
+from collections.abc import Callable, Iterable
+
+Encode = Callable[[list[str]], Iterable[Iterable[float]]]
+"""An embedding function: one vector for each text."""

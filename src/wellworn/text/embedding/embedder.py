@@ -1,0 +1,96 @@
+"""One face for every embedding model: checked unit vectors, and a name for the space they are in."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from wellworn.errors import EmbeddingError
+from wellworn.text.embedding import Encode
+from wellworn.text.embedding.files import DEFAULT_MODEL, locate
+from wellworn.text.embedding.onnx import OnnxEncoder
+from wellworn.text.embedding.vectors import Vectors, unit
+from wellworn.text.words import spaced
+
+# Unrelated sentences. Their vectors tell one model from another, and show how alike a model
+# finds texts that have nothing in common.
+_PROBES = (
+    "Restart the mail server",
+    "Bake a loaf of rye bread",
+    "Why is this invoice overdue?",
+    "Plant the tulips in autumn",
+    "The compiler rejects my code",
+    "Book a room near the station",
+)
+_DEFAULT_DIMENSIONS = 384
+_DEFAULT_LIKENESS = 0.05  # of the probes, for the model that recall's thresholds were set with
+_SAMPLE_BYTES = 65_536
+
+
+class Embedder:
+    space: str
+    """Equal for two embedders only if their vectors can be compared."""
+    dimensions: int
+    floor: float
+    """How much higher than the default model's its cosines are for unrelated texts."""
+
+    def __init__(self, encode: Encode, name: str, *, is_default: bool = False) -> None:
+        self._encode = encode
+        self.name = name
+        self.dimensions, self.floor, habits = _DEFAULT_DIMENSIONS, 0.0, ""
+        if not is_default:
+            probes = self._encoded(_PROBES)
+            likeness = (probes @ probes.T)[np.triu_indices(len(probes), 1)].mean()
+            self.dimensions = probes.shape[1]
+            self.floor = min(max(float(likeness) - _DEFAULT_LIKENESS, 0.0), 0.9)
+            # Where a vector peaks survives the noise of a remote service or another CPU.
+            habits = f"{probes.argmax(axis=1).tolist()}{probes.argmin(axis=1).tolist()}"
+        if isinstance(encode, OnnxEncoder):
+            habits = _fingerprint(encode.network)
+        self.space = hashlib.sha256(f"{name} {self.dimensions} {habits}".encode()).hexdigest()[:16]
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        vectors = self._encoded([spaced(text) for text in texts])
+        if vectors.shape[1] != self.dimensions:
+            raise EmbeddingError(
+                f"the embedder {self.name} gave {vectors.shape[1]} numbers for a text, "
+                f"and {self.dimensions} before"
+            )
+        return vectors
+
+    def knows(self, word: str) -> bool:
+        """Whether the word is common enough to be no slip of the keys."""
+        return isinstance(self._encode, OnnxEncoder) and self._encode.knows(word)
+
+    def _encoded(self, texts: Sequence[str]) -> Vectors:
+        try:
+            vectors = np.array(list(self._encode(list(texts))), dtype=np.float32)
+        except Exception as error:  # the caller's own code, or a native library
+            raise EmbeddingError(f"the embedder {self.name} failed: {error!r:.200}") from error
+        shaped = vectors.ndim == 2 and len(vectors) == len(texts) and vectors.size
+        if not shaped or not np.isfinite(vectors).all():
+            raise EmbeddingError(
+                f"the embedder {self.name} must return one list of finite numbers for each text"
+            )
+        return unit(vectors)
+
+
+def load(choice: str | Encode, *, download: bool, notify: Callable[[str], None]) -> Embedder:
+    """The embedder for "default", a model's name, a folder or a function."""
+    if not isinstance(choice, str):
+        return Embedder(choice, getattr(choice, "__qualname__", type(choice).__qualname__))
+    name = DEFAULT_MODEL if choice == "default" else choice
+    files = locate(name, download=download, notify=notify)
+    return Embedder(OnnxEncoder(files), name, is_default=name == DEFAULT_MODEL)
+
+
+def _fingerprint(network: Path) -> str:
+    """Tells sets of weights apart without reading them whole."""
+    size = network.stat().st_size
+    digest = hashlib.sha256(str(size).encode())
+    with network.open("rb") as file:
+        for quarter in range(4):
+            file.seek(size * quarter // 4)
+            digest.update(file.read(_SAMPLE_BYTES))
+    return digest.hexdigest()

@@ -1,0 +1,67 @@
+"""A sentence encoder in the ONNX format, run on the CPU."""
+
+import json
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wellworn.errors import EmbeddingError
+from wellworn.text.embedding.files import ModelFiles
+
+MAX_TOKENS = 256
+"""What small encoders are trained on; attention past that costs much and adds little."""
+_MAX_CHARACTERS = MAX_TOKENS * 16
+
+
+class OnnxEncoder:
+    def __init__(self, files: ModelFiles) -> None:
+        self.network = files.network
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
+        try:
+            self._load(files)
+        except Exception as error:  # onnxruntime's errors share no base but Exception
+            cause = str(error).partition("\n")[0][:200]
+            raise EmbeddingError(
+                f"the model in {files.tokenizer.parent} cannot be loaded ({cause}); "
+                "replace it, or delete it to have it fetched again"
+            ) from error
+
+    def _load(self, files: ModelFiles) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        onnxruntime.disable_telemetry_events()
+        tokenizer = Tokenizer.from_file(str(files.tokenizer))
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        options = onnxruntime.SessionOptions()
+        # One short text gains nothing from a pool, whose idle threads spin beside the agent.
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(
+            str(files.network), options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [argument.name for argument in self._session.get_inputs()]
+        pooling = json.loads(files.pooling.read_bytes()) if files.pooling else {}
+        self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
+
+    def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        # One at a time: a quantised network scales by the batch, which would shift the vectors.
+        return [self._encode(text) for text in texts]
+
+    def knows(self, word: str) -> bool:
+        """Whether the model has a token for the whole word, as it has for common ones."""
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
+
+    def _encode(self, text: str) -> NDArray[np.float32]:
+        ids = np.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], dtype=np.int64)
+        known = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
+        feed = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
+        output: NDArray[np.float32] = self._session.run(None, feed)[0][0]
+        if output.ndim == 1:  # the network pools for itself
+            return output
+        pooled: NDArray[np.float32] = output[0] if self._first_token_only else output.mean(axis=0)
+        return pooled
