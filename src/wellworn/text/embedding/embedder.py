@@ -1,4 +1,4 @@
-"""One face for every embedding model: checked unit vectors, and a name for the space they are in."""
+"""One face for every embedding model: checked unit vectors, and a name for their space."""
 
 import hashlib
 from collections.abc import Callable, Sequence
