@@ -1,0 +1,186 @@
+"""A timeline as CSV, the way people annotate a video or log a robot: one row for each action."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, cast, get_args
+
+from wellworn.errors import InputError
+from wellworn.formats.timeline import values
+from wellworn.formats.timeline.table import LineError, Row, Table, decoded, read_table, separator_of
+from wellworn.model.episode import Episode, Outcome, Start, Step
+from wellworn.model.ids import derived_id
+from wellworn.model.instant import Instant
+
+NAME = "timeline"
+# Times that begin later than this are read from a clock, not counted from the run's beginning.
+LATEST_FIRST_SECOND = 3600
+INPUT_PREFIX = "input."
+_DAY = re.compile(r"\d{1,4}[/.-]\w{1,3}[/.-]\d{1,4},? +(?=\d+:)")
+
+
+def is_timeline(head: bytes) -> bool:
+    return separator_of(decoded(head)) is not None
+
+
+def read_timeline(content: bytes, name: str) -> list[Episode]:
+    """The episodes in a file whose name, without its ending, is `name`. Raises LineError."""
+    table = read_table(decoded(content))
+    runs: dict[str, list[Row]] = {}
+    run = ""
+    for row in table.rows:
+        run = row.cells.get("episode", run)
+        runs.setdefault(run, []).append(row)
+    if not runs:
+        raise LineError(1, "there are no rows under the header")
+    reader = _Reader(table)
+    return [reader.episode(rows, name, run) for run, rows in runs.items()]
+
+
+@contextmanager
+def _at(row: Row) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise LineError(row.line, str(error)) from error
+
+
+class _Reader:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._numbers = values.Numbers(
+            row.cells.get(name, "") for row in table.rows for name in ("time", *table.readings)
+        )
+        self._units: dict[str, str] = {}
+
+    def episode(self, rows: list[Row], name: str, run: str) -> Episode:
+        first, *steps = _joined([self._step(row, time) for row, time in self._in_order(rows)])
+        if not steps:
+            raise LineError(rows[0].line, "no row of this run has an action")
+        goal = _first(rows, "goal") or _goal_from(name)
+        outcome = _outcome(rows)
+        begun = values.date_and_time(_first(rows, "time"))
+        # Files are renamed and their names recur, so a run is known by what it holds.
+        content = [goal, run, _first(rows, "time"), [(s.action, s.time, s.state) for s in steps]]
+        return Episode(
+            goal=goal,
+            steps=tuple(steps),
+            id=f"{name}/{run}" if run else name,
+            outcome=outcome,
+            basis=None if outcome == "unknown" else "stated",
+            at=Instant.of(begun) if begun and begun.tzinfo else None,
+            start=Start(first.observation, first.state),
+            source=NAME,
+            uuid=derived_id("episode", json.dumps(content, sort_keys=True)),
+        )
+
+    def _in_order(self, rows: list[Row]) -> list[tuple[Row, float | None]]:
+        times = self._times(rows)
+        if not times:
+            return [(row, None) for row in rows]
+        known = list(times.values())
+        if len(times) == len(rows) and known[0] > known[-1] and known == sorted(known)[::-1]:
+            rows = rows[::-1]
+        origin = latest = min(known)
+        place = {}
+        for row in rows:
+            time = times.get(row.line, latest)
+            if time == origin < latest:
+                raise LineError(row.line, "time starts again; name each run in an `episode` column")
+            place[row.line] = latest = time
+        rows = sorted(rows, key=lambda row: place[row.line])
+        if origin < LATEST_FIRST_SECOND and "action" in rows[0].cells:
+            origin = 0
+        return [
+            (row, round(times[row.line] - origin, 6) if row.line in times else None) for row in rows
+        ]
+
+    def _times(self, rows: list[Row]) -> dict[int, float]:
+        timed = [row for row in rows if not values.is_missing(row.cells.get("time", ""))]
+        days = {found[0] for row in timed if (found := _DAY.match(row.cells["time"]))}
+        # While the day stays the same, it does not matter whether its month is written first.
+        day = days.pop() if len(days) == 1 else ""
+        times = {}
+        for row in timed:
+            cell = row.cells["time"]
+            with _at(row):
+                if day and not values.date_and_time(cell):
+                    cell = re.sub(r"^(\d+:\d\d)$", r"\1:00", cell.removeprefix(day))
+                times[row.line] = values.seconds(cell, self._table.time_unit, self._numbers)
+        return times
+
+    def _step(self, row: Row, time: float | None) -> Step:
+        cells = row.cells
+        with _at(row):
+            read = {
+                name: self._reading(name, cells[name])
+                for name in self._table.readings
+                if not values.is_missing(cells.get(name, ""))
+            }
+            ok = values.worked(cells.get("ok", ""))
+        inputs = [name for name in read if name.startswith(INPUT_PREFIX)]
+        return Step(
+            action=" ".join(cells.get("action", "").split()),
+            input={name.removeprefix(INPUT_PREFIX): read.pop(name) for name in inputs},
+            ok=ok,
+            observation=cells.get("observation", ""),
+            note=cells.get("note", ""),
+            state=read,
+            time=time,
+        )
+
+    def _reading(self, name: str, cell: str) -> Any:
+        if cell.casefold() in values.TRUTHS:
+            return values.TRUTHS[cell.casefold()]
+        quantity = None if re.fullmatch(r"0\d+", cell) else self._numbers.quantity(cell)
+        if quantity is None:
+            return cell
+        number, unit = quantity
+        if unit and (usual := self._units.setdefault(name, unit)) != unit:
+            raise InputError(f"{name} is in {unit} here and in {usual} above; use one unit")
+        return number
+
+
+def _joined(rows: list[Step]) -> list[Step]:
+    """The start, then the steps. A row with no action tells more about the one before it."""
+    steps = [Step("")]
+    for row in rows:
+        if row.action:
+            steps.append(row)
+            continue
+        last = steps[-1]
+        steps[-1] = replace(
+            last,
+            ok=last.ok if row.ok is None else row.ok,
+            observation=_continued(last.observation, row.observation),
+            note=_continued(last.note, row.note),
+            state=last.state | row.state,
+        )
+    return steps
+
+
+def _continued(text: str, more: str) -> str:
+    return text if text.endswith(more) else f"{text}\n{more}".lstrip()
+
+
+def _first(rows: list[Row], column: str) -> str:
+    return next((row.cells[column] for row in rows if column in row.cells), "")
+
+
+def _goal_from(name: str) -> str:
+    """A file named change_a_tyre-07 holds a run of: change a tyre."""
+    return re.sub(r"[\s_-]+", " ", re.sub(r"[\s_()\d-]+$", "", name)).strip() or name
+
+
+def _outcome(rows: list[Row]) -> Outcome:
+    for row in reversed(rows):
+        cell = row.cells.get("outcome", "").casefold()
+        if cell in get_args(Outcome):
+            return cast(Outcome, cell)
+        if cell in values.WORKED:
+            return "success" if values.WORKED[cell] else "failure"
+        if not values.is_missing(cell):
+            raise LineError(row.line, f"the outcome is {cell!r}; write success, failure or unknown")
+    return "unknown"

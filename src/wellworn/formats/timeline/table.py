@@ -1,0 +1,173 @@
+"""Finds the table in a CSV file, whatever its encoding, its separator and the rows above it."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from wellworn.errors import FormatError
+
+SEPARATORS = ",;\t|"
+MOST_ROWS_ABOVE_HEADER = 30
+# Each column that has a meaning, with the names it may bear, the likeliest first.
+COLUMNS = {
+    "action": ("action", "actions", "activity", "step", "event"),
+    "time": ("time", "timestamp", "seconds", "t", "elapsed", "start", "start time", "datetime"),
+    "observation": ("observation", "observations", "observed", "result"),
+    "ok": ("ok", "success", "worked"),
+    "note": ("note", "notes", "narration", "comment", "comments"),
+    "goal": ("goal",),
+    "outcome": ("outcome",),
+    "episode": ("episode", "episode id", "demonstration", "demo", "run", "run id"),
+}
+_UNIT = re.compile(r"\s*[(\[](.*)[)\]]$|[_ ](s|sec|seconds|ms|min|minutes)$", re.IGNORECASE)
+_READING = re.compile(r"[^\W\d][\w -]*(\.[\w -]+)+")
+_HEADING = re.compile(r"#?\s*(goal|outcome)\s*(?::(.*)|$)", re.IGNORECASE | re.DOTALL)
+
+
+class LineError(FormatError):
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: dict[str, str]
+    """What is not blank, by the column's meaning or its `object.property`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    readings: list[str]
+    time_unit: str
+    rows: list[Row]
+
+
+def decoded(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace")
+    if b"\0" in content[:2]:
+        return content.decode("utf-16-le" if content[0] else "utf-16-be", errors="replace")
+    try:
+        # Not `final`: the head of a file may end in the middle of a character.
+        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
+    except UnicodeDecodeError:
+        return content.decode("cp1252", errors="replace")
+
+
+def separator_of(text: str) -> str | None:
+    """The separator under which a line near the top is a timeline's header."""
+    lines = islice(io.StringIO(text, newline=None), MOST_ROWS_ABOVE_HEADER + 1)
+    for line in lines:
+        for separator in SEPARATORS:
+            if _is_header([cell.strip().strip('"') for cell in line.split(separator)]):
+                return separator
+    return None
+
+
+def read_table(text: str) -> Table:
+    separator = separator_of(text)
+    if separator is None:
+        raise LineError(1, "no header was found: a timeline has the columns time and action")
+    records = _records(text, separator)
+    heading: dict[str, str] = {}
+    for line, header in records:
+        if _is_header(header):
+            columns = _columns(header, line)
+            break
+        heading |= _heading(header, separator)
+    else:
+        raise LineError(1, "a quotation mark above the header is never closed")
+    rows = [
+        Row(line, heading | _cells(cells, columns, header, line))
+        for line, cells in records
+        if cells != header and not _is_comment(cells, columns)
+    ]
+    unit = _UNIT.search(header[columns["time"]]) if "time" in columns else None
+    readings = [name for name in columns if name not in COLUMNS]
+    return Table(readings, (unit[1] or unit[2] or "").lower() if unit else "", rows)
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    lines = io.StringIO(text.rstrip("\x1a\0"), newline=None)
+    reader = csv.reader(
+        (line.rstrip(" \n") + "\n" for line in lines),
+        delimiter=separator,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for record in reader:
+            if any(cells := [cell.strip(" \t\n\xa0\ufeff\u200b") for cell in record]):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise LineError(line, f"this row is not valid CSV; check its quotes ({error})") from error
+
+
+def _plain_name(cell: str) -> str:
+    return re.sub(r"[\s_-]+", " ", _UNIT.sub("", cell).casefold()).strip("#:? ")
+
+
+def _reading_name(cell: str) -> str | None:
+    name = re.sub(r"\s*[(\[].*[)\]]$", "", cell)
+    if not _READING.fullmatch(name):
+        return None
+    return ".".join("_".join(part.split()) for part in name.split("."))
+
+
+def _is_header(cells: list[str]) -> bool:
+    # No name is this long, and a line of another format can be megabytes.
+    names = {_plain_name(cell) for cell in cells if len(cell) < 100}
+    found = {column for column, aliases in COLUMNS.items() if names.intersection(aliases)}
+    if "action" in names and len(cells) == 1:
+        return True
+    return "action" in found and (len(found) > 1 or any(map(_reading_name, names)))
+
+
+def _columns(header: list[str], line: int) -> dict[str, int]:
+    names = [_plain_name(cell) for cell in header]
+    chosen = {
+        next(alias for alias in aliases if alias in names): column
+        for column, aliases in COLUMNS.items()
+        if set(names).intersection(aliases)
+    }
+    columns: dict[str, int] = {}
+    for index, (cell, name) in enumerate(zip(header, names, strict=True)):
+        if column := chosen.get(name) or _reading_name(cell):
+            if column in columns:
+                raise LineError(line, f"two columns are named {cell!r}")
+            columns[column] = index
+    return columns
+
+
+def _heading(cells: list[str], separator: str) -> dict[str, str]:
+    """Reads "Goal: ..." from a row above the header."""
+    first, *rest = filter(None, cells)
+    found = _HEADING.fullmatch(first)
+    if not found:
+        return {}
+    value = f"{separator} ".join(filter(None, [(found[2] or "").strip(), *rest]))
+    return {found[1].lower(): value} if value else {}
+
+
+def _is_comment(cells: list[str], columns: dict[str, int]) -> bool:
+    return cells[0].startswith("#") and (columns.get("time") == 0 or not any(cells[1:]))
+
+
+def _cells(
+    cells: list[str], columns: dict[str, int], header: list[str], line: int
+) -> dict[str, str]:
+    if any(cells[len(header) :]):
+        raise LineError(
+            line,
+            f"this row has {len(cells)} cells and the header {len(header)}; "
+            "put quotes around a cell that holds the separator",
+        )
+    return {name: cells[at] for name, at in columns.items() if at < len(cells) and cells[at]}

@@ -1,0 +1,137 @@
+import pytest
+
+from wellworn.formats.timeline import is_timeline, read_timeline
+from wellworn.formats.timeline.table import LineError
+from wellworn.model.episode import Start, Step
+
+PLAIN = """\
+time,action,observation,ok,oven.heat,oven.open
+0,,Cold,,20.5,no
+12,Préchauffer,"Hot, at last",yes,180.5,no
+75,Open the door,,no,,yes
+"""
+STEPS = (
+    Step(
+        "Préchauffer",
+        {},
+        True,
+        "Hot, at last",
+        state={"oven.heat": 180.5, "oven.open": False},
+        time=12,
+    ),
+    Step("Open the door", ok=False, state={"oven.open": True}, time=75),
+)
+
+
+def read(text, name="bake_bread-07"):
+    (episode,) = read_timeline(text if isinstance(text, bytes) else text.encode(), name)
+    return episode
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        PLAIN,
+        PLAIN.encode("utf-8-sig"),
+        PLAIN.encode("utf-16"),
+        PLAIN.encode("utf-16-be"),
+        PLAIN.encode("cp1252"),
+        PLAIN.replace("\n", "\r\n"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", ",,\n,,,\n"),
+        "sep=;\n" + PLAIN.replace(",", ";").replace("Hot;", "Hot,").replace("0.5", "0,5"),
+        PLAIN.replace(",", "\t").replace("Hot\t", "Hot,"),
+        PLAIN.replace(",", ", ").replace("Hot,  ", "Hot, "),
+        "Kitchen log\n\n" + PLAIN.replace("\n12", "\n# later, on the same day\n12"),
+        PLAIN.replace("time,action", "Time (s), Action ").replace("heat", "heat (°C)"),
+        PLAIN.replace("0.5", "0.5 °C").replace("no,,yes", "FAIL,n/a,TRUE"),
+        "".join(PLAIN.splitlines(keepends=True)[line] for line in (0, 1, 3, 2)),
+        "".join(PLAIN.splitlines(keepends=True)[line] for line in (0, 3, 2, 1)),
+        "".join(PLAIN.splitlines(keepends=True)[line] for line in (0, 1, 2, 0, 3)),
+    ],
+)
+def test_a_timeline_reads_the_same_however_it_was_saved(content):
+    episode = read(content)
+    assert episode.steps == STEPS
+    assert episode.start == Start("Cold", {"oven.heat": 20.5, "oven.open": False})
+    assert episode.goal == "bake bread"
+    assert episode.uuid == read(PLAIN).uuid
+
+
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("time", "0:00", "1:15"),
+        ("time", "14:59:30", "15:00:45.000"),
+        ("time", "11:59:30 AM", "12:00:45 PM"),
+        ("time", "0s", "1m 15s"),
+        ("time_ms", "0", "75000"),
+        ("Time (min)", "0", "1.25"),
+        ("timestamp", "1790000000.5", "1790000075.5"),
+        ("timestamp", "2026-03-31T23:59:30Z", "2026-04-01T02:00:45+02:00"),
+        ("timestamp", "01/02/2026 09:30", "01/02/2026 09:31:15"),
+    ],
+)
+def test_times_become_seconds_since_the_beginning(header, first, second):
+    episode = read(f"{header},action\n{first},Knead\n{second},Rest\n")
+    assert [step.time for step in episode.steps] == [0, 75]
+
+
+def test_a_row_with_no_action_continues_the_one_before():
+    (step,) = read("time,action,result,arm.z\n1,Lift,moving,0\n2,,moving,4\n3,,stopped,9\n").steps
+    assert (step.observation, step.state) == ("moving\nstopped", {"arm.z": 9})
+
+
+def test_the_goal_and_outcome_may_stand_above_the_header():
+    episode = read("# Goal: Bake, then cool\nOutcome,failure\n" + PLAIN)
+    assert (episode.goal, episode.outcome) == ("Bake, then cool", "failure")
+
+
+def test_one_file_may_hold_several_runs_and_arguments():
+    text = "run,goal,step,action,input.grams\nA,Weigh,1,pour,5\n,,2,stop,\nB,Weigh,1,pour,7\n"
+    first, second = read_timeline(text.encode(), "scale")
+    assert (first.id, second.id) == ("scale/A", "scale/B")
+    assert first.steps == (Step("pour", {"grams": 5}), Step("stop"))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1,250", "2,5"], [1.25, 2.5]),
+        (["1,250", "2.5"], [1250, 2.5]),
+        (["1.250", "2,5"], [1250, 2.5]),
+        (["1.250", "1 250", "−3", "1e3"], [1.25, 1250, -3, 1000]),
+        (["007", "1.2.3", "on", "2nd shelf"], ["007", "1.2.3", "on", "2nd shelf"]),
+    ],
+)
+def test_a_number_is_read_in_the_light_of_the_others(cells, expected):
+    episode = read("action;tank.level\n" + "".join(f"Pump;{cell}\n" for cell in cells))
+    assert [step.state["tank.level"] for step in episode.steps] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("time,action\n", 1, "no rows"),
+        ("time,action\n1,\n", 2, "has an action"),
+        ("time,action\n1,Mix\nsoon,Bake\n", 3, "'soon' cannot be read"),
+        ("time,action\n1,Mix, then bake\n", 2, "put quotes"),
+        ('time,action\n1,"Mix\n2,Bake\n', 2, "check its quotes"),
+        ("time,action\n0,Mix\n5,Bake\n0,Mix\n5,Bake\n", 4, "time starts again"),
+        ("action,ok\nMix,perhaps\n", 2, "yes or no"),
+        ("action,outcome\nMix,tasty\n", 2, "success, failure or unknown"),
+        ("action;tank.level\nPump;1,250\n", 2, "1250 or 1.250"),
+        ("action,tank.level\nPump,5 ml\nPump,2 l\n", 3, "one unit"),
+        ("action,tank.level,tank.level\nPump,1,2\n", 1, "two columns"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_line(text, line, cause):
+    with pytest.raises(LineError, match=cause) as caught:
+        read(text)
+    assert caught.value.line == line
+
+
+@pytest.mark.parametrize("text", ["name,price\ntea,3\n", '{"goal": "x", "action": "y"}', ""])
+def test_other_files_are_not_taken_for_timelines(text):
+    assert not is_timeline(text.encode())
+    assert is_timeline(PLAIN.encode())
