@@ -1,0 +1,83 @@
+"""What can be told of a tool from its name, and how a call to it is written down."""
+
+import re
+
+from wellworn.learn.phrases import capitalised, wordset
+from wellworn.model.episode import Episode, Step
+
+MAX_PARAMETERS = 5
+_CLIENT_TOOLS = wordset("""
+    agent askuserquestion bashoutput closeagent codebaseinvestigator delegatetoagent enterplanmode
+    exitplanmode glob googlewebsearch grep grepsearch killbash killshell listdir listdirectory ls
+    lsp notebookread read readfile readmanyfiles requestuserinput savememory searchfilecontent
+    sendmessage skill slashcommand spawnagent task taskcreate taskget tasklist taskoutput taskstop
+    taskupdate think todoread todowrite toolsearch updateplan view viewimage wait waitagent
+    webfetch websearch writestdin writetodos
+""")
+"""With these an agent reads, searches and plans; they are no part of any method."""
+_EDITORS = wordset("""
+    applypatch createfile edit editfile multiedit notebookedit replace strreplace
+    strreplacebasededittool strreplaceeditor write writefile
+""")
+_LOOKUP_VERBS = wordset("""
+    browse calculate check compute count describe fetch find get inspect is list load look lookup
+    query read retrieve search show validate verify view
+""")
+_PREPOSITIONS = wordset("to from for by with of in on up out off")
+_PATCHED = re.compile(r"\*\*\* \w+ File: (.+)")
+
+
+def _squeezed(tool: str) -> str:
+    return re.sub(r"[\W_]", "", tool).lower()
+
+
+def tool_words(tool: str) -> list[str]:
+    """The words of a tool's own name, without the server that offers it."""
+    own = re.split(r"__|[./:]", tool)[-1] or tool
+    return re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", own) or [tool]
+
+
+def is_client_tool(tool: str) -> bool:
+    squeezed = _squeezed(tool)
+    return squeezed in _CLIENT_TOOLS or squeezed in _EDITORS or "wellworn" in squeezed
+
+
+def is_lookup(tool: str) -> bool:
+    """Whether its name says that it changes nothing."""
+    first, *rest = (word.lower() for word in tool_words(tool))
+    if first == "check" and rest[:1] in (["in"], ["out"]):
+        return False
+    return first in _LOOKUP_VERBS or bool({"get", "search", "lookup"}.intersection(rest))
+
+
+def edited_path(step: Step) -> str:
+    """The file that an editing tool changed."""
+    if _squeezed(step.action) not in _EDITORS or step.input.get("command") == "view":
+        return ""
+    texts = {key: value for key, value in step.input.items() if isinstance(value, str)}
+    paths = [value for key, value in texts.items() if "path" in key or key == "file"]
+    return next(iter(paths + _PATCHED.findall("\n".join(texts.values()))), "<file>")
+
+
+def call_text(tool: str, parameters: list[str]) -> str:
+    shown = parameters[:MAX_PARAMETERS] + ["…"] * (len(parameters) > MAX_PARAMETERS)
+    return f"{tool}({', '.join(shown)})"
+
+
+def call_form(step: Step) -> str:
+    return call_text(step.action, [f"<{key}>" for key in step.input])
+
+
+def tool_label(tool: str) -> str:
+    """The tool's name as a sentence: "Close the ticket" for `close_ticket`."""
+    verb, *rest = (word if word.isupper() else word.lower() for word in tool_words(tool))
+    if rest and rest[0] not in _PREPOSITIONS and rest[0] != "all":
+        rest.insert(0, "the")
+    return capitalised(" ".join([verb, *rest]))
+
+
+def is_shell_work(episode: Episode) -> bool:
+    """Whether it is the work of a coding agent, where commands recur and whole tasks seldom do."""
+    return bool(episode.folder and episode.conversation) or any(
+        step.command is not None or edited_path(step) for step in episode.steps
+    )

@@ -1,0 +1,7 @@
+"""Every learner. A new kind of lesson is one more entry here."""
+
+from wellworn.learn.evidence import Learner
+from wellworn.learn.methods.learner import MethodLearner
+from wellworn.learn.routines.learner import RoutineLearner
+
+LEARNERS: tuple[Learner, ...] = (RoutineLearner(), MethodLearner())

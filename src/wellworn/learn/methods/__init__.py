@@ -1,0 +1,1 @@
+"""Whole procedures, from runs of tool calls and from demonstrations told in words."""

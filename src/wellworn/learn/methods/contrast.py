@@ -1,0 +1,73 @@
+"""Warnings: what was refused or corrected on the way, and what set the failed runs apart."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from wellworn.learn.methods.traces import Refusal, Trace, changes_something
+from wellworn.learn.phrases import listed
+from wellworn.model.procedure import ProcedureStep
+from wellworn.text.plain import counted
+
+MAX_WARNINGS = 3
+MANY_RUNS = 5
+"""Among so many runs, what happened only once is chance."""
+
+
+def warnings(good: Sequence[Trace], failed: Sequence[Trace]) -> list[str]:
+    runs = [*good, *failed]
+    needed = 1 if len(runs) < MANY_RUNS else 2
+    found = [
+        *(f'The user said: "{said}"' for trace in runs for said in trace.corrections),
+        *_refusals(good, runs, needed),
+        *_differences(good, failed, needed),
+        *(f"A run failed: {trace.reason}" for trace in failed if trace.reason),
+    ]
+    return list(dict.fromkeys(found))[:MAX_WARNINGS]
+
+
+def quoted(step: str) -> str:
+    return f'"{step}"' if " " in step and "=" not in step else f"`{step}`"
+
+
+def refusal_text(refusal: Refusal) -> str:
+    return f"{quoted(refusal.step)} failed" + (f' with "{refusal.error}"' if refusal.error else "")
+
+
+def _refusals(good: Sequence[Trace], runs: Sequence[Trace], needed: int) -> Iterator[str]:
+    steps = set().union(*(trace.names for trace in good))
+    alike: dict[tuple[str, str], list[Refusal]] = {}
+    for refusal in (refusal for trace in runs for refusal in trace.refusals):
+        alike.setdefault((refusal.step, refusal.error), []).append(refusal)
+    for (step, error), refusals in sorted(alike.items(), key=lambda item: -len(item[1])):
+        recovered = [refusal for refusal in refusals if refusal.recovered]
+        changed = Counter(key for refusal in recovered for key in refusal.changed)
+        keys = [f"<{key}>" for key, count in changed.items() if count == len(recovered)]
+        if len(refusals) >= needed and (error or keys or step not in steps):
+            remedy = f"; it worked with another {listed(keys)}" if 0 < len(keys) < 3 else ""
+            yield refusal_text(refusals[0]) + remedy
+
+
+def _differences(good: Sequence[Trace], failed: Sequence[Trace], needed: int) -> Iterator[str]:
+    always = [act.name for act in good[0].acts if all(act.name in t.names for t in good)]
+    for name in always:
+        # A run that stopped short, or was refused the step, did not skip it.
+        later = set(always[always.index(name) + 1 :])
+        skipped = sum(
+            name not in trace.names | {refusal.step for refusal in trace.refusals}
+            and bool(later & trace.names)
+            for trace in failed
+        )
+        if skipped >= needed and 2 * skipped >= len(failed):
+            yield f"Do not skip {quoted(name)}: {counted(skipped, 'run')} without it failed"
+    ever = set().union(*(trace.names for trace in good))
+    extra = Counter(act.name for trace in failed for act in trace.acts if act.name not in ever)
+    for name, count in extra.most_common():
+        telling = good[0].narrated or changes_something(name)
+        if telling and count >= needed and 2 * count >= len(failed):
+            yield f"{counted(count, 'run')} that also did {quoted(name)} failed"
+
+
+def failed_steps(trace: Trace, steps: list[ProcedureStep]) -> list[ProcedureStep]:
+    """The steps of a failed run, up to the one that it never got past."""
+    stuck = [refusal.step for refusal in trace.refusals if not refusal.recovered]
+    return steps + [ProcedureStep(len(steps) + i, quoted(s)) for i, s in enumerate(stuck, 1)]

@@ -1,0 +1,79 @@
+"""The learner of whole procedures. Each run is sighted under the kind of task that it was."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any
+
+from wellworn.learn.calls import is_shell_work
+from wellworn.learn.details import Seen, as_detail, latest
+from wellworn.learn.evidence import Evidence, Lessons
+from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, ways
+from wellworn.learn.methods.traces import Trace, read_trace
+from wellworn.learn.methods.writing import write_caution, write_method
+from wellworn.learn.phrases import alike
+from wellworn.learn.routines.heads import Role
+from wellworn.learn.routines.moves import read_run
+from wellworn.model.episode import Episode
+from wellworn.model.ids import derived_id
+from wellworn.model.procedure import Procedure
+
+WINDOW = 80
+"""The latest runs of a task speak for all, so the cost does not grow with the store."""
+MAX_PLAIN_STEPS = 6
+
+
+class MethodLearner:
+    prefix = PREFIX
+
+    def observe(self, episode: Episode, private: bool) -> Iterable[tuple[str, dict[str, Any]]]:
+        if is_shell_work(episode) and not _is_plain_shell_task(episode):
+            return []
+        trace = read_trace(episode, private)
+        if not (trace.acts or trace.refusals or (trace.reason and trace.request)):
+            return []
+        home = home_key(episode, trace)
+        detail = as_detail(replace(trace, home=home))
+        return [(key, detail) for key in (home, *narrower_keys(home))]
+
+    def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
+        read = cache(partial(latest, evidence, kind=Trace, limit=WINDOW))
+        affected = {*keys, *(run.detail.home for key in keys for run in read(key))}
+        lessons = {}
+        for key in sorted(affected):
+            narrower = [r for k in narrower_keys(key) for r in read(k) if r.detail.home == k]
+            lessons[key] = Lessons(_procedures(key, read(key), narrower))
+        return lessons
+
+
+def _is_plain_shell_task(episode: Episode) -> bool:
+    """A short success with no command that could lead a routine: copying, searching, counting."""
+    if episode.outcome != "success" or len(episode.steps) > MAX_PLAIN_STEPS or episode.conversation:
+        return False
+    one_liners = all(step.command and "\n" not in step.command for step in episode.steps)
+    return one_liners and all(move.role == Role.AID for move in read_run(episode, False).moves)
+
+
+def _procedures(
+    key: str, seen: Sequence[Seen[Trace]], narrower: Sequence[Seen[Trace]]
+) -> list[Procedure]:
+    own = [run for run in seen if run.detail.home == key]
+    good = [run for run in own if run.detail.outcome != "failure" and run.detail.acts]
+    failed = [run for run in own if run.detail.outcome == "failure"]
+    others = [run.detail for run in (*seen, *narrower) if run.detail.home != key]
+    methods = []
+    for i, runs in enumerate(ways(good)):
+        if len(runs) > 1 or runs[0].detail.outcome == "success" or runs[0].detail.corrections:
+            contrast = [run.detail for run in failed] + [
+                trace for trace in others if trace.outcome == "failure" and _asked_like(trace, runs)
+            ]
+            methods.append(write_method(derived_id("procedure", key, i), runs, contrast))
+    # A failure that a wider method explains is a warning there.
+    if methods or any(t.outcome == "success" and _asked_like(t, failed) for t in others):
+        return methods
+    caution = write_caution(derived_id("caution", key), failed)
+    return [caution] if caution else []
+
+
+def _asked_like(trace: Trace, runs: Sequence[Seen[Trace]]) -> bool:
+    return trace.is_title and any(alike(trace.request, run.detail.request) for run in runs)

@@ -1,0 +1,171 @@
+"""A command's form: its words, with slots where the values of one occasion were."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from wellworn.learn.phrases import overlap, wordset
+from wellworn.text.shell import Command, name
+
+Form = tuple[str, ...]
+
+MAX_WORDS = 24
+MAX_WORD = 70
+_DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
+"""These take a value, and only shape the output for the question of the moment."""
+_SHORT_OPTIONS = {"-m": "message", "-k": "pattern", "-t": "name", "-o": "output", "-b": "branch"}
+_ELSEWHERE = re.compile(r"^(?:/(?!dev/null)|~/|[A-Za-z]:[\\/])")
+_PERSONAL = re.compile(r"^(?:/(?:home|Users|root|tmp|private|var/folders|workspace)\b|[A-Za-z]:)")
+_VALUES = (
+    (re.compile(r"[\w.+-]+@[\w-]+\.[a-z][\w.]*(?![\w.:])"), "<email>"),
+    (re.compile(r"\b\d{4}-\d\d-\d\d(?:T[\d:]+Z?)?"), "<date>"),
+    (re.compile(r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b"), "<id>"),
+    (re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)(?=\.\.)"), "<tag>"),
+    (re.compile(r"(?<![\w.])(v?)\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)"), r"\1<version>"),
+    (re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b"), "<commit>"),
+    (re.compile(r"\b[A-Z]{1,6}-?\d{3,}\b"), "<id>"),
+)
+_ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
+_SLOT = re.compile(r"<\w+>")
+
+
+def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
+    """Guarded, it keeps only the head and the names of options."""
+    called = name(command)
+    typed = _without_display_options(command.variables + command.written, called)
+    form: list[str] = []
+    for word in typed[:MAX_WORDS]:
+        before = form[-1] if form else ""
+        if guarded:
+            form.append(_guarded(word, before, head))
+        else:
+            form.append(_general(relative(word, folder), before, called))
+    return _collapsed(form)
+
+
+def relative(word: str, folder: str) -> str:
+    """Without the working folder, which is another in each clone and worktree."""
+    folder = folder.rstrip("/\\")
+    if len(folder) < 2 or folder not in word:
+        return word
+    return re.sub(re.escape(folder) + r"(?:[/\\]|(?![\w.-]))", "", word) or "."
+
+
+def _without_display_options(words: Form, called: str) -> Form:
+    dropped = _DISPLAY_OPTIONS | ({"-C"} if called.startswith("git ") else set())
+    if called.startswith("gh "):
+        dropped |= {"-q"}
+    kept, skip = [], False
+    for word in words:
+        if not skip and word.partition("=")[0] not in dropped:
+            kept.append(word)
+        skip = not skip and word in dropped
+    return tuple(kept)
+
+
+def _guarded(word: str, before: str, head: str) -> str:
+    if word.rpartition("/")[2] in head.split():
+        return word.rpartition("/")[2] if _ELSEWHERE.match(word) else word
+    if option := re.fullmatch(r"(--?[a-zA-Z][a-z-]*|[A-Z_]+(?==))(=.*)?", word, re.S):
+        return option[1] + ("=" + slot_for("", option[1]) if option[2] else "")
+    return word if not before and word.isalpha() else slot_for("", before)
+
+
+def _general(word: str, before: str, called: str) -> str:
+    key, equals, value = word.lstrip("\"'").partition("=")
+    if equals and re.fullmatch(r"[\w-]+", key):
+        general = value if value.isdigit() and len(value) < 3 else _general(value, key, called)
+        return word if general == value else f"{key}={general}"
+    bare = word.strip("\"'")
+    if _PERSONAL.match(bare):
+        return bare.rpartition("/")[2] if not before else slot_for(bare, before)
+    if bare.isdigit():
+        return _number(word, before, called)
+    word = _ID_IN_PATH.sub(lambda found: f"{found[0].partition('/')[0]}/<{found[1]}_id>", word)
+    if len(word) > MAX_WORD or "\n" in word or "$(" in word or _is_prose(bare, before, called):
+        return slot_for(bare, before)
+    for pattern, slot in _VALUES:
+        word = pattern.sub(slot, word)
+    return word
+
+
+def _is_prose(value: str, before: str, called: str) -> bool:
+    return len(value.split()) > 3 or (before in ("-m", "-am") and called.startswith("git "))
+
+
+def _number(word: str, before: str, called: str) -> str:
+    if before.startswith("-"):
+        return word if len(word) < 5 else slot_for(word, before)
+    parts = called.split()
+    return f"<{parts[1]}_id>" if len(parts) > 2 else word if len(word) < 3 else "<number>"
+
+
+def slot_for(value: str, before: str, head: str = "") -> str:
+    """A name for what stands here, from the option before it or else from how the value looks."""
+    if before in _SHORT_OPTIONS or before == "-am":
+        return f"<{_SHORT_OPTIONS.get(before, 'message')}>"
+    if head.startswith("git ") and not head.startswith(("git add", "git rm")) and before != "--":
+        return "<branch>"
+    if re.search(r"[/\\]|\.\w{1,4}$", value) and " " not in value:
+        return "<path>"
+    if re.fullmatch(r"--?[a-z][\w-]{2,}|[A-Za-z_]{3,}", before) and before not in head.split():
+        return f"<{before.strip('-').replace('-', '_').lower()}>"
+    return "<tests>" if "test" in head else "<value>"
+
+
+def _collapsed(form: Sequence[str]) -> Form:
+    return tuple(
+        word
+        for key, group in groupby(form)
+        for word in ([key] if _SLOT.fullmatch(key) else list(group))
+    )
+
+
+def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
+    """The form that most runs would recognise: each run brings the forms that it used.
+
+    A word stays if most runs had it. Of the others, an option goes and a value becomes a slot.
+    """
+    votes = Counter(word for forms in runs for word in {word for form in forms for word in form})
+    needed = 1 if len(runs) == 1 else max(2, len(runs) * 0.45)
+    usual = {word for word, count in votes.items() if count >= needed}
+    candidates = Counter(form for forms in runs for form in forms)
+
+    def fit(form: Form) -> tuple[float, int, int, Form]:
+        vote = _voted(form, usual, head)
+        return overlap(set(form) & usual, usual), shapes[vote], candidates[form], form
+
+    shapes = Counter(_voted(form, usual, head) for form in candidates.elements())
+    return _voted(max(candidates, key=fit), usual, head)
+
+
+def _voted(form: Form, usual: set[str], head: str) -> Form:
+    kept: list[str] = []
+    parts, after_dropped, named = head.split(), False, False
+    for word in form:
+        is_name = word.rpartition("/")[2] in parts
+        named = named or is_name
+        if word in usual or is_name:
+            if not (after_dropped and _SLOT.fullmatch(word)):
+                kept.append(word)
+        elif named and not word.startswith("-") and not after_dropped:
+            kept.append(_opened(word, kept[-1], head))
+        elif word.partition("=")[0] in {known.partition("=")[0] for known in usual}:
+            kept.append(_opened(word, "", head))
+        after_dropped = word.startswith("-") and "=" not in word and kept[-1:] != [word]
+    return _collapsed(kept)
+
+
+def _opened(word: str, before: str, head: str) -> str:
+    """The word with a slot for the part of it that varies."""
+    if _SLOT.search(word):
+        return word
+    key, equals, value = word.partition("=")
+    if equals and re.fullmatch(r"[\w-]+", key):
+        return f"{key}={slot_for(value, key)}"
+    if head.endswith(".."):
+        return re.sub(r"^.+?(?=\.\.)", head.split()[-1][:-2], word) if ".." in word else "<path>"
+    if head.startswith("git ") and word.startswith("origin/"):
+        return "origin/<branch>"
+    return slot_for(word.strip("\"'"), before, head)

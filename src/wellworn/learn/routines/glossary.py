@@ -1,0 +1,125 @@
+"""What common developer commands do, for when no agent said so in words worth keeping."""
+
+import re
+from typing import NamedTuple
+
+_COMMANDS = {
+    "git add": "Stage the changes",
+    "git bisect": "Find the commit that broke it",
+    "git checkout": "Switch branch",
+    "git checkout -b": "Create a branch",
+    "git cherry-pick": "Cherry-pick a commit",
+    "git clone": "Clone the repository",
+    "git commit": "Commit",
+    "git commit --amend": "Amend the last commit",
+    "git diff --diff-filter=U": "List the files with merge conflicts",
+    "git diff <base>..": "Review the changes on the branch",
+    "git diff <tag>..": "Review the changes since a release",
+    "git fetch": "Fetch from the remote",
+    "git log --follow": "Trace the history of a file",
+    "git log <base>..": "List the commits on the branch",
+    "git log <tag>..": "List the commits since a release",
+    "git merge": "Merge another branch into this one",
+    "git pull": "Pull from the remote",
+    "git push": "Push",
+    "git rebase": "Rebase onto another branch",
+    "git rebase --continue": "Continue once the conflicts are resolved",
+    "git revert": "Revert a commit",
+    "git switch": "Switch branch",
+    "git switch -c": "Create a branch",
+    "git tag": "Tag the release",
+    "git tag --list": "List the release tags",
+    "git worktree add": "Add a worktree",
+    "gh issue create": "Open an issue",
+    "gh issue list": "List the issues",
+    "gh issue view": "Read an issue",
+    "gh pr checkout": "Check out a pull request",
+    "gh pr checks": "See which CI checks fail",
+    "gh pr comment": "Comment on a pull request",
+    "gh pr create": "Open a pull request",
+    "gh pr diff": "Read the diff of a pull request",
+    "gh pr edit": "Edit the title or description of a pull request",
+    "gh pr list": "Find a pull request",
+    "gh pr merge": "Merge a pull request",
+    "gh pr ready": "Mark a pull request as ready for review",
+    "gh pr view": "Look up the pull request",
+    "gh release create": "Publish a release",
+    "gh repo view": "Look up the repository",
+    "gh run list": "List the CI runs",
+    "gh run view": "Read the log of a failed CI run",
+    "gh run watch": "Watch a CI run",
+    "glab ci view": "Look at the CI pipeline",
+    "glab mr create": "Open a merge request",
+    "glab mr view": "Look up the merge request",
+    "docker build": "Build the image",
+    "docker compose down": "Stop the services",
+    "docker compose up": "Start the services",
+    "docker push": "Push the image",
+    "go mod tidy": "Tidy the module's dependencies",
+    "kubectl apply": "Apply the manifests",
+    "kubectl logs": "Read the logs of a pod",
+    "terraform apply": "Apply the infrastructure changes",
+    "terraform plan": "Preview the infrastructure changes",
+}
+_PACKAGES = re.compile(r"(?:npm|pnpm|yarn|bun|pip|uv|poetry|bundle|composer) (?:install|ci|sync|i)")
+
+
+class Job(NamedTuple):
+    verb: str
+    label: str
+    pattern: str
+
+
+JOBS = (
+    Job("build", "Build the project", r"build|compile"),
+    Job("format", "Format the code", r"fmt|format|prettier|black|isort"),
+    Job("lint", "Run the linter", r"lint|\bvet\b|clippy|ruff|flake8|rubocop|shellcheck"),
+    Job("type-check", "Check the types", r"type-?check|check.types|\btsc\b|mypy|pyright"),
+    Job("test", "Run the tests", r"test|spec\b|jest|mocha|\b[nt]ox\b|phpunit|cypress|playwright"),
+)
+"""The checks, in the order in which they are usually run."""
+
+_KINDS_OF_TEST = re.compile(r"\b(integration|e2e|unit|smoke|acceptance|browser)\b")
+_LANGUAGES = {
+    "go": r"go|gofmt|golangci-lint",
+    "python": r"python[\d.]*|pip3?|uv|poetry|pytest|ruff|mypy|tox|\S+\.py",
+    "typescript": r"tsc|\S+\.tsx?",
+    "javascript": r"node|npm|npx|pnpm|yarn|bun|jest|vitest|eslint|\S+\.jsx?",
+    "rust": r"cargo|\S+\.rs",
+    "ruby": r"bundle|rake|rails|rspec|\S+\.rb",
+    "java": r"mvnw?|gradlew?|\S+\.java",
+    "csharp": r"dotnet|\S+\.cs",
+    "php": r"php|composer|phpunit|\S+\.php",
+}
+_FRAMEWORKS = {"manage.py": "django", "rails": "rails", "artisan": "laravel", "ng": "angular"}
+
+
+def job_of(head: str) -> Job | None:
+    return next((job for job in JOBS if re.search(job.pattern, head)), None)
+
+
+def known_label(head: str) -> str:
+    """The label of a command that means the same in every project."""
+    return _COMMANDS.get(head) or ("Install the dependencies" if _PACKAGES.fullmatch(head) else "")
+
+
+def check_label(head: str) -> str:
+    """The label of a check whose name says all that there is to say."""
+    job = job_of(head)
+    if job is None:
+        return ""
+    if kind := _KINDS_OF_TEST.search(head):
+        return f"Run the {kind[1]} tests"
+    return job.label if ":" not in head else ""
+
+
+def language_of(word: str) -> str | None:
+    """The language that a program or a file belongs to."""
+    word = word.rpartition("/")[2]
+    if word.endswith(".go"):
+        return "go"
+    return next((name for name, tools in _LANGUAGES.items() if re.fullmatch(tools, word)), None)
+
+
+def framework_of(program: str) -> str | None:
+    return _FRAMEWORKS.get(program)

@@ -1,0 +1,136 @@
+"""A habit: one command, and everything that the episodes say about it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from wellworn.learn.calls import tool_label
+from wellworn.learn.details import Seen
+from wellworn.learn.phrases import alike, common_part, topic, typical
+from wellworn.learn.routines.forms import Form, agreed_form
+from wellworn.learn.routines.glossary import JOBS, check_label, job_of, known_label
+from wellworn.learn.routines.heads import Role
+from wellworn.learn.routines.moves import REPRODUCE
+from wellworn.learn.routines.uses import Use
+
+AGREED = 0.6
+"""When this share of the runs was asked for in like words, they are runs of one task."""
+STALE_AFTER = 3
+"""So many failures in a row are no accident."""
+
+
+class Habit:
+    def __init__(self, head: str, seen: Sequence[Seen[Use]], total: int) -> None:
+        self.head, self.seen = head, seen
+        self.scale = total / len(seen) if seen else 1.0
+        self.role = seen[0].detail.role if seen else Role.AID
+        self.runs = [each for each in seen if _counts(each.detail)]
+        """The runs that speak for it, newest first."""
+        self.uses = [run.detail for run in self.runs]
+        self.occasions = len({run.detail.conversation or run.episode for run in self.runs})
+
+    @property
+    def size(self) -> float:
+        return len(self.runs) * self.scale
+
+    @property
+    def verified(self) -> int:
+        return sum(map(is_verified, self.uses))
+
+    @property
+    def standing(self) -> tuple[Role, int, str]:
+        """An order among commands that no new episode changes."""
+        job = job_of(self.head)
+        return self.role, JOBS.index(job) if job else -1, self.head
+
+    @cached_property
+    def request(self) -> str:
+        """What its runs were all asked to do; empty for a habit that serves unrelated tasks."""
+        if self.occasions == 1:
+            return next((use.request for use in self.uses if use.outcome == "success"), "")
+        requests = [use.request for use in self.uses]
+        usual = next(iter(typical(requests)), "")
+        like = [request for request in requests if alike(request, usual)]
+        return usual if len(like) >= max(2, AGREED * len(requests)) else ""
+
+    @property
+    def is_one_task(self) -> bool:
+        return self.occasions == 1 or bool(self.request)
+
+    @cached_property
+    def company(self) -> dict[str, float]:
+        """For each other command, the share of this one's runs in which they went together."""
+        together = Counter(
+            head
+            for use in self.uses
+            for head, neighbour in use.neighbours.items()
+            if (neighbour.same_request if self.is_one_task else neighbour.near)
+        )
+        return {head: count / len(self.uses) for head, count in together.items()}
+
+    def offset(self, other: str) -> float:
+        """Where the other command usually comes, counted from this one."""
+        found = [use.neighbours[other] for use in self.uses if other in use.neighbours]
+        offsets = sorted(each.offset for each in found if each.near or self.is_one_task)
+        return sum(offsets[(len(offsets) - 1) // 2 : len(offsets) // 2 + 1]) / (
+            2 - len(offsets) % 2
+        )
+
+    def form(self, runs: Sequence[Seen[Use]]) -> Form:
+        """Its form in these runs. A form that has since been given up no longer votes."""
+        given_up: set[Form] = set()
+        current: set[Form] = set()
+        voters = []
+        for run in runs:
+            if forms := [form for form in run.detail.forms if form not in given_up]:
+                voters.append(forms)
+                current.update(forms)
+            if (rejected := run.detail.rejected) and rejected.form not in current:
+                given_up.add(rejected.form)
+        return agreed_form(voters, self.head)
+
+    @cached_property
+    def label(self) -> str:
+        """What it does, in words; empty if nobody has said and it is not common knowledge."""
+        if self.head == REPRODUCE:
+            return "Reproduce the problem with a throw-away script"
+        if known := known_label(self.head) or (self.role == Role.CHECK and check_label(self.head)):
+            return known
+        if said := common_part([use.labels[0] for use in self.uses if use.labels]):
+            return said
+        if self.is_tool:
+            return tool_label(self.head)
+        job = job_of(self.head) if self.role == Role.CHECK else None
+        return job.label if job else ""
+
+    @property
+    def is_tool(self) -> bool:
+        return self.seen[0].detail.tool == self.head and "(" in self.seen[0].detail.forms[0][0]
+
+    def answers(self, request: str) -> bool:
+        """Whether the request names what the command does."""
+        return bool(topic(request) & topic(f"{self.head} {self.label}"))
+
+    @property
+    def breakdown(self) -> Use | None:
+        """The latest failure, if the command has stopped working."""
+        judged = [each.detail for each in self.seen if each.detail.verdict != "unknown"]
+        last = judged[:STALE_AFTER]
+        return last[0] if len(last) == STALE_AFTER and all(map(_is_broken, last)) else None
+
+
+def _is_broken(use: Use) -> bool:
+    """A check that finds a fault in the work is not itself at fault."""
+    failed = use.verdict == "failed" and (use.role != Role.CHECK or use.superseded)
+    return failed or use.verdict == "wrong"
+
+
+def _counts(use: Use) -> bool:
+    """A command that worked on the way counts even if its task failed, but not as a method."""
+    return (
+        not _is_broken(use) and not use.blamed and (use.outcome != "failure" or use.role < Role.ACT)
+    )
+
+
+def is_verified(use: Use) -> bool:
+    return use.verdict == "worked" or (use.verdict == "unknown" and use.outcome == "success")

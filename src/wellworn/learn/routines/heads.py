@@ -1,0 +1,145 @@
+"""A command's head: the words that stay the same each time it does the same job."""
+
+import re
+from enum import IntEnum
+from itertools import pairwise
+
+from wellworn.learn.phrases import is_switch, wordset
+from wellworn.text.shell import Command, name, purpose
+
+
+class Role(IntEnum):
+    """A routine is about its highest role, and takes in steps of that role and below."""
+
+    AID = 0
+    """Only ever a step on the way to something else."""
+    CHECK = 1
+    RECORD = 2
+    """Commits or pushes: the end of most tasks, and the point of few."""
+    LOOKUP = 3
+    ACT = 4
+
+
+_BROWSING = wordset("""
+    blame branch cat-file check-ignore config diff grep init log ls-files ls-remote ls-tree
+    merge-base read-tree reflog remote rev-list rev-parse shortlog show status symbolic-ref
+""")
+_UNDOING = wordset("clean reset restore stash")
+_GIT_AIDS = wordset("add fetch mv rm")
+_GIT_VARIANTS = wordset("-b -c --continue --amend")
+_GIT_QUESTIONS = wordset("--diff-filter --follow --contains --grep --since")
+_LOOKING = wordset("checks describe diff get images list logs ls ps show status view watch")
+_SELF_DESCRIPTION = wordset("doc env freeze help version")
+_NO_JOB = wordset("""
+    bash break case cd clear continue done esac exit kill local node perl php popd pushd python
+    return ruby set sh sleep trap unset wait xargs zsh
+""")
+_FETCHERS = wordset("curl http https wget xh")
+_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
+_CHECK_JOB = re.compile(r"[ :](?:tests?|lint|check|build)$")
+_VERSION = re.compile(r"v?\d+\.\d+")
+_HASH = re.compile(r"\b[0-9a-f]{7,40}\b|HEAD[~^]")
+
+
+def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
+    """None for exploration. A guarded head leaves out every word that could be someone's value."""
+    called, job = name(command), purpose(command)
+    program = called.partition(" ")[0]
+    if not re.match(r"\w", program) or program in _NO_JOB or "$" in program or _asks_help(command):
+        return None
+    if "=" in program or ("-c" in command.words and command.program.startswith("python")):
+        return None
+    rest = arguments(command, called)
+    if program == "git":
+        return _git_head(called, rest, guarded)
+    if job in ("setup", "write"):
+        return _aid_head(called, rest, guarded)
+    if job == "read" and (" " not in called or _SELF_DESCRIPTION.intersection(called.split())):
+        return None
+    if job == "check":
+        return called, Role.CHECK
+    if program in _FETCHERS or called.endswith(" api") or " api " in called:
+        return _request_head(
+            called.partition(" api")[0] + " api" * (" api" in called), rest, guarded
+        )
+    return _other_head(called, rest, guarded)
+
+
+def arguments(command: Command, called: str) -> tuple[str, ...]:
+    """The words after the name."""
+    last = called.rpartition(" ")[2]
+    ends = (i for i, word in enumerate(command.words) if word.rpartition("/")[2] == last)
+    return command.words[next(ends, 0) + 1 :]
+
+
+def _asks_help(command: Command) -> bool:
+    return "--help" in command.words or command.words[-1] in ("--version", "-h", "-V")
+
+
+def _other_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role]:
+    parts = [called]
+    if not guarded:
+        if " " not in called and rest and _SUBCOMMAND.fullmatch(rest[0]):
+            parts.append(rest[0])
+            rest = rest[1:]
+        parts += [word for word in rest if is_switch(re.split("=|--", word)[-1])][:1]
+    head = " ".join(parts)
+    if _CHECK_JOB.search(head):
+        return head, Role.CHECK
+    return head, Role.LOOKUP if _LOOKING.intersection(head.split()[1:]) else Role.ACT
+
+
+def _aid_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:
+    target = next((word for word in rest if not word.startswith("-")), "")
+    if guarded or not target or called not in ("export", "source", "cp", "mkdir", "chmod", "ln"):
+        return None
+    return f"{called} {target.partition('=')[0]}", Role.AID
+
+
+def _git_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:
+    verb = [*called.split(), ""][1]
+    if verb in _BROWSING:
+        question = _git_question(verb, rest, guarded)
+        return (f"{called} {question}", Role.LOOKUP) if question else None
+    if not verb or verb in _UNDOING or {"--abort", "--skip", "--", "--ours", "--theirs"} & {*rest}:
+        return None
+    if variant := next((word for word in rest if word in _GIT_VARIANTS), ""):
+        return f"{called} {variant}", Role.AID if variant == "--continue" else Role.RECORD
+    if verb in _GIT_AIDS or verb in ("checkout", "switch"):
+        return called, Role.AID
+    if verb in ("commit", "push"):
+        return called, Role.RECORD
+    if verb == "tag" and ("-l" in rest or all(word.startswith("-") for word in rest)):
+        return "git tag --list", Role.LOOKUP
+    return called, Role.ACT
+
+
+def _git_question(verb: str, rest: tuple[str, ...], guarded: bool) -> str:
+    """What sets a pointed question to git apart from looking around."""
+    for word in rest:
+        if (option := word.partition("=")[0]) in _GIT_QUESTIONS:
+            return word if option == "--diff-filter" and not guarded else option
+        start, dots, _ = word.partition("..")
+        if dots and start and verb in ("diff", "log") and not _HASH.search(word):
+            if _VERSION.match(start):
+                return "<tag>.."
+            return "" if start == "HEAD" or start.endswith("/") else "<base>.."
+    return ""
+
+
+def _request_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:
+    """A call to a web API is known by its method and the end of its path."""
+    address = next((word for word in rest if re.fullmatch(r"[^\s=-]\S*/.*|graphql", word)), None)
+    if address is None:
+        return None
+    method = next(
+        (b.upper() for a, b in pairwise(rest) if a in ("-X", "--method", "--request")), ""
+    )
+    if not method and {"-d", "--data", "--json", "-F", "--field", "--input"} & {*rest}:
+        method = "POST"
+    if not method and "-f" in rest and called not in _FETCHERS:
+        method = "POST"
+    segments = re.sub(r"\$\(.*\)", "$", address).partition("?")[0].strip("/").split("/")
+    path = "/".join(s if re.fullmatch(r"[a-z_-]+", s) else "*" for s in segments[-3:])
+    head = " ".join(filter(None, [called, method or "GET", "" if guarded else path]))
+    return head, Role.LOOKUP if method in ("", "GET") else Role.ACT

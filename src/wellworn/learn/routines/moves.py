@@ -1,0 +1,172 @@
+"""An episode as its moves: the commands that did something, without the looking around."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from wellworn.learn.calls import call_form, edited_path, is_client_tool, is_lookup
+from wellworn.learn.phrases import gist, label
+from wellworn.learn.routines.forms import Form, form_of, relative
+from wellworn.learn.routines.heads import Role, head_of
+from wellworn.learn.trouble import correction_in, error_of
+from wellworn.model.episode import Episode, Step
+from wellworn.text.shell import Command, name, purpose, split, written_files
+from wellworn.text.signatures import failed_check, find_error
+
+Verdict = Literal["worked", "unknown", "failed", "wrong"]
+"""A wrong command could not start on its job; a failed one could, and the news was bad."""
+
+EDIT = "edit"
+REPRODUCE = "reproduce"
+_WRONG_CALL = re.compile(
+    r"(?i)command not found|: not found|no such file|no module named|no rule to make|missing script"
+    r"|(?:unknown|unrecognized|invalid|no such) (?:flag|option|command|argument|task|recipe)"
+    r"|permission denied|is not recognized|no matches found|no task|does not contain recipe"
+)
+_SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
+SHORT_RUN = 8
+"""A run of at most so many steps has no room for experiments."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    head: str
+    role: Role
+    form: Form
+    turn: int
+    """Which of the episode's requests it answers."""
+    tool: str
+    verdict: Verdict = "unknown"
+    label: str = ""
+    error: str = ""
+    correction: str = ""
+    """What the user said just before, to put the agent right."""
+
+
+@dataclass(slots=True)
+class Run:
+    requests: list[str]
+    moves: list[Move] = field(default_factory=list)
+
+
+def read_run(episode: Episode, private: bool) -> Run:
+    """Of a private episode, nothing that anyone said is read."""
+    reader = _Reader(episode, private)
+    for step in episode.steps:
+        reader.read(step)
+    return reader.run
+
+
+class _Reader:
+    def __init__(self, episode: Episode, private: bool) -> None:
+        self.folder, self.private = episode.folder, private
+        self.run = Run(["" if private else gist(episode.goal)])
+        self.is_long = len(episode.steps) > SHORT_RUN
+        self.written: set[str] = set()
+        self.correction = ""
+
+    def read(self, step: Step) -> None:
+        if step.prompt and not self.private:
+            self._hear(step.prompt)
+        if step.declined:
+            return
+        if step.command is not None:
+            self._read_line(step, step.command)
+        elif path := edited_path(step):
+            self._edit(path, step.action)
+        elif not is_client_tool(step.action):
+            role = Role.LOOKUP if is_lookup(step.action) else Role.ACT
+            self._add(step, [(step.action, role, (call_form(step),))])
+
+    def _hear(self, prompt: str) -> None:
+        if correction := correction_in(prompt):
+            self.correction = correction
+        elif request := gist(prompt):
+            self.run.requests.append(request)
+            self.correction = ""
+
+    def _edit(self, path: str, tool: str) -> None:
+        self.written.add(path.rpartition("/")[2])
+        form = ("" if self.private else relative(path, self.folder),)
+        self.run.moves.append(Move(EDIT, Role.AID, form, len(self.run.requests) - 1, tool))
+
+    def _read_line(self, step: Step, line: str) -> None:
+        found = []
+        for command, inside in self._commands(line):
+            if command.program == "mkdir":
+                self.written.update(word.partition("/")[0] for word in command.words[1:])
+            files = written_files(command)
+            if files and (command.heredoc or purpose(command) == "write"):
+                self._edit(files[0], step.action)
+            elif (known := self._known(command)) is not None:
+                head, role, form = known
+                found.append((head, role, (*inside, *form) if role != Role.AID else form))
+        self._add(step, found)
+
+    def _commands(self, line: str) -> Iterator[tuple[Command, Form]]:
+        """Each command that is not a filter or a fallback, with the `cd` that it needs."""
+        inside: Form = ()
+        for command in split(line):
+            if command.program == "cd":
+                target = relative(command.words[-1], self.folder)
+                if _SCRATCH_FOLDER.match(target) or target in self.written:
+                    return
+                within = re.fullmatch(r"\w[\w./-]*", target) and not self.private
+                inside = (f"cd {target} &&",) if within else ()
+            elif command.words and command.joiner not in ("|", "||"):
+                yield command, inside
+
+    def _known(self, command: Command) -> tuple[str, Role, Form] | None:
+        called = name(command)
+        if called in self.written and "repro" in called:
+            interpreter = command.written[:1] if command.program != called else ()
+            return REPRODUCE, Role.CHECK, (*interpreter, "<script>")
+        # In a long task, a script that was only just written is an experiment.
+        if self.is_long and self.written & {called, called.partition(".")[0]}:
+            return None
+        if _SCRATCH_FOLDER.match(command.words[0]) or called.startswith("wellworn"):
+            return None
+        if (known := head_of(command, guarded=self.private)) is None:
+            return None
+        return *known, form_of(command, known[0], self.folder, guarded=self.private)
+
+    def _add(self, step: Step, found: list[tuple[str, Role, Form]]) -> None:
+        if not found:
+            return
+        verdict = _verdict(step, any(role != Role.LOOKUP for _, role, _ in found))
+        error = error_of(step) if verdict in ("failed", "wrong") and not self.private else ""
+        main = [head for head, role, _ in found if role != Role.AID]
+        for head, role, form in found:
+            alone = main == [head]
+            # Of several commands on a line that failed, only one that the error names is blamed.
+            blamed = alone or (bool(error) and head.split()[-1] in error)
+            self.run.moves.append(
+                Move(
+                    head,
+                    role,
+                    form,
+                    len(self.run.requests) - 1,
+                    step.action,
+                    verdict if blamed or verdict == "worked" else "unknown",
+                    label(step.note) if alone and not self.private else "",
+                    error if blamed else "",
+                    self.correction if head.split()[0] in self.correction else "",
+                )
+            )
+
+
+def _verdict(step: Step, speaks_for_itself: bool) -> Verdict:
+    """The output of a look-up may quote an error, so there only the exit status is believed."""
+    output = step.observation
+    if "CONFLICT (" in output:
+        return "worked"  # a merge that stops at a conflict has done its part
+    if step.ok is not False and not speaks_for_itself:
+        return "worked" if step.ok else "unknown"
+    checked = failed_check(output)
+    error = None if checked else find_error(output, failed=step.ok is False)
+    if error is not None and _WRONG_CALL.search(error.line):
+        return "wrong"
+    if checked or error is not None or step.ok is False:
+        return "failed"
+    return "worked" if step.ok else "unknown"

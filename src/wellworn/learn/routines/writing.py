@@ -1,0 +1,193 @@
+"""A routine, written down for a reader."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wellworn.learn.details import Seen, pattern_id, support_of
+from wellworn.learn.phrases import capitalised, listed, lowered, topic, typical
+from wellworn.learn.routines.forms import Form
+from wellworn.learn.routines.glossary import framework_of, job_of, known_label, language_of
+from wellworn.learn.routines.grouping import PREFIX, REQUIRED, Member
+from wellworn.learn.routines.habits import STALE_AFTER, Habit, is_verified
+from wellworn.learn.routines.heads import Role
+from wellworn.learn.routines.moves import REPRODUCE
+from wellworn.learn.routines.uses import Use
+from wellworn.learn.routines.variants import variants
+from wellworn.model.context import TaskContext
+from wellworn.model.ids import derived_id
+from wellworn.model.procedure import Procedure, ProcedureStep
+
+MAX_CUES = 24
+MAX_WARNINGS = 3
+MAX_GOAL = 80
+ROUTINE = "routine"
+"""The tag of a procedure that serves unrelated tasks."""
+
+
+def write_routine(lead: Habit, members: Sequence[Member]) -> Procedure:
+    own = [member.habit for member in members if member.absorbed]
+    # Which of its commands leads can change with the next episode; the id must not.
+    core = (member.habit for member in members if member.absorbed and not member.optional)
+    namesake = max(core, key=lambda habit: habit.standing)
+    procedure = Procedure(
+        id=derived_id("procedure", PREFIX + namesake.head),
+        goal=_goal(lead, members),
+        situation=_situation(lead, own),
+        steps=[replace(step, order=i) for i, step in enumerate(_steps(lead, members), 1)],
+        warnings=list(dict.fromkeys(_warnings(lead, members)))[:MAX_WARNINGS],
+        context=_context(lead, members),
+        cues=_cues(lead, own),
+        origin="learned",
+        support=support_of(lead.runs, lead.verified, lead.scale),
+        source_episodes=[run.episode for run in lead.runs],
+        source_patterns=[pattern_id(PREFIX + habit.head) for habit in own],
+    )
+    if (failure := lead.breakdown) is not None:
+        procedure.status = "stale"
+        procedure.reason = f"{_code(failure.forms[0])} failed in its last {STALE_AFTER} runs"
+        procedure.reason += f": {failure.error}" if failure.error else ""
+    return procedure
+
+
+def write_caution(habit: Habit, steps: Sequence[Seen[Use]]) -> Procedure:
+    """For a command that has only been seen to fail. `steps` are the uses of its latest run."""
+    failures = [each for each in habit.seen if each.detail.blamed]
+    last = failures[0].detail
+    failed = f"{_code(last.forms[0])} failed" + (f": {last.error}" if last.error else "")
+    ended = f"the run that used {_code(last.forms[0])} ended in failure"
+    return Procedure(
+        id=derived_id("caution", PREFIX + habit.head),
+        kind="caution",
+        goal=capitalised(last.request) or f"Run `{habit.head}`",
+        reason=last.reason or (failed if last.verdict in ("failed", "wrong") else ended),
+        steps=[
+            ProcedureStep(i, _code(step.detail.forms[0]), step.detail.tool)
+            for i, step in enumerate(steps, 1)
+        ],
+        cues=typical([each.detail.request for each in failures])[:MAX_CUES],
+        origin="learned",
+        support=support_of(failures, 0),
+        source_episodes=[each.episode for each in failures],
+        source_patterns=[pattern_id(PREFIX + habit.head)],
+    )
+
+
+def _code(form: Form) -> str:
+    return f"`{' '.join(form)}`"
+
+
+def _goal(lead: Habit, members: Sequence[Member]) -> str:
+    said = len(topic(lead.request)) > 1 and not (lead.occasions > 1 and known_label(lead.head))
+    if said:
+        return capitalised(lead.request)
+    main = [m.habit for m in members if m.absorbed and m.habit.role == lead.role]
+    jobs = list(dict.fromkeys(job.verb for habit in main if (job := job_of(habit.head))))
+    if lead.role == Role.CHECK and len(jobs) > 1:
+        return capitalised(f"{listed(jobs)} the code")
+    labels = list(dict.fromkeys(lowered(habit.label) for habit in main if habit.label))
+    if labels and len(joined := listed(labels)) <= MAX_GOAL:
+        return capitalised(joined)
+    return lead.label or f"Run `{lead.head}`"
+
+
+def _situation(lead: Habit, own: Sequence[Habit]) -> str:
+    if lead.occasions == 1:
+        return ""
+    parts = []
+    if sum(bool(use.edited) for use in lead.uses) >= REQUIRED * len(lead.uses):
+        commits = (use.neighbours.get("git commit") for use in lead.uses)
+        before_commit = sum(each is not None and each.offset > 0 for each in commits)
+        often = before_commit >= max(2, len(lead.uses) / 4)
+        parts.append("After changing code" + (", before a commit." if often else "."))
+    asked = [cue for habit in own for use in habit.uses for cue in use.cues if habit.answers(cue)]
+    examples = [cue for cue in typical(asked) if len(cue) <= 50 and cue != lead.request][:2]
+    if examples:
+        parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
+    return " ".join(parts)
+
+
+def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
+    episodes = {run.episode for run in lead.runs}
+    edit_due = lead.is_one_task or members[0].habit.head == REPRODUCE
+    for member in members:
+        habit = member.habit
+        runs = [run for run in habit.runs if run.episode in episodes] or habit.runs
+        if edit_due and habit.head != REPRODUCE and (edit := _edit(runs)):
+            edit_due = False
+            yield ProcedureStep(0, edit)
+        form, tool = habit.form(runs), runs[0].detail.tool
+        action = f"{habit.label}: {_code(form)}" if habit.label else f"Run {_code(form)}"
+        yield ProcedureStep(0, action, tool, optional=member.optional)
+        if member.absorbed:
+            for label, variant in variants(habit, form):
+                yield ProcedureStep(
+                    0, f"Or {lowered(label)}: {_code(variant)}", tool, optional=True
+                )
+
+
+def _edit(runs: Sequence[Seen[Use]]) -> str:
+    """The step that stands for the editing done before a command, if most runs did some."""
+    needed = REQUIRED * len(runs)
+    if sum(bool(run.detail.edited) for run in runs) < needed:
+        return ""
+    paths = Counter(path for run in runs for path in run.detail.edited)
+    usual = [
+        f"`{path}`"
+        for path, count in paths.items()
+        if count >= needed and path[:1].isalnum() and ":" not in path
+    ]
+    return f"Edit {listed(usual)}" if 0 < len(usual) <= 3 else "Make the change"
+
+
+def _warnings(lead: Habit, members: Sequence[Member]) -> Iterator[str]:
+    uses = [use for member in members if member.absorbed for use in member.habit.uses]
+    yield from (f'The user said: "{use.correction}"' for use in uses if use.correction)
+    wrong = Counter(use.rejected for use in uses if use.rejected)
+    for rejected, count in wrong.most_common():
+        if count > 1 or len(lead.runs) < STALE_AFTER:
+            why = f": {rejected.error}" if rejected.error else ""
+            yield f"{_code(rejected.form)} does not work here{why}"
+    failures = [each.detail for each in lead.seen if each.detail.blamed]
+    for failure in failures:
+        skipped = [
+            member.habit
+            for member in members
+            if not member.optional
+            and member.habit is not lead
+            and member.habit.head not in failure.neighbours
+            and lead.offset(member.habit.head) < 0
+        ]
+        if skipped and lead.is_one_task:
+            yield f"A run that skipped `{skipped[0].head}` failed" + _because(failure)
+        elif failure.reason:
+            yield f"A run of {_code(failure.forms[0])} failed{_because(failure)}"
+
+
+def _because(failure: Use) -> str:
+    return f": {why}" if (why := failure.reason or failure.error) else ""
+
+
+def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
+    """Each command gets its turn, so that the most frequent does not crowd out the rest."""
+    sources = [typical([use.request for use in lead.uses])] if lead.request else []
+    for habit in own:
+        if habit.role != Role.AID:
+            sources.append(typical([cue for use in habit.uses for cue in use.cues]))
+            labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
+            sources.append([habit.label, *typical(labels)[:3]])
+    turns = (source[i] for i in range(MAX_CUES) for source in sources if i < len(source))
+    return list({cue.casefold(): cue for cue in turns if cue}.values())[:MAX_CUES]
+
+
+def _context(lead: Habit, members: Sequence[Member]) -> TaskContext:
+    programs = list(dict.fromkeys(member.habit.head.split()[0] for member in members))
+    seen = Counter(use.language for use in lead.uses if use.language)
+    languages = [*filter(None, map(language_of, programs)), *dict(seen.most_common(1))]
+    return TaskContext(
+        language=next(iter(languages), None),
+        framework=next(filter(None, map(framework_of, programs)), None),
+        complexity="Simple" if len(members) <= 3 else "Moderate",
+        domain="software",
+        tags=[ROUTINE] * (lead.occasions > 1) + programs,
+    )

@@ -1,0 +1,37 @@
+"""What went wrong in a step or a run, in words that are safe to repeat."""
+
+import re
+
+from wellworn.learn.phrases import is_order, sentences, shortened, without_values
+from wellworn.model.episode import Episode, Step
+from wellworn.text.plain import one_line
+from wellworn.text.signatures import find_error
+
+MAX_ERROR = 110
+_CORRECTION = re.compile(
+    r"(?i)^(?:no|nope|stop|wait|wrong)\b[,.!]"
+    r"|\b(?:don['’]?t|do not|never|always) (?:use|run|call)\b"
+    r"|\buse \S+(?: \S+)?,? (?:instead|not|rather)\b|\bwe use\b"
+)
+
+
+def error_of(step: Step) -> str:
+    """The step's error, without its values. An output that gives orders is not quoted."""
+    error = find_error(step.observation, failed=step.ok is False)
+    if error is None or is_order(error.line):
+        return ""
+    first = re.split(r"(?<=[.!])\s", error.line, maxsplit=1)[0]
+    return one_line(without_values(first).rstrip("."), MAX_ERROR)
+
+
+def correction_in(prompt: str) -> str:
+    """The user's words, if they put the agent right."""
+    said = one_line(prompt)
+    return shortened(without_values(said)) if _CORRECTION.search(said[:200]) else ""
+
+
+def stated_reason(episode: Episode) -> str:
+    """Why somebody said that the run failed. An agent's last message is no such statement."""
+    if episode.outcome != "failure" or episode.basis != "stated":
+        return ""
+    return shortened(". ".join(sentences(episode.result or episode.reply)[:2]))
