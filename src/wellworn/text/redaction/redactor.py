@@ -1,0 +1,104 @@
+"""Puts a mark in the place of each secret in a text or a JSON value."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from wellworn.errors import InputError
+from wellworn.text.plain import plain
+from wellworn.text.redaction import names, places, shapes
+from wellworn.text.redaction.values import MARK, Span
+
+__all__ = ["MARK", "Redactor"]
+
+MAX_DEPTH = 100
+_SHORTEST = 6  # "pwd=ab": no built-in rule matches less
+_MAX_PASSES = 4  # removing one secret can, rarely, show the next for what it is
+_MARKS = re.compile(re.escape(MARK))
+
+
+class Redactor:
+    """Finds secrets by their shape, by the name they are given and by where they stand.
+
+    All that one of `extra_patterns` matches is removed too.
+    """
+
+    def __init__(self, extra_patterns: Iterable[str] = ()) -> None:
+        self._extra = [_compiled(pattern) for pattern in extra_patterns]
+
+    def text(self, text: str) -> str:
+        text = plain(text)
+        for _ in range(_MAX_PASSES):
+            if not (spans := [*_known_secrets(text), *self._extra_secrets(text)]):
+                break
+            text, before = _without(text, spans), text
+            if text == before:
+                break
+        return text
+
+    def data(self, value: Any) -> Any:
+        """A copy of a JSON value. A key such as "password" is evidence against what it holds."""
+        return self._data(value, "", 0)
+
+    def _data(self, value: Any, name: str, depth: int) -> Any:
+        if isinstance(value, str):
+            text = self.text(value)
+            return MARK if name and names.holds_secret(name, text) else text
+        if depth > MAX_DEPTH:
+            raise InputError(f"a value is nested more than {MAX_DEPTH} levels deep")
+        if isinstance(value, Mapping):
+            return self._mapping(value, depth + 1)
+        if isinstance(value, list | tuple):
+            named = zip(value, _item_names(value, name), strict=False)
+            return [self._data(item, item_name, depth + 1) for item, item_name in named]
+        return MARK if type(value) is int and names.is_password(name) else value
+
+    def _mapping(self, mapping: Mapping[Any, Any], depth: int) -> dict[Any, Any]:
+        label = mapping.get("name") or mapping.get("key")  # {"name": "DB_PASSWORD", "value": …}
+        redacted = {}
+        for key, item in mapping.items():
+            name = label if key == "value" else key
+            kept_key = self.text(key) if isinstance(key, str) else key
+            redacted[kept_key] = self._data(item, name if isinstance(name, str) else "", depth)
+        return redacted
+
+    def _extra_secrets(self, text: str) -> Iterator[Span]:
+        if not self._extra:
+            return
+        marked = {at for mark in _MARKS.finditer(text) for at in range(*mark.span())}
+        for pattern in self._extra:
+            for match in pattern.finditer(text):
+                if not marked.issuperset(range(*match.span())):
+                    yield match.span()
+
+
+def _compiled(pattern: str) -> re.Pattern[str]:
+    try:
+        return re.compile(pattern)
+    except re.error as error:
+        raise InputError(f"the redaction pattern {pattern!r} is not valid: {error}") from error
+
+
+def _item_names(items: Sequence[Any], name: str) -> Iterator[str]:
+    """In a list of arguments a flag names the next item; other items take the list's name."""
+    yield name
+    for item in items:
+        yield item if isinstance(item, str) and item.startswith("--") else name
+
+
+def _known_secrets(text: str) -> list[Span]:
+    if len(text) < _SHORTEST:
+        return []
+    # One byte a character, so that a position in this copy is a position in the text.
+    narrow = text.encode("ascii", "replace")
+    lower = narrow.lower().decode("ascii")
+    return [*shapes.find(text, narrow), *names.find(text, lower), *places.find(text, lower)]
+
+
+def _without(text: str, spans: list[Span]) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            pieces += [text[done:start], MARK]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])

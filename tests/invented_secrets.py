@@ -1,0 +1,101 @@
+"""Invented secrets of many kinds, put together at run time so that no scanner finds one here."""
+
+import random
+import string
+
+_chance = random.Random(7)
+HEX = "0123456789abcdef"
+UPPER = string.ascii_uppercase + string.digits
+
+
+def noise(length, alphabet=string.ascii_letters + string.digits):
+    return (
+        "".join(_chance.choices(alphabet, k=length - 4)) + "7" + alphabet[10] + "3" + alphabet[11]
+    )
+
+
+def _shape(*prefix, length=36, alphabet=string.ascii_letters + string.digits, suffix=""):
+    secret = noise(length, alphabet)
+    return "".join(prefix) + secret + suffix, secret
+
+
+def _place(template, length=14):
+    secret = noise(length)
+    return template.replace("…", secret), secret
+
+
+def _edge(word):
+    return f"-----{word} RSA PRIVATE" + " KEY-----"
+
+
+KINDS = {
+    "openai": _shape("sk", "-proj-", length=60),
+    "anthropic": _shape("sk", "-ant-", "api03-", length=90),
+    "stripe": _shape("sk", "_live_", length=24),
+    "stripe webhook": _shape("wh", "sec_"),
+    "github": _shape("gh", "p_"),
+    "github fine-grained": _shape("github", "_pat_", length=82),
+    "gitlab": _shape("gl", "pat-", length=20),
+    "aws key id": _shape("AK", "IA", length=16, alphabet=UPPER),
+    "aws pair": _shape("AK", "IA", noise(16, UPPER), ",", length=40),
+    "google": _shape("AI", "za", length=35),
+    "google oauth": _shape("ya", "29.", length=60),
+    "slack": _shape("xo", "xb-", "1234-5678-", length=24),
+    "slack webhook": _shape("https://hooks.", "slack.com/services/T01/B02/", length=24),
+    "discord webhook": _shape("https://example.com/api/", "webhooks/123/", length=60),
+    "jwt": _shape("ey", "J", noise(20), ".ey", "J", noise(30), ".", length=43),
+    "npm": _shape("np", "m_"),
+    "pypi": _shape("py", "pi-Ag", length=70),
+    "hugging face": _shape("h", "f_", length=34),
+    "docker hub": _shape("dckr", "_pat_", length=27),
+    "sendgrid": _shape("S", "G.", noise(22), ".", length=43),
+    "twilio": _shape("S", "K", length=32, alphabet=HEX),
+    "mailchimp": _shape(length=32, alphabet=HEX, suffix="-us" + "12"),
+    "shopify": _shape("shp", "at_", length=32, alphabet=HEX),
+    "digitalocean": _shape("do", "p_v1_", length=64, alphabet=HEX),
+    "databricks": _shape("da", "pi", length=32, alphabet=HEX),
+    "vault": _shape("hv", "s."),
+    "groq": _shape("gs", "k_", length=52),
+    "telegram": _shape("123456789", ":A", "A", length=33),
+    "age": _shape("AGE-SECRET", "-KEY-1", length=58, alphabet=UPPER),
+    "bcrypt": _shape("$2", "b$12$", length=53),
+    "private key": _place(f"{_edge('BEGIN')}\n…\n…\nAb==\n{_edge('END')}", 64),
+    "private key, head": _place(f"{_edge('BEGIN')}\n…\n…", 64),
+    "private key, tail": _place(f"…\n…\nAb==\n{_edge('END')}", 64),
+    "environment variable": _place("export SHOP_TOKEN=…"),
+    "quoted variable": _place("PGPASSWORD='two …' psql"),
+    "aws secret": _place("aws_secret_access_key = …", 40),
+    "aws configure": _place("aws configure set aws_secret_access_key …", 40),
+    "vendor key": _place("MAPS_KEY=…", 32),
+    "flag": _place("deploy --password … --force"),
+    "flag with equals": _place("deploy --api-key=…"),
+    "json": _place('{"client_secret": "…"}'),
+    "yaml": _place("db:\n  password: …"),
+    "xml": _place("<password>…</password>"),
+    "kubernetes": _place("- name: DB_PASSWORD\n  value: …"),
+    "python": _place('os.environ["API_KEY"] = "…"'),
+    "prose": _place("the admin password is …, thanks"),
+    "url password": _place("postgresql://app:…@db/shop"),
+    "url password with signs": _place("redis://:p@ss/…@cache:6379"),
+    "url token": _place("git clone https://…@example.com/shop.git", 40),
+    "query": _place("https://example.com/v1?access_token=…&page=2"),
+    "signed url": _place("https://example.com/blob?sv=1&sig=…", 44),
+    "connection string": _place("Server=db;User Id=sa;Password=…;Encrypt=true"),
+    "azure storage": _place("AccountName=shop;AccountKey=…==;Suffix=core", 86),
+    "bearer header": _place('curl -H "Authorization: Bearer …" example.com'),
+    "basic header": _place("Authorization: Basic …=="),
+    "key header": _place("curl -H 'X-Api-Key: …' example.com"),
+    "cookie": _place("Cookie: theme=dark; sid=…"),
+    "curl user": _place("curl -s -u admin:… example.com"),
+    "mysql": _place("mysql -u root -p… shop"),
+    "sshpass": _place("sshpass -p … ssh host"),
+    "docker login": _place("docker login -u ci -p … example.com"),
+    "piped password": _place("echo … | docker login -u ci --password-stdin"),
+    "docker config": _place('{"auth": "…"}', 28),
+    "redis": _place("redis-cli -h cache -a … ping"),
+    "npmrc": _place("//example.com/:_authToken=…"),
+    "netrc": _place("machine example.com login ci password …"),
+    "sql": _place("CREATE USER app IDENTIFIED BY '…';"),
+    "postgres role": _place("ALTER ROLE app WITH PASSWORD '…';"),
+}
+"""By kind: a text, and the part of it that must never be stored."""
