@@ -78,7 +78,10 @@ def show(app: App, id: str, wire: bool, as_json: bool) -> None:
 def say_procedure(procedure: Procedure) -> None:
     say(procedure.goal, bold=True)
     about = [short(procedure.id), procedure.name, f"version {procedure.version}", procedure.origin]
-    say(" · ".join(filter(None, [*about, *_marks(procedure), procedure.support.describe()])), dim=True)
+    say(
+        " · ".join(filter(None, [*about, *_marks(procedure), procedure.support.describe()])),
+        dim=True,
+    )
     context = procedure.context
     labels = ", ".join(filter(None, [context.language, context.framework, *context.tags]))
     for label, text in (("Why", procedure.reason), ("When", procedure.situation), ("For", labels)):

@@ -1,0 +1,36 @@
+"""A procedure as YAML, for a person to edit."""
+
+from typing import Any
+
+import yaml
+
+from wellworn.errors import FormatError
+from wellworn.model.codec import to_data
+from wellworn.model.content import Content
+
+_HEADING = """\
+# Save and close to make a new version. A step is a line of text, or has the keys
+# action, tool_hint, expected_result and optional. The kind is method or caution.
+"""
+_CLEARED: dict[str, Any] = {"name": "", "situation": "", "steps": [], "warnings": [], "context": {}}
+
+
+def write(content: Content) -> str:
+    data = to_data(content)
+    del data["graph"]  # it has a file format of its own
+    steps = ({k: v for k, v in step.items() if v and k != "order"} for step in data["steps"])
+    data["steps"] = [step["action"] if list(step) == ["action"] else step for step in steps]
+    return _HEADING + yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=100)
+
+
+def read(text: str) -> dict[str, Any]:
+    """The fields that the text sets. One that was deleted or left blank is cleared."""
+    try:
+        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text)):
+            raise FormatError("the text uses a YAML alias; quote any value that begins with *")
+        data = yaml.safe_load(text)
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise FormatError(f"the text is not valid YAML: {error}") from error
+    if not isinstance(data, dict):
+        raise FormatError("the text must hold fields, such as `goal:` and `steps:`")
+    return _CLEARED | {str(key): value for key, value in data.items() if value is not None}
