@@ -1,0 +1,1 @@
+"""The transcripts of coding clients: one module a client."""

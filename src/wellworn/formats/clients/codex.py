@@ -1,0 +1,173 @@
+"""Codex's rollouts.
+
+A rollout tells of most things twice: as what the model saw (`response_item`) and as what the
+client did (`event_msg`). Which of the two is complete depends on the version and on the model,
+so both are read, and matched by the call's id.
+"""
+
+import re
+from collections.abc import Iterator
+
+from wellworn.formats.conversation.boilerplate import users_words
+from wellworn.formats.conversation.events import (
+    Call,
+    Event,
+    Injection,
+    Interruption,
+    Prompt,
+    Remark,
+    Result,
+    Setting,
+)
+from wellworn.formats.fields import (
+    Record,
+    arguments,
+    content_text,
+    embedded,
+    instant,
+    integer,
+    mapping,
+    output_text,
+    text,
+)
+from wellworn.formats.format import Seen, TranscriptFormat
+from wellworn.model.instant import Instant
+
+_SHELL = "exec_command"
+_SCRIPT_TOOLS = ("exec", "wait")  # JavaScript; the calls that it makes have their own items
+_TUNING = ("yield_time_ms", "max_output_tokens", "timeout_ms")
+_HEADER = re.compile(
+    r"(?:(?:Chunk ID|Wall time|Exit code|Process|Original|Total) ?.*\n){1,8}Output:\n?"
+)
+_EXIT_CODE = re.compile(r"(?:exited with code|Exit code:) (-?\d{1,10})")
+_RUNNING = re.compile(r"running with session ID (\d+)")
+_NEVER_RAN = re.compile(r"(?i).{0,80}?\b(?:rejected|aborted) by (?:the )?user|aborted$")
+_FAILED = re.compile(r"(?i)(?:\w+ ){0,2}(?:failed|error)\b")
+_UNREADABLE = "Work handed to a subagent"
+_EDITOR_REQUEST = "## My request for Codex:"
+
+
+def _recognises(record: Record) -> bool:
+    kinds = ("session_meta", "response_item", "event_msg", "turn_context")
+    return record.get("type") in kinds and isinstance(record.get("payload"), dict)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.resumable = True
+        self._called = Seen()
+        self._finished = Seen()
+        self._named = False
+        self._own_from = 0  # a subagent's rollout may open with a copy of its parent's
+        self._inherited = ""  # a subagent's copy of what its parent was asked
+        self._running: dict[str, tuple[str, list[str]]] = {}  # by process: its call and output
+        self._polls: dict[str, str] = {}  # the process that each call of write_stdin asks after
+
+    def events(self, record: Record) -> Iterator[Event]:
+        kind, payload = record.get("type"), mapping(record.get("payload"))
+        if kind == "session_meta" and not self._named:
+            self._named = True
+            self.resumable = not payload.get("parent_thread_id")
+            self._own_from = integer(payload.get("subagent_history_start_ordinal")) or 0
+            name = payload.get("session_id") or payload.get("parent_thread_id") or payload.get("id")
+            yield Setting(text(name), text(payload.get("cwd")))
+        elif (integer(record.get("ordinal")) or 0) < self._own_from:
+            if payload.get("role") == "user":
+                asked = users_words(content_text(payload.get("content")))
+                self._inherited = asked or self._inherited
+        elif kind == "turn_context":
+            yield Setting(folder=text(payload.get("cwd")))
+        elif kind == "event_msg":
+            yield from self._event(payload, instant(record.get("timestamp")))
+        elif kind == "response_item":
+            yield from self._response(payload, instant(record.get("timestamp")))
+
+    def _event(self, event: Record, at: Instant | None) -> Iterator[Event]:
+        item = mapping(event.get("item")) if event.get("type") == "item_completed" else event
+        call_id = text(item.get("id") or item.get("call_id"))
+        words = text(item.get("message")) or content_text(item.get("content"))
+        match item.get("type"):
+            case "UserMessage" | "user_message":
+                yield Prompt(words.rpartition(_EDITOR_REQUEST)[2], at)
+            case "AgentMessage" | "agent_message":
+                yield Remark(words)
+            case "turn_aborted":
+                yield Interruption()
+            case "CommandExecution" | "exec_command_end" if item.get("source") != "user_shell":
+                call = Call(call_id, _SHELL, {"command": item.get("command")}, at)
+                yield from self._completed(call, item, text(item.get("aggregated_output")))
+            case "FileChange":
+                call = Call(call_id, "apply_patch", {"changes": item.get("changes")}, at)
+                output = text(item.get("stdout")) + text(item.get("stderr"))
+                yield from self._completed(call, item, output)
+            case "McpToolCall":
+                name = f"mcp__{text(item.get('server'))}__{text(item.get('tool'))}"
+                output = output_text(
+                    mapping(item.get("result")).get("content") or item.get("error")
+                )
+                call = Call(call_id, name, arguments(item.get("arguments")), at)
+                yield from self._completed(call, item, output)
+
+    def _completed(self, call: Call, item: Record, output: str) -> Iterator[Event]:
+        if self._called.first_time(call.id):
+            yield call
+        if self._finished.first_time(call.id):
+            code, status = integer(item.get("exit_code")), item.get("status")
+            ok = status != "failed" if code is None else code == 0
+            yield Result(call.id, output, ok, code, declined=status == "declined")
+
+    def _response(self, item: Record, at: Instant | None) -> Iterator[Event]:
+        match item.get("type"):
+            case "message" if item.get("role") != "assistant":
+                yield Injection(content_text(item.get("content")))
+            case "agent_message":
+                # A subagent's brief is usually encrypted.
+                heading, _, brief = content_text(item.get("content")).partition("Payload:")
+                if "NEW_TASK" in heading:
+                    yield Prompt(
+                        brief.strip() or self._inherited or _UNREADABLE, at, starts_task=True
+                    )
+            case "function_call" | "custom_tool_call" | "local_shell_call":
+                yield from self._call(item, at)
+            case "function_call_output" | "custom_tool_call_output":
+                yield from self._output(text(item.get("call_id")), output_text(item.get("output")))
+
+    def _call(self, item: Record, at: Instant | None) -> Iterator[Event]:
+        call_id, name = text(item.get("call_id")), text(item.get("name")) or _SHELL
+        given = arguments(item.get("arguments") or item.get("input") or item.get("action"))
+        if (namespace := text(item.get("namespace"))).startswith("mcp__"):
+            name = f"{namespace.rstrip('_')}__{name}"
+        if name == "write_stdin":
+            self._polls[call_id] = str(given.get("session_id"))
+        elif name not in _SCRIPT_TOOLS and self._called.first_time(call_id):
+            yield Call(call_id, name, {k: v for k, v in given.items() if k not in _TUNING}, at)
+
+    def _output(self, call_id: str, output: str) -> Iterator[Event]:
+        polled = self._polls.pop(call_id, None)
+        header = _HEADER.match(output)
+        if polled is not None and not (header and polled in self._running):
+            return
+        call_id, chunks = self._running.pop(polled) if polled is not None else (call_id, [])
+        if call_id in self._finished:
+            return
+        if header and (process := _RUNNING.search(header[0])):
+            self._running[process[1]] = (call_id, [*chunks, output[header.end() :]])
+            return
+        self._finished.first_time(call_id)
+        if header and (status := _EXIT_CODE.search(header[0])):
+            whole = "".join([*chunks, output[header.end() :]])
+            yield Result(call_id, whole, status[1] == "0", int(status[1]))
+        else:
+            yield _plain_result(call_id, output[header.end() if header else 0 :])
+
+
+def _plain_result(call_id: str, output: str) -> Result:
+    wrapped = embedded(output)
+    if (code := integer(mapping(wrapped.get("metadata")).get("exit_code"))) is not None:
+        return Result(call_id, text(wrapped.get("output")), code == 0, code)
+    if _NEVER_RAN.match(output):
+        return Result(call_id, declined=True)
+    return Result(call_id, output, False if _FAILED.match(output) else None)
+
+
+FORMAT = TranscriptFormat("codex", _recognises, _Reader)

@@ -1,0 +1,185 @@
+"""Cuts a conversation into one episode a task.
+
+A task opens with the agent's first call after a request, so talk alone makes no episode, and it
+stays open until the next one opens, so late approvals and corrections still reach it.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from wellworn.formats import limits
+from wellworn.formats.conversation import boilerplate, intent
+from wellworn.formats.conversation.commands import with_command
+from wellworn.formats.conversation.events import (
+    Call,
+    Event,
+    Injection,
+    Interruption,
+    Prompt,
+    Remark,
+    Result,
+    Setting,
+)
+from wellworn.formats.conversation.task import Request, Task
+from wellworn.formats.records import Position
+from wellworn.model.episode import Episode, Step
+from wellworn.text.frame import OPENING, offers_in
+
+NO_GOAL = "Continue earlier work"
+
+_GATHERED = 2  # answers that may join a request in its goal
+_MOST_KEPT = 20  # messages or offers between two steps
+_START = Position()
+
+
+class Cutter:
+    """With `gathers`, the user's first answers join the goal: in a chat they say what is wanted."""
+
+    def __init__(self, source: str, *, gathers: bool = False) -> None:
+        self._source = source
+        self._gathers = gathers
+        self._setting = Setting()
+        self._position = _START
+        self._task: Task | None = None
+        self._request: Request | None = None
+        self._remark = ""  # the agent's last words since the last step or prompt
+        self._stopped = False
+        self._offers: list[str] = []
+        self._our_calls: list[str] = []
+
+    @property
+    def open_request(self) -> Request | None:
+        """Reading again from here gives the last episode, and whatever has followed it."""
+        return self._task.request if self._task else None
+
+    def feed(self, event: Event, position: Position = _START) -> Episode | None:
+        """Returns the task before, when this event opens another."""
+        self._position = position
+        match event:
+            case Call():
+                return self._call(event)
+            case Result():
+                self._result(event)
+            case Remark():
+                self._agent_says(boilerplate.without_injections(event.text).strip())
+            case Prompt():
+                self._user_says(replace(event, text=boilerplate.users_words(event.text)))
+                self._note_offers(event.text)
+            case Injection():
+                self._note_offers(event.text)
+            case Interruption():
+                self._interrupt()
+            case Setting():
+                self._setting = Setting(
+                    event.conversation or self._setting.conversation,
+                    event.folder or self._setting.folder,
+                )
+        return None
+
+    def finish(self) -> Episode | None:
+        return self._task.episode(self._source) if self._task else None
+
+    def _note_offers(self, text: str) -> None:
+        if "[wellworn" in text:
+            self._offers = list(dict.fromkeys(self._offers + offers_in(text)))[-_MOST_KEPT:]
+
+    def _agent_says(self, text: str) -> None:
+        self._remark = text or self._remark
+        if text and self._task and not (self._request or self._task.replies):
+            self._task.result = text
+
+    def _interrupt(self) -> None:
+        self._stopped = True
+        if self._task and not (self._request or self._task.replies):
+            self._task.interrupted = True
+
+    def _user_says(self, prompt: Prompt) -> None:
+        if not prompt.text:
+            return
+        if self._starts_task(prompt):
+            if self._remark or self._stopped:  # what was offered then was for other work
+                self._offers = []
+            self._request = Request(prompt, self._position, self._setting)
+        elif self._request and not (self._task and intent.is_delivery(prompt.text)):
+            _keep(self._request.follow_ups, prompt.text)
+        elif self._task:
+            self._request = None  # "commit" means the work done, not the talk since
+            _keep(self._task.replies, prompt.text)
+        self._remark, self._stopped = "", False
+
+    def _starts_task(self, prompt: Prompt) -> bool:
+        in_hand = self._request or self.open_request
+        if in_hand is None:
+            return not intent.is_empty(prompt.text)
+        if prompt.starts_task is not None:
+            return prompt.starts_task
+        awaited = self._stopped or intent.asks_the_user(self._remark)
+        return not intent.continues(prompt.text, goal=in_hand.prompt.text, awaited=awaited)
+
+    def _call(self, call: Call) -> Episode | None:
+        size = limits.measure(call.input)
+        arguments = self._arguments(call)
+        if arguments is None:
+            return None
+        closed = None
+        if self._request or not self._task or self._task.is_full:
+            closed, self._task = self.finish(), self._open(call)
+        task = self._task
+        step = Step(
+            call.action,
+            arguments,
+            note=self._remark,
+            time=max(0, (call.at - task.at).total_seconds()) if call.at and task.at else None,
+            prompt="\n".join(task.replies),
+            offers=tuple(self._offers),
+        )
+        task.add(call.id, step, size)
+        self._remark, self._stopped, self._offers = "", False, []
+        return closed
+
+    def _arguments(self, call: Call) -> dict[str, object] | None:
+        """None for a call that is no step."""
+        if not call.action.strip() or boilerplate.is_bookkeeping(call.action):
+            return None
+        arguments = with_command(call.action, call.input)
+        ours = boilerplate.is_our_tool(call.action)
+        if isinstance(line := arguments.get("command"), str) and line:
+            arguments = {**arguments, "command": boilerplate.without_our_commands(line)}
+            ours = ours or not arguments["command"]
+        if ours:
+            _keep(self._our_calls, call.id)
+        return None if ours else arguments
+
+    def _open(self, call: Call) -> Task:
+        request, self._request = self._request, None
+        if request is None and self._task:  # a very long task goes on in a further episode
+            return Task(self._task.request, call.id, call.at, replies=self._task.replies)
+        if request is None:
+            request = Request(Prompt(NO_GOAL), _START, self._setting)
+        follow_ups = request.follow_ups
+        if self._gathers:
+            details = [text for text in follow_ups if not intent.is_empty(text)][:_GATHERED]
+            request.prompt.text = "\n".join([request.prompt.text, *details])
+            follow_ups = [text for text in follow_ups if text not in details]
+        return Task(request, call.id, request.prompt.at or call.at, replies=follow_ups)
+
+    def _result(self, result: Result) -> None:
+        if result.call_id in self._our_calls:
+            self._our_calls.remove(result.call_id)
+            self._note_offers(OPENING + result.text)
+            return
+        self._note_offers(result.text)
+        self._stopped = self._stopped or result.declined
+        if self._task:
+            self._task.complete(result, boilerplate.without_injections(result.text))
+
+
+def _keep(texts: list[str], text: str) -> None:
+    if text not in texts[-1:]:
+        texts.append(text)
+        del texts[:-_MOST_KEPT]
+
+
+def cut(events: Iterable[Event], source: str, *, gathers: bool = False) -> list[Episode]:
+    cutter = Cutter(source, gathers=gathers)
+    return list(filter(None, [*map(cutter.feed, events), cutter.finish()]))

@@ -1,0 +1,67 @@
+"""What can happen in a conversation. Every reader turns its records into these."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wellworn.model.instant import Instant
+
+
+@dataclass(slots=True)
+class Setting:
+    """Where what follows takes place. An empty field stays as it was."""
+
+    conversation: str = ""
+    folder: str = ""
+
+
+@dataclass(slots=True)
+class Prompt:
+    """The user speaks."""
+
+    text: str
+    at: Instant | None = None
+    id: str = ""
+    """Only an id that stays the same, as `at` does, when the client copies the conversation."""
+    starts_task: bool | None = None
+    """None leaves it to the words."""
+
+
+@dataclass(slots=True)
+class Remark:
+    """The agent speaks."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Call:
+    id: str
+    action: str
+    input: dict[str, Any]
+    at: Instant | None = None
+
+
+@dataclass(slots=True)
+class Result:
+    """What came of a call. A later result of the same call adds to the earlier ones."""
+
+    call_id: str
+    text: str = ""
+    ok: bool | None = None
+    exit_code: int | None = None
+    declined: bool = False
+
+
+@dataclass(slots=True)
+class Injection:
+    """Text from a hook or the harness. Only the ids of our offers in it are kept."""
+
+    text: str
+
+
+@dataclass(slots=True)
+class Interruption:
+    """The user stopped the agent."""
+
+
+Event = Setting | Prompt | Remark | Call | Result | Injection | Interruption

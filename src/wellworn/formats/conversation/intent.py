@@ -1,0 +1,94 @@
+"""What a user's message is: a new task, or a word on the task in hand."""
+
+import re
+from typing import Literal
+
+from wellworn.formats.conversation import phrases
+
+Verdict = Literal["approves", "complains"]
+
+_READ = 600  # what a message is shows in its first lines
+_SHORT_WORDS = 20  # in a longer message, "this" points at something in the message itself
+_ANSWER_WORDS = 6
+_PASTED_WORDS = 8
+_SAME_PASTE = 0.7  # the share of their words that two pastes of one failure have in common
+_QUESTION_TAIL = 400
+# Unspaced scripts: about two characters make a word.
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
+_LETTERS = re.compile(r"[^\W\d]{2,}")
+_ASKS = re.compile(
+    r"(?i)[?？](?:\W|$)|\bplease (?:provide|confirm|tell)|\bi(?:'ll| will)? need your"
+)
+
+
+def _normal(text: str) -> str:
+    return " ".join(text[:_READ].lower().replace("’", "'").split())
+
+
+def is_empty(text: str) -> bool:
+    """Whether it holds nothing that could be a goal, as "hi" or "yes, go on" do not."""
+    return phrases.NOTHING_BUT_ASSENT.fullmatch(_normal(text)) is not None
+
+
+def is_delivery(text: str) -> bool:
+    """Whether it asks to hand in the work, as "commit this" and "open a PR" do."""
+    return phrases.DELIVERY.match(_normal(text)) is not None
+
+
+def asks_the_user(remark: str) -> bool:
+    tail = remark[-_QUESTION_TAIL:]
+    return bool(_ASKS.search(tail)) and not phrases.ANYTHING_ELSE.search(tail)
+
+
+def continues(text: str, *, goal: str, awaited: bool) -> bool:
+    """Whether the message leans on the task in hand.
+
+    `awaited`: the agent has asked something, or was stopped, and waits to be told.
+    """
+    if is_empty(text) or is_delivery(text) or _is_pasted_again(text, goal):
+        return True
+    whole = _normal(text)
+    opening = phrases.PLEASANTRIES.match(whole)
+    core = whole[opening.end() if opening else 0 :]
+    if phrases.ANSWER.match(core) or phrases.CHOICE.match(core):
+        return True
+    words = len(_WORD.findall(core))
+    if words <= _SHORT_WORDS and _points_back(core):
+        return True
+    if phrases.TASK_VERB.match(core) or phrases.TROUBLE.search(core):
+        return False
+    if phrases.ABOUT_THE_WORK.match(core) or phrases.CLOSED_QUESTION.match(core):
+        return True
+    if phrases.ONE_NAME.fullmatch(core):  # a branch, a file or a slip of the hand
+        return True
+    return awaited and (words <= _ANSWER_WORDS or bool(phrases.OWN_DETAILS.match(core)))
+
+
+def _points_back(core: str) -> bool:
+    if phrases.OPEN_QUESTION.match(core) and re.search(r"\byou\b", core):
+        return True
+    return any(
+        (
+            phrases.BACK_REFERENCE.search(core),
+            phrases.COMPLAINT.search(core),
+            phrases.ABOUT_THE_WORK.match(core),
+        )
+    )
+
+
+def _is_pasted_again(text: str, goal: str) -> bool:
+    if "\n" not in text:
+        return False
+    new, old = (set(_LETTERS.findall(each[:_READ])) for each in (text, goal))
+    fewer = min(len(new), len(old))
+    return fewer >= _PASTED_WORDS and len(new & old) >= _SAME_PASTE * fewer
+
+
+def verdict(text: str) -> Verdict | None:
+    """What a message says of the work before it. A request to commit is an approval."""
+    words = _normal(text)
+    if phrases.COMPLAINT.search(words):
+        return "complains"
+    if phrases.RESERVATION.search(words):
+        return None
+    return "approves" if phrases.PRAISE.match(words) or is_delivery(text) else None

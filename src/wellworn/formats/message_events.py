@@ -1,0 +1,118 @@
+"""One message as OpenAI's APIs (chat and Responses) or Anthropic's write it."""
+
+import re
+from collections.abc import Iterator
+
+from wellworn.formats.conversation.events import Call, Event, Injection, Prompt, Remark, Result
+from wellworn.formats.fields import (
+    Record,
+    arguments,
+    content_text,
+    embedded,
+    integer,
+    mapping,
+    mappings,
+    output_text,
+    text,
+)
+
+_CALL_ITEMS = ("function_call", "custom_tool_call", "local_shell_call", "shell_call", "mcp_call")
+_CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use")
+_ERROR = re.compile(
+    r"\s*(?:(?i:error|exception|fatal|failed)\s*[:\n-]|Error\b|\w+(?:Error|Exception):"
+    r"|Traceback \(most recent|An error occurred)"
+)
+_EXIT_CODE = re.compile(
+    r"(?im)^\W?(?:exit[ _]?(?:code|status)|(?:process )?exited with code):? (-?\d{1,10})\W?$"
+)
+_EXIT_CODE_KEYS = ("exit_code", "exitCode", "returncode", "return_code")
+_EDGE = 200  # a tool reports its exit code in its first lines or its last
+
+
+def is_message(record: Record) -> bool:
+    kind = text(record.get("type"))
+    if "role" in record:
+        return any(key in record for key in ("content", "tool_calls", "function_call"))
+    return kind in _CALL_ITEMS or kind.removesuffix("_output") in _CALL_ITEMS
+
+
+def message_events(message: Record) -> Iterator[Event]:
+    role, kind, content = message.get("role"), text(message.get("type")), message.get("content")
+    if role == "assistant":
+        yield from _assistant(message)
+    elif role == "user":
+        results = [block for block in mappings(content) if block.get("type") == "tool_result"]
+        yield from map(_block_result, results)
+        yield Prompt(content_text(content), starts_task=False if results else None)
+    elif role in ("tool", "function"):
+        call_id = text(message.get("tool_call_id") or message.get("name"))
+        yield _result(call_id, content, failed=message.get("status") == "error" or None)
+    elif role is not None:
+        yield Injection(content_text(content))
+    elif kind in _CALL_ITEMS:
+        yield from _call_item(message)
+    elif kind.endswith("_call_output"):
+        yield _result(text(message.get("call_id") or message.get("id")), message.get("output"))
+
+
+def _assistant(message: Record) -> Iterator[Event]:
+    blocks = mappings(message.get("content"))
+    yield Remark(content_text(message.get("content")))
+    for block in blocks:
+        if block.get("type") in _CALL_BLOCKS:
+            name = _qualified(block.get("server_name"), block.get("name"))
+            yield Call(text(block.get("id")), name, arguments(block.get("input")))
+        elif text(block.get("type")).endswith("tool_result"):
+            yield _block_result(block)
+    for call in mappings(message.get("tool_calls")) or mappings([message.get("function_call")]):
+        function = mapping(call.get("function") or call.get("custom")) or call
+        name = text(function.get("name"))
+        given = function.get("arguments") or function.get("input")
+        yield Call(text(call.get("id")) or name, name, arguments(given))
+
+
+def _call_item(item: Record) -> Iterator[Event]:
+    call_id = text(item.get("call_id") or item.get("id"))
+    name = _qualified(item.get("server_label"), item.get("name") or "shell")
+    given = item.get("arguments") or item.get("input") or item.get("action")
+    yield Call(call_id, name, arguments(given))
+    if item["type"] == "mcp_call":
+        yield _result(call_id, item.get("error") or item.get("output"), bool(item.get("error")))
+
+
+def _qualified(server: object, tool: object) -> str:
+    return f"mcp__{server}__{text(tool)}" if text(server) else text(tool)
+
+
+def _block_result(block: Record) -> Result:
+    failed = block.get("is_error")
+    return _result(text(block.get("tool_use_id")), block.get("content"), failed is True or None)
+
+
+def _result(call_id: str, content: object, failed: bool | None = None) -> Result:
+    """Most of these formats have no field for a failure, so the output has to tell."""
+    parts = mappings(content)
+    if parts and all("outcome" in part and "stdout" in part for part in parts):  # the shell tool
+        output = "".join(text(part["stdout"]) + text(part.get("stderr")) for part in parts)
+        code = integer(mapping(parts[-1]["outcome"]).get("exit_code"))
+        return Result(call_id, output, code == 0, code)
+    output = output_text(content)
+    report = embedded(output)
+    if (code := _exit_code(output, report)) is not None:
+        printed = "\n".join(
+            filter(None, (text(report.get(k)) for k in ("output", "stdout", "stderr")))
+        )
+        return Result(call_id, printed or output, code == 0 and not failed, code)
+    if failed is None:
+        denied = report.get("success") is False or report.get("ok") is False
+        failed = bool(_ERROR.match(output) or report.get("error") or denied)
+    return Result(call_id, output, not failed)
+
+
+def _exit_code(output: str, report: Record) -> int | None:
+    fields = report | mapping(report.get("metadata"))
+    for key in _EXIT_CODE_KEYS:
+        if (code := integer(fields.get(key))) is not None:
+            return code
+    status = _EXIT_CODE.search(output[:_EDGE]) or _EXIT_CODE.search(output[-_EDGE:])
+    return int(status[1]) if status else None

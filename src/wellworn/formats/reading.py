@@ -1,0 +1,182 @@
+"""One pass over one file: tells its format, streams its episodes and reports what is wrong."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+
+from wellworn.errors import FormatError, InputError
+from wellworn.formats import limits
+from wellworn.formats.conversation.cutter import Cutter
+from wellworn.formats.conversation.events import Call, Event, Prompt
+from wellworn.formats.cursor import Cursor, parse_cursor
+from wellworn.formats.fields import Record, mappings
+from wellworn.formats.format import Format, RunFormat, TranscriptFormat
+from wellworn.formats.message_events import is_message
+from wellworn.formats.records import READ_ERRORS, Entry, JsonFile, Position, open_json
+from wellworn.formats.registry import FORMATS
+from wellworn.model.episode import Episode
+from wellworn.model.instant import Instant
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file, or a line of one, that was not read."""
+
+    path: Path
+    line: int | None
+    message: str
+    damaged: bool = True
+    """False for a file that is merely of another kind, as files met in a folder often are."""
+
+    def __str__(self) -> str:
+        return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.message}"
+
+
+Report = Callable[[Problem], None]
+
+
+class Reading:
+    """Iterate over it for the episodes; `format` and `cursor` are set by then."""
+
+    def __init__(self, path: Path, report: Report, resume: str | None = None) -> None:
+        self.format: str | None = None
+        self.cursor: str | None = None
+        self._path = path
+        self._report = report
+        self._resume = parse_cursor(resume)
+        self._bad_lines = 0
+
+    def __iter__(self) -> Iterator[Episode]:
+        self._bad_lines = 0
+        # Problems pass out through the stream, so that nothing `report` raises is caught here.
+        for found in self._guarded():
+            if isinstance(found, Problem):
+                self._report(found)
+            else:
+                yield found
+
+    def _guarded(self) -> Iterator[Episode | Problem]:
+        try:
+            with open_json(self._path) as file:
+                yield from self._read(file)
+        except FormatError as error:
+            yield Problem(self._path, None, str(error))
+
+    def _read(self, file: JsonFile) -> Iterator[Episode | Problem]:
+        cursor = self._resume
+        if cursor and file.fingerprint(cursor.position.offset) == cursor.fingerprint:
+            for known in FORMATS:
+                if known.name == cursor.format and isinstance(known, TranscriptFormat):
+                    self.format = known.name
+                    entries = _unpacked(file.entries(cursor.position))
+                    yield from self._transcript(known, file, entries, cursor)
+                    return
+        if file.is_binary:
+            yield Problem(self._path, None, "not a text file", damaged=False)
+            return
+        entries = _unpacked(file.entries(Position()))
+        found, first = _detect(entries)
+        self.format = found.name if found else None
+        if isinstance(found, TranscriptFormat):
+            yield from self._transcript(found, file, chain(first, entries), None)
+        elif found:
+            yield from self._runs(found, chain(first, entries))
+        elif first:
+            yield from self._unknown(file, first)
+
+    def _unknown(self, file: JsonFile, first: list[Entry]) -> Iterator[Problem]:
+        meant_as_json = file.looks_like_json and ".json" in self._path.name.lower()
+        if meant_as_json and all(entry.fault for entry in first):
+            yield Problem(self._path, first[0].position.line, first[0].fault)
+        else:
+            yield Problem(self._path, None, "in no format that wellworn reads", damaged=False)
+
+    def _runs(self, runs: RunFormat, entries: Iterable[Entry]) -> Iterator[Episode | Problem]:
+        for entry in entries:
+            try:
+                yield from runs.episodes(_record(entry))
+            except (InputError, RecursionError) as error:
+                yield self._bad_line(entry, error)
+
+    def _transcript(
+        self, kind: TranscriptFormat, file: JsonFile, entries: Iterable[Entry], start: Cursor | None
+    ) -> Iterator[Episode | Problem]:
+        reader, cutter = kind.reader(), Cutter(kind.name, gathers=kind.is_chat)
+        repeats = _Repeats(start.at if start else None)
+        if start:
+            cutter.feed(start.setting)
+        try:
+            for entry in entries:
+                try:
+                    for event in () if entry.unfinished else reader.events(_record(entry)):
+                        if event not in repeats and (done := cutter.feed(event, entry.position)):
+                            yield done
+                except (InputError, RecursionError) as error:
+                    yield self._bad_line(entry, error)
+        except (FormatError, *READ_ERRORS):
+            yield from filter(None, [cutter.finish()])  # what came before the damage is kept
+            raise
+        yield from filter(None, [cutter.finish()])
+        if (request := cutter.open_request) and request.position.offset and reader.resumable:
+            mark = file.fingerprint(request.position.offset)
+            at = request.prompt.at
+            self.cursor = str(Cursor(kind.name, request.position, mark, request.setting, at))
+
+    def _bad_line(self, entry: Entry, error: Exception) -> Problem:
+        self._bad_lines += 1
+        if self._bad_lines > limits.MAX_BAD_LINES:
+            raise FormatError(f"more than {limits.MAX_BAD_LINES:,} bad lines; the rest is not read")
+        message = str(error) if isinstance(error, InputError) else "the JSON is nested too deeply"
+        item = f"item {entry.item}: " if entry.item else ""
+        return Problem(self._path, entry.position.line, item + message)
+
+
+class _Repeats:
+    """Records from before the cursor that a client writes again, which a reader cannot know."""
+
+    def __init__(self, since: Instant | None) -> None:
+        self._since = since
+        self._inside = False
+
+    def __contains__(self, event: Event) -> bool:
+        if self._since and isinstance(event, Prompt | Call) and event.at:
+            self._inside = event.at < self._since
+        return self._inside
+
+
+def _unpacked(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """A list is one conversation if it holds messages, and else holds records."""
+    for entry in entries:
+        if not isinstance(entry.value, list):
+            yield entry
+        elif _is_conversation(entry.value):
+            yield entry._replace(value={"messages": entry.value})
+        else:
+            for number, item in enumerate(entry.value, 1):
+                value = {"messages": item} if _is_conversation(item) else item
+                yield Entry(Position(0, entry.position.line), value, item=number)
+
+
+def _is_conversation(value: object) -> bool:
+    return any(map(is_message, mappings(value)))
+
+
+def _detect(entries: Iterator[Entry]) -> tuple[Format | None, list[Entry]]:
+    """The format, and the entries that were taken to find it."""
+    first: list[Entry] = []
+    for entry in islice(entries, limits.MAX_UNKNOWN_RECORDS):
+        for known in FORMATS if isinstance(entry.value, dict) else ():
+            if known.recognises(entry.value):
+                return known, [*first, entry]
+        # No transcript needs a record that it does not recognise, and this one may be large.
+        first.append(entry._replace(value={} if isinstance(entry.value, dict) else None))
+    return None, first
+
+
+def _record(entry: Entry) -> Record:
+    if entry.fault:
+        raise FormatError(entry.fault)
+    if not isinstance(entry.value, dict):
+        raise FormatError("not a JSON object")
+    return entry.value

@@ -1,0 +1,159 @@
+"""The JSON values of a file, one at a time: lines or a document, plain or gzip."""
+
+import codecs
+import gzip
+import io
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from wellworn.errors import FormatError
+from wellworn.formats import limits
+from wellworn.formats.decoding import JsonError, decode, decode_all
+
+READ_ERRORS = (OSError, zlib.error, EOFError)
+
+_GZIP = b"\x1f\x8b"
+_TOO_LONG = f"longer than {limits.MAX_RECORD_BYTES // limits.MEGABYTE} MB"
+_FINGERPRINT_BYTES = 4096
+_SNIFFED_LINES = 3
+
+
+class Position(NamedTuple):
+    offset: int = 0
+    line: int = 1
+
+
+class Entry(NamedTuple):
+    """A value, or in its place the reason why there is none."""
+
+    position: Position
+    value: Any = None
+    fault: str = ""
+    unfinished: bool = False
+    """The last line, which its writer may not have finished yet."""
+    item: int = 0
+    """Its place in the list that held it, if one did."""
+
+
+class JsonFile:
+    def __init__(self, stream: io.BufferedIOBase, most_bytes: int | None) -> None:
+        self._stream = stream
+        self._most_bytes = most_bytes
+        start = stream.read(_FINGERPRINT_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
+        self.looks_like_json = start.startswith((b"{", b"["))
+        self.is_binary = b"\x00" in start and not self.looks_like_json
+
+    def entries(self, start: Position) -> Iterator[Entry]:
+        if not start.offset and self._is_document():
+            return self._document()
+        return self._lines(start)
+
+    def fingerprint(self, offset: int) -> int:
+        """Tells a file that has grown from one that was replaced."""
+        self._stream.seek(0)
+        head = self._stream.read(min(offset, _FINGERPRINT_BYTES))
+        self._stream.seek(max(0, offset - _FINGERPRINT_BYTES))
+        before = self._stream.read(min(offset, _FINGERPRINT_BYTES))
+        return zlib.crc32(head + before + self._stream.readline(_FINGERPRINT_BYTES).rstrip())
+
+    def _is_document(self) -> bool:
+        """Whether values span lines, as against lines of which the first may be broken."""
+        if not self.looks_like_json:
+            return False
+        self._stream.seek(0)
+        lines = 0
+        for _ in range(_FINGERPRINT_BYTES):
+            line = self._stream.readline(limits.MAX_RECORD_BYTES + 1)
+            bare = line.removeprefix(codecs.BOM_UTF8).strip()
+            if not lines and bare in (b"[", b"{"):
+                return True
+            if len(line) > limits.MAX_RECORD_BYTES or (bare and _stands_alone(line, lines == 0)):
+                return False
+            lines += bool(bare)
+            if not line or lines == _SNIFFED_LINES:
+                break
+        return lines > 1
+
+    def _document(self) -> Iterator[Entry]:
+        self._stream.seek(0)
+        data = self._stream.read(limits.MAX_RECORD_BYTES + 1)
+        if len(data) > limits.MAX_RECORD_BYTES:
+            raise FormatError(f"one JSON document {_TOO_LONG}; write it as JSON Lines")
+        try:
+            for line, value in decode_all(data):
+                yield Entry(Position(0, line), value)
+        except JsonError as error:
+            yield Entry(Position(0, error.line), fault=str(error))
+
+    def _lines(self, start: Position) -> Iterator[Entry]:
+        offset, number = start
+        self._stream.seek(offset)
+        while line := self._stream.readline(limits.MAX_RECORD_BYTES + 1):
+            position = Position(offset, number)
+            offset, number = self._checked(offset + len(line)), number + 1
+            if len(line) > limits.MAX_RECORD_BYTES:
+                while line and not line.endswith(b"\n"):
+                    line = self._stream.readline(limits.MEGABYTE)
+                    offset = self._checked(offset + len(line))
+                yield Entry(position, fault=f"the line is {_TOO_LONG}")
+            elif not line.isspace():
+                try:
+                    for _, value in decode_all(line):
+                        yield Entry(position, value)
+                except JsonError as error:
+                    yield Entry(position, fault=str(error), unfinished=not line.endswith(b"\n"))
+
+    def _checked(self, offset: int) -> int:
+        if self._most_bytes is not None and offset > self._most_bytes:
+            raise FormatError(f"expands more than {limits.MAX_EXPANSION} times, like a gzip bomb")
+        return offset
+
+
+def _stands_alone(line: bytes, first: bool) -> bool:
+    try:
+        return (first or line.startswith(b"{")) and isinstance(decode(line), dict | list)
+    except JsonError:
+        return False
+
+
+@contextmanager
+def open_json(path: Path) -> Iterator[JsonFile]:
+    """Whatever keeps the file from being read comes out as a FormatError."""
+    try:
+        with ExitStack() as stack:
+            if path.exists() and not path.is_file():
+                raise FormatError("not a regular file")
+            file = stack.enter_context(path.open("rb"))
+            if file.peek(2).startswith(_GZIP):
+                most = limits.MAX_EXPANSION * os.fstat(file.fileno()).st_size
+                unpacked = stack.enter_context(gzip.GzipFile(fileobj=file))
+                yield JsonFile(_as_utf8(unpacked), max(most, limits.FREE_EXPANSION_BYTES))
+            else:
+                yield JsonFile(_as_utf8(file), None)
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise FormatError("the gzip data is damaged or cut short") from error
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror or error}") from error
+
+
+def _as_utf8(stream: io.BufferedIOBase) -> io.BufferedIOBase:
+    """Windows PowerShell writes UTF-16."""
+    start = stream.read(4)
+    stream.seek(0)
+    if not (encoding := _wide_encoding(start)):
+        return stream
+    if len(data := stream.read(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
+        raise FormatError(f"a UTF-16 file {_TOO_LONG}; save it as UTF-8")
+    return io.BytesIO(data.decode(encoding, "replace").encode())
+
+
+def _wide_encoding(start: bytes) -> str | None:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if start[:2] in (b"{\x00", b"[\x00"):
+        return "utf-16-le"
+    return "utf-16-be" if start[:2] in (b"\x00{", b"\x00[") else None

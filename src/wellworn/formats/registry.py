@@ -1,0 +1,15 @@
+"""Every format of runs that wellworn reads. The first to recognise a record takes the file."""
+
+from wellworn.formats import episode_lines, messages, mini_swe_agent
+from wellworn.formats.clients import claude_code, codex, gemini_cli
+from wellworn.formats.format import Format
+
+FORMATS: tuple[Format, ...] = (
+    claude_code.FORMAT,
+    codex.FORMAT,
+    gemini_cli.FORMAT,
+    mini_swe_agent.FORMAT,
+    episode_lines.FORMAT,
+    messages.CONVERSATIONS,
+    messages.MESSAGES,
+)
