@@ -1,0 +1,56 @@
+"""A fact: something that is true, under a key, with the values that it had before."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any, Literal
+from uuid import UUID
+
+from wellworn.model.ids import derived_id
+from wellworn.model.instant import Instant, now
+from wellworn.model.search import Document
+from wellworn.text.plain import one_line
+
+MAX_KEY_CHARACTERS = 300
+MAX_VALUE_CHARACTERS = 10_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fact:
+    id: UUID
+    """The same for every value that the key has had."""
+    key: str
+    value: Any
+    """Text, or any other JSON data."""
+    kind: Literal["stated", "finding", "decision"] = "stated"
+    source: str = ""
+    """Where it comes from, in words."""
+    task_id: UUID | None = None
+    """The task that a finding or a decision was promoted from."""
+    added_by: str = ""
+    since: Instant = field(default_factory=now)
+    until: Instant | None = None
+    """When another value took its place."""
+
+    @property
+    def text(self) -> str:
+        """One line, for a prompt."""
+        if self.kind == "stated":
+            return one_line(f"{self.key}: {written(self.value)}")
+        return one_line(f"{self.kind.title()}: {written(self.value)} (from {self.source})")
+
+
+def written(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def fact_id(subject: str, key: str) -> UUID:
+    """Case and underscores make no new key, so that "Plan name" supersedes "plan_name"."""
+    return derived_id("fact", subject, one_line(key.replace("_", " ")).casefold())
+
+
+def fact_document(fact: Fact) -> Document:
+    if fact.kind != "stated":
+        return Document("fact", fact.id, written(fact.value), fact.source)
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", fact.key)
+    return Document("fact", fact.id, words, written(fact.value))

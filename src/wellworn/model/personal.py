@@ -1,0 +1,123 @@
+"""Take one end user's values out of a text that all will share.
+
+This is for what an agent writes while it serves a subject. A value is known by its shape, or
+because the subject's own facts and episodes hold it; it gives way to a name in angle brackets.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+
+_SHORTEST, _LONGEST = 2, 120  # of a value; a longer text is searched for values instead
+_MOST_VALUES = 5_000
+_DEPTH = 8
+
+_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+_PHONE = re.compile(
+    r"(?<![\w+])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,4}\) ?|\d{2,4}[ .-])\d{3,4}[ .-]\d{3,4}\b"
+)
+_TOKEN = re.compile(r"\w+(?:-\w+)*")
+# Four digits, so that "429", "sha256" and "30 days" stay.
+_ID_DIGITS = 4
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SENTENCE_START = re.compile(r"(?:^|[.!?:\n])\W*$")
+# A sentence's first word has a capital anyway. It is a name if a person is then spoken of.
+_SAID_OF_A_PERSON = re.compile(
+    r"['’]s\b| (?:is|was|has|had|can|cannot|could|wants?|wanted|needs?|asks?|asked|says|said)\b"
+)
+_NOT_NAMES = re.compile(
+    "the|this|that|there|it|he|she|they|we|you|what|who|how|why|user|customer|client|please|"
+    "my|our|your|an|and|but|if|no|not|yes|hi|hello"
+)
+
+
+class PersonalValues:
+    def __init__(self, subject: str, facts: Iterable[Fact], episodes: Iterable[Episode]) -> None:
+        names: dict[str, str] = {}
+        for value, name in islice(_values(subject, facts, episodes), _MOST_VALUES):
+            if _SHORTEST <= len(value) <= _LONGEST and not _NOT_NAMES.fullmatch(value.casefold()):
+                names.setdefault(value.casefold(), name)
+        self._names = names
+
+    def removed_from(self, text: str) -> str:
+        text = _PHONE.sub("<phone>", _EMAIL.sub("<email>", text))
+        folded = text.casefold()
+        present = sorted((value for value in self._names if value in folded), key=len, reverse=True)
+        if present:
+            known = "|".join(map(re.escape, present))
+            pattern = rf"(?<![A-Za-z0-9<])(?:{known})(?![A-Za-z0-9>])"
+            text = re.sub(pattern, self._placeholder, text, flags=re.IGNORECASE)
+        return _TOKEN.sub(lambda token: "<id>" if _is_long_id(token[0]) else token[0], text)
+
+    def _placeholder(self, match: re.Match[str]) -> str:
+        return f"<{self._names.get(match[0].casefold(), 'value')}>"
+
+
+def _is_long_id(token: str) -> bool:
+    return sum(map(str.isdigit, token)) >= _ID_DIGITS
+
+
+def _values(
+    subject: str, facts: Iterable[Fact], episodes: Iterable[Episode]
+) -> Iterator[tuple[str, str]]:
+    """Each value, with the name that will stand for it."""
+    yield subject, "customer"
+    yield from ((word, "name") for word in _WORD.findall(subject.partition("@")[0]))
+    for fact in facts:
+        for _, text in _leaves(fact.value, "", _DEPTH):
+            if fact.kind == "stated":
+                yield text, _label(fact.key)
+            yield from _in_words(text, whole_value=fact.kind == "stated")
+    for episode in episodes:
+        for said in (episode.goal, episode.reply, episode.result):
+            yield from _in_words(said)
+        for step in episode.steps:
+            yield from _in_words(step.prompt)
+            for key, text in _leaves([step.input, _parsed(step.observation)], "", _DEPTH):
+                if key and key != "command" and not text.isdigit() and not _is_plain_word(text):
+                    yield text, _label(key)
+                yield from _in_words(text, whole_value="name" in key.lower())
+
+
+def _is_plain_word(text: str) -> bool:
+    """Such as "economy" or "pending": one of a tool's choices, which a method may well name."""
+    return text.isalpha() and text.islower() and text.isascii()
+
+
+def _in_words(text: str, *, whole_value: bool = False) -> Iterator[tuple[str, str]]:
+    for token in _TOKEN.findall(text):
+        if len(token) >= _ID_DIGITS and re.search(r"\d", token) and re.search(r"\D", token):
+            yield token, "id"
+    for word in _WORD.finditer(text):
+        if not word[0].istitle():
+            continue
+        opens = _SENTENCE_START.search(text[max(0, word.start() - 8) : word.start()])
+        if whole_value or not opens or _SAID_OF_A_PERSON.match(text, word.end()):
+            yield word[0], "name"
+
+
+def _parsed(output: str) -> object:
+    try:
+        return json.loads(output)
+    except (ValueError, RecursionError):
+        return output
+
+
+def _leaves(value: object, key: str, depth: int) -> Iterator[tuple[str, str]]:
+    if isinstance(value, dict) and depth:
+        for name, item in value.items():
+            yield from _leaves(item, str(name), depth - 1)
+    elif isinstance(value, list | tuple) and depth:
+        for item in value:
+            yield from _leaves(item, key, depth - 1)
+    elif isinstance(value, str | int) and not isinstance(value, bool):
+        yield key, str(value).strip()
+
+
+def _label(key: str) -> str:
+    """A key can be a value itself, as in a table of cards by their number."""
+    return key if re.fullmatch(r"[a-z_ ]{1,30}", key) else "value"

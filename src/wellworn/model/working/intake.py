@@ -1,0 +1,45 @@
+"""The one way by which text enters a working memory: checked, redacted, and only then cut."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from wellworn.errors import InputError
+from wellworn.model.working.calls import ToolCall
+from wellworn.model.working.cuts import cut, cut_output
+from wellworn.model.working.items import Decision, Finding
+from wellworn.text.redaction import Redactor
+
+Witnessed = ToolCall | Decision | Finding
+
+
+@dataclass(slots=True)
+class Intake:
+    redactor: Redactor = field(default_factory=Redactor)
+    journal: list[Witnessed] | None = None
+    """A stored task keeps what the caps would lose: each call, and each statement dropped."""
+
+    def witness(self, passing: Iterable[Witnessed]) -> None:
+        if self.journal is not None:
+            self.journal.extend(passing)
+
+    def safe(self, text: object, what: str) -> str:
+        if not isinstance(text, str):
+            raise InputError(f"{what} must be text, not {type(text).__name__}")
+        return self.redactor.text(text)
+
+    def text(self, text: object, what: str, limit: int) -> str:
+        return cut(self.safe(text, what), limit)
+
+    def output(self, text: object, what: str, limit: int) -> str:
+        return cut_output(self.safe(text, what), limit)
+
+    def optional(self, text: object, what: str, limit: int) -> str | None:
+        return None if text is None else self.text(text, what, limit)
+
+    def texts(self, texts: object, what: str, limit: int, count: int) -> list[str]:
+        """The first `count` that are not empty. A single text counts as a list of one."""
+        given = [texts] if isinstance(texts, str) else texts or []
+        if not isinstance(given, Iterable):
+            raise InputError(f"{what} must be a list of texts, not {type(texts).__name__}")
+        taken = (self.output(text, f"each item of {what}", limit) for text in given)
+        return [text for text in taken if text][:count]

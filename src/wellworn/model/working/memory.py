@@ -1,0 +1,348 @@
+"""The working memory itself: a plain value, compatible with gestura's `SessionWorkingMemory`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from wellworn.errors import InputError
+from wellworn.model.codec import from_data, to_data
+from wellworn.model.instant import now
+from wellworn.model.single import single
+from wellworn.model.working import calls, cuts, eviction, items, reading
+from wellworn.model.working.calls import ToolCall
+from wellworn.model.working.intake import Intake
+from wellworn.model.working.items import Blocker, Decision, Entry, Finding, Resource, new_id
+from wellworn.model.working.scan import scan, split_detail, split_rationale
+
+_STATED_CONFIDENCE = 0.76
+
+
+@dataclass(kw_only=True)
+class WorkingMemory:
+    """Text is redacted and shortened as it is recorded. Lists run oldest first, and have caps."""
+
+    directive_id: str | None = None
+    active_task_id: str | None = None
+    summary: str | None = None
+    next_actions: list[str] = field(default_factory=list)
+    open_questions: list[str] = field(default_factory=list)
+    resources: list[Resource] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    blockers: list[Blocker] = field(default_factory=list)
+    timeline: list[Entry] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._intake = Intake()
+
+    @classmethod
+    def from_wire(cls, document: Mapping[str, Any]) -> WorkingMemory:
+        """Read the JSON of `SessionWorkingMemory` as it is: nothing is cut or dropped."""
+        return from_data(cls, document, "not a SessionWorkingMemory document")
+
+    def to_wire(self) -> dict[str, Any]:
+        return _without_empties(to_data(self))
+
+    def remember_resource(
+        self,
+        kind: str,
+        label: str,
+        value: str = "",
+        source: str = "stated",
+        tool_call_id: str | None = None,
+    ) -> None:
+        """Note a file, page, command or the like. The same kind, label and call replace it."""
+        take = self._intake
+        self._put_resource(
+            _resource_kind(kind),
+            take.text(label, "label", cuts.NAME),
+            take.output(value, "value", cuts.RESOURCE_VALUE),
+            take.text(source, "source", cuts.NAME),
+            take.optional(tool_call_id, "tool_call_id", cuts.NAME),
+        )
+
+    def remember_finding(
+        self,
+        claim: str,
+        evidence: Iterable[str] | None = (),
+        source: str = "stated",
+        tool_call_id: str | None = None,
+        confidence: float = _STATED_CONFIDENCE,
+    ) -> None:
+        """Note something found to be true. The same claim or call strengthens the earlier one."""
+        take, moment = self._intake, now()
+        new = Finding(
+            id=new_id(),
+            claim=take.text(claim, "claim", cuts.CLAIM),
+            evidence=take.texts(evidence, "evidence", cuts.EVIDENCE, cuts.EVIDENCE_ITEMS),
+            source=take.text(source, "source", cuts.NAME),
+            confidence=min(max(0.0, single(confidence, "confidence")), 1.0),
+            tool_call_id=take.optional(tool_call_id, "tool_call_id", cuts.NAME),
+            created_at=moment,
+            updated_at=moment,
+        )
+        if not new.claim:
+            return
+        for old in self.findings:
+            if old.claim == new.claim or _same(old.tool_call_id, new.tool_call_id):
+                old.evidence = new.evidence or old.evidence
+                if new.confidence >= old.confidence:
+                    old.source, old.confidence = new.source, new.confidence
+                old.tool_call_id = old.tool_call_id or new.tool_call_id
+                old.updated_at = moment
+                return
+        self.findings.append(new)
+        take.witness(item for item in eviction.trim_findings(self.findings) if item.stated)
+
+    def remember_decision(
+        self, summary: str, rationale: str | None = None, tags: Iterable[str] | None = ()
+    ) -> None:
+        """Note a choice and its reason. The same summary replaces the reason and the tags."""
+        self.remember_linked_decision(summary, rationale, tags)
+
+    def remember_linked_decision(
+        self,
+        summary: str,
+        rationale: str | None = None,
+        tags: Iterable[str] | None = (),
+        reference_id: str | None = None,
+    ) -> None:
+        """Note a choice that is on record elsewhere. The same reference updates it too."""
+        take, moment = self._intake, now()
+        new = Decision(
+            id=new_id(),
+            reference_id=take.optional(reference_id, "reference_id", cuts.NAME),
+            summary=take.text(summary, "summary", cuts.SUMMARY),
+            rationale=take.optional(rationale, "rationale", cuts.DETAIL),
+            tags=take.texts(tags, "tags", cuts.NAME, cuts.TAGS),
+            created_at=moment,
+            updated_at=moment,
+        )
+        for old in self.decisions:
+            if old.summary == new.summary or _same(old.reference_id, new.reference_id):
+                old.rationale, old.tags, old.updated_at = new.rationale, new.tags, moment
+                old.reference_id = new.reference_id or old.reference_id
+                return
+        if new.summary:
+            self.decisions.append(new)
+            take.witness(eviction.trim_decisions(self.decisions))
+
+    def remember_blocker(self, summary: str, detail: str | None = None) -> None:
+        """Note what stands in the way. It is kept for as long as it is open."""
+        summary = self._intake.text(summary, "summary", cuts.SUMMARY)
+        if detail is not None:
+            detail = cuts.cut_middle(self._intake.safe(detail, "detail"), cuts.DETAIL)
+        old = next((blocker for blocker in self.blockers if blocker.summary == summary), None)
+        if not old and sum(b.status == "open" for b in self.blockers) >= eviction.STATED_BLOCKERS:
+            raise InputError(f"{eviction.STATED_BLOCKERS:,} blockers are open: resolve some first")
+        if summary:
+            self._open_blocker(old.id if old else new_id(), summary, detail)
+
+    def resolve_blocker(self, summary: str) -> bool:
+        """Resolve the blocker with this summary or id, and say whether one was open."""
+        names = (summary, self._intake.text(summary, "summary", cuts.SUMMARY))
+        found = [b for b in self.blockers if b.summary in names or b.id == summary]
+        still_open = [blocker for blocker in found if blocker.status == "open"]
+        self._resolve((still_open or found)[:1])
+        return bool(still_open)
+
+    def resolve_all_blockers(self) -> None:
+        self._resolve(self.blockers)
+
+    def add_next_action(self, action: str) -> None:
+        _add_once(self.next_actions, self._intake.text(action, "action", cuts.LIST_ITEM))
+
+    def complete_next_action(self, action: str) -> bool:
+        """Move an action from the list to the timeline, and say whether it was on the list."""
+        done = _take(self.next_actions, self._intake.text(action, "action", cuts.LIST_ITEM))
+        if done:
+            self._add_entry("narration", f"Done: {done}")
+        return bool(done)
+
+    def add_open_question(self, question: str) -> None:
+        _add_once(self.open_questions, self._intake.text(question, "question", cuts.LIST_ITEM))
+
+    def resolve_open_question(self, question: str, answer: str | None = None) -> bool:
+        """Take a question off the list, and say whether it was on it. An answer is a finding."""
+        answer = self._intake.optional(answer, "answer", cuts.CLAIM)
+        asked = _take(self.open_questions, self._intake.text(question, "question", cuts.LIST_ITEM))
+        if asked and answer:
+            self.remember_finding(f"{asked} {answer}", source="answer")
+        return bool(asked)
+
+    def remember_user_goal(self, content: str) -> None:
+        """Note what the user asked for. The first goal and the latest are never dropped."""
+        if goal := self._intake.text(content, "content", cuts.SUMMARY):
+            self.summary = goal
+            self._add_entry("user_goal", goal)
+
+    def remember_assistant_summary(self, content: str, thinking: str | None = None) -> None:
+        """Note where things stand, and whatever the text lists under headings like "Decisions"."""
+        content = self._intake.safe(content, "content")
+        detail = self._intake.optional(thinking, "thinking", cuts.NOTE)
+        if not content.strip():
+            return
+        self.summary = cuts.cut(content, cuts.NOTE)
+        self._add_entry("assistant_summary", self.summary, detail)
+        for section, item in scan(content):
+            left, right = split_detail(item)
+            match section:
+                case "finding":
+                    self.remember_finding(left, [right or ""], "assistant_summary")
+                case "decision":
+                    self.remember_decision(*split_rationale(item), ["assistant_signaled"])
+                case "blocker":
+                    self.remember_blocker(left, right)
+                case "resolved":
+                    self.resolve_blocker(left)
+                case "action":
+                    self.add_next_action(item)
+                case "question":
+                    self.add_open_question(item)
+
+    def remember_tool_result(self, tool_call_id: str, content: str) -> None:
+        label = f"Tool result {tool_call_id}"
+        self.remember_resource("tool_call", label, content, "tool_result", tool_call_id)
+
+    def remember_tool_call(
+        self, call: ToolCall | Mapping[str, Any] | None = None, **fields: Any
+    ) -> None:
+        """Note a call, given as a `ToolCall`, as its JSON, or as its fields by keyword.
+
+        A failure opens a blocker, which a later success at the same command or file resolves.
+        """
+        if call is not None and fields:
+            raise InputError("give a tool call as one value or as keywords, not both")
+        if unknown := sorted(fields.keys() - ToolCall.__dataclass_fields__):
+            known = ", ".join(ToolCall.__dataclass_fields__)
+            raise InputError(f"a tool call has no field {unknown[0]!r}; it has {known}")
+        call = calls.checked(fields if call is None else call, self._intake.redactor)
+        shorten = cuts.cut_output if call.success else cuts.cut_middle
+        label, call_id = cuts.cut(calls.label(call), cuts.NAME), cuts.cut(call.id, cuts.NAME)
+        value = shorten(call.result, cuts.RESOURCE_VALUE)
+        self._put_resource("tool_call", label, value, "tool_call", call_id)
+        self._add_entry("tool_insight", label, shorten(call.result, cuts.NOTE), call_id)
+        if call.success:
+            self._resolve([b for b in self.blockers if calls.clears(call, b, self.resources)])
+        else:
+            self._open_blocker(calls.failure_id(call), *calls.failure(call))
+        if confidence := calls.finding_confidence(call):
+            self.remember_finding(label, calls.evidence(call), call.name, call_id, confidence)
+        self._intake.witness([call])
+
+    def relevant_sections(self, query: str = "", limit: int = 8) -> list[str]:
+        """The lines that best answer a question in ordinary words; the rest follow, to `limit`."""
+        return reading.sections(self, self._intake.safe(query, "query"))[: _count(limit)]
+
+    def promotion_candidates(self, limit: int = 8) -> list[items.PromotionCandidate]:
+        """What would be most worth keeping after the task, best first."""
+        return reading.candidates(self)[: _count(limit)]
+
+    def _put_resource(
+        self, kind: items.ResourceKind, label: str, value: str, source: str, call_id: str | None
+    ) -> None:
+        moment = now()
+        for old in self.resources:
+            if (old.kind, old.label, old.tool_call_id) == (kind, label, call_id):
+                old.value, old.source, old.updated_at = value, source, moment
+                return
+        self.resources.append(
+            Resource(
+                id=new_id(),
+                kind=kind,
+                label=label,
+                value=value,
+                source=source,
+                tool_call_id=call_id,
+                created_at=moment,
+                updated_at=moment,
+            )
+        )
+        eviction.trim_resources(self.resources)
+
+    def _open_blocker(self, blocker_id: str, summary: str, detail: str | None) -> None:
+        moment = now()
+        for old in self.blockers:
+            if old.id == blocker_id:
+                old.status, old.detail, old.updated_at = "open", detail, moment
+                return
+        self.blockers.append(
+            Blocker(
+                id=blocker_id,
+                summary=summary,
+                detail=detail,
+                status="open",
+                created_at=moment,
+                updated_at=moment,
+            )
+        )
+        eviction.trim_blockers(self.blockers)
+
+    def _resolve(self, blockers: list[Blocker]) -> None:
+        for blocker in blockers:
+            blocker.status, blocker.updated_at = "resolved", now()
+        if blockers:
+            eviction.trim_blockers(self.blockers)
+
+    def _add_entry(
+        self,
+        kind: items.EntryKind,
+        summary: str,
+        detail: str | None = None,
+        call_id: str | None = None,
+    ) -> None:
+        self.timeline.append(
+            Entry(
+                id=new_id(),
+                kind=kind,
+                summary=summary,
+                detail=detail,
+                tool_call_id=call_id,
+                created_at=now(),
+            )
+        )
+        eviction.trim_timeline(self.timeline)
+
+
+def _without_empties(document: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: [_without_empties(item) if isinstance(item, dict) else item for item in value]
+        if isinstance(value, list)
+        else value
+        for key, value in document.items()
+        if value is not None and value != []
+    }
+
+
+def _resource_kind(kind: object) -> items.ResourceKind:
+    known: tuple[items.ResourceKind, ...] = get_args(items.ResourceKind)
+    for name in known:
+        if str(kind).lower() in (name, name.replace("_", "")):
+            return name
+    raise InputError(f"kind must be one of {', '.join(known)}, not {kind!r}")
+
+
+def _same(old: str | None, new: str | None) -> bool:
+    return new is not None and old == new
+
+
+def _add_once(texts: list[str], text: str) -> None:
+    if text and text not in texts:
+        texts.append(text)
+        del texts[: -eviction.LIST_ITEMS]
+
+
+def _take(texts: list[str], text: str) -> str | None:
+    alike = (item for item in texts if item.casefold() == text.casefold())
+    found = text if text in texts else next(alike, None)
+    if found is not None:
+        texts.remove(found)
+    return found
+
+
+def _count(limit: object) -> int:
+    if not isinstance(limit, int) or limit < 0:
+        raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
+    return limit

@@ -1,0 +1,46 @@
+"""Episodes by time, outcome and the name that their source gave them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from wellworn.model.codec import to_json
+from wellworn.model.episode import Episode, Outcome
+from wellworn.model.instant import sortable
+from wellworn.model.scope import Scope
+from wellworn.store import episodes
+from wellworn.store.dialect import Transaction
+
+_NO_LIMIT = 2**62
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    outcome: Outcome | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+def ids(tx: Transaction, scope: Scope, wanted: Filter, limit: int | None = None) -> list[UUID]:
+    """Newest first."""
+    tests = {
+        "project = ?": scope.project,
+        "subject = ?": scope.subject,
+        "outcome = ?": wanted.outcome,
+        "at >= ?": wanted.since and sortable(wanted.since),
+        "at < ?": wanted.until and sortable(wanted.until),
+    }
+    given = {test: value for test, value in tests.items() if value is not None}
+    rows = tx.rows(
+        f"SELECT id FROM episodes WHERE {' AND '.join(given)} ORDER BY at DESC, id LIMIT ?",
+        [*given.values(), _NO_LIMIT if limit is None else limit],
+    )
+    return [UUID(found) for (found,) in rows]
+
+
+def named(tx: Transaction, scope: Scope, name: str) -> list[Episode]:
+    """Those whose own `id` this is. The name has no column, so this reads the subject's rows."""
+    written = f'"id":{to_json(name)}'
+    pattern = written.replace("!", "!!").replace("%", "!%").replace("_", "!_")
+    found = episodes.select(tx, scope, "body LIKE ? ESCAPE '!'", [f"%{pattern}%"])
+    return [episode for episode in found if episode.id == name]

@@ -1,0 +1,90 @@
+"""Facts with their earlier values, each private to its subject. Only the current is searched."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from uuid import UUID
+
+from wellworn.model.codec import from_json, to_json
+from wellworn.model.fact import Fact, fact_document, fact_id
+from wellworn.model.instant import sortable
+from wellworn.model.scope import Scope
+from wellworn.store import search
+from wellworn.store.dialect import Transaction, batches, marks
+
+
+def _select(tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]) -> list[Fact]:
+    sql = f"SELECT body FROM facts WHERE project = ? AND subject = ? AND {where}"
+    rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
+    return [from_json(Fact, body, "a stored fact") for (body,) in rows]
+
+
+def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Fact]:
+    """The current values."""
+    return {
+        fact.id: fact
+        for batch in batches(map(str, ids))
+        for fact in _select(tx, scope, f"is_current = 1 AND id IN ({marks(batch)})", batch)
+    }
+
+
+def current(tx: Transaction, scope: Scope) -> list[Fact]:
+    """Oldest first."""
+    return _select(tx, scope, "is_current = 1 ORDER BY since, id", [])
+
+
+def history(tx: Transaction, scope: Scope, id: UUID) -> list[Fact]:
+    """Oldest first, each with the time at which the next took its place."""
+    values = _select(tx, scope, "id = ? ORDER BY since", [str(id)])
+    pairs = zip_longest(values, values[1:])
+    return [replace(fact, until=after.since if after else None) for fact, after in pairs]
+
+
+def every(tx: Transaction, scope: Scope) -> list[Fact]:
+    """Each value that each fact has had, oldest first."""
+    return _select(tx, scope, "1 = 1 ORDER BY since, id", [])
+
+
+def put(tx: Transaction, scope: Scope, fact: Fact) -> bool:
+    """Add a value at its place in time. False if the fact already has one from that moment."""
+    added = tx.run(
+        "INSERT INTO facts VALUES (?, ?, ?, ?, 0, ?, ?) ON CONFLICT DO NOTHING",
+        [
+            *(scope.project, str(fact.id), sortable(fact.since), scope.subject),
+            *(str(fact.task_id or ""), to_json(replace(fact, until=None))),
+        ],
+    )
+    if added:
+        _offer_the_latest(tx, scope, fact.id)
+    return bool(added)
+
+
+def restore(tx: Transaction, scope: Scope, fact: Fact) -> bool:
+    """Take in an exported value, which may have been another subject's."""
+    return put(tx, scope, replace(fact, id=fact_id(scope.subject, fact.key)))
+
+
+def delete(tx: Transaction, scope: Scope, id: UUID) -> None:
+    sql = "DELETE FROM facts WHERE project = ? AND subject = ? AND id = ?"
+    if tx.run(sql, [scope.project, scope.subject, str(id)]):
+        search.remove(tx, scope.project, "fact", id)
+
+
+def delete_of_task(tx: Transaction, scope: Scope, task_id: UUID) -> None:
+    """Delete the values promoted from a task. What they had superseded holds again."""
+    touched = {fact.id for fact in _select(tx, scope, "task_id = ?", [str(task_id)])}
+    sql = "DELETE FROM facts WHERE project = ? AND subject = ? AND task_id = ?"
+    tx.run(sql, [scope.project, scope.subject, str(task_id)])
+    for id in touched:
+        _offer_the_latest(tx, scope, id)
+
+
+def _offer_the_latest(tx: Transaction, scope: Scope, id: UUID) -> None:
+    latest = _select(tx, scope, "id = ? ORDER BY since DESC LIMIT 1", [str(id)])
+    if not latest:
+        search.remove(tx, scope.project, "fact", id)
+        return
+    mark = "UPDATE facts SET is_current = ? WHERE project = ? AND id = ? AND"
+    tx.run(f"{mark} is_current = 1", [0, scope.project, str(id)])
+    tx.run(f"{mark} since = ?", [1, scope.project, str(id), sortable(latest[0].since)])
+    search.put(tx, scope, fact_document(latest[0]))
