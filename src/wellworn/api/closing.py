@@ -1,0 +1,130 @@
+"""Closing a task: its episode, its ratings, its method, and what it promotes to facts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from wellworn.api import lessons, ratings
+from wellworn.api.facts import state
+from wellworn.api.learning import admitted
+from wellworn.api.personal import shareable
+from wellworn.api.procedures import Procedures
+from wellworn.api.session import Session
+from wellworn.api.stored_working import still_open
+from wellworn.errors import InputError
+from wellworn.model.content import Content
+from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.instant import now
+from wellworn.model.procedure import Procedure
+from wellworn.model.task import Closing, TaskRecord, checked_outcome, promoted, source_of
+from wellworn.store import episodes, facts, procedures, standings, tasks, versions
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import one_line
+
+_FAILED = "the task in which it was used failed"
+_GOAL_CHARACTERS = 200
+
+
+def close(
+    session: Session,
+    task_id: UUID,
+    outcome: Outcome,
+    result: str,
+    rated: Mapping[Any, bool],
+    method: Sequence[str] | Mapping[str, Any] | None,
+) -> Closing:
+    """All of it is stored, or none of it and the task stays open."""
+    scope, result = session.scope, session.clean(result, "the result")
+    if not isinstance(rated, Mapping):
+        raise InputError("ratings must map the ids of offers to True or False")
+    with session.write(embed=True) as tx:
+        task = still_open(session, tx, task_id)
+        task.status, task.outcome, task.updated_at = "closed", checked_outcome(outcome), now()
+        for offer_id, helped in rated.items():
+            ratings.rate(session, offer_id, helped)
+        whole = _episode(task, tasks.journal(tx, scope.project, task.id, Step), result)
+        procedure = _save_method(session, tx, task, method, whole) if method else None
+        episode = episodes.put(tx, scope, replace(admitted(session, whole), uuid=task.id))
+        lessons.absorb(session, tx, [episode])
+        earlier = tasks.earlier(tx, scope.project, task.id)
+        kept = [state(tx, scope, f) for f in promoted(task, earlier, scope.subject, scope.actor)]
+        tasks.put(tx, scope, task)
+        tasks.delete_steps(tx, scope.project, task.id)
+    return Closing(episode, procedure, kept)
+
+
+def _episode(task: TaskRecord, steps: list[Step], result: str) -> Episode:
+    if steps:
+        steps[0] = replace(steps[0], offers=tuple(map(str, task.offers)))
+    summaries = [e.summary for e in task.working.timeline if e.kind == "assistant_summary"]
+    return Episode(
+        task.goal,
+        tuple(steps),
+        id=str(task.id),
+        outcome=task.outcome,
+        basis=None if task.outcome == "unknown" else "stated",
+        at=task.opened_at,
+        result=result or next(reversed(summaries), ""),
+        source="task",
+    )
+
+
+def _save_method(
+    session: Session,
+    tx: Transaction,
+    task: TaskRecord,
+    method: Sequence[str] | Mapping[str, Any],
+    episode: Episode,
+) -> Procedure:
+    steps = method.splitlines() if isinstance(method, str) else method
+    given = dict(steps) if isinstance(steps, Mapping) else {"steps": steps}
+    if session.scope.subject and not given.get("goal"):
+        raise InputError(
+            "a method is shared with other subjects, so it cannot take this task's goal; "
+            'give it a general one: method={"goal": "…", "steps": […]}'
+        )
+    given.setdefault("goal", one_line(task.goal, _GOAL_CHARACTERS))
+    if task.outcome == "failure":
+        given["kind"] = "caution"
+    group = Procedures(session)
+    saved_at = now()
+    [saved] = group.add_many([shareable(session, given, episode)])
+    if saved.created_at >= saved_at:  # else it was known already, and is not this task's own
+        task.method = saved.id
+        stored = procedures.find(tx, session.project, saved.id)
+        reason = _FAILED if task.outcome == "failure" else ""
+        procedures.put(
+            tx, session.project, replace(stored, source_episodes=[task.id], reason=reason)
+        )
+    return group.get(saved.id)
+
+
+def follow_outcome(session: Session, tx: Transaction, task_id: UUID, outcome: Outcome) -> None:
+    """Bring what a closed task left behind into line with an outcome that was set later."""
+    scope = session.scope
+    task = tasks.stored(tx, scope, task_id)
+    if task is None or task.outcome == outcome:
+        return
+    failed_before, task.outcome = task.outcome == "failure", outcome
+    tasks.put(tx, scope, task)
+    if failed_before == (outcome == "failure"):
+        return
+    for fact in facts.current(tx, scope):
+        if fact.task_id == task.id:
+            state(tx, scope, replace(fact, source=source_of(task)))
+    if method := own_method(session, tx, task):
+        marked = replace(method, reason="" if failed_before else _FAILED)
+        content = replace(Content.of(method), kind="method" if failed_before else "caution")
+        versions.revise(tx, scope, marked, content, f"its task's outcome was set to {outcome}")
+
+
+def own_method(session: Session, tx: Transaction, task: TaskRecord) -> Procedure | None:
+    """The method that a task left, until someone rewrites it, saves it again or gains by it."""
+    method = task.method and procedures.stored(tx, session.project, task.method)
+    if not method or method.is_global:
+        return None
+    standing = standings.get(tx, session.project, method.id)
+    first = versions.stored(tx, session.project, method.id)[0].content
+    untouched = (first.goal, first.steps) == (method.goal, method.steps)
+    return method if untouched and not (standing.saved_again or standing.successes) else None

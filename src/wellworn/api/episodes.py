@@ -1,0 +1,200 @@
+"""`memory.episodes`"""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date, datetime, time
+from typing import Any, get_args
+from uuid import UUID, uuid4
+
+from wellworn.api import closing, lessons
+from wellworn.api.learning import admitted
+from wellworn.api.session import Session
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.instant import Instant, now
+from wellworn.model.task import checked_outcome
+from wellworn.store import episode_queries, episodes, facts, forgotten, offers, tasks, versions
+from wellworn.store.dialect import Transaction
+from wellworn.store.episode_queries import Filter
+from wellworn.text.plain import head_and_tail
+
+When = datetime | date | str
+"""A moment, a day, or either as ISO 8601 text. With no zone it is local time."""
+
+_RESULT_CHARACTERS = 2_000
+
+
+class Episodes:
+    """What happened, whether recorded here, learned from a file, or left by a closed task.
+
+    An `id` is an episode's `uuid`, the start of one, or the `id` that its source gave it.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def record(
+        self,
+        situation: str,
+        outcome: str = "",
+        *,
+        succeeded: bool | None = None,
+        steps: Sequence[str | Step | Mapping[str, Any]] = (),
+        at: When | None = None,
+        id: str = "",
+    ) -> Episode:
+        """Keep what happened. `outcome` is in words, and becomes the episode's `result`.
+
+        `succeeded` sets the verdict, as does an `outcome` that is just "success" or "failure".
+        `id` is your own name for it, such as a ticket's number.
+        """
+        session, uuid = self._session, uuid4()
+        if not session.clean(situation, "the situation").strip():
+            raise InputError("an episode needs a situation")
+        verdict = _verdict(session.clean(outcome, "the outcome"), succeeded)
+        given = Episode(
+            situation,
+            _steps(steps),
+            id=session.clean(id, "the id") or str(uuid),
+            outcome=verdict,
+            basis=None if verdict == "unknown" else "stated",
+            at=_moment(at, "at") or now(),
+            result=outcome,
+            source="recorded",
+            uuid=uuid,
+        )
+        episode = replace(admitted(session, given), uuid=uuid)
+        with session.write(embed=True) as tx:
+            lessons.absorb(session, tx, [episodes.put(tx, session.scope, episode)])
+        return episode
+
+    def get(self, id: UUID | str) -> Episode:
+        with self._session.read() as tx:
+            return self._find(tx, id)
+
+    def list(
+        self,
+        *,
+        outcome: Outcome | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        limit: int | None = None,
+    ) -> builtins.list[Episode]:
+        """Newest first. `since` is inclusive and `until` is not."""
+        if limit is not None and (not isinstance(limit, int) or limit < 0):
+            raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
+        wanted = _filter(outcome, since, until)
+        with self._session.read() as tx:
+            return self._loaded(tx, episode_queries.ids(tx, self._session.scope, wanted, limit))
+
+    def find(
+        self,
+        text: str,
+        *,
+        outcome: Outcome | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        limit: int = 5,
+    ) -> builtins.list[Episode]:
+        """Has something like this happened before? The most alike first; none if nothing is."""
+        from wellworn.api.recalling import similar
+
+        among = None
+        if (wanted := _filter(outcome, since, until)) != Filter():
+            with self._session.read() as tx:
+                among = set(episode_queries.ids(tx, self._session.scope, wanted))
+        ids = similar(self._session, "episode", text, limit=limit, among=among)
+        with self._session.read() as tx:
+            return self._loaded(tx, ids)
+
+    def set_outcome(
+        self, id: UUID | str, outcome: Outcome, *, result: str | None = None
+    ) -> Episode:
+        """Say how it really ended, however much later. What was learned from it follows."""
+        session, outcome = self._session, checked_outcome(outcome)
+        with session.write(embed=True) as tx:
+            episode = self._find(tx, id)
+            if result is not None:
+                told = head_and_tail(session.clean(result, "the result"), _RESULT_CHARACTERS)
+                episode = replace(episode, result=told)
+            elif episode.result == episode.outcome:
+                episode = replace(episode, result=outcome)
+            episode = replace(episode, outcome=outcome, basis="stated")
+            episode = episodes.put(tx, session.scope, episode, outcome_set_later=True)
+            lessons.absorb(session, tx, [episode])
+            closing.follow_outcome(session, tx, episode.uuid, outcome)
+        return episode
+
+    def forget(self, id: UUID | str) -> None:
+        """Erase it for good, with what was learned from it alone. It will not be learned again."""
+        with self._session.write(embed=True, erase=True) as tx:
+            erase(self._session, tx, [self._find(tx, id).uuid])
+
+    def _find(self, tx: Transaction, id: UUID | str) -> Episode:
+        scope, name = self._session.scope, str(id)
+        with suppress(ValueError, NotFoundError):
+            return episodes.get(tx, scope, UUID(name))
+        named = episode_queries.named(tx, scope, name) if name and name.isprintable() else []
+        if len(named) > 1:
+            uuids = ", ".join(str(episode.uuid) for episode in named[:3])
+            raise InputError(f"{len(named)} episodes have the id {name!r}; give a uuid: {uuids}")
+        return named[0] if named else episodes.get(tx, scope, name)
+
+    def _loaded(self, tx: Transaction, ids: Sequence[UUID]) -> builtins.list[Episode]:
+        found = episodes.get_many(tx, self._session.scope, ids)
+        return [found[each] for each in ids if each in found]
+
+
+def erase(session: Session, tx: Transaction, ids: Collection[UUID]) -> None:
+    """Erase episodes and tasks. A closed task and its episode share their id, and go together."""
+    scope = session.scope
+    for each in ids:
+        if task := tasks.stored(tx, scope, each):
+            if method := closing.own_method(session, tx, task):
+                versions.delete(tx, scope.project, method.id)
+                offers.erase_of_item(tx, scope.project, method.id)
+            facts.delete_of_task(tx, scope, task.id)
+            tasks.delete(tx, scope.project, task)
+        episodes.delete(tx, scope.project, each)
+    forgotten.add(tx, scope.project, ids)
+    lessons.retract(session, tx, ids)
+
+
+def _verdict(outcome: str, succeeded: bool | None) -> Outcome:
+    if succeeded is None:
+        word = outcome.strip().lower()
+        return checked_outcome(word) if word in get_args(Outcome) else "unknown"
+    if not isinstance(succeeded, bool):
+        raise InputError(f"succeeded must be True, False or None, not {succeeded!r}")
+    return "success" if succeeded else "failure"
+
+
+def _steps(steps: Sequence[str | Step | Mapping[str, Any]]) -> tuple[Step, ...]:
+    if not isinstance(steps, list | tuple):
+        raise InputError(f"steps must be a list, not {type(steps).__name__}")
+    given = [{"action": step} if isinstance(step, str) else step for step in steps]
+    return from_data(tuple[Step, ...], to_builtins(given), "the episode's steps")
+
+
+def _filter(outcome: Outcome | None, since: When | None, until: When | None) -> Filter:
+    verdict = None if outcome is None else checked_outcome(outcome)
+    return Filter(verdict, _moment(since, "since"), _moment(until, "until"))
+
+
+def _moment(when: When | None, what: str) -> Instant | None:
+    if when is None:
+        return None
+    try:
+        moment = datetime.fromisoformat(when) if isinstance(when, str) else when
+        return Instant.of(
+            moment if isinstance(moment, datetime) else datetime.combine(moment, time())
+        )
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{what} must be a day or a time, like 2026-03-01 or 2026-03-01T08:00Z, not {when!r}"
+        ) from error

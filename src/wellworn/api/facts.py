@@ -1,0 +1,110 @@
+"""`memory.facts`"""
+
+from __future__ import annotations
+
+import builtins
+import json
+from dataclasses import replace
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.codec import to_builtins
+from wellworn.model.fact import MAX_KEY_CHARACTERS, MAX_VALUE_CHARACTERS, Fact, fact_id, written
+from wellworn.model.instant import Instant, now
+from wellworn.model.scope import Scope
+from wellworn.store import facts
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import one_line
+
+_SOURCE_CHARACTERS = 300
+
+
+class Facts:
+    """What is true, by key. Case and underscores in a key make no difference."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def set(self, key: str, value: Any, *, source: str = "") -> Fact:
+        """State a value: text or other JSON data. The one before it moves to the history."""
+        scope, key = self._session.scope, self._key(key)
+        fact = Fact(
+            id=fact_id(scope.subject, key),
+            key=key,
+            value=self._value(key, value),
+            source=one_line(self._session.clean(source, "the source"), _SOURCE_CHARACTERS),
+            added_by=scope.actor,
+        )
+        with self._session.write(embed=True) as tx:
+            return state(tx, scope, fact)
+
+    def get(self, key: str) -> Fact | None:
+        """The current value, or None if there is none."""
+        wanted = self._id(key)
+        with self._session.read() as tx:
+            return facts.get_many(tx, self._session.scope, [wanted]).get(wanted)
+
+    def history(self, key: str) -> builtins.list[Fact]:
+        """Every value that the key has had, oldest first, with `since` and `until`."""
+        with self._session.read() as tx:
+            return facts.history(tx, self._session.scope, self._id(key))
+
+    def list(self) -> builtins.list[Fact]:
+        """The current values, oldest first."""
+        with self._session.read() as tx:
+            return facts.current(tx, self._session.scope)
+
+    def find(self, text: str, *, limit: int = 5) -> builtins.list[Fact]:
+        """The current values that bear on a question, best first; none if nothing does."""
+        from wellworn.api.recalling import similar
+
+        ids = similar(self._session, "fact", text, limit=limit)
+        with self._session.read() as tx:
+            found = facts.get_many(tx, self._session.scope, ids)
+        return [found[each] for each in ids if each in found]
+
+    def forget(self, key: str) -> None:
+        """Erase a fact for good, with its history."""
+        with self._session.write(erase=True) as tx:
+            if (fact := self.get(key)) is None:
+                raise NotFoundError(f"no fact has the key {self._key(key)!r}")
+            facts.delete(tx, self._session.scope, fact.id)
+
+    def _id(self, key: str) -> UUID:
+        return fact_id(self._session.scope.subject, self._key(key))
+
+    def _key(self, key: str) -> str:
+        key = one_line(self._session.clean(key, "a fact's key"))
+        if not 0 < len(key) <= MAX_KEY_CHARACTERS:
+            raise InputError(f"a fact's key takes 1 to {MAX_KEY_CHARACTERS} characters")
+        return key
+
+    def _value(self, key: str, value: object) -> Any:
+        what = f"the value of {key!r}"
+        try:
+            data = json.loads(json.dumps(to_builtins(value), allow_nan=False))
+        except ValueError as error:
+            raise InputError(f"{what} must be text or other JSON data: {error}") from error
+        if len(written(data)) > MAX_VALUE_CHARACTERS:
+            raise InputError(f"{what} is longer than {MAX_VALUE_CHARACTERS:,} characters")
+        # Under its key, since a key such as "password" is what marks some values as secret.
+        [cleaned] = self._session.clean_value({key: data}).values()
+        return cleaned
+
+
+def state(tx: Transaction, scope: Scope, fact: Fact) -> Fact:
+    """Make this the current value. Saying again what already holds changes nothing."""
+    known = facts.get_many(tx, scope, [fact.id]).get(fact.id)
+    since = now()
+    if known is not None:
+        same = json.dumps(known.value, sort_keys=True) == json.dumps(fact.value, sort_keys=True)
+        if same and fact.source in ("", known.source):
+            return known
+        # Another machine's clock may run ahead of this one's.
+        since = max(since, Instant.of(known.since + timedelta(microseconds=1)))
+    fact = replace(fact, since=since)
+    facts.put(tx, scope, fact)
+    return fact

@@ -1,0 +1,67 @@
+"""Instructions that are kept and refined under a name."""
+
+import re
+from collections.abc import Sequence
+
+from wellworn.api.personal import shareable
+from wellworn.api.procedures import Procedures
+from wellworn.api.session import Session
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.procedure import Procedure
+from wellworn.store import procedures
+
+MAX_NAME_CHARACTERS = 200
+
+
+def refine(
+    session: Session,
+    name: str,
+    instructions: str | Sequence[str],
+    *,
+    goal: str | None = None,
+    note: str = "",
+    pinned: bool | None = None,
+) -> Procedure:
+    """Make `instructions` the next version of the named procedure, or its first."""
+    name = _checked(session, name)
+    steps = [instructions] if isinstance(instructions, str) else instructions
+    if not steps or not isinstance(steps, Sequence):
+        raise InputError(f"the instructions of {name!r} must be text, or a list of steps")
+    changes = {"steps": steps, "kind": "method"} | ({} if goal is None else {"goal": goal})
+    changes, note = shareable(session, (changes, note))
+    group = Procedures(session)
+    with session.write(embed=True) as tx:
+        known = procedures.stored_by_name(tx, session.project, name)
+        if known is None or known.is_global:  # one project's refinement stays in that project
+            first = {"name": name, "goal": known.goal if known else _in_words(name)}
+            [procedure] = group.add_many([first | changes])
+            pinned = known.pinned if known and pinned is None else pinned
+        else:
+            procedure = group.edit(known.id, note=note or "refined", **changes)  # type: ignore[arg-type]
+        if procedure.status != "live":
+            procedure = group.revive(procedure.id)
+        return procedure if pinned is None else group.pin(procedure.id, pinned)
+
+
+def instructions(session: Session, name: str, *, default: str | None = None) -> str:
+    """The named procedure's current text, for a system prompt."""
+    name = _checked(session, name)
+    with session.read() as tx:
+        procedure = procedures.stored_by_name(tx, session.project, name)
+    if procedure is not None and procedure.status != "retired":
+        return procedure.instructions
+    if default is None:
+        raise NotFoundError(f"no live procedure is called {name!r}")
+    return default
+
+
+def _checked(session: Session, name: str) -> str:
+    name = session.clean(name, "a procedure's name").strip()
+    if not 0 < len(name) <= MAX_NAME_CHARACTERS or not name.isprintable():
+        raise InputError(f"a procedure's name is one line of 1 to {MAX_NAME_CHARACTERS} characters")
+    return name
+
+
+def _in_words(name: str) -> str:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip() or name
+    return words[0].upper() + words[1:]

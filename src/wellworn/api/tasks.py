@@ -1,0 +1,190 @@
+"""`memory.tasks`"""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any, Literal, cast
+from uuid import UUID
+
+from wellworn.api import stored_working
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.model.episode import Outcome
+from wellworn.model.ids import short
+from wellworn.model.instant import now
+from wellworn.model.scope import MAX_NAME_CHARACTERS
+from wellworn.model.task import MAX_GOAL_CHARACTERS, Closing, TaskRecord
+from wellworn.model.working import WorkingMemory
+from wellworn.model.working.handoff import DEFAULT_BUDGET, handoff
+from wellworn.store import tasks
+from wellworn.text.plain import head_and_tail, one_line
+
+if TYPE_CHECKING:
+    from wellworn.model.advice import Advice
+
+ABANDONED_AFTER = timedelta(hours=1)
+
+
+class Task:
+    """A handle on a stored task. Any number of threads and processes may hold one at once."""
+
+    def __init__(self, session: Session, record: TaskRecord) -> None:
+        self._session = session
+        self._advice: Advice | None = None
+        self.id: UUID = record.id
+        self.goal: str = record.goal
+        self.key: str = record.key
+        self.opened_at: datetime = record.opened_at
+
+    def __repr__(self) -> str:
+        return f"<Task {short(self.id)} {one_line(self.goal, 60)!r}>"
+
+    @property
+    def status(self) -> Literal["open", "closed"]:
+        return self._record().status
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._record().outcome
+
+    @property
+    def updated_at(self) -> datetime:
+        return self._record().updated_at
+
+    @property
+    def offers(self) -> list[UUID]:
+        """The ids of the offers made for this task, which `close` takes ratings for."""
+        return self._record().offers
+
+    @property
+    def advice(self) -> Advice:
+        """What memory holds for the goal. A resumed task recalls it when it is first read."""
+        return self._advice or self._recall()
+
+    @property
+    def working(self) -> WorkingMemory:
+        """Reads show what is stored now; a change by a method is stored when the call returns."""
+        return cast("WorkingMemory", stored_working.View(self._session, self.id))
+
+    @contextmanager
+    def editing(self) -> Iterator[WorkingMemory]:
+        """Make several changes in one transaction: all are stored at the block's end, or none."""
+        with stored_working.editing(self._session, self.id, freely=True) as working:
+            yield working
+
+    def handoff(self, *, budget: int = DEFAULT_BUDGET) -> str:
+        """A brief of at most `budget` tokens, from which a fresh agent can carry on."""
+        with self._session.read() as tx:
+            record = tasks.get(tx, self._session.scope, self.id)
+            earlier = tasks.earlier(tx, self._session.project, self.id)
+        return handoff(record.working, record.goal, budget, earlier)
+
+    def close(
+        self,
+        outcome: Outcome = "unknown",
+        *,
+        result: str = "",
+        ratings: Mapping[Any, bool] | None = None,
+        method: Sequence[str] | Mapping[str, Any] | None = None,
+    ) -> Closing:
+        """Record the episode, learn from it, and promote the decisions and stated findings.
+
+        `ratings` says by offer id what helped. `method` is a list of steps, or the arguments of
+        `procedures.add`; after a failure it is saved as a caution.
+        """
+        from wellworn.api.closing import close
+
+        return close(self._session, self.id, outcome, result, ratings or {}, method)
+
+    def _record(self) -> TaskRecord:
+        with self._session.read() as tx:
+            return tasks.get(tx, self._session.scope, self.id)
+
+    def _recall(self) -> Advice:
+        from wellworn.api.recalling import recall
+
+        advice = self._advice = recall(self._session, self.goal)
+        if offered := [offer.id for offer in advice.offers]:
+            with self._session.write() as tx:
+                record = tasks.get(tx, self._session.scope, self.id)
+                record.offers += offered
+                tasks.put(tx, self._session.scope, record)
+        return advice
+
+
+class Tasks:
+    """The work in hand. An `id` is a whole id or the start of one."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def open(self, goal: str, *, key: str = "", recall: bool = True) -> Task:
+        """Start a task, and recall the advice for it.
+
+        `key` is your own name for it, such as a conversation's id: while a task is open under that
+        key, that task is returned and none is started.
+        """
+        goal, key = self._session.clean(goal, "a task's goal").strip(), self._key(key)
+        if not goal:
+            raise InputError("a task needs a goal")
+        with self._session.write() as tx:
+            record = tasks.open_under(tx, self._session.scope, key)
+            if record is None:
+                record = TaskRecord(goal=head_and_tail(goal, MAX_GOAL_CHARACTERS), key=key)
+                record.working.active_task_id = str(record.id)
+                record.working.remember_user_goal(goal)
+                tasks.put(tx, self._session.scope, record)
+        task = Task(self._session, record)
+        if recall:
+            task._recall()
+        return task
+
+    def get(self, id: UUID | str) -> Task:
+        """A task by its id, in any process: this is how one is resumed."""
+        with self._session.read() as tx:
+            return Task(self._session, tasks.get(tx, self._session.scope, id))
+
+    def find(self, *, key: str) -> Task | None:
+        """The task that is open under this key, if there is one."""
+        with self._session.read() as tx:
+            record = tasks.open_under(tx, self._session.scope, self._key(key))
+        return Task(self._session, record) if record else None
+
+    def list(
+        self, *, status: Literal["open", "closed"] | None = "open", limit: int | None = None
+    ) -> builtins.list[Task]:
+        """The latest changed first. `status=None` gives both kinds."""
+        if status not in ("open", "closed", None):
+            raise InputError(f"status must be 'open', 'closed' or None, not {status!r}")
+        if limit is not None and (not isinstance(limit, int) or limit < 0):
+            raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
+        return self._listed(status=status, limit=limit)
+
+    def abandoned(self, *, idle: timedelta = ABANDONED_AFTER) -> builtins.list[Task]:
+        """The open tasks that nobody has changed for so long."""
+        if not isinstance(idle, timedelta) or not timedelta(0) <= idle <= timedelta(days=36_500):
+            raise InputError(f"idle must be a timedelta between 0 and 100 years, not {idle!r}")
+        return self._listed(status="open", unchanged_since=now() - idle)
+
+    def forget(self, id: UUID | str) -> None:
+        """Erase a task for good, with its episode and what was learned or promoted from it."""
+        from wellworn.api.episodes import erase
+
+        with self._session.write(embed=True, erase=True) as tx:
+            erase(self._session, tx, [tasks.get(tx, self._session.scope, id).id])
+
+    def _listed(self, **filters: Any) -> builtins.list[Task]:
+        with self._session.read() as tx:
+            records = tasks.listed(tx, self._session.scope, **filters)
+        return [Task(self._session, record) for record in records]
+
+    def _key(self, key: str) -> str:
+        # Not redacted: two keys that looked like secrets would become one.
+        if not isinstance(key, str) or not key.isprintable() or len(key) > MAX_NAME_CHARACTERS:
+            raise InputError(
+                f"a task's key is one line of at most {MAX_NAME_CHARACTERS} characters"
+            )
+        return key
