@@ -1,0 +1,216 @@
+"""Recall: everything that fits a request, in one budget."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal
+from uuid import UUID, uuid4
+
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.model.advice import Advice, Offer
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.context import TaskContext
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.model.fix import Fix
+from wellworn.model.instant import now
+from wellworn.model.offer import Level, OfferRecord
+from wellworn.model.procedure import Procedure
+from wellworn.recall.composing import composed
+from wellworn.recall.request import searched_text
+from wellworn.recall.wording import OPENER
+from wellworn.store import episodes, facts, offers, procedures
+from wellworn.text.frame import without_advice
+
+if TYPE_CHECKING:
+    from wellworn.api.searching import Search
+
+Item = Procedure | Fix | Fact | Episode
+LeaveOut = Iterable[UUID | str] | Callable[[Item], bool]
+
+MAX_LIMIT = 1_000
+MAX_CHARACTERS = 200_000
+"""Of a longer request only the first and last lines are read."""
+_MOST_FIXES, _MOST_FACTS, _MOST_EPISODES = 2, 5, 2
+_EXPLAINED = 8  # candidates of each kind
+_WIDEST_SEARCH = 5_000
+
+
+@dataclass(frozen=True, slots=True)
+class _Options:
+    limit: int
+    abstain: bool
+    explain: bool
+    context: TaskContext | None
+    is_left_out: Callable[[Item], bool]
+
+
+def recall(
+    session: Session,
+    text: str,
+    *,
+    limit: int = 3,
+    abstain: bool = True,
+    budget: int | None = None,
+    context: TaskContext | Mapping[str, Any] | None = None,
+    earlier: str = "",
+    conversation: str = "",
+    leave_out: LeaveOut = (),
+    record: bool = True,
+    explain: bool = False,
+    opener: str = OPENER,
+) -> Advice:
+    """The advice for a request. `Memory.recall` describes the options."""
+    budget = session.settings.budget if budget is None else _count(budget, "budget", 10**9)
+    situation = None if context is None else from_data(TaskContext, to_builtins(context), "context")
+    options = _Options(
+        _count(limit, "limit", MAX_LIMIT), abstain, explain, situation, _predicate(leave_out)
+    )
+    conversation = session.clean(conversation, "the conversation")
+    prompt = _cleaned(session, text, "the request")
+    asked = searched_text(prompt, _cleaned(session, earlier, "the earlier request"))
+    found = _found(session, asked, options) if asked else Advice()
+    if not abstain:
+        return replace(found, text=composed(found, budget, opener).text)
+    with session.read() as tx:
+        pinned = procedures.pinned(tx, session.project)
+    standing = [Offer(uuid4(), p, "it is pinned") for p in pinned if not options.is_left_out(p)]
+    chosen = replace(
+        found,
+        procedures=[o for o in standing if o.procedure.kind == "method"] + found.procedures,
+        cautions=[o for o in standing if o.procedure.kind == "caution"] + found.cautions,
+    )
+    advice = composed(chosen, budget, opener)
+    if record and (records := list(_records(advice, asked, conversation))):
+        with session.note() as tx:
+            offers.record(tx, session.scope, records)
+    return advice
+
+
+def similar(
+    session: Session,
+    kind: Literal["fact", "episode"],
+    text: str,
+    *,
+    limit: int = 5,
+    among: Collection[UUID] | None = None,
+) -> list[UUID]:
+    """The scope's items that clearly fit the text, best first; only those `among`, if given."""
+    _count(limit, "limit", MAX_LIMIT)
+    if not (asked := searched_text(_cleaned(session, text, "the request"))):
+        return []
+    from wellworn.api.searching import searching
+
+    with searching(session, asked, [kind]) as search:
+        verdicts = search.verdicts(kind, limit if among is None else _WIDEST_SEARCH)
+    fitting = (verdict.match.id for verdict in verdicts if verdict.fit == "clear")
+    return [found for found in fitting if among is None or found in among][:limit]
+
+
+def _found(session: Session, asked: str, options: _Options) -> Advice:
+    from wellworn.api.searching import searching
+
+    with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
+        advice = _procedures(session, search, options)
+        return _with_facts_and_episodes(session, search, options, advice)
+
+
+def _procedures(session: Session, search: Search, options: _Options) -> Advice:
+    from wellworn.recall import choice, explanation
+
+    settings = session.settings
+    wishes = choice.Wishes(
+        options.limit, settings.hints, settings.unverified, options.context, options.is_left_out
+    )
+    # Ranking alone looks further than `limit`, since cautions among the best take no place.
+    misfits = _EXPLAINED * options.explain if options.abstain else 2 * options.limit + _EXPLAINED
+    choices = search.procedures(wishes, misfits)
+    (choice.place if options.abstain else choice.place_all)(choices, wishes)
+    advice = Advice()
+    places = {"offer": advice.procedures, "hint": advice.hints, "caution": advice.cautions}
+    for each in choices:
+        if each.decision != "none":
+            why = explanation.why_chosen(each, search.query)
+            places[each.decision].append(Offer(uuid4(), each.procedure, why))
+        if options.explain:
+            advice.candidates.append(explanation.of_choice(each, search.query))
+    return advice
+
+
+def _with_facts_and_episodes(
+    session: Session, search: Search, options: _Options, advice: Advice
+) -> Advice:
+    from wellworn.recall.explanation import of_item
+
+    def chosen(kind: Literal["fact", "episode"], read: Any, most: int) -> list[Any]:
+        verdicts = [
+            verdict
+            for place, verdict in enumerate(search.verdicts(kind))
+            if verdict.fit == "clear" or (options.explain and place < _EXPLAINED)
+        ]
+        items = read(search.tx, session.scope, [verdict.match.id for verdict in verdicts])
+        given: list[Any] = []
+        for verdict in verdicts:
+            item = items[verdict.match.id]
+            gives = verdict.fit == "clear" and len(given) < most and not options.is_left_out(item)
+            given += [item] * gives
+            if options.explain:
+                title = item.text if kind == "fact" else item.goal
+                advice.candidates.append(of_item(kind, title, verdict, search.query, given=gives))
+        return given
+
+    return replace(
+        advice,
+        facts=chosen("fact", facts.get_many, _MOST_FACTS),
+        episodes=chosen("episode", episodes.get_many, _MOST_EPISODES),
+    )
+
+
+def _records(advice: Advice, asked: str, conversation: str) -> Iterator[OfferRecord]:
+    at = now()
+    levels: dict[Level, list[Offer]] = {
+        "offer": advice.procedures,
+        "hint": advice.hints,
+        "caution": advice.cautions,
+    }
+    for level, made in levels.items():
+        for offer in made:
+            yield OfferRecord(
+                id=offer.id,
+                kind="procedure",
+                item_id=offer.procedure.id,
+                version=offer.procedure.version,
+                level="caution" if offer.procedure.kind == "caution" else level,
+                query=asked,
+                conversation=conversation,
+                at=at,
+            )
+    for fix in advice.fixes:
+        yield OfferRecord(
+            id=fix.id, kind="fix", item_id=fix.fix.id, query=asked, conversation=conversation, at=at
+        )
+
+
+def _cleaned(session: Session, text: str, what: str) -> str:
+    if isinstance(text, str) and len(text) > MAX_CHARACTERS:
+        # Cut between words, so that no half of a secret is left for redaction to miss.
+        half = MAX_CHARACTERS // 2
+        text = "\n".join([*text[:half].rsplit(None, 1)[:-1], *text[-half:].split(None, 1)[1:]])
+    return "" if text == "" else without_advice(session.clean(text, what))
+
+
+def _count(value: int, name: str, most: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= most:
+        raise InputError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
+    return value
+
+
+def _predicate(leave_out: LeaveOut) -> Callable[[Item], bool]:
+    if callable(leave_out):
+        return leave_out
+    if isinstance(leave_out, str) or not isinstance(leave_out, Iterable):
+        raise InputError("leave_out must be a collection of ids, or a function of an item")
+    ids = set(map(str, leave_out))
+    return lambda item: str(item.uuid if isinstance(item, Episode) else item.id) in ids

@@ -1,0 +1,76 @@
+"""One request's searches of the index. Loaded only when there is something to search for."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.errors import EmbeddingError
+from wellworn.model.search import ItemKind
+from wellworn.recall import choice, experience
+from wellworn.recall.catalog import Catalog
+from wellworn.recall.gate import Verdict, judge
+from wellworn.recall.signals import CANDIDATES, Query, search
+from wellworn.recall.spelling import corrected
+from wellworn.store import procedures
+from wellworn.store.dialect import Transaction
+from wellworn.store.search import uses
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    tx: Transaction
+    project: str
+    catalogs: dict[ItemKind, Catalog]
+    query: Query
+
+    def verdicts(self, kind: ItemKind, limit: int = CANDIDATES) -> list[Verdict]:
+        """Best first."""
+        if kind not in self.catalogs:
+            return []
+        return judge(search(self.catalogs[kind], self.query, limit), self.query)
+
+    def procedures(self, wishes: choice.Wishes, misfits: int) -> list[choice.Choice]:
+        """Those that fit, and the best `misfits` whether they fit or not."""
+        if "procedure" not in self.catalogs:
+            return []
+        known = self._experiences()
+        matches = search(self.catalogs["procedure"], self.query, wishes.limit, also=known)
+        verdicts = judge(matches, self.query)
+        for match in matches:
+            match.score += known[match.id].lift if match.id in known else 0.0
+        verdicts.sort(key=lambda verdict: -verdict.match.score)
+        wanted = [
+            verdict.match.id
+            for place, verdict in enumerate(verdicts)
+            if verdict.fit != "none"
+            or place < misfits
+            or (verdict.match.id in known and known[verdict.match.id].served)
+        ]
+        found = procedures.get_many(self.tx, self.project, wanted)
+        return choice.ranked(verdicts, found, known, wishes)
+
+    def _experiences(self) -> dict[UUID, experience.Experience]:
+        if "prompt" not in self.catalogs:
+            return {}
+        prompts = search(self.catalogs["prompt"], self.query)[: experience.NEAREST_PROMPTS]
+        past = uses.of_prompts(self.tx, self.project, [prompt.id for prompt in prompts])
+        return experience.gather(prompts, past, self.query)
+
+
+@contextmanager
+def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
+    index = session.index
+    embedder = index.ready(session.scope, kinds)
+    with session.read() as tx:
+        catalogs: dict[ItemKind, Catalog] = {**index.catalogs(tx, session.scope, kinds, embedder)}
+        # Prompts are remembered as they were typed, and are no guide to spelling.
+        spellers = [catalog for kind, catalog in catalogs.items() if kind != "prompt"]
+        query = Query(corrected(text, spellers, embedder.knows if embedder else lambda _: False))
+        if embedder:
+            try:
+                query = Query(query.text, embedder.embed([query.text])[0], embedder.floor)
+            except EmbeddingError as error:
+                index.fall_back(str(error))
+        yield Search(tx, session.project, catalogs, query)

@@ -1,0 +1,185 @@
+"""From the gate's verdicts to the procedures that are offered, hinted at or warned of."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from uuid import UUID
+
+from wellworn.model.advice import Decision
+from wellworn.model.context import TaskContext
+from wellworn.model.procedure import Procedure
+from wellworn.recall.experience import Experience
+from wellworn.recall.gate import Fit, Verdict, overlap
+
+MOST_HINTS, MOST_CAUTIONS = 3, 2
+_STRIKES = 3  # as many bad ratings in a row as make a caution of a method that never helped
+_TRUST_WEIGHT = 0.7  # one good rating outweighs the widest gap between two that fit
+_RUNS_WEIGHT = 0.01  # for each e-fold of the runs that it was learned from
+_SITUATION_WEIGHT = 0.04  # for each of language, framework, domain, tags and project
+_SAME_STEPS, _SAME_TEXT = 0.8, 0.6  # overlaps that, together, make near duplicates
+
+
+@dataclass(frozen=True, slots=True)
+class Wishes:
+    limit: int
+    hints: bool
+    unverified: bool
+    context: TaskContext | None
+    is_left_out: Callable[[Procedure], bool]
+
+
+@dataclass(slots=True)
+class Choice:
+    procedure: Procedure
+    verdict: Verdict
+    experience: Experience
+    fit: Fit
+    why: str
+    """Why it is not a clear fit, or was not given a place."""
+    merit: float = 0.0
+    decision: Decision = "none"
+
+    def rule_out(self, why: str) -> None:
+        self.fit, self.why = "none", why
+
+
+def ranked(
+    verdicts: list[Verdict],
+    procedures: Mapping[UUID, Procedure],
+    experiences: Mapping[UUID, Experience],
+    wishes: Wishes,
+) -> list[Choice]:
+    """Clear fits, possible ones, then the rest. Ratings order only those that fit."""
+    choices = [
+        Choice(procedures[v.match.id], v, experiences.get(v.match.id, Experience()), v.fit, v.why)
+        for v in verdicts
+        if v.match.id in procedures
+    ]
+    for choice in choices:
+        _weigh_own_uses(choice)
+        _weigh_situation(choice, wishes.context)
+    for choice in choices:
+        _weigh_uses_of_others(choice, choices)
+        if choice.fit != "none":
+            procedure = choice.procedure
+            choice.merit += _TRUST_WEIGHT * (procedure.standing.trust - 0.5)
+            choice.merit += _RUNS_WEIGHT * math.log1p(procedure.support.runs)
+    return sorted(choices, key=_order)
+
+
+def _order(choice: Choice) -> tuple[bool, bool, bool, float]:
+    fits = choice.fit != "none"
+    return (
+        not fits,
+        choice.fit != "clear",
+        fits and choice.procedure.status != "live",
+        -choice.merit,
+    )
+
+
+def _weigh_own_uses(choice: Choice) -> None:
+    experience, procedure = choice.experience, choice.procedure
+    if experience.helped_last:
+        choice.fit, choice.why = "clear", ""
+    elif experience.served and not experience.strikes and choice.fit == "none":
+        choice.fit, choice.why = "possible", "it was opened for this prompt before"
+    elif experience.strikes and procedure.kind == "method":
+        # A clear fit that failed may be a bad method, not a bad match. It stays until the ratings
+        # have made it a caution, unless it has proved itself on other prompts.
+        proved_elsewhere = procedure.standing.successes and not experience.served
+        unread = experience.uses[0].verdict == "missed"
+        if unread or proved_elsewhere or experience.strikes >= _STRIKES or choice.fit != "clear":
+            choice.rule_out("it was rated down for this prompt")
+
+
+def _weigh_uses_of_others(choice: Choice, choices: list[Choice]) -> None:
+    if choice.experience.served or choice.fit == "none" or choice.procedure.kind == "caution":
+        return
+    for other in choices:
+        sound = other.procedure.kind == "method" and other.procedure.status == "live"
+        if sound and other.experience.helped_last:
+            use = other.experience.uses[0]
+            passed_over = use.verdict == "followed" or choice.fit == "possible"
+            if passed_over and choice.procedure.updated_at < use.at:
+                choice.rule_out("another offer was followed for this prompt")
+
+
+def _weigh_situation(choice: Choice, context: TaskContext | None) -> None:
+    own = choice.procedure.context
+    agreements = int(not choice.procedure.is_global)
+    if context is not None:
+        for theirs, ours in ((context.language, own.language), (context.framework, own.framework)):
+            if theirs and ours and theirs.casefold() == ours.casefold():
+                agreements += 1
+            elif theirs and ours:
+                agreements -= 1
+                choice.fit = "possible" if choice.fit == "clear" else "none"
+                choice.why = f"it is for {ours}, not {theirs}"
+        agreements += own.domain == context.domain != TaskContext().domain
+        agreements += bool({*map(str.casefold, own.tags)} & {*map(str.casefold, context.tags)})
+    choice.merit = choice.verdict.match.score + _SITUATION_WEIGHT * agreements
+
+
+def place(choices: list[Choice], wishes: Wishes) -> None:
+    """Decide each choice. Cautions have places of their own; methods share `limit` with hints."""
+    taken: Counter[Decision] = Counter()
+    seen: list[Choice] = []
+    for choice in choices:
+        if choice.fit == "none":
+            continue
+        decision = _decision(choice)
+        if why := _objection(choice, seen, wishes) or _crowding(decision, taken, wishes):
+            choice.why = why
+        else:
+            choice.decision = decision
+            taken[decision] += 1
+        seen.append(choice)
+
+
+def place_all(choices: list[Choice], wishes: Wishes) -> None:
+    """The ranking alone: the best methods and the best cautions, whether they fit or not."""
+    taken: Counter[Decision] = Counter()
+    for choice in choices:
+        decision: Decision = "caution" if choice.procedure.kind == "caution" else "offer"
+        if taken[decision] < wishes.limit and not wishes.is_left_out(choice.procedure):
+            choice.decision = decision
+            taken[decision] += 1
+
+
+def _decision(choice: Choice) -> Decision:
+    if choice.fit != "clear":
+        return "hint"
+    return "caution" if choice.procedure.kind == "caution" else "offer"
+
+
+def _objection(choice: Choice, seen: list[Choice], wishes: Wishes) -> str:
+    procedure = choice.procedure
+    if procedure.pinned:
+        return "it is pinned, and offered anyway"
+    if wishes.is_left_out(procedure):
+        return "the caller left it out"
+    unverified = procedure.origin == "learned" and not procedure.support.verified
+    if unverified and procedure.kind == "method" and not wishes.unverified:
+        return "unverified methods are switched off"
+    if any(_is_duplicate(choice, other) for other in seen):
+        return "a near duplicate of a better one"
+    return ""
+
+
+def _crowding(decision: Decision, taken: Counter[Decision], wishes: Wishes) -> str:
+    if decision == "hint" and not wishes.hints:
+        return "only a possible fit, and hints are switched off"
+    if decision == "caution":
+        full = taken["caution"] >= MOST_CAUTIONS
+    else:
+        full = taken["offer"] + taken["hint"] >= wishes.limit or taken["hint"] >= MOST_HINTS
+    return "better ones took the places" if full else ""
+
+
+def _is_duplicate(one: Choice, other: Choice) -> bool:
+    if one.procedure.kind != other.procedure.kind:
+        return False
+    steps = (each.procedure.instructions.casefold() for each in (one, other))
+    texts = (" ".join(each.verdict.match.entry.terms.split("\n")[:2]) for each in (one, other))
+    return overlap(*steps) >= _SAME_STEPS and overlap(*texts) >= _SAME_TEXT

@@ -1,0 +1,63 @@
+"""Why an item was put forward, or was not."""
+
+from wellworn.model.advice import Candidate, Decision
+from wellworn.recall.choice import Choice
+from wellworn.recall.gate import Verdict
+from wellworn.recall.signals import Query
+from wellworn.text.words import stem, words
+
+_MOST_WORDS = 5
+
+
+def grounds(verdict: Verdict, query: Query) -> str:
+    """What speaks for a match."""
+    match = verdict.match
+    held = set(match.entry.terms.split())
+    shared = list({stem(w): w for w in words(query.text) if stem(w) in held}.values())
+    reasons = []
+    if query.vector is not None:
+        reasons.append(f"its meaning is near ({max(match.title, match.whole):.2f})")
+    if shared:
+        reasons.append(f"it shares {', '.join(map(repr, shared[:_MOST_WORDS]))}")
+    return " and ".join(reasons) or "it shares parts of words"
+
+
+def why_chosen(choice: Choice, query: Query) -> str:
+    reasons = [grounds(choice.verdict, query)]
+    if choice.experience.helped_last:
+        reasons.append("it helped with this prompt before")
+    elif choice.experience.lift > 0:
+        reasons.append("it served a similar prompt")
+    if choice.why:
+        reasons.append(f"not a clear fit: {choice.why}")
+    return "; ".join(reasons)
+
+
+def of_choice(choice: Choice, query: Query) -> Candidate:
+    procedure = choice.procedure
+    why = choice.why if choice.decision == "none" else why_chosen(choice, query)
+    signals = _signals(choice.verdict) | {
+        "use": choice.experience.lift,
+        "trust": procedure.standing.trust,
+    }
+    return Candidate("procedure", procedure.id, procedure.goal, choice.decision, why, signals)
+
+
+def of_item(kind: str, title: str, verdict: Verdict, query: Query, *, given: bool) -> Candidate:
+    decision: Decision = "offer" if given else "none"
+    why = grounds(verdict, query) if given else verdict.why or "it had no place, or was left out"
+    return Candidate(kind, verdict.match.id, title, decision, why, _signals(verdict))
+
+
+def _signals(verdict: Verdict) -> dict[str, float]:
+    match = verdict.match
+    return {
+        "title": match.title,
+        "whole": match.whole,
+        "words": match.words,
+        "coverage": match.coverage,
+        "score": match.score,
+        "evidence": match.evidence,
+        "rivals": verdict.rivals,
+        "confidence": verdict.confidence,
+    }

@@ -1,0 +1,85 @@
+"""Fitting blocks of advice into a budget. Lines go in whole or not at all: half a command harms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from wellworn.text.budget import estimate_tokens
+from wellworn.text.frame import frame
+
+MAX_CHARACTERS = 9_500
+"""One client swaps injected text of over 10,000 characters for a preview."""
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    head: str
+    steps: Sequence[str] = ()
+    warnings: Sequence[str] = ()
+    heading: str = ""
+    """Printed once, above the blocks that share it."""
+    if_cut: str = ""
+    """Printed when a step or a warning had to be left out."""
+    kept: bool = False
+    shown: dict[str, int] = field(default_factory=lambda: {"steps": 0, "warnings": 0})
+
+    def lines(self) -> list[str]:
+        steps, warnings = self.steps[: self.shown["steps"]], self.warnings[: self.shown["warnings"]]
+        whole = len(steps) + len(warnings) == len(self.steps) + len(self.warnings)
+        return [self.head, *steps, *([] if whole else [self.if_cut]), *warnings]
+
+
+class _Room:
+    def __init__(self, tokens: int) -> None:
+        self._tokens, self._characters = tokens, MAX_CHARACTERS
+
+    def take(self, *lines: str) -> bool:
+        text = "".join(f"{line}\n" for line in lines if line)
+        # In UTF-16 units, as clients written in JavaScript count.
+        characters = len(text.encode("utf-16-le", "replace")) // 2
+        if characters > self._characters or (tokens := estimate_tokens(text)) > self._tokens:
+            return False
+        self._tokens -= tokens
+        self._characters -= characters
+        return True
+
+
+def laid_out(blocks: Sequence[Block], by_need: Sequence[Block], budget: int) -> str:
+    """The framed text of `blocks`. Those that had no room are left with `kept` false."""
+    for block in blocks:
+        block.kept = True
+        block.shown = {"steps": len(block.steps), "warnings": len(block.warnings)}
+    if not _Room(budget).take(text := _text(blocks)):
+        _cut(by_need, budget)
+        text = _text(blocks)
+    return text
+
+
+def _cut(blocks: Sequence[Block], budget: int) -> None:
+    """Every head comes before any warning, and every warning before any step."""
+    room = _Room(budget)
+    framed = room.take(frame(" "))
+    headings = {""}
+    for block in blocks:
+        heading = "" if block.heading in headings else block.heading
+        block.kept = framed and room.take(heading, block.head, block.if_cut)
+        block.shown = {"steps": 0, "warnings": 0}
+        if block.kept:
+            headings.add(heading)
+    for part in ("warnings", "steps"):
+        for block in blocks:
+            for line in getattr(block, part) if block.kept else ():
+                if not room.take(line):
+                    break
+                block.shown[part] += 1
+
+
+def _text(blocks: Sequence[Block]) -> str:
+    lines: list[str] = []
+    heading = ""
+    for block in blocks:
+        if block.kept:
+            if block.heading and block.heading != heading:
+                lines.append(block.heading)
+            heading = block.heading
+            lines += block.lines()
+    return frame("\n".join(lines))

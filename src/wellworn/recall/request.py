@@ -1,0 +1,31 @@
+"""From what someone typed to the text that is searched for."""
+
+from wellworn.recall.smalltalk import is_follow_up, is_small_talk
+from wellworn.text.plain import head_and_tail
+
+MAX_CHARACTERS = 900
+"""About what a small encoder reads. Past that a request is mostly pasted matter."""
+_OPENING, _ERRORS, _ENDING = 400, 300, 200  # characters kept of a longer one
+
+
+def searched_text(text: str, earlier: str = "") -> str:
+    """Empty when there is nothing to search for."""
+    if earlier and is_follow_up(text) and not is_small_talk(earlier):
+        return f"{_gist(earlier)}\n{text.strip()}"
+    return "" if is_small_talk(text) else _gist(text)
+
+
+def _gist(text: str) -> str:
+    """People ask before or after what they paste, and what matters in a log is its errors."""
+    text = text.strip()
+    if len(text) <= MAX_CHARACTERS:
+        return text
+    from wellworn.text.signatures.lines import error_lines
+
+    opening, ending = _whole_lines(text[:_OPENING]), _whole_lines(text[: -_ENDING - 1 : -1])[::-1]
+    errors = [line for line in error_lines(text, failed=False) if line not in opening + ending]
+    return "\n".join(filter(None, [opening, head_and_tail("\n".join(errors), _ERRORS), ending]))
+
+
+def _whole_lines(text: str) -> str:
+    return text.rpartition("\n")[0] or text

@@ -1,0 +1,88 @@
+"""How each kind of advice reads."""
+
+from wellworn.model.advice import Offer
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.model.fix import FixOffer
+from wellworn.model.ids import short
+from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.recall.layout import Block
+from wellworn.text.frame import offer_tag
+from wellworn.text.plain import counted, one_line
+
+OPENER = "`wellworn show {id}`"
+"""How a reader opens an offer; an interface with a tool of its own for that names the tool."""
+
+_TITLE, _NOTE, _FACT = 200, 300, 600  # characters
+
+
+def method(offer: Offer, opener: str) -> Block:
+    label = "Standing instructions" if offer.procedure.pinned else "Procedure"
+    return _procedure(label, offer, opener)
+
+
+def caution(offer: Offer, opener: str) -> Block:
+    return _procedure("Caution, this way failed", offer, opener)
+
+
+def _procedure(label: str, offer: Offer, opener: str) -> Block:
+    procedure = offer.procedure
+    head = [f"{label}: {one_line(procedure.goal, _TITLE)} {offer_tag(offer.id)}"]
+    if procedure.situation:
+        head.append(f"When: {one_line(procedure.situation, _NOTE)}")
+    reason = one_line(procedure.reason, _NOTE)
+    if procedure.status == "stale":
+        head.append(f"Stale: {reason or 'it may no longer work'}")
+    elif procedure.kind == "caution" and reason:
+        head.append(f"Why: {reason}")
+    if record := _record(procedure):
+        head.append(f"Record: {record}")
+    return Block(
+        "\n".join(head),
+        [_step(number, step) for number, step in enumerate(procedure.steps, 1)],
+        [f"Warning: {one_line(warning)}" for warning in procedure.warnings],
+        if_cut=f"… cut short; read the rest with {opener.replace('{id}', short(offer.id))}",
+    )
+
+
+def _record(procedure: Procedure) -> str:
+    standing = procedure.standing
+    parts = [procedure.support.describe()]
+    if rated := standing.successes + standing.failures:
+        parts.append(f"helped {standing.successes} of {counted(rated, 'time')}")
+    return "; ".join(filter(None, parts))
+
+
+def _step(number: int, step: ProcedureStep) -> str:
+    action = step.action.strip().replace("\n", "\n   ")
+    optional = "(optional) " if step.optional else ""
+    expected = f" → {one_line(step.expected_result)}" if step.expected_result else ""
+    return f"{number}. {optional}{action}{expected}"
+
+
+def hint(offer: Offer, opener: str) -> Block:
+    procedure = offer.procedure
+    mark = "A way that failed: " if procedure.kind == "caution" else ""
+    stale = " (stale)" if procedure.status == "stale" else ""
+    return Block(
+        f"- {mark}{one_line(procedure.goal, _TITLE)}{stale} {offer_tag(offer.id)}",
+        heading=f"May fit; if one does, open it with {opener.replace('{id}', 'OFFER')}:",
+    )
+
+
+def fix(offer: FixOffer) -> Block:
+    tag = offer_tag(offer.id)
+    text = offer.text if tag in offer.text else f"{offer.text} {tag}"
+    return Block(text, heading="Known fixes for this error:")
+
+
+def fact(known: Fact) -> Block:
+    return Block(f"- {one_line(known.text, _FACT)}", heading="Facts:")
+
+
+def episode(past: Episode) -> Block:
+    marks = [f"{past.at:%Y-%m-%d}" if past.at else "", past.outcome.replace("unknown", "")]
+    when = ", ".join(filter(None, marks))
+    result = f" → {one_line(past.result, _TITLE)}" if past.result else ""
+    line = f"- {when}{': ' if when else ''}{one_line(past.goal, _TITLE)}{result}"
+    return Block(line, heading="Something like this happened before:")
