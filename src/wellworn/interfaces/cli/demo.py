@@ -1,0 +1,79 @@
+"""`wellworn demo`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wellworn.errors import WellwornError
+from wellworn.interfaces.cli.learn import say_report
+from wellworn.interfaces.cli.shared import complain, json_option, say, say_json
+
+if TYPE_CHECKING:
+    from wellworn.api.memory import Memory
+    from wellworn.model.advice import Advice
+    from wellworn.model.fix import FixOffer
+    from wellworn.model.procedure import Procedure
+    from wellworn.model.report import LearnReport
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+TASK = "add a discount_code column to the carts table"
+UNRELATED = "translate the landing page into French"
+COMMAND = "uv run pytest -q tests/test_checkout.py"
+ERROR = (
+    'sqlalchemy.exc.OperationalError: connection to server at "localhost", port 5433 failed: '
+    "Connection refused"
+)
+
+
+@click.command()
+@json_option
+def demo(as_json: bool) -> None:
+    """See the main loop on samples, in a throw-away store."""
+    from tempfile import TemporaryDirectory
+
+    from wellworn.api.memory import Memory
+
+    with (
+        TemporaryDirectory() as folder,
+        Memory(Path(folder, "demo.db"), "shop", folder=folder, on_notice=complain) as memory,
+    ):
+        report = memory.learn(SAMPLES)
+        advice, silence = memory.recall(TASK), memory.recall(UNRELATED)
+        fixes = memory.fixes.find(command=COMMAND, output=ERROR)
+        if not advice.procedures or not fixes:
+            raise WellwornError("the samples gave no advice; check your settings file")
+        rated = _rate(memory, advice)
+    if as_json:
+        say_json({"learned": report, "advice": advice, "fix": fixes[0], "rated": rated})
+    else:
+        _narrate(report, advice, fixes[0], silence, rated)
+
+
+def _rate(memory: Memory, advice: Advice) -> Procedure:
+    offer = advice.procedures[0]
+    memory.rate(offer.id, helped=True)
+    return memory.procedures.get(offer.procedure.id)
+
+
+def _narrate(
+    report: LearnReport, advice: Advice, fix: FixOffer, silence: Advice, rated: Procedure
+) -> None:
+    _scene("1. Learn from three invented conversations about a web shop", "learn samples/")
+    say_report(report)
+    _scene("2. A similar task comes up", f'recall "{TASK}"')
+    say(advice.text)
+    _scene("3. An old error returns", f"fix '{ERROR}'")
+    say(fix.text)
+    _scene("4. A task that nothing fits", f'recall "{UNRELATED}"')
+    say(silence.text or "(nothing)")
+    _scene("5. The advice helped", f"rate {str(advice.procedures[0].id)[:8]} helped")
+    say(f"{rated.goal}: helped {rated.standing.helped} of {rated.standing.offered} offered")
+    say("\nThe store is gone again. For your own work, run `wellworn learn` in a project.")
+
+
+def _scene(title: str, command: str) -> None:
+    say(f"\n{title}", bold=True)
+    say(f"$ wellworn {command}", dim=True)
