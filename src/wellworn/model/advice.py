@@ -52,6 +52,11 @@ class Advice:
     candidates: list[Candidate] = field(default_factory=list)
     """Filled when the recall was asked to explain itself."""
 
+    @property
+    def offers(self) -> list[Offer | FixOffer]:
+        """Everything here that can be rated."""
+        return [*self.procedures, *self.cautions, *self.hints, *self.fixes]
+
     def __bool__(self) -> bool:
         return bool(self.text)
 

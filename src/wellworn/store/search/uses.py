@@ -9,7 +9,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import Document, Use
 from wellworn.store.dialect import Transaction, batches, marks
-from wellworn.store.search import documents
+from wellworn.store.search import documents, shelves
 from wellworn.text.plain import one_line
 
 LATEST = 200
@@ -21,6 +21,7 @@ def note(tx: Transaction, scope: Scope, offer: OfferRecord) -> None:
     if offer.kind != "procedure" or offer.level == "caution" or not offer.query:
         return
     if (verdict := _verdict(offer)) is None:
+        erase_of_offers(tx, scope.project, [offer.id])  # an inference may have been taken back
         return
     prompt_id = derived_id("prompt", scope.subject, one_line(offer.query).casefold())
     documents.put(tx, scope, Document("prompt", prompt_id, offer.query))
@@ -53,6 +54,12 @@ def of_prompts(tx: Transaction, project: str, prompt_ids: Sequence[UUID]) -> lis
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
     """A global procedure's are erased in every project."""
     _erase(tx, "item_id = ? AND ? IN (project, ?)", [str(item_id), project, GLOBAL])
+
+
+def erase_of_subject(tx: Transaction, scope: Scope) -> None:
+    prompts = "SELECT id FROM documents WHERE project = ? AND shelf = ?"
+    where = f"project = ? AND prompt_id IN ({prompts})"
+    _erase(tx, where, [scope.project, scope.project, shelves.name_of("prompt", scope.subject)])
 
 
 def erase_of_offers(tx: Transaction, project: str, offer_ids: Sequence[UUID | str]) -> None:
