@@ -39,7 +39,7 @@ class Fix:
     """The line that it answers. `<name>` stands for any value."""
     changes: tuple[Change, ...]
     command: str = ""
-    """A command that failed this way."""
+    """The name of the command that failed this way, such as "git push"."""
     tool: str = ""
     """The tool that failed, when it was not the shell."""
     note: str = ""

@@ -13,6 +13,7 @@ Difference = dict[str, list[str]]
 """The lines "added" and "removed"."""
 
 _COMMENT = re.compile(r"(?:#|//|--) ?")
+_REMARK = re.compile(r"(?<=\S) +(?:#|//) .*")
 _ONLY_TALKS = re.compile(r"(?:print|console\.log|puts|echo|fmt\.Print\w*)\b|\W*$|\w+:$")
 _NAME = re.compile(r"[A-Za-z_]\w{2,}")
 
@@ -32,12 +33,16 @@ def difference(old: str, new: str, about: str) -> Difference:
     ]
     removed = [line for line in before if line not in after and not _COMMENT.match(line)]
     topic = names(about)
-    return {"added": _best(added, topic, MAX_ADDED), "removed": _best(removed, topic, MAX_REMOVED)}
+    return {
+        "added": [after[line] for line in _best(added, topic, MAX_ADDED)],
+        "removed": _best(removed, topic, MAX_REMOVED),
+    }
 
 
-def _lines(text: str) -> dict[str, None]:
-    stripped = (line.partition("  # ")[0].partition(" # ")[0].strip() for line in text.splitlines())
-    return dict.fromkeys(line[:MAX_LINE] for line in stripped if not _ONLY_TALKS.match(line))
+def _lines(text: str) -> dict[str, str]:
+    """The lines that do something: each without its indentation, and with it."""
+    lines = (_REMARK.sub("", line).rstrip()[:MAX_LINE] for line in text.splitlines())
+    return {line.strip(): line for line in lines if not _ONLY_TALKS.match(line.strip())}
 
 
 def _uncommented(line: str) -> str:

@@ -1,6 +1,22 @@
 """Shell command lines: their simple commands, and what each is for. Nothing here runs one."""
 
 from wellworn.text.shell.commands import Command, split
-from wellworn.text.shell.purpose import Purpose, name, only_reads, purpose, written_files
+from wellworn.text.shell.purpose import (
+    Purpose,
+    head_length,
+    name,
+    only_reads,
+    purpose,
+    written_files,
+)
 
-__all__ = ["Command", "Purpose", "name", "only_reads", "purpose", "split", "written_files"]
+__all__ = [
+    "Command",
+    "Purpose",
+    "head_length",
+    "name",
+    "only_reads",
+    "purpose",
+    "split",
+    "written_files",
+]

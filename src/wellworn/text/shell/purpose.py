@@ -1,6 +1,7 @@
 """What a simple command is for, and the short name that people know it by."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from wellworn.text.shell.commands import Command, split
@@ -53,6 +54,7 @@ _SUBCOMMAND = re.compile(r"[a-z][\w:-]*")
 _NO_FILE = ("/dev/null", "/dev/stderr", "/dev/stdout")
 
 
+@lru_cache(maxsize=1024)
 def name(command: Command) -> str:
     """The program with the words that choose its job: "git push", "npm run lint", "pytest".
 
@@ -66,6 +68,20 @@ def name(command: Command) -> str:
     if _INTERPRETER.fullmatch(program):
         return _script(program.rstrip("0123456789."), words[1:])
     return _with_subcommands("pip" if program == "pip3" else program, words[1:])
+
+
+def head_length(command: Command) -> int:
+    """How many of its words it takes to say what `name` says. The rest are its arguments."""
+    position = 0
+    for part in name(command).split():
+        rest = enumerate(command.words[position:], position + 1)
+        position = next((i for i, word in rest if _is_called(word, part)), position)
+    return position
+
+
+def _is_called(word: str, part: str) -> bool:
+    base = word.rpartition("/")[2]
+    return part in (base, base.rstrip("0123456789."))
 
 
 def _unwrapped(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -127,6 +143,7 @@ def _edits_in_place(command: Command) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def purpose(command: Command) -> Purpose:
     called = name(command)
     if called in _SETUP or not (command.words or command.redirects):

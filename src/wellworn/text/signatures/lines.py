@@ -45,7 +45,8 @@ _ONLY_A_WRAPPER = (
     r"|^ERROR:? (?:\w+ \(|\S+\.py\b|collecting)|^\W*(?:errors?)?\W*$"
 )
 _FAILED_CHECK = (
-    r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL|E +assert )"
+    r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL)"
+    r"|^E +assert "
     r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
     r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|^\S* ?ERROR task failed"
 )

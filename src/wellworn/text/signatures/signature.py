@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 FAMILY_WORDS = 3
@@ -20,8 +21,8 @@ _LABEL = re.compile(
 )
 _CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
 _TOKEN = re.compile(
-    r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)|(<[^<>]+>)"""
-    r"""|([\w./~$@\\-](?:[^\s,;()\[\]{}"<>]*[\w/*+])?)"""
+    r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)|(<\w+ [^<>]+>)"""
+    r"""|((?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
 _SENTENCE_END = re.compile(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][a-z]+)*")
@@ -81,6 +82,13 @@ class Signature(NamedTuple):
     def family(self) -> str:
         """Equal for errors that may be the same but for their values."""
         return " ".join(self.words[:FAMILY_WORDS]) or self.exception or self.exact
+
+    @property
+    def kindred(self) -> set[str]:
+        """Its own family, and those that it would have if some of its words were values."""
+        opening = self.words[: FAMILY_WORDS + 2]
+        sizes = range(1, FAMILY_WORDS + 1)
+        return {self.family, *(" ".join(c) for n in sizes for c in combinations(opening, n))}
 
 
 @lru_cache(maxsize=512)

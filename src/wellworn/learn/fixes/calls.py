@@ -1,0 +1,146 @@
+"""What got a call of any tool but the shell past its error."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from wellworn.learn.fixes.attempts import Attempt, Recovery
+from wellworn.model.episode import Step
+from wellworn.model.fix import Change
+from wellworn.text.signatures import Signature
+from wellworn.text.signatures.slots import parts
+
+MAX_CHANGED = 3
+"""With more arguments changed than this, it is another request."""
+MAX_SETTING = 40
+
+_PASSING = re.compile(
+    r"(?i)\b(?:429|50[234])\b|too many requests|rate.?limit|temporar|try again|overloaded|throttl"
+)
+_WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
+_ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")
+_KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])\d+")
+_FORMS = {
+    r"\d{4}-\d\d-\d\d": "<YYYY-MM-DD>",
+    r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?": "<an ISO 8601 time>",
+    r"\+\d{7,15}": "<+ and digits only>",
+}
+
+
+def recover(span: Sequence[Attempt], error: Signature, said: str) -> Recovery | None:
+    """`said` is what the user has said in the episode: a value from there is the task's own."""
+    failed = span[0].step
+    for end, later in enumerate(span[1:], 1):
+        step = later.step
+        if step.declined or not later.failure.tool or not _is_retry(failed, step, error):
+            continue
+        changes = tuple(_changes(span[: end + 1], error, said))
+        if later.meets(error):
+            return None
+        if later.passed:
+            return Recovery(error, changes, span[: end + 1]) if changes else None
+    return None
+
+
+def _is_retry(failed: Step, later: Step, error: Signature) -> bool:
+    if later.action == failed.action:
+        return True
+    gone = re.search(r"(?i)deprecated|removed|unknown tool|no longer|not supported", error.line)
+    return bool(gone and set(parts(failed.action)) & set(parts(later.action)))
+
+
+def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[Change]:
+    failed, retry = span[0].step, span[-1].step
+    between = [a.step for a in span[1:-1] if a.passed and not a.only_looks and not a.step.declined]
+    if retry.action != failed.action:
+        yield Change("replace", retry.action, failed.action)
+        return
+    keys = [
+        key for key in failed.input | retry.input if failed.input.get(key) != retry.input.get(key)
+    ]
+    named = [key for key in keys if set(parts(key)) & set(parts(error.line)) - {"id"}]
+    if _PASSING.search(error.line):
+        waits = [step for step in between if _WAITS.search(step.command or step.action)]
+        keys = [
+            key for key in keys if _is_setting(failed.input.get(key), retry.input.get(key), key)
+        ]
+        if waits or not keys:
+            yield Change("wait", _duration(waits[-1]) if waits else "")
+    elif not keys:
+        calls = [s for s in between if not s.command and not _ONLY_THINKS.search(s.action)]
+        yield from (Change("call", _call(step, failed)) for step in calls[-1:])
+    elif len(named or keys) <= MAX_CHANGED:
+        keys = named or keys
+        yield from _lookups(between, failed, retry, keys)
+    else:
+        return
+    arguments = [_argument(key, failed, retry, error, said) for key in keys]
+    # "Pass another value" says nothing unless it comes with where to get one.
+    if any(change.new != f"<{change.target}>" or not change.old for change in arguments):
+        yield from arguments
+
+
+def _is_setting(old: Any, new: Any, key: str) -> bool:
+    return not isinstance(new, str | list | dict) and "id" not in parts(key) and old != new
+
+
+def _duration(step: Step) -> str:
+    seconds = re.search(r"\d+(?:\.\d+)?", json.dumps(step.input))
+    in_ms = any("ms" in parts(key) or "milli" in key for key in step.input)
+    return f"{seconds[0]} {'ms' if in_ms else 's'}" if seconds else ""
+
+
+def _call(step: Step, failed: Step) -> str:
+    arguments = (f"{key}=<{key}>" if key in failed.input else f"{key}=…" for key in step.input)
+    return f"{step.action}({', '.join(arguments)})"
+
+
+def _lookups(between: list[Step], failed: Step, retry: Step, keys: list[str]) -> Iterator[Change]:
+    """The call whose result held the value that was accepted."""
+    values = [value for key in keys if isinstance(value := retry.input.get(key), str) and value]
+    sources = [step for step in between if any(value in step.observation for value in values)]
+    for step in sources[-1:]:
+        if not step.command and not _ONLY_THINKS.search(step.action):
+            yield Change("call", _call(step, failed), target=keys[0])
+
+
+def _argument(key: str, failed: Step, retry: Step, error: Signature, said: str) -> Change:
+    old, new = failed.input.get(key), retry.input.get(key)
+    was = f"<{key}>" if key in failed.input else ""
+    if key not in retry.input:
+        return Change("argument", "", was, key)
+    renamed = [k for k, value in failed.input.items() if value == new and k not in retry.input]
+    if renamed:
+        return Change("argument", f"<{renamed[0]}>", "", key)
+    return Change("argument", _described(key, old, new, error, said) or f"<{key}>", was, key)
+
+
+def _described(key: str, old: Any, new: Any, error: Signature, said: str) -> str:
+    """The value if it is a setting, else its form if that was the trouble, else nothing."""
+    if isinstance(new, bool) or new is None:
+        return json.dumps(new)
+    if old is not None and type(old) is not type(new) and str(old) in str(new):
+        kinds = {str: "a string", list: "a list", dict: "an object"}
+        return f"<the same, as {kinds.get(type(new), 'a number')}>"
+    if isinstance(new, int | float):
+        limits = {"limit", "size", "max", "count", "timeout", "version", "per", "batch", "top"}
+        return str(new) if limits & set(parts(key)) else ""
+    return _described_text(key, old, new, error, said) if isinstance(new, str) else ""
+
+
+def _described_text(key: str, old: Any, new: str, error: Signature, said: str) -> str:
+    old = old if isinstance(old, str) else ""
+    for pattern, form in _FORMS.items():
+        if re.fullmatch(pattern, new):
+            return "" if re.fullmatch(pattern, old) else form
+    if old and new in (old.upper(), old.lower()):
+        return f"<the same, in {'upper' if new.isupper() else 'lower'} case>"
+    if old and new.endswith(old) and not new.removesuffix(old).isalnum():
+        return f"{new.removesuffix(old)}<{key}>"
+    was, now = _KIND_AND_ID.fullmatch(old), _KIND_AND_ID.fullmatch(new)
+    if was and now and was[1] != now[1] and set(parts(was[1])) <= set(parts(error.line)):
+        return f"{now[1]}<n>"
+    personal = {"id", "name", "email", "address", "city", "query", "user", "phone"} & {*parts(key)}
+    is_option = re.fullmatch(r"[A-Za-z][A-Za-z_/+.-]*\d?", new) and len(new) <= MAX_SETTING
+    return new if is_option and not personal and new.lower() not in said.lower() else ""

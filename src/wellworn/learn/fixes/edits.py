@@ -1,0 +1,117 @@
+"""Of all the lines that runs changed after one error, the few that they agree on."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from textwrap import dedent
+from typing import NamedTuple
+
+from wellworn.learn.fixes.differences import names
+from wellworn.model.fix import Change
+from wellworn.text.signatures.slots import parts
+
+MAX_LINES = 4
+AGREEMENT = 0.6
+"""The share of the agreeing runs that must have a line for it to be shown."""
+
+# What a line does: the things that it calls or sets.
+_FEATURE = re.compile(r"([A-Za-z_][\w-]{2,})[\"']? ?(?:\(|=(?!=)|\[|: \S)|if not [\w.]*?(\w+):")
+_OWN_VALUE = re.compile(r"(?<=\()[A-Z][a-z]\w*(?=[),.])|(?<=['\"])\w[\w.]*(?=['\"](?!:))")
+
+
+class Edit(NamedTuple):
+    """One run's."""
+
+    change: Change
+    about: str
+    """The error, and what the agent said."""
+
+
+def features(lines: str) -> set[str]:
+    return {call or test for call, test in _FEATURE.findall(lines)}
+
+
+def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
+    """The change, and which of the edits made it."""
+    weights = [_weights(edit) for edit in edits]
+    votes: Counter[str] = Counter()
+    for each in weights:
+        votes.update(each)
+    if not votes:
+        return _removal(edits[0]), [0]
+    leading = max(sorted(votes), key=votes.__getitem__)
+    agreeing = [i for i, each in enumerate(weights) if leading in each]
+    counts = Counter(feature for i in agreeing for feature in weights[i])
+    shared = {f: votes[f] for f, count in counts.items() if count >= AGREEMENT * len(agreeing)}
+    drafts = [_lines(edits[i].change.new, shared) for i in agreeing]
+    common = Counter(word for draft in drafts for word in names(draft))
+
+    def typical(draft: str) -> float:
+        return sum(common[word] - AGREEMENT * len(drafts) for word in names(draft))
+
+    def slotted(value: re.Match[str]) -> str:
+        if all(common[word] > AGREEMENT * len(drafts) for word in names(value[0])):
+            return value[0]
+        return "<Name>" if value[0][0].isupper() else "<value>"
+
+    lines = _OWN_VALUE.sub(slotted, max(drafts, key=typical))
+    return Change("edit", lines, "", edits[agreeing[0]].change.target), agreeing
+
+
+def _weights(edit: Edit) -> dict[str, float]:
+    """How likely each thing that the edit does is to be the remedy, going by this run alone."""
+    lines = edit.change.new.splitlines()
+    spoken, topic = names(edit.about), set(parts(edit.about))
+    found: dict[str, float] = {}
+    for line in lines:
+        for feature in features(line):
+            named = feature in spoken or (len(parts(feature)) > 1 and {*parts(feature)} <= topic)
+            nearby = len({word for word in names(line) if len(word) > 3} & spoken)
+            weight = 1 / len(lines) + named + 0.2 * min(nearby, 3)
+            if len(lines) <= MAX_LINES or named or nearby:
+                found[feature] = max(weight, found.get(feature, 0))
+    return found
+
+
+def _lines(added: str, votes: dict[str, float]) -> str:
+    lines, chosen = added.splitlines(), {}
+    for i, line in enumerate(lines):
+        if shown := features(line) & votes.keys():
+            chosen.setdefault(frozenset(shown), i)  # one example of each
+    best = sorted(chosen, key=lambda shown: -max(votes[feature] for feature in shown))[:MAX_LINES]
+    kept = {chosen[shown] for shown in best}
+    kept |= {i - 1 for i in kept if i and _opens(lines[i - 1], lines[i])}
+    return _tidy([lines[i] for i in sorted(kept)])
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _opens(line: str, following: str) -> bool:
+    return line.endswith((":", "(", "{", "[")) and _indent(following) > _indent(line)
+
+
+def _tidy(lines: list[str]) -> str:
+    """Indented only under a line that is shown, with "…" where a bracket's contents are not."""
+    shown: list[str] = []
+    opened: list[int] = []
+    for line in lines:
+        while opened and _indent(line) <= opened[-1]:
+            opened.pop()
+        shown.append("    " * len(opened) + line.strip())
+        if line.endswith((":", "(", "{", "[")):
+            opened.append(_indent(line))
+    text = dedent("\n".join(shown))
+    return re.sub(r"(?m)\($((?:\n +.*)*)", _closed, text)
+
+
+def _closed(call: re.Match[str]) -> str:
+    return f"({' '.join([*call[1].split(), '…'])})"
+
+
+def _removal(edit: Edit) -> Change:
+    """An edit that adds nothing of note: what it took out, if the run said that it mattered."""
+    spoken = names(edit.about)
+    lines = [line for line in edit.change.old.splitlines() if features(line) & spoken]
+    return Change("edit", "", "\n".join(lines[:1]), edit.change.target)

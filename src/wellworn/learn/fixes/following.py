@@ -1,0 +1,67 @@
+"""Whether the steps after an offer followed its fix, and whether the error went away."""
+
+import re
+from collections.abc import Sequence
+
+from wellworn.learn.fixes import files
+from wellworn.learn.fixes.attempts import Attempt, attempt, window
+from wellworn.learn.fixes.differences import kept_differences
+from wellworn.learn.fixes.edits import features
+from wellworn.model.episode import Step
+from wellworn.model.fix import Change, Fix
+from wellworn.model.fix_commands import is_instance
+from wellworn.model.fix_matching import answers
+from wellworn.text.shell import name, purpose
+from wellworn.text.signatures.slots import SLOT
+
+
+def followed(fix: Fix, steps: Sequence[Step]) -> bool | None:
+    """True if it was followed and the error went, False if it came back, None if we cannot tell.
+
+    `steps` are the trimmed steps after the offer.
+    """
+    attempts = window([attempt(step) for step in steps[:50] if not step.declined], 0)
+    for change in fix.changes[-1:]:
+        for i, each in enumerate(attempts):
+            if _applies(change, each, fix):
+                retries = (a for n, a in enumerate(attempts[i:]) if _retries(a, fix, change, n))
+                return next((not answers(fix, retry.failure) for retry in retries), None)
+    return None
+
+
+def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
+    step = each.step
+    match change.kind:
+        case "run" | "replace" if not fix.tool:
+            return any(is_instance(change.new, command) for command in each.commands)
+        case "set":
+            return f"{change.new.partition('=')[0]}=" in (step.command or "")
+        case "edit":
+            added = [line for d in kept_differences(step).values() for line in d["added"]]
+            return bool(features(change.new) & features("\n".join([*added, step.command or ""])))
+        case "argument":
+            passed = str(step.input.get(change.target, "")).lower()
+            literal = SLOT.split(change.new.lower())[0] if change.new[:1] != "<" else ""
+            given = (change.target in step.input) == bool(change.new)
+            return step.action == fix.tool and given and passed.startswith(literal)
+        case "advice":
+            quoted = re.findall(r"`([^`]+)`", change.new) or [change.new]
+            return any(is_instance(text, c) for text in quoted for c in each.commands)
+        case "wait":
+            return step.action == fix.tool or any(c.program == "sleep" for c in each.commands)
+        case _:
+            return step.action == change.new.partition("(")[0]
+
+
+def _retries(each: Attempt, fix: Fix, change: Change, steps_since: int) -> bool:
+    """Whether this attempt shows if the error is still there."""
+    if change.kind in ("replace", "argument") or answers(fix, each.failure):
+        return True
+    if fix.tool:
+        return each.step.action == fix.tool
+    if not files.is_shell(each.step):
+        return False
+    doing = [c for c in each.commands if purpose(c) in ("check", "other")]
+    if not steps_since and change.kind in ("run", "advice", "wait"):
+        doing = doing[1:]
+    return any(not fix.command or name(c) == fix.command or purpose(c) == "check" for c in doing)

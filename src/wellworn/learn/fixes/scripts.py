@@ -1,0 +1,74 @@
+"""How a one-off script, or a tool's configuration, changed between a failure and its retry."""
+
+import re
+from collections.abc import Sequence
+
+from wellworn.learn.fixes import files
+from wellworn.learn.fixes.attempts import Attempt
+from wellworn.learn.fixes.differences import Difference, difference, kept_differences, names
+from wellworn.model.fix import Change
+from wellworn.text.shell import Command, name, written_files
+from wellworn.text.signatures import Signature
+
+SAME_SCRIPT = 0.5
+"""The share of its names that an inline script keeps when it is mended rather than replaced."""
+
+_INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "php", "Rscript"])
+_SED = re.compile(r"s([/|#@])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1|[/\d$][aic][ \\](.+)", re.S)
+
+
+def inline(command: Command) -> str | None:
+    """The script that an interpreter is given on its command line or as a heredoc."""
+    if name(command) not in _INTERPRETERS:
+        return None
+    flags = [i for i, word in enumerate(command.words[:-1]) if word in ("-c", "-e")]
+    return command.words[flags[0] + 1] if flags else command.heredoc or None
+
+
+def alike(failed: Command, later: Command) -> bool:
+    before, after = names(inline(failed) or ""), names(inline(later) or "")
+    return len(before & after) >= SAME_SCRIPT * len(before)
+
+
+def edit(
+    span: Sequence[Attempt], failed: Command, retry: Command, error: Signature, one_off: bool
+) -> Change | None:
+    """Every line that changed; the runs together decide which of them mattered."""
+    old, new = inline(failed), inline(retry)
+    if old is not None and new is not None:
+        about = f"{error.line} {span[-1].step.note}"
+        lines = difference(old.replace("; ", "\n"), new.replace("; ", "\n"), about)
+        return _change([lines], "") if old != new else None
+    found: dict[str, list[Difference]] = {}
+    for attempt in span[1:]:
+        for path, lines in [*kept_differences(attempt.step).items(), *_sed_edits(attempt)]:
+            found.setdefault(files.base_name(path), []).append(lines)
+    if one_off and name(failed) in found:
+        return _change(found[name(failed)], "")
+    edited = {files.base_name(p) for attempt in span[1:] for p in files.edited_files(attempt.step)}
+    if len(edited) == 1 and files.is_configuration(path := edited.pop()) and path in found:
+        return _change(found[path], path)
+    return None
+
+
+def _change(differences: list[Difference], target: str) -> Change:
+    added, removed = (
+        "\n".join(line for lines in differences for line in lines[side])
+        for side in ("added", "removed")
+    )
+    return Change("edit", added, removed, target)
+
+
+def _sed_edits(attempt: Attempt) -> list[tuple[str, Difference]]:
+    edits = []
+    for command in attempt.commands:
+        if command.program == "sed" and (paths := written_files(command)):
+            found = next(filter(None, map(_SED.search, command.words[1:-1])), None)
+            if found:
+                old, new = (_unescaped(text or "") for text in (found[2], found[3] or found[4]))
+                edits.append((paths[-1], difference(old, new, "")))
+    return edits
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", r"\1", text.replace("\\n", "\n"), flags=re.S)

@@ -1,0 +1,55 @@
+"""A failed step, as the learner reads it and as a fix is looked up for it."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from wellworn.text.shell import Command, purpose, split
+from wellworn.text.signatures import Signature, error_lines, signature
+
+
+class Failure(NamedTuple):
+    output: str
+    errors: tuple[Signature, ...]
+    """Best first."""
+    command: str = ""
+    tool: str = ""
+    input: Mapping[str, Any] | None = None
+
+    @classmethod
+    def of(
+        cls,
+        output: str,
+        command: str = "",
+        tool: str = "",
+        input: Mapping[str, Any] | None = None,
+        *,
+        failed: bool = True,
+    ) -> "Failure":
+        errors = tuple(map(signature, error_lines(output, failed=failed)))
+        return cls(output, errors, command, tool, input)
+
+    def suspects(self, error: Signature) -> list[Command]:
+        """The commands of the line that may have given this error, likeliest first.
+
+        A search that finds nothing, or a look at a missing file, has none: it needs no fix.
+        """
+        commands = [command for command in split(self.command) if command.words]
+        speaker = [c for c in commands if error.values[:1] in ((c.program,), c.words[:1])]
+        if speaker and is_missing_program(error):
+            return speaker[:1]
+        if speaker and purpose(speaker[-1]) in ("read", "setup"):
+            return []
+        if speaker and purpose(speaker[0]) == "write" and is_missing_file(error):
+            return []
+        able = speaker or [c for c in commands if purpose(c) in ("check", "other")]
+        named = [c for c in able if not set(error.values).isdisjoint(c.words[1:])]
+        return named[:1] or able[::-1]
+
+
+def is_missing_program(error: Signature) -> bool:
+    return bool(re.search(r"command not found|: not found$|is not recognized", error.line))
+
+
+def is_missing_file(error: Signature) -> bool:
+    return "no such file" in error.line.lower()

@@ -1,0 +1,119 @@
+"""A fix in words: the trigger, the change, the evidence."""
+
+from collections.abc import Mapping
+from textwrap import indent
+
+from wellworn.model.fix import Change, Fix
+from wellworn.text.plain import counted, one_line
+from wellworn.text.signatures.slots import ARGUMENTS, substituted
+
+MAX_ERROR = 130
+MAX_COMMAND = 240
+"""Arguments that would make a command longer than this are left to the reader."""
+
+
+def fix_text(fix: Fix, error: str = "", values: Mapping[str, str] | None = None) -> str:
+    """A few lines. `error` and `values` are those of the failure in hand, if there is one."""
+    values = values or {}
+    lines = [f"{_trigger(fix, error, values)}:", _remedy(fix, values)]
+    if fix.note:
+        lines.append(f'Noted at the time: "{substituted(fix.note, values)}"')
+    return "\n".join([*lines, evidence(fix)])
+
+
+def fix_line(fix: Fix) -> str:
+    """One line, for a list or a brief."""
+    remedy = _remedy(fix, {}, inline=True)
+    if fix.note and not any(change.new or change.old for change in fix.changes):
+        remedy = fix.note
+    return one_line(f"{_trigger(fix, '', {})}: {remedy}")
+
+
+def evidence(fix: Fix) -> str:
+    support, standing = fix.support, fix.standing
+    said = []
+    if support.verified == support.runs == 1:
+        said.append("Worked once.")
+    elif support.runs:
+        held = "" if support.verified == support.runs else f"{support.verified} of "
+        said.append(f"Worked in {held}{counted(support.runs, 'run')}.")
+    if fix.origin != "learned":
+        said.append(f"{fix.origin.capitalize()} by hand.")
+    helped = standing.helped + standing.followed_and_worked
+    if tried := helped + standing.failed + standing.followed_and_failed:
+        said.append(f"As advice it helped {helped} of {counted(tried, 'time')}.")
+    if standing.failing or fix.status == "stale":
+        reason = f": {one_line(standing.reason, MAX_ERROR)}" if standing.reason else "."
+        said.append(f"It may no longer work{reason}")
+    return " ".join(said)
+
+
+def _trigger(fix: Fix, error: str, values: Mapping[str, str]) -> str:
+    shown = _code(one_line(error or fix.error, MAX_ERROR))
+    if any(change.kind == "edit" and not change.target for change in fix.changes):
+        return f"When a one-off script fails with {shown}"
+    source = fix.tool or fix.command
+    if source and not error:
+        return f"When {_code(substituted(source, values))} fails with {shown}"
+    return f"On {shown}"
+
+
+def _code(text: str) -> str:
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
+
+
+def _filled(template: str, values: Mapping[str, str]) -> str:
+    arguments = values.get(ARGUMENTS)
+    if arguments is None or len(arguments) + len(template) > MAX_COMMAND or "\n" in arguments:
+        template, arguments = template.removesuffix(f" {ARGUMENTS}" * (arguments is None)), "…"
+    if not arguments:
+        template = template.replace(f" {ARGUMENTS}", "")
+    return substituted(template, {**values, ARGUMENTS: arguments})
+
+
+def _remedy(fix: Fix, values: Mapping[str, str], *, inline: bool = False) -> str:
+    phrases: list[str] = []
+    blocks = ""
+    for change in fix.changes:
+        if change.kind == "advice":
+            return substituted(change.new, values)
+        if change.kind == "edit" and change.new and not inline:
+            blocks = "\n" + indent(substituted(change.new, values), "    ")
+            phrases.append(f"put this in {_place(change)}")
+        else:
+            phrases.append(_phrase(change, values))
+    if all(change.kind in ("run", "call", "wait") for change in fix.changes):
+        phrases.append("try again")
+    sentence = ", then ".join(phrases)
+    return f"{sentence[:1].upper()}{sentence[1:]}{':' if blocks else '.'}{blocks}"
+
+
+def _place(change: Change) -> str:
+    return _code(change.target) if change.target else "the script"
+
+
+def _phrase(change: Change, values: Mapping[str, str]) -> str:
+    new, old = (_code(one_line(_filled(text, values))) for text in (change.new, change.old))
+    match change.kind:
+        case "run" | "set" | "call":
+            return f"{change.kind} {new}"
+        case "replace":
+            return f"use {new} instead of {old}"
+        case "wait":
+            return f"wait {change.new or 'a little'}"
+        case "argument":
+            return _argument(change, values)
+        case _ if change.new:
+            return f"put {new} in {_place(change)}"
+        case _:
+            return f"take {old} out of {_place(change)}" if change.old else "rearrange the script"
+
+
+def _argument(change: Change, values: Mapping[str, str]) -> str:
+    if not change.new:
+        return f"leave out {_code(change.target)}"
+    if change.new == f"<{change.target}>":
+        return f"pass {'another value for ' if change.old else ''}{_code(change.target)}"
+    passed = f"pass {_code(f'{change.target}={_filled(change.new, values)}')}"
+    old = values.get(f"<{change.target}>") or _filled(change.old, values)
+    return f"{passed} instead of {_code(one_line(old, MAX_ERROR))}" if change.old else passed

@@ -1,0 +1,42 @@
+"""Slots: the `<name>` that stands in a text for whatever value a task had there."""
+
+import re
+from collections.abc import Mapping
+
+SLOT = re.compile(r"<\w+>")
+ARGUMENTS = "<arguments>"
+"""In a command: the arguments that carry over unchanged from the one that failed."""
+NUMBER = "<n>"
+
+_SEPARATOR = re.compile(r"[\W_]+")
+
+
+def substituted(text: str, replacements: Mapping[str, str]) -> str:
+    """The text with each key replaced where it stands whole, and not as part of a longer name."""
+    keys = [key for key in sorted(replacements, key=len, reverse=True) if key and key in text]
+    if not keys:
+        return text
+    whole = "|".join(
+        re.escape(key) if SLOT.fullmatch(key) else rf"(?<![\w<-]){re.escape(key)}(?![\w>-])"
+        for key in keys
+    )
+    return re.sub(whole, lambda found: replacements[found[0]], text)
+
+
+def bound(template: str, text: str) -> dict[str, str] | None:
+    """The value of each slot, if the text fits the template."""
+    slots, literals = SLOT.findall(template), SLOT.split(template)
+    if not text.startswith(literals[0]) or not text.endswith(literals[-1]):
+        return None
+    values, position = {}, len(literals[0])
+    for i, (slot, literal) in enumerate(zip(slots, literals[1:], strict=True), 1):
+        end = len(text) - len(literal) if i == len(slots) else text.find(literal, position + 1)
+        if end <= position:
+            return None
+        values[slot], position = text[position:end], end + len(literal)
+    return values if position == len(text) else None
+
+
+def parts(value: str) -> list[str]:
+    """The words that a compound name or path is made of."""
+    return [part for part in _SEPARATOR.split(value.lower()) if part]
