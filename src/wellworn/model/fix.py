@@ -47,6 +47,8 @@ class Fix:
     seen_with: tuple[str, ...] = ()
     """The exact signatures of the errors that it was seen to get past."""
     origin: Origin = "written"
+    version: int = 1
+    """One more for each edit."""
     status: Status = "live"
     support: Support = field(default_factory=Support)
     standing: Standing = field(default_factory=Standing)

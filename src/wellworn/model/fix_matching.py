@@ -81,7 +81,7 @@ def _values(fix: Fix, known: Signature, error: Signature, exact: bool) -> dict[s
     if _decisive(known) != _decisive(error):
         return None
     present = dict(pairs)
-    values = {}
+    values: dict[str, str] = {}
     for token in known.tokens:
         if token.is_value and token.text != NUMBER:
             other = present.get(token)

@@ -121,7 +121,7 @@ def _described(key: str, old: Any, new: Any, error: Signature, said: str) -> str
     if isinstance(new, bool) or new is None:
         return json.dumps(new)
     if old is not None and type(old) is not type(new) and str(old) in str(new):
-        kinds = {str: "a string", list: "a list", dict: "an object"}
+        kinds: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
         return f"<the same, as {kinds.get(type(new), 'a number')}>"
     if isinstance(new, int | float):
         limits = {"limit", "size", "max", "count", "timeout", "version", "per", "batch", "top"}

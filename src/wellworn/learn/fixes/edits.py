@@ -1,7 +1,7 @@
 """Of all the lines that runs changed after one error, the few that they agree on."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from textwrap import dedent
 from typing import NamedTuple
@@ -34,9 +34,9 @@ def features(lines: str) -> set[str]:
 def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
     """The change, and which of the edits made it."""
     weights = [_weights(edit) for edit in edits]
-    votes: Counter[str] = Counter()
-    for each in weights:
-        votes.update(each)
+    votes: defaultdict[str, float] = defaultdict(float)
+    for feature, weight in (item for each in weights for item in each.items()):
+        votes[feature] += weight
     if not votes:
         return _removal(edits[0]), [0]
     leading = max(sorted(votes), key=votes.__getitem__)
@@ -74,7 +74,7 @@ def _weights(edit: Edit) -> dict[str, float]:
 
 
 def _lines(added: str, votes: dict[str, float]) -> str:
-    lines, chosen = added.splitlines(), {}
+    lines, chosen = added.splitlines(), dict[frozenset[str], int]()
     for i, line in enumerate(lines):
         if shown := features(line) & votes.keys():
             chosen.setdefault(frozenset(shown), i)  # one example of each

@@ -97,11 +97,12 @@ def replacement(failed: Command, later: Command, error: Signature) -> Change | N
         removed, added = [], [x for x in added if x.is_flag or x.flag or x.word in _CHECKS]
     else:
         removed = [x for x in removed if not x.is_flag]
-    if not (removed or added or other_program or _launcher(heads[0]) != _launcher(heads[1])):
-        if heads[0] == heads[1] or not set(error.values) & {*heads[0], failed.program}:
-            return None
+    head_blamed = heads[0] != heads[1] and set(error.values) & {*heads[0], failed.program}
+    relaunched = head_blamed or _launcher(heads[0]) != _launcher(heads[1])
+    if not (removed or added or other_program or relaunched):
+        return None
     kept = [x for x in after if x.word in {y.word for y in before}]
-    carries = bool(kept) or not other_program or (not before and " " in name(failed) + " " * 0)
+    carries = bool(kept) or not other_program or (not before and " " in name(failed))
     slots = _slots(removed, added, other_program)
     old = [*heads[0], ARGUMENTS, *_spelled(removed, before, slots)]
     split_at = after.index(kept[-1]) if kept else len(after) * ("--" not in later.words)
@@ -120,10 +121,9 @@ def _argument_starts(failed: Command, later: Command) -> tuple[int, int]:
     """A script that both run through an interpreter counts as an argument."""
     one, other = head_length(failed), head_length(later)
     script = failed.words[one - 1]
-    if min(one, other) > 1 and script == later.words[other - 1] and re.search(r"\.\w+$", script):
-        if failed.words[: one - 1] != later.words[: other - 1]:
-            return one - 1, other - 1
-    return one, other
+    same_script = script == later.words[other - 1] and re.search(r"\.\w+$", script)
+    relaunched = min(one, other) > 1 and failed.words[:one] != later.words[:other]
+    return (one - 1, other - 1) if same_script and relaunched else (one, other)
 
 
 def _launcher(head: tuple[str, ...]) -> list[str]:

@@ -1,0 +1,236 @@
+"""`memory.fixes`. A hook calls `find` in a new process, so this module imports no learner."""
+
+from __future__ import annotations
+
+import builtins
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from wellworn.api import ratings
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.model.failure import Failure
+from wellworn.model.fix import Change, Fix, FixOffer
+from wellworn.model.fix_matching import Match, matches
+from wellworn.model.fix_text import fix_text
+from wellworn.model.ids import derived_id
+from wellworn.model.lesson import Status
+from wellworn.model.offer import OfferRecord
+from wellworn.store import fixes, forgotten, offers
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import head_and_tail, one_line
+from wellworn.text.shell import name, split
+from wellworn.text.signatures import find_error
+
+MAX_ERROR, MAX_REMEDY = 400, 2000
+MIN_ERROR = 4
+"""A shorter text would be found in every output."""
+MAX_PROMPT = 20_000
+
+
+class Fixes:
+    """The project's fixes. An `id` is a whole id or the start of one."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def find(
+        self,
+        output: str = "",
+        *,
+        command: str | None = None,
+        tool: str | None = None,
+        input: Mapping[str, Any] | None = None,
+        failed: bool = True,
+        limit: int = 3,
+        conversation: str = "",
+    ) -> builtins.list[FixOffer]:
+        """What got past this error before, best first. Each offer is recorded and can be rated.
+
+        Args:
+            output: What the failed step printed, or just its error.
+            command: The shell command that failed.
+            tool: The tool that failed, if it was not the shell.
+            input: That tool's arguments.
+            failed: Pass False for a step that claimed success: its output is then searched for
+                an unmistakable error only.
+            conversation: The client's id of the conversation, for the record of the offers.
+        """
+        if not isinstance(limit, int) or limit < 1:
+            raise InputError(f"limit must be a whole number of at least 1, not {limit!r}")
+        found = matched(self._session, failure(output, command, tool, input, failed=failed))
+        return offer(self._session, found[:limit], conversation)
+
+    def add(self, error: str, remedy: str, *, command: str = "", tool: str = "") -> Fix:
+        """Write down what to do about an error. A `<name>` in both stands for any value.
+
+        `command` or `tool` says what fails this way, if only one thing does.
+        """
+        new = self._written(error, remedy, command, tool)
+        with self._session.write() as tx:
+            known = fixes.get(tx, self._session.project, new.id)
+            return self._save(tx, replace(new, created_at=known.created_at) if known else new)
+
+    def get(self, id: UUID | str) -> Fix:
+        with self._session.read() as tx:
+            return fixes.find(tx, self._session.project, id)
+
+    def list(
+        self, *, retired: bool = False, limit: int | None = None, offset: int = 0
+    ) -> builtins.list[Fix]:
+        """The live ones, or the retired ones, best supported first."""
+        if min(limit or 0, offset) < 0:
+            raise InputError("limit and offset cannot be negative")
+        statuses: tuple[Status, ...] = ("retired",) if retired else ("live", "stale")
+        with self._session.read() as tx:
+            project = self._session.project
+            return fixes.listed(tx, project, statuses=statuses, limit=limit, offset=offset)
+
+    def edit(self, id: UUID | str, *, error: str | None = None, remedy: str | None = None) -> Fix:
+        """Reword it. Learning leaves an edited fix's text alone, and its ratings start afresh."""
+        if error is None and remedy is None:
+            raise InputError("give a new error or a new remedy")
+        with self._session.write() as tx:
+            fix = fixes.find(tx, self._session.project, id)
+            if error is not None:
+                fix = replace(fix, error=self._error(error), seen_with=())
+            if remedy is not None:
+                fix = replace(fix, changes=self._remedy(remedy), note="")
+            fix = replace(
+                fix,
+                origin="written" if fix.origin == "written" else "edited",
+                status="retired" if fix.status == "retired" else "live",
+                version=fix.version + 1,
+            )
+            offers.judge_afresh(tx, self._session.project, fix.id, fix.version)
+            return self._save(tx, fix)
+
+    def rate(self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0) -> Fix:
+        """Rate a fix that was used without being offered. Each call is one vote."""
+        with self._session.write() as tx:
+            fix = fixes.find(tx, self._session.project, id)
+            record = OfferRecord(kind="fix", item_id=fix.id, version=fix.version, level="direct")
+            offers.record(tx, self._session.scope, [record])
+            ratings.rate(self._session, record.id, helped, reason, reward)
+            return self.get(fix.id)
+
+    def retire(self, id: UUID | str) -> Fix:
+        """Stop offering it. `revive` undoes this."""
+        return self._mark(id, "retired")
+
+    def revive(self, id: UUID | str) -> Fix:
+        return self._mark(id, "live")
+
+    def forget(self, id: UUID | str) -> None:
+        """Erase it for good, with its offers. It will not be learned again."""
+        project = self._session.project
+        with self._session.write(erase=True) as tx:
+            fix = fixes.find(tx, project, id)
+            fixes.delete(tx, project, fix.id)
+            if fix.origin != "written":
+                forgotten.add(tx, project, [fix.id])
+
+    def _mark(self, id: UUID | str, status: Status) -> Fix:
+        with self._session.write() as tx:
+            return self._save(tx, replace(fixes.find(tx, self._session.project, id), status=status))
+
+    def _save(self, tx: Transaction, fix: Fix) -> Fix:
+        fixes.put(tx, self._session.project, fix)
+        return fixes.find(tx, self._session.project, fix.id)
+
+    def _written(self, error: str, remedy: str, command: str, tool: str) -> Fix:
+        error, changes = self._error(error), self._remedy(remedy)
+        commands = split(self._shared(command, "the command"))
+        command = name(commands[-1]) if commands else ""
+        tool = one_line(self._shared(tool, "the tool"), MAX_ERROR)
+        fix_id = derived_id("written fix", error, changes[0].new, command, tool)
+        return Fix(fix_id, error, changes, command, tool)
+
+    def _error(self, text: str) -> str:
+        text = self._shared(text, "the error")
+        found = find_error(text) if "\n" in text else None
+        line = one_line(found.line if found else text)[:MAX_ERROR]
+        if len(re.sub(r"<\w+>|\W", "", line)) < MIN_ERROR and not line.isdigit():
+            raise InputError(f"the error needs at least {MIN_ERROR} letters of its own: {line!r}")
+        return line
+
+    def _remedy(self, text: str) -> tuple[Change, ...]:
+        text = self._shared(text, "the remedy")
+        if not 0 < len(text) <= MAX_REMEDY:
+            raise InputError(f"a remedy has 1 to {MAX_REMEDY:,} characters, not {len(text):,}")
+        return (Change("advice", text),)
+
+    def _shared(self, text: str, what: str) -> str:
+        from wellworn.api.personal import shareable
+
+        shared: str = shareable(self._session, self._session.clean(text, what))
+        return shared.strip()
+
+
+def failure(
+    output: str,
+    command: str | None = None,
+    tool: str | None = None,
+    input: Mapping[str, Any] | None = None,
+    *,
+    failed: bool = True,
+) -> Failure:
+    """The caller's arguments, checked. A tool whose input has a `command` is a shell."""
+    if not isinstance(input, Mapping | None):
+        raise InputError(f"input must be a mapping of arguments, not {type(input).__name__}")
+    if not command and input and isinstance(input.get("command"), str):
+        command = input["command"]
+    for what, text in {"output": output, "command": command or "", "tool": tool or ""}.items():
+        if not isinstance(text, str):
+            raise InputError(f"{what} must be text, not {type(text).__name__}")
+    return Failure.of(output, command or "", "" if command else tool or "", input, failed=failed)
+
+
+def matched(session: Session, failed: Failure) -> list[Match]:
+    """The fixes that answer a failure, best first. Nothing is recorded."""
+    if not failed.errors:
+        return []
+    families = {family for error in failed.errors for family in error.kindred}
+    with session.read() as tx:
+        return matches(fixes.candidates(tx, session.project, families), failed)
+
+
+def offer(session: Session, found: list[Match], conversation: str = "") -> list[FixOffer]:
+    """Record these as offered. The values in their slots came from the caller, so may be secret."""
+    records = [
+        OfferRecord(
+            kind="fix",
+            item_id=match.fix.id,
+            version=match.fix.version,
+            query=session.clean(match.error),
+            conversation=conversation,
+        )
+        for match in found
+    ]
+    if records:
+        with session.note() as tx:
+            offers.record(tx, session.scope, records)
+    return [
+        FixOffer(record.id, fix, session.clean(fix_text(fix, error, values)))
+        for record, (fix, error, values, *_) in zip(records, found, strict=True)
+    ]
+
+
+def matching(session: Session, text: str) -> list[tuple[Fix, str]]:
+    """The fixes, with their texts, for any error pasted into a prompt. Nothing is recorded."""
+    # In a sentence, an error starts at its class's name or stands in backticks.
+    lines = re.sub(
+        r"`+|(?<=[ :])(?=[\w.]+(?:Error|Exception): )", "\n", head_and_tail(text, MAX_PROMPT)
+    )
+    found = matched(session, Failure.of(lines))
+    return [(fix, session.clean(fix_text(fix, error, values))) for fix, error, values, *_ in found]
+
+
+def frequent(session: Session, limit: int) -> list[Fix]:
+    """The mistakes that most runs made, with remedies that still hold."""
+    with session.read() as tx:
+        found = fixes.listed(tx, session.project, statuses=["live"], limit=3 * limit)
+    return [fix for fix in found if fix.support.verified > 1 and not fix.standing.failing][:limit]
