@@ -1,7 +1,8 @@
 """Every learner. A new kind of lesson is one more entry here."""
 
 from wellworn.learn.evidence import Learner
+from wellworn.learn.fixes import FixLearner
 from wellworn.learn.methods.learner import MethodLearner
 from wellworn.learn.routines.learner import RoutineLearner
 
-LEARNERS: tuple[Learner, ...] = (RoutineLearner(), MethodLearner())
+LEARNERS: tuple[Learner, ...] = (FixLearner(), RoutineLearner(), MethodLearner())

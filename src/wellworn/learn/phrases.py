@@ -114,9 +114,11 @@ def sentences(text: str) -> list[str]:
     return found
 
 
-def gist(text: str) -> str:
-    """What a request asks for, in a phrase. Empty for "thanks" or "yes, go on"."""
-    return next(map(shortened, sentences(text)), "")
+def wish(text: str) -> str:
+    """What a request asks for, in a sentence or two. Empty for "thanks" or "yes, go on"."""
+    first, second, *_ = [*sentences(text), "", ""]
+    both = f"{first}. {second}"
+    return both if second and len(both) <= MAX_PHRASE else shortened(first)
 
 
 def shortened(sentence: str) -> str:
@@ -171,11 +173,30 @@ def common_part(phrases: Sequence[str]) -> str:
 
 def capitalised(text: str) -> str:
     first = text.partition(" ")[0]
-    return text[:1].upper() + text[1:] if first.rstrip(",:").isalpha() and first.islower() else text
+    return (
+        text[:1].upper() + text[1:]
+        if re.fullmatch(r"[^\W\d_]+(?:-[a-z]+)?[,:]?", first) and first.islower()
+        else text
+    )
 
 
 def lowered(text: str) -> str:
     return text[:1].lower() + text[1:] if text[1:2].islower() else text
+
+
+def joined(labels: Sequence[str]) -> str:
+    """Several labels as one, saying only once the words that they all open or close with."""
+    parts = [lowered(each).split() for each in labels]
+    if len(parts) > 1 and (opening := _shared(parts)) > 1:
+        parts[1:] = [part[opening:] for part in parts[1:]]
+    elif len(parts) > 1 and (closing := _shared([part[::-1] for part in parts])) > 1:
+        parts[:-1] = [part[:-closing] for part in parts[:-1]]
+    return capitalised(listed(" ".join(part) for part in parts))
+
+
+def _shared(parts: Sequence[Sequence[str]]) -> int:
+    columns = enumerate(zip(*parts, strict=False))
+    return next((i for i, column in columns if len(set(column)) > 1), 0)
 
 
 def listed(parts: Iterable[str]) -> str:

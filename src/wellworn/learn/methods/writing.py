@@ -8,7 +8,7 @@ from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import failed_steps, refusal_text, warnings
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import alike, capitalised, listed, lowered, shortened, topic, typical
+from wellworn.learn.phrases import alike, capitalised, joined, shortened, topic, typical
 from wellworn.model.context import TaskContext
 from wellworn.model.procedure import Procedure, ProcedureStep
 
@@ -86,12 +86,8 @@ def _goal_from_steps(trace: Trace, steps: Sequence[ProcedureStep]) -> str:
     tools += [refusal.step for refusal in trace.refusals if trace.outcome == "failure"]
     if not tools:
         return shortened(steps[-1].action)
-    labels = [tool_label(tool.partition(" ")[0]).split() for tool in _changes(tools) or tools[-1:]]
-    # "Update the order address" and "Update the order items" share their opening words.
-    shared = next((i for i, ws in enumerate(zip(*labels, strict=False)) if len(set(ws)) > 1), 0)
-    shared = shared if shared > 1 else 0
-    parts = [labels[0], *(label[shared:] for label in labels[1:])]
-    return shortened(capitalised(listed(lowered(" ".join(part)) for part in parts)))
+    named = _changes(tools) or tools[-1:]
+    return shortened(joined([tool_label(tool.partition(" ")[0]) for tool in named]))
 
 
 def _situation(goal: str, requests: Sequence[str]) -> str:

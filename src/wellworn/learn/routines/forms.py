@@ -12,11 +12,20 @@ Form = tuple[str, ...]
 
 MAX_WORDS = 24
 MAX_WORD = 70
+USUAL_WORD = 0.4
+"""The share of the runs that a word needs, to stay in the form."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""
-_SHORT_OPTIONS = {"-m": "message", "-k": "pattern", "-t": "name", "-o": "output", "-b": "branch"}
+_SLOT_NAMES = {
+    "-am": "message", "-m": "message", "-k": "pattern", "-run": "pattern", "-t": "name",
+    "-o": "output", "-b": "branch", "--base": "branch", "--head": "branch", "--json": "fields",
+}  # fmt: skip
+_LASTING_NAMES = re.compile(
+    r"origin|upstream|(?:(?:origin|upstream)/)?(?:main|master|develop)|HEAD"
+)
+_TAKES_A_BRANCH = wordset("checkout fetch merge pull push rebase switch")
 _ELSEWHERE = re.compile(r"^(?:/(?!dev/null)|~/|[A-Za-z]:[\\/])")
-_PERSONAL = re.compile(r"^(?:/(?:home|Users|root|tmp|private|var/folders|workspace)\b|[A-Za-z]:)")
+_PERSONAL = re.compile(r"^(?:/(?:home|Users|root|private|var/folders|workspace)\b|[A-Za-z]:)")
 _VALUES = (
     (re.compile(r"[\w.+-]+@[\w-]+\.[a-z][\w.]*(?![\w.:])"), "<email>"),
     (re.compile(r"\b\d{4}-\d\d-\d\d(?:T[\d:]+Z?)?"), "<date>"),
@@ -78,6 +87,14 @@ def _general(word: str, before: str, called: str) -> str:
         general = value if value.isdigit() and len(value) < 3 else _general(value, key, called)
         return word if general == value else f"{key}={general}"
     bare = word.strip("\"'")
+    if called.startswith("git ") and (slot := _git_slot(bare, before, called.split()[1])):
+        return slot
+    if (
+        _SLOT_NAMES.get(before) == "branch"
+        and before != "-b"
+        and not _LASTING_NAMES.fullmatch(bare)
+    ):
+        return "<branch>"
     if _PERSONAL.match(bare):
         return bare.rpartition("/")[2] if not before else slot_for(bare, before)
     if bare.isdigit():
@@ -88,6 +105,19 @@ def _general(word: str, before: str, called: str) -> str:
     for pattern, slot in _VALUES:
         word = pattern.sub(slot, word)
     return word
+
+
+def _git_slot(word: str, before: str, verb: str) -> str:
+    """Branches and the files of a commit are new every time, however often two runs agree."""
+    if before in ("", "git") or word.startswith("-") or _LASTING_NAMES.fullmatch(word):
+        return ""
+    if verb == "add" and word != ".":
+        return "<files>"
+    if verb in ("cherry-pick", "revert"):
+        return "<commit>"
+    if verb in _TAKES_A_BRANCH and before != "-m":
+        return "origin/<branch>" if word.startswith("origin/") else "<branch>"
+    return ""
 
 
 def _is_prose(value: str, before: str, called: str) -> bool:
@@ -103,10 +133,8 @@ def _number(word: str, before: str, called: str) -> str:
 
 def slot_for(value: str, before: str, head: str = "") -> str:
     """A name for what stands here, from the option before it or else from how the value looks."""
-    if before in _SHORT_OPTIONS or before == "-am":
-        return f"<{_SHORT_OPTIONS.get(before, 'message')}>"
-    if head.startswith("git ") and not head.startswith(("git add", "git rm")) and before != "--":
-        return "<branch>"
+    if before in _SLOT_NAMES:
+        return f"<{_SLOT_NAMES[before]}>"
     if re.search(r"[/\\]|\.\w{1,4}$", value) and " " not in value:
         return "<path>"
     if re.fullmatch(r"--?[a-z][\w-]{2,}|[A-Za-z_]{3,}", before) and before not in head.split():
@@ -125,16 +153,17 @@ def _collapsed(form: Sequence[str]) -> Form:
 def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
     """The form that most runs would recognise: each run brings the forms that it used.
 
-    A word stays if most runs had it. Of the others, an option goes and a value becomes a slot.
+    Of the words that few runs had, an option goes and a value becomes a slot.
     """
     votes = Counter(word for forms in runs for word in {word for form in forms for word in form})
-    needed = 1 if len(runs) == 1 else max(2, len(runs) * 0.45)
+    needed = 1 if len(runs) == 1 else max(2, len(runs) * USUAL_WORD)
     usual = {word for word, count in votes.items() if count >= needed}
+    usual |= {word for word in votes if head.startswith("git ") and word == "origin"}
     candidates = Counter(form for forms in runs for form in forms)
 
-    def fit(form: Form) -> tuple[float, int, int, Form]:
+    def fit(form: Form) -> tuple[float, int, Form]:
         vote = _voted(form, usual, head)
-        return overlap(set(form) & usual, usual), shapes[vote], candidates[form], form
+        return shapes[vote] * overlap(set(form) & usual, usual) ** 4, candidates[form], form
 
     shapes = Counter(_voted(form, usual, head) for form in candidates.elements())
     return _voted(max(candidates, key=fit), usual, head)
@@ -144,8 +173,9 @@ def _voted(form: Form, usual: set[str], head: str) -> Form:
     kept: list[str] = []
     parts, after_dropped, named = head.split(), False, False
     for word in form:
-        is_name = word.rpartition("/")[2] in parts
-        named = named or is_name
+        named = named or word.rpartition("/")[2] in parts
+        # What starts the program, such as its interpreter, is never left out.
+        is_name = word.rpartition("/")[2] in parts or (not named and word.isalnum())
         if word in usual or is_name:
             if not (after_dropped and _SLOT.fullmatch(word)):
                 kept.append(word)
@@ -166,6 +196,6 @@ def _opened(word: str, before: str, head: str) -> str:
         return f"{key}={slot_for(value, key)}"
     if head.endswith(".."):
         return re.sub(r"^.+?(?=\.\.)", head.split()[-1][:-2], word) if ".." in word else "<path>"
-    if head.startswith("git ") and word.startswith("origin/"):
-        return "origin/<branch>"
+    if head.startswith("git ") and _LASTING_NAMES.fullmatch(word):
+        return "origin/<branch>" if "/" in word else "<branch>"
     return slot_for(word.strip("\"'"), before, head)

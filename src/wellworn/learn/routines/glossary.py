@@ -10,7 +10,7 @@ _COMMANDS = {
     "git checkout -b": "Create a branch",
     "git cherry-pick": "Cherry-pick a commit",
     "git clone": "Clone the repository",
-    "git commit": "Commit",
+    "git commit": "Commit the changes",
     "git commit --amend": "Amend the last commit",
     "git diff --diff-filter=U": "List the files with merge conflicts",
     "git diff <base>..": "Review the changes on the branch",
@@ -21,7 +21,7 @@ _COMMANDS = {
     "git log <tag>..": "List the commits since a release",
     "git merge": "Merge another branch into this one",
     "git pull": "Pull from the remote",
-    "git push": "Push",
+    "git push": "Push the changes",
     "git rebase": "Rebase onto another branch",
     "git rebase --continue": "Continue once the conflicts are resolved",
     "git revert": "Revert a commit",
@@ -71,7 +71,7 @@ class Job(NamedTuple):
 
 
 JOBS = (
-    Job("build", "Build the project", r"build|compile"),
+    Job("build", "Build the project", r"build|\bcompile"),
     Job("format", "Format the code", r"fmt|format|prettier|black|isort"),
     Job("lint", "Run the linter", r"lint|\bvet\b|clippy|ruff|flake8|rubocop|shellcheck"),
     Job("type-check", "Check the types", r"type-?check|check.types|\btsc\b|mypy|pyright"),

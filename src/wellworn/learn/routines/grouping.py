@@ -70,6 +70,8 @@ class Habits:
             for other in self._companions(lead)
         ]
         members.append(Member(lead, absorbed=True))
+        if lead.role == Role.CHECK and not lead.is_one_task:
+            return sorted(members, key=lambda member: member.habit.standing)
         return sorted(
             members,
             key=lambda m: (0 if m.habit is lead else lead.offset(m.habit.head), m.habit.standing),
@@ -79,24 +81,38 @@ class Habits:
         if habit.role == Role.AID or not habit.runs:
             return False
         if habit.occasions > 1:
-            return habit.verified > 0 or all(use.verdict == "unknown" for use in habit.uses)
+            sound = habit.verified > 0 or all(use.verdict == "unknown" for use in habit.uses)
+            worthwhile = _is_sought(habit) if habit.role == Role.LOOKUP else not self._pales(habit)
+            return sound and worthwhile
         if any(use.correction for use in habit.uses):
             return True
         succeeded = any(use.outcome == "success" for use in habit.uses)
         return succeeded and habit.verified > 0 and self._made_the_task(habit)
+
+    def _pales(self, habit: Habit) -> bool:
+        """Whether it is an occasional way of doing what a far more usual command does."""
+        others = (self[head] for head in habit.company) if habit.role == Role.CHECK else ()
+        return any(
+            other.label == habit.label and other.size >= 5 * habit.size and not other.breakdown
+            for other in others
+        )
 
     def _made_the_task(self, habit: Habit) -> bool:
         """Whether a command seen once was what its task came down to, rather than an aside."""
         others = [self[head] for head in habit.company]
         familiar = sum(other.occasions > 1 and other.role != Role.AID for other in others)
         new = 1 + sum(other.occasions == 1 and other.role != Role.AID for other in others)
-        named = habit.role == Role.ACT and habit.answers(habit.request)
-        return named or new > 2 * familiar or (new >= familiar and not habit.uses[0].edited)
+        use, rare = habit.uses[0], habit.role == Role.ACT and not habit.is_common_knowledge
+        if rare and habit.answers(use.request):
+            return True
+        if habit.role == Role.LOOKUP and not use.short:
+            return False
+        return use.opening and (new > 2 * familiar or (new >= familiar and not use.edited))
 
     def _companions(self, lead: Habit) -> list[Habit]:
         if lead.head not in self._steps:
             shares = sorted(lead.company.items(), key=lambda item: (-item[1], item[0]))
-            usual = (self[head] for head, share in shares if share >= USUAL)
+            usual = (self[head] for head, share in shares if share >= USUAL / 3)
             limit = MAX_TASK_STEPS if lead.is_one_task else MAX_STEPS
             self._steps[lead.head] = [other for other in usual if _joins(other, lead)][: limit - 1]
         return self._steps[lead.head]
@@ -125,24 +141,39 @@ def _rank(habit: Habit) -> tuple[object, ...]:
     return habit.role, habit.occasions * habit.scale, habit.standing
 
 
+def _is_sought(lookup: Habit) -> bool:
+    """Any two tasks may look the same thing up. It is a routine if it is frequent, or asked for."""
+    if lookup.occasions > 2:
+        return bool(lookup.label or lookup.request)
+    return (
+        sum(bool(use.cues) for use in lookup.uses) > 1
+        and len(lookup.cues) > 1
+        and bool(lookup.label)
+    )
+
+
 def _joins(other: Habit, lead: Habit) -> bool:
+    """Whether the other command is a step of the lead's routine."""
     share = lead.company[other.head]
-    if not other.runs or other.breakdown is not None:
-        return False
-    if other.role == Role.AID and not _aids(other, lead):
+    if not other.runs or other.breakdown or (other.role == Role.AID and not _aids(other, lead)):
         return False
     if lead.occasions == 1:
         shared = {run.episode for run in lead.runs} & {run.episode for run in other.runs}
         return bool(shared) and (other.occasions == 1 or other.role <= lead.role)
     if other.role > lead.role or other.occasions < 2 or round(share * len(lead.runs)) < 2:
         return False
-    if lead.is_one_task or other.role == Role.AID:
+    if other.role == Role.AID:
         return share >= 0.5
-    # A command that runs with everything says nothing about this one.
-    mutual = share * lead.size / other.size >= USUAL
-    if other.role == Role.CHECK and lead.role != Role.CHECK:
-        return share >= REQUIRED and mutual
-    return mutual or (share >= INSEPARABLE and other.role != Role.CHECK)
+    returned = other.company.get(lead.head, 0)
+    if other.role == lead.role == Role.LOOKUP and returned >= REQUIRED and other.occasions > 2:
+        return True
+    if share * lead.size / other.size >= USUAL:
+        return share >= (USUAL if other.role == lead.role else 0.5)
+    # A command that goes with everything belongs here only as a preparation.
+    prepares = lead.role == Role.ACT and lead.offset(other.head) < 0
+    if other.role == Role.RECORD:
+        return share >= (REQUIRED if prepares else INSEPARABLE) and lead.role == Role.ACT
+    return prepares and share >= INSEPARABLE and lead.is_one_task and lead.occasions > 2
 
 
 def _aids(aid: Habit, lead: Habit) -> bool:
@@ -155,6 +186,11 @@ def _aids(aid: Habit, lead: Habit) -> bool:
 def _takes_in(lead: Habit, habit: Habit) -> bool:
     share = habit.company[lead.head]
     if habit.role != lead.role:
-        return share >= INSEPARABLE
-    own_task = habit.occasions > 1 and habit.is_one_task and not lead.is_one_task
+        return share >= INSEPARABLE or (habit.role == Role.LOOKUP and share >= REQUIRED)
+    own_task = (
+        habit.role == Role.ACT
+        and habit.occasions > 1
+        and habit.is_one_task
+        and not lead.is_one_task
+    )
     return share >= 0.5 and not (own_task and lead.company[habit.head] < REQUIRED)

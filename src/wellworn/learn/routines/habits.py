@@ -15,6 +15,10 @@ from wellworn.learn.routines.uses import Use
 
 AGREED = 0.6
 """When this share of the runs was asked for in like words, they are runs of one task."""
+HABIT_OF_ONE_CONVERSATION = 3
+"""Within one conversation, a command has to serve so many tasks to count as recurring."""
+EXPLAINED = 0.3
+"""A request led to a command if this share of its words is about that command."""
 STALE_AFTER = 3
 """So many failures in a row are no accident."""
 
@@ -26,8 +30,12 @@ class Habit:
         self.role = seen[0].detail.role if seen else Role.AID
         self.runs = [each for each in seen if _counts(each.detail)]
         """The runs that speak for it, newest first."""
-        self.uses = [run.detail for run in self.runs]
         self.occasions = len({run.detail.conversation or run.episode for run in self.runs})
+        if self.occasions == 1 and len(self.runs) >= HABIT_OF_ONE_CONVERSATION:
+            self.occasions = 2
+        elif self.occasions == 1:
+            self.runs = [max(self.runs, key=lambda run: run.detail.outcome == "success")]
+        self.uses = [run.detail for run in self.runs]
 
     @property
     def size(self) -> float:
@@ -47,15 +55,17 @@ class Habit:
     def request(self) -> str:
         """What its runs were all asked to do; empty for a habit that serves unrelated tasks."""
         if self.occasions == 1:
-            return next((use.request for use in self.uses if use.outcome == "success"), "")
+            return self.uses[0].request
         requests = [use.request for use in self.uses]
         usual = next(iter(typical(requests)), "")
-        like = [request for request in requests if alike(request, usual)]
-        return usual if len(like) >= max(2, AGREED * len(requests)) else ""
+        like = [run for run in self.runs if alike(run.detail.request, usual)]
+        occasions = len({run.detail.conversation or run.episode for run in like})
+        return usual if occasions > 1 and len(like) >= AGREED * len(requests) else ""
 
     @property
     def is_one_task(self) -> bool:
-        return self.occasions == 1 or bool(self.request)
+        """Whether it is a step of one task, whose other steps may lie anywhere in the run."""
+        return self.occasions == 1 or (bool(self.request) and self.role != Role.LOOKUP)
 
     @cached_property
     def company(self) -> dict[str, float]:
@@ -80,14 +90,14 @@ class Habit:
         """Its form in these runs. A form that has since been given up no longer votes."""
         given_up: set[Form] = set()
         current: set[Form] = set()
-        voters = []
+        voters: dict[object, list[Form]] = {}
         for run in runs:
             if forms := [form for form in run.detail.forms if form not in given_up]:
-                voters.append(forms)
+                voters.setdefault(run.detail.conversation or run.episode, []).extend(forms)
                 current.update(forms)
             if (rejected := run.detail.rejected) and rejected.form not in current:
                 given_up.add(rejected.form)
-        return agreed_form(voters, self.head)
+        return agreed_form(list(voters.values()), self.head)
 
     @cached_property
     def label(self) -> str:
@@ -102,6 +112,26 @@ class Habit:
             return tool_label(self.head)
         job = job_of(self.head) if self.role == Role.CHECK else None
         return job.label if job else ""
+
+    @cached_property
+    def cues(self) -> list[tuple[float, str]]:
+        """The requests that led to it, each with the share of its words that explain why."""
+        heard = [topic(" ".join(use.cues)) for use in self.uses if use.cues]
+        votes = Counter(term for terms in heard for term in terms)
+        recurring = {term for term, count in votes.items() if count >= max(2, len(heard) / 3)}
+        about = topic(f"{self.head} {self.label}")
+        own_task = self.occasions == 1 or (self.role == Role.ACT and not self.is_common_knowledge)
+        found = []
+        for cue in typical([cue for use in self.uses for cue in use.cues]):
+            terms = topic(cue)
+            share = (len(terms & about) + len(terms & recurring - about) * 0.7) / len(terms)
+            if share >= EXPLAINED or own_task or len(terms & (recurring | about)) > 1:
+                found.append((share, cue))
+        return found
+
+    @property
+    def is_common_knowledge(self) -> bool:
+        return bool(known_label(self.head))
 
     @property
     def is_tool(self) -> bool:

@@ -22,7 +22,8 @@ class Role(IntEnum):
 
 _BROWSING = wordset("""
     blame branch cat-file check-ignore config diff grep init log ls-files ls-remote ls-tree
-    merge-base read-tree reflog remote rev-list rev-parse shortlog show status symbolic-ref
+    merge-base read-tree reflog remote rev-list rev-parse shortlog show status show-ref
+    symbolic-ref
 """)
 _UNDOING = wordset("clean reset restore stash")
 _GIT_AIDS = wordset("add fetch mv rm")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from wellworn.learn.calls import call_form, edited_path, is_client_tool, is_lookup
-from wellworn.learn.phrases import gist, label
+from wellworn.learn.phrases import label, wish
 from wellworn.learn.routines.forms import Form, form_of, relative
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.trouble import correction_in, error_of
@@ -24,6 +24,7 @@ _WRONG_CALL = re.compile(
     r"|(?:unknown|unrecognized|invalid|no such) (?:flag|option|command|argument|task|recipe)"
     r"|permission denied|is not recognized|no matches found|no task|does not contain recipe"
 )
+_CONFLICT = re.compile(r"CONFLICT \(|could not apply|Automatic merge failed|[Mm]erge conflict in")
 _SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
 SHORT_RUN = 8
 """A run of at most so many steps has no room for experiments."""
@@ -61,7 +62,7 @@ def read_run(episode: Episode, private: bool) -> Run:
 class _Reader:
     def __init__(self, episode: Episode, private: bool) -> None:
         self.folder, self.private = episode.folder, private
-        self.run = Run(["" if private else gist(episode.goal)])
+        self.run = Run(["" if private else wish(episode.goal)])
         self.is_long = len(episode.steps) > SHORT_RUN
         self.written: set[str] = set()
         self.correction = ""
@@ -82,7 +83,7 @@ class _Reader:
     def _hear(self, prompt: str) -> None:
         if correction := correction_in(prompt):
             self.correction = correction
-        elif request := gist(prompt):
+        elif request := wish(prompt):
             self.run.requests.append(request)
             self.correction = ""
 
@@ -134,7 +135,8 @@ class _Reader:
     def _add(self, step: Step, found: list[tuple[str, Role, Form]]) -> None:
         if not found:
             return
-        verdict = _verdict(step, any(role != Role.LOOKUP for _, role, _ in found))
+        acts = any(role != Role.LOOKUP for _, role, _ in found)
+        verdict = verdict_of(step, speaks_for_itself=acts)
         error = error_of(step) if verdict in ("failed", "wrong") and not self.private else ""
         main = [head for head, role, _ in found if role != Role.AID]
         for head, role, form in found:
@@ -156,10 +158,10 @@ class _Reader:
             )
 
 
-def _verdict(step: Step, speaks_for_itself: bool) -> Verdict:
+def verdict_of(step: Step, *, speaks_for_itself: bool) -> Verdict:
     """The output of a look-up may quote an error, so there only the exit status is believed."""
     output = step.observation
-    if "CONFLICT (" in output:
+    if _CONFLICT.search(output):
         return "worked"  # a merge that stops at a conflict has done its part
     if step.ok is not False and not speaks_for_itself:
         return "worked" if step.ok else "unknown"
@@ -167,6 +169,8 @@ def _verdict(step: Step, speaks_for_itself: bool) -> Verdict:
     error = None if checked else find_error(output, failed=step.ok is False)
     if error is not None and _WRONG_CALL.search(error.line):
         return "wrong"
+    if not speaks_for_itself and not re.search(r"(?i)error|HTTP|denied", output):
+        return "worked"  # it reported bad news, as it was asked to
     if checked or error is not None or step.ok is False:
         return "failed"
     return "worked" if step.ok else "unknown"

@@ -48,6 +48,10 @@ class Use:
     conversation: str = ""
     request: str = ""
     """What was being asked for when the command first ran."""
+    opening: bool = True
+    """That request was the one that opened the task."""
+    short: bool = True
+    """The episode had too few steps for asides."""
     cues: tuple[str, ...] = ()
     """The requests that it was run because of, and not merely during."""
     labels: tuple[str, ...] = ()
@@ -131,7 +135,9 @@ class _UseReader:
             forms=tuple(dict.fromkeys(move.form for move in sound))[:KEPT],
             outcome=self.episode.outcome,
             conversation=self.episode.conversation,
-            request=self.run.requests[first.turn],
+            request=self.run.requests[first.turn].partition(". ")[0],
+            opening=first.turn == 0,
+            short=len(self.episode.steps) <= SHORT_RUN,
             cues=self._cues(head),
             labels=tuple(dict.fromkeys(move.label for move in sound if move.label))[:KEPT],
             neighbours={

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wellworn.learn.details import Seen, pattern_id, support_of
-from wellworn.learn.phrases import capitalised, listed, lowered, topic, typical
+from wellworn.learn.phrases import capitalised, joined, listed, lowered, typical
 from wellworn.learn.routines.forms import Form
-from wellworn.learn.routines.glossary import framework_of, job_of, known_label, language_of
-from wellworn.learn.routines.grouping import PREFIX, REQUIRED, Member
-from wellworn.learn.routines.habits import STALE_AFTER, Habit, is_verified
+from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
+from wellworn.learn.routines.grouping import PREFIX, REQUIRED, USUAL, Member
+from wellworn.learn.routines.habits import EXPLAINED, STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use
@@ -78,17 +78,20 @@ def _code(form: Form) -> str:
 
 
 def _goal(lead: Habit, members: Sequence[Member]) -> str:
-    said = len(topic(lead.request)) > 1 and not (lead.occasions > 1 and known_label(lead.head))
-    if said:
-        return capitalised(lead.request)
+    """The request, if that is what the runs had in common; else what the commands do."""
     main = [m.habit for m in members if m.absorbed and m.habit.role == lead.role]
+    opening = lead.occasions == 1 and any(use.opening for use in lead.uses)
+    common = lead.is_common_knowledge or lead.role == Role.CHECK
+    if lead.request and (opening or (len(lead.request.split()) > 1 and not common)):
+        return capitalised(lead.request)
     jobs = list(dict.fromkeys(job.verb for habit in main if (job := job_of(habit.head))))
     if lead.role == Role.CHECK and len(jobs) > 1:
         return capitalised(f"{listed(jobs)} the code")
-    labels = list(dict.fromkeys(lowered(habit.label) for habit in main if habit.label))
-    if labels and len(joined := listed(labels)) <= MAX_GOAL:
-        return capitalised(joined)
-    return lead.label or f"Run `{lead.head}`"
+    usual = [habit for habit in main if habit is lead or lead.company[habit.head] >= USUAL]
+    labels = list(dict.fromkeys(habit.label for habit in usual if habit.label))
+    if labels and len(together := joined(labels)) <= MAX_GOAL:
+        return together
+    return lead.label or capitalised(lead.request) or f"Run `{lead.head}`"
 
 
 def _situation(lead: Habit, own: Sequence[Habit]) -> str:
@@ -100,8 +103,9 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
         before_commit = sum(each is not None and each.offset > 0 for each in commits)
         often = before_commit >= max(2, len(lead.uses) / 4)
         parts.append("After changing code" + (", before a commit." if often else "."))
-    asked = [cue for habit in own for use in habit.uses for cue in use.cues if habit.answers(cue)]
-    examples = [cue for cue in typical(asked) if len(cue) <= 50 and cue != lead.request][:2]
+    asked = sorted((cue for habit in own for cue in habit.cues), key=lambda cue: -min(cue[0], 0.7))
+    telling = (cue for share, cue in asked if share > EXPLAINED and " " in cue and len(cue) <= 70)
+    examples = [cue for cue in dict.fromkeys(telling) if cue != lead.request][:2]
     if examples:
         parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
     return " ".join(parts)
@@ -109,7 +113,8 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
 
 def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
     episodes = {run.episode for run in lead.runs}
-    edit_due = lead.is_one_task or members[0].habit.head == REPRODUCE
+    own_task = lead.is_one_task and lead.role == Role.ACT and not lead.is_common_knowledge
+    edit_due = own_task or lead.occasions == 1 or members[0].habit.head == REPRODUCE
     for member in members:
         habit = member.habit
         runs = [run for run in habit.runs if run.episode in episodes] or habit.runs
@@ -117,7 +122,10 @@ def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
             edit_due = False
             yield ProcedureStep(0, edit)
         form, tool = habit.form(runs), runs[0].detail.tool
-        action = f"{habit.label}: {_code(form)}" if habit.label else f"Run {_code(form)}"
+        label = habit.label
+        if label == JOBS[-1].label and form[-1].endswith(">") | ("<path>" in form):
+            label = "Run the tests that cover the change"
+        action = f"{label}: {_code(form)}" if label else f"Run {_code(form)}"
         yield ProcedureStep(0, action, tool, optional=member.optional)
         if member.absorbed:
             for label, variant in variants(habit, form):
@@ -135,7 +143,7 @@ def _edit(runs: Sequence[Seen[Use]]) -> str:
     usual = [
         f"`{path}`"
         for path, count in paths.items()
-        if count >= needed and path[:1].isalnum() and ":" not in path
+        if count >= needed and path[:1].isalnum() and ":" not in path and "repro" not in path
     ]
     return f"Edit {listed(usual)}" if 0 < len(usual) <= 3 else "Make the change"
 
@@ -173,7 +181,7 @@ def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
     sources = [typical([use.request for use in lead.uses])] if lead.request else []
     for habit in own:
         if habit.role != Role.AID:
-            sources.append(typical([cue for use in habit.uses for cue in use.cues]))
+            sources.append([cue for _, cue in habit.cues])
             labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
             sources.append([habit.label, *typical(labels)[:3]])
     turns = (source[i] for i in range(MAX_CUES) for source in sources if i < len(source))
