@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -18,10 +18,19 @@ from wellworn.settings import default_store, load_settings
 from wellworn.store.database import LOCK_WAIT_SECONDS, Store
 
 if TYPE_CHECKING:
+    from wellworn.api.asynchronous import AsyncMemory
+    from wellworn.api.episodes import Episodes
+    from wellworn.api.facts import Facts
+    from wellworn.api.fixes import Fixes
+    from wellworn.api.recalling import LeaveOut
+    from wellworn.api.subjects import Subjects
+    from wellworn.api.tasks import Tasks
+    from wellworn.model.context import TaskContext
+    from wellworn.model.fact import Fact
     from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
     from wellworn.model.advice import Advice
-    from wellworn.model.episode import Outcome
+    from wellworn.model.episode import Episode, Outcome
     from wellworn.model.procedure import Procedure
     from wellworn.model.report import LearnReport
 
@@ -104,6 +113,42 @@ class Memory:
 
         return Procedures(self._session)
 
+    @property
+    def fixes(self) -> Fixes:
+        from wellworn.api.fixes import Fixes
+
+        return Fixes(self._session)
+
+    @property
+    def facts(self) -> Facts:
+        from wellworn.api.facts import Facts
+
+        return Facts(self._session)
+
+    @property
+    def episodes(self) -> Episodes:
+        from wellworn.api.episodes import Episodes
+
+        return Episodes(self._session)
+
+    @property
+    def tasks(self) -> Tasks:
+        from wellworn.api.tasks import Tasks
+
+        return Tasks(self._session)
+
+    @property
+    def subjects(self) -> Subjects:
+        from wellworn.api.subjects import Subjects
+
+        return Subjects(self._session)
+
+    def asynchronous(self, *, deadline: float | None = None) -> AsyncMemory:
+        """A view for async code. `deadline` is the seconds that each call may take."""
+        from wellworn.api.asynchronous import AsyncMemory
+
+        return AsyncMemory(self, deadline)
+
     def learn(
         self,
         sources: Source | Iterable[Source] | None = None,
@@ -126,11 +171,48 @@ class Memory:
 
         return learn_messages(self._session, messages, outcome)
 
-    def recall(self, text: str, limit: int = 3, *, abstain: bool = True) -> Advice:
-        """The advice for a task, in the user's words."""
+    def recall(
+        self,
+        text: str,
+        limit: int = 3,
+        *,
+        abstain: bool = True,
+        budget: int | None = None,
+        context: TaskContext | Mapping[str, Any] | None = None,
+        earlier: str = "",
+        conversation: str = "",
+        leave_out: LeaveOut = (),
+        record: bool = True,
+        explain: bool = False,
+    ) -> Advice:
+        """The advice for a task, in the user's words. Its `text` is empty when nothing fits.
+
+        Args:
+            limit: The most procedures to name.
+            abstain: False for the ranking alone: no gate, and nothing recorded.
+            budget: The most tokens that the text may take. Default: the settings' budget.
+            context: The language, framework and tags of the work in hand.
+            earlier: The request before this one, for a follow-up that means nothing alone.
+            conversation: An id to record with the offers, to match them with its transcript.
+            leave_out: The ids of items not to give, or a function that says so of an item.
+            record: False to look without making offers, which then cannot be rated.
+            explain: Fill `candidates` with each one's signals and what the gate decided.
+        """
         from wellworn.api.recalling import recall
 
-        return recall(self._session, text, limit=limit, abstain=abstain)
+        return recall(
+            self._session,
+            text,
+            limit=limit,
+            abstain=abstain,
+            budget=budget,
+            context=context,
+            earlier=earlier,
+            conversation=conversation,
+            leave_out=leave_out,
+            record=record,
+            explain=explain,
+        )
 
     def open_hint(self, offer_id: UUID | str) -> Procedure:
         """The whole procedure behind a hint. Recall learns that the hint was worth opening."""
@@ -145,6 +227,49 @@ class Memory:
         from wellworn.api.ratings import rate
 
         rate(self._session, offer_id, helped, reason, reward)
+
+    def learn_fact(self, key: str, value: Any, *, source: str = "") -> Fact:
+        """State what is true. The value before it moves to the history."""
+        return self.facts.set(key, value, source=source)
+
+    def record_episode(self, situation: str, outcome: str = "", **options: Any) -> Episode:
+        """Keep what happened, in words. The options are those of `episodes.record`."""
+        return self.episodes.record(situation, outcome, **options)
+
+    def refine_procedure(
+        self,
+        name: str,
+        instructions: str | Sequence[str],
+        *,
+        goal: str | None = None,
+        note: str = "",
+        pinned: bool | None = None,
+    ) -> Procedure:
+        """Make `instructions` the next version of the named procedure, or its first."""
+        from wellworn.api.refining import refine
+
+        return refine(self._session, name, instructions, goal=goal, note=note, pinned=pinned)
+
+    def instructions(self, name: str, *, default: str | None = None) -> str:
+        """The named procedure's current text, for a system prompt."""
+        from wellworn.api.refining import instructions
+
+        return instructions(self._session, name, default=default)
+
+    def export(self, path: str | os.PathLike[str]) -> dict[str, int]:
+        """Write the whole project to a file; a subject's view writes that subject's part alone.
+
+        Returns how many records of each type it holds.
+        """
+        from wellworn.api.transfer import export
+
+        return export(self._session, Path(path))
+
+    def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
+        """Add what an export holds, all or nothing. Returns how many records were new, by type."""
+        from wellworn.api.transfer import load
+
+        return load(self._session, Path(path))
 
 
 def session_of(memory: Memory) -> Session:

@@ -9,8 +9,10 @@ from typing import Any
 from uuid import UUID
 
 from wellworn.api import ratings
+from wellworn.api.personal import shareable
 from wellworn.api.session import Session
 from wellworn.errors import ConflictError, InputError, NotFoundError
+from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
 from wellworn.model.instant import now
@@ -85,7 +87,7 @@ class Procedures:
 
         With `if_version`, raise `ConflictError` if that is no longer the present version.
         """
-        note = self._session.clean(note, "the note") or "edited"
+        note = shareable(self._session, self._session.clean(note, "the note")) or "edited"
         with self._session.write(embed=True) as tx:
             procedure = self._find(tx, id)
             if if_version not in (None, procedure.version):
@@ -168,12 +170,14 @@ class Procedures:
         return procedures.with_standings(tx, self._session.project, [procedure])[0]
 
     def _content(self, given: Mapping[str, Any], what: str = "the procedure") -> Content:
-        return self._session.clean_value(Content.parse(given, what))
+        content = Content.parse(shareable(self._session, dict(given)), what)
+        return self._session.clean_value(content).checked(what)
 
     def _prepared(self, item: Mapping[str, Any] | Procedure, what: str) -> Procedure:
         if isinstance(item, Procedure):
-            Content.of(item).check(what)
-            return replace(self._session.clean_value(item), is_global=False)
+            procedure = replace(self._session.clean_value(item), is_global=False)
+            shared = shareable(self._session, to_builtins(Content.of(procedure)))
+            return from_data(Content, shared, what).checked(what).applied_to(procedure)
         if not isinstance(item, Mapping):
             raise InputError(f"{what} must be a mapping with a goal, not {type(item).__name__}")
         content = self._content(item, what)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
+from wellworn.api.fallback import fall_back
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.instant import now
@@ -45,4 +46,6 @@ def mark_opened(session: Session, offer_id: UUID | str) -> OfferRecord:
 def _settle(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecord) -> OfferRecord:
     if new != old:
         offers.revise(tx, session.scope, old, new)
+        if new.kind == "procedure" and new.helped is False:
+            fall_back(session, tx, new.item_id)
     return new

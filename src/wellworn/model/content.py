@@ -39,9 +39,7 @@ class Content:
         _refuse_unknown(data.get("context"), TaskContext, f"the context of {what}")
         if isinstance(steps := data.get("steps"), list | tuple):
             data["steps"] = [_numbered(step, order, what) for order, step in enumerate(steps, 1)]
-        content = from_data(cls, data, what)
-        content.check(what)
-        return content
+        return from_data(cls, data, what).checked(what)
 
     def applied_to(self, procedure: Procedure) -> Procedure:
         return replace(procedure, **{part.name: getattr(self, part.name) for part in fields(self)})
@@ -74,7 +72,7 @@ class Content:
             lines.append(f"graph: {json.dumps(self.graph, indent=1, ensure_ascii=False)}")
         return "\n".join(lines).splitlines()
 
-    def check(self, what: str) -> None:
+    def checked(self, what: str) -> Content:
         if not self.goal.strip():
             raise InputError(f"{what} needs a goal")
         if len(self.steps) > MAX_STEPS:
@@ -84,6 +82,7 @@ class Content:
         texts = [self.goal, self.situation, *self.warnings, *(step.action for step in self.steps)]
         if sum(map(len, texts)) > MAX_CHARACTERS:
             raise InputError(f"{what} is longer than {MAX_CHARACTERS:,} characters")
+        return self
 
 
 def _numbered(step: object, order: int, what: str) -> object:

@@ -55,6 +55,12 @@ def subjects(tx: Transaction, project: str) -> list[str]:
     return [subject for (subject,) in tx.rows(sql, [project])]
 
 
+def holds(tx: Transaction, project: str, episode_id: UUID) -> bool:
+    """Whether any subject has it."""
+    sql = "SELECT 1 FROM episodes WHERE project = ? AND id = ?"
+    return tx.row(sql, [project, str(episode_id)]) is not None
+
+
 def outcome_was_set_later(tx: Transaction, scope: Scope, episode_id: UUID) -> bool:
     sql = "SELECT 1 FROM episodes WHERE project = ? AND id = ? AND outcome_set_later = 1"
     return tx.row(sql, [scope.project, str(episode_id)]) is not None

@@ -34,6 +34,11 @@ def get(tx: Transaction, project: str, item_id: UUID) -> Standing:
     return get_many(tx, project, [item_id]).get(item_id, Standing())
 
 
+def ids(tx: Transaction, project: str) -> list[UUID]:
+    rows = tx.rows("SELECT item_id FROM standings WHERE project = ?", [project])
+    return [UUID(item_id) for (item_id,) in rows]
+
+
 def count(tx: Transaction, project: str, item_id: UUID, **changes: float) -> None:
     """Add to the named counters."""
     _upsert(tx, project, item_id, changes, "standings.{0} + excluded.{0}")

@@ -15,6 +15,8 @@ COMMANDS = {
     "The main loop": {
         "demo": "demo:demo",
         "learn": "learn:learn",
+        "recall": "recall:recall",
+        "fix": "fixes:fix",
         "rate": "rate:rate",
     },
     "Procedures": {
@@ -22,9 +24,16 @@ COMMANDS = {
         "list": "browsing:list_procedures",
         "show": "browsing:show",
         "edit": "editing:edit",
+        "refine": "refine:refine",
         "history": "browsing:history",
         "restore": "editing:restore",
         "retire": "editing:retire",
+    },
+    "Tasks, facts and episodes": {
+        "task": "tasks:task",
+        "fact": "facts:fact",
+        "episode": "episodes:episode",
+        "subject": "subjects:subject",
     },
     "The store": {
         "export": "transfer:export",
@@ -78,13 +87,14 @@ def _load(name: str) -> click.Command:
 @click.option(
     "--project", metavar="NAME", help="Default: this repository.  [env: WELLWORN_PROJECT]"
 )
+@click.option("--subject", metavar="NAME", help="The end user whose facts and tasks to use.")
 @click.version_option(
     __version__, "--version", prog_name="wellworn", message="%(prog)s %(version)s"
 )
 @click.pass_context
-def cli(ctx: click.Context, store: str | None, project: str | None) -> None:
+def cli(ctx: click.Context, store: str | None, project: str | None, subject: str | None) -> None:
     """Procedural memory for agents: learn what worked, and offer it when the task returns."""
-    ctx.obj = App(store, project)
+    ctx.obj = App(store, project, subject)
     ctx.call_on_close(ctx.obj.close)
 
 

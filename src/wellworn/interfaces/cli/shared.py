@@ -20,8 +20,8 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 class App:
     """The global options, and the memory that they name. Commands get it by `click.pass_obj`."""
 
-    def __init__(self, store: str | None, project: str | None) -> None:
-        self.store, self.project = store, project
+    def __init__(self, store: str | None, project: str | None, subject: str | None) -> None:
+        self.store, self.project, self.subject = store, project, subject
         self._memory: Memory | None = None
 
     @property
@@ -30,7 +30,7 @@ class App:
             from wellworn.api.memory import Memory
 
             self._memory = Memory(self.store, project=self.project, on_notice=complain)
-        return self._memory
+        return self._memory.scope(subject=self.subject)
 
     @property
     def session(self) -> Session:

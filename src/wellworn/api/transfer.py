@@ -1,0 +1,78 @@
+"""Export and import."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from uuid import UUID
+
+from wellworn.api import lessons
+from wellworn.api.session import Session
+from wellworn.errors import FormatError, InputError
+from wellworn.formats import archive
+from wellworn.formats.archive import Record
+from wellworn.model.codec import from_data
+from wellworn.model.procedure import Procedure
+from wellworn.store import episodes, subjects
+from wellworn.store.dialect import Transaction, batches
+from wellworn.store.sections import SECTIONS, WholeEpisode, WholeProcedure
+
+
+def export(session: Session, path: Path) -> dict[str, int]:
+    if path.exists() and path.resolve() == Path(session.store.dialect.label).expanduser().resolve():
+        raise InputError(f"{path} is the store itself; name another file")
+    counts: Counter[str] = Counter()
+
+    def tallied(record: Record) -> Record:
+        counts[record.type] += 1
+        return record
+
+    with session.read() as tx:
+        archive.write(path, session.project, map(tallied, records(session, tx)))
+    return dict(counts)
+
+
+def records(session: Session, tx: Transaction) -> Iterator[Record]:
+    """All that the project holds; in a subject's view, all that is that subject's own."""
+    only = session.scope.subject
+    everyone = [only] if only else ["", *subjects.names(tx, session.project)]
+    for name, section in SECTIONS.items():
+        for subject in everyone if section.private else [] if only else [""]:
+            for value in section.every(tx, session.about(subject).scope):
+                yield Record(name, value, subject)
+
+
+def load(session: Session, path: Path) -> dict[str, int]:
+    return restore(session, archive.read(path))
+
+
+def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str, int]:
+    """Add records, each named by its place, in one transaction."""
+    counts: Counter[str] = Counter()
+    new_episodes: dict[str, list[UUID]] = defaultdict(list)
+    with session.write(embed=True) as tx:
+        for place, record in placed:
+            try:
+                name, value = _parsed(session, record)
+                if SECTIONS[name].restore(tx, session.about(record.subject).scope, value):
+                    counts[name] += 1
+                    if isinstance(value, WholeEpisode):
+                        new_episodes[record.subject].append(value.episode.uuid)
+            except InputError as error:
+                raise FormatError(f"{place}: {error}; nothing was imported") from error
+        for subject, ids in new_episodes.items():
+            about = session.about(subject)
+            stored = (episodes.get_many(tx, about.scope, batch).values() for batch in batches(ids))
+            lessons.absorb(about, tx, (episode for batch in stored for episode in batch))
+    return dict(counts)
+
+
+def _parsed(session: Session, record: Record) -> tuple[str, object]:
+    only = session.scope.subject
+    name = "procedure" if record.type == "wire" else record.type
+    if name not in SECTIONS:
+        raise InputError(f"the record type {name[:40]!r} is unknown; it may need a newer wellworn")
+    if only and (record.subject != only or not SECTIONS[name].private):
+        raise InputError("a subject's view can import that subject's own records alone")
+    if record.type == "wire":
+        return name, session.clean_value(WholeProcedure(Procedure.from_wire(record.value), []))
+    return name, session.clean_value(from_data(SECTIONS[name].kind, record.value, f"the {name}"))
