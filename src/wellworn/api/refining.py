@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from wellworn.api.personal import shareable
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
 from wellworn.errors import InputError, NotFoundError
+from wellworn.model.content import Content
 from wellworn.model.procedure import Procedure
-from wellworn.store import procedures
+from wellworn.store import procedures, versions
 
 MAX_NAME_CHARACTERS = 200
 
@@ -27,17 +29,22 @@ def refine(
     steps = [instructions] if isinstance(instructions, str) else instructions
     if not steps or not isinstance(steps, Sequence):
         raise InputError(f"the instructions of {name!r} must be text, or a list of steps")
-    changes = {"steps": steps, "kind": "method"} | ({} if goal is None else {"goal": goal})
-    changes, note = shareable(session, (changes, note))
+    changes: dict[str, Any] = {"steps": steps, "kind": "method"}
+    if goal is not None:
+        changes["goal"] = goal
     group = Procedures(session)
     with session.write(embed=True) as tx:
         known = procedures.stored_by_name(tx, session.project, name)
         if known is None or known.is_global:  # one project's refinement stays in that project
-            first = {"name": name, "goal": known.goal if known else _in_words(name)}
-            [procedure] = group.add_many([first | changes])
+            first = {"name": name, "goal": known.goal if known else _in_words(name)} | changes
+            content = session.clean_value(Content.parse(shareable(session, first), repr(name)))
+            # Not by `add`, which would take the same text under another name for a repeat.
+            new = content.applied_to(Procedure(goal=content.goal))
+            told = shareable(session, session.clean(note, "the note")) or "added"
+            procedure = versions.create(tx, session.scope, new, told)
             pinned = known.pinned if known and pinned is None else pinned
         else:
-            procedure = group.edit(known.id, note=note or "refined", **changes)  # type: ignore[arg-type]
+            procedure = group.edit(known.id, note=note or "refined", **changes)
         if procedure.status != "live":
             procedure = group.revive(procedure.id)
         return procedure if pinned is None else group.pin(procedure.id, pinned)

@@ -2,6 +2,7 @@
 
 from wellworn.model.scope import Scope
 from wellworn.store.dialect import Transaction
+from wellworn.store.search import uses
 
 _PRIVATE_TABLES = ("episodes", "facts", "tasks", "offers")
 
@@ -17,6 +18,7 @@ def erase_traces(tx: Transaction, scope: Scope) -> None:
 
     The shared lessons keep their counts, which name nobody.
     """
+    uses.erase_of_subject(tx, scope)
     for table in ("offers", "cursors"):
         sql = f"DELETE FROM {table} WHERE project = ? AND subject = ?"
         tx.run(sql, [scope.project, scope.subject])

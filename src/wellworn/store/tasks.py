@@ -16,6 +16,7 @@ from wellworn.model.working.items import Decision, Finding
 from wellworn.store import forgotten
 from wellworn.store.dialect import Transaction
 from wellworn.store.lookup import find_id
+from wellworn.store.search import uses
 
 Noted = TypeVar("Noted", Step, Decision, Finding)
 _KINDS = {Step: "step", Decision: "decision", Finding: "finding"}
@@ -76,6 +77,7 @@ def delete(tx: Transaction, project: str, task: TaskRecord) -> None:
     tx.run("DELETE FROM tasks WHERE project = ? AND id = ?", [project, str(task.id)])
     tx.run("DELETE FROM task_journal WHERE project = ? AND task_id = ?", [project, str(task.id)])
     # Its offers keep their votes, but not the goal that they answered.
+    uses.erase_of_offers(tx, project, task.offers)
     tx.run_many(
         "UPDATE offers SET query = '', reason = '' WHERE project = ? AND id = ?",
         [(project, str(offer_id)) for offer_id in task.offers],
