@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from wellworn.api import ratings
 from wellworn.api.session import Session
@@ -29,6 +29,9 @@ MAX_ERROR, MAX_REMEDY = 400, 2000
 MIN_ERROR = 4
 """A shorter text would be found in every output."""
 MAX_PROMPT = 20_000
+
+# In a sentence, an error stands in backticks or starts at the name of its class.
+_QUOTED_ERROR = r"`+|(?<=[ :])(?=[\w.]{1,80}(?:Error|Exception): )"
 
 
 class Fixes:
@@ -219,14 +222,13 @@ def offer(session: Session, found: list[Match], conversation: str = "") -> list[
     ]
 
 
-def matching(session: Session, text: str) -> list[tuple[Fix, str]]:
-    """The fixes, with their texts, for any error pasted into a prompt. Nothing is recorded."""
-    # In a sentence, an error starts at its class's name or stands in backticks.
-    lines = re.sub(
-        r"`+|(?<=[ :])(?=[\w.]+(?:Error|Exception): )", "\n", head_and_tail(text, MAX_PROMPT)
-    )
-    found = matched(session, Failure.of(lines))
-    return [(fix, session.clean(fix_text(fix, error, values))) for fix, error, values, *_ in found]
+def matching(session: Session, prompt: str) -> list[FixOffer]:
+    """The fixes for any error pasted into a redacted prompt, best first. Nothing is recorded."""
+    lines = re.sub(_QUOTED_ERROR, "\n", head_and_tail(prompt, MAX_PROMPT))
+    return [
+        FixOffer(uuid4(), fix, fix_text(fix, error, values))
+        for fix, error, values, *_ in matched(session, Failure.of(lines))
+    ]
 
 
 def frequent(session: Session, limit: int) -> list[Fix]:

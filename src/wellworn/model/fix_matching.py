@@ -39,6 +39,8 @@ class Match(NamedTuple):
         held = (support.verified + 1) / (support.runs + 1)
         weight = math.log(2 + runs) * held**2 * fix.standing.trust**3
         weight *= (1.5 if self.exact else 1) * (1.5 if self.same_command else 1)
+        if fix.changes[0].kind == "edit":  # which lines mattered is a guess; a command is not
+            weight *= 0.8 if fix.changes[0].new else 0.6
         return not fix.standing.failing, fix.status == "live", weight
 
 
@@ -75,6 +77,8 @@ def _values(fix: Fix, known: Signature, error: Signature, exact: bool) -> dict[s
     """The present values for those of the known error; None if it is another error."""
     if error.of_the_work and not known.of_the_work and not exact:
         return None
+    if known.condition and known.condition == error.condition:
+        return {}
     pairs = list(_aligned(known.tokens, error.tokens))
     if not pairs or 2 * len(pairs) < SAME_WORDING * (len(known.tokens) + len(error.tokens)):
         return None
@@ -85,11 +89,17 @@ def _values(fix: Fix, known: Signature, error: Signature, exact: bool) -> dict[s
     for token in known.tokens:
         if token.is_value and token.text != NUMBER:
             other = present.get(token)
-            if other and (exact or _stands_for(fix, token, other)):
+            incidental = known.is_told_by_its_words and not _depends_on(fix, token.text)
+            if other and (exact or incidental or _stands_for(fix, token, other)):
                 values |= {token.text: other.text} | (bound(token.text, other.text) or {})
-            elif not SLOT.fullmatch(token.text):
+            elif not (incidental or SLOT.fullmatch(token.text)):
                 return None
     return values
+
+
+def _depends_on(fix: Fix, value: str) -> bool:
+    commands = (change.new + change.old for change in fix.changes if change.kind != "edit")
+    return any(SLOT.sub("", value).lower() in command.lower() for command in commands)
 
 
 def _decisive(error: Signature) -> set[str]:

@@ -15,17 +15,13 @@ MAX_COMMAND = 240
 def fix_text(fix: Fix, error: str = "", values: Mapping[str, str] | None = None) -> str:
     """A few lines. `error` and `values` are those of the failure in hand, if there is one."""
     values = values or {}
-    lines = [f"{_trigger(fix, error, values)}:", _remedy(fix, values)]
-    if fix.note:
-        lines.append(f'Noted at the time: "{substituted(fix.note, values)}"')
-    return "\n".join([*lines, evidence(fix)])
+    lines = [f"{_trigger(fix, error, values)}:", _remedy(fix, values), _note(fix, values)]
+    return "\n".join(filter(None, [*lines, evidence(fix)]))
 
 
 def fix_line(fix: Fix) -> str:
     """One line, for a list or a brief."""
-    remedy = _remedy(fix, {}, inline=True)
-    if fix.note and not any(change.new or change.old for change in fix.changes):
-        remedy = fix.note
+    remedy = _remedy(fix, {}, inline=True) or _note(fix, {})
     return one_line(f"{_trigger(fix, '', {})}: {remedy}")
 
 
@@ -48,6 +44,10 @@ def evidence(fix: Fix) -> str:
     return " ".join(said)
 
 
+def _note(fix: Fix, values: Mapping[str, str]) -> str:
+    return f'In the agent\'s words: "{substituted(fix.note, values)}"' if fix.note else ""
+
+
 def _trigger(fix: Fix, error: str, values: Mapping[str, str]) -> str:
     shown = _code(one_line(error or fix.error, MAX_ERROR))
     if any(change.kind == "edit" and not change.target for change in fix.changes):
@@ -63,9 +63,9 @@ def _code(text: str) -> str:
 
 
 def _filled(template: str, values: Mapping[str, str]) -> str:
-    arguments = values.get(ARGUMENTS)
-    if arguments is None or len(arguments) + len(template) > MAX_COMMAND or "\n" in arguments:
-        template, arguments = template.removesuffix(f" {ARGUMENTS}" * (arguments is None)), "…"
+    arguments = values.get(ARGUMENTS, "…")
+    if len(arguments) + len(template) > MAX_COMMAND or "\n" in arguments:
+        arguments = "…"
     if not arguments:
         template = template.replace(f" {ARGUMENTS}", "")
     return substituted(template, {**values, ARGUMENTS: arguments})
@@ -77,6 +77,8 @@ def _remedy(fix: Fix, values: Mapping[str, str], *, inline: bool = False) -> str
     for change in fix.changes:
         if change.kind == "advice":
             return substituted(change.new, values)
+        if change.kind == "edit" and not (change.new or change.old):
+            return ""  # lines were moved, and only the note can say how
         if change.kind == "edit" and change.new and not inline:
             blocks = "\n" + indent(substituted(change.new, values), "    ")
             phrases.append(f"put this in {_place(change)}")
@@ -106,7 +108,7 @@ def _phrase(change: Change, values: Mapping[str, str]) -> str:
         case _ if change.new:
             return f"put {new} in {_place(change)}"
         case _:
-            return f"take {old} out of {_place(change)}" if change.old else "rearrange the script"
+            return f"take {old} out of {_place(change)}"
 
 
 def _argument(change: Change, values: Mapping[str, str]) -> str:

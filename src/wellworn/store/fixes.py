@@ -1,6 +1,6 @@
 """Fixes. A row holds one as it was saved; its standing is added on reading."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from wellworn.model.codec import from_json, to_json
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Standing, Status, Support
 from wellworn.model.scope import Scope
-from wellworn.store import offers, standings
+from wellworn.store import forgotten, offers, standings
 from wellworn.store.dialect import Transaction, marks
 from wellworn.store.lookup import find_id
 from wellworn.text.signatures import signature
@@ -76,6 +76,20 @@ def candidates(tx: Transaction, project: str, families: Collection[str]) -> list
     where = f"""family IN ({marks(wanted)}) AND status <> 'retired'
         ORDER BY origin = 'learned', runs DESC, id LIMIT ?"""
     return _select(tx, project, where, [*wanted, MAX_CANDIDATES])
+
+
+def every(tx: Transaction, scope: Scope) -> Iterator[Fix]:
+    return iter(listed(tx, scope.project))
+
+
+def restore(tx: Transaction, scope: Scope, fix: Fix) -> bool:
+    """Store an exported fix with its standing. False if it is there already, or was forgotten."""
+    if get(tx, scope.project, fix.id) or forgotten.holds(tx, scope.project, fix.id):
+        return False
+    put(tx, scope.project, fix)
+    if fix.standing != Standing():
+        standings.put(tx, scope.project, fix.id, fix.standing)
+    return True
 
 
 def listed(

@@ -49,6 +49,8 @@ class Recovery(NamedTuple):
     worked: bool = True
     command: Command | None = None
     """The one that failed."""
+    one_off: bool = False
+    """It ran a script of the episode's own."""
 
 
 def attempt(step: Step) -> Attempt:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from wellworn.learn.fixes import files, scripts
 from wellworn.learn.fixes.attempts import Attempt, Recovery
 from wellworn.learn.fixes.replacements import replacement, same_job
+from wellworn.model.failure import is_missing_file
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose, written_files
 from wellworn.text.signatures import Signature
@@ -36,6 +37,8 @@ class _Search:
     def recovery(self) -> Recovery | None:
         for end, later in enumerate(self.span[1:], 1):
             retry = next(filter(self._is_retry, later.commands), None)
+            if retry is None and (successor := self._by_successor(end)):
+                return successor
             if retry is None or later.step.declined:
                 continue
             changes = self._changes(end, retry)
@@ -48,8 +51,19 @@ class _Search:
                 return None
         return None
 
+    def _by_successor(self, end: int) -> Recovery | None:
+        """A script was dropped for a new one, but only after what it lacked was provided."""
+        later = self.span[end]
+        script = next(filter(self._is_one_off, later.commands), None)
+        if script and self._is_one_off(self.failed) and later.passed and not self.error.of_the_work:
+            between = filter(self._prepares, self._commands_between(end, script))
+            if changes := self._run([*filter(self._points_at_error, between)]):
+                return self._found(tuple(changes), end)
+        return None
+
     def _found(self, changes: tuple[Change, ...], end: int, worked: bool = True) -> Recovery:
-        return Recovery(self.error, changes, self.span[: end + 1], worked, self.failed)
+        span, one_off = self.span[: end + 1], self._is_one_off(self.failed)
+        return Recovery(self.error, changes, span, worked, self.failed, one_off)
 
     def _is_one_off(self, command: Command) -> bool:
         return name(command) in self.scratch or scripts.inline(command) is not None
@@ -72,6 +86,8 @@ class _Search:
             return False  # it did not get as far as before
         if all(change.kind != "replace" for change in changes):
             return bool(following) or later.ran_and_failed
+        if any(error.family == self.error.family for error in following):
+            return False
         return later.ran_and_failed or any(error.of_the_work for error in following)
 
     def _changes(self, end: int, retry: Command) -> tuple[Change, ...]:
@@ -91,12 +107,26 @@ class _Search:
         elif other_target and not (pointed or variables):
             return ()
         edit = scripts.edit(self.span[: end + 1], self.failed, retry, self.error, one_off)
+        if edit and (is_missing_file(self.error) or self._changed_the_work(end)):
+            return tuple(self._run(pointed))
+        if edit and not any(v.new.partition("=")[0] in self._notes(end) for v in variables):
+            variables = []  # set out of habit
         if pointed or replaced or variables:
             preparations = pointed
         elif edited or edit:
             preparations = [c for c in preparations if "install" in c.words]
         direct = [*self._run(preparations), *variables, *filter(None, [replaced])]
         return tuple(direct or filter(None, [edit]))
+
+    def _notes(self, end: int) -> str:
+        return " ".join(attempt.step.note for attempt in self.span[1 : end + 1])
+
+    def _changed_the_work(self, end: int) -> bool:
+        edited = (path for a in self.span[1 : end + 1] for path in files.edited_files(a.step))
+        return any(
+            files.base_name(path) not in self.scratch and not files.is_configuration(path)
+            for path in edited
+        )
 
     def _covers(self, retry: Command) -> bool:
         """Whether the retry runs all that the failed command ran."""

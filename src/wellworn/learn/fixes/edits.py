@@ -13,9 +13,14 @@ from wellworn.text.signatures.slots import parts
 MAX_LINES = 4
 AGREEMENT = 0.6
 """The share of the agreeing runs that must have a line for it to be shown."""
+LEAST_WEIGHT, LEAST_VOTES = 0.1, 0.6
+"""A line is a remedy if its run changed little else or spoke of it, or if several runs have it."""
 
 # What a line does: the things that it calls or sets.
-_FEATURE = re.compile(r"([A-Za-z_][\w-]{2,})[\"']? ?(?:\(|=(?!=)|\[|: \S)|if not [\w.]*?(\w+):")
+_FEATURE = re.compile(
+    r"""\b([A-Za-z_][\w-]{2,})(?:\(['"](\w{3,})['"]|["']? ?(?:\(|=(?!=)|\[|: \S))|if not [\w.]*?(\w+):"""
+)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OWN_VALUE = re.compile(r"(?<=\()[A-Z][a-z]\w*(?=[),.])|(?<=['\"])\w[\w.]*(?=['\"](?!:))")
 
 
@@ -28,7 +33,7 @@ class Edit(NamedTuple):
 
 
 def features(lines: str) -> set[str]:
-    return {call or test for call, test in _FEATURE.findall(lines)}
+    return {verb or call or test for call, verb, test in _FEATURE.findall(lines)}
 
 
 def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
@@ -37,8 +42,8 @@ def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
     votes: defaultdict[str, float] = defaultdict(float)
     for feature, weight in (item for each in weights for item in each.items()):
         votes[feature] += weight
-    if not votes:
-        return _removal(edits[0]), [0]
+    if max(votes.values(), default=0) < LEAST_VOTES:
+        return _removal(edits[0]), [i for i, each in enumerate(weights) if not each] or [0]
     leading = max(sorted(votes), key=votes.__getitem__)
     agreeing = [i for i, each in enumerate(weights) if leading in each]
     counts = Counter(feature for i in agreeing for feature in weights[i])
@@ -68,7 +73,7 @@ def _weights(edit: Edit) -> dict[str, float]:
             named = feature in spoken or (len(parts(feature)) > 1 and {*parts(feature)} <= topic)
             nearby = len({word for word in names(line) if len(word) > 3} & spoken)
             weight = 1 / len(lines) + named + 0.2 * min(nearby, 3)
-            if len(lines) <= MAX_LINES or named or nearby:
+            if weight >= LEAST_WEIGHT:
                 found[feature] = max(weight, found.get(feature, 0))
     return found
 
@@ -103,11 +108,12 @@ def _tidy(lines: list[str]) -> str:
         if line.endswith((":", "(", "{", "[")):
             opened.append(_indent(line))
     text = dedent("\n".join(shown))
-    return re.sub(r"(?m)\($((?:\n +.*)*)", _closed, text)
+    text = re.sub(r"(?m)([(\[{])$((?:\n +.*)*)", _closed, text)
+    return re.sub(r"(?m)^( *)(.*:)$(?!\n\1 )", r"\1\2 …", text)
 
 
 def _closed(call: re.Match[str]) -> str:
-    return f"({' '.join([*call[1].split(), '…'])})"
+    return f"{call[1]}{' '.join([*call[2].split(), '…'])}{_CLOSERS[call[1]]}"
 
 
 def _removal(edit: Edit) -> Change:

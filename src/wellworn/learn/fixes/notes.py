@@ -8,13 +8,19 @@ from wellworn.text.signatures.slots import parts
 
 MIN_LENGTH, MAX_LENGTH = 25, 200
 MAX_SENTENCES = 4
+SHARED_WORDS = 2
+"""A sentence is about the error or its remedy when it has so many of their words."""
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _OPENING = re.compile(r"(?i)^(?:(?:thought|ah+|oh|oops|ok(?:ay)?|so|right|hmm|wait|also)\b\W+)+")
 _RESOLVES = re.compile(
     r"(?i)\b(?:needs? to|should|must|have to|I'll|I will|I can|forgot|because)\b"
 )
-_WAVERS = re.compile(r"(?i)\?|\b(?:maybe|wait|actually|check|see if|reproduc\w+ script)\b|^Or |```")
+_DECIDES = re.compile(r"need to|should|must")
+_FILLERS = frozenset(["that", "this", "with", "from", "have", "name", "will", "error", "value"])
+_WAVERS = re.compile(
+    r"(?i)\?|\b(?:maybe|wait|actually|check|see if|reproduc\w+ script)\b|^(?:Or|If|Alternatively)\b|```"
+)
 
 
 def sentences(notes: Iterable[str]) -> list[str]:
@@ -39,10 +45,11 @@ def most_telling(runs: Sequence[Sequence[str]], topic: str) -> str:
     def worth(sentence: str) -> float:
         words = _words(sentence)
         agreed = sum((said[word] - 1) / len(runs) + 0.5 * (word in about) for word in words)
-        return agreed / (len(words) + 8) + 0.02 * bool(re.search(r"need to|should", sentence))
+        return agreed / (len(words) + 8) + 0.03 * bool(_DECIDES.search(sentence))
 
-    return max((sentence for run in runs for sentence in run), key=worth, default="")
+    on_topic = (s for run in runs for s in run if len(_words(s) & about) >= SHARED_WORDS)
+    return max(on_topic, key=worth, default="")
 
 
 def _words(text: str) -> set[str]:
-    return {word[:6] for word in parts(text) if len(word) > 3}
+    return {word[:6] for word in parts(text) if len(word) > 3} - _FILLERS

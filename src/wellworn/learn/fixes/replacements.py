@@ -104,7 +104,8 @@ def replacement(failed: Command, later: Command, error: Signature) -> Change | N
     kept = [x for x in after if x.word in {y.word for y in before}]
     carries = bool(kept) or not other_program or (not before and " " in name(failed))
     slots = _slots(removed, added, other_program)
-    old = [*heads[0], ARGUMENTS, *_spelled(removed, before, slots)]
+    gone = _spelled(removed, before, slots)
+    old = [*heads[0], *([ARGUMENTS, *gone] if kept else [*gone, ARGUMENTS])]
     split_at = after.index(kept[-1]) if kept else len(after) * ("--" not in later.words)
     early = [x for x in added if after.index(x) < split_at]
     late = [x for x in added if x not in early]
@@ -129,7 +130,11 @@ def _argument_starts(failed: Command, later: Command) -> tuple[int, int]:
 def _launcher(head: tuple[str, ...]) -> list[str]:
     """The head, less the mere spelling of how a script is started."""
     words = [word.removeprefix("./") for word in head]
-    return [word for word in words if not re.fullmatch(r"python3?|time", word)]
+    return [
+        word
+        for word in words
+        if not re.fullmatch(r"python3?|time(?:out)?|env|\d+[sm]?|\w+=.*", word)
+    ]
 
 
 def _missing_from(others: list[_Argument], arguments: list[_Argument]) -> list[_Argument]:

@@ -14,7 +14,11 @@ SAME_SCRIPT = 0.5
 """The share of its names that an inline script keeps when it is mended rather than replaced."""
 
 _INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "php", "Rscript"])
-_SED = re.compile(r"s([/|#@])((?:\\.|(?!\1).)*)\1((?:\\.|(?!\1).)*)\1|[/\d$][aic][ \\](.+)", re.S)
+_SED = re.compile(
+    r"""(?:^|[\d$/])(?: s([/|\#@]) (?P<old>(?:\\.|(?!\1)[^\\])*+) \1 (?P<new>(?:\\.|(?!\1)[^\\])*+) \1
+    | [aic][ \\](?P<added>.+) ) | ^/(?P<gone>.+)/d$""",
+    re.DOTALL | re.VERBOSE,
+)
 
 
 def inline(command: Command) -> str | None:
@@ -63,12 +67,13 @@ def _sed_edits(attempt: Attempt) -> list[tuple[str, Difference]]:
     edits = []
     for command in attempt.commands:
         if command.program == "sed" and (paths := written_files(command)):
-            found = next(filter(None, map(_SED.search, command.words[1:-1])), None)
-            if found:
-                old, new = (_unescaped(text or "") for text in (found[2], found[3] or found[4]))
-                edits.append((paths[-1], difference(old, new, "")))
+            for found in filter(
+                None, (_SED.search(w) for w in command.words[1:] if w not in paths)
+            ):
+                old, new = found["old"] or found["gone"], found["new"] or found["added"]
+                edits.append((paths[-1], difference(_unescaped(old), _unescaped(new), "")))
     return edits
 
 
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", r"\1", text.replace("\\n", "\n"), flags=re.S)
+def _unescaped(text: str | None) -> str:
+    return re.sub(r"\\(.)", r"\1", (text or "").replace("\\n", "\n"), flags=re.S)

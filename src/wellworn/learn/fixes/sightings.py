@@ -7,19 +7,15 @@ from dataclasses import dataclass, field, replace
 from wellworn.learn.fixes import notes, privacy
 from wellworn.learn.fixes.attempts import Recovery
 from wellworn.learn.fixes.differences import names
-from wellworn.model.failure import is_missing_file
+from wellworn.model.failure import is_missing_program
 from wellworn.model.fix import Change
 from wellworn.model.fix_commands import parsed
 from wellworn.text.shell import head_length, name
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import ARGUMENTS, NUMBER, SLOT, substituted
 
-IDENTIFYING_WORDS = 6
-"""A message with so many fixed words identifies the error; its values are then circumstances."""
-
-_SOMETHING_IS_MISSING = re.compile(
-    r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
-)
+KEY_WORDS = 6
+"""Errors whose first so many words agree are one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,13 +38,16 @@ def seen(recovery: Recovery, folder: str, said: str, *, private: bool) -> Seen |
     error, failed = recovery.error, recovery.span[0]
     arguments = [*failed.step.input.values()] if recovery.command is None else ()
     own = privacy.own_words(error, arguments or _operands(recovery), said) if private else []
-    template, values = _template(error, own)
+    speaker = recovery.command.program if recovery.command and not is_missing_program(error) else ""
+    template, values = _template(error, own, speaker)
     slots = {value: slot for slot, value in values.items() if len(value) > 2 and value[0] != "-"}
     slots |= {f"{folder}/": "", folder: "."} if len(folder) > 1 else {}
+    if recovery.changes[0].kind == "edit":  # in code, a name that the error mentions is no value
+        quoted = set(re.findall(r"['\"]([^'\"]+)['\"]", error.line))
+        slots = {value: slot for value, slot in slots.items() if value in quoted}
     changes = tuple(_slotted(change, slots, folder) for change in recovery.changes)
     is_edit = changes[0].kind == "edit"
-    command = name(recovery.command) if recovery.command else ""
-    command = "" if is_edit and not changes[0].target else command
+    command = name(recovery.command) if recovery.command and not recovery.one_off else ""
     tool = failed.failure.tool
     if private:
         shared = [privacy.impersonal(change, error) for change in changes]
@@ -76,12 +75,12 @@ def _operands(recovery: Recovery) -> tuple[str, ...]:
     return command.words[head_length(command) :] if command else ()
 
 
-def _template(error: Signature, own_words: list[str]) -> tuple[str, dict[str, str]]:
+def _template(error: Signature, own_words: list[str], speaker: str) -> tuple[str, dict[str, str]]:
     """The line with a slot for each value, and those values."""
     slots: dict[str, str] = {}
     line, position = "", 0
     for token in error.tokens:
-        if token.text and (token.is_value or token.text in own_words):
+        if token.text not in ("", speaker) and (token.is_value or token.text in own_words):
             if re.fullmatch(r"[\d.,:$-]+", token.text):
                 slot = NUMBER
             else:
@@ -109,30 +108,26 @@ def _is_circumstance(
     if recovery.command is None:
         passed = map(str, recovery.span[0].step.input.values())
         return any(value in argument for argument in passed) or bool(re.search(r"\d", value))
-    in_remedy = any(slot in change.new for change in changes)
-    if value in _operands(recovery) and not is_missing_file(error):
-        # The command's own argument, echoed: the remedy must handle it the same way.
-        return in_remedy or all(slot not in change.old and value[0] != "-" for change in changes)
-    if in_remedy and changes[0].kind != "edit":
+    # The command's own argument, echoed, if the remedy treats any such argument alike.
+    if value not in _operands(recovery) or value[0] == "-" or error.lacks_something:
         return False
-    in_words = any(value.lower() in change.new.lower() for change in changes)
-    telling = len(error.words) >= IDENTIFYING_WORDS and not _SOMETHING_IS_MISSING.search(error.line)
-    return telling and not in_words
+    return any(slot in change.new for change in changes) or all(slot not in c.old for c in changes)
 
 
 def key(detail: Seen, error: Signature) -> str:
     """What is equal between two sightings of one fix."""
-    wording = [word.removesuffix("s") for word in error.words[:IDENTIFYING_WORDS]]
+    wording = [word.removesuffix("s") for word in error.words[:KEY_WORDS]]
     remedy = [f"{change.kind} {_gist(change, detail, error)}" for change in detail.changes]
-    return "\n".join([detail.tool, " ".join(wording) or error.exception, *remedy])
+    return "\n".join(
+        [detail.tool, error.condition or " ".join(wording) or error.exception, *remedy]
+    )
 
 
 def _gist(change: Change, detail: Seen, error: Signature) -> str:
     match change.kind:
         case "edit":
             # Lines that deal with the very thing that is missing are no use for another.
-            lacking = _SOMETHING_IS_MISSING.search(error.line)
-            touched = set(SLOT.findall(change.new + change.old)) if lacking else set()
+            touched = SLOT.findall(change.new + change.old) if error.lacks_something else []
             return " ".join([change.target, *(v for k, v in detail.values.items() if k in touched)])
         case "set":
             return " ".join(sorted(re.findall(r"(\w+)=", change.new)))

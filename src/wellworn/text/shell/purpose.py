@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from wellworn.text.shell.commands import Command, split
@@ -133,7 +134,8 @@ def written_files(command: Command) -> list[str]:
     if command.program == "tee":
         files += [word for word in command.words[1:] if not word.startswith("-")]
     elif _edits_in_place(command):
-        files.append(command.words[-1])
+        operands = [w for before, w in pairwise(command.words) if w[:1] != "-" and before != "-e"]
+        files += operands[-1:]
     return files
 
 

@@ -90,12 +90,14 @@ def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
         for i, line in enumerate(lines)
         if (rank := 0 if i in raised else _rank(line.strip(), failed)) is not None
     ]
-    numbers: dict[str, int] = {}
-    for _, i in sorted(ranked):
-        numbers.setdefault(lines[abs(i)].strip(), abs(i))
-    if not numbers and failed:
-        numbers = dict.fromkeys(_last_resort(lines), 0)
-    return tuple((i, line, i in raised) for line, i in numbers.items())[:MAX_ERRORS]
+    distinct: dict[str, int] = {}
+    for _, i in sorted(ranked):  # many failed assertions must not crowd another error out
+        line = lines[abs(i)]
+        distinct.setdefault("" if "Assert" in line else line.partition(": ")[2] or line, abs(i))
+    found = [(i, lines[i].strip(), i in raised) for i in distinct.values()]
+    if not found and failed:
+        return tuple((0, line, False) for line in _last_resort(lines))
+    return tuple(found[:MAX_ERRORS])
 
 
 def _searched(output: str) -> str:

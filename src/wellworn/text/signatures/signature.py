@@ -8,6 +8,7 @@ from typing import NamedTuple
 FAMILY_WORDS = 3
 """So many opening words name a family of errors: enough to narrow a search, few enough to survive
 a message that goes on differently."""
+IDENTIFYING_WORDS = 5
 FIRST_SENTENCE = 15
 """An error is its first sentence of at least this many characters. What follows varies, and is
 where an output would put advice of its own."""
@@ -21,7 +22,7 @@ _LABEL = re.compile(
 )
 _CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
 _TOKEN = re.compile(
-    r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)|(<\w+ [^<>]+>)"""
+    r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
     r"""|((?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
 _SENTENCE_END = re.compile(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
@@ -32,6 +33,12 @@ _OF_THE_WORK = re.compile(
     r"(?:Assertion\w*|Attribute|Type|Value|Index|Key|Name|Syntax|Indentation|Tab|UnboundLocal"
     r"|ZeroDivision|Recursion|Reference|Range|NoMethod|Argument|NotImplemented|NullPointer"
     r"|IllegalArgument|ClassCast|\w*OutOfBounds)(?:Error|Exception)"
+)
+_CONDITION = re.compile(
+    r"(?:[A-Z][a-z]+)+Not(?:Ready|Started|Running|Initiali[sz]ed|Configured|Connected)\w*"
+)
+_LACK = (
+    r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
 _VERDICT = re.compile(
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
@@ -81,7 +88,23 @@ class Signature(NamedTuple):
     @property
     def family(self) -> str:
         """Equal for errors that may be the same but for their values."""
-        return " ".join(self.words[:FAMILY_WORDS]) or self.exception or self.exact
+        return self.condition or " ".join(self.words[:FAMILY_WORDS]) or self.exact
+
+    @property
+    def condition(self) -> str:
+        """The exception's class when it says it all, as `PoolNotStarted` does, and nothing varies."""
+        return self.exception if _CONDITION.fullmatch(self.exception) and not self.values else ""
+
+    @property
+    def lacks_something(self) -> bool:
+        """Whether it names a thing that is missing. With another name it is another error."""
+        return bool(re.search(_LACK, self.line))
+
+    @property
+    def is_told_by_its_words(self) -> bool:
+        """Whether its wording identifies it, and its values are only circumstances."""
+        is_long = len(self.words) >= IDENTIFYING_WORDS
+        return is_long and not self.lacks_something and not self.of_the_work
 
     @property
     def kindred(self) -> set[str]:
@@ -98,6 +121,7 @@ def signature(line: str) -> Signature:
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
     if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):
         line = line[: ending.start()]
+    line = line.removesuffix(":") if line.endswith("..") else line.rstrip(".:")
     exception, start = "", 0
     if named := _CLASS.match(line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
@@ -110,11 +134,13 @@ def _tokens(line: str, start: int) -> list[Token]:
     for match in _TOKEN.finditer(line, start):
         group = match.lastindex or 0
         text, before, after = match[group], line[start : match.start()], line[match.end() :]
-        if match[4] is None:
+        if match[3] is None:
             if " " in text and line.startswith("{"):  # a message inside JSON
                 tokens += _tokens(line[: match.end(group)], match.start(group))
                 continue
             is_value = not (line.startswith("{") and after.startswith(":"))
+        elif not any(map(str.isalnum, text)):
+            continue
         else:
             is_value = _is_value(text, before, after)
         tokens.append(Token(text, is_value, match.start(group)))
