@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from wellworn.api.tasks import Tasks
     from wellworn.model.context import TaskContext
     from wellworn.model.fact import Fact
+    from wellworn.model.instant import When
+    from wellworn.model.selection import Erased
     from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
     from wellworn.model.advice import Advice
@@ -255,6 +257,27 @@ class Memory:
         from wellworn.api.refining import instructions
 
         return instructions(self._session, name, default=default)
+
+    def forget(
+        self,
+        *,
+        text: str | None = None,
+        conversation: str | None = None,
+        since: When | None = None,
+        until: When | None = None,
+        everything: bool = False,
+        dry_run: bool = False,
+    ) -> list[Erased]:
+        """Erase for good what meets every condition given, with all that was learned from it alone.
+
+        `text` is matched anywhere in an item, whatever its case. `since` is inclusive and `until`
+        is not. A subject's view erases that subject's items only; the project's, anyone's.
+        """
+        from wellworn.api.forgetting import forget
+        from wellworn.model.selection import Selection
+
+        wanted = Selection.of(text, conversation, since, until, everything=everything)
+        return forget(self._session, wanted, dry_run=dry_run)
 
     def export(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Write the whole project to a file; a subject's view writes that subject's part alone.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 from wellworn.errors import InputError
@@ -60,6 +60,21 @@ def _nanosecond(moment: datetime) -> int:
 
 def now() -> Instant:
     return Instant.of(datetime.now(UTC))
+
+
+When = datetime | date | str
+
+
+def moment_of(when: When, what: str) -> Instant:
+    """A time as a person gives it. A day means its start, and no zone means local time."""
+    try:
+        moment = datetime.fromisoformat(when) if isinstance(when, str) else when
+        exact = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
+        return Instant.of(exact)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(
+            f"{what} must be a day or a time, like 2026-03-01 or 2026-03-01T08:00Z, not {when!r}"
+        ) from error
 
 
 def sortable(moment: datetime) -> str:

@@ -10,8 +10,9 @@ from wellworn.model.instant import Instant, sortable
 from wellworn.model.offer import JUDGED_RATINGS, OfferRecord, judge
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store import standings
-from wellworn.store.dialect import Row, Transaction, marks
+from wellworn.store.dialect import Row, Transaction, batches, marks
 from wellworn.store.lookup import find_id
+from wellworn.store.search import uses
 
 _COLUMNS = [column.name for column in fields(OfferRecord)]
 _FLAGS = ("opened", "stated", "inferred")
@@ -95,6 +96,7 @@ def revise(tx: Transaction, scope: Scope, old: OfferRecord, new: OfferRecord) ->
         "WHERE project = ? AND id = ?",
         [*_values(new), scope.project, str(old.id)],
     )
+    uses.note(tx, scope, new)
     if new.level == "caution" or (old.helped is None and new.helped is None):
         return
     before, after = _votes(old), _votes(new)
@@ -143,6 +145,7 @@ def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> 
 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
     """Erase a lesson's offers and standing; a global one's in every project."""
+    uses.erase_of_item(tx, project, item_id)
     for table in ("offers", "standings"):
         if project == GLOBAL:
             tx.run(f"DELETE FROM {table} WHERE item_id = ?", [str(item_id)])
@@ -150,3 +153,13 @@ def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
             tx.run(
                 f"DELETE FROM {table} WHERE project = ? AND item_id = ?", [project, str(item_id)]
             )
+
+
+def erase(tx: Transaction, project: str, erased: Sequence[OfferRecord]) -> None:
+    """Erase offers with their prompts and reasons. The counts, which quote nothing, stay."""
+    uses.erase_of_offers(tx, project, [offer.id for offer in erased])
+    for batch in batches(str(offer.id) for offer in erased):
+        tx.run(f"DELETE FROM offers WHERE project = ? AND id IN ({marks(batch)})", [project, *batch])
+    for offer in erased:
+        if offer.reason and standings.get(tx, project, offer.item_id).reason == offer.reason:
+            standings.assign(tx, project, offer.item_id, reason="")

@@ -137,7 +137,7 @@ def listed(
     return with_standings(tx, project, _select(tx, project, where, parameters))
 
 
-def ids(tx: Transaction, project: str) -> list[UUID]:
+def goals(tx: Transaction, project: str) -> dict[UUID, str]:
     """Of every procedure that the project sees, oldest first."""
-    sql = "SELECT id FROM procedures WHERE project IN (?, ?) ORDER BY created_at, id"
-    return list(dict.fromkeys(UUID(found) for (found,) in tx.rows(sql, [project, GLOBAL])))
+    sql = "SELECT id, goal FROM procedures WHERE project IN (?, ?) ORDER BY created_at, id"
+    return {UUID(found): goal for found, goal in tx.rows(sql, [project, GLOBAL])}

@@ -17,6 +17,7 @@ from wellworn.model.task import WholeTask
 from wellworn.store import episodes, facts, fixes, forgotten, offers, procedures, standings
 from wellworn.store import tasks, versions
 from wellworn.store.dialect import Transaction
+from wellworn.store.search import uses
 
 T = TypeVar("T")
 
@@ -65,7 +66,7 @@ def _restore_forgotten(tx: Transaction, scope: Scope, value: Forgotten) -> bool:
 
 
 def _every_procedure(tx: Transaction, scope: Scope) -> Iterator[WholeProcedure]:
-    for procedure_id in procedures.ids(tx, scope.project):
+    for procedure_id in procedures.goals(tx, scope.project):
         procedure = procedures.find(tx, scope.project, procedure_id)
         home = procedures.home_of(scope.project, procedure)
         yield WholeProcedure(procedure, versions.stored(tx, home, procedure_id))
@@ -112,14 +113,28 @@ def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool
 
 
 def _restore_offer(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
-    return not forgotten.holds(tx, scope.project, offer.item_id) and offers.insert(tx, scope, offer)
+    if forgotten.holds(tx, scope.project, offer.item_id) or not offers.insert(tx, scope, offer):
+        return False
+    uses.note(tx, scope, offer)
+    return True
+
+
+def _every_fix(tx: Transaction, scope: Scope) -> list[Fix]:
+    return fixes.listed(tx, scope.project)
+
+
+def _restore_fix(tx: Transaction, scope: Scope, fix: Fix) -> bool:
+    if forgotten.holds(tx, scope.project, fix.id) or fixes.get(tx, scope.project, fix.id):
+        return False
+    fixes.put(tx, scope.project, fix)
+    return True
 
 
 # The names and the values' fields are the export format, which every later release must read.
 SECTIONS: dict[str, Section[Any]] = {
     "forgotten": Section(Forgotten, _every_forgotten, _restore_forgotten),
     "procedure": Section(WholeProcedure, _every_procedure, _restore_procedure),
-    "fix": Section(Fix, fixes.every, fixes.restore),
+    "fix": Section(Fix, _every_fix, _restore_fix),
     "standing": Section(WholeStanding, _every_standing, _restore_standing),
     "episode": Section(WholeEpisode, _every_episode, _restore_episode, private=True),
     "fact": Section(Fact, facts.every, facts.restore, private=True),

@@ -80,6 +80,11 @@ def delete(tx: Transaction, home: str, procedure_id: UUID) -> None:
     tx.run(sql, [home, str(procedure_id)])
 
 
+def delete_one(tx: Transaction, home: str, procedure_id: UUID, number: int) -> None:
+    sql = "DELETE FROM procedure_versions WHERE project = ? AND procedure_id = ? AND number = ?"
+    tx.run(sql, [home, str(procedure_id), number])
+
+
 def delete_earlier_learned(tx: Transaction, home: str, procedure: Procedure) -> None:
     """They may quote an episode that has been forgotten."""
     tx.run(

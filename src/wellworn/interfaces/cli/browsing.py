@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.errors import NotFoundError
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.fixes import say_fix
+from wellworn.interfaces.cli.shared import App, first_found, json_option, say, say_json, say_table
 from wellworn.model.ids import short
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
-    from wellworn.model.procedure import Procedure
+    from wellworn.model.procedure import Kind, Procedure
 
 
 @click.command("list")
@@ -22,8 +22,8 @@ if TYPE_CHECKING:
 @click.pass_obj
 def list_procedures(app: App, cautions: bool, retired: bool, as_json: bool) -> None:
     """List the procedures, best supported first."""
-    kind = "caution" if cautions else None if retired else "method"
-    found = app.memory.procedures.list(kind=kind, retired=retired)  # type: ignore[arg-type]
+    kind: Kind | None = "caution" if cautions else None if retired else "method"
+    found = app.memory.procedures.list(kind=kind, retired=retired)
     found.sort(key=lambda each: -(each.support.runs + each.standing.successes))
     if as_json:
         say_json(found)
@@ -58,18 +58,22 @@ def _marks(procedure: Procedure) -> list[str]:
 @json_option
 @click.pass_obj
 def show(app: App, id: str, wire: bool, as_json: bool) -> None:
-    """Show a procedure in full.
+    """Show a procedure or a fix in full.
 
     ID is its name, the start of its id, or the id of an offer or hint that named it.
     """
-    try:
-        procedure = app.memory.procedures.get(id)
-    except NotFoundError as unknown:
-        try:
-            procedure = app.memory.open_hint(id)
-        except NotFoundError:
-            raise unknown from None
-    if wire or as_json:
+    from wellworn.model.fix import Fix
+
+    memory = app.memory
+    procedure: Procedure | Fix = first_found(
+        f"no procedure, fix or hint has the id {id}",
+        lambda: memory.procedures.get(id),
+        lambda: memory.open_hint(id),
+        lambda: memory.fixes.get(id),
+    )
+    if isinstance(procedure, Fix):
+        say_fix(procedure, as_json)
+    elif wire or as_json:
         say_json(procedure.to_wire() if wire else procedure)
     else:
         say_procedure(procedure)

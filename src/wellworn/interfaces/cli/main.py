@@ -1,5 +1,6 @@
 """The top of the command line: global options, the table of commands, and exit statuses."""
 
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -19,7 +20,7 @@ COMMANDS = {
         "fix": "fixes:fix",
         "rate": "rate:rate",
     },
-    "Procedures": {
+    "Procedures and fixes": {
         "add": "editing:add",
         "list": "browsing:list_procedures",
         "show": "browsing:show",
@@ -28,6 +29,7 @@ COMMANDS = {
         "history": "browsing:history",
         "restore": "editing:restore",
         "retire": "editing:retire",
+        "fixes": "fixes:fixes",
     },
     "Tasks, facts and episodes": {
         "task": "tasks:task",
@@ -39,6 +41,7 @@ COMMANDS = {
         "export": "transfer:export",
         "import": "transfer:import_",
         "forget": "forget:forget",
+        "reindex": "recall:reindex",
     },
 }
 _HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
@@ -99,6 +102,7 @@ def cli(ctx: click.Context, store: str | None, project: str | None, subject: str
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a pool costs more than it saves here
     # Pipes on Windows default to a code page that cannot hold what people store.
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure") and not stream.isatty():

@@ -1,9 +1,10 @@
 """`wellworn rate`"""
 
+from functools import partial
+
 import click
 
-from wellworn.errors import NotFoundError
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.shared import App, first_found, json_option, say, say_json
 
 
 @click.command()
@@ -16,16 +17,14 @@ from wellworn.interfaces.cli.shared import App, json_option, say, say_json
 def rate(app: App, id: str, verdict: str, reason: str, reward: float, as_json: bool) -> None:
     """Say whether advice helped.
 
-    ID is that of an offer, as the advice shows it, or that of a procedure.
+    ID is that of an offer, as the advice shows it, or that of a procedure or a fix.
     """
     helped = verdict == "helped"
-    try:
-        app.memory.rate(id, helped, reason=reason, reward=reward)
-    except NotFoundError:
-        try:
-            app.memory.procedures.rate(id, helped, reason=reason, reward=reward)
-        except NotFoundError as error:
-            raise NotFoundError(f"no offer or procedure has the id {id}") from error
+    raters = (app.memory.rate, app.memory.procedures.rate, app.memory.fixes.rate)
+    first_found(
+        f"no offer, procedure or fix has the id {id}",
+        *(partial(rater, id, helped, reason=reason, reward=reward) for rater in raters),
+    )
     if as_json:
         say_json({"id": id, "helped": helped})
     else:

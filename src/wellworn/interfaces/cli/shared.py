@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from wellworn.errors import NotFoundError
 from wellworn.text.plain import one_line, plain
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
     from wellworn.api.session import Session
+
+T = TypeVar("T")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -42,6 +46,14 @@ class App:
     def close(self) -> None:
         if self._memory is not None:
             self._memory.close()
+
+
+def first_found(otherwise: str, *lookups: Callable[[], T]) -> T:
+    """For an id that may be of several kinds."""
+    for lookup in lookups:
+        with suppress(NotFoundError):
+            return lookup()
+    raise NotFoundError(otherwise)
 
 
 def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:

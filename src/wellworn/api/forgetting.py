@@ -1,0 +1,82 @@
+"""Forget by text, conversation or date, and reach everything that was derived."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from uuid import UUID
+
+from wellworn.api import episodes as episode_operations
+from wellworn.api.fixes import Fixes
+from wellworn.api.procedures import Procedures
+from wellworn.api.session import Session
+from wellworn.model.selection import Erased, Selection
+from wellworn.store import episodes, facts, fixes, offers, procedures, subjects, tasks, versions
+from wellworn.store.dialect import Transaction
+
+
+class _OnlyLookingError(Exception):
+    """Rolls a dry run back. Doing the real work is the only way to know all that would go."""
+
+
+def forget(session: Session, wanted: Selection, *, dry_run: bool = False) -> list[Erased]:
+    erased: list[Erased] = []
+    only = session.scope.subject
+    with suppress(_OnlyLookingError), session.write(embed=True, erase=True) as tx:
+        lessons_before = _lessons(tx, session.project)
+        for subject in [only] if only else ["", *subjects.names(tx, session.project)]:
+            erased += _erase_private(session.about(subject), tx, wanted)
+        if wanted.reaches_written_lessons and not only:
+            erased += _erase_shared(session, tx, wanted)
+        lessons_after = _lessons(tx, session.project)
+        erased += [lesson for id, lesson in lessons_before.items() if id not in lessons_after]
+        if dry_run:
+            raise _OnlyLookingError
+    return erased
+
+
+def _lessons(tx: Transaction, project: str) -> dict[UUID, Erased]:
+    found = [Erased("procedure", id, goal) for id, goal in procedures.goals(tx, project).items()]
+    found += [Erased("fix", fix.id, fix.error) for fix in fixes.listed(tx, project)]
+    return {lesson.id: lesson for lesson in found}
+
+
+def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list[Erased]:
+    scope = session.scope
+    work = [
+        Erased("episode", episode.uuid, episode.goal)
+        for episode in episodes.every(tx, scope)
+        if wanted.holds(episode, episode.at, episode.conversation)
+    ] + [
+        Erased("task", whole.task.id, whole.task.goal)
+        for whole in tasks.every(tx, scope)
+        if wanted.holds(whole, whole.task.opened_at, whole.task.key)
+    ]
+    made = [o for o in offers.of_subject(tx, scope) if wanted.holds(o, o.at, o.conversation)]
+    offers.erase(tx, scope.project, made)
+    facts_before = facts.current(tx, scope)
+    episode_operations.erase(session, tx, {item.id for item in work})
+    if wanted.reaches_written_lessons:
+        for fact_id in {f.id for f in facts.every(tx, scope) if wanted.holds(f, f.since)}:
+            facts.delete(tx, scope, fact_id)
+    left = {fact.id for fact in facts.current(tx, scope)}
+    gone = [Erased("fact", fact.id, fact.key) for fact in facts_before if fact.id not in left]
+    return [*work, *gone, *(Erased("offer", offer.id, offer.query) for offer in made)]
+
+
+def _erase_shared(session: Session, tx: Transaction, wanted: Selection) -> Iterator[Erased]:
+    """Whatever lessons still meet the selection. Yields only the versions erased by themselves."""
+    project = session.project
+    for fix in fixes.listed(tx, project):
+        if wanted.holds(fix, fix.created_at):
+            Fixes(session).forget(fix.id)
+    for procedure_id in procedures.goals(tx, project):
+        procedure = procedures.find(tx, project, procedure_id)
+        if procedure.is_global:  # other projects rely on it, so it goes by its id alone
+            continue
+        history = versions.stored(tx, project, procedure_id)
+        if wanted.holds([procedure, history[-1:]], procedure.created_at):
+            Procedures(session).forget(procedure_id)
+            continue
+        for version in history[:-1]:
+            if wanted.holds(version, version.at):
+                versions.delete_one(tx, project, procedure_id, version.number)
+                yield Erased("version", procedure_id, f"{version.number} of {procedure.goal}")

@@ -1,0 +1,90 @@
+"""What to forget, and the account of what was forgotten."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from wellworn.errors import InputError
+from wellworn.model.codec import to_builtins
+from wellworn.model.instant import When, moment_of
+
+_SHORTEST_TEXT = 3  # anything shorter is in nearly every item
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    text: str | None = None
+    conversation: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+    @classmethod
+    def of(
+        cls,
+        text: str | None,
+        conversation: str | None,
+        since: When | None,
+        until: When | None,
+        *,
+        everything: bool,
+    ) -> Selection:
+        if everything == any(given is not None for given in (text, conversation, since, until)):
+            raise InputError("give a text, a conversation or a date to forget, or else everything")
+        if text is not None and (not isinstance(text, str) or len(text.strip()) < _SHORTEST_TEXT):
+            raise InputError(f"the text to forget needs {_SHORTEST_TEXT} characters or more")
+        if conversation == "":
+            raise InputError("the conversation to forget needs an id")
+        return cls(
+            text and text.strip().casefold(),
+            conversation,
+            None if since is None else moment_of(since, "since"),
+            None if until is None else moment_of(until, "until"),
+        )
+
+    def holds(self, item: object, at: datetime | None, conversation: str = "") -> bool:
+        return (
+            self.conversation in (None, conversation)
+            and (self.since is None or (at is not None and at >= self.since))
+            and (self.until is None or (at is not None and at < self.until))
+            and (self.text is None or self.quoted_in(item))
+        )
+
+    def quoted_in(self, item: object) -> bool:
+        text = self.text
+        return text is not None and any(text in t.casefold() for t in _texts(to_builtins(item)))
+
+    @property
+    def reaches_written_lessons(self) -> bool:
+        """A date names work that was done then, not what somebody wrote down for keeps."""
+        return self.text is not None or self == Selection()
+
+
+# The values of these are ours, not anybody's words: forgetting "live" must not erase everything.
+_BOOKKEEPING = frozenset({"basis", "complexity", "kind", "level", "origin", "outcome", "status"})
+# The keys under these are somebody's words too.
+_FREE_FORM = frozenset({"input", "state", "value"})
+
+
+def _texts(data: object, free_form: bool = False) -> Iterator[str]:
+    if isinstance(data, dict):
+        for key, value in data.items():
+            if free_form:
+                yield key
+            if free_form or key not in _BOOKKEEPING:
+                yield from _texts(value, free_form or key in _FREE_FORM)
+    elif isinstance(data, list | tuple):
+        for value in data:
+            yield from _texts(value, free_form)
+    elif isinstance(data, str) or (free_form and isinstance(data, int | float)):
+        yield str(data)
+
+
+@dataclass(frozen=True, slots=True)
+class Erased:
+    kind: Literal["episode", "task", "fact", "offer", "procedure", "version", "fix"]
+    id: UUID
+    title: str
