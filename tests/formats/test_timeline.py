@@ -38,6 +38,8 @@ def read(text, name="bake_bread-07"):
         PLAIN.encode("cp1252"),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", "\r"),
+        f"```csv\n{PLAIN}```\n",
+        PLAIN.replace("180.5", "１８０．５").replace("no,,yes", "no,#DIV/0!,yes"),
         PLAIN.replace("\n", ",,\n,,,\n"),
         "sep=;\n" + PLAIN.replace(",", ";").replace("Hot;", "Hot,").replace("0.5", "0,5"),
         PLAIN.replace(",", "\t").replace("Hot\t", "Hot,"),
@@ -122,6 +124,7 @@ def test_a_number_is_read_in_the_light_of_the_others(cells, expected):
         ("action,outcome\nMix,tasty\n", 2, "success, failure or unknown"),
         ("action;tank.level\nPump;1,250\n", 2, "1250 or 1.250"),
         ("action,tank.level\nPump,5 ml\nPump,2 l\n", 3, "one unit"),
+        ("action,tank.level\n" + "Pump,5\n" * 9 + "Pump,about 6\n", 11, "among numbers"),
         ("action,tank.level,tank.level\nPump,1,2\n", 1, "two columns"),
     ],
 )

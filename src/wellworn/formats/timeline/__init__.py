@@ -14,9 +14,13 @@ from wellworn.model.episode import Episode, Outcome, Start, Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
 
+__all__ = ["NAME", "LineError", "is_timeline", "read_timeline"]
+
 NAME = "timeline"
 # Times that begin later than this are read from a clock, not counted from the run's beginning.
 LATEST_FIRST_SECOND = 3600
+# In a column with more numbers than this, a word is a slip, and would spoil its thresholds.
+NUMERIC_SHARE = 0.8
 INPUT_PREFIX = "input."
 _DAY = re.compile(r"\d{1,4}[/.-]\w{1,3}[/.-]\d{1,4},? +(?=\d+:)")
 
@@ -54,6 +58,12 @@ class _Reader:
             row.cells.get(name, "") for row in table.rows for name in ("time", *table.readings)
         )
         self._units: dict[str, str] = {}
+        self._numeric = {name for name in table.readings if self._holds_numbers(name)}
+
+    def _holds_numbers(self, name: str) -> bool:
+        cells = [row.cells.get(name, "") for row in self._table.rows]
+        numbers = [values.is_quantity(cell) for cell in cells if not values.is_missing(cell)]
+        return not name.startswith(INPUT_PREFIX) and sum(numbers) > NUMERIC_SHARE * len(numbers)
 
     def episode(self, rows: list[Row], name: str, run: str) -> Episode:
         first, *steps = _joined([self._step(row, time) for row, time in self._in_order(rows)])
@@ -63,7 +73,8 @@ class _Reader:
         outcome = _outcome(rows)
         begun = values.date_and_time(_first(rows, "time"))
         # Files are renamed and their names recur, so a run is known by what it holds.
-        content = [goal, run, _first(rows, "time"), [(s.action, s.time, s.state) for s in steps]]
+        clock = min(row.cells.get("time", "") for row in rows)
+        content = [goal, run, clock, [(s.action, s.time, s.observation, s.state) for s in steps]]
         return Episode(
             goal=goal,
             steps=tuple(steps),
@@ -136,6 +147,8 @@ class _Reader:
             return values.TRUTHS[cell.casefold()]
         quantity = None if re.fullmatch(r"0\d+", cell) else self._numbers.quantity(cell)
         if quantity is None:
+            if name in self._numeric and not values.is_quantity(cell):
+                raise InputError(f"{name} is {cell!r} among numbers; write one, or leave it blank")
             return cell
         number, unit = quantity
         if unit and (usual := self._units.setdefault(name, unit)) != unit:

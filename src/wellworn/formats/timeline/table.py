@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from wellworn.errors import FormatError
+from wellworn.text.plain import plain
 
 SEPARATORS = ",;\t|"
 MOST_ROWS_ABOVE_HEADER = 30
@@ -23,6 +24,8 @@ COLUMNS = {
     "outcome": ("outcome",),
     "episode": ("episode", "episode id", "demonstration", "demo", "run", "run id"),
 }
+# The wide digits of East Asian keyboards, a space that does not break, and two that do not show.
+_SAME_SIGNS = str.maketrans("０１２３４５６７８９．－\xa0", "0123456789.- ", "\ufeff\u200b")
 _UNIT = re.compile(r"\s*[(\[](.*)[)\]]$|[_ ](s|sec|seconds|ms|min|minutes)$", re.IGNORECASE)
 _READING = re.compile(r"[^\W\d][\w -]*(\.[\w -]+)+")
 _HEADING = re.compile(r"#?\s*(goal|outcome)\s*(?::(.*)|$)", re.IGNORECASE | re.DOTALL)
@@ -104,7 +107,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     line = 1
     try:
         for record in reader:
-            if any(cells := [cell.strip(" \t\n\xa0\ufeff\u200b") for cell in record]):
+            if any(cells := [plain(cell).translate(_SAME_SIGNS).strip() for cell in record]):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
@@ -158,7 +161,7 @@ def _heading(cells: list[str], separator: str) -> dict[str, str]:
 
 
 def _is_comment(cells: list[str], columns: dict[str, int]) -> bool:
-    return cells[0].startswith("#") and (columns.get("time") == 0 or not any(cells[1:]))
+    return cells[0].startswith(("#", "```")) and (columns.get("time") == 0 or not any(cells[1:]))
 
 
 def _cells(

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from wellworn.errors import InputError
 
 MISSING = frozenset({"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "\\n"})
+_NO_READING = re.compile(r"[-+]?(inf|infinity|∞)|#[a-z/0]+[!?]")
 TRUTHS = dict.fromkeys(("true", "yes", "wahr", "vrai", "verdadero"), True) | dict.fromkeys(
     ("false", "no", "falsch", "faux", "falso"), False
 )
@@ -74,7 +75,11 @@ def _decimal_mark(digits: str) -> str | None:
 
 
 def is_missing(cell: str) -> bool:
-    return cell.casefold() in MISSING
+    return cell.casefold() in MISSING or bool(_NO_READING.fullmatch(cell.casefold()))
+
+
+def is_quantity(cell: str) -> bool:
+    return bool(_QUANTITY.fullmatch(cell))
 
 
 def worked(cell: str) -> bool | None:

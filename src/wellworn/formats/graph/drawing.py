@@ -1,0 +1,110 @@
+"""A graph as a diagram, in Mermaid or in Graphviz's DOT."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import wrap
+
+from wellworn.model.graph import DONE, Exit, Graph, State
+from wellworn.model.graph.routes import ABORTED, routes, target
+from wellworn.text.plain import plain
+
+LABEL_WIDTH = 48
+
+
+@dataclass(frozen=True, slots=True)
+class _Arrow:
+    source: str
+    target: str
+    label: list[str]
+    setback: bool = False
+
+
+def to_mermaid(graph: Graph) -> str:
+    ids, arrows = _ids(graph), list(_arrows(graph))
+    lines = ["flowchart TD", f"  start([{_mermaid(_wrapped(graph.goal))}])"]
+    for number, milestone in enumerate(graph.milestones, 1):
+        lines.append(f"  subgraph m{number}[{_mermaid(_wrapped(milestone.name or milestone.id))}]")
+        lines += [f"    {ids[state.id]}[{_mermaid(_label(state))}]" for state in milestone.states]
+        lines.append("  end")
+    lines += [f'  {name}(["{name}"])' for name in _ends(arrows)]
+    for arrow in arrows:
+        label = f"|{_mermaid(arrow.label)}|" if arrow.label else ""
+        lines.append(f"  {arrow.source} {'-.->' if arrow.setback else '-->'}{label} {arrow.target}")
+    return "\n".join(lines) + "\n"
+
+
+def to_dot(graph: Graph) -> str:
+    ids, arrows = _ids(graph), list(_arrows(graph))
+    lines = [
+        "digraph procedure {",
+        '  graph [fontname="Helvetica", style=rounded, color=gray, labeljust=l];',
+        '  node [fontname="Helvetica", fontsize=11, shape=box];',
+        '  edge [fontname="Helvetica", fontsize=10];',
+        f"  start [shape=box, style=rounded, label={_dot(_wrapped(graph.goal))}];",
+    ]
+    for number, milestone in enumerate(graph.milestones, 1):
+        lines.append(f"  subgraph cluster_{number} {{")
+        lines.append(f"    label={_dot(_wrapped(milestone.name or milestone.id))};")
+        lines += [f"    {ids[s.id]} [label={_dot(_label(s))}];" for s in milestone.states]
+        lines.append("  }")
+    lines += [f"  {name} [shape=oval];" for name in _ends(arrows)]
+    for arrow in arrows:
+        style = ", style=dashed" if arrow.setback else ""
+        lines.append(f"  {arrow.source} -> {arrow.target} [label={_dot(arrow.label)}{style}];")
+    return "\n".join([*lines, "}"]) + "\n"
+
+
+def _ids(graph: Graph) -> dict[str, str]:
+    """A graph's own ids may be keywords of either language."""
+    states = {state.id: f"s{number}" for number, state in enumerate(graph.states(), 1)}
+    return states | {DONE: "done", ABORTED: "aborted"}
+
+
+def _ends(arrows: list[_Arrow]) -> list[str]:
+    return [end for end in ("done", "aborted") if any(arrow.target == end for arrow in arrows)]
+
+
+def _arrows(graph: Graph) -> Iterator[_Arrow]:
+    ids, following = _ids(graph), routes(graph)
+    yield _Arrow("start", "s1", [])
+    for state in graph.states():
+        for way in state.exits or [Exit(to=following[state.id][0])]:
+            label = _wrapped(_caption(way))
+            yield _Arrow(ids[state.id], ids[target(state, way)], label, way.kind != "advance")
+
+
+def _caption(way: Exit) -> str:
+    limits = [f"{way.limit}×" if way.limit else "", f"{way.timeout:g} s" if way.timeout else ""]
+    words = [
+        "" if way.kind == "advance" else way.kind,
+        f"(up to {', '.join(filter(None, limits))})" if any(limits) else "",
+        f"when {way.when}" if way.when else "",
+    ]
+    return " ".join(filter(None, words))
+
+
+def _label(state: State) -> list[str]:
+    lines = _wrapped(state.name or state.id)
+    for group in state.groups:
+        if group.for_each:
+            lines += _wrapped(f"for each {group.for_each.name} of {group.for_each.of}:")
+        for action in group.actions:
+            lines += _wrapped(
+                f"• {action.do}" + (f", until {action.until}" if action.until else "")
+            )
+    return lines
+
+
+def _wrapped(text: str) -> list[str]:
+    return wrap(plain(text), LABEL_WIDTH)
+
+
+def _mermaid(lines: list[str]) -> str:
+    escaped = (re.sub(r'["#&<>`|%\\]', lambda sign: f"#{ord(sign[0])};", line) for line in lines)
+    return f'"{"<br/>".join(escaped) or " "}"'
+
+
+def _dot(lines: list[str]) -> str:
+    escaped = (re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") + r"\l" for line in lines)
+    return f'"{"".join(escaped)}"'

@@ -1,0 +1,131 @@
+"""Loads, checks and saves a graph's file."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from uuid import uuid4
+
+from wellworn.errors import FormatError, InputError
+from wellworn.formats.graph.fields import misfits
+from wellworn.formats.graph.located import Located, TextError, read_json, read_yaml
+from wellworn.formats.graph.styles import ENDINGS, export_graph
+from wellworn.formats.graph.writing import with_comments_of
+from wellworn.model.graph import FORMAT, Graph
+from wellworn.model.graph.validation import Flaw, flaws
+
+MOST_BYTES = 16 << 20
+MOST_PROBLEMS = 50
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, slots=True)
+class FileProblem:
+    path: str
+    line: int
+    column: int
+    message: str
+    fatal: bool = True
+
+    def __str__(self) -> str:
+        level = "" if self.fatal else "warning: "
+        return f"{self.path}:{self.line}:{self.column}: {level}{self.message}"
+
+
+def load_graph(path: PathLike) -> Graph:
+    """Read a graph from YAML or JSON. A FormatError lists what is wrong, by line and column."""
+    graph, problems = check_graph_file(path)
+    if graph is None:
+        raise FormatError("\n".join(str(problem) for problem in problems if problem.fatal))
+    return graph
+
+
+def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
+    """The graph if it can be used, and its problems in the order of the file."""
+    file = _as_path(path)
+    text = _read(file)
+    try:
+        located = read_json(text) if file.suffix.lower() == ".json" else read_yaml(text)
+    except TextError as error:
+        return None, [FileProblem(str(file), *error.position, str(error))]
+    graph, found = _graph_in(located)
+    found = sorted(found, key=lambda flaw: not flaw.fatal)[:MOST_PROBLEMS]
+    problems = [
+        FileProblem(str(file), *located.position(flaw.place), flaw.message, flaw.fatal)
+        for flaw in found
+    ]
+    usable = None if any(flaw.fatal for flaw in found) else graph
+    return usable, sorted(problems, key=lambda problem: (problem.line, problem.column))
+
+
+def save_graph(graph: Graph, path: PathLike, *, format: str | None = None) -> None:
+    """Write a graph in the format that the path's ending names. A YAML file keeps its comments."""
+    file = _as_path(path)
+    format = format or format_of(file)
+    text = export_graph(graph, format)
+    if format == "yaml" and file.is_file():
+        text = with_comments_of(_read(file), text)
+    write_whole(file, text)
+
+
+def format_of(file: Path) -> str:
+    if file.suffix.lower() not in ENDINGS:
+        raise InputError(f"{file}: a graph's file name ends in one of {', '.join(ENDINGS)}")
+    return ENDINGS[file.suffix.lower()]
+
+
+def write_whole(file: Path, text: str) -> None:
+    """A person's edits may be in the file, so it is replaced at once or not at all."""
+    real = Path(os.path.realpath(file))
+    if real.exists() and not real.is_file():
+        raise FormatError(f"{file}: cannot be written: it is not a file")
+    draft = real.with_name(f".{uuid4().hex}.tmp")
+    try:
+        try:
+            with draft.open("x", encoding="utf-8", newline="\n") as stream:
+                stream.write(text)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if real.exists():
+                shutil.copymode(real, draft)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FormatError(f"{file}: cannot be written: {error.strerror}") from error
+
+
+def _as_path(path: PathLike) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"expected the path of a graph's file, not {type(path).__name__}")
+    return Path(path).expanduser()
+
+
+def _read(file: Path) -> str:
+    try:
+        with file.open("rb") as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise FormatError(f"{file}: a graph's file holds at most {MOST_BYTES >> 20} MB")
+        wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
+    except OSError as error:
+        raise FormatError(f"{file}: cannot be read: {error.strerror}") from error
+    except UnicodeError as error:
+        raise FormatError(f"{file}: not UTF-8 text; save it as UTF-8") from error
+
+
+def _graph_in(located: Located) -> tuple[Graph | None, list[Flaw]]:
+    document = located.data
+    if not isinstance(document, dict) or "milestones" not in document:
+        return None, [Flaw((), "not a graph: a graph is a mapping with `goal` and `milestones`")]
+    version = document.get("format")
+    if isinstance(version, int) and not 1 <= version <= FORMAT:
+        problem = f"the graph has format {version}; this release reads up to {FORMAT}"
+        return None, [Flaw(("format",), problem)]
+    if found := list(islice(misfits(Graph, document), MOST_PROBLEMS)):
+        return None, found
+    graph = Graph.from_document(document)
+    return graph, flaws(graph)

@@ -1,0 +1,212 @@
+"""Reads YAML or JSON into plain data, and remembers where in the text each value stands."""
+
+import json
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import yaml
+
+from wellworn.errors import FormatError
+from wellworn.model.graph.validation import Place
+
+MOST_DEPTH = 48
+MOST_VALUES = 1_000_000
+# A few aliases of aliases can stand for billions of values.
+MOST_ALIASED_VALUES = 20_000
+
+NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?\Z", re.ASCII)
+# Fewer than YAML 1.1 has, where `on` is true, `1:30` is 90 and `007` is 7.
+_WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None, "": None}
+_JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s\[\]{},:"]+')
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_LONGEST_NUMBER = 100
+
+
+class Position(NamedTuple):
+    """Counted from 1."""
+
+    line: int
+    column: int
+
+
+class TextError(FormatError):
+    def __init__(self, position: Position, message: str) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+@dataclass
+class Located:
+    data: Any = None
+    positions: dict[Place, Position] = field(default_factory=dict)
+    """In a mapping it is the key's position."""
+
+    def position(self, place: Place) -> Position:
+        """Of the value, or of the nearest thing around it that the text has."""
+        while place and place not in self.positions:
+            place = place[:-1]
+        return self.positions.get(place, Position(1, 1))
+
+
+@dataclass
+class _Open:
+    value: dict[str, Any] | list[Any]
+    place: Place
+    key: str | None = None
+
+
+class _Builder:
+    """Takes the values of a text in the order that they are written."""
+
+    def __init__(self) -> None:
+        self.result = Located()
+        self._open: list[_Open] = []
+
+    @property
+    def wants_key(self) -> bool:
+        return (
+            bool(self._open)
+            and isinstance(self._open[-1].value, dict)
+            and self._open[-1].key is None
+        )
+
+    def key(self, name: str, position: Position) -> None:
+        inner = self._open[-1]
+        if name in inner.value:
+            raise TextError(position, f"the key {name!r} is given twice")
+        inner.key = name
+        self.result.positions[*inner.place, name] = position
+
+    def add(self, value: Any, position: Position) -> Place:
+        if self.wants_key:
+            raise TextError(position, "a key must be a text; put quotes around a text with braces")
+        if len(self.result.positions) > MOST_VALUES:
+            raise TextError(position, f"a graph holds at most {MOST_VALUES:,} values")
+        place: Place = ()
+        if not self._open:
+            self.result.data = value
+        elif isinstance((inner := self._open[-1]).value, list):
+            place = (*inner.place, len(inner.value))
+            inner.value.append(value)
+        else:
+            key, inner.key = inner.key or "", None
+            place, inner.value[key] = (*inner.place, key), value
+        self.result.positions.setdefault(place, position)
+        return place
+
+    def open(self, value: dict[str, Any] | list[Any], position: Position) -> None:
+        if len(self._open) >= MOST_DEPTH:
+            raise TextError(position, f"values are nested more than {MOST_DEPTH} deep")
+        self._open.append(_Open(value, self.add(value, position)))
+
+    def close(self) -> None:
+        self._open.pop()
+
+    def repeat(self, value: Any, position: Position) -> int:
+        """Adds a copy of a finished value, and says how many values that was."""
+        if not isinstance(value, dict | list):
+            self.add(value, position)
+            return 1
+        self.open(type(value)(), position)
+        count = 1
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(key, str):
+                self.key(key, position)
+            count += self.repeat(item, position)
+        self.close()
+        return count
+
+
+def read_json(text: str) -> Located:
+    try:
+        json.loads(text, parse_int=str)
+    except json.JSONDecodeError as error:
+        raise TextError(Position(error.lineno, error.colno), f"bad JSON: {error.msg}") from error
+    except RecursionError:
+        raise TextError(Position(1, 1), f"values are nested more than {MOST_DEPTH} deep") from None
+    builder, starts = _Builder(), [0, *(found.end() for found in re.finditer("\n", text))]
+    for token in _JSON_TOKEN.finditer(text):
+        line = bisect_right(starts, token.start())
+        position, word = Position(line, token.start() - starts[line - 1] + 1), token[0]
+        if word in ("{", "["):
+            builder.open({} if word == "{" else [], position)
+        elif word in ("}", "]"):
+            builder.close()
+        elif builder.wants_key:
+            builder.key(_json_text(word), position)
+        else:
+            builder.add(_json_text(word) if word[0] == '"' else _bare_value(word), position)
+    return builder.result
+
+
+def read_yaml(text: str) -> Located:
+    reader = _YamlReader()
+    try:
+        for event in yaml.parse(text, _LOADER):
+            reader.take(event)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        position = Position(mark.line + 1, mark.column + 1) if mark else Position(1, 1)
+        raise TextError(position, f"bad YAML: {error.problem}{_advice(text, position)}") from error
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
+        raise TextError(Position(line, 1), f"bad YAML: {error.reason}") from error
+    return reader.builder.result
+
+
+class _YamlReader:
+    def __init__(self) -> None:
+        self.builder = _Builder()
+        self._anchors: dict[str | None, Any] = {}
+        self._unfinished: list[tuple[str | None, Any]] = []
+        self._aliased = 0
+
+    def take(self, event: Any) -> None:
+        position = Position(event.start_mark.line + 1, event.start_mark.column + 1)
+        if getattr(event, "tag", None):
+            raise TextError(position, "YAML tags are not read; put quotes around a text with `!`")
+        if isinstance(event, yaml.ScalarEvent) and self.builder.wants_key:
+            self.builder.key(event.value, position)
+        elif isinstance(event, yaml.ScalarEvent):
+            self._anchors[event.anchor] = event.value if event.style else _bare_value(event.value)
+            self.builder.add(self._anchors[event.anchor], position)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            value: Any = {} if isinstance(event, yaml.MappingStartEvent) else []
+            self._unfinished.append((event.anchor, value))
+            self.builder.open(value, position)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            self._anchors.update([self._unfinished.pop()])
+            self.builder.close()
+        elif isinstance(event, yaml.AliasEvent):
+            self._alias(event.anchor, position)
+        elif isinstance(event, yaml.DocumentStartEvent) and self.builder.result.positions:
+            raise TextError(position, "a file holds one graph, and a second document begins here")
+
+    def _alias(self, anchor: str | None, position: Position) -> None:
+        if anchor not in self._anchors:
+            raise TextError(position, f"the alias *{anchor} names nothing that is complete above")
+        self._aliased += self.builder.repeat(self._anchors[anchor], position)
+        if self._aliased > MOST_ALIASED_VALUES:
+            raise TextError(position, f"aliases stand for more than {MOST_ALIASED_VALUES:,} values")
+
+
+def _bare_value(word: str) -> Any:
+    if len(word) <= _LONGEST_NUMBER and NUMBER.match(word):
+        return int(word) if word.lstrip("+-").isdigit() else float(word)
+    return _WORDS.get(word.lower(), word)
+
+
+def _json_text(word: str) -> str:
+    text: str = json.loads(word)
+    return text.encode(errors="replace").decode()
+
+
+def _advice(text: str, position: Position) -> str:
+    line = "".join(text.split("\n")[position.line - 1 : position.line])
+    if "\t" in line:
+        return "; indent with spaces, not tabs"
+    if ": {" in line or line.count(": ") > 1:
+        return "; put quotes around a text that starts with a brace or holds a colon"
+    return ""

@@ -1,0 +1,37 @@
+"""The file beside a compiled graph that holds its demonstrations and how it was first compiled.
+
+With it, more demonstrations can be added later, and a person's edits be told from the rest.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from wellworn.errors import FormatError, InputError
+from wellworn.formats.graph.files import write_whole
+from wellworn.model.codec import from_json, to_json
+from wellworn.model.episode import Episode
+from wellworn.model.graph import Graph
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    compiled: Graph
+    demonstrations: tuple[Episode, ...]
+
+
+def sources_path(graph_file: Path) -> Path:
+    return graph_file.with_name(f"{graph_file.name}.sources")
+
+
+def load_sources(graph_file: Path) -> Sources | None:
+    file = sources_path(graph_file)
+    if not file.is_file():
+        return None
+    try:
+        return from_json(Sources, file.read_bytes(), f"{file} is damaged")
+    except InputError as error:
+        raise FormatError(str(error)) from error
+
+
+def save_sources(sources: Sources, graph_file: Path) -> None:
+    write_whole(sources_path(graph_file), to_json(sources) + "\n")

@@ -1,0 +1,65 @@
+"""A graph told as a list of steps and warnings, for those who read advice and run no guide."""
+
+from wellworn.model.graph import templates
+from wellworn.model.graph.actions import Action, ActionGroup
+from wellworn.model.graph.routes import reachable, routes
+from wellworn.model.graph.structure import Exit, Graph, State
+from wellworn.model.procedure import ProcedureStep
+
+
+def goal_of(graph: Graph) -> str:
+    return _worded(graph.goal, graph)
+
+
+def steps_of(graph: Graph) -> list[ProcedureStep]:
+    """Every action in turn. One that is only reached after a setback is an optional step."""
+    onward = routes(graph) | {
+        state.id: [way.to for way in state.exits if way.kind == "advance"]
+        for state in graph.states()
+        if state.exits
+    }
+    usual = reachable(onward, list(onward)[:1])
+    steps: list[ProcedureStep] = []
+    for state in graph.states():
+        for group in state.groups:
+            for action in group.actions:
+                step = ProcedureStep(
+                    order=len(steps) + 1,
+                    action=_worded(_instruction(action, group), graph),
+                    expected_result=_worded(str(action.until), graph) if action.until else None,
+                    optional=action.optional or state.id not in usual,
+                )
+                steps.append(step)
+    return steps
+
+
+def warnings_of(graph: Graph) -> list[str]:
+    states = {state.id: state for state in graph.states()}
+    lines = [f"Stop unless {invariant}." for invariant in graph.invariants]
+    lines += [f"This cannot be undone: {a.do}" for a in graph.actions() if a.irreversible]
+    for state in states.values():
+        lines += [_setback(state, way, states) for way in state.exits if way.kind != "advance"]
+    return [_worded(line, graph) for line in dict.fromkeys(lines)]
+
+
+def _instruction(action: Action, group: ActionGroup) -> str:
+    arguments = ", ".join(f"{key}={templates.show(v)}" for key, v in action.parameters.items())
+    text = f"{action.do} ({arguments})" if arguments else action.do
+    loop = group.for_each
+    return f"For each {loop.name} of {loop.of}: {text}" if loop else text
+
+
+def _setback(state: State, way: Exit, states: dict[str, State]) -> str:
+    done = state.actions()
+    occasion = f'After "{done[-1].do}"' if done else f"At {state.name or state.id}"
+    occasion += f", if {way.when}" if way.when else ", otherwise"
+    ahead = states[way.to or state.id].actions() if (way.to or state.id) in states else []
+    start = f' from "{ahead[0].do}"' if ahead else ""
+    remedy = {"retry": "try again", "recover": "recover", "switch": "change method"}
+    limit = f" (at most {way.limit}×)" if way.limit else ""
+    return f"{occasion}: {remedy[way.kind] + start + limit if way.kind in remedy else 'stop'}."
+
+
+def _worded(template: str, graph: Graph) -> str:
+    defaults = {name: parameter.default for name, parameter in graph.parameters.items()}
+    return templates.sketch(template, defaults.get)
