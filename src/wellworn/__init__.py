@@ -1,6 +1,6 @@
 """Procedural memory for agents.
 
-The names in `__all__` are the public API. Each is imported on first use, so that a hook starts fast.
+The names in `__all__` are the public API. Each is imported on first use, so a hook starts fast.
 """
 
 from importlib import import_module
@@ -9,44 +9,76 @@ __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` for this alone would slow every start
 if TYPE_CHECKING:
+    from wellworn.api.asynchronous import AsyncMemory
     from wellworn.api.memory import Memory
+    from wellworn.api.tasks import Task
     from wellworn.errors import (
         ConflictError,
+        DeadlineError,
         InputError,
         NotFoundError,
         StoreError,
         WellwornError,
     )
+    from wellworn.formats.episodes import read_episodes
+    from wellworn.guide import Guide
+    from wellworn.learn.graph import compile_graph
+    from wellworn.model.advice import Advice, Offer
     from wellworn.model.context import TaskContext
     from wellworn.model.episode import Episode, Step
+    from wellworn.model.fact import Fact
+    from wellworn.model.fix import Fix, FixOffer
     from wellworn.model.procedure import Procedure, ProcedureStep
+    from wellworn.model.working import ToolCall, WorkingMemory
 
 __all__ = [
+    "Advice",
+    "AsyncMemory",
     "ConflictError",
+    "DeadlineError",
     "Episode",
+    "Fact",
+    "Fix",
+    "FixOffer",
+    "Guide",
     "InputError",
     "Memory",
     "NotFoundError",
+    "Offer",
     "Procedure",
     "ProcedureStep",
     "Step",
     "StoreError",
+    "Task",
     "TaskContext",
+    "ToolCall",
     "WellwornError",
+    "WorkingMemory",
+    "compile_graph",
+    "read_episodes",
 ]
 
 _HOMES = {
+    "Advice": "model.advice",
+    "AsyncMemory": "api.asynchronous",
     "ConflictError": "errors",
+    "DeadlineError": "errors",
     "Episode": "model.episode",
+    "Fact": "model.fact",
+    "Fix": "model.fix",
+    "FixOffer": "model.fix",
     "Guide": "guide",
     "InputError": "errors",
     "Memory": "api.memory",
     "NotFoundError": "errors",
+    "Offer": "model.advice",
     "Procedure": "model.procedure",
     "ProcedureStep": "model.procedure",
     "Step": "model.episode",
     "StoreError": "errors",
+    "Task": "api.tasks",
     "TaskContext": "model.context",
+    "ToolCall": "model.working",
     "WellwornError": "errors",
     "WorkingMemory": "model.working",
     "compile_graph": "learn.graph",

@@ -11,7 +11,7 @@ from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.formats.episodes import Problem, find_files, from_messages, read_file
 from wellworn.learn.excerpts import trimmed
-from wellworn.model.episode import Episode, Outcome
+from wellworn.model.episode import Basis, Episode, Outcome
 from wellworn.model.ids import derived_id
 from wellworn.model.report import Learned, LearnReport, Skipped
 from wellworn.store import cursors, episodes
@@ -30,8 +30,7 @@ def learn(
 ) -> LearnReport:
     intake = _Intake(session)
     paths = _own_transcripts(session) if sources is None else []
-    single = isinstance(sources, str | os.PathLike | Episode) or not isinstance(sources, Iterable)
-    for source in [] if sources is None else [sources] if single else sources:
+    for source in _each(sources):
         if isinstance(source, Episode):
             intake.add(source)
         elif isinstance(source, str | os.PathLike):
@@ -59,7 +58,7 @@ def learn_messages(
         raise InputError(f"outcome must be success, failure or unknown, not {outcome!r}")
     found = from_messages(messages)
     if found and outcome:
-        basis = None if outcome == "unknown" else "stated"
+        basis: Basis | None = None if outcome == "unknown" else "stated"
         found[-1] = replace(found[-1], outcome=outcome, basis=basis)
     return learn(session, found)
 
@@ -70,6 +69,12 @@ def admitted(session: Session, episode: Episode) -> Episode:
     subject = session.scope.subject
     # Two end users can have the very same conversation.
     return replace(kept, uuid=derived_id(subject, episode.uuid) if subject else episode.uuid)
+
+
+def _each(sources: object) -> Iterable[object]:
+    if sources is None:
+        return []
+    return sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
 
 
 def _own_transcripts(session: Session) -> list[Path]:

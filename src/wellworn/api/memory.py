@@ -22,19 +22,19 @@ if TYPE_CHECKING:
     from wellworn.api.episodes import Episodes
     from wellworn.api.facts import Facts
     from wellworn.api.fixes import Fixes
+    from wellworn.api.learning import Progress, Source
+    from wellworn.api.procedures import Procedures
     from wellworn.api.recalling import LeaveOut
     from wellworn.api.subjects import Subjects
     from wellworn.api.tasks import Tasks
+    from wellworn.model.advice import Advice
     from wellworn.model.context import TaskContext
+    from wellworn.model.episode import Episode, Outcome
     from wellworn.model.fact import Fact
     from wellworn.model.instant import When
-    from wellworn.model.selection import Erased
-    from wellworn.api.learning import Progress, Source
-    from wellworn.api.procedures import Procedures
-    from wellworn.model.advice import Advice
-    from wellworn.model.episode import Episode, Outcome
     from wellworn.model.procedure import Procedure
     from wellworn.model.report import LearnReport
+    from wellworn.model.selection import Erased
 
 
 class Memory:

@@ -1,8 +1,9 @@
 """Model values to and from JSON, checked against their type annotations."""
 
+from collections.abc import Hashable
 from datetime import datetime
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 
@@ -30,7 +31,7 @@ _ENCODER = msgspec.json.Encoder(enc_hook=_write_other)
 
 
 @cache
-def _decoder(kind: type[T]) -> msgspec.json.Decoder[T]:
+def _decoder(kind: Hashable) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(kind, dec_hook=_read_other)
 
 
@@ -53,7 +54,7 @@ def to_data(value: object) -> Any:
 
 def from_json(kind: type[T], text: str | bytes, what: str) -> T:
     try:
-        return _decoder(kind).decode(text)  # type: ignore[arg-type]
+        return cast("T", _decoder(cast("Hashable", kind)).decode(text))
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         raise InputError(f"{what}: {error}") from error
 

@@ -27,6 +27,6 @@ class Scope:
         for what, name in (("project", self.project), ("subject", self.subject)):
             if not isinstance(name, str) or plain(name) != name or len(name) > MAX_NAME_CHARACTERS:
                 raise InputError(
-                    f"a {what}'s name must be printable text, {MAX_NAME_CHARACTERS} characters at most"
+                    f"a {what}'s name must be printable, and up to {MAX_NAME_CHARACTERS} characters"
                 )
         return self

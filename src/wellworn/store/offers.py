@@ -159,7 +159,9 @@ def erase(tx: Transaction, project: str, erased: Sequence[OfferRecord]) -> None:
     """Erase offers with their prompts and reasons. The counts, which quote nothing, stay."""
     uses.erase_of_offers(tx, project, [offer.id for offer in erased])
     for batch in batches(str(offer.id) for offer in erased):
-        tx.run(f"DELETE FROM offers WHERE project = ? AND id IN ({marks(batch)})", [project, *batch])
+        tx.run(
+            f"DELETE FROM offers WHERE project = ? AND id IN ({marks(batch)})", [project, *batch]
+        )
     for offer in erased:
         if offer.reason and standings.get(tx, project, offer.item_id).reason == offer.reason:
             standings.assign(tx, project, offer.item_id, reason="")

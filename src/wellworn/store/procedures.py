@@ -90,9 +90,8 @@ def stored_twin(tx: Transaction, project: str, procedure: Procedure) -> Procedur
 
 def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
     """The stored procedure with this name, this id, or an id that begins so."""
-    if isinstance(wanted, str) and wanted.isprintable():
-        if named := stored_by_name(tx, project, wanted):
-            return named
+    if str(wanted).isprintable() and (named := stored_by_name(tx, project, str(wanted))):
+        return named
     procedure_id = find_id(tx, "procedures", "procedure", Scope(project), wanted, private=False)
     if (procedure := stored(tx, project, procedure_id)) is None:
         raise NotFoundError(f"no procedure has the id {procedure_id}")

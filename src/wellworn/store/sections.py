@@ -14,8 +14,17 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.model.task import WholeTask
-from wellworn.store import episodes, facts, fixes, forgotten, offers, procedures, standings
-from wellworn.store import tasks, versions
+from wellworn.store import (
+    episodes,
+    facts,
+    fixes,
+    forgotten,
+    offers,
+    procedures,
+    standings,
+    tasks,
+    versions,
+)
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
 
@@ -106,7 +115,9 @@ def _every_episode(tx: Transaction, scope: Scope) -> Iterator[WholeEpisode]:
 
 def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool:
     episode_id = value.episode.uuid
-    if forgotten.holds(tx, scope.project, episode_id) or episodes.holds(tx, scope.project, episode_id):
+    if forgotten.holds(tx, scope.project, episode_id) or episodes.holds(
+        tx, scope.project, episode_id
+    ):
         return False
     episodes.put(tx, scope, value.episode, outcome_set_later=value.outcome_set_later)
     return True
@@ -119,22 +130,11 @@ def _restore_offer(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     return True
 
 
-def _every_fix(tx: Transaction, scope: Scope) -> list[Fix]:
-    return fixes.listed(tx, scope.project)
-
-
-def _restore_fix(tx: Transaction, scope: Scope, fix: Fix) -> bool:
-    if forgotten.holds(tx, scope.project, fix.id) or fixes.get(tx, scope.project, fix.id):
-        return False
-    fixes.put(tx, scope.project, fix)
-    return True
-
-
 # The names and the values' fields are the export format, which every later release must read.
 SECTIONS: dict[str, Section[Any]] = {
     "forgotten": Section(Forgotten, _every_forgotten, _restore_forgotten),
     "procedure": Section(WholeProcedure, _every_procedure, _restore_procedure),
-    "fix": Section(Fix, _every_fix, _restore_fix),
+    "fix": Section(Fix, fixes.every, fixes.restore),
     "standing": Section(WholeStanding, _every_standing, _restore_standing),
     "episode": Section(WholeEpisode, _every_episode, _restore_episode, private=True),
     "fact": Section(Fact, facts.every, facts.restore, private=True),

@@ -14,7 +14,8 @@ _COLUMNS = [column.name for column in fields(Standing)]
 def _standing(row: Row) -> Standing:
     values = dict(zip(_COLUMNS, row, strict=True))
     values["last_used"] = values["last_used"] and Instant.parse(values["last_used"])
-    return Standing(**values | {"failing": bool(values["failing"])})
+    values["failing"] = bool(values["failing"])
+    return Standing(**values)
 
 
 def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Standing]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
@@ -65,12 +66,12 @@ def show(app: App, id: str, wire: bool, as_json: bool) -> None:
     from wellworn.model.fix import Fix
 
     memory = app.memory
-    procedure: Procedure | Fix = first_found(
-        f"no procedure, fix or hint has the id {id}",
+    lookups: list[Callable[[], Procedure | Fix]] = [
         lambda: memory.procedures.get(id),
         lambda: memory.open_hint(id),
         lambda: memory.fixes.get(id),
-    )
+    ]
+    procedure = first_found(f"no procedure, fix or hint has the id {id}", *lookups)
     if isinstance(procedure, Fix):
         say_fix(procedure, as_json)
     elif wire or as_json:

@@ -29,7 +29,9 @@ if TYPE_CHECKING:
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 @json_option
 @click.pass_obj
-def forget(app: App, id: str | None, dry_run: bool, yes: bool, as_json: bool, **which: Any) -> None:
+def forget(
+    app: App, /, id: str | None, dry_run: bool, yes: bool, as_json: bool, **which: Any
+) -> None:
     """Erase for good, with all that was derived.
 
     Give the ID of a procedure, fix, episode or task, or options that must all hold. What is
@@ -55,7 +57,12 @@ def forget(app: App, id: str | None, dry_run: bool, yes: bool, as_json: bool, **
 def _forget_one(memory: Memory, id: str, dry_run: bool) -> Erased:
     from wellworn.model.selection import Erased
 
-    procedures, fixes, episodes, tasks = memory.procedures, memory.fixes, memory.episodes, memory.tasks
+    procedures, fixes, episodes, tasks = (
+        memory.procedures,
+        memory.fixes,
+        memory.episodes,
+        memory.tasks,
+    )
     item, erase = first_found(
         f"no procedure, fix, episode or task has the id {id}",
         lambda: (Erased("procedure", (p := procedures.get(id)).id, p.goal), procedures.forget),

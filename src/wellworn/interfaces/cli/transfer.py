@@ -5,11 +5,20 @@ import click
 from wellworn.interfaces.cli.shared import App, json_option, say, say_json
 from wellworn.text.plain import counted
 
-_SHOWN = {"procedure": None, "fix": "fixes", "episode": None, "fact": None, "task": None, "offer": None}
+_SHOWN = {
+    "procedure": None,
+    "fix": "fixes",
+    "episode": None,
+    "fact": None,
+    "task": None,
+    "offer": None,
+}
 
 
 def summary(counts: dict[str, int]) -> str:
-    parts = [counted(counts[noun], noun, plural) for noun, plural in _SHOWN.items() if noun in counts]
+    parts = [
+        counted(counts[noun], noun, plural) for noun, plural in _SHOWN.items() if noun in counts
+    ]
     return ", ".join(parts) or "nothing"
 
 
