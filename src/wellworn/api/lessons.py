@@ -5,34 +5,38 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+from wellworn.api import feedback, staleness
 from wellworn.api.session import Session
-from wellworn.learn.evidence import Lessons
+from wellworn.learn.details import pattern_id
+from wellworn.learn.evidence import FOLLOWED, Lessons
 from wellworn.learn.learners import LEARNERS
 from wellworn.model.content import Content
 from wellworn.model.episode import Episode
+from wellworn.model.fix import Fix
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import Learned
 from wellworn.store import fixes, forgotten, procedures, sightings, versions
 from wellworn.store.dialect import Transaction
 
-Seen = dict[str, dict[str, Any]]
-
-
-def observe(session: Session, episode: Episode) -> Seen:
-    """What the learners see in a stored or trimmed episode. Needs no transaction."""
-    private = bool(session.scope.subject)
-    return {key: seen for each in LEARNERS for key, seen in each.observe(episode, private)}
-
 
 def absorb(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Learned:
     """Follow episodes that were just stored or changed."""
-    keys: set[str] = set()
-    for episode in episodes:
-        keys |= sightings.replace_of_episode(
-            tx, session.project, episode.uuid, episode.at or now(), observe(session, episode)
-        )
-    return conclude(session, tx, keys)
+    return conclude(session, tx, {key for each in episodes for key in sight(session, tx, each)})
+
+
+def sight(session: Session, tx: Transaction, episode: Episode) -> set[str]:
+    """Store what the learners see in an episode. Returns the keys for which that is news."""
+    private, echoed = bool(session.scope.subject), feedback.settle(session, tx, episode)
+    seen: dict[str, dict[str, Any]] = {}
+    for learner in LEARNERS:
+        for key, detail in learner.observe(episode, private):
+            if echoed and pattern_id(key) in echoed:
+                seen[FOLLOWED + key] = {}
+            else:
+                seen[key] = detail
+    at = episode.at or now()
+    return sightings.replace_of_episode(tx, session.project, episode.uuid, at, seen)
 
 
 def retract(session: Session, tx: Transaction, episode_ids: Iterable[UUID]) -> None:
@@ -49,17 +53,19 @@ def conclude(
     project, learned = session.project, Learned()
     evidence = sightings.StoredEvidence(tx, project)
     lessons: dict[str, Lessons] = {}
+    keys = {key.removeprefix(FOLLOWED) for key in keys}
     for learner in LEARNERS:
         if own := sorted(key for key in keys if key.startswith(learner.prefix)):
             lessons |= {key: Lessons() for key in own} | learner.conclude(own, evidence)
     for found in lessons.values():
         for procedure in found.procedures:
-            if _save_procedure(session, tx, procedure, erasing):
+            staleness.note_files(session, tx, procedure)
+            if _save_procedure(session, tx, staleness.checked(session, tx, procedure), erasing):
                 kind = learned.cautions if procedure.kind == "caution" else learned.procedures
                 kind.add(procedure.id)
         for fix in found.fixes:
-            if not forgotten.holds(tx, project, fix.id):
-                fixes.save_learned(tx, project, fix)
+            staleness.note_files(session, tx, fix)
+            if _save_fix(tx, project, fix):
                 learned.fixes.add(fix.id)
     links = {
         key: [("procedure", p.id) for p in found.procedures] + [("fix", f.id) for f in found.fixes]
@@ -72,6 +78,14 @@ def conclude(
         else:
             _withdraw_procedure(session, tx, item_id, erasing)
     return learned
+
+
+def _save_fix(tx: Transaction, project: str, new: Fix) -> bool:
+    if forgotten.holds(tx, project, new.id):
+        return False
+    known = fixes.get(tx, project, new.id)
+    fixes.save_learned(tx, project, new)
+    return fixes.get(tx, project, new.id) != known
 
 
 def _save_procedure(session: Session, tx: Transaction, new: Procedure, erasing: bool) -> bool:
@@ -107,7 +121,9 @@ def _withdraw_procedure(session: Session, tx: Transaction, item_id: UUID, erasin
     known = procedures.stored(tx, session.project, item_id)
     if known is None or known.is_global:
         return
-    if known.origin != "learned":  # somebody has made it their own
+    if known.origin != "learned" or (
+        known.pinned and not erasing
+    ):  # somebody has made it their own
         procedures.put(tx, session.project, replace(known, cues=[], source_episodes=[]))
         if erasing:
             versions.delete_earlier_learned(tx, session.project, known)

@@ -17,6 +17,9 @@ from wellworn.model.sighting import Sighting
 if TYPE_CHECKING:
     from wellworn.model.fix import Fix
 
+FOLLOWED = "followed:"
+"""A run that only did as it was advised is sighted with this before the key, and no detail."""
+
 
 class Evidence(Protocol):
     """A project's sightings, for reading."""

@@ -1,7 +1,10 @@
 """What a round of learning read, learned and skipped."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 from uuid import UUID
+
+from wellworn.model.lesson import Origin, Status
 
 
 @dataclass(slots=True)
@@ -34,6 +37,23 @@ class Skipped:
 
     def __str__(self) -> str:
         return f"{self.path}{f':{self.line}' if self.line else ''}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True)
+class Tidied:
+    """One lesson that tidying retires, as dead or as the duplicate of another."""
+
+    kind: Literal["procedure", "fix"]
+    id: UUID
+    title: str = ""
+    reason: str = ""
+    status: Status = "live"
+    """What it was before."""
+    merged_into: UUID | None = None
+    version_before: int = 0
+    origin_before: Origin = "written"
+    version_after: int = 0
+    """These three are of the procedure that it was merged into."""
 
 
 @dataclass(slots=True)

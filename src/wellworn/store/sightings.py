@@ -85,3 +85,10 @@ def relink(tx: Transaction, project: str, supported: Mapping[str, Iterable[Lesso
     )
     linked = "SELECT 1 FROM lesson_keys WHERE project = ? AND item_id = ? LIMIT 1"
     return {lesson for lesson in before if tx.row(linked, [project, str(lesson[1])]) is None}
+
+
+def keys(tx: Transaction, project: str) -> set[str]:
+    """Every key that has a sighting or a lesson."""
+    sql = """SELECT key FROM sighting_counts WHERE project = ?
+        UNION SELECT key FROM lesson_keys WHERE project = ?"""
+    return {key for (key,) in tx.rows(sql, [project, project])}

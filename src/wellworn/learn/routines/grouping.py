@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from wellworn.learn.details import latest
-from wellworn.learn.evidence import Evidence
+from wellworn.learn.evidence import FOLLOWED, Evidence
 from wellworn.learn.routines.habits import Habit
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.uses import Use
@@ -41,7 +41,8 @@ class Habits:
             key = PREFIX + head
             seen = latest(self.evidence, key, Use, WINDOW)
             total = self.evidence.counts([key])[key] if len(seen) == WINDOW else len(seen)
-            self._habits[head] = Habit(head, seen, total)
+            followed = self.evidence.sightings(FOLLOWED + key, 1)
+            self._habits[head] = Habit(head, seen, total, followed[0].at if followed else None)
         return self._habits[head]
 
     def affected_by(self, heads: set[str]) -> set[str]:

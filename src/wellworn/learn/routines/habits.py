@@ -12,6 +12,7 @@ from wellworn.learn.routines.glossary import JOBS, check_label, job_of, known_la
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use
+from wellworn.model.instant import Instant
 
 AGREED = 0.6
 """When this share of the runs was asked for in like words, they are runs of one task."""
@@ -24,8 +25,10 @@ STALE_AFTER = 3
 
 
 class Habit:
-    def __init__(self, head: str, seen: Sequence[Seen[Use]], total: int) -> None:
-        self.head, self.seen = head, seen
+    def __init__(
+        self, head: str, seen: Sequence[Seen[Use]], total: int, followed_at: Instant | None
+    ) -> None:
+        self.head, self.seen, self.followed_at = head, seen, followed_at
         self.scale = total / len(seen) if seen else 1.0
         self.role = seen[0].detail.role if seen else Role.AID
         self.runs = [each for each in seen if _counts(each.detail)]
@@ -144,7 +147,8 @@ class Habit:
     @property
     def breakdown(self) -> Use | None:
         """The latest failure, if the command has stopped working."""
-        judged = [each.detail for each in self.seen if each.detail.verdict != "unknown"]
+        since = (e for e in self.seen if self.followed_at is None or e.at > self.followed_at)
+        judged = [each.detail for each in since if each.detail.verdict != "unknown"]
         last = judged[:STALE_AFTER]
         return last[0] if len(last) == STALE_AFTER and all(map(_is_broken, last)) else None
 

@@ -1,0 +1,90 @@
+"""The project in a few lines, for the start of a conversation: its routines and its mistakes."""
+
+from wellworn.api import staleness
+from wellworn.api.fixes import frequent
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.learn.references import commands_in
+from wellworn.model.fix import Fix
+from wellworn.model.fix_text import fix_line
+from wellworn.model.offer import OfferRecord
+from wellworn.model.procedure import Procedure
+from wellworn.store import offers, procedures, upkeep
+from wellworn.text.budget import estimate_tokens
+from wellworn.text.frame import frame, offer_tag
+from wellworn.text.plain import one_line
+
+BRIEF = "(the project's brief)"
+"""Stands for the request in the record of these offers."""
+BUDGET = 450
+MAX_ROUTINES, MAX_MISTAKES = 6, 4
+MIN_RUNS = 3
+"""Every conversation pays for the brief, so it holds only what keeps coming back."""
+_MAX_LINE = 320
+_HEADINGS = {"procedure": "How things are done here:", "fix": "Mistakes that keep being made here:"}
+
+
+def brief(
+    session: Session, *, budget: int = BUDGET, conversation: str = "", record: bool = True
+) -> str:
+    """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
+    if isinstance(budget, bool) or not isinstance(budget, int) or budget < 1:
+        raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+    conversation = session.clean(conversation, "the conversation")
+    lines: dict[OfferRecord, str] = {}
+    for lesson in _most_telling_first(session):
+        is_fix = isinstance(lesson, Fix)
+        offer = OfferRecord(
+            kind="fix" if is_fix else "procedure",
+            item_id=lesson.id,
+            version=lesson.version,
+            query=BRIEF,
+            conversation=conversation,
+        )
+        text = fix_line(lesson) if isinstance(lesson, Fix) else _routine_line(lesson)
+        longer = lines | {offer: f"- {text} {offer_tag(offer.id)}"}
+        if len(text) <= _MAX_LINE and estimate_tokens(_text(longer)) <= budget:
+            lines = longer
+    if record and lines:
+        with session.note() as tx:
+            offers.record(tx, session.scope, lines)
+    return _text(lines)
+
+
+def _most_telling_first(session: Session) -> list[Procedure | Fix]:
+    """Routines and mistakes take turns, so that a small budget has room for both."""
+    mistakes = frequent(session, MAX_MISTAKES)
+    with session.read() as tx:
+        ids = upkeep.most_run(tx, session.project, MIN_RUNS, 4 * MAX_ROUTINES)
+        found = procedures.get_many(tx, session.project, ids)
+        current = [staleness.checked(session, tx, found[each]) for each in ids]
+        mistakes = [fix for fix in mistakes if staleness.missing(session, tx, fix) is None]
+    routines = list(filter(_is_worth_telling, current))[:MAX_ROUTINES]
+    ranked: list[tuple[int, Procedure | Fix]] = [*enumerate(routines), *enumerate(mistakes)]
+    return [lesson for _, lesson in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_worth_telling(procedure: Procedure) -> bool:
+    """Any agent knows how to use git."""
+    tags = set(procedure.context.tags)
+    sound = procedure.kind == "method" and procedure.status == "live"
+    return sound and "routine" in tags and not tags <= {"routine", "git"}
+
+
+def _routine_line(procedure: Procedure) -> str:
+    def code(optional: bool) -> list[str]:
+        steps = (step for step in procedure.steps if step.optional == optional)
+        quoted = (step.action for step in steps if commands_in(step.action))
+        return [action[action.index("`") :] for action in quoted if not action.startswith("Edit ")]
+
+    line = f"{procedure.goal}: {', '.join(code(False))}"
+    with_extras = f"{line}; sometimes {', '.join(code(True))}"
+    return one_line(with_extras if code(True) and len(with_extras) <= _MAX_LINE * 0.7 else line)
+
+
+def _text(lines: dict[OfferRecord, str]) -> str:
+    body = []
+    for kind, heading in _HEADINGS.items():
+        if section := [line for offer, line in lines.items() if offer.kind == kind]:
+            body += [heading, *section]
+    return frame("\n".join(body))

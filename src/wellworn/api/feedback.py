@@ -1,0 +1,93 @@
+"""Ratings that nobody gave: what an episode shows of the advice that was offered in it."""
+
+from collections.abc import Iterator
+from uuid import UUID
+
+from wellworn.api import ratings
+from wellworn.api.brief import BRIEF
+from wellworn.api.session import Session
+from wellworn.errors import InputError, NotFoundError
+from wellworn.learn.fixes import followed
+from wellworn.learn.following import following
+from wellworn.model.episode import Episode
+from wellworn.model.offer import OfferRecord
+from wellworn.store import fixes, offers, procedures
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import one_line
+
+MAX_OFFERS = 100
+"""Of a conversation's offers, only the latest so many are still in the agent's mind."""
+_COMPARED = 60  # characters of a request by which its offers are known
+
+
+def settle(session: Session, tx: Transaction, episode: Episode) -> set[UUID]:
+    """Rate the offers that the episode followed.
+
+    Returns the source patterns of the procedures that it followed without mishap: it would be an
+    echo to count it as new evidence for those.
+    """
+    echoed: set[UUID] = set()
+    for offer, start, its_own in _offers_in_view(session, tx, episode):
+        worked = None
+        if offer.kind == "fix":
+            fix = fixes.get(tx, session.project, offer.item_id)
+            worked = followed(fix, episode.steps[start:]) if fix else None
+        elif procedure := procedures.stored(tx, session.project, offer.item_id):
+            outcome = following(procedure, episode, start)
+            worked = outcome.worked if outcome else None
+            if outcome and worked is not False:
+                echoed.update(procedure.source_patterns)
+        if its_own or (worked is not None and offer.inferred is None):
+            ratings.infer(session, tx, offer, worked)
+    return echoed
+
+
+def _offers_in_view(
+    session: Session, tx: Transaction, episode: Episode
+) -> Iterator[tuple[OfferRecord, int, bool]]:
+    """Each offer, the step before which it came, and whether it was made for this very task."""
+    named: set[UUID] = set()
+    for start, step in enumerate(episode.steps):
+        for offer in filter(None, (_offer(session, tx, prefix) for prefix in step.offers)):
+            if offer.id not in named and _was_read(offer):
+                named.add(offer.id)
+                yield offer, start, offer.query != BRIEF
+    if not episode.conversation:
+        return
+    for offer in offers.of_conversation(tx, session.scope, episode.conversation)[-MAX_OFFERS:]:
+        if offer.id in named or not _was_read(offer):
+            continue
+        if (start_at := _answered(offer, episode)) is not None:
+            yield offer, start_at, True
+        elif offer.kind == "procedure" and _came_before(offer, episode):
+            yield offer, 0, False
+
+
+def _offer(session: Session, tx: Transaction, prefix: str) -> OfferRecord | None:
+    """None for advice from another store, or of a lesson that has been forgotten."""
+    try:
+        return offers.get(tx, session.scope, prefix)
+    except (NotFoundError, InputError):
+        return None
+
+
+def _was_read(offer: OfferRecord) -> bool:
+    """A hint shows no steps until it is opened, and a caution is not there to be followed."""
+    return offer.level == "offer" or (offer.level == "hint" and offer.opened)
+
+
+def _came_before(offer: OfferRecord, episode: Episode) -> bool:
+    return offer.query == BRIEF or (episode.at is not None and offer.at < episode.at)
+
+
+def _answered(offer: OfferRecord, episode: Episode) -> int | None:
+    """Where the request or the error that the offer answered is in the episode, if it is."""
+    asked = one_line(offer.query)[:_COMPARED]
+    if not asked or offer.query == BRIEF:
+        return None
+    if offer.kind == "fix":
+        failed = (i for i, step in enumerate(episode.steps) if asked in one_line(step.observation))
+        return next((i + 1 for i in failed), None)
+    if asked in one_line(episode.goal):
+        return 0
+    return next((i for i, s in enumerate(episode.steps) if asked in one_line(s.prompt)), None)

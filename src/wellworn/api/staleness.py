@@ -1,0 +1,76 @@
+"""A lesson is stale once a script or file that it needs has left the project."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.learn.references import Reference, references
+from wellworn.model.fix import Fix
+from wellworn.model.ids import derived_id
+from wellworn.model.procedure import Procedure
+from wellworn.store import procedures, upkeep
+from wellworn.store.dialect import Transaction
+
+GONE = " is no longer in the project"
+
+
+def checked(session: Session, tx: Transaction, procedure: Procedure) -> Procedure:
+    """The procedure as it stands in the caller's checkout. Writes nothing."""
+    if session.root is None or procedure.status == "retired":
+        return procedure
+    if missed := missing(session, tx, procedure):
+        return replace(procedure, status="stale", reason=f"{missed}{GONE}")
+    if procedure.reason.endswith(GONE):
+        return replace(procedure, status="live", reason="")
+    return procedure
+
+
+def checked_fix(session: Session, tx: Transaction, fix: Fix) -> Fix:
+    """The fix as it stands in the caller's checkout. Writes nothing."""
+    gone = fix.status == "live" and missing(session, tx, fix)
+    return replace(fix, status="stale") if gone else fix
+
+
+def note_files(session: Session, tx: Transaction, lesson: Procedure | Fix) -> None:
+    """Remember which of the lesson's files are there, so as to miss them later."""
+    if root := session.root:
+        present = (_id(each) for each in references(lesson) if _exists(root, each))
+        upkeep.note_files(tx, session.project, present)
+
+
+def refresh(session: Session, tx: Transaction) -> None:
+    """Store what `checked` says of every procedure."""
+    project = session.project
+    for procedure_id in procedures.ids(tx, project) if session.root else ():
+        procedure = procedures.stored(tx, project, procedure_id)
+        if procedure is not None:
+            note_files(session, tx, procedure)
+            if (current := checked(session, tx, procedure)) != procedure:
+                procedures.put(tx, project, current)
+
+
+def missing(session: Session, tx: Transaction, lesson: Procedure | Fix) -> Reference | None:
+    root = session.root
+    if root is None or (
+        isinstance(lesson, Procedure) and (lesson.is_global or lesson.kind != "method")
+    ):
+        return None
+    absent = (each for each in references(lesson) if not _exists(root, each))
+    return next((each for each in absent if upkeep.had_file(tx, session.project, _id(each))), None)
+
+
+def _id(reference: Reference) -> UUID:
+    return derived_id("file", *reference)
+
+
+def _exists(root: Path, reference: Reference) -> bool:
+    path = root / reference.path
+    try:
+        if not reference.task:
+            return path.exists()
+        defined = rf"(?<![\w:-]){re.escape(reference.task)}(?![\w-])"
+        return bool(re.search(defined, path.read_text("utf-8", errors="replace")))
+    except OSError:
+        return False

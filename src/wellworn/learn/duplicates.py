@@ -1,0 +1,50 @@
+"""Procedures that are one method, saved twice."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from wellworn.learn.phrases import opposed, topic
+from wellworn.model.procedure import Procedure
+
+DISTINCTIVE_STEPS = 3
+"""So many equal steps make one method, whatever the two goals call it."""
+
+
+def duplicates(procedures: Iterable[Procedure]) -> Iterator[tuple[Procedure, Procedure]]:
+    """Pairs of the one to keep and its duplicate. Like wording alone never makes a pair."""
+    by_steps: dict[tuple[object, ...], list[Procedure]] = {}
+    for procedure in sorted(procedures, key=_claim, reverse=True):
+        if not procedure.steps:
+            continue
+        kept = by_steps.setdefault(
+            (procedure.kind, *(_essence(step.action) for step in procedure.steps)), []
+        )
+        twin = next((each for each in kept if _same_task(each, procedure)), None)
+        if twin is None or procedure.name or procedure.pinned:
+            kept.append(procedure)
+        else:
+            yield twin, procedure
+
+
+def _claim(procedure: Procedure) -> tuple[object, ...]:
+    """What somebody chose or wrote comes before what was learned; then what has helped."""
+    standing = procedure.standing
+    return (
+        procedure.status == "live",
+        bool(procedure.name) or procedure.pinned,
+        procedure.origin != "learned",
+        standing.helped + standing.followed_and_worked,
+        procedure.support.runs,
+    )
+
+
+def _essence(action: str) -> str:
+    """The step's command if it marks one, without what only introduces it."""
+    text = " ".join(re.findall(r"`([^`]+)`", action)) or action
+    text = re.sub(r"(?i)^(?:then |now )?(?:run|execute|call):? |\b(?:the|an?) ", "", text.strip())
+    return " ".join(re.sub(r"<\w+>", "<>", text[:1].lower() + text[1:]).rstrip(".").split())
+
+
+def _same_task(a: Procedure, b: Procedure) -> bool:
+    related = bool(topic(a.goal) & topic(b.goal)) or len(a.steps) >= DISTINCTIVE_STEPS
+    return related and not opposed(a.goal, b.goal)

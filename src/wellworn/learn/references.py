@@ -1,0 +1,57 @@
+"""The project's own scripts and files on which a lesson depends."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from wellworn.model.fix import Fix
+from wellworn.model.fix_commands import parsed
+from wellworn.model.procedure import Procedure
+from wellworn.text.shell import Command, name
+
+MAX_STEPS = 50
+_TASK_FILES = {
+    "make": "Makefile",
+    "just": "justfile",
+    "npm run": "package.json",
+    "pnpm run": "package.json",
+    "yarn run": "package.json",
+    "bun run": "package.json",
+}
+_RELATIVE_FILE = re.compile(r"(?:\./)?((?:\w[\w.-]*/)*\w[\w.-]*)")
+
+
+class Reference(NamedTuple):
+    path: str
+    """From the project's top folder."""
+    task: str = ""
+    """A target or script that the file must define."""
+
+    def __str__(self) -> str:
+        return f"`{self.task}` in `{self.path}`" if self.task else f"`{self.path}`"
+
+
+def commands_in(step: str) -> list[Command]:
+    """The commands that a step gives between backticks."""
+    return [command for code in re.findall(r"`([^`\n]+)`", step) for command in parsed(code)]
+
+
+def references(lesson: Procedure | Fix) -> list[Reference]:
+    """Whatever looks like one. Whether the project ever had it is for the caller to find out."""
+    if isinstance(lesson, Fix):
+        commands = [command for line in lesson.commands for command in parsed(line)]
+    else:
+        steps = (step.action for step in lesson.steps[:MAX_STEPS] if not step.optional)
+        commands = [command for step in steps for command in commands_in(step) or parsed(step)]
+    return list(dict.fromkeys(_references(commands)))
+
+
+def _references(commands: Iterable[Command]) -> Iterator[Reference]:
+    for command in commands:
+        runner, _, task = name(command).rpartition(" ")
+        if runner in _TASK_FILES:
+            yield Reference(_TASK_FILES[runner], task)
+        for word in command.words:
+            file = _RELATIVE_FILE.fullmatch(word.rpartition("=")[2].rstrip(".,"))
+            if file and (re.search(r"\.[a-z]\w*$", file[1]) or word.startswith("./")):
+                yield Reference(file[1])
