@@ -12,7 +12,7 @@ from uuid import UUID
 from wellworn.api import stored_working
 from wellworn.api.session import Session
 from wellworn.errors import InputError
-from wellworn.model.episode import Outcome
+from wellworn.model.episode import Outcome, Step
 from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.model.scope import MAX_NAME_CHARACTERS
@@ -20,6 +20,7 @@ from wellworn.model.task import MAX_GOAL_CHARACTERS, Closing, TaskRecord
 from wellworn.model.working import WorkingMemory
 from wellworn.model.working.handoff import DEFAULT_BUDGET, handoff
 from wellworn.store import tasks
+from wellworn.text.frame import without_advice
 from wellworn.text.plain import head_and_tail, one_line
 
 if TYPE_CHECKING:
@@ -77,10 +78,14 @@ class Task:
 
     def handoff(self, *, budget: int = DEFAULT_BUDGET) -> str:
         """A brief of at most `budget` tokens, from which a fresh agent can carry on."""
+        from wellworn.learn.fixes.files import edited_files
+
         with self._session.read() as tx:
             record = tasks.get(tx, self._session.scope, self.id)
             earlier = tasks.earlier(tx, self._session.project, self.id)
-        return handoff(record.working, record.goal, budget, earlier)
+            steps = tasks.journal(tx, self._session.project, self.id, Step)
+        changed = [path for step in steps if step.ok for path in edited_files(step)]
+        return handoff(record.working, record.goal, budget, earlier, changed)
 
     def close(
         self,
@@ -127,7 +132,10 @@ class Tasks:
         `key` is your own name for it, such as a conversation's id: while a task is open under that
         key, that task is returned and none is started.
         """
-        goal, key = self._session.clean(goal, "a task's goal").strip(), self._key(key)
+        goal, key = (
+            without_advice(self._session.clean(goal, "a task's goal")).strip(),
+            self._key(key),
+        )
         if not goal:
             raise InputError("a task needs a goal")
         with self._session.write() as tx:

@@ -7,6 +7,7 @@ import pytest
 
 from wellworn.errors import InputError
 from wellworn.model.working import ToolCall, WorkingMemory
+from wellworn.text.frame import frame
 
 SAMPLE = Path(__file__).parents[2] / "data" / "wire" / "session_working_memory.json"
 
@@ -289,3 +290,16 @@ def test_caps_hold_and_goal_and_stated_blockers_stay_over_random_calls(working, 
         kept = [entry.summary for entry in working.timeline if entry.kind == "user_goal"]
         assert kept == goals if len(goals) < 24 else (kept[0], kept[-1]) == (goals[0], goals[-1])
     assert WorkingMemory.from_wire(working.to_wire()) == working
+
+
+def test_a_result_may_be_data_and_arguments_absent(working):
+    working.remember_tool_call(name="whoami", arguments=None, result={"user": "ada"})
+    assert (working.resources[0].label, working.resources[0].value) == (
+        "Ran whoami",
+        '{"user":"ada"}',
+    )
+
+
+def test_advice_that_is_quoted_back_is_not_recorded_again(working):
+    working.remember_assistant_summary(frame("Decision: Use WAL") + "\nDecision: Ship")
+    assert [decision.summary for decision in working.decisions] == ["Ship"]

@@ -13,6 +13,7 @@ from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.working import cuts
 from wellworn.model.working.items import OBSERVED_FOCUS, OBSERVED_RESULT, Blocker, Resource, new_id
+from wellworn.text.frame import without_advice
 from wellworn.text.plain import one_line
 from wellworn.text.redaction import Redactor
 
@@ -66,6 +67,10 @@ def checked(call: ToolCall | Mapping[str, Any], redactor: Redactor) -> ToolCall:
     """The call with its types checked, its arguments as text, and no secret."""
     if isinstance(call, ToolCall):
         call = {name: getattr(call, name) for name in call.__dataclass_fields__}
+    if isinstance(call, Mapping):
+        call = {name: value for name, value in call.items() if value is not None}
+        if isinstance(call.get("result"), dict | list):
+            call["result"] = _as_text(redactor.data(call["result"]))
     given = ToolCall.from_wire(call)
     text = _as_text(given.arguments)
     data = arguments_of(text)
@@ -74,7 +79,7 @@ def checked(call: ToolCall | Mapping[str, Any], redactor: Redactor) -> ToolCall:
         id=redactor.text(given.id),
         name=redactor.text(given.name),
         arguments=redactor.text(text) if safe == data or data is text else _as_text(safe),
-        result=redactor.text(given.result),
+        result=redactor.text(without_advice(given.result)),
         success=given.success,
         duration_ms=given.duration_ms,
         timestamp=given.timestamp,
@@ -87,7 +92,7 @@ def _as_text(arguments: object) -> str:
     try:
         return json.dumps(arguments, ensure_ascii=False, separators=(",", ":"), default=str)
     except (TypeError, ValueError, RecursionError) as error:
-        raise InputError(f"a tool call's arguments cannot be written as JSON: {error}") from error
+        raise InputError(f"a tool call's data cannot be written as JSON: {error}") from error
 
 
 def arguments_of(arguments: object) -> Any:

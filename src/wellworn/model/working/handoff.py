@@ -19,6 +19,7 @@ SMALLEST_BUDGET = 80
 # The estimate counts words, so long words could pass it; no tokenizer averages more than this.
 _CHARACTERS_PER_TOKEN = 4
 _DETAIL_LENGTH = 160
+_LEFT_OUT_TOKENS = 8
 
 # What one line of each section is called, and the section's heading, in the order shown.
 _HEADINGS = {
@@ -54,20 +55,27 @@ def handoff(
     goal: str,
     budget: int = DEFAULT_BUDGET,
     earlier: Sequence[Decision | Finding] = (),
+    changed_files: Sequence[str] = (),
 ) -> str:
     """At most `budget` tokens. `earlier` is what the memory's caps have pushed out of it."""
     if not isinstance(budget, int) or budget < SMALLEST_BUDGET:
         raise InputError(f"a handoff's budget must be {SMALLEST_BUDGET} tokens or more: {budget!r}")
-    lines = list(_lines(memory, goal, earlier))
+    lines = [*_lines(memory, goal, earlier), *_resources(memory, changed_files)]
     essential = sum(line.need == _ESSENTIAL for line in lines)
     # The goal and the first blocker may take half of what the last line leaves, and are cut to it.
     room = budget - _cost(_left_out(lines))
     share = max(room // 4, min(room, SMALLEST_BUDGET) // essential)
     lines = [_fitted(line, share) if line.need == _ESSENTIAL else line for line in lines]
     chosen: set[_Line] = set()
+    spare = budget
     for line in sorted(lines, key=lambda line: (line.need, line.turn)):
-        if line.need == _ESSENTIAL or _cost(_written(lines, chosen | {line})) <= budget:
+        # The last line shrinks as others are taken, so a line that nearly fits is still tried.
+        if line.need != _ESSENTIAL and _cost(line.text) > spare + _LEFT_OUT_TOKENS:
+            continue
+        cost = _cost(_written(lines, chosen | {line}))
+        if line.need == _ESSENTIAL or cost <= budget:
             chosen.add(line)
+            spare = budget - cost
     return _written(lines, chosen)
 
 
@@ -119,12 +127,18 @@ def _lines(
         yield _Line("next action", one_line(action), _DECIDED if turn else _FIRST, turn * 2)
     for turn, question in enumerate(memory.open_questions):
         yield _Line("open question", one_line(question), _USEFUL if turn else _IMPORTANT, turn)
-    for turn, resource in enumerate(r for r in reversed(memory.resources) if r.stated):
-        text = ": ".join(filter(None, [resource.label, resource.value]))
-        yield _Line("resource", one_line(text), _USEFUL if turn else _IMPORTANT, turn)
     recent = [entry for entry in memory.timeline if entry.kind == "tool_insight"][-3:]
     for turn, entry in enumerate(recent):
         yield _Line("recent call", one_line(entry.summary), _SPARE, -turn)
+
+
+def _resources(memory: WorkingMemory, changed_files: Sequence[str]) -> Iterator[_Line]:
+    """What someone noted, then the files that the work has changed; of each, the latest first."""
+    noted = [resource for resource in reversed(memory.resources) if resource.stated]
+    texts = [": ".join(filter(None, [resource.label, resource.value])) for resource in noted]
+    texts += [f"{path} (changed)" for path in dict.fromkeys(reversed(changed_files))]
+    for turn, text in enumerate(texts):
+        yield _Line("resource", one_line(text), _USEFUL if turn else _IMPORTANT, turn)
 
 
 def _blockers(blockers: list[Blocker]) -> Iterator[_Line]:

@@ -7,6 +7,7 @@ from wellworn.errors import InputError
 from wellworn.model.working.calls import ToolCall
 from wellworn.model.working.cuts import cut, cut_output
 from wellworn.model.working.items import Decision, Finding
+from wellworn.text.frame import without_advice
 from wellworn.text.redaction import Redactor
 
 Witnessed = ToolCall | Decision | Finding
@@ -25,7 +26,7 @@ class Intake:
     def safe(self, text: object, what: str) -> str:
         if not isinstance(text, str):
             raise InputError(f"{what} must be text, not {type(text).__name__}")
-        return self.redactor.text(text)
+        return self.redactor.text(without_advice(text))
 
     def text(self, text: object, what: str, limit: int) -> str:
         return cut(self.safe(text, what), limit)

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict
 from uuid import uuid4
 
-from wellworn.model.instant import Instant
+from wellworn.model.instant import Instant, now
 from wellworn.model.single import single
 
 ResourceKind = Literal[
@@ -22,6 +22,18 @@ OBSERVED_RESULT = "Observed result excerpt: "
 
 def new_id() -> str:
     return str(uuid4())
+
+
+class Fresh(TypedDict):
+    id: str
+    created_at: Instant
+    updated_at: Instant
+
+
+def fresh(id: str | None = None) -> Fresh:
+    """What a new item is given. These fields have no defaults, since a document must hold them."""
+    moment = now()
+    return Fresh(id=id or new_id(), created_at=moment, updated_at=moment)
 
 
 @dataclass(slots=True, kw_only=True)

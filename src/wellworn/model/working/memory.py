@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from wellworn.errors import InputError
@@ -13,7 +13,7 @@ from wellworn.model.single import single
 from wellworn.model.working import calls, cuts, eviction, items, reading
 from wellworn.model.working.calls import ToolCall
 from wellworn.model.working.intake import Intake
-from wellworn.model.working.items import Blocker, Decision, Entry, Finding, Resource, new_id
+from wellworn.model.working.items import Blocker, Decision, Entry, Finding, Resource, fresh, new_id
 from wellworn.model.working.scan import scan, split_detail, split_rationale
 
 _STATED_CONFIDENCE = 0.76
@@ -72,16 +72,14 @@ class WorkingMemory:
         confidence: float = _STATED_CONFIDENCE,
     ) -> None:
         """Note something found to be true. The same claim or call strengthens the earlier one."""
-        take, moment = self._intake, now()
+        take = self._intake
         new = Finding(
-            id=new_id(),
+            **fresh(),
             claim=take.text(claim, "claim", cuts.CLAIM),
             evidence=take.texts(evidence, "evidence", cuts.EVIDENCE, cuts.EVIDENCE_ITEMS),
             source=take.text(source, "source", cuts.NAME),
             confidence=min(max(0.0, single(confidence, "confidence")), 1.0),
             tool_call_id=take.optional(tool_call_id, "tool_call_id", cuts.NAME),
-            created_at=moment,
-            updated_at=moment,
         )
         if not new.claim:
             return
@@ -91,7 +89,7 @@ class WorkingMemory:
                 if new.confidence >= old.confidence:
                     old.source, old.confidence = new.source, new.confidence
                 old.tool_call_id = old.tool_call_id or new.tool_call_id
-                old.updated_at = moment
+                old.updated_at = now()
                 return
         self.findings.append(new)
         take.witness(item for item in eviction.trim_findings(self.findings) if item.stated)
@@ -110,19 +108,17 @@ class WorkingMemory:
         reference_id: str | None = None,
     ) -> None:
         """Note a choice that is on record elsewhere. The same reference updates it too."""
-        take, moment = self._intake, now()
+        take = self._intake
         new = Decision(
-            id=new_id(),
+            **fresh(),
             reference_id=take.optional(reference_id, "reference_id", cuts.NAME),
             summary=take.text(summary, "summary", cuts.SUMMARY),
             rationale=take.optional(rationale, "rationale", cuts.DETAIL),
             tags=take.texts(tags, "tags", cuts.NAME, cuts.TAGS),
-            created_at=moment,
-            updated_at=moment,
         )
         for old in self.decisions:
             if old.summary == new.summary or _same(old.reference_id, new.reference_id):
-                old.rationale, old.tags, old.updated_at = new.rationale, new.tags, moment
+                old.rationale, old.tags, old.updated_at = new.rationale, new.tags, now()
                 old.reference_id = new.reference_id or old.reference_id
                 return
         if new.summary:
@@ -243,41 +239,20 @@ class WorkingMemory:
     def _put_resource(
         self, kind: items.ResourceKind, label: str, value: str, source: str, call_id: str | None
     ) -> None:
-        moment = now()
         for old in self.resources:
             if (old.kind, old.label, old.tool_call_id) == (kind, label, call_id):
-                old.value, old.source, old.updated_at = value, source, moment
+                old.value, old.source, old.updated_at = value, source, now()
                 return
-        self.resources.append(
-            Resource(
-                id=new_id(),
-                kind=kind,
-                label=label,
-                value=value,
-                source=source,
-                tool_call_id=call_id,
-                created_at=moment,
-                updated_at=moment,
-            )
-        )
+        new = Resource(**fresh(), kind=kind, label=label, value=value, source=source)
+        self.resources.append(replace(new, tool_call_id=call_id))
         eviction.trim_resources(self.resources)
 
-    def _open_blocker(self, blocker_id: str, summary: str, detail: str | None) -> None:
-        moment = now()
+    def _open_blocker(self, id: str, summary: str, detail: str | None) -> None:
         for old in self.blockers:
-            if old.id == blocker_id:
-                old.status, old.detail, old.updated_at = "open", detail, moment
+            if old.id == id:
+                old.status, old.detail, old.updated_at = "open", detail, now()
                 return
-        self.blockers.append(
-            Blocker(
-                id=blocker_id,
-                summary=summary,
-                detail=detail,
-                status="open",
-                created_at=moment,
-                updated_at=moment,
-            )
-        )
+        self.blockers.append(Blocker(**fresh(id), summary=summary, detail=detail, status="open"))
         eviction.trim_blockers(self.blockers)
 
     def _resolve(self, blockers: list[Blocker]) -> None:
@@ -293,16 +268,8 @@ class WorkingMemory:
         detail: str | None = None,
         call_id: str | None = None,
     ) -> None:
-        self.timeline.append(
-            Entry(
-                id=new_id(),
-                kind=kind,
-                summary=summary,
-                detail=detail,
-                tool_call_id=call_id,
-                created_at=now(),
-            )
-        )
+        entry = Entry(id=new_id(), kind=kind, summary=summary, detail=detail, created_at=now())
+        self.timeline.append(replace(entry, tool_call_id=call_id))
         eviction.trim_timeline(self.timeline)
 
 
