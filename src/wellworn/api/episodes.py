@@ -6,7 +6,6 @@ import builtins
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, datetime, time
 from typing import Any, get_args
 from uuid import UUID, uuid4
 
@@ -16,15 +15,12 @@ from wellworn.api.session import Session
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step
-from wellworn.model.instant import Instant, now
+from wellworn.model.instant import When, moment_of, now
 from wellworn.model.task import checked_outcome
 from wellworn.store import episode_queries, episodes, facts, forgotten, offers, tasks, versions
 from wellworn.store.dialect import Transaction
 from wellworn.store.episode_queries import Filter
 from wellworn.text.plain import head_and_tail
-
-When = datetime | date | str
-"""A moment, a day, or either as ISO 8601 text. With no zone it is local time."""
 
 _RESULT_CHARACTERS = 2_000
 
@@ -63,7 +59,7 @@ class Episodes:
             id=session.clean(id, "the id") or str(uuid),
             outcome=verdict,
             basis=None if verdict == "unknown" else "stated",
-            at=_moment(at, "at") or now(),
+            at=now() if at is None else moment_of(at, "at"),
             result=outcome,
             source="recorded",
             uuid=uuid,
@@ -183,18 +179,5 @@ def _steps(steps: Sequence[str | Step | Mapping[str, Any]]) -> tuple[Step, ...]:
 
 def _filter(outcome: Outcome | None, since: When | None, until: When | None) -> Filter:
     verdict = None if outcome is None else checked_outcome(outcome)
-    return Filter(verdict, _moment(since, "since"), _moment(until, "until"))
-
-
-def _moment(when: When | None, what: str) -> Instant | None:
-    if when is None:
-        return None
-    try:
-        moment = datetime.fromisoformat(when) if isinstance(when, str) else when
-        return Instant.of(
-            moment if isinstance(moment, datetime) else datetime.combine(moment, time())
-        )
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"{what} must be a day or a time, like 2026-03-01 or 2026-03-01T08:00Z, not {when!r}"
-        ) from error
+    start = None if since is None else moment_of(since, "since")
+    return Filter(verdict, start, None if until is None else moment_of(until, "until"))
