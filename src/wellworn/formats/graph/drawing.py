@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from textwrap import wrap
 
 from wellworn.model.graph import DONE, Exit, Graph, State
+from wellworn.model.graph.retelling import exit_in_words
 from wellworn.model.graph.routes import ABORTED, routes, target
 from wellworn.text.plain import plain
 
@@ -70,18 +71,8 @@ def _arrows(graph: Graph) -> Iterator[_Arrow]:
     yield _Arrow("start", "s1", [])
     for state in graph.states():
         for way in state.exits or [Exit(to=following[state.id][0])]:
-            label = _wrapped(_caption(way))
+            label = _wrapped(exit_in_words(way))
             yield _Arrow(ids[state.id], ids[target(state, way)], label, way.kind != "advance")
-
-
-def _caption(way: Exit) -> str:
-    limits = [f"{way.limit}×" if way.limit else "", f"{way.timeout:g} s" if way.timeout else ""]
-    words = [
-        "" if way.kind == "advance" else way.kind,
-        f"(up to {', '.join(filter(None, limits))})" if any(limits) else "",
-        f"when {way.when}" if way.when else "",
-    ]
-    return " ".join(filter(None, words))
 
 
 def _label(state: State) -> list[str]:

@@ -42,6 +42,16 @@ def warnings_of(graph: Graph) -> list[str]:
     return [_worded(line, graph) for line in dict.fromkeys(lines)]
 
 
+def exit_in_words(way: Exit) -> str:
+    limits = [f"{way.limit}×" if way.limit else "", f"{way.timeout:g} s" if way.timeout else ""]
+    words = [
+        "" if way.kind == "advance" else way.kind,
+        f"(up to {', '.join(filter(None, limits))})" if any(limits) else "",
+        f"when {way.when}" if way.when else "",
+    ]
+    return " ".join(filter(None, words))
+
+
 def _instruction(action: Action, group: ActionGroup) -> str:
     arguments = ", ".join(f"{key}={templates.show(v)}" for key, v in action.parameters.items())
     text = f"{action.do} ({arguments})" if arguments else action.do

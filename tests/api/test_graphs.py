@@ -1,0 +1,66 @@
+import pytest
+
+from tests.bread import graph_with
+from wellworn.api.graphs import Graphs
+from wellworn.api.memory import session_of
+from wellworn.errors import ConflictError, InputError
+
+
+@pytest.fixture
+def graphs(memory):
+    return Graphs(session_of(memory))
+
+
+def test_a_saved_graph_is_recalled_as_steps_and_warnings(memory, graphs):
+    saved = graphs.add(graph_with(), name="bread")
+    procedure = memory.recall("Bake 2 loaves", abstain=False).procedures[0].procedure
+    assert procedure.id == saved.id
+    assert [(step.action, step.optional) for step in procedure.steps[1:3]] == [
+        ("Knead for 2 minutes", False),
+        ("Use the mixer", True),
+    ]
+    assert 'change method from "Use the mixer"' in procedure.warnings[-1]
+    assert graphs.get("bread") == graph_with()
+
+
+def test_a_list_of_steps_has_a_graph(memory, graphs):
+    procedure = memory.procedures.add("Wash up", ["Soak", "Rinse"])
+    assert graphs.get(procedure.id).precedence() == {("Soak", "Rinse")}
+
+
+def test_setting_a_graph_makes_a_version_and_keeps_written_warnings(memory, graphs):
+    procedure = memory.procedures.add("Bake", ["Just bake"], ["The tins are hot."])
+    graphs.set(procedure.id, graph_with())
+    latest = graphs.set(procedure.id, graph_with(("limit: 2", "limit: 4")))
+    assert latest.version == 3
+    assert latest.warnings[0] == "The tins are hot."
+    assert [warning[-12:] for warning in latest.warnings if "again" in warning] == ["at most 4×)."]
+    with pytest.raises(ConflictError):
+        graphs.set(procedure.id, graph_with(), if_version=1)
+    memory.procedures.restore(procedure.id, 2)
+    assert graphs.get(procedure.id) == graph_with()
+
+
+def test_saving_the_same_steps_with_another_threshold_keeps_the_newer(graphs):
+    first, second = graphs.add(graph_with()), graphs.add(graph_with(("220", "230")))
+    assert graphs.get(first.id) == graphs.get(second.id) == graph_with(("220", "230"))
+
+
+def test_a_secret_is_removed_and_a_parameter_named_like_one_is_not(graphs):
+    graph = graph_with(
+        (
+            "do: Bake",
+            "do: curl -u baker:h7Kq2xLp9vTz oven\n                parameters: {password: '{password}'}",
+        ),
+        ("parameters:\n  loaves", "parameters:\n  password: {type: number}\n  loaves"),
+    )
+    stored = graphs.get(graphs.add(graph).id)
+    assert "h7Kq2xLp9vTz" not in str(stored)
+    assert stored.parameters == graph.parameters
+    assert stored.actions()[-1].parameters == {"password": "{password}"}
+
+
+def test_a_broken_graph_is_not_stored(memory, graphs):
+    with pytest.raises(InputError, match="unknown state"):
+        graphs.add(graph_with(("to: done", "to: nowhere")))
+    assert memory.procedures.list() == []
