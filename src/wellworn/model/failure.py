@@ -44,6 +44,8 @@ class Failure(NamedTuple):
             return []
         able = speaker or [c for c in commands if purpose(c) in ("check", "other")]
         named = [c for c in able if not set(error.values).isdisjoint(c.words[1:])]
+        if not named and any(error.values[-1:] == (w,) for c in commands for w in c.words[1:]):
+            return []  # it is about what a `cd`, a read or a write was given
         return named[:1] or able[::-1]
 
 

@@ -5,9 +5,11 @@ from textwrap import indent
 
 from wellworn.model.fix import Change, Fix
 from wellworn.text.plain import counted, one_line
-from wellworn.text.signatures.slots import ARGUMENTS, substituted
+from wellworn.text.signatures.slots import ARGUMENTS, FAILED, SLOT, substituted
 
-MAX_ERROR = 130
+MAX_ERROR = 160
+MAX_FAILED = 50
+"""A longer command is not repeated to the one who has just run it."""
 MAX_COMMAND = 240
 """Arguments that would make a command longer than this are left to the reader."""
 
@@ -95,12 +97,18 @@ def _place(change: Change) -> str:
 
 
 def _phrase(change: Change, values: Mapping[str, str]) -> str:
+    values = {ARGUMENTS: "", **values} if change.kind == "run" else values
     new, old = (_code(one_line(_filled(text, values))) for text in (change.new, change.old))
     match change.kind:
+        case "call" if change.target:
+            return f"take {_code(change.target)} from the result of {new}"
         case "run" | "set" | "call":
             return f"{change.kind} {new}"
         case "replace":
-            return f"use {new} instead of {old}"
+            failed = values.get(FAILED, "")
+            if len(failed) > MAX_FAILED:
+                return f"use {new} instead"
+            return f"use {new} instead of {_code(one_line(failed)) if failed else old}"
         case "wait":
             return f"wait {change.new or 'a little'}"
         case "argument":
@@ -118,4 +126,5 @@ def _argument(change: Change, values: Mapping[str, str]) -> str:
         return f"pass {'another value for ' if change.old else ''}{_code(change.target)}"
     passed = f"pass {_code(f'{change.target}={_filled(change.new, values)}')}"
     old = values.get(f"<{change.target}>") or _filled(change.old, values)
-    return f"{passed} instead of {_code(one_line(old, MAX_ERROR))}" if change.old else passed
+    is_known = change.old and not SLOT.fullmatch(old)
+    return f"{passed} instead of {_code(one_line(old, MAX_ERROR))}" if is_known else passed

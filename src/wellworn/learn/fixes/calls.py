@@ -18,6 +18,8 @@ MAX_SETTING = 40
 _PASSING = re.compile(
     r"(?i)\b(?:429|50[234])\b|too many requests|rate.?limit|temporar|try again|overloaded|throttl"
 )
+_REFUSAL = re.compile(r"(?i)invalid|unsupported|must|required|missing|unknown|bad request|\b4(?:00|22)")
+_LIMIT = re.compile(r"(?i)limit|size|max|timeout|version|per_?page|batch|top_|concurren|depth")
 _WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
 _ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")
 _KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])\d+")
@@ -59,30 +61,44 @@ def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[C
     keys = [
         key for key in failed.input | retry.input if failed.input.get(key) != retry.input.get(key)
     ]
-    named = [key for key in keys if set(parts(key)) & set(parts(error.line)) - {"id"}]
     if _PASSING.search(error.line):
         waits = [step for step in between if _WAITS.search(step.command or step.action)]
-        keys = [
-            key for key in keys if _is_setting(failed.input.get(key), retry.input.get(key), key)
-        ]
+        keys = [key for key in keys if _is_setting(retry.input.get(key), key)]
         if waits or not keys:
             yield Change("wait", _duration(waits[-1]) if waits else "")
     elif not keys:
         calls = [s for s in between if not s.command and not _ONLY_THINKS.search(s.action)]
         yield from (Change("call", _call(step, failed)) for step in calls[-1:])
-    elif len(named or keys) <= MAX_CHANGED:
-        keys = named or keys
-        yield from _lookups(between, failed, retry, keys)
     else:
-        return
+        keys = _at_fault(keys, failed, retry, error)
     arguments = [_argument(key, failed, retry, error, said) for key in keys]
-    # "Pass another value" says nothing unless it comes with where to get one.
-    if any(change.new != f"<{change.target}>" or not change.old for change in arguments):
-        yield from arguments
+    telling = [c for c in arguments if c.new != f"<{c.target}>" or not c.old]
+    # "Pass another value" says nothing: say where the value came from, if that is known.
+    unknown = [c.target for c in arguments if c.new == f"<{c.target}>"]
+    lookups = [*_lookups(between, failed, retry, unknown)]
+    yield from lookups
+    yield from (c for c in telling if not (lookups and c.target == lookups[0].target))
 
 
-def _is_setting(old: Any, new: Any, key: str) -> bool:
-    return not isinstance(new, str | list | dict) and "id" not in parts(key) and old != new
+def _at_fault(keys: list[str], failed: Step, retry: Step, error: Signature) -> list[str]:
+    """The changed arguments that the error is about."""
+    said = set(parts(error.line)) - {"id"}
+
+    def is_named(key: str) -> bool:
+        old = failed.input.get(key)
+        words = {word for word in parts(old) if word.isalpha()} if isinstance(old, str) else set()
+        return bool(said & set(parts(key))) or bool(words and words <= said)
+
+    named = [key for key in keys if is_named(key)]
+    moved = [failed.input[key] for key in named if key not in retry.input]
+    named += [key for key in keys if key not in failed.input and retry.input[key] in moved]
+    settings = [k for k in keys if _is_setting(retry.input.get(k), k) or k not in failed.input]
+    found = [*dict.fromkeys(named)] or (keys if _REFUSAL.search(error.line) else settings)
+    return found if len(found) <= MAX_CHANGED else []
+
+
+def _is_setting(value: Any, key: str) -> bool:
+    return isinstance(value, bool) or (isinstance(value, int | float) and bool(_LIMIT.search(key)))
 
 
 def _duration(step: Step) -> str:
@@ -98,7 +114,7 @@ def _call(step: Step, failed: Step) -> str:
 
 def _lookups(between: list[Step], failed: Step, retry: Step, keys: list[str]) -> Iterator[Change]:
     """The call whose result held the value that was accepted."""
-    values = [value for key in keys if isinstance(value := retry.input.get(key), str) and value]
+    values = [str(retry.input[key]) for key in keys[:1] if len(str(retry.input[key])) > 2]
     sources = [step for step in between if any(value in step.observation for value in values)]
     for step in sources[-1:]:
         if not step.command and not _ONLY_THINKS.search(step.action):
@@ -124,8 +140,7 @@ def _described(key: str, old: Any, new: Any, error: Signature, said: str) -> str
         kinds: dict[type, str] = {str: "a string", list: "a list", dict: "an object"}
         return f"<the same, as {kinds.get(type(new), 'a number')}>"
     if isinstance(new, int | float):
-        limits = {"limit", "size", "max", "count", "timeout", "version", "per", "batch", "top"}
-        return str(new) if limits & set(parts(key)) else ""
+        return str(new) if _is_setting(new, key) else ""
     return _described_text(key, old, new, error, said) if isinstance(new, str) else ""
 
 

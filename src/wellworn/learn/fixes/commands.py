@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from wellworn.learn.fixes import files, scripts
 from wellworn.learn.fixes.attempts import Attempt, Recovery
-from wellworn.learn.fixes.replacements import replacement, same_job
+from wellworn.learn.fixes.replacements import replacement
+from wellworn.learn.fixes.retries import same_job
 from wellworn.model.failure import is_missing_file
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose, written_files
-from wellworn.text.signatures import Signature
+from wellworn.text.signatures import Signature, failed_check
 from wellworn.text.signatures.slots import ARGUMENTS
 
 MAX_PREPARATIONS = 3
@@ -26,6 +27,10 @@ def recover(span: Sequence[Attempt], error: Signature, scratch: set[str]) -> Rec
         if (recovery := _Search(span, error, failed, scratch).recovery()) is not None:
             return recovery
     return None
+
+
+def _arguments(command: Command) -> tuple[str, ...]:
+    return command.written[head_length(command) :]
 
 
 class _Search:
@@ -47,7 +52,8 @@ class _Search:
                 return self._found(tried, end, worked=False) if tried else None
             if changes and self._got_past(later, changes):
                 return self._found(changes, end)
-            if not changes and retry.words == self.failed.words:
+            checked = purpose(retry) == "check" and later.passed
+            if not changes and (retry.words == self.failed.words or checked):
                 return None
         return None
 
@@ -95,14 +101,16 @@ class _Search:
         one_off = self._is_one_off(self.failed)
         inline = scripts.inline(self.failed) is not None
         replaced = None if inline else replacement(self.failed, retry, self.error)
+        if replaced and self._was_asked_for(retry):
+            return ()
         variables = self._variables(between, retry)
         preparations = [command for command in between if self._prepares(command)]
         pointed = [command for command in preparations if self._points_at_error(command)]
         edited = self._edited_source(end, between)
         other_target = replaced is None and not inline and not self._covers(retry)
         if self.error.of_the_work:
-            narrowed = replaced is not None and not self._covers(retry)
-            if edited or one_off or other_target or narrowed or not self.error.words:
+            same_arguments = _arguments(retry) == _arguments(self.failed)
+            if edited or one_off or not same_arguments or failed_check(self.error.line):
                 return ()
         elif other_target and not (pointed or variables):
             return ()
@@ -147,9 +155,8 @@ class _Search:
 
     def _variables(self, between: list[Command], retry: Command) -> list[Change]:
         exported = [w for c in between if c.program == "export" for w in c.written[1:] if "=" in w]
-        through_env = [w for w in retry.written[: head_length(retry)] if re.match(r"\w+=", w)]
-        new = dict.fromkeys([*exported, *retry.variables, *through_env])
-        before = {*self.failed.variables, *self.failed.written}
+        new = dict.fromkeys([*exported, *retry.variables])
+        before = self.failed.variables
         settings = [setting for setting in new if setting not in before]
         return [Change("set", " ".join(settings))] if settings else []
 
@@ -162,8 +169,8 @@ class _Search:
             return False
         if self._is_retry(command) or command.program in ("export", "set", "apply_patch"):
             return False
-        if " " in command.text and command.text in self.span[0].step.observation:
-            return False  # the error asked for it, and what an output asks is never taught
+        if self._was_asked_for(command):
+            return False
         if _VERSION_CONTROL.match(called):
             return self.failed.program in ("git", "gh")
         if called == "cd":
@@ -171,6 +178,10 @@ class _Search:
         if kind == "write":
             return self._points_at_error(command)
         return kind != "check" or bool(_PREPARING_CHECK.search(command.text))
+
+    def _was_asked_for(self, command: Command) -> bool:
+        """What an output tells its reader to run is never taught: it will say so again itself."""
+        return " " in command.text and command.text in self.span[0].step.observation
 
     def _points_at_error(self, command: Command) -> bool:
         """Whether its arguments name what the error names."""
@@ -188,9 +199,9 @@ class _Search:
         )
 
     def _run(self, preparations: list[Command]) -> list[Change]:
-        own = " ".join(self.failed.written[head_length(self.failed) :])
+        own = " ".join(_arguments(self.failed))
         texts = list(dict.fromkeys(command.text for command in preparations))[-MAX_PREPARATIONS:]
-        if (own and not any(value in own for value in self.error.values[1:2])) or " " in own:
+        if own and own not in self.error.values:
             texts = [re.sub(rf" {re.escape(own)}$", f" {ARGUMENTS}", text) for text in texts]
         waits = [text.removeprefix("sleep ") for text in texts if text.startswith("sleep ")]
         if waits and len(waits) == len(texts):

@@ -13,7 +13,8 @@ from wellworn.text.signatures.slots import parts
 MAX_LINES = 4
 AGREEMENT = 0.6
 """The share of the agreeing runs that must have a line for it to be shown."""
-LEAST_WEIGHT, LEAST_VOTES = 0.1, 0.6
+AGREEING_RUN = 0.3
+LEAST_VOTES = 0.6
 """A line is a remedy if its run changed little else or spoke of it, or if several runs have it."""
 
 # What a line does: the things that it calls or sets.
@@ -41,9 +42,9 @@ def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
     weights = [_weights(edit) for edit in edits]
     votes: defaultdict[str, float] = defaultdict(float)
     for feature, weight in (item for each in weights for item in each.items()):
-        votes[feature] += weight
+        votes[feature] += weight + (AGREEING_RUN if feature in votes else 0)
     if max(votes.values(), default=0) < LEAST_VOTES:
-        return _removal(edits[0]), [i for i, each in enumerate(weights) if not each] or [0]
+        return _removal(edits[0]), list(range(len(edits)))
     leading = max(sorted(votes), key=votes.__getitem__)
     agreeing = [i for i, each in enumerate(weights) if leading in each]
     counts = Counter(feature for i in agreeing for feature in weights[i])
@@ -66,15 +67,14 @@ def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
 def _weights(edit: Edit) -> dict[str, float]:
     """How likely each thing that the edit does is to be the remedy, going by this run alone."""
     lines = edit.change.new.splitlines()
-    spoken, topic = names(edit.about), set(parts(edit.about))
+    spoken, topic = names(edit.about), {"".join(parts(word)) for word in names(edit.about)}
     found: dict[str, float] = {}
     for line in lines:
         for feature in features(line):
-            named = feature in spoken or (len(parts(feature)) > 1 and {*parts(feature)} <= topic)
+            named = "".join(parts(feature)) in topic
             nearby = len({word for word in names(line) if len(word) > 3} & spoken)
-            weight = 1 / len(lines) + named + 0.2 * min(nearby, 3)
-            if weight >= LEAST_WEIGHT:
-                found[feature] = max(weight, found.get(feature, 0))
+            weight = 1 / len(lines) + 0.6 * named + 0.2 * min(nearby, 3)
+            found[feature] = max(weight, found.get(feature, 0))
     return found
 
 

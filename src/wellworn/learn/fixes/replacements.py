@@ -1,217 +1,187 @@
-"""Whether a later command is another go at the one that failed, and how the two differ."""
+"""How a command that worked differs from the one that failed, with the task's own parts left out."""
 
 import re
 from typing import NamedTuple
 
+from wellworn.learn.fixes.retries import COMMON_PIECES, PIECE, blames_head, pieces
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import ARGUMENTS, parts
 
 NEARLY_THE_SAME = 0.7
-"""The share of their parts that two spellings of one address have in common."""
+"""The share of their pieces that two spellings of one address have in common."""
+MAX_DIFFERENCES = 3
+"""With more arguments added than this, it is another command."""
+LONGEST_SETTING = 6
+"""A number with more digits is an id, rather than a port or a limit."""
 
 # These choose how much is run or shown. Running less is giving up, not a fix.
-_INCIDENTAL = re.compile(
-    r"-(?:[vq]+|[xskt]|run|count|-(?:verbos\w+|quiet|tb|deselect|ignore|exclude|skip|grep|filter"
-    r"|color|no-color|no-header|maxfail|failfast|jq|testNamePattern))(?:=.*)?"
+_SWITCH = re.compile(r"-(?:[vq]+|[xs]|-(?:verbose|quiet|no-color|no-header|failfast|paginate))")
+_SELECTOR = re.compile(
+    r"-(?:[kt]|run|count|-(?:verbosity|tb|deselect|ignore|exclude|skip|grep|color|maxfail|jq"
+    r"|testNamePattern))"
 )
-_CHECKS = {
-    "test": re.compile(r"test|spec|jest|mocha|\b[tn]ox\b"),
-    "lint": re.compile(r"lint|ruff|flake8|clippy|rubocop"),
-    "build": re.compile(r"build|compile|tsc"),
-}
-_PIECE = re.compile(r"[\w-]+")
 _ID = re.compile(r"\d{2,}|(?=.*\d)[0-9a-f-]{7,}")
-_COMMON_PIECES = frozenset(["py", "js", "ts", "go", "rb", "rs", "sh", "src", "test", "tests"])
+_MERE_SPELLING = re.compile(r"python3?|time(?:out)?|\d+[sm]?")
 
 
 class _Argument(NamedTuple):
-    word: str
-    written: str
+    """A flag, a flag with its value, or an operand."""
+
     flag: str
-    """The flag before it, if it may be that flag's value."""
+    value: str
+    written: str
 
     @property
-    def is_flag(self) -> bool:
-        return self.word.startswith("-")
-
-
-def _arguments(command: Command, start: int) -> list[_Argument]:
-    words = command.words
-    return [
-        _Argument(words[i], command.written[i], _flag_before(words, i))
-        for i in range(start, len(words))
-    ]
-
-
-def _flag_before(words: tuple[str, ...], i: int) -> str:
-    takes_one = words[i - 1].startswith("-") and "=" not in words[i - 1]
-    return words[i - 1] if takes_one and not words[i].startswith("-") else ""
-
-
-def _pieces(command: Command) -> set[str]:
-    operands = [word for word in command.words[head_length(command) :] if word[:1] != "-"]
-    return set(_PIECE.findall(" ".join(operands))) - _COMMON_PIECES
-
-
-def _check(command: Command) -> str:
-    words = f"{name(command)} {' '.join(command.words[head_length(command) :][:1])}"
-    subject = name(command) if purpose(command) == "check" else words.rpartition(" ")[2]
-    if purpose(command) != "check" and subject not in _CHECKS:
-        return ""
-    return next((kind for kind, pattern in _CHECKS.items() if pattern.search(subject)), "")
-
-
-def same_job(failed: Command, later: Command, error: Signature) -> bool:
-    one, other = name(failed), name(later)
-    if one == other:
-        return True
-    if purpose(later) == "setup" or (purpose(later) == "read") != (purpose(failed) == "read"):
-        return False
-    if re.search(r"\b(?:install|add|sync|ci)$", other) and not re.search(r"install|add", one):
-        return False
-    if " " in one and " " in other and one.split()[-1] == other.split()[-1]:
-        return True  # the same subcommand of another program
-    if _check(failed) and _check(failed) == _check(later):
-        return True
-    if re.sub(r"\W|\d|w$", "", one) == re.sub(r"\W|\d|w$", "", other):
-        return True
-    head = failed.words[: head_length(failed)]
-    blamed = any(word in value for word in head for value in error.values)
-    if "".join(failed.words) in "".join(later.words):
-        return True  # the same command, run through another
-    return blamed and bool(_pieces(failed) & _pieces(later) or _check(later) == "test" in one)
+    def is_text(self) -> bool:
+        """A message or a query, which is always the task's own."""
+        return bool(re.search(r"\s", self.value))
 
 
 def replacement(failed: Command, later: Command, error: Signature) -> Change | None:
-    """The difference that matters, with `<arguments>` for all that is the task's own."""
+    """The difference that matters, with `<arguments>` for all that carries over."""
     starts = _argument_starts(failed, later)
     heads = failed.written[: starts[0]], later.written[: starts[1]]
-    before, after = _arguments(failed, starts[0]), _arguments(later, starts[1])
+    before, after = _arguments(failed, starts[0], later), _arguments(later, starts[1], failed)
+    removed, added = _lacking(before, after), _lacking(after, before)
     other_program = name(failed) != name(later)
-    removed, added = _missing_from(after, before), _missing_from(before, after)
-    if not other_program:
-        removed, added = _relevant(removed, added, error, failed)
-    elif not (_pieces(failed) & _pieces(later)):
-        removed, added = [], [x for x in added if x.is_flag or x.flag or x.word in _CHECKS]
+    if other_program:
+        related = bool(pieces(failed) & pieces(later))
+        removed = [x for x in removed if related and not x.flag]
+        added = [x for x in added if related or x.flag or x.value.isalpha()]
+    elif (relevant := _relevant(removed, added, error, failed)) is not None:
+        removed, added = relevant
     else:
-        removed = [x for x in removed if not x.is_flag]
-    head_blamed = heads[0] != heads[1] and set(error.values) & {*heads[0], failed.program}
-    relaunched = head_blamed or _launcher(heads[0]) != _launcher(heads[1])
-    if not (removed or added or other_program or relaunched):
         return None
-    kept = [x for x in after if x.word in {y.word for y in before}]
-    carries = bool(kept) or not other_program or (not before and " " in name(failed))
-    slots = _slots(removed, added, other_program)
-    gone = _spelled(removed, before, slots)
-    old = [*heads[0], *([ARGUMENTS, *gone] if kept else [*gone, ARGUMENTS])]
-    split_at = after.index(kept[-1]) if kept else len(after) * ("--" not in later.words)
-    early = [x for x in added if after.index(x) < split_at]
-    late = [x for x in added if x not in early]
-    new = [
-        *heads[1],
-        *_spelled(early, after, slots),
-        *([ARGUMENTS] if carries else []),
-        *_spelled(late, after, slots),
-    ]
-    return Change("replace", " ".join(new), " ".join(old))
+    relaunched = _launcher(heads[0]) != _launcher(heads[1])
+    renamed = heads[0] != heads[1] and (blames_head(error, failed) or error.of_the_work)
+    if len(added) > MAX_DIFFERENCES or not (removed or added or relaunched or renamed):
+        return None
+    slots = _slots(removed, added, error, other_program)
+    kept = [i for i, x in enumerate(after) if x in before and x.flag != "--"]
+    early = [x for x in added if not kept or after.index(x) < kept[-1]]
+    carries = kept or not other_program or (not before and later.program not in ("make", "just"))
+    old = [*heads[0], *_spelled(removed, slots), ARGUMENTS]
+    new = [*heads[1], *_spelled(early, slots), *[ARGUMENTS] * bool(carries)]
+    new += _spelled([x for x in added if x not in early], slots)
+    return Change("replace", " ".join(new), " ".join(old)) if new != old else None
 
 
 def _argument_starts(failed: Command, later: Command) -> tuple[int, int]:
-    """A script that both run through an interpreter counts as an argument."""
+    """A script that the two run through different interpreters counts as an argument."""
     one, other = head_length(failed), head_length(later)
     script = failed.words[one - 1]
-    same_script = script == later.words[other - 1] and re.search(r"\.\w+$", script)
+    same_script = script == later.words[other - 1] and re.search(r"\.(?:py|[cm]?[jt]s|rb|sh)$", script)
     relaunched = min(one, other) > 1 and failed.words[:one] != later.words[:other]
     return (one - 1, other - 1) if same_script and relaunched else (one, other)
 
 
 def _launcher(head: tuple[str, ...]) -> list[str]:
-    """The head, less the mere spelling of how a script is started."""
-    words = [word.removeprefix("./") for word in head]
-    return [
-        word
-        for word in words
-        if not re.fullmatch(r"python3?|time(?:out)?|env|\d+[sm]?|\w+=.*", word)
-    ]
+    return [word.removeprefix("./") for word in head if not _MERE_SPELLING.fullmatch(word)]
 
 
-def _missing_from(others: list[_Argument], arguments: list[_Argument]) -> list[_Argument]:
-    there = {other.written for other in others}
+def _arguments(command: Command, start: int, other: Command) -> list[_Argument]:
+    """Whether a word is the value of the flag before it shows in how the other command has it."""
+    free = {w for flag, w in zip(other.words, other.words[1:], strict=False) if flag[:1] != "-"}
+    found: list[_Argument] = []
+    for word, written in zip(command.words[start:], command.written[start:], strict=True):
+        last = found[-1] if found else _Argument("", "", "")
+        open_flag = last.flag.strip("-") and not last.value and not _SWITCH.fullmatch(last.flag)
+        if word.startswith("-"):
+            flag, _, value = word.partition("=")
+            found.append(_Argument(flag, value, written))
+        elif open_flag and word not in free and not _follows_switch(word, last.flag, other):
+            found[-1] = _Argument(last.flag, word, f"{last.written} {written}")
+        else:
+            found.append(_Argument("", word, written))
+    return found
+
+
+def _follows_switch(word: str, flag: str, other: Command) -> bool:
+    if word not in other.words[1:]:
+        return False
+    before = other.words[other.words.index(word, 1) - 1]
+    return before != flag and ("=" in before or bool(_SWITCH.fullmatch(before)))
+
+
+def _lacking(arguments: list[_Argument], others: list[_Argument]) -> list[_Argument]:
+    """The arguments that the other command has not, less those that never mend anything."""
+    there = {other.written.replace("=", " ") for other in others}
+    flags = {other.flag.lower() for other in others}
     return [
         x
         for x in arguments
-        if x.written not in there
-        and not _INCIDENTAL.fullmatch(x.word)
-        and not (len(x.flag) > 2 and _INCIDENTAL.fullmatch(x.flag))
-        and x.flag not in ("-k", "-t")
-        and not re.search(r"\s", x.word)  # a message or a query: the task's own
+        if x.written.replace("=", " ") not in there
+        and not (_SWITCH.fullmatch(x.flag) or _SELECTOR.fullmatch(x.flag))
+        and not (x.is_text and x.flag.lower() in flags | {""})
     ]
 
 
 def _relevant(
     removed: list[_Argument], added: list[_Argument], error: Signature, failed: Command
-) -> tuple[list[_Argument], list[_Argument]]:
-    """Of the differences between two uses of one command, those that bear on the error."""
-    flags = [x for x in added if x.is_flag]
-    named = {*error.values, *(value.lstrip("-") for value in error.values)}
-    blamed = [x for x in removed if {x.word, x.word.lstrip("-").partition("=")[0]} & named]
-    if not blamed and not flags:
-        blamed = [x for x in removed if x.is_flag or x.flag in {y.flag for y in added} - {""}]
-        blamed = [x for x in blamed if x.is_flag or x.flag.startswith("--")]
-    gone = {x.word for x in blamed}
-    blamed += [x for x in removed if x.flag in gone and not any(_akin(x, y) for y in added)]
-    if not blamed and not flags and purpose(failed) != "check":
-        blamed = [x for x in removed if any(_respelled(x, y) for y in added)][:1]
-    owners = {x.word for x in flags} | {x.flag for x in blamed if x.flag.startswith("--")}
-    wanted = [
-        x
-        for x in added
-        if x.is_flag
-        or (x.flag in owners and not any(_akin(x, y) for y in removed if y not in blamed))
-        or any(_akin(x, y) for y in blamed if not y.is_flag)
-    ]
-    if not wanted and not any(x.is_flag for x in blamed):
-        return [], []  # it went on to something else
-    return [x for x in removed if x in blamed], wanted
+) -> tuple[list[_Argument], list[_Argument]] | None:
+    """The differences that bear on the error; None if the command went on to something else."""
+    blamed = [x for x in removed if _is_blamed(x, error)]
+    others = [x for x in removed if not x.flag and x not in blamed]
+    if others and purpose(failed) != "check":
+        same_flags = not any(x.flag for x in removed + added)
+        pairs = [(x, y) for x in others for y in added if _respelled(x.value, y.value)]
+        return ([pairs[0][0]], [pairs[0][1]]) if same_flags and len(pairs) == len(others) else None
+    gone = {x.flag.lower() for x in removed} - {x.flag.lower() for x in blamed}
+    new_flags = [x for x in added if x.flag and x.flag.lower() not in gone]
+    successors = [y for y in added if not y.flag and any(_akin(x, y) for x in blamed)]
+    if blamed and not (new_flags or successors or all(x.flag for x in blamed)):
+        return None
+    if not blamed and re.search(r"(?i)syntax|parse", error.line):
+        return None  # a typo in a query
+    if blamed or new_flags:
+        return blamed, [x for x in added if x in new_flags or x in successors]
+    # The error names nothing, so a changed flag counts only when it is the one change.
+    return (removed, added) if len(removed) == 1 and removed[0].flag else ([], [])
+
+
+def _is_blamed(argument: _Argument, error: Signature) -> bool:
+    named = {value.lstrip("-").partition("=")[0] for value in error.values} | {*error.values}
+    port = re.findall(r":(\d{2,5})\b", argument.value)
+    return not named.isdisjoint(filter(None, [argument.flag.lstrip("-"), argument.value, *port]))
 
 
 def _akin(one: _Argument, other: _Argument) -> bool:
-    return bool(set(parts(one.word)) & set(parts(other.word))) and not one.is_flag
+    return not one.flag and not set(parts(one.value)).isdisjoint(parts(other.value))
 
 
-def _respelled(one: _Argument, other: _Argument) -> bool:
+def _respelled(one: str, other: str) -> bool:
     """Whether the two name one thing in different forms, rather than two things in one form."""
-    first, second = (
-        ["0" if _ID.fullmatch(piece) else piece for piece in _PIECE.findall(x.word)]
-        for x in (one, other)
-    )
-    shared = len(set(first) & set(second)) / (len({*first, *second}) or 1)
-    return shared >= NEARLY_THE_SAME and len(first) != len(second)
+    first, second = PIECE.findall(one), PIECE.findall(other)
+    shared = len({*first} & {*second}) / (len({*first, *second}) or 1)
+    return shared >= NEARLY_THE_SAME and len(first) != len(second) and first[-1] == second[-1]
 
 
-def _slots(removed: list[_Argument], added: list[_Argument], other_program: bool) -> dict[str, str]:
+def _slots(
+    removed: list[_Argument], added: list[_Argument], error: Signature, other_program: bool
+) -> dict[str, str]:
     """Slots for the pieces of changed arguments that belong to the task: ids, and what is run."""
     old, new = (
-        [piece for x in side if not x.is_flag for piece in _PIECE.findall(x.word)]
+        [p for x in side if x.value not in error.values for p in PIECE.findall(x.value)]
         for side in (removed, added)
     )
-    in_paths = [p for x in (*removed, *added) if "/" in x.word for p in _PIECE.findall(x.word)]
-    ids = [piece for piece in in_paths if _ID.fullmatch(piece)]
-    moved = [p for p in old if p in new and p not in _COMMON_PIECES] if other_program else []
-    slots = {x.word: "<branch>" for x in added if x.flag in ("-b", "-B") and "/" in x.word}
-    for kind, pieces in (("id", ids), ("part", moved)):
-        for i, piece in enumerate(dict.fromkeys(pieces), 1):
-            slots.setdefault(piece, f"<{kind}{i if i > 1 else ''}>")
+    in_paths = re.findall(r"([a-z]+?)s?/(?=([\w-]+))", " ".join(x.value for x in removed + added))
+    slots = {piece: f"<{noun}_id>" for noun, piece in in_paths if _ID.fullmatch(piece)}
+    ids = [p for p in new if _ID.fullmatch(p) and (p in old or len(p) > LONGEST_SETTING)]
+    moved = [p for p in old if p in new and p not in COMMON_PIECES] if other_program else []
+    for kind, found in (("id", ids), ("part", moved)):
+        for i, piece in enumerate(dict.fromkeys(p for p in found if p not in slots), 1):
+            slots[piece] = f"<{kind}{i if i > 1 else ''}>"
     return slots
 
 
-def _spelled(chosen: list[_Argument], every: list[_Argument], slots: dict[str, str]) -> list[str]:
-    words: list[str] = []
-    for x in chosen:
-        if x.flag.startswith("--") and x.flag not in words and x.flag != "--":
-            words.append(x.flag)
-        pieced = _PIECE.sub(lambda piece: slots.get(piece[0], piece[0]), x.written)
-        words.append(slots.get(x.word, pieced))
-    return words
+def _spelled(arguments: list[_Argument], slots: dict[str, str]) -> list[str]:
+    def spelled(x: _Argument) -> str:
+        if x.is_text and x.flag:
+            return f'{x.flag} "<text>"'
+        if x.flag in ("-b", "-B") and re.search(r"[/-]", x.value):
+            return f"{x.flag} <branch>"
+        return PIECE.sub(lambda piece: slots.get(piece[0], piece[0]), x.written)
+
+    return [spelled(x) for x in arguments]

@@ -17,6 +17,8 @@ from wellworn.text.signatures.slots import ARGUMENTS, NUMBER, SLOT, substituted
 KEY_WORDS = 6
 """Errors whose first so many words agree are one."""
 
+_OWN_FOLDER = re.compile(r"^/(?:home|Users|tmp|private)/.*/(?=.)")
+
 
 @dataclass(frozen=True, slots=True)
 class Seen:
@@ -61,7 +63,7 @@ def seen(recovery: Recovery, folder: str, said: str, *, private: bool) -> Seen |
         template,
         changes,
         recovery.worked,
-        values,
+        {slot: _OWN_FOLDER.sub("/…/", value) for slot, value in values.items()},
         tuple(slot for slot in values if _is_circumstance(slot, values[slot], recovery, changes)),
         error.exact,
         command,
@@ -105,6 +107,8 @@ def _is_circumstance(
     error = recovery.error
     if error.of_the_work and recovery.command:
         return False
+    if error.is_told_by_its_words and "/" in value and all(slot not in c.new for c in changes):
+        return True
     if recovery.command is None:
         passed = map(str, recovery.span[0].step.input.values())
         return any(value in argument for argument in passed) or bool(re.search(r"\d", value))

@@ -106,6 +106,8 @@ class _Scanner:
             self.words.append(word)
 
     def _end_command(self, operator: str) -> None:
+        if self.words[:1] == ["env"] and _ASSIGNMENT.match("".join(self.words[1:2])):
+            del self.words[0]
         if self.words or self.redirects:
             start = next(
                 (i for i, word in enumerate(self.words) if not _ASSIGNMENT.match(word)),

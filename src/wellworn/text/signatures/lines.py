@@ -53,6 +53,7 @@ _FAILED_CHECK = (
 _DIAGNOSTIC = r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
 
 
+@lru_cache(maxsize=256)
 def failed_check(output: str) -> bool:
     """Whether a test runner, linter or build says that it failed, whatever its exit status."""
     return bool(re.search(_FAILED_CHECK, _searched(output)))
@@ -83,6 +84,7 @@ def excerpt(output: str, *, failed: bool) -> str:
 @lru_cache(maxsize=256)  # several learners read the outputs of one episode
 def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
     """Each line with its number, and whether it ended a traceback."""
+    failed = failed or failed_check(output)
     lines = [line[:MAX_LINE].rstrip() for line in output.splitlines()]
     raised = _raised(lines) if _TRACEBACK in output else set()
     ranked = [

@@ -40,6 +40,8 @@ _CONDITION = re.compile(
 _LACK = (
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
+_TASK_TAG = re.compile(r"^\[[a-z][\w:-]*\]\s+")
+_CONFLICT = re.compile(r"could not apply \w{7}|Automatic merge failed|^CONFLICT |ERROR task failed")
 _VERDICT = re.compile(
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
     r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
@@ -116,7 +118,8 @@ class Signature(NamedTuple):
 
 @lru_cache(maxsize=512)
 def signature(line: str) -> Signature:
-    of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()))
+    line = _TASK_TAG.sub("", line)
+    of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()) or _CONFLICT.search(line))
     label = _LABEL.match(line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
     if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):

@@ -1,0 +1,82 @@
+"""Whether a later command is another go at the one that failed."""
+
+import re
+
+from wellworn.model.failure import is_missing_program
+from wellworn.text.shell import Command, head_length, name, purpose
+from wellworn.text.signatures import Signature
+
+PIECE = re.compile(r"[\w-]+")
+"""A part of a path, an address or a dotted name."""
+COMMON_PIECES = frozenset(["py", "js", "ts", "go", "rb", "rs", "sh", "src", "test", "tests"])
+
+_CHECKS = {
+    "test": re.compile(r"test|spec|jest|mocha|\b[tn]ox\b"),
+    "lint": re.compile(r"lint|ruff|flake8|clippy|rubocop"),
+    "build": re.compile(r"build|compile|tsc"),
+    "format": re.compile(r"fmt|format|black|prettier"),
+    "types": re.compile(r"mypy|pyright|type-?check"),
+}
+_CARRIES_ON = frozenset(["--continue", "--abort", "--quit", "--help", "--version", "--dry-run"])
+_INSTALLS = re.compile(r"\b(?:install|add|sync|ci|get)$")
+
+
+def pieces(command: Command) -> set[str]:
+    """Of the things that it works on."""
+    operands = [word for word in command.words[head_length(command) :] if word[:1] != "-"]
+    return set(PIECE.findall(" ".join(operands))) - COMMON_PIECES
+
+
+def check_kind(command: Command) -> str:
+    """What sort of check it is, if any: "test" for `jest`, and for `manage.py test` too."""
+    first = "".join(command.words[head_length(command) :][:1])
+    subject = name(command) if purpose(command) == "check" else first if first in _CHECKS else ""
+    return next((kind for kind, pattern in _CHECKS.items() if pattern.search(subject)), "")
+
+
+def blames_head(error: Signature, command: Command, start: int = 0) -> bool:
+    """Whether the error is about the program or its subcommand, rather than what it was given."""
+    speaks = error.line.startswith(f"{command.program}: ") and not is_missing_program(error)
+    named = {stem for value in error.values[speaks:] for stem in _stems(value)}
+    head = command.words[start : head_length(command)]
+    unknown = re.search(r"(?i)unknown (?:sub)?command|is not an? \S+ command", error.line)
+    return bool(unknown) or any(word.rpartition("/")[2] in named for word in head)
+
+
+def _misses_a_path(error: Signature, command: Command) -> bool:
+    """Whether it was only given a wrong path, which says nothing against the program."""
+    operands = (word.removeprefix("./") for word in command.words[head_length(command) :])
+    about_a_path = error.lacks_something and re.search(r"(?i)file|directory", error.line)
+    return bool(about_a_path) and any(len(word) > 2 and word in error.line for word in operands)
+
+
+def _stems(value: str) -> list[str]:
+    base = value.rpartition("/")[2]
+    return [base, base.rpartition(".")[0]]
+
+
+def same_job(failed: Command, later: Command, error: Signature) -> bool:
+    one, other = name(failed), name(later)
+    if not _CARRIES_ON.isdisjoint(set(later.words) - set(failed.words)):
+        return False
+    if one == other:
+        return True
+    if purpose(later) == "setup" or (purpose(later) == "read") != (purpose(failed) == "read"):
+        return False
+    if bool(_INSTALLS.search(one)) != bool(_INSTALLS.search(other)):
+        return False
+    if check_kind(failed) and check_kind(failed) == check_kind(later):
+        return not _misses_a_path(error, failed)
+    program, *subcommands = one.split()
+    if program == other.split()[0]:
+        return bool(subcommands) and blames_head(error, failed, start=1)
+    if subcommands[-1:] == other.split()[1:][-1:] != []:
+        return True  # the same subcommand of another program
+    if _letters(one) == _letters(other) or "".join(failed.words) in "".join(later.words):
+        return True  # another spelling, or the same command run through another
+    shared = pieces(failed) & pieces(later) or (check_kind(later) == "test" and "test" in one)
+    return bool(shared) and blames_head(error, failed)
+
+
+def _letters(called: str) -> str:
+    return re.sub(r"\W|\d|w\b", "", called)
