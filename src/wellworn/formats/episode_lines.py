@@ -18,7 +18,7 @@ from wellworn.text.frame import offers_in, without_advice
 
 def _recognises(record: Record) -> bool:
     if "goal" in record:
-        return "steps" in record or "outcome" in record
+        return "steps" in record or record.keys() <= Episode.__dataclass_fields__.keys()
     return any("action" in step for step in mappings(record.get("steps")))
 
 

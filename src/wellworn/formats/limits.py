@@ -10,7 +10,7 @@ MAX_RECORD_VALUES = 3_000_000
 """Parsed, a list of empty lists takes twenty times its size."""
 MAX_DEPTH = 64
 """Of a step's input or state. Everything that later walks one does so by recursion."""
-MAX_EXPANSION = 500
+MAX_EXPANSION = 250
 """Of a gzip file. Transcripts expand ten times, a bomb a thousand."""
 FREE_EXPANSION_BYTES = 16 * MEGABYTE
 MAX_BAD_LINES = 1000

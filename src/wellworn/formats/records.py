@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,6 +19,7 @@ _GZIP = b"\x1f\x8b"
 _TOO_LONG = f"longer than {limits.MAX_RECORD_BYTES // limits.MEGABYTE} MB"
 _FINGERPRINT_BYTES = 4096
 _SNIFFED_LINES = 3
+_LINE_COST = 100  # in bytes: a flood of empty lines is small, yet slow to read
 
 
 class Position(NamedTuple):
@@ -40,9 +40,9 @@ class Entry(NamedTuple):
 
 
 class JsonFile:
-    def __init__(self, stream: io.BufferedIOBase, most_bytes: int | None) -> None:
+    def __init__(self, stream: io.BufferedIOBase, packed: io.BufferedIOBase | None) -> None:
         self._stream = stream
-        self._most_bytes = most_bytes
+        self._packed = packed
         start = stream.read(_FINGERPRINT_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
         self.looks_like_json = start.startswith((b"{", b"["))
         self.is_binary = b"\x00" in start and not self.looks_like_json
@@ -94,11 +94,13 @@ class JsonFile:
         self._stream.seek(offset)
         while line := self._stream.readline(limits.MAX_RECORD_BYTES + 1):
             position = Position(offset, number)
-            offset, number = self._checked(offset + len(line)), number + 1
+            offset, number = offset + len(line), number + 1
+            self._check_expansion(offset, number)
             if len(line) > limits.MAX_RECORD_BYTES:
                 while line and not line.endswith(b"\n"):
                     line = self._stream.readline(limits.MEGABYTE)
-                    offset = self._checked(offset + len(line))
+                    offset += len(line)
+                    self._check_expansion(offset, number)
                 yield Entry(position, fault=f"the line is {_TOO_LONG}")
             elif not line.isspace():
                 try:
@@ -107,10 +109,12 @@ class JsonFile:
                 except JsonError as error:
                     yield Entry(position, fault=str(error), unfinished=not line.endswith(b"\n"))
 
-    def _checked(self, offset: int) -> int:
-        if self._most_bytes is not None and offset > self._most_bytes:
+    def _check_expansion(self, offset: int, lines: int) -> None:
+        if self._packed is None:
+            return
+        allowed = limits.FREE_EXPANSION_BYTES + limits.MAX_EXPANSION * self._packed.tell()
+        if offset + lines * _LINE_COST > allowed:
             raise FormatError(f"expands more than {limits.MAX_EXPANSION} times, like a gzip bomb")
-        return offset
 
 
 def _stands_alone(line: bytes, first: bool) -> bool:
@@ -129,9 +133,8 @@ def open_json(path: Path) -> Iterator[JsonFile]:
                 raise FormatError("not a regular file")
             file = stack.enter_context(path.open("rb"))
             if file.peek(2).startswith(_GZIP):
-                most = limits.MAX_EXPANSION * os.fstat(file.fileno()).st_size
                 unpacked = stack.enter_context(gzip.GzipFile(fileobj=file))
-                yield JsonFile(_as_utf8(unpacked), max(most, limits.FREE_EXPANSION_BYTES))
+                yield JsonFile(_as_utf8(unpacked), file)
             else:
                 yield JsonFile(_as_utf8(file), None)
     except (gzip.BadGzipFile, zlib.error, EOFError) as error:

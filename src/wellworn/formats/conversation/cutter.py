@@ -24,6 +24,7 @@ from wellworn.formats.conversation.task import Request, Task
 from wellworn.formats.records import Position
 from wellworn.model.episode import Episode, Step
 from wellworn.text.frame import OPENING, offers_in
+from wellworn.text.plain import plain
 
 NO_GOAL = "Continue earlier work"
 
@@ -71,8 +72,8 @@ class Cutter:
                 self._interrupt()
             case Setting():
                 self._setting = Setting(
-                    event.conversation or self._setting.conversation,
-                    event.folder or self._setting.folder,
+                    plain(event.conversation) or self._setting.conversation,
+                    plain(event.folder) or self._setting.folder,
                 )
         return None
 

@@ -57,6 +57,10 @@ _ORDINARY_KEY = re.compile(r"(?i)cache|public|pub_?key|primary|foreign|sort|part
 _MORE_WORDS = re.compile(r" [A-Za-z(`'\"]")
 _SECRET_WORD = re.compile(r"(?i)pass|pwd|secret|token|key")
 _PATH = re.compile(r"(?:~|\.{1,2})/.*|(?:/[a-z_.][\w.-]*){2,}/?|https?://[^@]*")
+_USAGE = re.compile(r"[A-Z_]+|string|str|value|text|--?[a-z][a-z-]*")  # as in: --token TOKEN
+_FROM_CODE = re.compile(r"(?:os|process|settings|self|config)\.\w")
+_LONG_TOKEN = re.compile(r"(?=\D*\d|[A-Za-z]{24}|[^+]*\+)[\w+/=.~-]{12,}")
+_JUDGED = 250
 _RANDOM_TOKEN = 8
 _RANDOM_KEY = 20
 
@@ -88,7 +92,7 @@ def holds_secret(name: str, value: str) -> bool:
     if kind is _Kind.CREDENTIAL:
         return not (value.isdigit() and len(value) < _RANDOM_TOKEN)
     if kind is _Kind.DOUBTFUL:
-        return is_random(value, _RANDOM_TOKEN) or (len(value) > 11 and not _is_wordy(value))
+        return is_random(value, _RANDOM_TOKEN) or bool(_LONG_TOKEN.fullmatch(value))
     if name.isupper():
         return is_random(value, _RANDOM_KEY)
     return is_random(value, _RANDOM_KEY) and value.isalnum() and not is_hash(value)
@@ -103,7 +107,11 @@ def find(text: str, lower: str) -> Iterator[Span]:
         at = lower.find(stem)
         while at >= 0:
             resume = at + len(stem)
-            if (match := _BINDING.match(text, resume)) and (span := _secret(text, at, match)):
+            # Judged by its start, or a long word full of names would be read once for each.
+            match = _BINDING.match(text, resume, resume + _JUDGED)
+            if match and (span := _secret(text, at, match)):
+                if (whole := _BINDING.match(text, resume)) and whole.end() != match.end():
+                    span = (span[0], whole.end(whole.lastgroup or 0))
                 yield span
                 resume = span[1]
             at = lower.find(stem, resume)
@@ -145,15 +153,17 @@ def _is_meant(name: str, kind: _Kind, value: str, match: re.Match[str]) -> bool:
     """Whether the text gives this value to the name, and does not just go on after it."""
     sign, quoted = match["sign"], match.lastgroup != "bare"
     if _is_argument(name, sign):
-        return sign == "=" or not (value.isupper() and value.isalpha())  # usage: --token TOKEN
+        return not (_FROM_CODE.match(value) or (sign != "=" and _USAGE.fullmatch(value)))
     if sign.strip() in ("", "is", "was", "to", "is:") or sign.rstrip().endswith(","):
         if kind is not _Kind.PASSWORD:
             return is_random(value, 2 * _RANDOM_TOKEN) and not _is_hash_in_prose(name, value)
         if quoted and "," not in sign and match.lastgroup != "ticked":
             return " " not in value and not is_code(value)
-        return len(value) > 5 and not _is_wordy(value) and value[0].isalnum()
+        return len(value) > 5 and not _is_wordy(value.rstrip("\\n")) and value[0].isalnum()
     if not is_words(value):
         return True
+    if match.lastgroup == "ticked" and " " in value:  # the prose between two pieces of code
+        return False
     if quoted or sign == ">":
         return kind is _Kind.PASSWORD or " " not in value
     is_variable = _SECRET_WORD.search(value) and "-" not in value and "= " in f"{sign} "

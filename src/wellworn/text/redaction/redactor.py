@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from wellworn.errors import InputError
@@ -12,7 +13,7 @@ from wellworn.text.redaction.values import MARK, Span
 __all__ = ["MARK", "Redactor"]
 
 MAX_DEPTH = 100
-_SHORTEST = 6  # "pwd=ab": no built-in rule matches less
+_SHORT = 200  # keys, tool names and short values come again and again
 _MAX_PASSES = 4  # removing one secret can, rarely, show the next for what it is
 _MARKS = re.compile(re.escape(MARK))
 
@@ -25,8 +26,12 @@ class Redactor:
 
     def __init__(self, extra_patterns: Iterable[str] = ()) -> None:
         self._extra = [_compiled(pattern) for pattern in extra_patterns]
+        self._short_text = lru_cache(maxsize=4096)(self._text)
 
     def text(self, text: str) -> str:
+        return self._short_text(text) if len(text) <= _SHORT else self._text(text)
+
+    def _text(self, text: str) -> str:
         text = plain(text)
         for _ in range(_MAX_PASSES):
             if not (spans := [*_known_secrets(text), *self._extra_secrets(text)]):
@@ -42,7 +47,7 @@ class Redactor:
 
     def _data(self, value: Any, name: str, depth: int) -> Any:
         if isinstance(value, str):
-            text = self.text(value)
+            text = self.text(value) if value else ""
             return MARK if name and names.holds_secret(name, text) else text
         if depth > MAX_DEPTH:
             raise InputError(f"a value is nested more than {MAX_DEPTH} levels deep")
@@ -87,8 +92,6 @@ def _item_names(items: Sequence[Any], name: str) -> Iterator[str]:
 
 
 def _known_secrets(text: str) -> list[Span]:
-    if len(text) < _SHORTEST:
-        return []
     # One byte a character, so that a position in this copy is a position in the text.
     narrow = text.encode("ascii", "replace")
     lower = narrow.lower().decode("ascii")

@@ -1,0 +1,173 @@
+import gzip
+import json
+import os
+import tracemalloc
+
+import pytest
+
+from tests.formats.transcripts import CLIENTS, edit, lines, read, run, tool, user
+from wellworn.errors import FormatError, InputError
+from wellworn.formats import limits
+from wellworn.formats.episode_lines import write_episodes
+from wellworn.formats.episodes import read_episodes, read_file
+
+TEA = {
+    "id": "run-1",
+    "goal": "Make café au lait",
+    "outcome": "success",
+    "at": "2026-03-01T08:00:00Z",
+    "start": {"state": {"kettle.full": False}},
+    "steps": [{"action": "Fill the kettle", "state": {"kettle.full": True}, "time": 4}],
+}
+RUNS = [TEA, TEA | {"id": "run-2"}, TEA | {"id": "run-3"}]
+TEXT = "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in RUNS)
+
+
+def test_the_fields_of_an_episode(episodes_of):
+    loose = {"id": 7, "outcome": "Failure", "at": None, "colour": "red"}
+    shell = {"action": "bash", "input": {"cmd": "ls"}, "ok": None}
+    tea, other = episodes_of([TEA, TEA | loose | {"steps": [shell]}])
+    assert (tea.start.state, tea.steps[0].time, tea.at.hour) == ({"kettle.full": False}, 4, 8)
+    assert (other.id, other.outcome, other.steps[0].command) == ("7", "failure", "ls")
+
+
+def test_written_episodes_read_back_equal(path, episodes_of):
+    episodes = episodes_of(RUNS) + read_episodes(CLIENTS)
+    write_episodes(path, episodes)
+    assert read_episodes(path) == episodes
+
+
+UNTIDY = {
+    "byte order mark": TEXT.encode("utf-8-sig"),
+    "crlf": TEXT.replace("\n", "\r\n").encode(),
+    "cr": TEXT.replace("\n", "\r").encode(),
+    "blank lines": ("\n \n" + TEXT.replace("\n", "\n\n")).encode(),
+    "no last newline": TEXT.strip().encode(),
+    "utf-16": TEXT.encode("utf-16"),
+    "utf-16 with no mark": TEXT.encode("utf-16-be"),
+    "windows-1252": TEXT.encode("cp1252"),
+    "joined files": b"".join(line.encode("utf-8-sig") for line in TEXT.splitlines(True)),
+    "array": json.dumps(RUNS).encode(),
+    "indented array": json.dumps(RUNS, indent=2).encode(),
+    "indented objects": "\n".join(json.dumps(each, indent=2) for each in RUNS).encode(),
+    "gzip": gzip.compress(TEXT.encode()),
+}
+
+
+@pytest.mark.parametrize("form", UNTIDY)
+def test_an_untidy_file_reads_like_a_clean_one(path, episodes_of, form):
+    clean = episodes_of(RUNS)
+    assert read(path, UNTIDY[form])[:2] == (clean, [])
+
+
+@pytest.mark.parametrize("place", range(4))
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"goal": "x", "steps": [', "not valid JSON"),
+        ("a title", "not valid JSON"),
+        ("3", "not a JSON object"),
+        ('{"goal": "x"}', "steps"),
+        ('{"goal": " ", "steps": []}', '"goal" is empty'),
+        ('{"goal": "x", "steps": ["boil"]}', "step 1"),
+        ('{"goal": "x", "steps": [], "outcome": "won"}', "use success, failure or unknown"),
+        ('{"goal": "x", "steps": [], "at": "01/02/2026"}', "RFC 3339"),
+        ('{"goal": "x", "steps": [{"action": "a", "ok": "no"}]}', "steps[0].ok"),
+        ('{"goal": "x", "steps": ' + "[" * 100 + "]" * 100 + "}", "nested"),
+        ('{"goal": ' + "[" * 100_000, "nested"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_a_bad_line_is_named_and_the_rest_is_kept(path, line, cause, place):
+    good = TEXT.splitlines()
+    episodes, (problem,), _ = read(path, "\n".join([*good[:place], line, *good[place:]]).encode())
+    assert len(episodes) == 3
+    assert (problem.line, problem.damaged) == (place + 1, True)
+    assert cause in problem.message
+    with pytest.raises(FormatError, match=f"runs.jsonl, line {place + 1}: "):
+        read_episodes(path)
+
+
+def test_a_bad_line_in_a_transcript_is_named_but_a_half_written_last_one_is_not(path):
+    data = lines(user("Fix the cart"), edit()) + b"{oops\n" + lines(run("ls")) + b'{"type": "us'
+    (episode,), (problem,), _ = read(path, data)
+    assert (len(episode.steps), problem.line) == (2, 4)
+
+
+@pytest.mark.parametrize("data", [b"MIT License\n", b'{"name": "shop"}', b"\x89PNG\x00\x01"])
+def test_another_kind_of_file_is_an_error_only_when_it_is_named(path, data):
+    episodes, (problem,), _ = read(path, data)
+    assert (episodes, problem.damaged) == ([], False)
+    assert read_episodes(path.parent) == []
+    with pytest.raises(FormatError, match=r"runs\.jsonl"):
+        read_episodes(path)
+
+
+def test_files_that_cannot_be_read(path):
+    with pytest.raises(FormatError, match="no such file"):
+        read_episodes(path)
+    with pytest.raises(InputError, match="path"):
+        read_episodes([3])
+    assert read(path, b"")[:2] == ([], [])
+    (problem,) = read(path, json.dumps(TEA, indent=2)[:-20].encode())[1]
+    assert problem.damaged
+    assert problem.line > 10
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_is_refused_without_waiting(path):
+    os.mkfifo(path)
+    assert read(path)[1][0].message == "not a regular file"
+
+
+def test_a_gzip_cut_short_keeps_what_came_before(path):
+    steps = (run("ls", os.urandom(4000).hex()) for _ in range(200))
+    (episode,), (problem,), _ = read(path, gzip.compress(lines(user("Look"), *steps))[:-9000])
+    assert "cut short" in problem.message
+    assert len(episode.steps) > 100
+
+
+@pytest.mark.parametrize("filler", [b"a", b"\n"])
+def test_a_gzip_bomb_is_refused(path, filler):
+    member = gzip.compress(filler * (10_000_000 // len(filler)))
+    (problem,) = read(path, gzip.compress(TEXT.encode()) + member * 1000)[1]
+    assert "gzip bomb" in problem.message
+
+
+def test_an_endless_line_is_skipped(path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 1000)
+    episodes, (problem,), _ = read(path, b'{"goal": "' + b"x" * 5_000_000 + b"\n" + TEXT.encode())
+    assert (len(episodes), problem.line) == (3, 1)
+    assert "longer than" in problem.message
+
+
+def test_a_line_of_too_many_values_is_not_parsed(path):
+    problems = read(path, TEXT.encode() + b"[" + b"[]," * limits.MAX_RECORD_VALUES + b"1]\n")[1]
+    assert "values" in problems[0].message
+
+
+def test_reading_stops_at_a_flood_of_bad_lines(path):
+    episodes, problems, _ = read(path, TEXT.encode() + b"x\n" * 100_000)
+    assert (len(episodes), len(problems)) == (3, limits.MAX_BAD_LINES + 1)
+
+
+def test_a_deeply_nested_input_costs_only_its_step(path):
+    deep = json.loads('{"a":' * 100 + "1" + "}" * 100)
+    (episode,), (problem,), _ = read(path, lines(user("Look"), tool("Find", deep), run("ls")))
+    assert (len(episode.steps), problem.line) == (1, 2)
+
+
+def test_odd_characters_and_large_outputs_are_read(episodes_of):
+    output = "a\x00b\ud83d" + "x" * 5_000_000
+    assert episodes_of(user("Look"), run("ls", output))[0].steps[0].observation == output
+
+
+def test_memory_does_not_grow_with_the_file(path):
+    tasks = (user("Fix the cart") + run("ls", "x" * 50_000) for _ in range(400))
+    path.write_bytes(lines(*tasks))
+    tracemalloc.start()
+    count = sum(1 for _ in read_file(path, pytest.fail))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert count == 400
+    assert peak < path.stat().st_size / 10
