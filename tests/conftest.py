@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import POSTGRES, postgres_store
+
 # Decided before HOME moves, so that the model is fetched once and not for every test.
 MODEL_CACHE = os.environ.get("HF_HOME") or str(Path.home() / ".cache" / "huggingface")
 
@@ -22,10 +24,26 @@ def scratch_home(tmp_path_factory, monkeypatch, request):
     return home
 
 
+def pytest_generate_tests(metafunc):
+    """The suites of the store and the API run on both engines, where there is a PostgreSQL."""
+    suite = metafunc.definition.path.relative_to(Path(__file__).parent).parts[0]
+    if "engine" in metafunc.fixturenames and suite in ("api", "store") and POSTGRES:
+        metafunc.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
+
+
 @pytest.fixture
-def store_address(tmp_path):
+def engine(request):
+    return getattr(request, "param", "sqlite")
+
+
+@pytest.fixture
+def store_address(engine, tmp_path):
     """Where a new, empty store can be opened."""
-    return str(tmp_path / "memory.db")
+    if engine == "sqlite":
+        yield str(tmp_path / "memory.db")
+    else:
+        with postgres_store() as address:
+            yield address
 
 
 @pytest.fixture

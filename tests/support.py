@@ -1,7 +1,9 @@
 """Helpers that tests in several folders share."""
 
 import os
+from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
@@ -21,3 +23,18 @@ def add_procedures(address, worker, count):
     with Memory(address, project="shop") as memory:
         for number in range(count):
             memory.procedures.add(f"Task {worker}-{number}", ["do it"])
+
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL", "")
+
+
+@contextmanager
+def postgres_store():
+    """The address of a new, empty store: a schema of its own in the tests' database."""
+    require(POSTGRES, "needs PostgreSQL: set TEST_POSTGRES_URL to what `.ci/postgres start` prints")
+    import psycopg
+
+    schema = f"test_{uuid4().hex}"
+    yield f"{POSTGRES}?schema={schema}"
+    with psycopg.connect(POSTGRES, autocommit=True) as connection:
+        connection.execute(f"DROP SCHEMA IF EXISTS {schema} CASCADE")

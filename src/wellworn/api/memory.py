@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
     from wellworn.model.fact import Fact
     from wellworn.model.instant import When
     from wellworn.model.procedure import Procedure
-    from wellworn.model.report import LearnReport
+    from wellworn.model.report import LearnReport, Tidied
     from wellworn.model.selection import Erased
 
 
@@ -41,7 +40,8 @@ class Memory:
     """One project's memory. Safe to share between threads.
 
     Args:
-        store: A file's path. Default: the settings' store, else a file in the user's data folder.
+        store: A file's path or a `postgresql://` address. Default: the settings' store, else a
+            file in the user's data folder.
         project: Its name. Default: the repository that `folder` is in.
         folder: Where the work is done, for the project and its settings. Default: here.
         embedder: A model's name or folder, "none" for words alone, or a function from texts to
@@ -101,9 +101,7 @@ class Memory:
         """A view for one end user, or of another project. Cheap enough for every request."""
         if subject == "":
             raise InputError("a subject needs a name; leave it out for the project's own memory")
-        session = self._session
-        if project not in (None, session.project):
-            session = replace(session, scope=replace(session.scope, project=project))
+        session = self._session if project is None else self._session.within(project)
         view = copy(self)
         view._session = session if subject is None else session.about(subject)
         view._owns_store = False
@@ -216,6 +214,12 @@ class Memory:
             explain=explain,
         )
 
+    def brief(self, *, budget: int = 450, conversation: str = "") -> str:
+        """The project's most frequent mistakes and routines, to be read before the work starts."""
+        from wellworn.api.brief import brief
+
+        return brief(self._session, budget=budget, conversation=conversation)
+
     def open_hint(self, offer_id: UUID | str) -> Procedure:
         """The whole procedure behind a hint. Recall learns that the hint was worth opening."""
         from wellworn.api.ratings import mark_opened
@@ -257,6 +261,24 @@ class Memory:
         from wellworn.api.refining import instructions
 
         return instructions(self._session, name, default=default)
+
+    def tidy(self, *, dry_run: bool = False) -> list[Tidied]:
+        """Merge duplicate lessons and retire dead ones."""
+        from wellworn.api.upkeep import tidy
+
+        return tidy(self._session, dry_run=dry_run)
+
+    def undo_tidy(self) -> list[Tidied]:
+        """Take back the latest tidying or merge; called again, the one before."""
+        from wellworn.api.upkeep import undo_tidy
+
+        return undo_tidy(self._session)
+
+    def relearn(self) -> LearnReport:
+        """Build the lessons again from the stored episodes, keeping ids, edits and ratings."""
+        from wellworn.api.upkeep import relearn
+
+        return relearn(self._session)
 
     def forget(
         self,

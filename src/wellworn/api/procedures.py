@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from typing import Any
 from uuid import UUID
 
-from wellworn.api import ratings
+from wellworn.api import ratings, staleness
 from wellworn.api.personal import shareable
 from wellworn.api.session import Session
 from wellworn.errors import ConflictError, InputError, NotFoundError
@@ -55,6 +55,8 @@ class Procedures:
         ]
         with self._session.write(embed=True) as tx:
             saved = [self._save(tx, procedure) for procedure in new]
+            for procedure in saved:
+                staleness.note_files(self._session, tx, procedure)
             return procedures.with_standings(tx, self._session.project, saved)
 
     def get(self, id: UUID | str) -> Procedure:
@@ -76,9 +78,10 @@ class Procedures:
             raise InputError("limit and offset cannot be negative")
         statuses: Sequence[Status] = ["retired"] if retired else ["live", "stale"]
         with self._session.read() as tx:
-            return procedures.listed(
+            listed = procedures.listed(
                 tx, self._session.project, kind=kind, statuses=statuses, limit=limit, offset=offset
             )
+            return [staleness.checked(self._session, tx, procedure) for procedure in listed]
 
     def edit(
         self, id: UUID | str, *, note: str = "", if_version: int | None = None, **changes: Any
@@ -89,7 +92,7 @@ class Procedures:
         """
         note = shareable(self._session, self._session.clean(note, "the note")) or "edited"
         with self._session.write(embed=True) as tx:
-            procedure = self._find(tx, id)
+            procedure = self._to_change(tx, id)
             if if_version not in (None, procedure.version):
                 raise ConflictError(
                     f"the procedure is at version {procedure.version}, not {if_version}: "
@@ -114,7 +117,7 @@ class Procedures:
         with self._session.write(embed=True) as tx:
             content = _version(self.history(id), version).content
             note = f"restored version {version}"
-            return self._judged(tx, self._revise(tx, self._find(tx, id), content, note))
+            return self._judged(tx, self._revise(tx, self._to_change(tx, id), content, note))
 
     def rate(
         self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
@@ -128,6 +131,12 @@ class Procedures:
             offers.record(tx, self._session.scope, [offer])
             ratings.rate(self._session, offer.id, helped, reason, reward)
             return self.get(procedure.id)
+
+    def merge(self, keep: UUID | str, other: UUID | str) -> Procedure:
+        """Give one procedure the other's warnings, sources and ratings, and retire the other."""
+        from wellworn.api.upkeep import merge
+
+        return merge(self._session, keep, other)
 
     def retire(self, id: UUID | str) -> Procedure:
         """Stop offering it. `revive` undoes this."""
@@ -157,7 +166,7 @@ class Procedures:
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions and offers. It will not be learned again."""
         with self._session.write(erase=True) as tx:
-            procedure = self._find(tx, id)
+            procedure = self._to_change(tx, id)
             home = procedures.home_of(self._session.project, procedure)
             versions.delete(tx, home, procedure.id)
             offers.erase_of_item(tx, home, procedure.id)
@@ -166,8 +175,12 @@ class Procedures:
     def _find(self, tx: Transaction, id: UUID | str) -> Procedure:
         return procedures.find(tx, self._session.project, id)
 
+    def _to_change(self, tx: Transaction, id: UUID | str) -> Procedure:
+        return procedures.find_to_change(tx, self._session.project, id)
+
     def _judged(self, tx: Transaction, procedure: Procedure) -> Procedure:
-        return procedures.with_standings(tx, self._session.project, [procedure])[0]
+        current = staleness.checked(self._session, tx, procedure)
+        return procedures.with_standings(tx, self._session.project, [current])[0]
 
     def _content(self, given: Mapping[str, Any], what: str = "the procedure") -> Content:
         content = Content.parse(shareable(self._session, dict(given)), what)
@@ -209,7 +222,9 @@ class Procedures:
     ) -> Procedure:
         if content.name != procedure.name:
             self._claim_name(tx, procedure.id, content.name)
-        return versions.revise(tx, self._session.scope, procedure, content, note)
+        revised = versions.revise(tx, self._session.scope, procedure, content, note)
+        staleness.note_files(self._session, tx, revised)
+        return revised
 
     def _claim_name(self, tx: Transaction, claimant: UUID, name: str) -> None:
         holder = procedures.stored_by_name(tx, self._session.project, name) if name else None
@@ -218,7 +233,7 @@ class Procedures:
 
     def _mark(self, id: UUID | str, **marks: Any) -> Procedure:
         with self._session.write(embed=True) as tx:
-            procedure = replace(self._find(tx, id), updated_at=now(), **marks)
+            procedure = replace(self._to_change(tx, id), updated_at=now(), **marks)
             procedures.put(tx, self._session.project, procedure)
             return self._judged(tx, procedure)
 

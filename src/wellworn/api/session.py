@@ -93,6 +93,9 @@ class Session:
     def about(self, subject: str) -> Session:
         return replace(self, scope=replace(self.scope, subject=subject))
 
+    def within(self, project: str) -> Session:
+        return replace(self, scope=replace(self.scope, project=project))
+
     def read(self) -> AbstractContextManager[Transaction]:
         return self.store.read()
 

@@ -56,8 +56,12 @@ class Store:
 
 def _dialect_for(address: str, wait: float) -> Dialect:
     scheme, is_url, _ = address.partition("://")
+    if is_url and scheme in ("postgresql", "postgres"):
+        from wellworn.store.postgres import Postgres
+
+        return Postgres(address, wait)
     if is_url:
-        raise StoreError(f"a store is a file's path, and cannot be a {scheme[:20]}:// address")
+        raise StoreError(f"a store is a file or a postgresql:// address, not {scheme[:20]}://")
     if address == ":memory:":
         raise StoreError("a store is a file; for a throw-away one, use a temporary folder")
     from wellworn.store.sqlite import Sqlite

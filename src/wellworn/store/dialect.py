@@ -27,6 +27,9 @@ class Transaction(Protocol):
 
     def tables(self) -> set[str]: ...
 
+    def lock(self, name: str) -> None:
+        """In a write: take turns with the writers that name this lock, until the end."""
+
 
 class Dialect(Protocol):
     engine: str

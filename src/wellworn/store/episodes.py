@@ -61,6 +61,13 @@ def holds(tx: Transaction, project: str, episode_id: UUID) -> bool:
     return tx.row(sql, [project, str(episode_id)]) is not None
 
 
+def added_by(tx: Transaction, project: str, episode_id: UUID) -> str:
+    row = tx.row(
+        "SELECT added_by FROM episodes WHERE project = ? AND id = ?", [project, str(episode_id)]
+    )
+    return str(row[0]) if row else ""
+
+
 def outcome_was_set_later(tx: Transaction, scope: Scope, episode_id: UUID) -> bool:
     sql = "SELECT 1 FROM episodes WHERE project = ? AND id = ? AND outcome_set_later = 1"
     return tx.row(sql, [scope.project, str(episode_id)]) is not None

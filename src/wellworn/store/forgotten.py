@@ -20,5 +20,7 @@ def holds(tx: Transaction, project: str, item_id: UUID) -> bool:
 
 
 def every(tx: Transaction, project: str) -> list[UUID]:
-    rows = tx.rows("SELECT id FROM forgotten WHERE project = ? ORDER BY id", [project])
+    rows = tx.rows(
+        "SELECT DISTINCT id FROM forgotten WHERE project IN (?, ?) ORDER BY id", [project, GLOBAL]
+    )
     return [UUID(item_id) for (item_id,) in rows]

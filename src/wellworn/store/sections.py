@@ -1,7 +1,7 @@
 """A project's memory as plain values, and back. Indexes and sightings are derived, and left out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -57,6 +57,7 @@ class WholeStanding:
 class WholeEpisode:
     episode: Episode
     outcome_set_later: bool = False
+    added_by: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +111,8 @@ def _restore_standing(tx: Transaction, scope: Scope, value: WholeStanding) -> bo
 
 def _every_episode(tx: Transaction, scope: Scope) -> Iterator[WholeEpisode]:
     for episode in episodes.every(tx, scope):
-        yield WholeEpisode(episode, episodes.outcome_was_set_later(tx, scope, episode.uuid))
+        set_later = episodes.outcome_was_set_later(tx, scope, episode.uuid)
+        yield WholeEpisode(episode, set_later, episodes.added_by(tx, scope.project, episode.uuid))
 
 
 def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool:
@@ -119,7 +121,8 @@ def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool
         tx, scope.project, episode_id
     ):
         return False
-    episodes.put(tx, scope, value.episode, outcome_set_later=value.outcome_set_later)
+    adder = replace(scope, actor=value.added_by)
+    episodes.put(tx, adder, value.episode, outcome_set_later=value.outcome_set_later)
     return True
 
 

@@ -51,6 +51,9 @@ class SqliteTransaction:
     def tables(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
 
+    def lock(self, name: str) -> None:
+        """Nothing more: a write has the whole file to itself."""
+
 
 class Sqlite:
     engine = "sqlite"

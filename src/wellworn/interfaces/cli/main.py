@@ -31,6 +31,12 @@ COMMANDS = {
         "retire": "editing:retire",
         "fixes": "fixes:fixes",
     },
+    "Upkeep": {
+        "brief": "upkeep:brief",
+        "merge": "upkeep:merge",
+        "tidy": "upkeep:tidy",
+        "relearn": "upkeep:relearn",
+    },
     "Tasks, facts and episodes": {
         "task": "tasks:task",
         "fact": "facts:fact",
@@ -40,6 +46,7 @@ COMMANDS = {
     "The store": {
         "export": "transfer:export",
         "import": "transfer:import_",
+        "copy": "transfer:copy",
         "forget": "forget:forget",
         "reindex": "recall:reindex",
     },

@@ -1,8 +1,11 @@
-"""`wellworn export` and `import`"""
+"""`wellworn export`, `import` and `copy`"""
+
+from pathlib import Path
 
 import click
 
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.errors import StoreError
+from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json
 from wellworn.text.plain import counted
 
 _SHOWN = {
@@ -61,3 +64,29 @@ def import_(app: App, path: str, as_json: bool) -> None:
         say_json(counts)
     else:
         say(f"Imported {summary(counts)}{'' if counts else ' new'}")
+
+
+@click.command()
+@click.argument("source", metavar="FROM")
+@click.argument("target", metavar="TO")
+@click.option("--only", multiple=True, metavar="PROJECT", help="Default: every project.")
+@json_option
+def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None:
+    """Copy a memory from one store to another.
+
+    FROM and TO are files or postgresql:// addresses. What TO already holds stays as it is, so
+    an interrupted copy can be run again, and several memories can be gathered in one.
+    """
+    from wellworn.api import copying
+    from wellworn.api.memory import Memory, session_of
+
+    if "://" not in source and not Path(source).expanduser().exists():
+        raise StoreError(f"there is no store at {source}")
+    with Memory(source) as old, Memory(target, on_notice=complain) as new:
+        counts = copying.copy(
+            session_of(old), session_of(new), only, lambda name: complain(f"Copying {name}")
+        )
+    if as_json:
+        say_json(counts)
+    else:
+        say(f"Copied {summary(counts)}{'' if counts else ' new'}")

@@ -1,0 +1,188 @@
+"""The PostgreSQL dialect: pooled connections, and an advisory lock for each project."""
+
+import itertools
+import logging
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import lru_cache
+
+from wellworn.errors import MissingExtraError, StoreError
+from wellworn.store.dialect import Row, Transaction
+from wellworn.store.postgres_address import parse
+
+try:
+    import psycopg
+    from psycopg.types.numeric import FloatLoader
+    from psycopg_pool import ConnectionPool, PoolTimeout
+except ImportError as missing:
+    raise MissingExtraError("a PostgreSQL store", "postgres") from missing
+
+Connection = psycopg.Connection[Row]
+
+POOL_SIZE = 12
+CONNECT_SECONDS = 10.0
+_OLDEST_PGVECTOR = (0, 8)  # the first whose index scan goes on until a filter is satisfied
+
+_REMEDIES = {
+    "password authentication failed": "check the user and the password",
+    "no password supplied": "put the password in the address, in PGPASSWORD or in ~/.pgpass",
+    "does not exist": "create it, or correct the address",
+    "Connection refused": "check that the server is running, and the host and port",
+    "is not available": "install pgvector 0.8 or later on the database's machine",
+    "permission denied to create extension": "have a superuser run CREATE EXTENSION vector in it",
+    "permission denied for database": "grant this user CREATE on it, or a schema of its own",
+    "lock timeout": "another writer has kept it locked; try again",
+    "deadlock detected": "try again",
+}
+
+logging.getLogger("psycopg").addHandler(logging.NullHandler())  # its warnings become our errors
+
+
+@lru_cache(maxsize=2048)
+def _numbered(sql: str) -> bytes:
+    numbers = itertools.count(1)
+    return re.sub(r"\?", lambda _: f"${next(numbers)}", sql).encode()
+
+
+class PostgresTransaction:
+    engine = "postgresql"
+
+    def __init__(self, connection: Connection, schema: str) -> None:
+        self._cursor, self._schema = psycopg.RawCursor(connection), schema
+
+    def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
+        return self._cursor.execute(_numbered(sql), parameters).rowcount
+
+    def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
+        if listed := list(rows):
+            self._cursor.executemany(_numbered(sql), listed)
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
+        return self._cursor.execute(_numbered(sql), parameters).fetchall()
+
+    def row(self, sql: str, parameters: Sequence[object] = ()) -> Row | None:
+        return self._cursor.execute(_numbered(sql), parameters).fetchone()
+
+    def run_script(self, script: str) -> None:
+        # Ids and times must sort by their bytes, as on SQLite, whatever the database's locale.
+        self._cursor.execute(re.sub(r"\bTEXT\b", 'TEXT COLLATE "C"', script).encode())
+
+    def tables(self) -> set[str]:
+        sql = "SELECT tablename FROM pg_tables WHERE schemaname = ?"
+        return {name for (name,) in self.rows(sql, [self._schema])}
+
+    def lock(self, name: str) -> None:
+        self.run("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", [f"{self._schema} {name}"])
+
+
+class Postgres:
+    engine = "postgresql"
+
+    def __init__(self, address: str, wait: float) -> None:
+        self._address = parse(address)
+        self.label = self._address.label
+        self._wait = wait
+        patience = min(wait, CONNECT_SECONDS)
+        options = {"autocommit": True, "connect_timeout": max(2, math.ceil(patience))}
+        with self._explained():
+            # The pool would keep trying, and never say why it cannot connect.
+            psycopg.connect(self._address.url, **options).close()  # type: ignore[arg-type]
+        self._pool = ConnectionPool[Connection](
+            self._address.url,
+            kwargs=options,
+            min_size=1,
+            max_size=POOL_SIZE,
+            configure=self._configure,
+            timeout=max(1.0, patience),
+            reconnect_timeout=patience,
+            open=True,
+        )
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        return self._transaction(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", None)
+
+    def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
+        return self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED", lock)
+
+    def prepare(self) -> None:
+        schema = self._address.schema
+        with self.write(None) as tx:
+            tx.run("SELECT pg_advisory_xact_lock(hashtextextended('wellworn setup', 0))")
+            tx.run("CREATE EXTENSION IF NOT EXISTS vector SCHEMA public")
+            [(version,)] = tx.rows("SELECT extversion FROM pg_extension WHERE extname = 'vector'")
+            if tuple(map(int, version.split(".")[:2])) < _OLDEST_PGVECTOR:
+                raise StoreError(
+                    f"the store {self.label} has pgvector {version}; install 0.8 or later and run "
+                    "ALTER EXTENSION vector UPDATE"
+                )
+            # Even IF NOT EXISTS needs a right on the database that the schema's owner may lack.
+            if not tx.row("SELECT 1 FROM pg_namespace WHERE nspname = ?", [schema]):
+                tx.run(f'CREATE SCHEMA "{schema}"')
+
+    def scrub(self) -> None:
+        """Nothing: the server alone decides when dead rows and its log are overwritten."""
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _configure(self, connection: Connection) -> None:
+        connection.adapters.register_loader("numeric", FloatLoader)  # what SUM and AVG return
+        settings = {
+            # Hosted databases keep their extensions in a schema of that name.
+            "search_path": f'"{self._address.schema}", public, extensions',
+            "lock_timeout": f"{max(1, round(self._wait * 1000))}ms",
+            "hnsw.iterative_scan": "relaxed_order",
+            # Every query has its index. A plan made while a table was empty must still use it.
+            "enable_seqscan": "off",
+            "jit": "off",
+        }
+        connection.execute(
+            "SELECT set_config(name, value, false) FROM unnest(%s::text[], %s::text[]) "
+            "AS setting (name, value)",
+            [list(settings), list(settings.values())],
+        )
+
+    @contextmanager
+    def _transaction(self, begin: bytes, lock: str | None) -> Iterator[Transaction]:
+        with self._explained():
+            connection = self._begun(begin)
+            try:
+                with connection:  # commits, or rolls back on an error
+                    tx = PostgresTransaction(connection, self._address.schema)
+                    if lock is not None:
+                        tx.lock(lock)
+                    yield tx
+            finally:
+                self._pool.putconn(connection)
+
+    def _begun(self, begin: bytes) -> Connection:
+        """A restarted server has dropped every pooled connection; nothing is lost by retrying."""
+        for last_try in (False, True):
+            connection = self._pool.getconn()
+            try:
+                connection.execute(begin)
+                break
+            except psycopg.OperationalError:
+                self._pool.putconn(connection)
+                if last_try:
+                    raise
+                self._pool.drain()
+        return connection
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            # Not chained: the driver's message may quote the address.
+            raise StoreError(f"the store {self.label} cannot be used: {self._why(error)}") from None
+
+    def _why(self, error: psycopg.Error) -> str:
+        if isinstance(error, PoolTimeout):
+            return "the server is down or busy; try again"
+        said = self._address.hiding_secrets(str(error).strip().partition("\n")[0])
+        cause = said.rpartition("FATAL:")[2].strip()
+        remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in cause), None)
+        return f"{cause}; {remedy}" if remedy else cause

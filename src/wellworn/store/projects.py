@@ -1,0 +1,19 @@
+"""The projects that a store holds."""
+
+from wellworn.store.dialect import Transaction
+
+_TABLES = ("procedures", "fixes", "episodes", "facts", "tasks", "forgotten")
+
+
+def names(tx: Transaction) -> list[str]:
+    """The global one among them, if it has anything."""
+    return sorted({name for table in _TABLES for name in _in_table(tx, table)})
+
+
+def _in_table(tx: Transaction, table: str) -> list[str]:
+    # From one project's first row to the next's: DISTINCT would read every row between.
+    found = [""]
+    sql = f"SELECT project FROM {table} WHERE project > ? ORDER BY project LIMIT 1"
+    while row := tx.row(sql, [found[-1]]):
+        found.append(row[0])
+    return found[1:]

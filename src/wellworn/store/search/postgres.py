@@ -1,0 +1,116 @@
+"""Finding candidates on PostgreSQL: a GIN index of terms, and an HNSW index of vectors."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from wellworn.store.dialect import Transaction
+from wellworn.store.search.shelves import Shelf
+from wellworn.text.embedding.vectors import Vectors, search_rows
+
+EXACT_UP_TO = 2_000
+"""A shelf of this many documents or fewer is scanned, which is exact and about as quick."""
+_WIDTHS = (384, 1024, 3072)  # one for each index in the migration
+_MOST_READ = 3_000  # postings for one search, rarest terms first
+_POINTS_PER_PLACE = 3  # a document with cues has several points, and they come up together
+
+
+def _literal(vector: Vectors) -> tuple[int, str]:
+    """Padded to the width of an index. Of a wider vector, the start finds the candidates."""
+    width = next((width for width in _WIDTHS if width >= len(vector)), _WIDTHS[-1])
+    numbers = np.pad(vector[:width], (0, max(0, width - len(vector)))).tolist()
+    return width, f"[{','.join(f'{number:.4f}' for number in numbers)}]"
+
+
+class PostgresSearch:
+    """Holds nothing, so that every server on one database gives the same answers."""
+
+    def open(self, tx: Transaction, shelf: Shelf, space: str, dimensions: int) -> "_ShelfSearch":
+        return _ShelfSearch(tx, shelf, space)
+
+    def add_vectors(
+        self,
+        tx: Transaction,
+        shelf: Shelf,
+        space: str,
+        dimensions: int,
+        vectors: Mapping[int, bytes],
+    ) -> None:
+        tx.run_many(
+            "INSERT INTO points SELECT project, shelf, number, space, ?, ?, ?::halfvec FROM vectors "
+            "WHERE project = ? AND shelf = ? AND number = ? AND space = ? ON CONFLICT DO NOTHING",
+            (
+                [place, *_literal(row / 2), *shelf.key, number, space]
+                for number, data in vectors.items()
+                for place, row in enumerate(search_rows([data], dimensions))
+            ),
+        )
+
+
+class _ShelfSearch:
+    def __init__(self, tx: Transaction, shelf: Shelf, space: str) -> None:
+        self._tx, self._shelf, self._space = tx, shelf, space
+        self._counts: dict[str, int] = {}
+
+    def frequencies(self, terms: Sequence[str]) -> list[int]:
+        if unknown := [term for term in terms if term not in self._counts]:
+            self._counts |= dict.fromkeys(unknown, 0) | self._counted(self._shelf.name, unknown)
+        return [self._counts[term] for term in terms]
+
+    def spelled(self, words: Iterable[str]) -> set[str]:
+        return set(self._counted(f"{self._shelf.name} spelled", list(words)))
+
+    def by_words(self, weights: Mapping[str, float], limit: int) -> list[int]:
+        terms, room = [], _MOST_READ
+        counts = dict(zip(weights, self.frequencies(list(weights)), strict=True))
+        for term in sorted(filter(counts.get, weights), key=counts.__getitem__):
+            room -= counts[term]
+            if room < 0 and terms:
+                break
+            terms.append(term)
+        if not terms:
+            return []
+        rows = self._tx.rows(
+            """SELECT number FROM unnest(?::text[], ?::float8[]) AS asked (term, weight),
+            LATERAL (SELECT project, shelf, number, size FROM postings
+                     WHERE terms @> ARRAY[term_key(?, ?, term)] LIMIT ?) AS holder
+            WHERE project = ? AND shelf = ? GROUP BY number, size
+            ORDER BY sum(weight) * power(size + 1, -0.3::float8) DESC, number LIMIT ?""",
+            [
+                *(terms, [float(weights[term]) for term in terms]),
+                *(*self._shelf.key, _MOST_READ, *self._shelf.key, limit),
+            ],
+        )
+        return [number for (number,) in rows]
+
+    def by_vector(self, vector: Vectors, limit: int) -> list[int]:
+        width, point = _literal(vector)
+        wanted = limit * _POINTS_PER_PLACE
+        found: list[int] = []
+        if self._shelf.size > EXACT_UP_TO:
+            # The primary key cannot serve this form of the filter, so the planner takes the index.
+            where = f"width = {width} AND (project, shelf, space) IS NOT DISTINCT FROM (?, ?, ?)"
+            found = self._nearest(where, f"point::halfvec({width})", point, wanted)
+        if len(found) < wanted:  # the index gives up when other projects' points crowd it
+            found = self._nearest("project = ? AND shelf = ? AND space = ?", "point", point, wanted)
+        return list(dict.fromkeys(found))[:limit]
+
+    def _nearest(self, where: str, column: str, point: str, limit: int) -> list[int]:
+        rows = self._tx.rows(
+            f"SELECT {column} <#> ?::halfvec AS distance, number FROM points WHERE {where} "
+            "ORDER BY distance LIMIT ?",
+            [point, *self._shelf.key, self._space, limit],
+        )
+        return [number for _, number in sorted(rows)]
+
+    def _counted(self, shelf: str, terms: list[str]) -> dict[str, int]:
+        if not terms:
+            return {}
+        project = self._shelf.project
+        rows = self._tx.rows(
+            """SELECT term, documents FROM unnest(?::text[]) AS term,
+            LATERAL (SELECT documents FROM term_counts
+                     WHERE project = ? AND key = term_key(?, ?, term) LIMIT 1) AS counted""",
+            [terms, project, project, shelf],
+        )
+        return dict(rows)
