@@ -129,15 +129,20 @@ class Index:
         from wellworn.store.search.catalog import ShelvedCatalog
         from wellworn.store.search.engine import engine_for
 
-        self._engine = self._engine or engine_for(tx.engine)
         # What an open write has added may yet be rolled back, so no lasting engine may see it.
-        engine = engine_for(tx.engine) if self._store.writing else self._engine
+        engine = engine_for(tx.engine) if self._store.writing else self._engine_of(tx)
         return {
             kind: ShelvedCatalog(
                 tx, kind, {s: engine.open(tx, s, space, dimensions) for s in visible[kind]}, space
             )
             for kind in wanted
         }
+
+    def _engine_of(self, tx: Transaction) -> Engine:
+        from wellworn.store.search.engine import engine_for
+
+        self._engine = self._engine or engine_for(tx.engine)
+        return self._engine
 
     def _fill(self, embedder: Embedder, behind: list[Shelf], deadline: float) -> bool:
         """Whether every shelf was embedded to its end in time."""
@@ -157,26 +162,34 @@ class Index:
         return False
 
     def _fill_shelf(self, embedder: Embedder, shelf: Shelf, deadline: float) -> bool:
-        from wellworn.text.embedding.vectors import pack
-
         reached, size = shelf.embedded, _BATCH if deadline == math.inf else _HURRIED_BATCH
         while reached < shelf.clock:
             if time.monotonic() > deadline:
                 return False
             with self._store.read() as tx:
                 batch = documents.unembedded(tx, shelf, reached, size)
-            texts = list(dict.fromkeys(text for texts in batch.values() for text in texts))
-            places = {text: place for place, text in enumerate(texts)}
-            vectors = {}
-            if texts:
-                rows = embedder.embed(texts)
-                vectors = {n: pack(rows[[places[t] for t in own]]) for n, own in batch.items()}
+            vectors = _packed(embedder, batch)
             reached = max(batch) if len(batch) == size else max([shelf.clock, *batch])
             with self._store.write(shelf.project) as tx:
                 documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
+                views = {number: packed for number, (packed, _) in vectors.items()}
+                self._engine_of(tx).add_vectors(
+                    tx, shelf, embedder.space, embedder.dimensions, views
+                )
         return True
 
     def _say_once(self, topic: str, message: str) -> None:
         if topic not in self._said:
             self._said.add(topic)
             self._notify(message)
+
+
+def _packed(embedder: Embedder, batch: dict[int, documents.Texts]) -> dict[int, list[bytes]]:
+    from wellworn.text.embedding.vectors import quantised
+
+    texts = list(dict.fromkeys(text for own in batch.values() for part in own for text in part))
+    rows = dict(zip(texts, quantised(embedder.embed(texts)), strict=True)) if texts else {}
+    return {
+        number: [b"".join(rows[text].tobytes() for text in part) for part in own]
+        for number, own in batch.items()
+    }

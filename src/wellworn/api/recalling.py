@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import replace
+from typing import Any, Literal
 from uuid import UUID, uuid4
 
 from wellworn.api.session import Session
@@ -13,38 +13,21 @@ from wellworn.model.advice import Advice, Offer
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.episode import Episode
-from wellworn.model.fact import Fact
-from wellworn.model.fix import Fix
 from wellworn.model.instant import now
 from wellworn.model.offer import Level, OfferRecord
-from wellworn.model.procedure import Procedure
 from wellworn.recall.composing import composed
+from wellworn.recall.options import Item, Options
 from wellworn.recall.request import searched_text
 from wellworn.recall.wording import OPENER
-from wellworn.store import episodes, facts, offers, procedures
+from wellworn.store import offers, procedures
 from wellworn.text.frame import without_advice
 
-if TYPE_CHECKING:
-    from wellworn.api.searching import Search
-
-Item = Procedure | Fix | Fact | Episode
 LeaveOut = Iterable[UUID | str] | Callable[[Item], bool]
 
 MAX_LIMIT = 1_000
 MAX_CHARACTERS = 200_000
 """Of a longer request only the first and last lines are read."""
-_MOST_FIXES, _MOST_FACTS, _MOST_EPISODES = 2, 5, 2
-_EXPLAINED = 8  # candidates of each kind
 _WIDEST_SEARCH = 5_000
-
-
-@dataclass(frozen=True, slots=True)
-class _Options:
-    limit: int
-    abstain: bool
-    explain: bool
-    context: TaskContext | None
-    is_left_out: Callable[[Item], bool]
 
 
 def recall(
@@ -65,13 +48,23 @@ def recall(
     """The advice for a request. `Memory.recall` describes the options."""
     budget = session.settings.budget if budget is None else _count(budget, "budget", 10**9)
     situation = None if context is None else from_data(TaskContext, to_builtins(context), "context")
-    options = _Options(
-        _count(limit, "limit", MAX_LIMIT), abstain, explain, situation, _predicate(leave_out)
+    options = Options(
+        limit=_count(limit, "limit", MAX_LIMIT),
+        abstain=abstain,
+        explain=explain,
+        hints=session.settings.hints,
+        unverified=session.settings.unverified,
+        context=situation,
+        is_left_out=_predicate(leave_out),
     )
     conversation = session.clean(conversation, "the conversation")
     prompt = _cleaned(session, text, "the request")
     asked = searched_text(prompt, _cleaned(session, earlier, "the earlier request"))
-    found = _found(session, asked, options) if asked else Advice()
+    found = Advice()
+    if asked:
+        from wellworn.api.selecting import select
+
+        found = select(session, prompt, asked, options)
     if not abstain:
         return replace(found, text=composed(found, budget, opener).text)
     with session.read() as tx:
@@ -109,65 +102,6 @@ def similar(
     return [found for found in fitting if among is None or found in among][:limit]
 
 
-def _found(session: Session, asked: str, options: _Options) -> Advice:
-    from wellworn.api.searching import searching
-
-    with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
-        advice = _procedures(session, search, options)
-        return _with_facts_and_episodes(session, search, options, advice)
-
-
-def _procedures(session: Session, search: Search, options: _Options) -> Advice:
-    from wellworn.recall import choice, explanation
-
-    settings = session.settings
-    wishes = choice.Wishes(
-        options.limit, settings.hints, settings.unverified, options.context, options.is_left_out
-    )
-    # Ranking alone looks further than `limit`, since cautions among the best take no place.
-    misfits = _EXPLAINED * options.explain if options.abstain else 2 * options.limit + _EXPLAINED
-    choices = search.procedures(wishes, misfits)
-    (choice.place if options.abstain else choice.place_all)(choices, wishes)
-    advice = Advice()
-    places = {"offer": advice.procedures, "hint": advice.hints, "caution": advice.cautions}
-    for each in choices:
-        if each.decision != "none":
-            why = explanation.why_chosen(each, search.query)
-            places[each.decision].append(Offer(uuid4(), each.procedure, why))
-        if options.explain:
-            advice.candidates.append(explanation.of_choice(each, search.query))
-    return advice
-
-
-def _with_facts_and_episodes(
-    session: Session, search: Search, options: _Options, advice: Advice
-) -> Advice:
-    from wellworn.recall.explanation import of_item
-
-    def chosen(kind: Literal["fact", "episode"], read: Any, most: int) -> list[Any]:
-        verdicts = [
-            verdict
-            for place, verdict in enumerate(search.verdicts(kind))
-            if verdict.fit == "clear" or (options.explain and place < _EXPLAINED)
-        ]
-        items = read(search.tx, session.scope, [verdict.match.id for verdict in verdicts])
-        given: list[Any] = []
-        for verdict in verdicts:
-            item = items[verdict.match.id]
-            gives = verdict.fit == "clear" and len(given) < most and not options.is_left_out(item)
-            given += [item] * gives
-            if options.explain:
-                title = item.text if kind == "fact" else item.goal
-                advice.candidates.append(of_item(kind, title, verdict, search.query, given=gives))
-        return given
-
-    return replace(
-        advice,
-        facts=chosen("fact", facts.get_many, _MOST_FACTS),
-        episodes=chosen("episode", episodes.get_many, _MOST_EPISODES),
-    )
-
-
 def _records(advice: Advice, asked: str, conversation: str) -> Iterator[OfferRecord]:
     at = now()
     levels: dict[Level, list[Offer]] = {
@@ -189,7 +123,13 @@ def _records(advice: Advice, asked: str, conversation: str) -> Iterator[OfferRec
             )
     for fix in advice.fixes:
         yield OfferRecord(
-            id=fix.id, kind="fix", item_id=fix.fix.id, query=asked, conversation=conversation, at=at
+            id=fix.id,
+            kind="fix",
+            item_id=fix.fix.id,
+            version=fix.fix.version,
+            query=asked,
+            conversation=conversation,
+            at=at,
         )
 
 

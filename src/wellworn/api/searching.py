@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
+from wellworn.api import staleness
 from wellworn.api.session import Session
 from wellworn.errors import EmbeddingError
 from wellworn.model.search import ItemKind
 from wellworn.recall import choice, experience
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import Verdict, judge
+from wellworn.recall.options import Options
 from wellworn.recall.signals import CANDIDATES, Query, search
 from wellworn.recall.spelling import corrected
 from wellworn.store import procedures
@@ -21,7 +23,7 @@ from wellworn.store.search import uses
 @dataclass(frozen=True, slots=True)
 class Search:
     tx: Transaction
-    project: str
+    session: Session
     catalogs: dict[ItemKind, Catalog]
     query: Query
 
@@ -31,31 +33,33 @@ class Search:
             return []
         return judge(search(self.catalogs[kind], self.query, limit), self.query)
 
-    def procedures(self, wishes: choice.Wishes, misfits: int) -> list[choice.Choice]:
+    def procedures(self, options: Options, misfits: int) -> list[choice.Choice]:
         """Those that fit, and the best `misfits` whether they fit or not."""
         if "procedure" not in self.catalogs:
             return []
         known = self._experiences()
-        matches = search(self.catalogs["procedure"], self.query, wishes.limit, also=known)
+        matches = search(self.catalogs["procedure"], self.query, options.limit, also=known)
         verdicts = judge(matches, self.query)
-        for match in matches:
-            match.score += known[match.id].lift if match.id in known else 0.0
-        verdicts.sort(key=lambda verdict: -verdict.match.score)
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
             if verdict.fit != "none"
             or place < misfits
-            or (verdict.match.id in known and known[verdict.match.id].served)
+            or (verdict.match.id in known and (misfits or known[verdict.match.id].served))
         ]
-        found = procedures.get_many(self.tx, self.project, wanted)
-        return choice.ranked(verdicts, found, known, wishes)
+        found = {
+            procedure_id: staleness.checked(self.session, self.tx, procedure)
+            for procedure_id, procedure in procedures.get_many(
+                self.tx, self.session.project, wanted
+            ).items()
+        }
+        return choice.ranked(verdicts, found, known, options)
 
     def _experiences(self) -> dict[UUID, experience.Experience]:
         if "prompt" not in self.catalogs:
             return {}
         prompts = search(self.catalogs["prompt"], self.query)[: experience.NEAREST_PROMPTS]
-        past = uses.of_prompts(self.tx, self.project, [prompt.id for prompt in prompts])
+        past = uses.of_prompts(self.tx, self.session.project, [prompt.id for prompt in prompts])
         return experience.gather(prompts, past, self.query)
 
 
@@ -63,6 +67,8 @@ class Search:
 def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
     index = session.index
     embedder = index.ready(session.scope, kinds)
+    if embedder and not embedder.reads(text):
+        embedder = None
     with session.read() as tx:
         catalogs: dict[ItemKind, Catalog] = {**index.catalogs(tx, session.scope, kinds, embedder)}
         # Prompts are remembered as they were typed, and are no guide to spelling.
@@ -73,4 +79,4 @@ def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Itera
                 query = Query(query.text, embedder.embed([query.text])[0], embedder.floor)
             except EmbeddingError as error:
                 index.fall_back(str(error))
-        yield Search(tx, session.project, catalogs, query)
+        yield Search(tx, session, catalogs, query)

@@ -31,6 +31,8 @@ class Entry:
     """The `text.words.features` of its title, its body and each cue: a line each."""
     vectors: bytes | None
     """Of its title, its whole text and each cue, packed; None in a search by words alone."""
+    details: bytes | None
+    """The vectors of a procedure's single lines. They are scored, but not searched."""
 
 
 @dataclass(frozen=True, slots=True)

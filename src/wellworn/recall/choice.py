@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -11,6 +11,7 @@ from wellworn.model.context import TaskContext
 from wellworn.model.procedure import Procedure
 from wellworn.recall.experience import Experience
 from wellworn.recall.gate import Fit, Verdict, overlap
+from wellworn.recall.options import Options
 
 MOST_HINTS, MOST_CAUTIONS = 3, 2
 _STRIKES = 3  # as many bad ratings in a row as make a caution of a method that never helped
@@ -18,15 +19,6 @@ _TRUST_WEIGHT = 0.7  # one good rating outweighs the widest gap between two that
 _RUNS_WEIGHT = 0.01  # for each e-fold of the runs that it was learned from
 _SITUATION_WEIGHT = 0.04  # for each of language, framework, domain, tags and project
 _SAME_STEPS, _SAME_TEXT = 0.8, 0.6  # overlaps that, together, make near duplicates
-
-
-@dataclass(frozen=True, slots=True)
-class Wishes:
-    limit: int
-    hints: bool
-    unverified: bool
-    context: TaskContext | None
-    is_left_out: Callable[[Procedure], bool]
 
 
 @dataclass(slots=True)
@@ -48,7 +40,7 @@ def ranked(
     verdicts: list[Verdict],
     procedures: Mapping[UUID, Procedure],
     experiences: Mapping[UUID, Experience],
-    wishes: Wishes,
+    options: Options,
 ) -> list[Choice]:
     """Clear fits, possible ones, then the rest. Ratings order only those that fit."""
     choices = [
@@ -58,7 +50,7 @@ def ranked(
     ]
     for choice in choices:
         _weigh_own_uses(choice)
-        _weigh_situation(choice, wishes.context)
+        _weigh_situation(choice, options.context)
     for choice in choices:
         _weigh_uses_of_others(choice, choices)
         if choice.fit != "none":
@@ -118,10 +110,11 @@ def _weigh_situation(choice: Choice, context: TaskContext | None) -> None:
                 choice.why = f"it is for {ours}, not {theirs}"
         agreements += own.domain == context.domain != TaskContext().domain
         agreements += bool({*map(str.casefold, own.tags)} & {*map(str.casefold, context.tags)})
-    choice.merit = choice.verdict.match.score + _SITUATION_WEIGHT * agreements
+    choice.merit = choice.verdict.match.score + choice.experience.lift
+    choice.merit += _SITUATION_WEIGHT * agreements
 
 
-def place(choices: list[Choice], wishes: Wishes) -> None:
+def place(choices: list[Choice], options: Options) -> None:
     """Decide each choice. Cautions have places of their own; methods share `limit` with hints."""
     taken: Counter[Decision] = Counter()
     seen: list[Choice] = []
@@ -129,7 +122,7 @@ def place(choices: list[Choice], wishes: Wishes) -> None:
         if choice.fit == "none":
             continue
         decision = _decision(choice)
-        if why := _objection(choice, seen, wishes) or _crowding(decision, taken, wishes):
+        if why := _objection(choice, seen, options) or _crowding(decision, taken, options):
             choice.why = why
         else:
             choice.decision = decision
@@ -137,12 +130,12 @@ def place(choices: list[Choice], wishes: Wishes) -> None:
         seen.append(choice)
 
 
-def place_all(choices: list[Choice], wishes: Wishes) -> None:
+def place_all(choices: list[Choice], options: Options) -> None:
     """The ranking alone: the best methods and the best cautions, whether they fit or not."""
     taken: Counter[Decision] = Counter()
     for choice in choices:
         decision: Decision = "caution" if choice.procedure.kind == "caution" else "offer"
-        if taken[decision] < wishes.limit and not wishes.is_left_out(choice.procedure):
+        if taken[decision] < options.limit and not options.is_left_out(choice.procedure):
             choice.decision = decision
             taken[decision] += 1
 
@@ -153,27 +146,27 @@ def _decision(choice: Choice) -> Decision:
     return "caution" if choice.procedure.kind == "caution" else "offer"
 
 
-def _objection(choice: Choice, seen: list[Choice], wishes: Wishes) -> str:
+def _objection(choice: Choice, seen: list[Choice], options: Options) -> str:
     procedure = choice.procedure
     if procedure.pinned:
         return "it is pinned, and offered anyway"
-    if wishes.is_left_out(procedure):
+    if options.is_left_out(procedure):
         return "the caller left it out"
     unverified = procedure.origin == "learned" and not procedure.support.verified
-    if unverified and procedure.kind == "method" and not wishes.unverified:
+    if unverified and procedure.kind == "method" and not options.unverified:
         return "unverified methods are switched off"
     if any(_is_duplicate(choice, other) for other in seen):
         return "a near duplicate of a better one"
     return ""
 
 
-def _crowding(decision: Decision, taken: Counter[Decision], wishes: Wishes) -> str:
-    if decision == "hint" and not wishes.hints:
+def _crowding(decision: Decision, taken: Counter[Decision], options: Options) -> str:
+    if decision == "hint" and not options.hints:
         return "only a possible fit, and hints are switched off"
     if decision == "caution":
         full = taken["caution"] >= MOST_CAUTIONS
     else:
-        full = taken["offer"] + taken["hint"] >= wishes.limit or taken["hint"] >= MOST_HINTS
+        full = taken["offer"] + taken["hint"] >= options.limit or taken["hint"] >= MOST_HINTS
     return "better ones took the places" if full else ""
 
 

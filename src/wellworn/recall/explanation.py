@@ -43,9 +43,9 @@ def of_choice(choice: Choice, query: Query) -> Candidate:
     return Candidate("procedure", procedure.id, procedure.goal, choice.decision, why, signals)
 
 
-def of_item(kind: str, title: str, verdict: Verdict, query: Query, *, given: bool) -> Candidate:
-    decision: Decision = "offer" if given else "none"
-    why = grounds(verdict, query) if given else verdict.why or "it had no place, or was left out"
+def of_item(kind: str, title: str, verdict: Verdict, query: Query, objection: str) -> Candidate:
+    decision: Decision = "none" if objection else "offer"
+    why = objection or grounds(verdict, query)
     return Candidate(kind, verdict.match.id, title, decision, why, _signals(verdict))
 
 
@@ -54,10 +54,10 @@ def _signals(verdict: Verdict) -> dict[str, float]:
     return {
         "title": match.title,
         "whole": match.whole,
+        "line": match.line,
         "words": match.words,
-        "coverage": match.coverage,
         "score": match.score,
-        "evidence": match.evidence,
         "rivals": verdict.rivals,
         "confidence": verdict.confidence,
+        "promise": verdict.promise,
     }

@@ -1,90 +1,124 @@
 """Whether a match is a clear fit, a possible one, or none.
 
 A raw score says little: the same cosine is a hit in one store and noise in another. So a match is
-judged by how far it stands above its rivals.
+judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits the bars.
 """
 
 import math
 from dataclasses import dataclass
-from statistics import fmean
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from wellworn.recall.signals import Match, Query
-from wellworn.text.words import terms
+from wellworn.recall.signals import WORDS_WEIGHT, Match, Query
+from wellworn.text.words import features, terms
 
 Fit = Literal["clear", "possible", "none"]
 
-_NEAREST_RIVALS, _RIVALS = 5, 19
-_ALIKE = 0.9  # a cosine above which two documents say the same, and so are no rivals
+_RIVALS = 10
+_RIVAL_WEIGHT = 0.9
+_BACKGROUND = 0.1  # what an unrelated document scores; stands in for the rivals of a small store
+_ALIKE_MEANING, _ALIKE_WORDS = 0.9, 0.7  # documents as close as this say the same: no rivals
+_ECHO = 0.25
+"""A near miss echoes a title. This share of the title's lead over the whole text counts against."""
+_ONE_WORD = 1.5  # in BM25; the cosine has counted a single shared word already
+_LENGTH_ALLOWANCE = 0.04  # a long request says much else, which dilutes its cosines
+_THIN, _SOLID = 20, 60
+"""Features beside the title. A thin document matches by chance, and its hint would hide little."""
 
 
-@dataclass(frozen=True, slots=True)
-class Standard:
-    """confidence = evidence - rivals * their mean score + length * ln(1 + terms asked)"""
-
-    rivals: float
-    length: float
+class Bars(NamedTuple):
     clear: float
+    """The least confidence of a clear fit."""
+    certain: float
+    """Of one that is beyond doubt."""
     possible: float
-    """The least confidence of a clear fit, and of a possible one."""
-    background: float
-    """What the best of some dozen unrelated documents scores; stands in for missing rivals."""
+    """The least promise of a possible fit."""
     reach: float
-    """How far below the leader's score a fit may be."""
+    """How far below the best score a fit may be."""
 
 
-BY_MEANING = Standard(rivals=0.9, length=0.05, clear=0.42, possible=0.2, background=0.1, reach=0.1)
-BY_WORDS = Standard(rivals=0.9, length=0.0, clear=0.08, possible=0.04, background=0.02, reach=0.05)
+BY_MEANING = Bars(clear=0.26, certain=0.4, possible=0.38, reach=0.125)
+BY_WORDS = Bars(clear=0.75, certain=1.3, possible=0.6, reach=0.05)
 
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
     match: Match
-    fit: Fit
-    confidence: float
     rivals: float
+    confidence: float
+    promise: float
+    fit: Fit
+    certain: bool
     why: str
+    """Why it is not a clear fit."""
 
 
 def judge(matches: list[Match], query: Query) -> list[Verdict]:
     """`matches` come best first."""
     if not matches:
         return []
-    standard = BY_WORDS if query.vector is None else BY_MEANING
-    rivals = _rivals(matches, standard)
-    allowance = standard.length * math.log1p(len(set(terms(query.text))))
+    bars, measure = (BY_WORDS, _by_words) if query.vector is None else (BY_MEANING, _by_meaning)
+    rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
+    asked, length = set(features(query.text)), len(set(terms(query.text)))
     verdicts = []
     for match in matches:
-        confidence = match.evidence - standard.rivals * rivals + allowance
-        fit, why = _fit(confidence, matches[0].score - match.score, standard)
-        verdicts.append(Verdict(match, fit, confidence, rivals, why))
+        confidence, promise = measure(match, rivals, length)
+        behind = matches[0].score - match.score
+        if _is_named(match, asked):
+            confidence, behind = max(confidence, bars.certain), 0.0
+        fit, why = _fit(confidence, promise, behind, bars)
+        certain = fit == "clear" and confidence >= bars.certain
+        verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, why))
     return verdicts
 
 
-def _fit(confidence: float, behind: float, standard: Standard) -> tuple[Fit, str]:
-    if confidence < standard.possible:
-        return "none", f"confidence below {standard.possible}"
-    if behind > standard.reach:
-        return "none", "far behind the best"
-    if confidence < standard.clear:
-        return "possible", f"confidence below {standard.clear}"
-    return "clear", ""
+def _by_meaning(match: Match, rivals: float, length: int) -> tuple[float, float]:
+    """Its confidence and its promise. For a hint, one telling line is nearly enough."""
+    evidence = match.whole - _ECHO * (match.title - match.whole)
+    evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
+    thinness = min(max((_SOLID - match.substance) / (_SOLID - _THIN), 0.0), 1.0)
+    promise = match.score + (match.line - (match.title + match.whole) / 2) / 2
+    promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _RIVAL_WEIGHT * rivals
+    return evidence - _RIVAL_WEIGHT * rivals, promise
 
 
-def _rivals(matches: list[Match], standard: Standard) -> float:
+def _by_words(match: Match, rivals: float, length: int) -> tuple[float, float]:
+    # Roots, because BM25 grows with the request while each further word proves less.
+    confidence = math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
+    return confidence, confidence
+
+
+def _is_named(match: Match, asked: set[str]) -> bool:
+    """Whether the request has just the words of its title, or of one of its cues."""
+    title, _, *cues = match.entry.terms.split("\n")
+    return bool(asked) and any(asked == set(line.split()) for line in (title, *cues))
+
+
+def _fit(confidence: float, promise: float, behind: float, bars: Bars) -> tuple[Fit, str]:
+    short = f"its confidence of {confidence:.2f} is under {bars.clear}"
+    if confidence < bars.clear and promise < bars.possible:
+        return "none", f"{short}, and its promise of {promise:.2f} under {bars.possible}"
+    if behind > bars.reach:
+        return "none", f"its score is {behind:.2f} behind the best"
+    return ("possible", short) if confidence < bars.clear else ("clear", "")
+
+
+def _rivals(matches: list[Match], background: float) -> float:
+    """The mean score of the runners-up."""
     leader, *others = matches
-    scores = [other.score for other in others if not _says_the_same(leader, other)][:_RIVALS]
-    scores = [max(s, standard.background) for s in scores + [0.0] * (_RIVALS - len(scores))]
-    return (fmean(scores[:_NEAREST_RIVALS]) + fmean(scores[_NEAREST_RIVALS - 1 :])) / 2
+    scores: list[float] = []
+    for other in others:
+        if len(scores) < _RIVALS and not _says_the_same(leader, other):
+            scores.append(max(other.score, background))
+    return (sum(scores) + background * (_RIVALS - len(scores))) / _RIVALS
 
 
 def _says_the_same(one: Match, other: Match) -> bool:
     if one.direction is not None and other.direction is not None:
-        return float(one.direction.dot(other.direction)) > _ALIKE
-    return overlap(one.entry.terms, other.entry.terms) > 0.7
+        return float(one.direction.dot(other.direction)) > _ALIKE_MEANING
+    return overlap(one.entry.terms, other.entry.terms) > _ALIKE_WORDS
 
 
 def overlap(one: str, other: str) -> float:
-    """The Jaccard index of two texts of terms."""
+    """The Jaccard index of the words of two texts."""
     ones, others = set(one.split()), set(other.split())
     return len(ones & others) / len(ones | others) if ones or others else 1.0

@@ -28,6 +28,16 @@ _JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 _PREFIX = 4
 _ACCENT = re.compile("[\u0300-\u036f]")
 _VOWEL = re.compile("[aeiouy]")
+# The clippings of programmers, where only one word is ever meant.
+_CLIPPED = {
+    "auth": "authentication", "cert": "certificate", "config": "configuration", "db": "database",
+    "dep": "dependency", "deps": "dependencies", "dev": "development", "dir": "directory",
+    "doc": "document", "docs": "documentation", "env": "environment", "k8s": "kubernetes",
+    "lib": "library", "msg": "message", "perf": "performance", "pkg": "package",
+    "prod": "production", "repo": "repository", "var": "variable", "certs": "certificates",
+    "dirs": "directories", "libs": "libraries", "repos": "repositories", "vars": "variables",
+}  # fmt: skip
+_CLIPPING = re.compile(rf"(?<!\S)(?:{'|'.join(_CLIPPED)})(?=[,.:;?!]?(?:\s|$))", re.IGNORECASE)
 _DERIVED = (
     ("ification", "ify"), ("ization", "iz"), ("isation", "iz"), ("ation", "at"), ("ction", "ct"),
     ("ption", "pt"), ("ssion", "ss"), ("ency", "ent"), ("ence", "ent"), ("ment", ""), ("ure", ""),
@@ -56,7 +66,7 @@ def terms(text: str) -> list[str]:
 
 
 def features(text: str) -> list[str]:
-    """What is indexed: each term, and its first letters, which `cert` shares with `certificate`."""
+    """What is indexed: each term, and its first letters, which `local` shares with `localize`."""
     found = terms(text)
     return found + [term[:_PREFIX] + "*" for term in found]
 
@@ -71,9 +81,15 @@ def spaced(text: str) -> str:
     return _JOINT.sub(" ", text)
 
 
+def spelled_out(text: str) -> str:
+    """The text with clipped words in full, for the same reason. Paths are left alone."""
+    return _CLIPPING.sub(lambda clipped: _CLIPPED.get(clipped[0].lower(), clipped[0]), text)
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A form that an English word shares with its inflections; it need not be a word itself."""
+    word = _CLIPPED.get(word, word)
     if len(word) < 4 or not (word.isascii() and word.isalpha()):
         return word
     word = _uninflected(word)

@@ -13,7 +13,7 @@ from wellworn.text.plain import one_line
 if TYPE_CHECKING:
     from wellworn.model.advice import Candidate
 
-_COLUMNS = ("title", "whole", "words", "use", "score", "rivals", "confidence", "trust")
+_COLUMNS = ("title", "whole", "line", "words", "use", "rivals", "confidence", "promise", "trust")
 
 
 @click.command()

@@ -4,5 +4,6 @@ CREATE TABLE vectors (
     number BIGINT NOT NULL,
     space TEXT NOT NULL,
     data BLOB NOT NULL,
+    details BLOB NOT NULL,
     PRIMARY KEY (project, shelf, number, space)
 );

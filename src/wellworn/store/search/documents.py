@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.model.scope import Scope
@@ -10,13 +11,20 @@ from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.search import shelves
 from wellworn.store.search.shelves import Shelf
 from wellworn.text.plain import head_and_tail
-from wellworn.text.words import features, spellings
+from wellworn.text.words import features, spaced, spellings
 
 # Characters indexed of each part. A longer text would match everything a little.
 MAX_TITLE, MAX_BODY, MAX_CUE = 1_000, 6_000, 300
-MAX_CUES = 32
+MAX_CUES, MAX_DETAILS = 32, 12
 
 _ONE = "project = ? AND shelf = ? AND number = ?"
+
+
+class Texts(NamedTuple):
+    """What is embedded of a document; see `Entry`."""
+
+    views: list[str]
+    details: list[str]
 
 
 def put(tx: Transaction, scope: Scope, document: Document) -> None:
@@ -59,28 +67,29 @@ def remove(tx: Transaction, project: str, kind: ItemKind, item_id: UUID) -> None
         tx.run("INSERT INTO removals VALUES (?, ?, ?, ?)", [project, name, clock, number])
 
 
-def unembedded(tx: Transaction, shelf: Shelf, after: int, limit: int) -> dict[int, list[str]]:
-    """By number, the next documents' texts to embed: the title, the whole, and each cue."""
+def unembedded(tx: Transaction, shelf: Shelf, after: int, limit: int) -> dict[int, Texts]:
+    """The next documents, by number."""
     rows = tx.rows(
-        "SELECT number, texts FROM documents WHERE project = ? AND shelf = ? AND number > ? "
+        "SELECT number, kind, texts FROM documents WHERE project = ? AND shelf = ? AND number > ? "
         "ORDER BY number LIMIT ?",
         [*shelf.key, after, limit],
     )
     found = {}
-    for number, texts in rows:
-        title, body, *cues = json.loads(texts)
-        found[number] = [title, f"{title}\n{body}".strip(), *cues]
+    for number, kind, texts in rows:
+        title, body, *cues = map(spaced, json.loads(texts))
+        lines = list(dict.fromkeys(filter(None, body.split("\n")))) if kind == "procedure" else []
+        found[number] = Texts([title, f"{title}\n{body}".strip(), *cues], lines[:MAX_DETAILS])
     return found
 
 
 def save_vectors(
-    tx: Transaction, shelf: Shelf, space: str, vectors: Mapping[int, bytes], clock: int
+    tx: Transaction, shelf: Shelf, space: str, vectors: Mapping[int, Sequence[bytes]], clock: int
 ) -> None:
     """Keep those whose documents are still there, and note that all up to `clock` have theirs."""
     tx.run_many(
-        "INSERT INTO vectors (project, shelf, number, space, data) "
-        f"SELECT project, shelf, number, ?, ? FROM documents WHERE {_ONE} ON CONFLICT DO NOTHING",
-        ([space, data, *shelf.key, number] for number, data in vectors.items()),
+        "INSERT INTO vectors (project, shelf, number, space, data, details) SELECT "
+        f"project, shelf, number, ?, ?, ? FROM documents WHERE {_ONE} ON CONFLICT DO NOTHING",
+        ([space, *data, *shelf.key, number] for number, data in vectors.items()),
     )
     tx.run(
         "INSERT INTO embedded VALUES (?, ?, ?, ?) ON CONFLICT (project, shelf, space) "
@@ -110,10 +119,10 @@ def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Sequence[UUID
 def entries(tx: Transaction, shelf: Shelf, space: str, numbers: Sequence[int]) -> list[Entry]:
     """Oldest first. With a space, only the documents that have vectors in it."""
     return [
-        Entry(UUID(item_id), terms, data)
+        Entry(UUID(item_id), terms, data, details)
         for batch in batches(sorted(numbers))
-        for item_id, terms, data in tx.rows(
-            "SELECT id, terms, data FROM documents AS d LEFT JOIN vectors AS v "
+        for item_id, terms, data, details in tx.rows(
+            "SELECT id, terms, data, details FROM documents AS d LEFT JOIN vectors AS v "
             "ON v.project = d.project AND v.shelf = d.shelf AND v.number = d.number AND space = ? "
             f"WHERE d.project = ? AND d.shelf = ? AND d.number IN ({marks(batch)}) "
             "ORDER BY d.number",

@@ -28,6 +28,16 @@ class Engine(Protocol):
     def open(self, tx: Transaction, shelf: Shelf, space: str, dimensions: int) -> ShelfSearch:
         """`space` is empty for a search by words alone."""
 
+    def add_vectors(
+        self,
+        tx: Transaction,
+        shelf: Shelf,
+        space: str,
+        dimensions: int,
+        vectors: Mapping[int, bytes],
+    ) -> None:
+        """Index these documents' packed vectors, which `tx` has just saved."""
+
 
 def engine_for(name: str) -> Engine:
     from wellworn.store.search.sqlite import SqliteSearch

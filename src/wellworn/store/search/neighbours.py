@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.store.search.postings import best
-from wellworn.text.embedding.vectors import Vectors, quantised, unpack
+from wellworn.text.embedding.vectors import Vectors, quantised, search_rows
 
 SHORTLIST = 1_000
 """Up to this many rows are compared exactly; of more, the nearest this many by their bits."""
@@ -14,8 +14,6 @@ _ROWS_PER_PLACE = 3  # a document with cues has several rows, and they tend to c
 
 
 class Neighbours:
-    """A row is the sum of a document's whole text and its title, or its whole text and a cue."""
-
     def __init__(self, dimensions: int) -> None:
         self._dimensions = dimensions
         self._size = 0
@@ -26,11 +24,9 @@ class Neighbours:
         self._centre = np.zeros(dimensions, np.float32)
 
     def add(self, documents: Sequence[tuple[int, bytes]]) -> None:
-        vectors = unpack(b"".join(data for _, data in documents), self._dimensions)
-        counts = np.array([len(data) // self._dimensions for _, data in documents])
-        wholes = np.repeat(np.cumsum(counts) - counts + 1, counts)
-        views = wholes != np.arange(len(vectors))
-        rows = vectors[views] + vectors[wholes[views]]
+        packs = [data for _, data in documents]
+        rows = search_rows(packs, self._dimensions)
+        counts = [len(data) // self._dimensions - 1 for data in packs]
         if not self._size and len(rows) >= SHORTLIST:
             # Texts of one field agree in many signs; around their centre every bit tells.
             self._centre = rows.mean(axis=0) / 2
@@ -38,7 +34,7 @@ class Neighbours:
         self._make_room(end)
         self._rows[start:end] = quantised(rows)
         self._scales[start:end] = np.abs(rows).max(axis=1)
-        self._numbers[start:end] = np.repeat([number for number, _ in documents], counts - 1)
+        self._numbers[start:end] = np.repeat([number for number, _ in documents], counts)
         self._bits[:, start:end] = self._signs(rows / 2).T
         self._size = end
 

@@ -33,6 +33,16 @@ class SqliteSearch:
                 self._mirrors.popitem(last=False)
         return mirror
 
+    def add_vectors(
+        self,
+        tx: Transaction,
+        shelf: Shelf,
+        space: str,
+        dimensions: int,
+        vectors: Mapping[int, bytes],
+    ) -> None:
+        """Nothing to do: a mirror reads them when it is next opened."""
+
 
 class Mirror:
     def __init__(self, space: str, dimensions: int) -> None:

@@ -11,7 +11,7 @@ from wellworn.text.embedding import Encode
 from wellworn.text.embedding.files import DEFAULT_MODEL, locate
 from wellworn.text.embedding.onnx import OnnxEncoder
 from wellworn.text.embedding.vectors import Vectors, unit
-from wellworn.text.words import spaced
+from wellworn.text.words import spelled_out
 
 # Unrelated sentences. Their vectors tell one model from another, and show how alike a model
 # finds texts that have nothing in common.
@@ -25,6 +25,7 @@ _PROBES = (
 )
 _DEFAULT_DIMENSIONS = 384
 _DEFAULT_LIKENESS = 0.05  # of the probes, for the model that recall's thresholds were set with
+_LAST_LATIN = "\u024f"
 _SAMPLE_BYTES = 65_536
 
 
@@ -38,6 +39,7 @@ class Embedder:
     def __init__(self, encode: Encode, name: str, *, is_default: bool = False) -> None:
         self._encode = encode
         self.name = name
+        self._latin_only = is_default
         self.dimensions, self.floor, habits = _DEFAULT_DIMENSIONS, 0.0, ""
         if not is_default:
             probes = self._encoded(_PROBES)
@@ -51,13 +53,20 @@ class Embedder:
         self.space = hashlib.sha256(f"{name} {self.dimensions} {habits}".encode()).hexdigest()[:16]
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        vectors = self._encoded([spaced(text) for text in texts])
+        vectors = self._encoded([spelled_out(text) for text in texts])
         if vectors.shape[1] != self.dimensions:
             raise EmbeddingError(
                 f"the embedder {self.name} gave {vectors.shape[1]} numbers for a text, "
                 f"and {self.dimensions} before"
             )
         return vectors
+
+    def reads(self, text: str) -> bool:
+        """The default model finds any two texts alike if they share a script other than Latin."""
+        if text.isascii() or not self._latin_only:
+            return True
+        latin = [letter <= _LAST_LATIN for letter in text if letter.isalpha()]
+        return 2 * sum(latin) >= len(latin)
 
     def knows(self, word: str) -> bool:
         """Whether the word is common enough to be no slip of the keys."""

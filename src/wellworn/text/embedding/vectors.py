@@ -1,5 +1,7 @@
 """Vectors as they are stored: a signed byte for each number."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,9 +22,18 @@ def quantised(rows: Vectors) -> NDArray[np.int8]:
     return rounded
 
 
-def pack(rows: Vectors) -> bytes:
-    return quantised(rows).tobytes()
-
-
 def unpack(data: bytes, dimensions: int) -> Vectors:
     return unit(np.frombuffer(data, np.int8).reshape(-1, dimensions).astype(np.float32))
+
+
+def search_rows(packs: Sequence[bytes], dimensions: int) -> Vectors:
+    """The rows by which documents are found: each pack's second vector added to each other one.
+
+    The second is that of the whole text, and the others are of the title and the cues.
+    """
+    vectors = unpack(b"".join(packs), dimensions)
+    counts = np.array([len(pack) // dimensions for pack in packs])
+    wholes = np.repeat(np.cumsum(counts) - counts + 1, counts)
+    others = wholes != np.arange(len(vectors))
+    rows: Vectors = vectors[others] + vectors[wholes[others]]
+    return rows

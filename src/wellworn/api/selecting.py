@@ -1,0 +1,81 @@
+"""Selecting what fits a request, of every kind."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, TypeVar
+from uuid import UUID, uuid4
+
+from wellworn.api import fixes
+from wellworn.api.searching import Search, searching
+from wellworn.api.session import Session
+from wellworn.model.advice import Advice, Offer
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.model.scope import Scope
+from wellworn.recall import choice, explanation, records
+from wellworn.recall.options import Options
+from wellworn.store import episodes, facts
+from wellworn.store.dialect import Transaction
+
+Record = TypeVar("Record", Fact, Episode)
+
+_MOST_FIXES = 2
+_EXPLAINED = 8  # candidates of each kind that did not fit
+
+
+def select(session: Session, prompt: str, asked: str, options: Options) -> Advice:
+    """Advice that has no text yet. `asked` is the part of the prompt that is searched for."""
+    advice = Advice()
+    wanted = (each for each in fixes.matching(session, prompt) if not options.is_left_out(each.fix))
+    advice.fixes.extend(list(wanted)[:_MOST_FIXES])
+    with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
+        _add_procedures(advice, search, options)
+        advice.facts.extend(_records("fact", facts.get_many, advice, search, options))
+        advice.episodes.extend(_records("episode", episodes.get_many, advice, search, options))
+    return advice
+
+
+def _add_procedures(advice: Advice, search: Search, options: Options) -> None:
+    if options.abstain:
+        choices = search.procedures(options, misfits=_EXPLAINED if options.explain else 0)
+        choice.place(choices, options)
+    else:
+        # Further than `limit`, since cautions among the best take no method's place.
+        choices = search.procedures(options, misfits=2 * options.limit + _EXPLAINED)
+        choice.place_all(choices, options)
+    places = {"offer": advice.procedures, "hint": advice.hints, "caution": advice.cautions}
+    for each in choices:
+        if each.decision != "none":
+            why = explanation.why_chosen(each, search.query)
+            places[each.decision].append(Offer(uuid4(), each.procedure, why))
+        if options.explain:
+            advice.candidates.append(explanation.of_choice(each, search.query))
+
+
+def _records(
+    kind: Literal["fact", "episode"],
+    read: Callable[[Transaction, Scope, list[UUID]], Mapping[UUID, Record]],
+    advice: Advice,
+    search: Search,
+    options: Options,
+) -> list[Record]:
+    verdicts = [
+        verdict
+        for place, verdict in enumerate(search.verdicts(kind))
+        if verdict.fit == "clear" or (options.explain and place < _EXPLAINED)
+    ]
+    if not verdicts:
+        return []
+    items = read(search.tx, search.session.scope, [verdict.match.id for verdict in verdicts])
+    lessons = [each.procedure for each in (*advice.procedures, *advice.cautions)]
+    sources = {source for lesson in lessons for source in lesson.source_episodes}
+    given: list[Record] = []
+    for verdict in verdicts:
+        item = items[verdict.match.id]
+        if not (objection := records.objection(item, verdict, given, sources, options)):
+            given.append(item)
+        if options.explain:
+            title = item.text if isinstance(item, Fact) else item.goal
+            advice.candidates.append(
+                explanation.of_item(kind, title, verdict, search.query, objection)
+            )
+    return given

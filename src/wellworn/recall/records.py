@@ -1,0 +1,44 @@
+"""Which facts and episodes go into advice. They get no hints: a line would be all of one."""
+
+from collections.abc import Collection, Sequence
+from uuid import UUID
+
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.recall.gate import Verdict
+from wellworn.recall.options import Options
+
+MOST_FACTS, MOST_EPISODES = 5, 2
+
+
+def objection(
+    item: Fact | Episode,
+    verdict: Verdict,
+    given: Sequence[Fact | Episode],
+    sources: Collection[UUID],
+    options: Options,
+) -> str:
+    """Why it is not given, if it is not. `sources` are those of the lessons that are offered."""
+    if verdict.fit != "clear":
+        return verdict.why
+    if options.is_left_out(item):
+        return "the caller left it out"
+    if len(given) >= (MOST_FACTS if isinstance(item, Fact) else MOST_EPISODES):
+        return "better ones took the places"
+    return _of_episode(item, verdict, given, sources) if isinstance(item, Episode) else ""
+
+
+def _of_episode(
+    episode: Episode, verdict: Verdict, given: Sequence[Fact | Episode], sources: Collection[UUID]
+) -> str:
+    if episode.uuid in sources:
+        return "its lesson is offered already"
+    told = {(each.goal, each.result) for each in given if isinstance(each, Episode)}
+    if (episode.goal, episode.result) in told:
+        return "it repeats a better one"
+    # Someone chose to keep a recorded episode. Transcripts hold every task, telling or not.
+    if episode.steps and not episode.result:
+        return "it does not say how it ended"
+    if episode.steps and not verdict.certain:
+        return "a run that was only observed must fit beyond doubt"
+    return ""
