@@ -38,3 +38,30 @@ def postgres_store():
     yield f"{POSTGRES}?schema={schema}"
     with psycopg.connect(POSTGRES, autocommit=True) as connection:
         connection.execute(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
+
+
+def exported(memory, tmp_path):
+    """The lines of an export, less the header: equal for two equal memories."""
+    path = tmp_path / f"{uuid4().hex}.jsonl"
+    memory.export(path)
+    return path.read_text("utf-8").splitlines()[1:]
+
+
+def fill(memory):
+    """Something of every kind."""
+    from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
+
+    memory.learn(SAMPLES)
+    written = memory.procedures.add("Rotate the TLS certificate", ["certbot renew"], name="tls")
+    memory.procedures.edit(written.id, warnings=["Reload nginx afterwards — 忘れずに"])
+    memory.rate(memory.recall("rotate the TLS certificate").procedures[0].id, True, reward=0.3)
+    memory.rate(memory.fixes.find(command=COMMAND, output=ERROR)[0].id, False, reason="no docker")
+    memory.procedures.make_global(memory.procedures.add("Read a stack trace", ["bottom up"]).id)
+    memory.procedures.retire(memory.procedures.add("Deploy by FTP", ["ftp put"]).id)
+    memory.procedures.forget(memory.procedures.add("A mistake", ["oops"]).id)
+    alice = memory.scope(subject="alice")
+    alice.learn_fact("plan", "free")
+    alice.learn_fact("plan", "pro")
+    episode = alice.record_episode("The parcel never arrived", "Sent again")
+    alice.episodes.set_outcome(episode.uuid, "failure")
+    alice.tasks.open("Refund the parcel").working.remember_blocker("Needs approval")

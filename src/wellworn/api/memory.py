@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from wellworn.api.episodes import Episodes
     from wellworn.api.facts import Facts
     from wellworn.api.fixes import Fixes
+    from wellworn.api.graphs import Graphs
     from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
     from wellworn.api.recalling import LeaveOut
@@ -136,6 +137,12 @@ class Memory:
         from wellworn.api.tasks import Tasks
 
         return Tasks(self._session)
+
+    @property
+    def graphs(self) -> Graphs:
+        from wellworn.api.graphs import Graphs
+
+        return Graphs(self._session)
 
     @property
     def subjects(self) -> Subjects:

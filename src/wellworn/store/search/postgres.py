@@ -37,8 +37,9 @@ class PostgresSearch:
         vectors: Mapping[int, bytes],
     ) -> None:
         tx.run_many(
-            "INSERT INTO points SELECT project, shelf, number, space, ?, ?, ?::halfvec FROM vectors "
-            "WHERE project = ? AND shelf = ? AND number = ? AND space = ? ON CONFLICT DO NOTHING",
+            "INSERT INTO points SELECT project, shelf, number, space, ?, ?, ?::halfvec "
+            "FROM vectors WHERE project = ? AND shelf = ? AND number = ? AND space = ? "
+            "ON CONFLICT DO NOTHING",
             (
                 [place, *_literal(row / 2), *shelf.key, number, space]
                 for number, data in vectors.items()

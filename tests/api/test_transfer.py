@@ -1,0 +1,95 @@
+import json
+
+import pytest
+
+from tests.support import DATA, exported, fill
+from wellworn import InputError, Memory
+from wellworn.api import copying
+from wellworn.api.memory import session_of
+
+
+@pytest.fixture
+def other(tmp_path):
+    with Memory(tmp_path / "other.db", project="shop") as opened:
+        yield opened
+
+
+@pytest.mark.parametrize("name", ["memory.jsonl", "memory.jsonl.gz"])
+def test_export_then_import_gives_an_equal_memory(memory, other, tmp_path, name):
+    fill(memory)
+    written = memory.export(tmp_path / name)
+    assert {"procedure", "fix", "standing", "episode", "fact", "task", "offer"} <= set(written)
+    assert other.load(tmp_path / name) == written
+    assert exported(other, tmp_path) == exported(memory, tmp_path)
+    assert other.procedures.list() == memory.procedures.list()
+    assert "certbot renew" in other.recall("rotate the TLS certificate").text
+    assert other.load(tmp_path / name) == {}
+
+
+def test_a_subjects_export_holds_nothing_of_anyone_else(memory, tmp_path):
+    fill(memory)
+    memory.scope(subject="bob").learn_fact("plan", "enterprise")
+    records = [json.loads(line) for line in exported(memory.scope(subject="alice"), tmp_path)]
+    assert {record["subject"] for record in records[:-1]} == {"alice"}
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda lines: lines[:-1], "cut short"),
+        (lambda lines: [*lines[:3], "{oops", *lines[3:]], "line 4"),
+        (lambda lines: [*lines[:3], '{"type":"procedure","value":{}}', *lines[3:]], "line 4"),
+        (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], "newer"),
+        (lambda lines: ["# notes"], "neither a wellworn export"),
+    ],
+)
+def test_a_damaged_export_is_named_and_imports_nothing(other, memory, tmp_path, damage, cause):
+    for goal in ("One", "Two", "Three"):
+        other.procedures.add(goal, ["step"])
+    path = tmp_path / "memory.jsonl"
+    other.export(path)
+    path.write_text("\n".join(damage(path.read_text("utf-8").splitlines())), "utf-8")
+    with pytest.raises(InputError, match=cause):
+        memory.load(path)
+    assert memory.procedures.list() == []
+
+
+def test_a_wire_document_is_imported(memory):
+    path = DATA / "wire" / "procedural_memory.json"
+    assert memory.load(path) == {"procedure": 1}
+    assert memory.procedures.list()[0].to_wire() == json.loads(path.read_text("utf-8"))
+
+
+def test_an_export_cannot_replace_the_store(other, tmp_path):
+    with pytest.raises(InputError, match="the store itself"):
+        other.export(tmp_path / "other.db")
+
+
+def test_a_copy_is_whole_both_ways(memory, other, tmp_path):
+    fill(other)
+    other.scope(project="blog").procedures.add("Publish a post", ["hugo"])
+    copying.copy(session_of(other), session_of(memory))
+    with Memory(tmp_path / "back.db", project="shop") as back:
+        copying.copy(session_of(memory), session_of(back))
+        for project in ("shop", "blog"):
+            copies = [exported(m.scope(project=project), tmp_path) for m in (other, memory, back)]
+            assert copies[0] == copies[1] == copies[2]
+
+
+def test_an_interrupted_copy_can_be_run_again(memory, other, tmp_path, monkeypatch):
+    fill(other)
+    every_record = copying.records
+
+    def interrupted(session, tx):
+        for number, record in enumerate(every_record(session, tx)):
+            if number == 14:
+                raise KeyboardInterrupt
+            yield record
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(copying, "records", interrupted)
+        patch.setattr(copying, "_BATCH", 3)
+        copying.copy(session_of(other), session_of(memory))
+    assert 0 < len(exported(memory, tmp_path)) - 1 < len(exported(other, tmp_path)) - 1
+    copying.copy(session_of(other), session_of(memory))
+    assert exported(memory, tmp_path) == exported(other, tmp_path)
