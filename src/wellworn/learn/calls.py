@@ -23,6 +23,7 @@ _LOOKUP_VERBS = wordset("""
     browse calculate check compute count describe fetch find get inspect is list load look lookup
     query read retrieve search show validate verify view
 """)
+_CREATING = wordset("add book create issue open post schedule search send")
 _PREPOSITIONS = wordset("to from for by with of in on up out off")
 _PATCHED = re.compile(r"\*\*\* \w+ File: (.+)")
 
@@ -68,11 +69,14 @@ def call_form(step: Step) -> str:
     return call_text(step.action, [f"<{key}>" for key in step.input])
 
 
-def tool_label(tool: str) -> str:
-    """The tool's name as a sentence: "Close the ticket" for `close_ticket`."""
+def tool_label(tool: str, *, any_one: bool = False) -> str:
+    """The tool's name as a sentence: "Close the ticket", or with `any_one` "Close a ticket"."""
     verb, *rest = (word if word.isupper() else word.lower() for word in tool_words(tool))
     if rest and rest[0] not in _PREPOSITIONS and rest[0] != "all":
-        rest.insert(0, "the")
+        singular = not rest[-1].endswith("s") and not _PREPOSITIONS.intersection(rest)
+        some = "an" if rest[0][0] in "aeio" and not rest[0].startswith("one") else "a"
+        rest.insert(0, some if singular and (any_one or verb in _CREATING) else "the")
+        rest[:0] = ["for"] * (verb == "search" and singular)
     return capitalised(" ".join([verb, *rest]))
 
 

@@ -33,6 +33,7 @@ _FILLER = frozenset(
 )
 _LEAD_IN = re.compile(
     r"(?i)(?:(?:hi|hello|hey|there|ok(?:ay)?|yes|yeah|yep|sure|oh|hmm+|umm+|so|well|now|and|then"
+    r"|(?:i|we) need (?:some )?(?:help|assistance) with|i['’]m hoping you can|help(?: me)? with"
     r"|also|please|just|actually|maybe|(?:can|could|would|will) (?:you|we)|let['’]?s|help me"
     r"|(?:i|we)(?:['’]d| would| am|['’]m| was)?(?: really| just)? (?:like|needs?|want|hoping"
     r"|looking|trying|have) (?:you )?to|your task is to)\b[\s,.!:-]*)+"
@@ -48,6 +49,7 @@ _VALUES = (
     (re.compile(r"\bv?\d+\.\d+\.\d+[\w.-]*\b"), "<version>"),
     (re.compile(r"(?<![\w.-])[#$€£]?\d[\d,.]*\d(?:st|nd|rd|th)?\b(?<!\b[45][02]\d)"), "<number>"),
     (re.compile(r"(?<![\w/-])(?=[\w/-]*[A-Za-z])(?=(?:[\w/-]*?\d){3})[\w/-]{5,}"), "<id>"),
+    (re.compile(r"\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{6,}\b"), "<id>"),
 )
 _SLOT = re.compile(r"<\w+>")
 _OPPOSITES = (

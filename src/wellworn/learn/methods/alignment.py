@@ -1,5 +1,6 @@
 """The steps that several runs of one task agree on, in the order that they agree on."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, mode
@@ -9,9 +10,10 @@ from wellworn.learn.methods.traces import Act, Trace, changes_something
 from wellworn.learn.phrases import capitalised
 from wellworn.model.procedure import ProcedureStep
 
-KEPT = 0.4
+KEPT = 0.5
 """A step that fewer runs than this needed was exploration, or belonged to the occasion."""
 REQUIRED = 0.85
+_SEARCHES = re.compile(r"search|browse|find|calculat")
 
 
 def aligned_steps(traces: Sequence[Trace]) -> list[ProcedureStep]:
@@ -25,9 +27,14 @@ def aligned_steps(traces: Sequence[Trace]) -> list[ProcedureStep]:
     def lateness(name: str) -> tuple[int, float]:
         return sum(_usually_before(other, name, orders) for other in kept), fmean(places[name])
 
+    ordered = sorted(kept, key=lateness)
+    if not traces[0].narrated and any(map(changes_something, ordered)):
+        # A search after the last change cannot confirm it: it was for the next request.
+        while not changes_something(ordered[-1]) and _SEARCHES.match(ordered[-1]):
+            ordered.pop()
     return [
         _step(order, name, traces, len(places[name]) < REQUIRED * len(traces))
-        for order, name in enumerate(sorted(kept, key=lateness), 1)
+        for order, name in enumerate(ordered, 1)
     ]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from wellworn.learn.methods.traces import Refusal, Trace, changes_something
 from wellworn.learn.phrases import listed
-from wellworn.model.procedure import ProcedureStep
 from wellworn.text.plain import counted
 
 MAX_WARNINGS = 3
@@ -57,17 +56,11 @@ def _differences(good: Sequence[Trace], failed: Sequence[Trace], needed: int) ->
             and bool(later & trace.names)
             for trace in failed
         )
-        if skipped >= needed and 2 * skipped >= len(failed):
+        if needed <= skipped <= 3 * len(good) and 2 * skipped >= len(failed):
             yield f"Do not skip {quoted(name)}: {counted(skipped, 'run')} without it failed"
     ever = set().union(*(trace.names for trace in good))
     extra = Counter(act.name for trace in failed for act in trace.acts if act.name not in ever)
-    for name, count in extra.most_common():
+    for name, count in extra.most_common(2):
         telling = good[0].narrated or changes_something(name)
         if telling and count >= needed and 2 * count >= len(failed):
             yield f"{counted(count, 'run')} that also did {quoted(name)} failed"
-
-
-def failed_steps(trace: Trace, steps: list[ProcedureStep]) -> list[ProcedureStep]:
-    """The steps of a failed run, up to the one that it never got past."""
-    stuck = [refusal.step for refusal in trace.refusals if not refusal.recovered]
-    return steps + [ProcedureStep(len(steps) + i, quoted(s)) for i, s in enumerate(stuck, 1)]

@@ -1,17 +1,28 @@
 """Which runs are runs of one kind of task."""
 
+from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import opposed, overlap, sentences, topic
+from wellworn.learn.phrases import alike, opposed, overlap, sentences, topic
 from wellworn.model.episode import Episode
 from wellworn.text.words import terms
 
 PREFIX = "method:"
 SAME_WAY = 0.4
 """Two demonstrations whose steps share less of their words than this show two methods."""
+RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
+
+
+class Way(NamedTuple):
+    name: str
+    """Sets it apart from the others under its key."""
+    runs: list[Seen[Trace]]
+    entry: str = ""
+    """What it starts from, if that is what sets it apart."""
 
 
 def home_key(episode: Episode, trace: Trace) -> str:
@@ -19,11 +30,11 @@ def home_key(episode: Episode, trace: Trace) -> str:
     if trace.narrated and not any(" " not in refusal.step for refusal in trace.refusals):
         return f"{PREFIX}do {' '.join(_subject(episode, trace))}"[:MAX_KEY]
     names = [act.name for act in trace.acts]
-    if trace.outcome == "failure":
-        names += [refusal.step for refusal in trace.refusals]
+    if trace.outcome == "failure" and (stuck := trace.stuck_at):
+        names = [stuck.step] if changes_something(stuck.step) else [*names, stuck.step]
     if changes := sorted(set(filter(changes_something, names))):
         return (PREFIX + "+".join(changes))[:MAX_KEY]
-    return f"{PREFIX}look {names[-1] if names else ''}"[:MAX_KEY]
+    return f"{PREFIX}look {names[0] if names else ''}"[:MAX_KEY]
 
 
 def _subject(episode: Episode, trace: Trace) -> list[str]:
@@ -45,8 +56,8 @@ def narrower_keys(key: str) -> dict[str, str]:
     return {PREFIX + "+".join(c for c in changes if c != left): left for left in changes}
 
 
-def ways(runs: Sequence[Seen[Trace]]) -> list[list[Seen[Trace]]]:
-    """The runs under one key, split where they show different methods; the oldest method first."""
+def ways(runs: Sequence[Seen[Trace]]) -> list[Way]:
+    """The runs under one key, split where they show different methods."""
     groups: list[list[Seen[Trace]]] = []
     for run in reversed(runs):
         group = next((group for group in groups if _same_way(group[-1].detail, run.detail)), None)
@@ -54,10 +65,27 @@ def ways(runs: Sequence[Seen[Trace]]) -> list[list[Seen[Trace]]]:
             groups.append([run])
         else:
             group.insert(0, run)
-    return groups
+    return [way for i, group in enumerate(groups) for way in _by_entry(str(i), group)]
+
+
+def _by_entry(name: str, runs: list[Seen[Trace]]) -> list[Way]:
+    """One task is done differently when it starts from different facts, an id or an address."""
+    counts = Counter(run.detail.entry for run in reversed(runs))
+    entries = [entry for entry, count in counts.items() if entry and count >= RUNS_OF_AN_ENTRY]
+    if len(entries) < 2 or len(runs) < 2 * RUNS_OF_AN_ENTRY + 1:
+        return [Way(name, runs)]
+    usual = max(entries, key=counts.__getitem__)
+    split: dict[str, list[Seen[Trace]]] = {entry: [] for entry in entries}
+    for run in runs:
+        split.get(run.detail.entry, split[usual]).append(run)
+    # The oldest keeps the name, and so the id, that the method had before it was split.
+    return [Way(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
 
 
 def _same_way(a: Trace, b: Trace) -> bool:
     if not a.narrated:
-        return not (a.is_title and b.is_title and opposed(a.request, b.request))
+        if a.is_title and b.is_title and opposed(a.request, b.request):
+            return False
+        asks_another = a.is_title and a.request and not alike(a.request, b.request)
+        return a.names == b.names or not asks_another or any(map(changes_something, a.names))
     return overlap(topic(" ".join(sorted(a.names))), topic(" ".join(sorted(b.names)))) >= SAME_WAY

@@ -62,12 +62,13 @@ def _procedures(
     failed = [run for run in own if run.detail.outcome == "failure"]
     others = [run.detail for run in (*seen, *narrower) if run.detail.home != key]
     methods = []
-    for i, runs in enumerate(ways(good)):
-        if len(runs) > 1 or runs[0].detail.outcome == "success" or runs[0].detail.corrections:
-            contrast = [run.detail for run in failed] + [
-                trace for trace in others if trace.outcome == "failure" and _asked_like(trace, runs)
-            ]
-            methods.append(write_method(derived_id("procedure", key, i), runs, contrast))
+    for way in ways(good):
+        first = way.runs[0].detail
+        if len(way.runs) > 1 or first.outcome == "success" or first.corrections:
+            strayed = (t for t in others if t.outcome == "failure" and _asked_like(t, way.runs))
+            contrast = [*(run.detail for run in failed), *strayed]
+            contrast = [trace for trace in contrast if way.entry in ("", trace.entry)]
+            methods.append(write_method(derived_id("procedure", key, way.name), way, contrast))
     # A failure that a wider method explains is a warning there.
     if methods or any(t.outcome == "success" and _asked_like(t, failed) for t in others):
         return methods

@@ -19,10 +19,12 @@ from wellworn.model.episode import Episode, Outcome, Step
 from wellworn.text.plain import one_line
 
 MAX_ACTS = 60
-MAX_ACTION = 240
+MAX_ACTION = MAX_CUE = 240
 _SELECTORS = wordset("action endpoint method mode op operation template")
 """The value of such a parameter chooses what a tool does, so it is part of the step."""
-_NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z'’]+|[A-Z]{3,})(?: [A-Z][\w'’]+)*")
+_NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z]+|[A-Z]{2,}(?<!ID))\b(?: [A-Z]\w+)*")
+_SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?[ ,(]*<\w+>\)?")
+_IDENTIFIES = re.compile(r"(?i)(?:\b|_)(?:id|e?mail|name|number|code|key)\b|[a-z]Id\b")
 _CONVERSATIONAL = re.compile(r"(?i)\b(?:I|my|me|hi|hello|hey)\b")
 _INTRODUCTION = re.compile(r"(?i)^(?:my|the|I am|I['’]m|this is|it['’]s)\b.*<(?:id|name|email)>")
 
@@ -58,6 +60,8 @@ class Trace:
     home: str = ""
     """The key of the method that it is a run of; under other keys it is only compared."""
     request: str = ""
+    cue: str = ""
+    """More of the request, to know the next one by."""
     is_title: bool = False
     """The request is worded as a task, not as a customer's talk."""
     given: tuple[str, ...] = ()
@@ -72,6 +76,18 @@ class Trace:
         return {act.name for act in self.acts}
 
     @property
+    def entry(self) -> str:
+        """What the run had to start from: the identifying parameter of its opening look-up."""
+        if not self.acts or not self.acts[0].parameters or changes_something(self.acts[0].name):
+            return ""
+        first = self.acts[0].parameters[0]
+        return first.strip("<>") if _IDENTIFIES.search(first) else ""
+
+    @property
+    def stuck_at(self) -> Refusal | None:
+        return next((each for each in reversed(self.refusals) if not each.recovered), None)
+
+    @property
     def narrated(self) -> bool:
         return all(act.tool is None for act in self.acts)
 
@@ -84,22 +100,27 @@ def read_trace(episode: Episode, private: bool) -> Trace:
     trace = Trace(reader.acts(), episode.outcome, refusals=reader.refusals(), private=private)
     if private:
         return trace
-    request = _request(episode.goal)
+    is_title = not _CONVERSATIONAL.search(episode.goal[:200])
+    said = sentences(episode.goal)[:1] if is_title else _impersonal(episode.goal, steps)
     return replace(
         trace,
-        request=request,
-        is_title=not _CONVERSATIONAL.search(episode.goal[:200]),
+        request=shortened(said[0]) if said else "",
+        cue=one_line(". ".join(said), MAX_CUE),
+        is_title=is_title,
         given=tuple(dict.fromkeys(_given(steps, episode.goal))),
         corrections=tuple(filter(None, (correction_in(s.prompt) for s in episode.steps)))[:2],
         reason=stated_reason(episode),
     )
 
 
-def _request(goal: str) -> str:
-    if not _CONVERSATIONAL.search(goal[:200]):
-        return next(map(shortened, sentences(goal)), "")
-    said = (_NAME.sub("<name>", sentence) for sentence in sentences(goal))
-    return next((shortened(each) for each in said if not _INTRODUCTION.match(each)), "")
+def _impersonal(talk: str, steps: list[Step]) -> list[str]:
+    """A customer's sentences, without the introductions, names and values."""
+    for value in {value for step in steps for value in _values(step.input)}:
+        if len(value) > 2 and not value.islower():
+            talk = talk.replace(value, "<id>")
+    said = (_NAME.sub("<name>", sentence) for sentence in sentences(talk))
+    kept = (_SLOTS.sub("", each).strip(" ,") for each in said if not _INTRODUCTION.match(each))
+    return [sentence for sentence in kept if len(topic(sentence)) > 1]
 
 
 def _is_told(step: Step) -> bool:
@@ -168,7 +189,7 @@ class _Reader:
             name,
             first.action,
             tuple(selectors.get(key, f"<{key}>") for key in first.input),
-            varied[0] if varied and varied[0] == next(iter(first.input)) else "",
+            varied[0] if len(varied) == 1 and _IDENTIFIES.search(varied[0]) else "",
         )
 
     def refusals(self) -> tuple[Refusal, ...]:

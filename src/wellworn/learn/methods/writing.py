@@ -1,46 +1,62 @@
 """A method or a caution, written down for a reader."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from uuid import UUID
 
 from wellworn.learn.calls import tool_label, tool_words
 from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
-from wellworn.learn.methods.contrast import failed_steps, refusal_text, warnings
+from wellworn.learn.methods.contrast import refusal_text, warnings
+from wellworn.learn.methods.kinds import Way
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import alike, capitalised, joined, shortened, topic, typical
+from wellworn.learn.phrases import alike, capitalised, joined, listed, shortened, topic, typical
 from wellworn.model.context import TaskContext
+from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep
 
 MAX_CUES = 24
+_FRAGMENT = re.compile(r"(?:my|a|the|some|this|that) ")
 
 
-def write_method(id: UUID, runs: Sequence[Seen[Trace]], failed: Sequence[Trace]) -> Procedure:
-    traces = [run.detail for run in runs]
+def write_method(id: UUID, way: Way, failed: Sequence[Trace]) -> Procedure:
+    traces = [run.detail for run in way.runs]
     verified = [trace for trace in traces if trace.outcome == "success"]
-    procedure = _described(id, runs, aligned_steps(verified if len(verified) > 1 else traces))
+    procedure = _described(id, way.runs, aligned_steps(verified if len(verified) > 1 else traces))
+    if way.entry:
+        procedure.goal += f", given the {' '.join(tool_words(way.entry)).lower()}"
     procedure.warnings = warnings(traces, failed)
-    procedure.support = support_of(runs, len(verified))
+    needed = set.intersection(*(trace.names for trace in traces))
+    in_vain = sum(trace.home == traces[0].home and needed <= trace.names for trace in failed)
+    procedure.support = Support(len(traces) + in_vain, len(verified), way.runs[0].at)
     return procedure
 
 
 def write_caution(id: UUID, runs: Sequence[Seen[Trace]]) -> Procedure | None:
     """None if the runs failed and left nothing to warn of."""
-    for run in runs:
-        trace = run.detail
-        stuck = [refusal for refusal in trace.refusals if not refusal.recovered]
-        if trace.reason or stuck:
-            caution = _described(id, runs, failed_steps(trace, aligned_steps([trace])))
-            caution.kind, caution.reason = "caution", trace.reason or refusal_text(stuck[-1])
-            return caution
-    return None
+    telling = [run for run in runs if run.detail.reason or run.detail.stuck_at]
+    if not telling:
+        return None
+    trace, steps = telling[0].detail, aligned_steps([run.detail for run in telling])
+    reason = trace.reason
+    if stuck := trace.stuck_at:
+        tool = None if trace.narrated and " " in stuck.step else stuck.step.partition(" ")[0]
+        steps = [step for step in steps if not tool or step.tool_hint != tool]
+        steps.append(
+            ProcedureStep(0, f"{tool_label(tool)}: `{tool}`" if tool else stuck.step, tool)
+        )
+        reason = reason or refusal_text(stuck)
+    caution = _described(id, telling, [replace(s, order=i) for i, s in enumerate(steps, 1)])
+    caution.kind, caution.reason = "caution", reason
+    return caution
 
 
 def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]) -> Procedure:
     traces = [run.detail for run in runs]
     requests = typical([trace.request for trace in traces])
     tools = [step.tool_hint for step in steps if step.tool_hint]
-    goal = _stated_goal(traces) or _goal_from_steps(traces[0], steps)
+    goal = _stated_goal(traces) or _goal_from_steps(steps)
     return Procedure(
         id=id,
         goal=goal,
@@ -54,7 +70,7 @@ def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]
             else "Complex",
             tags=list(dict.fromkeys(tool_words(tool)[-1].lower() for tool in _changes(tools))),
         ),
-        cues=requests[:MAX_CUES],
+        cues=list(dict.fromkeys(filter(None, (trace.cue for trace in traces))))[:MAX_CUES],
         origin="learned",
         support=support_of(runs, 0),
         source_episodes=[run.episode for run in runs],
@@ -81,21 +97,25 @@ def _changes(tools: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(filter(changes_something, tools)))
 
 
-def _goal_from_steps(trace: Trace, steps: Sequence[ProcedureStep]) -> str:
+def _goal_from_steps(steps: Sequence[ProcedureStep]) -> str:
     tools = [step.tool_hint for step in steps if step.tool_hint]
-    tools += [refusal.step for refusal in trace.refusals if trace.outcome == "failure"]
     if not tools:
         return shortened(steps[-1].action)
-    named = _changes(tools) or tools[-1:]
-    return shortened(joined([tool_label(tool.partition(" ")[0]) for tool in named]))
+    if changes := _changes(tools):
+        return shortened(joined([tool_label(tool, any_one=True) for tool in changes]))
+    needed = [step.tool_hint for step in steps if step.tool_hint and not step.optional] or tools
+    things = dict.fromkeys(" ".join(tool_words(tool)[1:]).lower() for tool in needed[:3])
+    if "" in things:
+        return joined([tool_label(tool) for tool in needed[:3]])
+    return shortened(f"Answer from the {listed(things)}, changing nothing")
 
 
 def _situation(goal: str, requests: Sequence[str]) -> str:
     """A few of the requests that led to it, each unlike those before."""
     examples: list[str] = []
     for request in requests:
-        plain = len(request) <= 60 and "<" not in request
-        if plain and not any(alike(request, said) for said in [goal, *examples][not examples :]):
+        whole = len(request) <= 70 and not _FRAGMENT.match(request)
+        if whole and not any(alike(request, said) for said in examples):
             examples.append(request)
     examples = [example for example in examples if topic(example) != topic(goal)][:3]
     return "Asked for as " + " or ".join(f'"{each}"' for each in examples) + "." if examples else ""
