@@ -50,7 +50,8 @@ def personal_values(episode):
 
 
 def words(text):
-    """Underscores part words too, so that a name is found inside an id."""
+    """Underscores and escapes part words too, so that a name is found inside an id or a repr."""
+    text = re.sub(r"\\[nrt]", " ", text)
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 

@@ -15,6 +15,8 @@ from wellworn.model.fact import Fact
 _SHORTEST, _LONGEST = 2, 120  # of a value; a longer text is searched for values instead
 _MOST_VALUES = 5_000
 _DEPTH = 8
+_GUESSED = "name"
+"""Stands for a word that only its capital marks as a name. In lower case, it is left alone."""
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PHONE = re.compile(
@@ -38,9 +40,12 @@ _NOT_NAMES = re.compile(
 class PersonalValues:
     def __init__(self, subject: str, facts: Iterable[Fact], episodes: Iterable[Episode]) -> None:
         names: dict[str, str] = {}
+        self._certain: set[str] = set()
         for value, name in islice(_values(subject, facts, episodes), _MOST_VALUES):
             if _SHORTEST <= len(value) <= _LONGEST and not _NOT_NAMES.fullmatch(value.casefold()):
                 names.setdefault(value.casefold(), name)
+                if name != _GUESSED:
+                    self._certain.add(value.casefold())
         self._names = names
 
     def removed_from(self, text: str) -> str:
@@ -54,7 +59,10 @@ class PersonalValues:
         return _TOKEN.sub(lambda token: "<id>" if _is_long_id(token[0]) else token[0], text)
 
     def _placeholder(self, match: re.Match[str]) -> str:
-        return f"<{self._names.get(match[0].casefold(), 'value')}>"
+        value = match[0].casefold()
+        if match[0].islower() and value not in self._certain:
+            return match[0]
+        return f"<{self._names.get(value, 'value')}>"
 
 
 def _is_long_id(token: str) -> bool:
@@ -66,12 +74,12 @@ def _values(
 ) -> Iterator[tuple[str, str]]:
     """Each value, with the name that will stand for it."""
     yield subject, "customer"
-    yield from ((word, "name") for word in _WORD.findall(subject.partition("@")[0]))
+    yield from ((word, _GUESSED) for word in _WORD.findall(subject.partition("@")[0]))
     for fact in facts:
         for _, text in _leaves(fact.value, "", _DEPTH):
             if fact.kind == "stated":
                 yield text, _label(fact.key)
-            yield from _in_words(text, whole_value=fact.kind == "stated")
+            yield from _in_words(text, is_name="name" in fact.key.lower() and fact.kind == "stated")
     for episode in episodes:
         for said in (episode.goal, episode.reply, episode.result):
             yield from _in_words(said)
@@ -80,7 +88,7 @@ def _values(
             for key, text in _leaves([step.input, _parsed(step.observation)], "", _DEPTH):
                 if key and key != "command" and not text.isdigit() and not _is_plain_word(text):
                     yield text, _label(key)
-                yield from _in_words(text, whole_value="name" in key.lower())
+                yield from _in_words(text, is_name="name" in key.lower())
 
 
 def _is_plain_word(text: str) -> bool:
@@ -88,7 +96,7 @@ def _is_plain_word(text: str) -> bool:
     return text.isalpha() and text.islower() and text.isascii()
 
 
-def _in_words(text: str, *, whole_value: bool = False) -> Iterator[tuple[str, str]]:
+def _in_words(text: str, *, is_name: bool = False) -> Iterator[tuple[str, str]]:
     for token in _TOKEN.findall(text):
         if len(token) >= _ID_DIGITS and re.search(r"\d", token) and re.search(r"\D", token):
             yield token, "id"
@@ -96,8 +104,8 @@ def _in_words(text: str, *, whole_value: bool = False) -> Iterator[tuple[str, st
         if not word[0].istitle():
             continue
         opens = _SENTENCE_START.search(text[max(0, word.start() - 8) : word.start()])
-        if whole_value or not opens or _SAID_OF_A_PERSON.match(text, word.end()):
-            yield word[0], "name"
+        if is_name or not opens or _SAID_OF_A_PERSON.match(text, word.end()):
+            yield word[0], "person" if is_name else _GUESSED
 
 
 def _parsed(output: str) -> object:
@@ -120,4 +128,4 @@ def _leaves(value: object, key: str, depth: int) -> Iterator[tuple[str, str]]:
 
 def _label(key: str) -> str:
     """A key can be a value itself, as in a table of cards by their number."""
-    return key if re.fullmatch(r"[a-z_ ]{1,30}", key) else "value"
+    return key if key != _GUESSED and re.fullmatch(r"[a-z_ ]{1,30}", key) else "value"
