@@ -43,7 +43,7 @@ def note_files(session: Session, tx: Transaction, lesson: Procedure | Fix) -> No
 def refresh(session: Session, tx: Transaction) -> None:
     """Store what `checked` says of every procedure."""
     project = session.project
-    for procedure_id in procedures.ids(tx, project) if session.root else ():
+    for procedure_id in procedures.goals(tx, project) if session.root else ():
         procedure = procedures.stored(tx, project, procedure_id)
         if procedure is not None:
             note_files(session, tx, procedure)
