@@ -42,7 +42,7 @@ def ranked(
     experiences: Mapping[UUID, Experience],
     options: Options,
 ) -> list[Choice]:
-    """Clear fits, possible ones, then the rest. Ratings order only those that fit."""
+    """Best first. A procedure's record moves it only among those that fit."""
     choices = [
         Choice(procedures[v.match.id], v, experiences.get(v.match.id, Experience()), v.fit, v.why)
         for v in verdicts
@@ -53,35 +53,31 @@ def ranked(
         _weigh_situation(choice, options.context)
     for choice in choices:
         _weigh_uses_of_others(choice, choices)
-        if choice.fit != "none":
-            procedure = choice.procedure
-            choice.merit += _TRUST_WEIGHT * (procedure.standing.trust - 0.5)
-            choice.merit += _RUNS_WEIGHT * math.log1p(procedure.support.runs)
-    return sorted(choices, key=_order)
+    choices.sort(key=lambda choice: -choice.merit)
+    fitting = iter(sorted((choice for choice in choices if choice.fit != "none"), key=_standing))
+    return [choice if choice.fit == "none" else next(fitting) for choice in choices]
 
 
-def _order(choice: Choice) -> tuple[bool, bool, bool, float]:
-    fits = choice.fit != "none"
-    return (
-        not fits,
-        choice.fit != "clear",
-        fits and choice.procedure.status != "live",
-        -choice.merit,
-    )
+def _standing(choice: Choice) -> tuple[bool, float]:
+    procedure = choice.procedure
+    record = _TRUST_WEIGHT * procedure.standing.trust
+    record += _RUNS_WEIGHT * math.log1p(procedure.support.runs)
+    return procedure.status != "live", -(choice.merit + record)
 
 
 def _weigh_own_uses(choice: Choice) -> None:
     experience, procedure = choice.experience, choice.procedure
+    strikes = experience.strikes(procedure.version)
     if experience.helped_last:
         choice.fit, choice.why = "clear", ""
-    elif experience.served and not experience.strikes and choice.fit == "none":
+    elif experience.served and not strikes and choice.fit == "none":
         choice.fit, choice.why = "possible", "it was opened for this prompt before"
-    elif experience.strikes and procedure.kind == "method":
+    elif strikes and procedure.kind == "method":
         # A clear fit that failed may be a bad method, not a bad match. It stays until the ratings
         # have made it a caution, unless it has proved itself on other prompts.
         proved_elsewhere = procedure.standing.successes and not experience.served
         unread = experience.uses[0].verdict == "missed"
-        if unread or proved_elsewhere or experience.strikes >= _STRIKES or choice.fit != "clear":
+        if unread or proved_elsewhere or strikes >= _STRIKES or choice.fit != "clear":
             choice.rule_out("it was rated down for this prompt")
 
 
@@ -93,7 +89,7 @@ def _weigh_uses_of_others(choice: Choice, choices: list[Choice]) -> None:
         if sound and other.experience.helped_last:
             use = other.experience.uses[0]
             passed_over = use.verdict == "followed" or choice.fit == "possible"
-            if passed_over and choice.procedure.updated_at < use.at:
+            if passed_over and choice.procedure.created_at < use.at:
                 choice.rule_out("another offer was followed for this prompt")
 
 
@@ -118,7 +114,7 @@ def place(choices: list[Choice], options: Options) -> None:
     """Decide each choice. Cautions have places of their own; methods share `limit` with hints."""
     taken: Counter[Decision] = Counter()
     seen: list[Choice] = []
-    for choice in choices:
+    for choice in sorted(choices, key=lambda choice: choice.fit != "clear"):
         if choice.fit == "none":
             continue
         decision = _decision(choice)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import takewhile
 from uuid import UUID
 
 from wellworn.model.search import Use
@@ -33,11 +34,10 @@ class Experience:
     def helped_last(self) -> bool:
         return bool(self.uses) and self.uses[0].verdict in ("helped", "followed")
 
-    @property
-    def strikes(self) -> int:
-        """How often in a row it has been rated down."""
-        good = (place for place, use in enumerate(self.uses) if use.verdict in _GOOD)
-        return next(good, len(self.uses))
+    def strikes(self, version: int) -> int:
+        """How often in a row it has been rated down. A rewrite wipes out its failures."""
+        bad = takewhile(lambda use: use.verdict not in _GOOD, self.uses)
+        return sum(use.verdict == "missed" or use.version >= version for use in bad)
 
 
 def gather(prompts: list[Match], uses: list[Use], query: Query) -> dict[UUID, Experience]:

@@ -35,7 +35,7 @@ class Neighbours:
         self._rows[start:end] = quantised(rows)
         self._scales[start:end] = np.abs(rows).max(axis=1)
         self._numbers[start:end] = np.repeat([number for number, _ in documents], counts)
-        self._bits[:, start:end] = self._signs(rows / 2).T
+        self._bits[:, start:end] = self._signs(rows * np.float32(0.5)).T
         self._size = end
 
     def remove(self, numbers: Sequence[int]) -> None:
