@@ -171,3 +171,12 @@ def test_memory_does_not_grow_with_the_file(path):
     tracemalloc.stop()
     assert count == 400
     assert peak < path.stat().st_size / 10
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_timeline_is_read_like_any_other_file(tmp_path, encoding):
+    table = "time,action\n0,Fill the kettle\n5,Boil\n".encode(encoding)
+    (episode,), problems, _ = read(tmp_path / "tea.csv.gz", gzip.compress(table))
+    assert ([step.action for step in episode.steps], problems) == (["Fill the kettle", "Boil"], [])
+    (problem,) = read(tmp_path / "prices.csv", b"item,price\ntea,3\n")[1]
+    assert (problem.damaged, problem.message[:14]) == (False, "not a timeline")

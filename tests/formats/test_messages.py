@@ -148,3 +148,9 @@ def test_a_trajectory_loses_its_harness(episodes_of):
         ("pytest", False, "boom"),
         ("ls", True, "shop"),
     ]
+
+
+def test_a_role_may_be_spelled_loosely_but_an_unknown_one_is_named():
+    assert from_messages([m | {"role": m["role"].title()} for m in CHAT]) == from_messages(CHAT)
+    with pytest.raises(InputError, match="'customer' is not user"):
+        from_messages([{"role": "customer", "content": "Hello"}])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wellworn.errors import FormatError
 from wellworn.formats.conversation.events import Call, Event, Injection, Prompt, Remark, Result
 from wellworn.formats.fields import (
     Record,
@@ -16,6 +17,12 @@ from wellworn.formats.fields import (
     text,
 )
 
+_ROLES = {
+    **dict.fromkeys(("user", "human"), "user"),
+    **dict.fromkeys(("assistant", "ai", "model"), "assistant"),
+    **dict.fromkeys(("tool", "function"), "tool"),
+    **dict.fromkeys(("system", "developer"), "system"),
+}
 _CALL_ITEMS = ("function_call", "custom_tool_call", "local_shell_call", "shell_call", "mcp_call")
 _CALL_BLOCKS = ("tool_use", "server_tool_use", "mcp_tool_use")
 _ERROR = re.compile(
@@ -37,22 +44,30 @@ def is_message(record: Record) -> bool:
 
 
 def message_events(message: Record) -> Iterator[Event]:
-    role, kind, content = message.get("role"), text(message.get("type")), message.get("content")
+    role, kind, content = _role(message), text(message.get("type")), message.get("content")
     if role == "assistant":
         yield from _assistant(message)
     elif role == "user":
         results = [block for block in mappings(content) if block.get("type") == "tool_result"]
         yield from map(_block_result, results)
         yield Prompt(content_text(content), starts_task=False if results else None)
-    elif role in ("tool", "function"):
+    elif role == "tool":
         call_id = text(message.get("tool_call_id") or message.get("name"))
         yield _result(call_id, content, failed=message.get("status") == "error" or None)
-    elif role is not None:
+    elif role == "system":
         yield Injection(content_text(content))
     elif kind in _CALL_ITEMS:
         yield from _call_item(message)
     elif kind.endswith("_call_output"):
         yield _result(text(message.get("call_id") or message.get("id")), message.get("output"))
+
+
+def _role(message: Record) -> str | None:
+    if (given := message.get("role")) is None:
+        return None
+    if (role := _ROLES.get(text(given).strip().lower())) is None:
+        raise FormatError(f"the role {text(given)[:40]!r} is not user, assistant, tool or system")
+    return role
 
 
 def _assistant(message: Record) -> Iterator[Event]:

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from wellworn.errors import FormatError, InputError
-from wellworn.formats import limits
+from wellworn.formats import limits, timeline
 from wellworn.formats.conversation.cutter import Cutter
 from wellworn.formats.conversation.events import Call, Event, Prompt
 from wellworn.formats.cursor import Cursor, parse_cursor
@@ -17,6 +17,8 @@ from wellworn.formats.records import READ_ERRORS, Entry, JsonFile, Position, ope
 from wellworn.formats.registry import FORMATS
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant
+
+_TABLE_HEAD_BYTES = 65_536
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,9 @@ class Reading:
                     entries = _unpacked(file.entries(cursor.position))
                     yield from self._transcript(known, file, entries, cursor)
                     return
+        if not file.looks_like_json and _may_be_table(self._path, file):
+            yield from self._timeline(file)
+            return
         if file.is_binary:
             yield Problem(self._path, None, "not a text file", damaged=False)
             return
@@ -84,6 +89,17 @@ class Reading:
             yield from self._runs(found, chain(first, entries))
         elif first:
             yield from self._unknown(file, first)
+
+    def _timeline(self, file: JsonFile) -> Iterator[Episode | Problem]:
+        if not timeline.is_timeline(file.head(_TABLE_HEAD_BYTES)):
+            cause = "not a timeline: it needs a header with the columns time and action"
+            yield Problem(self._path, None, cause, damaged=False)
+            return
+        self.format = timeline.NAME
+        try:
+            yield from timeline.read_timeline(file.whole(), _unpacked_name(self._path).stem)
+        except timeline.LineError as error:
+            yield Problem(self._path, error.line, str(error))
 
     def _unknown(self, file: JsonFile, first: list[Entry]) -> Iterator[Problem]:
         meant_as_json = file.looks_like_json and ".json" in self._path.name.lower()
@@ -143,6 +159,18 @@ class _Repeats:
         if self._since and isinstance(event, Prompt | Call) and event.at:
             self._inside = event.at < self._since
         return self._inside
+
+
+def _unpacked_name(path: Path) -> Path:
+    return Path(path.name.removesuffix(".gz"))
+
+
+def _may_be_table(path: Path, file: JsonFile) -> bool:
+    """A table in a page of Markdown is none of ours, so here the file's name counts too."""
+    suffix = _unpacked_name(path).suffix.lower()
+    if suffix in (".csv", ".tsv"):
+        return True
+    return suffix in ("", ".txt") and timeline.is_timeline(file.head(_TABLE_HEAD_BYTES))
 
 
 def _unpacked(entries: Iterable[Entry]) -> Iterator[Entry]:

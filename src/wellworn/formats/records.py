@@ -52,10 +52,18 @@ class JsonFile:
             return self._document()
         return self._lines(start)
 
+    def head(self, size: int) -> bytes:
+        self._stream.seek(0)
+        return self._stream.read(size)
+
+    def whole(self) -> bytes:
+        if len(data := self.head(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
+            raise FormatError(f"one document {_TOO_LONG}; split it, or write it as JSON Lines")
+        return data
+
     def fingerprint(self, offset: int) -> int:
         """Tells a file that has grown from one that was replaced."""
-        self._stream.seek(0)
-        head = self._stream.read(min(offset, _FINGERPRINT_BYTES))
+        head = self.head(min(offset, _FINGERPRINT_BYTES))
         self._stream.seek(max(0, offset - _FINGERPRINT_BYTES))
         before = self._stream.read(min(offset, _FINGERPRINT_BYTES))
         return zlib.crc32(head + before + self._stream.readline(_FINGERPRINT_BYTES).rstrip())
@@ -79,12 +87,8 @@ class JsonFile:
         return lines > 1
 
     def _document(self) -> Iterator[Entry]:
-        self._stream.seek(0)
-        data = self._stream.read(limits.MAX_RECORD_BYTES + 1)
-        if len(data) > limits.MAX_RECORD_BYTES:
-            raise FormatError(f"one JSON document {_TOO_LONG}; write it as JSON Lines")
         try:
-            for line, value in decode_all(data):
+            for line, value in decode_all(self.whole()):
                 yield Entry(Position(0, line), value)
         except JsonError as error:
             yield Entry(Position(0, error.line), fault=str(error))

@@ -7,6 +7,7 @@ stays open until the next one opens, so late approvals and corrections still rea
 from collections.abc import Iterable
 from dataclasses import replace
 
+from wellworn.errors import FormatError
 from wellworn.formats import limits
 from wellworn.formats.conversation import boilerplate, intent
 from wellworn.formats.conversation.commands import with_command
@@ -140,7 +141,9 @@ class Cutter:
 
     def _arguments(self, call: Call) -> dict[str, object] | None:
         """None for a call that is no step."""
-        if not call.action.strip() or boilerplate.is_bookkeeping(call.action):
+        if not call.action.strip():
+            raise FormatError("a tool call has no name")
+        if boilerplate.is_bookkeeping(call.action):
             return None
         arguments = with_command(call.action, call.input)
         ours = boilerplate.is_our_tool(call.action)
