@@ -9,7 +9,7 @@ from wellworn.model.codec import from_data
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.offer import JUDGED_RATINGS, OfferRecord, judge
 from wellworn.model.scope import GLOBAL, Scope
-from wellworn.store import standings
+from wellworn.store import forgotten, standings
 from wellworn.store.dialect import Row, Transaction, batches, marks
 from wellworn.store.lookup import find_id
 from wellworn.store.search import uses
@@ -40,7 +40,7 @@ def _select(tx: Transaction, where: str, parameters: Sequence[object]) -> list[O
     return [_offer(row) for row in tx.rows(f"{_SELECT} WHERE {where}", parameters)]
 
 
-def insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
+def _insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     """Store the record alone, counting nothing. False if it was there already."""
     return bool(
         tx.run(
@@ -51,11 +51,21 @@ def insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     )
 
 
+def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
+    """Take in an exported offer. Its vote is in the standing that was exported with it."""
+    if forgotten.holds(tx, scope.project, offer.item_id) or not _insert(tx, scope, offer):
+        return False
+    rewritten = offer.version < standings.judged_from_version(tx, scope.project, offer.item_id)
+    if not (rewritten and offer.helped is False):
+        uses.note(tx, scope, offer)
+    return True
+
+
 def record(tx: Transaction, scope: Scope, offers: Iterable[OfferRecord]) -> None:
     """Note that these were offered. Their queries must be redacted already."""
     # In one order for everyone, so that two writers cannot wait for each other's rows.
     for offer in sorted(offers, key=lambda offer: offer.item_id):
-        insert(tx, scope, offer)
+        _insert(tx, scope, offer)
         if offer.level != "direct":
             standings.count(tx, scope.project, offer.item_id, offered=1)
 
@@ -140,6 +150,10 @@ def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
 def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> None:
     """Give a rewritten lesson a new chance. Its counters stay."""
     standings.assign(tx, project, item_id, judged_from_version=version)
+    rated = _select(
+        tx, "project = ? AND item_id = ? AND rated_at IS NOT NULL", [project, str(item_id)]
+    )
+    uses.erase_of_offers(tx, project, [offer.id for offer in rated if offer.helped is False])
     rejudge(tx, project, item_id)
 
 

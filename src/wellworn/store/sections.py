@@ -26,7 +26,6 @@ from wellworn.store import (
     versions,
 )
 from wellworn.store.dialect import Transaction
-from wellworn.store.search import uses
 
 T = TypeVar("T")
 
@@ -126,13 +125,6 @@ def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool
     return True
 
 
-def _restore_offer(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
-    if forgotten.holds(tx, scope.project, offer.item_id) or not offers.insert(tx, scope, offer):
-        return False
-    uses.note(tx, scope, offer)
-    return True
-
-
 # The names and the values' fields are the export format, which every later release must read.
 SECTIONS: dict[str, Section[Any]] = {
     "forgotten": Section(Forgotten, _every_forgotten, _restore_forgotten),
@@ -142,5 +134,5 @@ SECTIONS: dict[str, Section[Any]] = {
     "episode": Section(WholeEpisode, _every_episode, _restore_episode, private=True),
     "fact": Section(Fact, facts.every, facts.restore, private=True),
     "task": Section(WholeTask, tasks.every, tasks.restore, private=True),
-    "offer": Section(OfferRecord, offers.of_subject, _restore_offer, private=True),
+    "offer": Section(OfferRecord, offers.of_subject, offers.restore, private=True),
 }
