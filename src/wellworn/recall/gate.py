@@ -76,7 +76,7 @@ def _by_meaning(match: Match, rivals: float, length: int) -> tuple[float, float]
     evidence = match.whole - _ECHO * (match.title - match.whole)
     evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
     thinness = min(max((_SOLID - match.substance) / (_SOLID - _THIN), 0.0), 1.0)
-    promise = match.score + (match.line - (match.title + match.whole) / 2) / 2
+    promise = (match.title + match.whole + 2 * match.line) / 4 + WORDS_WEIGHT * match.words
     promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _RIVAL_WEIGHT * rivals
     return evidence - _RIVAL_WEIGHT * rivals, promise
 

@@ -53,7 +53,7 @@ class Match:
     @property
     def score(self) -> float:
         """Orders the matches."""
-        return (self.title + self.whole) / 2 + WORDS_WEIGHT * self.words
+        return 0.4 * self.title + 0.4 * self.whole + 0.2 * self.line + WORDS_WEIGHT * self.words
 
 
 def search(
