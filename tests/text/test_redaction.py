@@ -89,6 +89,7 @@ def test_keys_are_evidence_in_data():
         "argv": ["deploy", "--token", noise(20), "--force"],
         "env": [{"name": "API_KEY", "value": "abc"}, {"name": "MODE", "value": "abc"}],
         "kept": {"max_tokens": 512, "token": "$TOKEN", "key": "colour", "door.key": "brass"},
+        "notes": {"reset_password": "Use the admin page", "api_key": "Ask the platform team"},
         KINDS["github"][0]: None,
     }
     assert redactor.data(value) == {
@@ -97,6 +98,7 @@ def test_keys_are_evidence_in_data():
         "argv": ["deploy", "--token", MARK, "--force"],
         "env": [{"name": "API_KEY", "value": MARK}, {"name": "MODE", "value": "abc"}],
         "kept": value["kept"],
+        "notes": value["notes"],
         MARK: None,
     }
 

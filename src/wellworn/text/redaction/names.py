@@ -54,6 +54,7 @@ _KINDS = [
     )
 ]
 _ORDINARY_KEY = re.compile(r"(?i)cache|public|pub_?key|primary|foreign|sort|partition|idempot")
+_TOPIC = re.compile(r"(?i)reset|forgot|change|recover|rotate|how|where")  # not its value
 _MORE_WORDS = re.compile(r" [A-Za-z(`'\"]")
 _SECRET_WORD = re.compile(r"(?i)pass|pwd|secret|token|key")
 _PATH = re.compile(r"(?:~|\.{1,2})/.*|(?:/[a-z_.][\w.-]*){2,}/?|https?://[^@]*")
@@ -85,9 +86,10 @@ def holds_secret(name: str, value: str) -> bool:
     kind = _kind(name[-_LONGEST_NAME:])
     if kind is None or is_stand_in(value):
         return False
+    is_sentence = " " in value and is_words(value)
     if kind is _Kind.PASSWORD:
-        return True
-    if _PATH.fullmatch(value):
+        return not (is_sentence and _TOPIC.search(name))
+    if is_sentence or _PATH.fullmatch(value):
         return False
     if kind is _Kind.CREDENTIAL:
         return not (value.isdigit() and len(value) < _RANDOM_TOKEN)
@@ -165,7 +167,7 @@ def _is_meant(name: str, kind: _Kind, value: str, match: re.Match[str]) -> bool:
     if match.lastgroup == "ticked" and " " in value:  # the prose between two pieces of code
         return False
     if quoted or sign == ">":
-        return kind is _Kind.PASSWORD or " " not in value
+        return True
     is_variable = _SECRET_WORD.search(value) and "-" not in value and "= " in f"{sign} "
     is_prose = sign != "=" and _MORE_WORDS.match(match.string, match.end())
     return not (is_variable or is_prose)
