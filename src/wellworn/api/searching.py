@@ -11,8 +11,9 @@ from wellworn.errors import EmbeddingError
 from wellworn.model.search import ItemKind
 from wellworn.recall import choice, experience
 from wellworn.recall.catalog import Catalog
-from wellworn.recall.gate import Verdict, judge
+from wellworn.recall.gate import Verdict, joined, judge
 from wellworn.recall.options import Options
+from wellworn.recall.request import tasks_in
 from wellworn.recall.signals import CANDIDATES, Query, search
 from wellworn.recall.spelling import corrected
 from wellworn.store import procedures
@@ -26,6 +27,8 @@ class Search:
     session: Session
     catalogs: dict[ItemKind, Catalog]
     query: Query
+    tasks: list[Query]
+    """Its parts, if it asks for several things in turn."""
 
     def verdicts(self, kind: ItemKind, limit: int = CANDIDATES) -> list[Verdict]:
         """Best first."""
@@ -38,8 +41,11 @@ class Search:
         if "procedure" not in self.catalogs:
             return []
         known = self._experiences()
-        matches = search(self.catalogs["procedure"], self.query, options.limit, also=known)
-        verdicts = judge(matches, self.query)
+        catalog = self.catalogs["procedure"]
+        verdicts = joined(
+            judge(search(catalog, self.query, options.limit, also=known), self.query),
+            [judge(search(catalog, task), task) for task in self.tasks],
+        )
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
@@ -73,10 +79,14 @@ def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Itera
         catalogs: dict[ItemKind, Catalog] = {**index.catalogs(tx, session.scope, kinds, embedder)}
         # Prompts are remembered as they were typed, and are no guide to spelling.
         spellers = [catalog for kind, catalog in catalogs.items() if kind != "prompt"]
-        query = Query(corrected(text, spellers, embedder.knows if embedder else lambda _: False))
+        text = corrected(text, spellers, embedder.knows if embedder else lambda _: False)
+        queries = [Query(each) for each in (text, *tasks_in(text))]
         if embedder:
             try:
-                query = Query(query.text, embedder.embed([query.text])[0], embedder.floor)
+                vectors = embedder.embed([query.text for query in queries])
             except EmbeddingError as error:
                 index.fall_back(str(error))
-        yield Search(tx, session, catalogs, query)
+            else:
+                pairs = zip(queries, vectors, strict=True)
+                queries = [Query(query.text, vector, embedder.floor) for query, vector in pairs]
+        yield Search(tx, session, catalogs, queries[0], queries[1:])

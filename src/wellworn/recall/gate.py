@@ -7,6 +7,7 @@ judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits
 import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+from uuid import UUID
 
 from wellworn.recall.signals import WORDS_WEIGHT, Match, Query
 from wellworn.text.words import features, terms
@@ -14,14 +15,16 @@ from wellworn.text.words import features, terms
 Fit = Literal["clear", "possible", "none"]
 
 _RIVALS = 10
-_RIVAL_WEIGHT = 0.9
+_CROWDING = 0.5
+"""Among near rivals there is less room to stand out in, so a lead counts for more."""
 _BACKGROUND = 0.1  # what an unrelated document scores; stands in for the rivals of a small store
 _ALIKE_MEANING, _ALIKE_WORDS = 0.9, 0.7  # documents as close as this say the same: no rivals
 _ECHO = 0.25
 """A near miss echoes a title. This share of the title's lead over the whole text counts against."""
+_CUE_DISCOUNT = 0.1  # cues are short, and short texts reach higher cosines than whole ones
 _ONE_WORD = 1.5  # in BM25; the cosine has counted a single shared word already
 _LENGTH_ALLOWANCE = 0.04  # a long request says much else, which dilutes its cosines
-_THIN, _SOLID = 20, 60
+_THIN, _SOLID, _THIN_COST = 20, 60, 0.9
 """Features beside the title. A thin document matches by chance, and its hint would hide little."""
 
 
@@ -71,14 +74,24 @@ def judge(matches: list[Match], query: Query) -> list[Verdict]:
     return verdicts
 
 
+def joined(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
+    """The verdicts on a request, with the best clear fit for each of its tasks put first."""
+    leaders = (next((v for v in part if v.fit == "clear"), None) for part in parts)
+    verdicts: dict[UUID, Verdict] = {}
+    for verdict in (*filter(None, leaders), *whole):
+        verdicts.setdefault(verdict.match.id, verdict)
+    return list(verdicts.values())
+
+
 def _by_meaning(match: Match, rivals: float, length: int) -> tuple[float, float]:
     """Its confidence and its promise. For a hint, one telling line is nearly enough."""
     evidence = match.whole - _ECHO * (match.title - match.whole)
+    evidence = max(evidence, match.cues - _CUE_DISCOUNT)
     evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
     thinness = min(max((_SOLID - match.substance) / (_SOLID - _THIN), 0.0), 1.0)
     promise = (match.title + match.whole + 2 * match.line) / 4 + WORDS_WEIGHT * match.words
-    promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _RIVAL_WEIGHT * rivals
-    return evidence - _RIVAL_WEIGHT * rivals, promise
+    promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _THIN_COST * rivals
+    return (evidence - rivals) / (1 - _CROWDING * min(rivals, 1.0)), promise
 
 
 def _by_words(match: Match, rivals: float, length: int) -> tuple[float, float]:

@@ -1,11 +1,15 @@
 """From what someone typed to the text that is searched for."""
 
+import re
+
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
 from wellworn.text.plain import head_and_tail
 
 MAX_CHARACTERS = 900
 """About what a small encoder reads. Past that a request is mostly pasted matter."""
 _OPENING, _ERRORS, _ENDING = 400, 300, 200  # characters kept of a longer one
+_THEN = re.compile(r"[,;.]? (?:and )?then |[,;.] (?:and )?after that,? ", re.IGNORECASE)
+_MOST_TASKS, _LONGEST_LIST = 3, 200
 
 
 def searched_text(text: str, earlier: str = "") -> str:
@@ -13,6 +17,13 @@ def searched_text(text: str, earlier: str = "") -> str:
     if earlier and is_follow_up(text) and not is_small_talk(earlier):
         return f"{_gist(earlier)}\n{text.strip()}"
     return "" if is_small_talk(text) else _gist(text)
+
+
+def tasks_in(text: str) -> list[str]:
+    """The tasks of a short request that asks for several in turn; else none."""
+    parts = _THEN.split(text) if len(text) <= _LONGEST_LIST else []
+    tasks = [part for part in parts if not is_small_talk(part)] if len(parts) > 1 else []
+    return tasks if 1 < len(tasks) <= _MOST_TASKS else []
 
 
 def _gist(text: str) -> str:

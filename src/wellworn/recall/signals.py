@@ -43,6 +43,8 @@ class Match:
     whole: float = 0.0
     line: float = 0.0
     """Cosines with its title or cues, with its whole text, and with the nearest of its lines."""
+    cues: float = 0.0
+    """The vote of its nearest cues."""
     direction: Vectors | None = None
     """The vector of its whole text."""
 
@@ -96,7 +98,7 @@ def _add_meaning(matches: list[Match], vector: Vectors, floor: float) -> None:
         if cues:
             nearest = (sorted([match.title, *cues], reverse=True) * 2)[: len(_CUE_VOTE)]
             vote = sum(share * cosine for share, cosine in zip(_CUE_VOTE, nearest, strict=True))
-            match.title = max(match.title, vote)
+            match.cues, match.title = vote, max(match.title, vote)
             match.whole = max(match.whole, (match.whole + vote) / 2)
         match.line = max(lines + cues, default=match.whole)
 
