@@ -61,6 +61,7 @@ CREATE TABLE vectors (
     number BIGINT NOT NULL,
     space TEXT NOT NULL,
     data BYTEA NOT NULL,
+    details BYTEA NOT NULL,
     PRIMARY KEY (project, shelf, number, space),
     FOREIGN KEY (project, shelf, number) REFERENCES documents ON DELETE CASCADE
 );

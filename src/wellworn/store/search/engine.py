@@ -40,6 +40,10 @@ class Engine(Protocol):
 
 
 def engine_for(name: str) -> Engine:
+    if name == "postgresql":
+        from wellworn.store.search.postgres import PostgresSearch
+
+        return PostgresSearch()
     from wellworn.store.search.sqlite import SqliteSearch
 
-    return {"sqlite": SqliteSearch}[name]()
+    return SqliteSearch()

@@ -41,7 +41,7 @@ class PostgresSearch:
             "FROM vectors WHERE project = ? AND shelf = ? AND number = ? AND space = ? "
             "ON CONFLICT DO NOTHING",
             (
-                [place, *_literal(row / 2), *shelf.key, number, space]
+                [place, *_literal(row * np.float32(0.5)), *shelf.key, number, space]
                 for number, data in vectors.items()
                 for place, row in enumerate(search_rows([data], dimensions))
             ),
@@ -62,7 +62,8 @@ class _ShelfSearch:
         return set(self._counted(f"{self._shelf.name} spelled", list(words)))
 
     def by_words(self, weights: Mapping[str, float], limit: int) -> list[int]:
-        terms, room = [], _MOST_READ
+        terms: list[str] = []
+        room = _MOST_READ
         counts = dict(zip(weights, self.frequencies(list(weights)), strict=True))
         for term in sorted(filter(counts.get, weights), key=counts.__getitem__):
             room -= counts[term]
