@@ -1,16 +1,15 @@
 """Which project a folder belongs to. Reads git's files itself: running git would slow a hook."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 _REMOTE = re.compile(r'^\s*\[remote\s+"([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$', re.M | re.I)
 _URL = re.compile(r"[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.I)
 _SCP = re.compile(r"(?:[^/]*@)?([^/\\:]{2,}):(?!//)/*(.+)")
 
 
-@dataclass(frozen=True, slots=True)
-class Project:
+class Project(NamedTuple):  # importing dataclasses would slow a hook
     name: str
     root: Path
     """The top folder of this checkout."""
