@@ -1,6 +1,6 @@
 """One request's searches of the index. Loaded only when there is something to search for."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
@@ -8,15 +8,17 @@ from uuid import UUID
 from wellworn.api import staleness
 from wellworn.api.session import Session
 from wellworn.errors import EmbeddingError
+from wellworn.model.episode import Episode
+from wellworn.model.procedure import Procedure
 from wellworn.model.search import ItemKind
-from wellworn.recall import choice, experience
+from wellworn.recall import choice, experience, precedent
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import Verdict, joined, judge
 from wellworn.recall.options import Options
 from wellworn.recall.request import tasks_in
 from wellworn.recall.signals import CANDIDATES, Query, search
 from wellworn.recall.spelling import corrected
-from wellworn.store import procedures
+from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
 
@@ -53,13 +55,23 @@ class Search:
             or place < misfits
             or (verdict.match.id in known and (misfits or known[verdict.match.id].served))
         ]
-        found = {
-            procedure_id: staleness.checked(self.session, self.tx, procedure)
-            for procedure_id, procedure in procedures.get_many(
-                self.tx, self.session.project, wanted
-            ).items()
-        }
-        return choice.ranked(verdicts, found, known, options)
+        found = self._loaded(wanted)
+        if not any(map(precedent.is_open_to_vote, found.values())):
+            return choice.ranked(verdicts, found, known, options)
+        found |= self._loaded(each.match.id for each in verdicts if each.match.id not in found)
+        ranked = choice.ranked(verdicts, found, known, options)
+        return precedent.by_precedent(ranked, self._nearest_runs())
+
+    def _loaded(self, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
+        found = procedures.get_many(self.tx, self.session.project, ids).values()
+        return {each.id: staleness.checked(self.session, self.tx, each) for each in found}
+
+    def _nearest_runs(self) -> list[tuple[float, Episode]]:
+        if "episode" not in self.catalogs:
+            return []
+        matches = search(self.catalogs["episode"], Query(self.query.text), precedent.SEARCHED)
+        found = episodes.get_many(self.tx, self.session.scope, (match.id for match in matches))
+        return [(match.words, found[match.id]) for match in matches if match.id in found]
 
     def _experiences(self) -> dict[UUID, experience.Experience]:
         if "prompt" not in self.catalogs:

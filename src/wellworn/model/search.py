@@ -41,7 +41,6 @@ class Use:
 
     prompt_id: UUID
     procedure_id: UUID
-    version: int
     verdict: Literal["opened", "helped", "followed", "failed", "missed"]
     """It "missed" when it was turned down unread, and was "followed" when seen to work."""
     at: Instant

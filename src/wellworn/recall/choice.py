@@ -67,7 +67,7 @@ def _standing(choice: Choice) -> tuple[bool, float]:
 
 def _weigh_own_uses(choice: Choice) -> None:
     experience, procedure = choice.experience, choice.procedure
-    strikes = experience.strikes(procedure.version)
+    strikes = experience.strikes
     if experience.helped_last:
         choice.fit, choice.why = "clear", ""
     elif experience.served and not strikes and choice.fit == "none":

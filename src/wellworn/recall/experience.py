@@ -34,10 +34,10 @@ class Experience:
     def helped_last(self) -> bool:
         return bool(self.uses) and self.uses[0].verdict in ("helped", "followed")
 
-    def strikes(self, version: int) -> int:
-        """How often in a row it has been rated down. A rewrite wipes out its failures."""
-        bad = takewhile(lambda use: use.verdict not in _GOOD, self.uses)
-        return sum(use.verdict == "missed" or use.version >= version for use in bad)
+    @property
+    def strikes(self) -> int:
+        """How often in a row it has been rated down."""
+        return len(list(takewhile(lambda use: use.verdict not in _GOOD, self.uses)))
 
 
 def gather(prompts: list[Match], uses: list[Use], query: Query) -> dict[UUID, Experience]:

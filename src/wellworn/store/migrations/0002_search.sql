@@ -50,7 +50,6 @@ CREATE TABLE uses (
     offer_id TEXT NOT NULL,
     prompt_id TEXT NOT NULL,
     item_id TEXT NOT NULL,
-    version INTEGER NOT NULL,
     verdict TEXT NOT NULL,
     at TEXT NOT NULL,
     PRIMARY KEY (project, offer_id)

@@ -27,15 +27,9 @@ def note(tx: Transaction, scope: Scope, offer: OfferRecord) -> None:
     documents.put(tx, scope, Document("prompt", prompt_id, offer.query))
     at = sortable(offer.rated_at or offer.at)
     tx.run(
-        "INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (project, offer_id) "
+        "INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (project, offer_id) "
         "DO UPDATE SET verdict = excluded.verdict, at = excluded.at",
-        [
-            scope.project,
-            *map(str, (offer.id, prompt_id, offer.item_id)),
-            offer.version,
-            verdict,
-            at,
-        ],
+        [scope.project, str(offer.id), str(prompt_id), str(offer.item_id), verdict, at],
     )
 
 
@@ -50,14 +44,11 @@ def _verdict(offer: OfferRecord) -> str | None:
 def of_prompts(tx: Transaction, project: str, prompt_ids: Sequence[UUID]) -> list[Use]:
     """Newest first."""
     rows = tx.rows(
-        "SELECT prompt_id, item_id, version, verdict, at FROM uses "
+        "SELECT prompt_id, item_id, verdict, at FROM uses "
         f"WHERE project = ? AND prompt_id IN ({marks(prompt_ids)}) ORDER BY at DESC LIMIT ?",
         [project, *map(str, prompt_ids), LATEST],
     )
-    return [
-        Use(UUID(prompt), UUID(item), version, verdict, Instant.parse(at))
-        for prompt, item, version, verdict, at in rows
-    ]
+    return [Use(UUID(row[0]), UUID(row[1]), row[2], Instant.parse(row[3])) for row in rows]
 
 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
