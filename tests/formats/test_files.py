@@ -67,6 +67,7 @@ def test_an_untidy_file_reads_like_a_clean_one(path, episodes_of, form):
         ('{"goal": "x", "steps": [', "not valid JSON"),
         ("a title", "not valid JSON"),
         ("3", "not a JSON object"),
+        ('{"goal": "x", "steps": [], "basis": "\\ud83d"}', "not an episode"),
         ('{"goal": "x"}', "steps"),
         ('{"goal": " ", "steps": []}', '"goal" is empty'),
         ('{"goal": "x", "steps": ["boil"]}', "step 1"),
