@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from wellworn.api.memory import Memory
     from wellworn.api.tasks import Task
     from wellworn.errors import (
+        AccessError,
         ConflictError,
         DeadlineError,
         InputError,
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
     from wellworn.model.working import ToolCall, WorkingMemory
 
 __all__ = [
+    "AccessError",
     "Advice",
     "AsyncMemory",
     "ConflictError",
@@ -59,6 +61,7 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AccessError": "errors",
     "Advice": "model.advice",
     "AsyncMemory": "api.asynchronous",
     "ConflictError": "errors",

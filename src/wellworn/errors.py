@@ -21,6 +21,10 @@ class ConflictError(WellwornError):
     """Someone else changed the item first, or holds the name."""
 
 
+class AccessError(WellwornError):
+    """The caller's token is missing or not valid, or does not allow this."""
+
+
 class StoreError(WellwornError):
     """The store cannot be opened, read or written."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
@@ -98,15 +97,12 @@ class Memory:
     def subject(self) -> str | None:
         return self._session.scope.subject or None
 
-    def scope(self, *, subject: str | None = None, project: str | None = None) -> Self:
+    def scope(self, *, subject: str | None = None, project: str | None = None) -> Memory:
         """A view for one end user, or of another project. Cheap enough for every request."""
         if subject == "":
             raise InputError("a subject needs a name; leave it out for the project's own memory")
         session = self._session if project is None else self._session.within(project)
-        view = copy(self)
-        view._session = session if subject is None else session.about(subject)
-        view._owns_store = False
-        return view
+        return view_of(session if subject is None else session.about(subject))
 
     @property
     def procedures(self) -> Procedures:
@@ -327,6 +323,12 @@ class Memory:
 def session_of(memory: Memory) -> Session:
     """For wellworn's own interfaces, which use operations that are not public."""
     return memory._session
+
+
+def view_of(session: Session) -> Memory:
+    view = object.__new__(Memory)
+    view._session, view._owns_store = session, False
+    return view
 
 
 def _log(notice: str) -> None:

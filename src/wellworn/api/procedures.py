@@ -19,6 +19,7 @@ from wellworn.model.instant import now
 from wellworn.model.lesson import Status
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
+from wellworn.model.scope import GLOBAL
 from wellworn.store import forgotten, offers, procedures, standings, versions
 from wellworn.store.dialect import Transaction
 
@@ -152,6 +153,7 @@ class Procedures:
     def make_global(self, id: UUID | str) -> Procedure:
         """Offer it in every project. What tells of this project's runs and history is dropped."""
         scope = self._session.scope
+        self._session.access.require("admin", "making a procedure global")
         with self._session.write(embed=True) as tx:
             procedure = self._find(tx, id)
             if procedure.is_global:
@@ -176,7 +178,7 @@ class Procedures:
         return procedures.find(tx, self._session.project, id)
 
     def _to_change(self, tx: Transaction, id: UUID | str) -> Procedure:
-        return procedures.find_to_change(tx, self._session.project, id)
+        return changeable(self._session, tx, id)
 
     def _judged(self, tx: Transaction, procedure: Procedure) -> Procedure:
         current = staleness.checked(self._session, tx, procedure)
@@ -199,7 +201,7 @@ class Procedures:
     def _save(self, tx: Transaction, new: Procedure) -> Procedure:
         scope = self._session.scope
         if known := procedures.stored(tx, scope.project, new.id):
-            return self._revise(tx, known, Content.of(new), "saved again")
+            return self._revise(tx, self._to_change(tx, known.id), Content.of(new), "saved again")
         if twin := procedures.stored_twin(tx, scope.project, new):
             return self._strengthen(tx, twin, new)
         self._claim_name(tx, new.id, new.name)
@@ -236,6 +238,16 @@ class Procedures:
             procedure = replace(self._to_change(tx, id), updated_at=now(), **marks)
             procedures.put(tx, self._session.project, procedure)
             return self._judged(tx, procedure)
+
+
+def changeable(session: Session, tx: Transaction, id: UUID | str) -> Procedure:
+    """The stored procedure, for a caller who is about to change it."""
+    procedure = procedures.find(tx, session.project, id)
+    if not procedure.is_global:
+        return procedure
+    session.access.require("admin", "changing a global procedure")
+    tx.lock(GLOBAL)  # the writers of every project take turns at it
+    return procedures.find(tx, session.project, procedure.id)
 
 
 def _version(history: Sequence[Version], number: int) -> Version:

@@ -38,7 +38,7 @@ def infer(session: Session, tx: Transaction, offer: OfferRecord, worked: bool | 
 
 
 def mark_opened(session: Session, offer_id: UUID | str) -> OfferRecord:
-    with session.write() as tx:
+    with session.store.write(session.project) as tx:  # a reader may open what it was offered
         offer = offers.get(tx, session.scope, offer_id)
         return _settle(session, tx, offer, replace(offer, opened=True))
 

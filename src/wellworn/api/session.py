@@ -5,12 +5,13 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wellworn.errors import InputError
+from wellworn.model.access import Access
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.scope import Scope
 from wellworn.project import Project
@@ -66,8 +67,10 @@ class Session:
     checkout: Project
     """Where the caller is working, which need not be in the project that it named."""
 
+    access: Access = field(default_factory=Access)
+
     def __post_init__(self) -> None:
-        self.scope.checked()
+        self.access.require_project(self.scope.checked().project)
 
     @property
     def project(self) -> str:
@@ -96,6 +99,12 @@ class Session:
     def within(self, project: str) -> Session:
         return replace(self, scope=replace(self.scope, project=project))
 
+    def acting_as(self, actor: str, access: Access, project: str) -> Session:
+        """For a server: the same store, as one of its callers may use it."""
+        # The server's own folder says nothing of the caller's files.
+        nowhere = self.checkout._replace(name="")
+        return Session(self.resources, Scope(project, actor=actor), nowhere, access)
+
     def read(self) -> AbstractContextManager[Transaction]:
         return self.store.read()
 
@@ -106,6 +115,7 @@ class Session:
         After the commit, `embed` gives new text its vectors, and `erase` clears deleted text from
         the engine's files. Both are left to the outermost write.
         """
+        self.access.require("write", "changing the memory")
         with self.store.write(self.project) as tx:
             yield tx
         if erase and not self.store.writing:
@@ -114,7 +124,10 @@ class Session:
             self.index.catch_up(self.project)
 
     def note(self) -> AbstractContextManager[Transaction]:
-        """A write that only appends and counts, and so need not wait for the project's turn."""
+        """A write that only appends and counts, and so need not wait for the project's turn.
+
+        A reader may make it: that is how offers are recorded.
+        """
         return self.store.write(None)
 
     def clean(self, text: str, what: str = "the text") -> str:

@@ -75,4 +75,7 @@ def _parsed(session: Session, record: Record) -> tuple[str, object]:
         raise InputError("a subject's view can import that subject's own records alone")
     if record.type == "wire":
         return name, session.clean_value(WholeProcedure(Procedure.from_wire(record.value), []))
-    return name, session.clean_value(from_data(SECTIONS[name].kind, record.value, f"the {name}"))
+    value = from_data(SECTIONS[name].kind, record.value, f"the {name}")
+    if isinstance(value, WholeProcedure) and value.procedure.is_global:
+        session.access.require("admin", "importing a global procedure")
+    return name, session.clean_value(value)

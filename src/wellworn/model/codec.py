@@ -63,5 +63,5 @@ def from_data(kind: type[T], data: object, what: str) -> T:
     """Build a `kind` from plain data. An error names `what` and the path to the bad value."""
     try:
         return msgspec.convert(data, kind, dec_hook=_read_other)
-    except (msgspec.ValidationError, RecursionError) as error:
+    except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise InputError(f"{what}: {error}") from error

@@ -98,15 +98,6 @@ def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
     return procedure
 
 
-def find_to_change(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
-    """Like `find`. The writers of every project take turns at a global procedure."""
-    procedure = find(tx, project, wanted)
-    if not procedure.is_global:
-        return procedure
-    tx.lock(GLOBAL)
-    return find(tx, project, procedure.id)
-
-
 def with_standings(tx: Transaction, project: str, procedures: list[Procedure]) -> list[Procedure]:
     known = standings.get_many(tx, project, (procedure.id for procedure in procedures))
     return [p.judged_by(known[p.id]) if p.id in known else p for p in procedures]

@@ -1,0 +1,31 @@
+"""What a caller may do. Whoever can open the store itself may do anything."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from wellworn.errors import AccessError
+
+Role = Literal["read", "write", "admin"]
+_RANKS = get_args(Role)
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    role: Role = "admin"
+    projects: frozenset[str] | None = None
+    """None for every project."""
+
+    def allows(self, role: Role) -> bool:
+        return _RANKS.index(self.role) >= _RANKS.index(role)
+
+    def reaches(self, project: str) -> bool:
+        return self.projects is None or project in self.projects
+
+    def require(self, role: Role, doing: str) -> None:
+        if not self.allows(role):
+            raise AccessError(f"{doing} needs {role} access, and this token has {self.role} access")
+
+    def require_project(self, project: str) -> None:
+        # The same words whether the project exists or not.
+        if not self.reaches(project):
+            raise AccessError("this token is not for that project")
