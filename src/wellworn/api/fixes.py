@@ -14,7 +14,7 @@ from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.failure import Failure
 from wellworn.model.fix import Change, Fix, FixOffer
-from wellworn.model.fix_matching import Match, matches
+from wellworn.model.fix_matching import Match, matches, ranked
 from wellworn.model.fix_text import fix_text
 from wellworn.model.ids import derived_id
 from wellworn.model.lesson import Status
@@ -79,7 +79,7 @@ class Fixes:
 
     def get(self, id: UUID | str) -> Fix:
         with self._session.read() as tx:
-            return fixes.find(tx, self._session.project, id)
+            return _checked(self._session, tx, fixes.find(tx, self._session.project, id))
 
     def list(
         self, *, retired: bool = False, limit: int | None = None, offset: int = 0
@@ -90,7 +90,8 @@ class Fixes:
         statuses: tuple[Status, ...] = ("retired",) if retired else ("live", "stale")
         with self._session.read() as tx:
             project = self._session.project
-            return fixes.listed(tx, project, statuses=statuses, limit=limit, offset=offset)
+            found = fixes.listed(tx, project, statuses=statuses, limit=limit, offset=offset)
+            return [_checked(self._session, tx, fix) for fix in found]
 
     def edit(self, id: UUID | str, *, error: str | None = None, remedy: str | None = None) -> Fix:
         """Reword it. Learning leaves an edited fix's text alone, and its ratings start afresh."""
@@ -141,6 +142,9 @@ class Fixes:
             return self._save(tx, replace(fixes.find(tx, self._session.project, id), status=status))
 
     def _save(self, tx: Transaction, fix: Fix) -> Fix:
+        from wellworn.api.staleness import note_files
+
+        note_files(self._session, tx, fix)
         fixes.put(tx, self._session.project, fix)
         return fixes.find(tx, self._session.project, fix.id)
 
@@ -198,7 +202,17 @@ def matched(session: Session, failed: Failure) -> list[Match]:
         return []
     families = {family for error in failed.errors for family in error.kindred}
     with session.read() as tx:
-        return matches(fixes.candidates(tx, session.project, families), failed)
+        found = matches(fixes.candidates(tx, session.project, families), failed)
+        return ranked(match._replace(fix=_checked(session, tx, match.fix)) for match in found)
+
+
+def _checked(session: Session, tx: Transaction, fix: Fix) -> Fix:
+    """Stale, if a script that it runs has left the project."""
+    if session.root is None or not fix.commands:
+        return fix
+    from wellworn.api.staleness import checked_fix
+
+    return checked_fix(session, tx, fix)
 
 
 def offer(session: Session, found: list[Match], conversation: str = "") -> list[FixOffer]:
@@ -235,4 +249,5 @@ def frequent(session: Session, limit: int) -> list[Fix]:
     """The mistakes that most runs made, with remedies that still hold."""
     with session.read() as tx:
         found = fixes.listed(tx, session.project, statuses=["live"], limit=3 * limit)
-    return [fix for fix in found if fix.support.verified > 1 and not fix.standing.failing][:limit]
+        found = [_checked(session, tx, fix) for fix in found if fix.support.verified > 1]
+    return [fix for fix in found if fix.status == "live" and not fix.standing.failing][:limit]

@@ -58,11 +58,9 @@ class Fix:
     @property
     def commands(self) -> tuple[str, ...]:
         """The command lines that it recommends."""
-        return tuple(
-            change.new
-            for change in self.changes
-            if change.kind in ("run", "replace") and not self.tool
-        )
+        runs = [c.new for c in self.changes if c.kind in ("run", "replace") and not self.tool]
+        advice = " ".join(change.new for change in self.changes if change.kind == "advice")
+        return (*runs, *advice.split("`")[1::2])
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.text.shell import Command, head_length, name, split
+from wellworn.text.shell import Command, head_length, name, purpose, split
 from wellworn.text.signatures.slots import ARGUMENTS, SLOT, bound, substituted
 
 _ASIDE = re.compile(r"‹(\w+)›")
@@ -58,8 +58,10 @@ def _after_head(before: Command, after: Command, present: Command) -> int | None
 def is_instance(template: str, command: Command) -> bool:
     """Whether the command does what the template's last command says."""
     wanted = parsed(substituted(template, {ARGUMENTS: ""}))[-1:]
-    return bool(wanted) and all(
-        any(bound(word.removeprefix("./"), typed.removeprefix("./")) is not None for typed in words)
-        for words in [command.words]
+    if not wanted or (purpose(command) == "read" and command.program != wanted[0].program):
+        return False
+    typed = [word.removeprefix("./") for word in command.words]
+    return all(
+        any(bound(word.removeprefix("./"), each) is not None for each in typed)
         for word in wanted[0].words
     )

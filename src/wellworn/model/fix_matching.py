@@ -12,7 +12,15 @@ from wellworn.model.fix_commands import carried_over
 from wellworn.text.shell import Command, head_length, name
 from wellworn.text.signatures import Signature, signature
 from wellworn.text.signatures.signature import Token
-from wellworn.text.signatures.slots import ARGUMENTS, FAILED, NUMBER, SLOT, bound, parts, substituted
+from wellworn.text.signatures.slots import (
+    ARGUMENTS,
+    FAILED,
+    NUMBER,
+    SLOT,
+    bound,
+    parts,
+    substituted,
+)
 
 SAME_WORDING = 0.8
 """The share of tokens that two lines have in common when they are one message."""
@@ -46,7 +54,10 @@ class Match(NamedTuple):
 
 def matches(fixes: Iterable[Fix], failure: Failure) -> list[Match]:
     """Best first."""
-    found = filter(None, (next(_matches(fix, failure), None) for fix in fixes))
+    return ranked(filter(None, (next(_matches(fix, failure), None) for fix in fixes)))
+
+
+def ranked(found: Iterable[Match]) -> list[Match]:
     return sorted(found, key=lambda match: (match.rank, match.fix.id), reverse=True)
 
 
@@ -164,7 +175,9 @@ def _for_command(match: Match, error: Signature, command: Command) -> Match | No
             old, new = (substituted(text, match.values) for text in (change.old, change.new))
             if (carried := carried_over(old, new, command)) is None:
                 return None
-            return match._replace(values=match.values | carried | {FAILED: command.text}, same_command=same)
+            return match._replace(
+                values=match.values | carried | {FAILED: command.text}, same_command=same
+            )
     telling = error.exception or error.values or len(error.words) >= TELLING_WORDS
     if fix.command and not telling and fix.command.split()[0] != name(command).partition(" ")[0]:
         return None

@@ -18,7 +18,9 @@ MAX_SETTING = 40
 _PASSING = re.compile(
     r"(?i)\b(?:429|50[234])\b|too many requests|rate.?limit|temporar|try again|overloaded|throttl"
 )
-_REFUSAL = re.compile(r"(?i)invalid|unsupported|must|required|missing|unknown|bad request|\b4(?:00|22)")
+_REFUSAL = re.compile(
+    r"(?i)invalid|unsupported|must|required|missing|unknown|bad request|\b4(?:00|22)"
+)
 _LIMIT = re.compile(r"(?i)limit|size|max|timeout|version|per_?page|batch|top_|concurren|depth")
 _WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
 _ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")

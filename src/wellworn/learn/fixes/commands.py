@@ -108,6 +108,7 @@ class _Search:
         pointed = [command for command in preparations if self._points_at_error(command)]
         edited = self._edited_source(end, between)
         other_target = replaced is None and not inline and not self._covers(retry)
+        other_target = other_target and purpose(retry) != "check"
         if self.error.of_the_work:
             same_arguments = _arguments(retry) == _arguments(self.failed)
             if edited or one_off or not same_arguments or failed_check(self.error.line):

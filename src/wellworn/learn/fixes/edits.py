@@ -19,7 +19,8 @@ LEAST_VOTES = 0.6
 
 # What a line does: the things that it calls or sets.
 _FEATURE = re.compile(
-    r"""\b([A-Za-z_][\w-]{2,})(?:\(['"](\w{3,})['"]|["']? ?(?:\(|=(?!=)|\[|: \S))|if not [\w.]*?(\w+):"""
+    r"""\b([A-Za-z_][\w-]{2,})(?:\(['"](\w{3,})['"]|["']? ?(?:\(|=(?!=)|\[|: \S))"""
+    r"""|if not [\w.]*?(\w+):"""
 )
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OWN_VALUE = re.compile(r"(?<=\()[A-Z][a-z]\w*(?=[),.])|(?<=['\"])\w[\w.]*(?=['\"](?!:))")

@@ -45,8 +45,9 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
             given = (change.target in step.input) == bool(change.new)
             return step.action == fix.tool and given and passed.startswith(literal)
         case "advice":
-            quoted = re.findall(r"`([^`]+)`", change.new) or [change.new]
-            return any(is_instance(text, c) for text in quoted for c in each.commands)
+            quoted = re.findall(r"`([^`]+)`", change.new)
+            spelled_out = any(" " in c.text and c.text in change.new for c in each.commands)
+            return spelled_out or any(is_instance(q, c) for q in quoted for c in each.commands)
         case "wait":
             return step.action == fix.tool or any(c.program == "sleep" for c in each.commands)
         case _:

@@ -19,7 +19,8 @@ _RESOLVES = re.compile(
 _DECIDES = re.compile(r"need to|should|must")
 _FILLERS = frozenset(["that", "this", "with", "from", "have", "name", "will", "error", "value"])
 _WAVERS = re.compile(
-    r"(?i)\?|\b(?:maybe|wait|actually|check|see if|reproduc\w+ script)\b|^(?:Or|If|Alternatively)\b|```"
+    r"(?i)\?|\b(?:maybe|wait|actually|check|see if|reproduc\w+ script)\b"
+    r"|^(?:Or|If|Alternatively)\b|```"
 )
 
 
@@ -52,4 +53,4 @@ def most_telling(runs: Sequence[Sequence[str]], topic: str) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return {word[:6] for word in parts(text) if len(word) > 3} - _FILLERS
+    return {word[:5] for word in parts(text) if len(word) > 3} - _FILLERS

@@ -1,4 +1,4 @@
-"""How a command that worked differs from the one that failed, with the task's own parts left out."""
+"""How a command that worked differs from the one that failed, less the task's own parts."""
 
 import re
 from typing import NamedTuple
@@ -72,7 +72,9 @@ def _argument_starts(failed: Command, later: Command) -> tuple[int, int]:
     """A script that the two run through different interpreters counts as an argument."""
     one, other = head_length(failed), head_length(later)
     script = failed.words[one - 1]
-    same_script = script == later.words[other - 1] and re.search(r"\.(?:py|[cm]?[jt]s|rb|sh)$", script)
+    same_script = script == later.words[other - 1] and re.search(
+        r"\.(?:py|[cm]?[jt]s|rb|sh)$", script
+    )
     relaunched = min(one, other) > 1 and failed.words[:one] != later.words[:other]
     return (one - 1, other - 1) if same_script and relaunched else (one, other)
 

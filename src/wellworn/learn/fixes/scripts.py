@@ -15,7 +15,8 @@ SAME_SCRIPT = 0.5
 
 _INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "php", "Rscript"])
 _SED = re.compile(
-    r"""(?:^|[\d$/])(?: s([/|\#@]) (?P<old>(?:\\.|(?!\1)[^\\])*+) \1 (?P<new>(?:\\.|(?!\1)[^\\])*+) \1
+    r"""(?:^|[\d$/])(?: s([/|\#@]) (?P<old>(?:\\.|(?!\1)[^\\])*+) \1
+    (?P<new>(?:\\.|(?!\1)[^\\])*+) \1
     | [aic][ \\](?P<added>.+) ) | ^/(?P<gone>.+)/d$""",
     re.DOTALL | re.VERBOSE,
 )

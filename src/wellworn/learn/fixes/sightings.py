@@ -98,6 +98,8 @@ def _slotted(change: Change, slots: Mapping[str, str], folder: str) -> Change:
 
     if change.kind in ("argument", "call", "wait"):
         return change
+    if change.kind == "set":  # another variable needs another value
+        slots = {value: slot for value, slot in slots.items() if f"{value}=" not in change.new}
     return replace(change, new=general(change.new), old=general(change.old))
 
 

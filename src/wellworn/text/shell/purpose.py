@@ -65,7 +65,7 @@ def name(command: Command) -> str:
     words = _unwrapped(command.words)
     if not words:
         return ""
-    program = words[0].rpartition("/")[2]
+    program = _file_name(words[0])
     if _INTERPRETER.fullmatch(program):
         return _script(program.rstrip("0123456789."), words[1:])
     return _with_subcommands("pip" if program == "pip3" else program, words[1:])
@@ -82,7 +82,13 @@ def head_length(command: Command) -> int:
 
 def _is_called(word: str, part: str) -> bool:
     base = word.rpartition("/")[2]
-    return part in (base, base.rstrip("0123456789."))
+    return part in (word, base, base.rstrip("0123456789."))
+
+
+def _file_name(path: str) -> str:
+    """A project's `bin/test` keeps its folder, to be told from the system's `test`."""
+    base = path.rpartition("/")[2]
+    return path if (base in _READS or base in _WRITES) and not path.startswith("/") else base
 
 
 def _unwrapped(words: tuple[str, ...]) -> tuple[str, ...]:
@@ -106,7 +112,7 @@ def _script(interpreter: str, arguments: tuple[str, ...]) -> str:
         if word in ("-c", "-e", "-lc", "-"):
             break
         if not word.startswith("-"):
-            return word.rpartition("/")[2]
+            return _file_name(word)
     return interpreter
 
 

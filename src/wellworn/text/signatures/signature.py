@@ -16,14 +16,15 @@ where an output would put advice of its own."""
 _LABEL = re.compile(
     r"""(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
-      | (?:\S*/)?python[\d.]*:\ |(?i:fatal|error):?[ ]
-      | [\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*""",
+      | (?:\S*/)?python[\d.]*:[ ](?!command|not)|(?i:fatal|error):?[ ]
+      | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*""",
     re.VERBOSE,
 )
 _CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
 _TOKEN = re.compile(
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
-    r"""|((?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
+    r"""|((?<=: )\w\S*\]$"""
+    r"""|(?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
 _SENTENCE_END = re.compile(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][a-z]+)*")
@@ -40,6 +41,11 @@ _CONDITION = re.compile(
 _LACK = (
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
+_SURROUNDINGS = (
+    r"(?i)connection refused|permission denied|no such (?:file|host)|cannot (?:load such|find mod)"
+    r"|no required module|missing go\.sum|environment variable|not installed|already in use"
+)
+_UNSET_VARIABLE = r"KeyError: '[A-Z]+_[A-Z_]+'"
 _TASK_TAG = re.compile(r"^\[[a-z][\w:-]*\]\s+")
 _CONFLICT = re.compile(r"could not apply \w{7}|Automatic merge failed|^CONFLICT |ERROR task failed")
 _VERDICT = re.compile(
@@ -94,7 +100,7 @@ class Signature(NamedTuple):
 
     @property
     def condition(self) -> str:
-        """The exception's class when it says it all, as `PoolNotStarted` does, and nothing varies."""
+        """The exception's class when it says it all, as `PoolNotStarted` does."""
         return self.exception if _CONDITION.fullmatch(self.exception) and not self.values else ""
 
     @property
@@ -120,6 +126,7 @@ class Signature(NamedTuple):
 def signature(line: str) -> Signature:
     line = _TASK_TAG.sub("", line)
     of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()) or _CONFLICT.search(line))
+    of_the_work = of_the_work and not re.search(_SURROUNDINGS, line)
     label = _LABEL.match(line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
     if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):
@@ -128,7 +135,8 @@ def signature(line: str) -> Signature:
     exception, start = "", 0
     if named := _CLASS.match(line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
-    of_the_work = of_the_work or bool(_OF_THE_WORK.fullmatch(exception))
+    if _OF_THE_WORK.fullmatch(exception):
+        of_the_work = not re.fullmatch(_UNSET_VARIABLE, line)
     return Signature(line, exception, tuple(_tokens(line, start)), of_the_work)
 
 
