@@ -9,6 +9,7 @@ from wellworn.api.fixes import frequent, matching
 from wellworn.api.memory import session_of
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.fix_text import fix_line
+from wellworn.store import offers
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"
 
@@ -97,12 +98,14 @@ def test_no_fix_crosses_to_another_project(memory):
         blog.fixes.get(fix.id)
 
 
-def test_a_secret_is_neither_stored_nor_handed_back(memory):
+def test_no_secret_is_stored(memory):
     secret = "hunter2hunter2"
     assert secret not in repr(memory.fixes.add("login refused", f"export SHOP_TOKEN={secret}"))
     teach(memory, failed("psql a", "psql: command not found"), ran("uv run psql a"))
     command = f"psql postgresql://app:{secret}@db/shop"
-    assert secret not in memory.fixes.find("psql: command not found", command=command)[0].text
+    (offer,) = memory.fixes.find(f"psql: command not found\n{secret}", command=command)
+    with session_of(memory).read() as tx:
+        assert secret not in repr(offers.get(tx, session_of(memory).scope, offer.id))
 
 
 def test_a_fix_whose_script_has_gone_is_stale(store_address, tmp_path):

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID, uuid4
 
-from wellworn.api import ratings
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.failure import Failure
@@ -114,6 +113,8 @@ class Fixes:
 
     def rate(self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0) -> Fix:
         """Rate a fix that was used without being offered. Each call is one vote."""
+        from wellworn.api import ratings
+
         with self._session.write() as tx:
             fix = fixes.find(tx, self._session.project, id)
             record = OfferRecord(kind="fix", item_id=fix.id, version=fix.version, level="direct")
@@ -216,13 +217,13 @@ def _checked(session: Session, tx: Transaction, fix: Fix) -> Fix:
 
 
 def offer(session: Session, found: list[Match], conversation: str = "") -> list[FixOffer]:
-    """Record these as offered. The values in their slots came from the caller, so may be secret."""
+    """Record these as offered. What the caller passed in fills the texts, and is not stored."""
     records = [
         OfferRecord(
             kind="fix",
             item_id=match.fix.id,
             version=match.fix.version,
-            query=session.clean(match.error),
+            query=match.fix.error,
             conversation=conversation,
         )
         for match in found
@@ -231,7 +232,7 @@ def offer(session: Session, found: list[Match], conversation: str = "") -> list[
         with session.note() as tx:
             offers.record(tx, session.scope, records)
     return [
-        FixOffer(record.id, fix, session.clean(fix_text(fix, error, values)))
+        FixOffer(record.id, fix, fix_text(fix, error, values))
         for record, (fix, error, values, *_) in zip(records, found, strict=True)
     ]
 

@@ -27,6 +27,8 @@ LOOK_BACK = 8
 """An edit within so many steps of an error may be its remedy."""
 ECHO_WORDS = 5
 """A sentence of a note that shares this many words in a row with an output is quoting it."""
+SAME_SCRIPT = 0.4
+"""A new file with more than this share of its lines from an earlier one is a version of it."""
 CUT = "…"
 
 _LISTS_NAMES = frozenset(["ls", "pwd", "which", "whoami", "echo", "git status", "git rev-parse"])
@@ -191,16 +193,31 @@ def _differences(steps: Sequence[Step]) -> dict[int, dict[str, Difference]]:
     found: dict[int, dict[str, Difference]] = {}
     for i, step in enumerate(steps):
         whole = files.whole_files(step)
-        versions = {path: (texts[path], text) for path, text in whole.items() if path in texts}
+        versions = [
+            (earlier, path, texts[earlier], text)
+            for path, text in whole.items()
+            if (earlier := _last_version(path, text, texts))
+        ]
         path = files.text_argument(step, files.PATH_KEYS)
         new = files.text_argument(step, files.NEW_TEXT_KEYS)
         if path and new is not None and (path in texts or files.is_configuration(path)):
-            versions[path] = (files.text_argument(step, files.OLD_TEXT_KEYS) or "", new)
-        for path, (old, new) in versions.items():
-            if new.strip() != CUT and (error := _error_before(steps, i, path)):
+            versions.append((path, path, files.text_argument(step, files.OLD_TEXT_KEYS) or "", new))
+        for earlier, path, old, new in versions:
+            if new.strip() != CUT and (error := _error_before(steps, i, earlier)):
                 found.setdefault(i, {})[path] = difference(old, new, f"{error} {step.note}")
         texts.update(whole)
     return found
+
+
+def _last_version(path: str, text: str, texts: dict[str, str]) -> str | None:
+    """The file that this one rewrites, or of which it is a mended copy under a new name."""
+    if path in texts:
+        return path
+    lines = set(text.splitlines())
+    for earlier in [*texts][: -LOOK_BACK - 1 : -1]:
+        if len(lines.intersection(texts[earlier].splitlines())) > SAME_SCRIPT * len(lines):
+            return earlier
+    return None
 
 
 def _error_before(steps: Sequence[Step], index: int, path: str) -> str:

@@ -4,8 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from wellworn.text.plain import head_and_tail, plain
 from wellworn.text.shell import Command, purpose, split
 from wellworn.text.signatures import Signature, error_lines, signature
+from wellworn.text.signatures.lines import SEARCHED
+
+_NO_SUCH_OPTION = r"(?i)(?:invalid|illegal|unknown|unrecognized) (?:option|flag|argument)"
 
 
 class Failure(NamedTuple):
@@ -26,8 +30,9 @@ class Failure(NamedTuple):
         *,
         failed: bool = True,
     ) -> "Failure":
+        output = plain(head_and_tail(output, 2 * SEARCHED))
         errors = tuple(map(signature, error_lines(output, failed=failed)))
-        return cls(output, errors, command, tool, input)
+        return cls(output, errors, plain(command), tool, input)
 
     def suspects(self, error: Signature) -> list[Command]:
         """The commands of the line that may have given this error, likeliest first.
@@ -36,7 +41,7 @@ class Failure(NamedTuple):
         """
         commands = [command for command in split(self.command) if command.words]
         speaker = [c for c in commands if error.values[:1] in ((c.program,), c.words[:1])]
-        if speaker and is_missing_program(error):
+        if speaker and is_unrunnable(error):
             return speaker[:1]
         if speaker and purpose(speaker[-1]) in ("read", "setup"):
             return []
@@ -47,6 +52,11 @@ class Failure(NamedTuple):
         if not named and any(error.values[-1:] == (w,) for c in commands for w in c.words[1:]):
             return []  # it is about what a `cd`, a read or a write was given
         return named[:1] or able[::-1]
+
+
+def is_unrunnable(error: Signature) -> bool:
+    """Whether this machine lacks the program or its option. That is a lesson even for a search."""
+    return is_missing_program(error) or bool(re.search(_NO_SUCH_OPTION, error.line))
 
 
 def is_missing_program(error: Signature) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from wellworn.model.failure import Failure
 from wellworn.model.fix import Fix
 from wellworn.model.fix_commands import carried_over
+from wellworn.text.plain import one_line, plain
 from wellworn.text.shell import Command, head_length, name
 from wellworn.text.signatures import Signature, signature
 from wellworn.text.signatures.signature import Token
@@ -26,6 +27,7 @@ SAME_WORDING = 0.8
 """The share of tokens that two lines have in common when they are one message."""
 TELLING_WORDS = 5
 """A message this long says what went wrong whichever command gave it; "not found" does not."""
+MAX_VALUE = 80
 WRITTEN_RUNS = 3
 """What somebody wrote down counts as much as so many runs."""
 
@@ -109,7 +111,9 @@ def _values(fix: Fix, known: Signature, error: Signature, exact: bool) -> dict[s
 
 
 def _depends_on(fix: Fix, value: str) -> bool:
-    commands = (change.new + change.old for change in fix.changes if change.kind != "edit")
+    commands = [change.new + change.old for change in fix.changes if change.kind != "edit"]
+    if fix.support.verified > 1:  # where it stands whole, the present value can take its place
+        commands = [substituted(command, {value: ""}) for command in commands]
     return any(SLOT.sub("", value).lower() in command.lower() for command in commands)
 
 
@@ -163,7 +167,10 @@ def _for_tool(match: Match, error: Signature, failure: Failure) -> Match | None:
         only_waits = all(change.kind == "wait" for change in fix.changes)
         if not (fix.tool and only_waits):
             return None
-    given = {f"<{key}>": str(value) for key, value in (failure.input or {}).items()}
+    given = {
+        f"<{key}>": one_line(plain(str(value)), MAX_VALUE)
+        for key, value in (failure.input or {}).items()
+    }
     return match._replace(values=given | match.values, same_command=same)
 
 
@@ -175,9 +182,8 @@ def _for_command(match: Match, error: Signature, command: Command) -> Match | No
             old, new = (substituted(text, match.values) for text in (change.old, change.new))
             if (carried := carried_over(old, new, command)) is None:
                 return None
-            return match._replace(
-                values=match.values | carried | {FAILED: command.text}, same_command=same
-            )
+            carried |= {FAILED: command.text} if carried else {}
+            return match._replace(values=match.values | carried, same_command=same)
     telling = error.exception or error.values or len(error.words) >= TELLING_WORDS
     if fix.command and not telling and fix.command.split()[0] != name(command).partition(" ")[0]:
         return None

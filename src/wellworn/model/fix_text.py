@@ -1,5 +1,6 @@
 """A fix in words: the trigger, the change, the evidence."""
 
+import re
 from collections.abc import Mapping
 from textwrap import indent
 
@@ -83,7 +84,8 @@ def _remedy(fix: Fix, values: Mapping[str, str], *, inline: bool = False) -> str
             return ""  # lines were moved, and only the note can say how
         if change.kind == "edit" and change.new and not inline:
             blocks = "\n" + indent(substituted(change.new, values), "    ")
-            phrases.append(f"put this in {_place(change)}")
+            verb = "comment this out" if change.new.startswith(("#", "//")) else "put this"
+            phrases.append(f"{verb} in {_place(change)}")
         else:
             phrases.append(_phrase(change, values))
     if all(change.kind in ("run", "call", "wait") for change in fix.changes):
@@ -114,7 +116,8 @@ def _phrase(change: Change, values: Mapping[str, str]) -> str:
         case "argument":
             return _argument(change, values)
         case _ if change.new:
-            return f"put {new} in {_place(change)}"
+            lines = re.sub(r"(?<![:,])\n", "; ", substituted(change.new, values))
+            return f"put {_code(one_line(lines))} in {_place(change)}"
         case _:
             return f"take {old} out of {_place(change)}"
 

@@ -32,6 +32,53 @@ LESSONS = {
         failed("pytest shop/tests/test_tax.py", "bash: pytest: command not found"),
         "`python bin/test shop/tests/test_tax.py`",
     ),
+    "a runner with its own way to fail, on other tests": (
+        [
+            failed("python3 -m pytest shop/cart/tests/test_sum.py -v", NO_PYTEST),
+            failed("./bin/test shop/cart", raised("shop.PriceMismatch: 3") + "DO NOT COMMIT"),
+        ],
+        failed("python -m pytest shop/tax/tests/test_vat.py", NO_PYTEST),
+        "`./bin/test shop/tax/tests/test_vat.py`",
+    ),
+    "a test run as a script": (
+        [failed("pytest tests/test_a.py", "pytest: not found"), ran("python tests/test_a.py")],
+        failed("pytest tests/test_b.py", "pytest: not found"),
+        "`python tests/test_b.py`",
+    ),
+    "a management command": (
+        [failed("pytest shop", "pytest: not found"), ran("python manage.py test shop")],
+        failed("pytest blog", "pytest: not found"),
+        "`python manage.py test blog`",
+    ),
+    "a module for a program": (
+        [
+            failed("docs-build -b html . out", "docs-build: command not found"),
+            ran("python -m docs -b html . out"),
+        ],
+        failed("docs-build -b pdf . out", "docs-build: command not found"),
+        "`python -m docs -b pdf . out`",
+    ),
+    "the project's script for the built-in runner": (
+        [
+            failed("bun test cart", "TypeError: vi.mock is not a function"),
+            failed("bun run test cart", "Tests  1 failed | 3 passed"),
+        ],
+        failed("bun test tax", "TypeError: vi.mock is not a function"),
+        "`bun run test tax`",
+    ),
+    "a withdrawn subcommand": (
+        [
+            failed("gh pr view 12 --comments", "GraphQL: Boards are being deprecated"),
+            ran("gh api repos/a/b/issues/12/comments"),
+        ],
+        failed("gh pr view 40 --comments", "GraphQL: Boards are being deprecated"),
+        "`gh api repos/a/b/issues/40/comments`",
+    ),
+    "an option that this system lacks": (
+        [failed("grep -oP total a", "grep: invalid option -- P"), ran("grep -oE total a")],
+        failed("grep -oP price b", "grep: invalid option -- P"),
+        "`grep -oE price b`",
+    ),
     "a runner that takes dotted names": (
         [
             failed("python -m pytest tests/cart/test_sum.py", NO_PYTEST),

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from wellworn.learn.fixes import files, scripts
 from wellworn.learn.fixes.attempts import Attempt, Recovery
+from wellworn.learn.fixes.differences import kept_differences
 from wellworn.learn.fixes.replacements import replacement
-from wellworn.learn.fixes.retries import same_job
-from wellworn.model.failure import is_missing_file
+from wellworn.learn.fixes.retries import check_kind, same_job
+from wellworn.model.failure import is_missing_file, is_unrunnable
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose, written_files
 from wellworn.text.signatures import Signature, failed_check
@@ -38,6 +39,8 @@ class _Search:
         self, span: Sequence[Attempt], error: Signature, failed: Command, scratch: set[str]
     ) -> None:
         self.span, self.error, self.failed, self.scratch = span, error, failed, scratch
+        changed = (path for each in span for path in kept_differences(each.step))
+        self.versions = set(map(files.base_name, changed)) if self._is_one_off(failed) else set()
 
     def recovery(self) -> Recovery | None:
         for end, later in enumerate(self.span[1:], 1):
@@ -78,15 +81,16 @@ class _Search:
         if not command.words:
             return False
         if self._is_one_off(self.failed) or self._is_one_off(command):
-            return name(command) == name(self.failed) and scripts.alike(self.failed, command)
+            same_script = name(command) in (name(self.failed), *self.versions)
+            return same_script and scripts.alike(self.failed, command)
         return same_job(self.failed, command, self.error)
 
     def _got_past(self, later: Attempt, changes: tuple[Change, ...]) -> bool:
         """The retry may fail on the next thing, but another command must at least have run."""
         if later.passed:
             return True
-        if self.error.of_the_work:
-            return False
+        if self.error.of_the_work:  # only another runner, under which the tests then ran
+            return later.ran_and_failed and changes[-1].kind == "replace"
         following = later.failure.errors[:1]
         if any(e.exception in ("SyntaxError", "IndentationError") for e in following):
             return False  # it did not get as far as before
@@ -94,12 +98,20 @@ class _Search:
             return bool(following) or later.ran_and_failed
         if any(error.family == self.error.family for error in following):
             return False
-        return later.ran_and_failed or any(error.of_the_work for error in following)
+        if later.ran_and_failed or any(error.of_the_work for error in following):
+            return True
+        # Tests fail in more ways than we know, but a runner that did not start says so.
+        started = not any(
+            is_unrunnable(e) or e.lacks_something or not e.exception for e in following
+        )
+        return bool(check_kind(self.failed) and following) and started
 
     def _changes(self, end: int, retry: Command) -> tuple[Change, ...]:
         between = self._commands_between(end, retry)
         one_off = self._is_one_off(self.failed)
-        inline = scripts.inline(self.failed) is not None
+        inline = scripts.inline(self.failed) is not None or (
+            one_off and name(retry) != name(self.failed)
+        )
         replaced = None if inline else replacement(self.failed, retry, self.error)
         if replaced and self._was_asked_for(retry):
             return ()
@@ -118,7 +130,9 @@ class _Search:
         edit = scripts.edit(self.span[: end + 1], self.failed, retry, self.error, one_off)
         if edit and (is_missing_file(self.error) or self._changed_the_work(end)):
             return tuple(self._run(pointed))
-        if edit and not any(v.new.partition("=")[0] in self._notes(end) for v in variables):
+        if (edit or (one_off and edited)) and not any(
+            v.new.partition("=")[0] in self._notes(end) for v in variables
+        ):
             variables = []  # set out of habit
         if pointed or replaced or variables:
             preparations = pointed

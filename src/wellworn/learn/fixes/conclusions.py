@@ -32,7 +32,11 @@ def fix_of(key: str, sightings: Sequence[Sighting], total: int) -> Fix | None:
     if details[good[0]].changes[0].kind == "edit":
         changes, agreeing, note = _agreed_edit([details[i] for i in good])
         good = [good[i] for i in agreeing]
-        if not (changes[0].new or changes[0].old or note):
+        # One run's edit could be for anything, unless it said why or the edit is all but certain.
+        certain = changes[0].new and (
+            len(good) > 1 or changes[0].target or _is_small(details[good[0]])
+        )
+        if not (certain or note):
             return None
     else:
         changes = Counter(details[i].changes for i in good).most_common(1)[0][0]
@@ -58,6 +62,10 @@ def fix_of(key: str, sightings: Sequence[Sighting], total: int) -> Fix | None:
         source_episodes=tuple(sightings[i].episode for i in good[:MAX_SOURCES]),
         created_at=sightings[-1].at,
     )
+
+
+def _is_small(run: Seen) -> bool:
+    return run.changes[0].new.count("\n") < edits.MAX_LINES
 
 
 def _agreed_edit(runs: list[Seen]) -> tuple[tuple[Change, ...], list[int], str]:

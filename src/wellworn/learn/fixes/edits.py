@@ -22,8 +22,9 @@ _FEATURE = re.compile(
     r"""\b([A-Za-z_][\w-]{2,})(?:\(['"](\w{3,})['"]|["']? ?(?:\(|=(?!=)|\[|: \S))"""
     r"""|if not [\w.]*?(\w+):"""
 )
+_EVERYWHERE = frozenset(["and", "def", "for", "int", "len", "list", "not", "return", "str", "type"])
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_OWN_VALUE = re.compile(r"(?<=\()[A-Z][a-z]\w*(?=[),.])|(?<=['\"])\w[\w.]*(?=['\"](?!:))")
+_OWN_VALUE = re.compile(r"(?<=\()[A-Z](?:[a-z]\w*)?(?=[),.])|(?<=['\"])\w[\w.]*(?=['\"](?!:))")
 
 
 class Edit(NamedTuple):
@@ -35,7 +36,7 @@ class Edit(NamedTuple):
 
 
 def features(lines: str) -> set[str]:
-    return {verb or call or test for call, verb, test in _FEATURE.findall(lines)}
+    return {verb or call or test for call, verb, test in _FEATURE.findall(lines)} - _EVERYWHERE
 
 
 def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
@@ -49,7 +50,12 @@ def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
     leading = max(sorted(votes), key=votes.__getitem__)
     agreeing = [i for i, each in enumerate(weights) if leading in each]
     counts = Counter(feature for i in agreeing for feature in weights[i])
-    shared = {f: votes[f] for f, count in counts.items() if count >= AGREEMENT * len(agreeing)}
+    shared = {
+        feature: votes[feature]
+        for feature, count in counts.items()
+        if count >= AGREEMENT * len(agreeing)
+        and votes[feature] >= AGREEMENT * min(votes[leading], 1)
+    }
     drafts = [_lines(edits[i].change.new, shared) for i in agreeing]
     common = Counter(word for draft in drafts for word in names(draft))
 
@@ -57,9 +63,9 @@ def agreed(edits: Sequence[Edit]) -> tuple[Change, list[int]]:
         return sum(common[word] - AGREEMENT * len(drafts) for word in names(draft))
 
     def slotted(value: re.Match[str]) -> str:
-        if all(common[word] > AGREEMENT * len(drafts) for word in names(value[0])):
+        if sum(value[0] in re.findall(r"\w[\w.]*", d) for d in drafts) > AGREEMENT * len(drafts):
             return value[0]
-        return "<Name>" if value[0][0].isupper() else "<value>"
+        return "<Name>" if value.string[value.start() - 1] == "(" else "<value>"
 
     lines = _OWN_VALUE.sub(slotted, max(drafts, key=typical))
     return Change("edit", lines, "", edits[agreeing[0]].change.target), agreeing
@@ -74,7 +80,7 @@ def _weights(edit: Edit) -> dict[str, float]:
         for feature in features(line):
             named = "".join(parts(feature)) in topic
             nearby = len({word for word in names(line) if len(word) > 3} & spoken)
-            weight = 1 / len(lines) + 0.6 * named + 0.2 * min(nearby, 3)
+            weight = 1 / len(lines) + 0.6 * named + 0.1 * min(nearby, 3)
             found[feature] = max(weight, found.get(feature, 0))
     return found
 

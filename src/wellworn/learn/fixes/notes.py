@@ -1,4 +1,4 @@
-"""The one sentence of an agent's notes that best says what the remedy was."""
+"""The sentences of an agent's notes that best give an error's cause and its remedy."""
 
 import re
 from collections import Counter
@@ -7,16 +7,16 @@ from collections.abc import Iterable, Sequence
 from wellworn.text.signatures.slots import parts
 
 MIN_LENGTH, MAX_LENGTH = 25, 200
-MAX_SENTENCES = 4
+MAX_NOTE = 280
+MAX_SENTENCES = 5
 SHARED_WORDS = 2
 """A sentence is about the error or its remedy when it has so many of their words."""
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _OPENING = re.compile(r"(?i)^(?:(?:thought|ah+|oh|oops|ok(?:ay)?|so|right|hmm|wait|also)\b\W+)+")
-_RESOLVES = re.compile(
-    r"(?i)\b(?:needs? to|should|must|have to|I'll|I will|I can|forgot|because)\b"
-)
-_DECIDES = re.compile(r"need to|should|must")
+_DECIDES = re.compile(r"(?i)\b(?:needs? to|should|must|have to|I'll|I will|I can|forgot)\b")
+_EXPLAINS = re.compile(r"(?i)\b(?:because|since|requires|(?:does|did|is|wo)n't|does not|cannot)\b")
+_REPORTS = re.compile(r"(?:But|And|Since|My|This|That|It|They|However|The (?:error|test))\b")
 _FILLERS = frozenset(["that", "this", "with", "from", "have", "name", "will", "error", "value"])
 _WAVERS = re.compile(
     r"(?i)\?|\b(?:maybe|wait|actually|check|see if|reproduc\w+ script)\b"
@@ -32,24 +32,27 @@ def sentences(notes: Iterable[str]) -> list[str]:
         for sentence in found
         if MIN_LENGTH <= len(sentence) <= MAX_LENGTH
         and sentence.endswith(".")
-        and _RESOLVES.search(sentence)
+        and (_DECIDES.search(sentence) or _EXPLAINS.search(sentence))
         and not _WAVERS.search(sentence)
     ]
     return fit[:MAX_SENTENCES]
 
 
 def most_telling(runs: Sequence[Sequence[str]], topic: str) -> str:
-    """The sentence that says most of what the other runs say, and of the topic."""
+    """A cause and a decision, each saying most of what the other runs say, and of the topic."""
     said = Counter(word for run in runs for word in _words(" ".join(run)))
     about = _words(topic)
 
     def worth(sentence: str) -> float:
         words = _words(sentence)
         agreed = sum((said[word] - 1) / len(runs) + 0.5 * (word in about) for word in words)
-        return agreed / (len(words) + 8) + 0.03 * bool(_DECIDES.search(sentence))
+        return agreed / (len(words) + 8) + 0.03 * bool(re.search("need to|should", sentence))
 
-    on_topic = (s for run in runs for s in run if len(_words(s) & about) >= SHARED_WORDS)
-    return max(on_topic, key=worth, default="")
+    on_topic = [s for run in runs for s in run if len(_words(s) & about) >= SHARED_WORDS]
+    decision = max(filter(_DECIDES.search, on_topic), key=worth, default="")
+    causes = [s for s in on_topic if not _DECIDES.search(s) and not _REPORTS.match(s)]
+    cause = max(causes, key=worth, default="") if not _EXPLAINS.search(decision) else ""
+    return f"{cause} {decision}".strip() if len(cause + decision) <= MAX_NOTE else decision
 
 
 def _words(text: str) -> set[str]:

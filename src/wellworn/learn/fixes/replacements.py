@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from wellworn.learn.fixes.retries import COMMON_PIECES, PIECE, blames_head, pieces
+from wellworn.learn.fixes.retries import COMMON_PIECES, PIECE, blames_head
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose
 from wellworn.text.signatures import Signature
@@ -23,7 +23,8 @@ _SELECTOR = re.compile(
     r"|testNamePattern))"
 )
 _ID = re.compile(r"\d{2,}|(?=.*\d)[0-9a-f-]{7,}")
-_MERE_SPELLING = re.compile(r"python3?|time(?:out)?|\d+[sm]?")
+_TASK_RUNNERS = frozenset(["make", "just", "mise", "task", "rake"])
+_MERE_SPELLING = re.compile(r"python3?|time(?:out)?|\d+[sm]?|env|\w+=.*")
 
 
 class _Argument(NamedTuple):
@@ -39,38 +40,59 @@ class _Argument(NamedTuple):
         return bool(re.search(r"\s", self.value))
 
 
+_Differences = tuple[list[_Argument], list[_Argument]]
+"""Those removed, and those added."""
+
+
 def replacement(failed: Command, later: Command, error: Signature) -> Change | None:
     """The difference that matters, with `<arguments>` for all that carries over."""
     starts = _argument_starts(failed, later)
     heads = failed.written[: starts[0]], later.written[: starts[1]]
+    other_program = name(failed) != name(later)
+    blamed = blames_head(error, failed) or error.of_the_work
+    if not other_program and not blamed and _launcher(heads[0]) == _launcher(heads[1]):
+        starts = head_length(failed), head_length(later)
+        heads = (failed.written[: starts[0]],) * 2
     before, after = _arguments(failed, starts[0], later), _arguments(later, starts[1], failed)
     removed, added = _lacking(before, after), _lacking(after, before)
-    other_program = name(failed) != name(later)
-    if other_program:
-        related = bool(pieces(failed) & pieces(later))
-        removed = [x for x in removed if related and not x.flag]
-        added = [x for x in added if related or x.flag or x.value.isalpha()]
-    elif (relevant := _relevant(removed, added, error, failed)) is not None:
-        removed, added = relevant
-    else:
+    found = (
+        _translated(removed, added) if other_program else _relevant(removed, added, error, failed)
+    )
+    if found is None or len(found[1]) > MAX_DIFFERENCES:
         return None
-    relaunched = _launcher(heads[0]) != _launcher(heads[1])
-    renamed = heads[0] != heads[1] and (blames_head(error, failed) or error.of_the_work)
-    if len(added) > MAX_DIFFERENCES or not (removed or added or relaunched or renamed):
-        return None
+    removed, added = found
     slots = _slots(removed, added, error, other_program)
     kept = [i for i, x in enumerate(after) if x in before and x.flag != "--"]
     early = [x for x in added if not kept or after.index(x) < kept[-1]]
-    carries = kept or not other_program or (not before and later.program not in ("make", "just"))
+    takes_operands = any(not x.flag for x in after if x not in added) or not before
+    carries = kept or not other_program or (takes_operands and later.program not in _TASK_RUNNERS)
     old = [*heads[0], *_spelled(removed, slots), ARGUMENTS]
     new = [*heads[1], *_spelled(early, slots), *[ARGUMENTS] * bool(carries)]
     new += _spelled([x for x in added if x not in early], slots)
     return Change("replace", " ".join(new), " ".join(old)) if new != old else None
 
 
+def _translated(removed: list[_Argument], added: list[_Argument]) -> _Differences:
+    """For another program: its flags, and an operand that it wants written another way."""
+
+    def subject(x: _Argument) -> str:
+        return "".join([p for p in PIECE.findall(x.value) if p not in COMMON_PIECES][-1:])
+
+    pairs = [
+        (x, y)
+        for x in removed
+        for y in added
+        if not x.flag and subject(x) in PIECE.findall(y.value)
+    ]
+    gone, come = ([pairs[0][0]], [pairs[0][1]]) if pairs else ([], [])
+    return gone, [x for x in added if x in come or x.flag or x.value in ("test", "run", "check")]
+
+
 def _argument_starts(failed: Command, later: Command) -> tuple[int, int]:
     """A script that the two run through different interpreters counts as an argument."""
     one, other = head_length(failed), head_length(later)
+    if other > 1 and later.words[other - 1] in failed.words[one:] and "." in later.words[other - 1]:
+        return one, other - 1
     script = failed.words[one - 1]
     same_script = script == later.words[other - 1] and re.search(
         r"\.(?:py|[cm]?[jt]s|rb|sh)$", script
@@ -85,7 +107,6 @@ def _launcher(head: tuple[str, ...]) -> list[str]:
 
 def _arguments(command: Command, start: int, other: Command) -> list[_Argument]:
     """Whether a word is the value of the flag before it shows in how the other command has it."""
-    free = {w for flag, w in zip(other.words, other.words[1:], strict=False) if flag[:1] != "-"}
     found: list[_Argument] = []
     for word, written in zip(command.words[start:], command.written[start:], strict=True):
         last = found[-1] if found else _Argument("", "", "")
@@ -93,18 +114,20 @@ def _arguments(command: Command, start: int, other: Command) -> list[_Argument]:
         if word.startswith("-"):
             flag, _, value = word.partition("=")
             found.append(_Argument(flag, value, written))
-        elif open_flag and word not in free and not _follows_switch(word, last.flag, other):
+        elif open_flag and not _stands_alone(word, last.flag, other):
             found[-1] = _Argument(last.flag, word, f"{last.written} {written}")
         else:
             found.append(_Argument("", word, written))
     return found
 
 
-def _follows_switch(word: str, flag: str, other: Command) -> bool:
+def _stands_alone(word: str, flag: str, other: Command) -> bool:
+    """Whether the other command has the word too, and not as the value of a like flag."""
     if word not in other.words[1:]:
         return False
     before = other.words[other.words.index(word, 1) - 1]
-    return before != flag and ("=" in before or bool(_SWITCH.fullmatch(before)))
+    renamed = before[:2] == flag[:2] == "--" and "=" not in before and not _SWITCH.fullmatch(before)
+    return before.lower() != flag.lower() and not renamed
 
 
 def _lacking(arguments: list[_Argument], others: list[_Argument]) -> list[_Argument]:
@@ -122,7 +145,7 @@ def _lacking(arguments: list[_Argument], others: list[_Argument]) -> list[_Argum
 
 def _relevant(
     removed: list[_Argument], added: list[_Argument], error: Signature, failed: Command
-) -> tuple[list[_Argument], list[_Argument]] | None:
+) -> _Differences | None:
     """The differences that bear on the error; None if the command went on to something else."""
     blamed = [x for x in removed if _is_blamed(x, error)]
     others = [x for x in removed if not x.flag and x not in blamed]
@@ -145,6 +168,8 @@ def _relevant(
 
 def _is_blamed(argument: _Argument, error: Signature) -> bool:
     named = {value.lstrip("-").partition("=")[0] for value in error.values} | {*error.values}
+    if re.fullmatch(r"-[A-Za-z]{2,4}", argument.flag) and not named.isdisjoint(argument.flag[1:]):
+        return True  # one letter of several
     port = re.findall(r":(\d{2,5})\b", argument.value)
     return not named.isdisjoint(filter(None, [argument.flag.lstrip("-"), argument.value, *port]))
 
@@ -164,10 +189,9 @@ def _slots(
     removed: list[_Argument], added: list[_Argument], error: Signature, other_program: bool
 ) -> dict[str, str]:
     """Slots for the pieces of changed arguments that belong to the task: ids, and what is run."""
-    old, new = (
-        [p for x in side if x.value not in error.values for p in PIECE.findall(x.value)]
-        for side in (removed, added)
-    )
+    if any(x.value in error.values and x.value in y.value for x in removed for y in added):
+        return {}  # carried over whole, so the error's own slot serves
+    old, new = ([p for x in side for p in PIECE.findall(x.value)] for side in (removed, added))
     in_paths = re.findall(r"([a-z]+?)s?/(?=([\w-]+))", " ".join(x.value for x in removed + added))
     slots = {piece: f"<{noun}_id>" for noun, piece in in_paths if _ID.fullmatch(piece)}
     ids = [p for p in new if _ID.fullmatch(p) and (p in old or len(p) > LONGEST_SETTING)]

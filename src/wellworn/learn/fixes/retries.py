@@ -2,7 +2,6 @@
 
 import re
 
-from wellworn.model.failure import is_missing_program
 from wellworn.text.shell import Command, head_length, name, purpose
 from wellworn.text.signatures import Signature
 
@@ -18,6 +17,7 @@ _CHECKS = {
     "types": re.compile(r"mypy|pyright|type-?check"),
 }
 _CARRIES_ON = frozenset(["--continue", "--abort", "--quit", "--help", "--version", "--dry-run"])
+_TEST_FILE = re.compile(r"^test_.*\.\w+$|[._](?:test|spec)\.\w+$")
 _INSTALLS = re.compile(r"\b(?:install|add|sync|ci|get)$")
 
 
@@ -36,8 +36,7 @@ def check_kind(command: Command) -> str:
 
 def blames_head(error: Signature, command: Command, start: int = 0) -> bool:
     """Whether the error is about the program or its subcommand, rather than what it was given."""
-    speaks = error.line.startswith(f"{command.program}: ") and not is_missing_program(error)
-    named = {stem for value in error.values[speaks:] for stem in _stems(value)}
+    named = {stem for value in error.values for stem in _stems(value)}
     head = command.words[start : head_length(command)]
     unknown = re.search(r"(?i)unknown (?:sub)?command|is not an? \S+ command", error.line)
     return bool(unknown) or any(word.rpartition("/")[2] in named for word in head)
@@ -65,11 +64,16 @@ def same_job(failed: Command, later: Command, error: Signature) -> bool:
         return False
     if bool(_INSTALLS.search(one)) != bool(_INSTALLS.search(other)):
         return False
+    if _TEST_FILE.search(other):  # a test run as a script
+        return any(word.endswith(other) for word in failed.words)
     if check_kind(failed) and check_kind(failed) == check_kind(later):
         return not _misses_a_path(error, failed)
     program, *subcommands = one.split()
     if program == other.split()[0]:
-        return bool(subcommands) and blames_head(error, failed, start=1)
+        withdrawn = re.search(r"(?i)deprecated|no longer", error.line)
+        return bool(withdrawn and pieces(failed) & pieces(later)) or blames_head(
+            error, failed, start=1
+        )
     if subcommands[-1:] == other.split()[1:][-1:] != []:
         return True  # the same subcommand of another program
     if _letters(one) == _letters(other) or "".join(failed.words) in "".join(later.words):

@@ -17,7 +17,7 @@ _INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "php", "Rscript"])
 _SED = re.compile(
     r"""(?:^|[\d$/])(?: s([/|\#@]) (?P<old>(?:\\.|(?!\1)[^\\])*+) \1
     (?P<new>(?:\\.|(?!\1)[^\\])*+) \1
-    | [aic][ \\](?P<added>.+) ) | ^/(?P<gone>.+)/d$""",
+    | [aic][ \\](?P<added>.+) ) | ^/(?P<gone>[^/]+)/d$""",
     re.DOTALL | re.VERBOSE,
 )
 
@@ -48,8 +48,10 @@ def edit(
     for attempt in span[1:]:
         for path, lines in [*kept_differences(attempt.step).items(), *_sed_edits(attempt)]:
             found.setdefault(files.base_name(path), []).append(lines)
-    if one_off and name(failed) in found:
-        return _change(found[name(failed)], "")
+    if one_off and name(retry) in found:
+        # An error that the script caught and printed is what it was written to show.
+        crashed = error.exception or span[0].step.ok is False
+        return _change(found[name(retry)], "") if crashed else None
     edited = {files.base_name(p) for attempt in span[1:] for p in files.edited_files(attempt.step)}
     if len(edited) == 1 and files.is_configuration(path := edited.pop()) and path in found:
         return _change(found[path], path)

@@ -44,6 +44,8 @@ def seen(recovery: Recovery, folder: str, said: str, *, private: bool) -> Seen |
     template, values = _template(error, own, speaker)
     slots = {value: slot for slot, value in values.items() if len(value) > 2 and value[0] != "-"}
     slots |= {f"{folder}/": "", folder: "."} if len(folder) > 1 else {}
+    for word in name(recovery.command).split() if recovery.command else ():
+        slots.pop(word, None)  # what starts one program need not start another
     if recovery.changes[0].kind == "edit":  # in code, a name that the error mentions is no value
         quoted = set(re.findall(r"['\"]([^'\"]+)['\"]", error.line))
         slots = {value: slot for value, slot in slots.items() if value in quoted}

@@ -82,13 +82,17 @@ def head_length(command: Command) -> int:
 
 def _is_called(word: str, part: str) -> bool:
     base = word.rpartition("/")[2]
-    return part in (word, base, base.rstrip("0123456789."))
+    return part in (word.removeprefix("./"), base, base.rstrip("0123456789."))
 
 
 def _file_name(path: str) -> str:
     """A project's `bin/test` keeps its folder, to be told from the system's `test`."""
     base = path.rpartition("/")[2]
-    return path if (base in _READS or base in _WRITES) and not path.startswith("/") else base
+    return (
+        path.removeprefix("./")
+        if (base in _READS or base in _WRITES) and not path.startswith("/")
+        else base
+    )
 
 
 def _unwrapped(words: tuple[str, ...]) -> tuple[str, ...]:

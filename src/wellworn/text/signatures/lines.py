@@ -46,7 +46,7 @@ _ONLY_A_WRAPPER = (
 )
 _FAILED_CHECK = (
     r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL)"
-    r"|^E +assert "
+    r"|^E +assert |^.{0,40}\d+ passed, (?:\d+ \w+, )*[1-9]\d* (?:failed|errors?|exceptions?)"
     r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
     r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|^\S* ?ERROR task failed"
 )
