@@ -74,7 +74,9 @@ class Fixes:
         new = self._written(error, remedy, command, tool)
         with self._session.write() as tx:
             known = fixes.get(tx, self._session.project, new.id)
-            return self._save(tx, replace(new, created_at=known.created_at) if known else new)
+            if known and (known.error, known.changes) != (new.error, new.changes):
+                known, new = None, replace(new, id=uuid4())  # that one has been edited since
+            return self._save(tx, replace(known, status="live") if known else new)
 
     def get(self, id: UUID | str) -> Fix:
         with self._session.read() as tx:
@@ -155,7 +157,7 @@ class Fixes:
         command = name(commands[-1]) if commands else ""
         tool = one_line(self._shared(tool, "the tool"), MAX_ERROR)
         fix_id = derived_id("written fix", error, changes[0].new, command, tool)
-        return Fix(fix_id, error, changes, command, tool)
+        return Fix(fix_id, error, changes, command, tool, added_by=self._session.scope.actor)
 
     def _error(self, text: str) -> str:
         text = self._shared(text, "the error")

@@ -53,6 +53,7 @@ class Fix:
     support: Support = field(default_factory=Support)
     standing: Standing = field(default_factory=Standing)
     source_episodes: tuple[UUID, ...] = ()
+    added_by: str = ""
     created_at: Instant = field(default_factory=now)
 
     @property

@@ -34,8 +34,9 @@ def save_learned(tx: Transaction, project: str, fix: Fix) -> None:
     known = get(tx, project, fix.id)
     if known and known.origin != "learned":
         fix = replace(known, support=fix.support, source_episodes=fix.source_episodes)
-    elif known and known.status == "retired":
-        fix = replace(fix, status="retired")
+    elif known:
+        status: Status = "retired" if known.status == "retired" else fix.status
+        fix = replace(fix, status=status, added_by=known.added_by)
     put(tx, project, fix)
 
 
@@ -79,16 +80,14 @@ def candidates(tx: Transaction, project: str, families: Collection[str]) -> list
 
 
 def every(tx: Transaction, scope: Scope) -> Iterator[Fix]:
-    return iter(listed(tx, scope.project))
+    return (replace(fix, standing=Standing()) for fix in listed(tx, scope.project))
 
 
 def restore(tx: Transaction, scope: Scope, fix: Fix) -> bool:
-    """Store an exported fix with its standing. False if it is there already, or was forgotten."""
+    """Store an exported fix. False if it is there already, or was forgotten."""
     if get(tx, scope.project, fix.id) or forgotten.holds(tx, scope.project, fix.id):
         return False
     put(tx, scope.project, fix)
-    if fix.standing != Standing():
-        standings.put(tx, scope.project, fix.id, fix.standing)
     return True
 
 

@@ -56,6 +56,8 @@ def _stems(value: str) -> list[str]:
 
 def same_job(failed: Command, later: Command, error: Signature) -> bool:
     one, other = name(failed), name(later)
+    if not (one.strip() and other.strip()):
+        return False
     if not _CARRIES_ON.isdisjoint(set(later.words) - set(failed.words)):
         return False
     if one == other:

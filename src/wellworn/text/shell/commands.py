@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 MAX_LINE = 200_000
-"""Characters past this are not read."""
+MAX_COMMANDS = 100
+"""Characters and commands past these are not read."""
 MAX_NESTING = 20
 """A substitution deeper than this runs to the end of the line."""
 
@@ -88,6 +89,8 @@ class _Scanner:
             elif operator := token["operator"]:
                 open_groups += (operator == "(") - (operator == ")")
                 if open_groups < 0 and self.depth:
+                    break
+                if len(self.found) >= MAX_COMMANDS and not self.depth:
                     break
                 self._end_command(operator)
                 redirect = ""

@@ -13,31 +13,27 @@ FIRST_SENTENCE = 15
 """An error is its first sentence of at least this many characters. What follows varies, and is
 where an output would put advice of its own."""
 
-_LABEL = re.compile(
-    r"""(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
+# The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
+_LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
       | (?:\S*/)?python[\d.]*:[ ](?!command|not)|(?i:fatal|error):?[ ]
-      | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*""",
-    re.VERBOSE,
-)
-_CLASS = re.compile(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
-_TOKEN = re.compile(
+      | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*"""
+_CLASS = r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)"
+_TOKEN = (
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
     r"""|((?<=: )\w\S*\]$"""
     r"""|(?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
-_SENTENCE_END = re.compile(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
-_WORD = re.compile(r"[^\W\d_]+(?:['’-][a-z]+)*")
-_NUMBER = re.compile(r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*")
-_STATUS = re.compile(r"4[0-2]\d|50[0-4]")
-_OF_THE_WORK = re.compile(
+_SENTENCE_END = r"(?<=[\w'\")])[.!] +(?=[A-Z])"
+_WORD = r"[^\W\d_]+(?:['’-][a-z]+)*"
+_NUMBER = r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*"
+_STATUS = r"4[0-2]\d|50[0-4]"
+_OF_THE_WORK = (
     r"(?:Assertion\w*|Attribute|Type|Value|Index|Key|Name|Syntax|Indentation|Tab|UnboundLocal"
     r"|ZeroDivision|Recursion|Reference|Range|NoMethod|Argument|NotImplemented|NullPointer"
     r"|IllegalArgument|ClassCast|\w*OutOfBounds)(?:Error|Exception)"
 )
-_CONDITION = re.compile(
-    r"(?:[A-Z][a-z]+)+Not(?:Ready|Started|Running|Initiali[sz]ed|Configured|Connected)\w*"
-)
+_CONDITION = r"(?:[A-Z][a-z]+)+Not(?:Ready|Started|Running|Initiali[sz]ed|Configured|Connected)\w*"
 _LACK = (
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
@@ -46,9 +42,9 @@ _SURROUNDINGS = (
     r"|no required module|missing go\.sum|environment variable|not installed|already in use"
 )
 _UNSET_VARIABLE = r"KeyError: '[A-Z]+_[A-Z_]+'"
-_TASK_TAG = re.compile(r"^\[[a-z][\w:-]*\]\s+")
-_CONFLICT = re.compile(r"could not apply \w{7}|Automatic merge failed|^CONFLICT |ERROR task failed")
-_VERDICT = re.compile(
+_TASK_TAG = r"^\[[a-z][\w:-]*\]\s+"
+_CONFLICT = r"could not apply \w{7}|Automatic merge failed|^CONFLICT |ERROR task failed"
+_VERDICT = (
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
     r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
 )
@@ -68,7 +64,7 @@ class Token(NamedTuple):
             return text
         if text.startswith(("/", "~/", "./")) or text[1:3] == ":\\":
             text = re.split(r"[/\\]", text.rstrip("/"))[-1]
-        return _NUMBER.sub("0", text)
+        return re.sub(_NUMBER, "0", text)
 
 
 class Signature(NamedTuple):
@@ -101,7 +97,9 @@ class Signature(NamedTuple):
     @property
     def condition(self) -> str:
         """The exception's class when it says it all, as `PoolNotStarted` does."""
-        return self.exception if _CONDITION.fullmatch(self.exception) and not self.values else ""
+        return (
+            self.exception if re.fullmatch(_CONDITION, self.exception) and not self.values else ""
+        )
 
     @property
     def lacks_something(self) -> bool:
@@ -124,25 +122,27 @@ class Signature(NamedTuple):
 
 @lru_cache(maxsize=512)
 def signature(line: str) -> Signature:
-    line = _TASK_TAG.sub("", line)
-    of_the_work = bool(_VERDICT.match(line.removeprefix("E ").strip()) or _CONFLICT.search(line))
+    line = re.sub(_TASK_TAG, "", line)
+    of_the_work = bool(
+        re.match(_VERDICT, line.removeprefix("E ").strip()) or re.search(_CONFLICT, line)
+    )
     of_the_work = of_the_work and not re.search(_SURROUNDINGS, line)
-    label = _LABEL.match(line)
+    label = re.match(_LABEL, line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
-    if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):
+    if ending := re.compile(_SENTENCE_END).search(line, FIRST_SENTENCE):
         line = line[: ending.start()]
     line = line.removesuffix(":") if line.endswith("..") else line.rstrip(".:")
     exception, start = "", 0
-    if named := _CLASS.match(line):
+    if named := re.match(_CLASS, line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
-    if _OF_THE_WORK.fullmatch(exception):
+    if re.fullmatch(_OF_THE_WORK, exception):
         of_the_work = not re.fullmatch(_UNSET_VARIABLE, line)
     return Signature(line, exception, tuple(_tokens(line, start)), of_the_work)
 
 
 def _tokens(line: str, start: int) -> list[Token]:
     tokens = []
-    for match in _TOKEN.finditer(line, start):
+    for match in re.compile(_TOKEN).finditer(line, start):
         group = match.lastindex or 0
         text, before, after = match[group], line[start : match.start()], line[match.end() :]
         if match[3] is None:
@@ -159,9 +159,9 @@ def _tokens(line: str, start: int) -> list[Token]:
 
 
 def _is_value(text: str, before: str, after: str) -> bool:
-    if _STATUS.fullmatch(text):
+    if re.fullmatch(_STATUS, text):
         return not re.match(r"(?i).*(?:^|http\S*|status|code|error)\W*$", before)
-    if not _WORD.fullmatch(text):
+    if not re.fullmatch(_WORD, text):
         return True
     # A plain word is a value where a name is expected: "x: not found", "no such table: x".
     if not before:
