@@ -1,5 +1,7 @@
 """The project in a few lines, for the start of a conversation: its routines and its mistakes."""
 
+from collections.abc import Callable
+
 from wellworn.api import staleness
 from wellworn.api.fixes import frequent
 from wellworn.api.session import Session
@@ -25,14 +27,19 @@ _HEADINGS = {"procedure": "How things are done here:", "fix": "Mistakes that kee
 
 
 def brief(
-    session: Session, *, budget: int = BUDGET, conversation: str = "", record: bool = True
+    session: Session,
+    *,
+    budget: int = BUDGET,
+    conversation: str = "",
+    leave_out: Callable[[Procedure | Fix], bool] = lambda _: False,
+    record: bool = True,
 ) -> str:
     """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
     if isinstance(budget, bool) or not isinstance(budget, int) or budget < 1:
         raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
     conversation = session.clean(conversation, "the conversation")
     lines: dict[OfferRecord, str] = {}
-    for lesson in _most_telling_first(session):
+    for lesson in _most_telling_first(session, leave_out):
         is_fix = isinstance(lesson, Fix)
         offer = OfferRecord(
             kind="fix" if is_fix else "procedure",
@@ -51,16 +58,21 @@ def brief(
     return _text(lines)
 
 
-def _most_telling_first(session: Session) -> list[Procedure | Fix]:
+def _most_telling_first(
+    session: Session, leave_out: Callable[[Procedure | Fix], bool]
+) -> list[Procedure | Fix]:
     """Routines and mistakes take turns, so that a small budget has room for both."""
-    mistakes = frequent(session, MAX_MISTAKES)
+    mistakes = [fix for fix in frequent(session, 3 * MAX_MISTAKES) if not leave_out(fix)]
     with session.read() as tx:
         ids = upkeep.most_run(tx, session.project, MIN_RUNS, 4 * MAX_ROUTINES)
         found = procedures.get_many(tx, session.project, ids)
         current = [staleness.checked(session, tx, found[each]) for each in ids]
         mistakes = [fix for fix in mistakes if staleness.missing(session, tx, fix) is None]
-    routines = list(filter(_is_worth_telling, current))[:MAX_ROUTINES]
-    ranked: list[tuple[int, Procedure | Fix]] = [*enumerate(routines), *enumerate(mistakes)]
+    routines = [each for each in current if _is_worth_telling(each) and not leave_out(each)]
+    ranked: list[tuple[int, Procedure | Fix]] = [
+        *enumerate(routines[:MAX_ROUTINES]),
+        *enumerate(mistakes[:MAX_MISTAKES]),
+    ]
     return [lesson for _, lesson in sorted(ranked, key=lambda pair: pair[0])]
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from wellworn.learn.methods.traces import Refusal, Trace, changes_something
 from wellworn.learn.phrases import listed
@@ -32,10 +33,20 @@ def refusal_text(refusal: Refusal) -> str:
     return f"{quoted(refusal.step)} failed" + (f' with "{refusal.error}"' if refusal.error else "")
 
 
+def quotable(runs: Sequence[Trace]) -> list[Refusal]:
+    """Their refusals. An error that only one subject's run met may tell of that subject."""
+    met = Counter(error for trace in runs for error in {each.error for each in trace.refusals})
+    return [
+        replace(each, error="") if trace.private and met[each.error] < 2 else each
+        for trace in runs
+        for each in trace.refusals
+    ]
+
+
 def _refusals(good: Sequence[Trace], runs: Sequence[Trace], needed: int) -> Iterator[str]:
     steps = set().union(*(trace.names for trace in good))
     alike: dict[tuple[str, str], list[Refusal]] = {}
-    for refusal in (refusal for trace in runs for refusal in trace.refusals):
+    for refusal in quotable(runs):
         alike.setdefault((refusal.step, refusal.error), []).append(refusal)
     for (step, error), refusals in sorted(alike.items(), key=lambda item: -len(item[1])):
         recovered = [refusal for refusal in refusals if refusal.recovered]

@@ -8,7 +8,7 @@ from uuid import UUID
 from wellworn.learn.calls import tool_label, tool_words
 from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
-from wellworn.learn.methods.contrast import refusal_text, warnings
+from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
 from wellworn.learn.methods.kinds import Way
 from wellworn.learn.methods.traces import Trace, changes_something
 from wellworn.learn.phrases import alike, capitalised, joined, listed, shortened, topic, typical
@@ -46,7 +46,8 @@ def write_caution(id: UUID, runs: Sequence[Seen[Trace]]) -> Procedure | None:
         steps.append(
             ProcedureStep(0, f"{tool_label(tool)}: `{tool}`" if tool else stuck.step, tool)
         )
-        reason = reason or refusal_text(stuck)
+        refusals = quotable([run.detail for run in telling])
+        reason = reason or refusal_text(next(r for r in refusals if r.step == stuck.step))
     caution = _described(id, telling, [replace(s, order=i) for i, s in enumerate(steps, 1)])
     caution.kind, caution.reason = "caution", reason
     return caution

@@ -47,7 +47,8 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
     for word in typed[:MAX_WORDS]:
         before = form[-1] if form else ""
         if guarded:
-            form.append(_guarded(word, before, head))
+            starts = head.split()[0] not in (each.rpartition("/")[2] for each in form)
+            form.append(word if starts and word.isalnum() else _guarded(word, before, head))
         else:
             form.append(_general(relative(word, folder), before, called))
     return _collapsed(form)
@@ -78,7 +79,7 @@ def _guarded(word: str, before: str, head: str) -> str:
         return word.rpartition("/")[2] if _ELSEWHERE.match(word) else word
     if option := re.fullmatch(r"(--?[a-zA-Z][a-z-]*|[A-Z_]+(?==))(=.*)?", word, re.S):
         return option[1] + ("=" + slot_for("", option[1]) if option[2] else "")
-    return word if not before and word.isalpha() else slot_for("", before)
+    return slot_for("", before, head)
 
 
 def _general(word: str, before: str, called: str) -> str:

@@ -15,6 +15,8 @@ USUAL = 0.3
 """A command that goes with another in this share of its runs is a step, if an optional one."""
 REQUIRED = 0.6
 INSEPARABLE = 0.85
+FAR_MORE, CHANCE = 5, 40
+"""How many times as often another command has to run, for this one to pale or to be chance."""
 MAX_STEPS = 5
 MAX_TASK_STEPS = 14
 
@@ -91,12 +93,17 @@ class Habits:
         return succeeded and habit.verified > 0 and self._made_the_task(habit)
 
     def _pales(self, habit: Habit) -> bool:
-        """Whether it is an occasional way of doing what a far more usual command does."""
-        others = (self[head] for head in habit.company) if habit.role == Role.CHECK else ()
-        return any(
-            other.label == habit.label and other.size >= 5 * habit.size and not other.breakdown
+        """Whether it is an occasional way of doing a usual job, or so rare as to be chance."""
+        others = [self[head] for head in habit.company]
+        if habit.role == Role.CHECK and any(
+            other.label == habit.label
+            and other.size >= FAR_MORE * habit.size
+            and not other.breakdown
             for other in others
-        )
+        ):
+            return True
+        asked_for = habit.request or any(share > 0.5 for share, _ in habit.cues)
+        return not asked_for and any(other.size >= CHANCE * habit.size for other in others)
 
     def _made_the_task(self, habit: Habit) -> bool:
         """Whether a command seen once was what its task came down to, rather than an aside."""
@@ -104,7 +111,9 @@ class Habits:
         familiar = sum(other.occasions > 1 and other.role != Role.AID for other in others)
         new = 1 + sum(other.occasions == 1 and other.role != Role.AID for other in others)
         use, rare = habit.uses[0], habit.role == Role.ACT and not habit.is_common_knowledge
-        if rare and habit.answers(use.request):
+        if rare and (
+            habit.answers(use.request) or (use.opening and (use.short or new >= familiar))
+        ):
             return True
         if habit.role == Role.LOOKUP and not use.short:
             return False

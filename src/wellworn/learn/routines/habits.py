@@ -106,7 +106,7 @@ class Habit:
     def label(self) -> str:
         """What it does, in words; empty if nobody has said and it is not common knowledge."""
         if self.head == REPRODUCE:
-            return "Reproduce the problem with a throw-away script"
+            return "Reproduce the problem with a script"
         if known := known_label(self.head) or (self.role == Role.CHECK and check_label(self.head)):
             return known
         if said := common_part([use.labels[0] for use in self.uses if use.labels]):

@@ -25,6 +25,7 @@ _WRONG_CALL = re.compile(
     r"|permission denied|is not recognized|no matches found|no task|does not contain recipe"
 )
 _CONFLICT = re.compile(r"CONFLICT \(|could not apply|Automatic merge failed|[Mm]erge conflict in")
+_SCRATCH_NAME = re.compile(r"repro|te?mp|scratch|sandbox|^test_|^my")
 _SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
 SHORT_RUN = 8
 """A run of at most so many steps has no room for experiments."""
@@ -65,6 +66,7 @@ class _Reader:
         self.run = Run(["" if private else wish(episode.goal)])
         self.is_long = len(episode.steps) > SHORT_RUN
         self.written: set[str] = set()
+        self.made: set[str] = set()
         self.correction = ""
 
     def read(self, step: Step) -> None:
@@ -96,7 +98,7 @@ class _Reader:
         found = []
         for command, inside in self._commands(line):
             if command.program == "mkdir":
-                self.written.update(word.partition("/")[0] for word in command.words[1:])
+                self.made.update(_new_folders(command))
             files = written_files(command)
             if files and (command.heredoc or purpose(command) == "write"):
                 self._edit(files[0], step.action)
@@ -111,7 +113,7 @@ class _Reader:
         for command in split(line):
             if command.program == "cd":
                 target = relative(command.words[-1], self.folder)
-                if _SCRATCH_FOLDER.match(target) or target in self.written:
+                if _SCRATCH_FOLDER.match(target) or (self.is_long and target in self.made):
                     return
                 within = re.fullmatch(r"\w[\w./-]*", target) and not self.private
                 inside = (f"cd {target} &&",) if within else ()
@@ -123,14 +125,20 @@ class _Reader:
         if called in self.written and "repro" in called:
             interpreter = command.written[:1] if command.program != called else ()
             return REPRODUCE, Role.CHECK, (*interpreter, "<script>")
-        # In a long task, a script that was only just written is an experiment.
-        if self.is_long and self.written & {called, called.partition(".")[0]}:
+        if self.is_long and self._is_experiment(command, called):
             return None
         if _SCRATCH_FOLDER.match(command.words[0]) or called.startswith("wellworn"):
             return None
         if (known := head_of(command, guarded=self.private)) is None:
             return None
         return *known, form_of(command, known[0], self.folder, guarded=self.private)
+
+    def _is_experiment(self, command: Command, called: str) -> bool:
+        """Whether it runs a script that was only just written, or works in a folder just made."""
+        if {called, f"{called}.py"} & self.written:
+            return True
+        roots = {re.split(r"[./]", word.rpartition("=")[2])[0] for word in command.words}
+        return command.program not in ("git", "mkdir") and bool(roots & self.made)
 
     def _add(self, step: Step, found: list[tuple[str, Role, Form]]) -> None:
         if not found:
@@ -156,6 +164,14 @@ class _Reader:
                     self.correction if head.split()[0] in self.correction else "",
                 )
             )
+
+
+def _new_folders(mkdir: Command) -> Iterator[str]:
+    """At the top of the project. `-p` may pass through folders that were there before."""
+    for word in mkdir.words[1:]:
+        top, _, below = word.partition("/")
+        if top[:1].isalpha() and (not below or _SCRATCH_NAME.search(top)):
+            yield top
 
 
 def verdict_of(step: Step, *, speaks_for_itself: bool) -> Verdict:

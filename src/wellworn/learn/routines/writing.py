@@ -184,6 +184,8 @@ def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
             sources.append([cue for _, cue in habit.cues])
             labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
             sources.append([habit.label, *typical(labels)[:3]])
+    if lead.role == Role.CHECK and len({job_of(habit.head) for habit in own}) > 1:
+        sources.insert(0, ["Run all the checks"])
     turns = (source[i] for i in range(MAX_CUES) for source in sources if i < len(source))
     return list({cue.casefold(): cue for cue in turns if cue}.values())[:MAX_CUES]
 
