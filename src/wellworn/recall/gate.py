@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from uuid import UUID
 
 from wellworn.recall.signals import WORDS_WEIGHT, Match, Query
+from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text.words import features, terms
 
 Fit = Literal["clear", "possible", "none"]
@@ -62,13 +63,16 @@ def judge(matches: list[Match], query: Query) -> list[Verdict]:
     bars, measure = (BY_WORDS, _by_words) if query.vector is None else (BY_MEANING, _by_meaning)
     rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
     asked, length = set(features(query.text)), len(set(terms(query.text)))
+    vague = is_small_talk(query.text)
     verdicts = []
     for match in matches:
         confidence, promise = measure(match, rivals, length)
         behind = matches[0].score - match.score
-        if _is_named(match, asked):
+        if named := _is_named(match, asked):
             confidence, behind = max(confidence, bars.certain), 0.0
         fit, why = _fit(confidence, promise, behind, bars)
+        if vague and not named:
+            fit, why = "none", "the request names no task"
         certain = fit == "clear" and confidence >= bars.certain
         verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, why))
     return verdicts

@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.recall.smalltalk import is_follow_up, is_small_talk
+from wellworn.recall.smalltalk import is_acknowledgement, is_follow_up, is_small_talk
 from wellworn.text.plain import head_and_tail
 
 MAX_CHARACTERS = 900
@@ -16,7 +16,7 @@ def searched_text(text: str, earlier: str = "") -> str:
     """Empty when there is nothing to search for."""
     if earlier and is_follow_up(text) and not is_small_talk(earlier):
         return f"{_gist(earlier)}\n{text.strip()}"
-    return "" if is_small_talk(text) else _gist(text)
+    return "" if is_acknowledgement(text) else _gist(text)
 
 
 def tasks_in(text: str) -> list[str]:

@@ -18,11 +18,13 @@ _STEERING = """
     look sound seem make sense work worked think thought guess know see got get understand mean
     meant say said tell told ask asked want need help explain elaborate clarify summarize
     summarise summary recap repeat fix change changed happen happened use take pick choose give
+    follow recommend bother care careful concise whatever
     don doesn didn isn wasn aren won wouldn shouldn couldn cant dont didnt doesnt thats whats im
 """
 _POINTING = """
     all both each either neither none any anything everything nothing something else other another
     same one two three four five first second third last latter former previous above earlier
+    before after
     option choice way approach idea plan suggestion answer question message thing stuff step part
     now later today yet still already actually really quite too more less bit little only though
     simple simpler short shorter brief quick quickly detail sec moment minute time far up out off
@@ -48,6 +50,11 @@ def _stems(text: str) -> list[str]:
 def is_small_talk(text: str) -> bool:
     """Whether the text has no word that could name a task: "thanks", "the second one"."""
     return len(text) <= _LONGEST and _EMPTY.issuperset(_stems(text))
+
+
+def is_acknowledgement(text: str) -> bool:
+    """The plainest small talk, which could not even be the goal of a procedure: "yes, go on"."""
+    return len(text) <= _LONGEST and _ACKNOWLEDGING.issuperset(_stems(text))
 
 
 def is_follow_up(text: str) -> bool:
