@@ -15,8 +15,8 @@ class Capture(Node, frozen=True, kw_only=True):
     """A value that is read from an observation."""
 
     name: str
-    patterns: tuple[str, ...]
-    """Words around the value, which stands at `{}`. The first that matches counts."""
+    patterns: tuple[str, ...] = ()
+    """Words around the value, which stands at `{}`. Without any, the value is the whole text."""
     many: bool = False
     """The value is a list, written with commas or "and"."""
 
@@ -53,6 +53,9 @@ class Action(Node, frozen=True, kw_only=True):
     limit: Count | None = None
     """How many times it may be tried."""
     timeout: Seconds | None = None
+    """For how many seconds it may run."""
+    times: Count = 1
+    """How many times in a row it is done."""
     place: str = ""
     """Where it is done. The guide finds the way."""
     find: tuple[str, ...] = ()

@@ -30,6 +30,10 @@ class Situation(Protocol):
     def observation(self) -> str: ...
 
     @property
+    def changed(self) -> bool:
+        """Whether a reply has other words, numbers aside, than in the state's first round."""
+
+    @property
     def failed(self) -> bool:
         """Whether the last action failed or was refused."""
 
@@ -45,7 +49,7 @@ class Situation(Protocol):
 
 
 class Condition(Node, frozen=True, kw_only=True):
-    """Exactly one of `check`, `mentions`, `after`, `failed`, `all`, `any` and `not`."""
+    """Exactly one of `check`, `mentions`, `changed`, `after`, `failed`, `all`, `any` and `not`."""
 
     check: str | None = None
     """The name of the value to compare. The other side is a constant or a `{name}`."""
@@ -59,9 +63,13 @@ class Condition(Node, frozen=True, kw_only=True):
     held: NotNegative = 0
     """For how many seconds the comparison must have been true."""
     mentions: str | None = None
-    """Words that the latest observation says."""
+    """Words that were observed: in the reply to an action, or to those of a state."""
+    within: str | None = None
+    """The name of a value to look in for `mentions`, in place of the observation."""
     share: Annotated[float, Meta(gt=0, le=1)] | None = None
     """How much of `mentions` is enough, in any order. Without it the words must stand together."""
+    changed: bool | None = None
+    """Whether a reply has other words, numbers aside, than in the state's first round."""
     after: NotNegative | None = None
     """Seconds spent in the state."""
     failed: bool | None = None
@@ -71,10 +79,10 @@ class Condition(Node, frozen=True, kw_only=True):
     negated: Condition | None = field(default=None, name="not")
 
     def __post_init__(self) -> None:
-        forms = (self.check, self.mentions, self.after, self.failed, self.negated)
+        forms = (self.check, self.mentions, self.changed, self.after, self.failed, self.negated)
         if sum(form is not None for form in forms) + bool(self.all_of) + bool(self.any_of) != 1:
             raise InputError(
-                "a condition has exactly one of check, mentions, after, failed, all, any and not"
+                "a condition has one of check, mentions, changed, after, failed, all, any and not"
             )
         if (self.check is None) == bool(self.comparisons()):
             raise InputError(f"`check` goes with one or more of {', '.join(_RELATIONS)}")
@@ -91,9 +99,9 @@ class Condition(Node, frozen=True, kw_only=True):
 
     def names(self) -> list[str]:
         """The parameters, captures and readings that it refers to."""
-        found = []
+        found: list[str] = []
         for part in self.walk():
-            found += [part.check] if part.check else []
+            found += filter(None, [part.check, part.within])
             found += templates.names_within([part.mentions, *dict(part.comparisons()).values()])
         return list(dict.fromkeys(found))
 
@@ -108,11 +116,14 @@ class Condition(Node, frozen=True, kw_only=True):
             return situation.failed == self.failed
         if self.after is not None:
             return None if situation.elapsed is None else situation.elapsed >= self.after
+        if self.changed is not None:
+            return situation.changed == self.changed
         if self.mentions is not None:
             phrase = templates.fill(self.mentions, situation.value)
-            if phrase is None or not situation.observation:
+            text = situation.value(self.within) if self.within else situation.observation
+            if phrase is None or not text:
                 return None
-            return language.mentions(situation.observation, phrase, self.share)
+            return language.mentions(templates.show(text), phrase, self.share)
         truth = self.compare(situation.value)
         return situation.held_for(self) >= self.held if truth and self.held else truth
 
@@ -134,8 +145,10 @@ class Condition(Node, frozen=True, kw_only=True):
             return "the action failed" if self.failed else "the action worked"
         if self.after is not None:
             return f"{self.after:g} s have passed"
+        if self.changed is not None:
+            return "the reply has changed" if self.changed else "the reply is the same"
         if self.mentions is not None:
-            return f'the observation mentions "{self.mentions}"'
+            return f'{self.within or "the observation"} mentions "{self.mentions}"'
         sides = [f"{_RELATIONS[r]} {templates.show(other)}" for r, other in self.comparisons()]
         tolerance = f" (±{self.tolerance:g})" if self.tolerance else ""
         held = f" for {self.held:g} s" if self.held else ""

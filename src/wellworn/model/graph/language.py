@@ -4,10 +4,12 @@ The word lists are English. In another language words and clauses are still foun
 """
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 _WORD = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)|\w+(?:['’-]\w+)*")
 _CLAUSE_END = re.compile(r"[\n;:,()—]|[.!?](?!\w)|\bbut\b")
+_SENTENCE_END = re.compile(r"\n|[.!?](?!\w)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 ARTICLES = frozenset({"a", "an", "the", "some"})
@@ -78,6 +80,21 @@ def content(text: str) -> list[str]:
 
 def clauses(text: str) -> list[str]:
     return [part.strip() for part in _CLAUSE_END.split(text) if part.strip()]
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+
+
+def wording(text: str) -> list[str]:
+    """The words without the numbers: what stays the same while a reading creeps."""
+    return [word for word in words(text) if number(word) is None]
+
+
+def likeness(first: Iterable[str], second: Iterable[str]) -> float:
+    """The share of two texts' words that both have, from 0 to 1."""
+    one, other = set(first), set(second)
+    return len(one & other) / len(one | other) if one or other else 0.0
 
 
 def is_negated(clause: str) -> bool:

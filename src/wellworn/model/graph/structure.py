@@ -49,7 +49,9 @@ class Exit(Node, frozen=True, kw_only=True):
     limit: Count | None = None
     """How many times it may be taken."""
     timeout: Seconds | None = None
-    """For how many seconds after its first use it may be taken."""
+    """For how many seconds after arriving in the state it may be taken."""
+    urgent: bool = False
+    """It is weighed at every observation, not only when the state's actions are over."""
     note: str = ""
 
 
@@ -67,6 +69,12 @@ class State(Node, frozen=True, kw_only=True):
 
     def actions(self) -> list[Action]:
         return [action for group in self.groups for action in group.actions]
+
+    def awaited(self) -> Condition | None:
+        """What the state waits for, if it is a loop that repeats until something holds."""
+        if any(way.kind == "retry" and way.when is None for way in self.exits):
+            return next((way.when for way in self.exits if way.kind == "advance"), None)
+        return None
 
 
 class Milestone(Node, frozen=True, kw_only=True):
@@ -88,7 +96,7 @@ class Graph(Node, frozen=True, kw_only=True):
     invariants: tuple[Condition, ...] = ()
     """What must never be false. The guide stops if one is."""
     capture: tuple[Capture, ...] = ()
-    """Values to read from the first observation."""
+    """Values to read from any observation. The latest one counts."""
     milestones: tuple[Milestone, ...]
     world: World | None = None
     provenance: Provenance | None = None

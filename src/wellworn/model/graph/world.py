@@ -4,6 +4,9 @@ from msgspec import field
 
 from wellworn.model.graph.node import Node
 
+HERE = "here"
+"""The name of the value that is the present place."""
+
 
 class Travel(Node, frozen=True, kw_only=True):
     """How to get about. No route is part of a procedure: the guide plans each one anew."""

@@ -1,0 +1,67 @@
+"""Finds where in the graph the present world is."""
+
+from wellworn.guide.chart import Chart
+from wellworn.guide.present import Present
+from wellworn.model.graph import Condition, State
+
+
+def _entry(state: State) -> list[Condition]:
+    return [*state.conditions, *(need for first in state.actions()[:1] for need in first.needs)]
+
+
+def _is_recognized(state: State, present: Present) -> bool:
+    entry = _entry(state)
+    return state.recognizable and bool(entry) and present.holds(entry) is True
+
+
+def starting_states(chart: Chart, present: Present) -> list[State]:
+    """The states in which a run may begin, furthest first."""
+    recognized = [state for state in chart.order[1:] if _is_recognized(state, present)]
+    # Of states that look the same, the first is the one whose work is surely not done yet.
+    distinct = {frozenset(_entry(state)): state for state in reversed(recognized)}
+    return [*sorted(distinct.values(), key=lambda s: -chart.position[s.id]), chart.order[0]]
+
+
+def state_ahead(chart: Chart, state: State, present: Present) -> State | None:
+    """A later state that the world has reached by itself.
+
+    Only work whose result can be observed is passed over: the rest might still be undone.
+    """
+    found, passed = None, {state.id}
+    own = set(_entry(state))
+    while state.awaited() or (state.actions() and all(a.until for a in state.actions())):
+        onward = chart.onward(state)
+        if len(onward) != 1 or onward[0].id in passed:
+            break
+        state = onward[0]
+        passed.add(state.id)
+        if _is_recognized(state, present) and not own.issuperset(_entry(state)):
+            found = state
+    return found
+
+
+def is_needless(chart: Chart, state: State, effect: Condition, present: Present) -> bool:
+    """Whether an effect only serves a wait that is over: no flame is lit for water that boils."""
+    for later in chart.order[chart.position[state.id] + 1 :]:
+        if effect not in _entry(later):
+            return False
+        goals = [later.awaited(), *(action.until for action in later.actions())]
+        is_over = any(goal and goal.tolerance and present.truth(goal) for goal in goals)
+        if is_over and not any(effect in _entry(after) for after in chart.onward(later)):
+            return True
+    return False
+
+
+def states_behind(chart: Chart, state: State, broken: Condition, present: Present) -> list[State]:
+    """The earlier states that can restore a condition which turned false, nearest first."""
+    earlier = chart.order[: chart.position[state.id]][::-1]
+    names = set(broken.names())
+    restoring = [
+        other
+        for other in earlier
+        if any(
+            effect and names.intersection(effect.names()) and present.truth(effect) is not True
+            for effect in (other.awaited(), *(action.until for action in other.actions()))
+        )
+    ]
+    return restoring or [other for other in earlier if present.holds(_entry(other)) is not False]

@@ -1,0 +1,145 @@
+"""Words an action for the executor, and judges what came of it."""
+
+from typing import Any
+
+from wellworn.guide.chart import Chart
+from wellworn.guide.errands import Errands
+from wellworn.guide.present import Present
+from wellworn.guide.run import Advice, Attempt, Run
+from wellworn.model.graph import Action, Capture, language, patterns, replies, templates
+
+# Without a limit of its own, an action that fails, or leaves no effect, is tried this often.
+DEFAULT_TRIES = 3
+MOST_REJECTED_PICKS = 3
+# A world that keeps asking is not going to accept the action.
+MOST_ANSWERS = 3
+
+
+class Performer:
+    def __init__(self, chart: Chart, run: Run, errands: Errands) -> None:
+        self._chart = chart
+        self._run = run
+        self._errands = errands
+
+    def attempt(self, action: Action) -> Attempt:
+        first = Attempt(wording=self._run.wordings.get(action.id, 0))
+        return self._run.visit.attempts.setdefault(action.id, first)
+
+    def advise(self, action: Action) -> Advice | None:
+        """The action in its next wording; None if no wording is left that can be filled in."""
+        attempt, present = self.attempt(action), Present(self._run)
+        if any(present.value(n) is None for n in templates.names_within(action.parameters)):
+            return None
+        wordings = [action.do, *action.otherwise]
+        for index in sorted(range(len(wordings)), key=lambda index: index != attempt.wording):
+            text = templates.fill(wordings[index], present.value)
+            if text is not None and text not in attempt.refused:
+                attempt.wording = index
+                named = {name: present.value(name) for name in templates.names(wordings[index])}
+                return Advice(
+                    purpose="action",
+                    text=text,
+                    name=action.do,
+                    node=action.id,
+                    parameters={**named, **templates.resolve(action.parameters, present.value)},
+                    awaiting=action.until,
+                )
+        return None
+
+    def answer(self, advice: Advice, reply: str) -> str | None:
+        """What to say, if the reply asks something back."""
+        world = self._chart.world
+        if advice.answers >= MOST_ANSWERS:
+            return None
+        for question in world.questions:
+            if language.contains(reply, question.asks):
+                return templates.fill(question.answer, Present(self._run).value)
+        options = replies.menu(reply) if world.menus else {}
+        asked = set(language.words(advice.text))
+        return max(
+            options, key=lambda n: len(asked.intersection(language.words(options[n]))), default=None
+        )
+
+    def is_refused(self, advice: Advice, reply: str) -> bool:
+        return replies.refusal(reply, advice.text, self._chart.world.refusals) is not None
+
+    def settle(self, advice: Advice, reply: str, ok: bool | None) -> None:
+        """Takes in the report on an action."""
+        run, action = self._run, self._chart.actions[advice.node]
+        attempt = self.attempt(action)
+        run.surroundings.is_fresh = False
+        if action.irreversible and action.id not in run.spent:
+            run.spent.append(action.id)
+        if ok is None and self.is_refused(advice, reply):
+            attempt.refused.append(advice.text)
+            if action.irreversible or not (self.advise(action) or self._pick_again(action)):
+                self.fail(action, f'"{advice.text}" was refused', reply)
+            return
+        attempt.tries += 1
+        self.read(action.capture, reply)
+        self._hear(action, reply)
+        if ok is False:
+            if self._is_provided_for(action) or not self.may_repeat(action):
+                self.fail(action, f'"{advice.text}" failed', reply)
+            return
+        run.wordings[action.id] = attempt.wording
+        if advice.text == self._chart.world.look:
+            self._errands.atlas.describe(reply)
+        if action.until:
+            attempt.is_unsettled = True
+        elif attempt.tries >= action.times:
+            self.finish(action)
+
+    def read(self, captures: tuple[Capture, ...], text: str) -> None:
+        for capture in captures:
+            if (value := patterns.read(capture, text)) is not None:
+                self._run.values[capture.name] = typed(value)
+
+    def may_repeat(self, action: Action) -> bool:
+        limit = action.limit or max(DEFAULT_TRIES, action.times)
+        return not action.irreversible and self.attempt(action).tries < limit
+
+    def finish(self, action: Action) -> None:
+        if action.id not in self._run.done:
+            self._run.done.append(action.id)
+        self._run.visit.attempts.pop(action.id, None)
+
+    def fail(self, action: Action, why: str, reply: str = "") -> None:
+        if action.optional and not self._is_provided_for(action):
+            self.finish(action)
+            return
+        self._run.visit.attempts.pop(action.id, None)
+        if action in self._chart.states[self._run.visit.state].actions():
+            self._run.visit.failure = why
+            if reply:
+                self._run.visit.replies[action.id] = reply
+
+    def _hear(self, action: Action, reply: str) -> None:
+        self._run.visit.replies[action.id] = reply
+        self._run.visit.first_replies.setdefault(action.id, reply)
+
+    def _is_provided_for(self, action: Action) -> bool:
+        """Whether the state's exits say what to do when this action fails."""
+        state = self._chart.states[self._run.visit.state]
+        parts = (part for way in state.exits if way.when for part in way.when.walk())
+        return action.limit is None and any(part.failed for part in parts)
+
+    def _pick_again(self, action: Action) -> bool:
+        run, attempt = self._run, self.attempt(action)
+        own = [name for name, node in run.surroundings.picked.items() if node == action.id]
+        if not own or len(attempt.rejected) >= MOST_REJECTED_PICKS:
+            return False
+        for name in own:
+            attempt.rejected.append(str(run.values.pop(name)).lower())
+            del run.surroundings.picked[name]
+        attempt.is_prepared, attempt.wording = False, 0
+        return True
+
+
+def typed(value: Any) -> Any:
+    """A text that spells a number as that number, unless that would change how it is written."""
+    number = language.number(value) if isinstance(value, str) else None
+    if number is None:
+        return value
+    plain = int(value) if value.strip().lstrip("-").isdigit() else number
+    return plain if str(plain) == value else value

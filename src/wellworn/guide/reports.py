@@ -1,0 +1,45 @@
+"""Matches what the executor says that it did with what the graph knows."""
+
+from wellworn.guide.chart import Chart
+from wellworn.guide.present import Present
+from wellworn.guide.run import Advice, Run
+from wellworn.model.graph import Action, language, patterns, templates
+
+# Below this share of common words, a report is of some other action.
+SAME_ACTION = 0.75
+
+
+def recognize(chart: Chart, run: Run, text: str) -> Advice:
+    """The report as the advice that would have asked for it."""
+    said = language.words(text)
+    if run.advice and said == language.words(run.advice.answer or run.advice.text):
+        return run.advice
+    if action := _action(chart, run, text):
+        return Advice(purpose="action", text=text, node=action.id, since=run.time)
+    if said and said == language.words(chart.world.look):
+        return Advice(purpose="look", text=text)
+    if travel := chart.world.travel:
+        way = patterns.bind(travel.move, text).get("way", "").lower()
+        is_known = way in travel.ways or way in run.surroundings.links.get(
+            run.surroundings.place, {}
+        )
+        if is_known and said == language.words(templates.sketch(travel.move, {"way": way}.get)):
+            return Advice(purpose="move", text=text, subject=way)
+    return Advice(purpose="other", text=text)
+
+
+def _action(chart: Chart, run: Run, text: str) -> Action | None:
+    """The likest action that is still to do; of equals, the first from the present state on."""
+    lookup, said = Present(run).value, language.content(text)
+    start = chart.position[run.visit.state]
+    best, best_likeness = None, 0.0
+    for index, state in enumerate([*chart.order[start:], *chart.order[:start]]):
+        for action in state.actions():
+            texts = (templates.sketch(way, lookup) for way in (action.do, *action.otherwise))
+            likeness = max(language.likeness(said, language.content(own)) for own in texts)
+            is_behind = index >= len(chart.order) - start or action.id in run.done
+            if likeness > best_likeness or (
+                likeness == best_likeness and best and best.id in run.done and not is_behind
+            ):
+                best, best_likeness = action, likeness
+    return best if best_likeness >= SAME_ACTION else None

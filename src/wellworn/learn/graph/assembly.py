@@ -1,0 +1,119 @@
+"""Assembles the plan into milestones of states."""
+
+from itertools import groupby, pairwise
+
+from msgspec.structs import replace
+
+from wellworn.learn.graph.alignment import Column
+from wellworn.learn.graph.branches import Fork, Plan
+from wellworn.learn.graph.conditions import add_conditions
+from wellworn.learn.graph.drafts import Draft
+from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.milestones import boundaries, name_of
+from wellworn.learn.graph.objects import find_objects
+from wellworn.learn.graph.sequence import Requirements
+from wellworn.learn.graph.stages import Stage, stages_of
+from wellworn.learn.graph.wiring import Branches, Wiring
+from wellworn.model.graph import DONE, Graph, Milestone, State, language
+from wellworn.model.graph.plain import Names
+
+
+def assemble(
+    goal: str, plan: Plan, required: Requirements, knowledge: Knowledge
+) -> tuple[Graph, dict[str, Column]]:
+    """The graph, and the column behind each of its actions."""
+    ids = Names(DONE)
+    parts = _parts(plan, knowledge)
+    wiring = Wiring(knowledge, ids)
+    columns = [_columns(part) for part in parts]
+    texts = [
+        " ".join(
+            f"{c.first.key} {' '.join(c.first.step.state if not knowledge.sensors.is_dense else ()).replace('.', ' ')}"
+            for c in own
+        )
+        for own in columns
+    ]
+    starts, firsts = boundaries(texts, sum(map(len, columns))), []
+    for index, part in enumerate(parts):
+        if index in starts and (isinstance(part, Stage) or not index):
+            wiring.cut()
+            firsts.append(len(wiring.drafts))
+        if isinstance(part, Stage):
+            wiring.add(part, is_last=index == len(parts) - 1)
+        else:
+            wiring.add_fork(part)
+    drafts = wiring.drafts
+    _add_requirements(drafts, required)
+    add_conditions(drafts, knowledge.sensors)
+    objects, roles = find_objects(drafts, knowledge)
+    states = [draft.frozen(own) for draft, own in zip(drafts, roles, strict=True)]
+    groups = [states[start:end] for start, end in pairwise([*firsts, len(states)])]
+    graph = Graph(
+        goal=goal,
+        parameters=knowledge.parameters,
+        objects=objects,
+        capture=tuple(knowledge.captures),
+        milestones=_milestones(groups, {d.id for d in drafts if d.is_main}, goal, ids),
+        world=knowledge.world,
+    )
+    return graph, {action.id: column for draft in drafts for action, column in draft.actions}
+
+
+def _parts(plan: Plan, knowledge: Knowledge) -> list[Stage | Branches]:
+    parts: list[Stage | Branches] = []
+    for _, run in groupby(plan, key=type):
+        members = list(run)
+        parts += stages_of([part for part in members if isinstance(part, Column)], knowledge)
+        for fork in (part for part in members if isinstance(part, Fork)):
+            for guard in filter(None, (way.guard for way in fork.ways)):
+                knowledge.ledger.use(guard)
+            parts.append([(way.guard, stages_of(way.columns, knowledge)) for way in fork.ways])
+    return parts
+
+
+def _columns(part: Stage | Branches) -> list[Column]:
+    stages = [part] if isinstance(part, Stage) else [stage for _, own in part for stage in own]
+    return [column for stage in stages for column in stage.all_columns()]
+
+
+def _add_requirements(drafts: list[Draft], required: Requirements) -> None:
+    """Steps that every run takes have the order that was inferred; others follow one another."""
+    ids = {column: action.id for draft in drafts for action, column in draft.actions}
+    position = {column: index for index, column in enumerate(ids)}
+    ordered = {column for pair in required for column in pair}
+    before: dict[Column, list[Column]] = {}
+    for first, second in required:
+        if first in ids and second in ids and position[first] < position[second]:
+            before.setdefault(second, []).append(first)
+    for draft in drafts:
+        for index, (action, column) in enumerate(draft.actions):
+            needed = [ids[c] for c in sorted(before.get(column, ()), key=position.__getitem__)]
+            is_tied = column not in ordered and not (draft.is_main and column.moves)
+            if is_tied and index:
+                needed = [draft.actions[index - 1][0].id]
+            draft.actions[index] = (replace(action, requires=tuple(needed)), column)
+
+
+def _milestones(
+    groups: list[list[State]], main: set[str], goal: str, ids: Names
+) -> tuple[Milestone, ...]:
+    found: list[Milestone] = []
+    home: dict[str, str] = {}
+    for states in groups:
+        actions = [action for state in states for action in state.actions()]
+        own = [action for state in states if state.id in main for action in state.actions()]
+        name = name_of(
+            [" ".join([a.do, *map(str, a.parameters.values())]) for a in own or actions], goal
+        )
+        needed = {home[other] for action in actions for other in action.requires if other in home}
+        found.append(
+            Milestone(
+                id=ids.take(f"to-{language.slug(name, 4)}"),
+                name=name,
+                requires=tuple(other.id for other in found if other.id in needed),
+                states=tuple(states),
+                support=max(state.support for state in states),
+            )
+        )
+        home.update({action.id: found[-1].id for action in actions})
+    return tuple(found)

@@ -1,0 +1,185 @@
+"""Decides of each step that only some runs take: is it the rule, a branch, or an accident?"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from wellworn.learn.graph.alignment import Column
+from wellworn.learn.graph.choices import worded
+from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
+from wellworn.learn.graph.tally import share
+from wellworn.learn.graph.traces import Move, Trace, key_of
+from wellworn.model.graph import Condition, language
+
+# People skip steps of a task, so a step is kept even if a little under half of the runs show it.
+USUAL = 0.4
+NEARLY_ALL = 0.9
+SAME_RUNS = 0.7
+# The most that a condition's fit may owe to luck: if it adds a detour, and if one of several ways
+# has to be chosen in any case.
+LUCK_FOR_DETOUR = 0.1
+LUCK_FOR_CHOICE = 0.6
+RECENT_REPLIES = 3
+MOST_WAYS = 6
+
+
+@dataclass(slots=True)
+class Way:
+    columns: list[Column]
+    guard: Condition | None = None
+
+    @property
+    def traces(self) -> set[Trace]:
+        return {
+            t
+            for c in self.columns
+            for t in c.moves
+            if share(t in o.moves for o in self.columns) >= 0.5
+        }
+
+
+@dataclass(slots=True)
+class Fork:
+    ways: list[Way]
+    """The first whose guard holds is taken. Only the last may have none."""
+
+
+Plan = list[Column | Fork]
+
+
+def is_usual(column: Column, count: int) -> bool:
+    return len(column.moves) >= USUAL * count
+
+
+def plan(columns: list[Column], traces: list[Trace], knowledge: Knowledge) -> Plan:
+    result: Plan = []
+    index = 0
+    while index < len(columns):
+        trunk = [part for part in result if isinstance(part, Column)]
+        if len(columns[index].moves) > NEARLY_ALL * len(traces):
+            ways = _variants(columns[index])
+            fork = _fork(ways, trunk, traces, knowledge, LUCK_FOR_DETOUR) if ways else None
+            is_told_apart = fork and len(fork.ways) == len(ways)
+            result.append(fork if fork and is_told_apart else columns[index])
+            index += 1
+            continue
+        ways = _rival_ways(columns, index, len(traces))
+        index += sum(len(way.columns) for way in ways)
+        is_choice = len(ways) > 1 and sum(len(way.traces) for way in ways) >= 0.7 * len(traces)
+        luck = LUCK_FOR_CHOICE if is_choice else LUCK_FOR_DETOUR
+        if fork := _fork(ways, trunk, traces, knowledge, luck):
+            result.append(fork)
+        elif is_choice and knowledge.world:
+            result += max(ways, key=lambda way: len(way.traces)).columns
+        else:
+            count = len(traces)
+            result += [c for way in ways for c in way.columns if _is_kept(c, count, knowledge)]
+    return result
+
+
+def _is_kept(column: Column, count: int, knowledge: Knowledge) -> bool:
+    if knowledge.world:
+        return len(column.moves) >= count / 2
+    if is_usual(column, count):
+        return True
+    # A run in which the step's work was already done does not speak against the step.
+    effect = len(column.moves) > 1 and knowledge.sensors.effect(column.members, is_gradual=True)
+    others = [trace for trace in knowledge.traces if trace not in column.moves]
+    return (
+        bool(effect)
+        and share(effect and effect.evaluate(Moment(t.episode.start.state)) for t in others) >= 0.8
+    )
+
+
+def _rival_ways(columns: list[Column], start: int, count: int) -> list[Way]:
+    """The stretches from here on that different runs take in place of one another."""
+    ways: list[Way] = []
+    for column in columns[start:]:
+        if len(column.moves) > NEARLY_ALL * count:
+            break
+        own = [way for way in ways if _overlap(way.columns[0], column) >= SAME_RUNS]
+        if own:
+            own[0].columns.append(column)
+        elif all(way.columns[0].moves.keys().isdisjoint(column.moves) for way in ways):
+            ways.append(Way([column]))
+        else:
+            break
+    return ways
+
+
+def _overlap(one: Column, other: Column) -> float:
+    return len(one.moves.keys() & other.moves.keys()) / len(one.moves.keys() | other.moves.keys())
+
+
+def _variants(column: Column) -> list[Way]:
+    """The column split by its wordings, if these may be different actions."""
+    groups: dict[str, Column] = defaultdict(Column)
+    for move in column.members:
+        groups[key_of(worded(move))].add(move)
+    words = [set(language.content(key)) for key in groups]
+    are_distinct = all(a is b or not a <= b for a in words for b in words)
+    return (
+        [Way([part]) for part in groups.values()]
+        if 1 < len(groups) <= MOST_WAYS and are_distinct
+        else []
+    )
+
+
+def _fork(
+    ways: list[Way], trunk: list[Column], traces: list[Trace], knowledge: Knowledge, luck: float
+) -> Fork | None:
+    ways = sorted(ways, key=lambda way: len(way.traces))
+    is_exhaustive = len(ways) > 1 and sum(len(way.traces) for way in ways) >= 0.7 * len(traces)
+    if not is_exhaustive and not any(1 < len(way.traces) < len(traces) - 1 for way in ways):
+        return None
+    clues, moments = _evidence(ways, trunk, traces, knowledge)
+    guarded, left = [], set().union(*(w.traces for w in ways)) if is_exhaustive else set(traces)
+    for way in ways[:-1] if is_exhaustive else ways:
+        own = way.traces
+        yes, no = ([moments[t] for t in traces if t in side] for side in (own, left - own))
+        finding: Finding | None = separate(yes, no, clues) if yes and no else None
+        if finding and finding.chance <= luck:
+            guarded.append(Way(way.columns, finding.condition))
+            left -= own
+    if not guarded:
+        return None
+    return Fork([*guarded, ways[-1]] if is_exhaustive else guarded)
+
+
+def _evidence(
+    ways: list[Way], trunk: list[Column], traces: list[Trace], knowledge: Knowledge
+) -> tuple[Clues, dict[Trace, Moment]]:
+    """What each run had seen by the time that it came to the fork."""
+    ledger = knowledge.ledger
+    measures = [source for column in trunk for source in ledger.measures(column)]
+    replies = [
+        source for column in trunk[::-1][:RECENT_REPLIES] for source in ledger.replies(column)
+    ]
+    moments = {}
+    for trace in traces:
+        values = {**_readings(trace, ways, trunk), **trace.values}
+        for source in (*measures, *replies):
+            move: Move | None = source.column.moves.get(trace)
+            values[source.capture.name] = source.value(move.last) if move else None
+        moments[trace] = Moment(values)
+    for capture in knowledge.captures:
+        for trace, moment in moments.items():
+            used = (c.moves[trace].known.get(capture.name) for c in trunk[::-1] if trace in c.moves)
+            moment.values[capture.name] = next(filter(None, used), None)
+    clues = Clues(
+        parameters=[*knowledge.parameters, *(capture.name for capture in knowledge.captures)],
+        measures=[source.capture.name for source in measures],
+        readings=knowledge.sensors.steady(),
+        replies=[source.capture.name for source in replies],
+    )
+    return clues, moments
+
+
+def _readings(trace: Trace, ways: list[Way], trunk: list[Column]) -> dict[str, object]:
+    own = [c.moves[trace] for way in ways for c in way.columns if trace in c.moves]
+    if own:
+        return own[0].before
+    last = next((c.moves[trace] for c in reversed(trunk) if trace in c.moves), None)
+    return last.last.after if last else trace.episode.start.state

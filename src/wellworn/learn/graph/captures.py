@@ -1,0 +1,164 @@
+"""Finds values that actions take from what was just said: "The code is 4711", "type 4711"."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from wellworn.learn.graph.tally import once_each, share
+from wellworn.learn.graph.traces import Move, Trace
+from wellworn.model.graph import Capture, language, patterns
+from wellworn.model.graph.plain import Names
+
+MOST_TRACES = 20
+MOST_PATTERNS = 40
+LONGEST_TEXT = 4000
+CONTEXT_WORDS = 3
+# Nearly every value that a true pattern finds is then used.
+USED = 0.8
+COMMON = 0.6
+
+
+def heard(trace: Trace) -> Iterator[tuple[int, str, str]]:
+    """Each observation of a run, with the number and the words of the step that brought it."""
+    yield 0, "", trace.episode.start.observation[:LONGEST_TEXT]
+    for number, step in enumerate(trace.episode.steps, 1):
+        if step.observation:
+            own = " ".join([step.action, *map(str, step.input.values())])
+            yield number, own, step.observation[:LONGEST_TEXT]
+
+
+def learn_captures(traces: list[Trace], names: Names) -> list[Capture]:
+    sample = traces[:MOST_TRACES]
+    counts = once_each(_candidates(trace) for trace in sample)
+    found: list[tuple[int, Capture, set[tuple[Trace, str]]]] = []
+    for (pattern, many), count in counts.most_common(MOST_PATTERNS):
+        capture = Capture(name="", patterns=(pattern,), many=many)
+        if count >= max(2, len(sample) / 4) and (explained := _explained(capture, sample)):
+            found.append((sum(len(value) for _, value in explained), capture, explained))
+    captures: list[Capture] = []
+    covered: set[tuple[Trace, str]] = set()
+    for _, capture, explained in sorted(found, key=lambda entry: -entry[0]):
+        words = {(trace, word) for trace, value in explained for word in language.words(value)}
+        if len(words - covered) > len(words) / 2:
+            covered |= words
+            name = names.take(name_for(capture.patterns[0], many=capture.many))
+            captures.append(Capture(name=name, patterns=capture.patterns, many=capture.many))
+    return captures
+
+
+def name_for(pattern: str, *, many: bool = False) -> str:
+    left, _, right = pattern.partition("{}")
+    words = [w for w in [*language.words(left)[::-1], *language.words(right)] if w.isidentifier()]
+    word = next((word for word in words if language.content(word)), "value")
+    return f"{word}_items" if many else word
+
+
+def _candidates(trace: Trace) -> list[tuple[str, bool]]:
+    """The words around each phrase that an action repeats from an observation."""
+    found: list[tuple[str, bool]] = []
+    said = {word for value in trace.values.values() for word in language.words(str(value))}
+    texts = list(heard(trace))
+    for move in trace.moves:
+        words = language.words(move.line)
+        fresh = {word for word in words if language.content(word)} - said
+        for number, own, text in texts:
+            if number >= move.number or not fresh:
+                break
+            if news := fresh.intersection(language.words(text)).difference(language.words(own)):
+                found += _contexts(text, words, news)
+        said.update(words[1:])
+    return found
+
+
+def _contexts(text: str, action: list[str], news: set[str]) -> Iterator[tuple[str, bool]]:
+    for sentence in language.sentences(text):
+        words = language.words(sentence)
+        if news.isdisjoint(words):
+            continue
+        for start, _, size in SequenceMatcher(
+            None, words, action, autojunk=False
+        ).get_matching_blocks():
+            # The words that begin a phrase may be part of the frame: "take the {}".
+            for first in range(start, start + size):
+                if words[first] in news and first:
+                    for width in {min(first, CONTEXT_WORDS), min(first, 2), 1}:
+                        left = " ".join(words[first - width : first])
+                        if width == 1 and not language.content(left):
+                            continue
+                        yield f"{left} {{}}", False
+                        yield f"{left} {{}}", True
+                        for end in {first + 1, start + size} - {len(words)}:
+                            yield f"{left} {{}} {words[end]}", False
+
+
+def _explained(capture: Capture, traces: list[Trace]) -> set[tuple[Trace, str]]:
+    """The values that the capture accounts for; none unless it is a reliable source."""
+    uses = [use for trace in traces for use in _uses(capture, trace)]
+    is_list = any(len(use.items) > 1 for use in uses)
+    if share(use.is_used for use in uses) < USED or capture.many != is_list:
+        return set()
+    told: dict[Trace, list[str]] = defaultdict(list)
+    for use in uses:
+        told[use.trace] += use.items
+    if len(told) < USED * len(traces) or len({*map(tuple, told.values())}) < 2:
+        return set()
+    # A word that every run uses sooner or later is used whether or not it was said.
+    is_common = share(
+        any(language.contains(move.line, use.items[0]) for move in other.moves)
+        for use in uses[:MOST_TRACES]
+        for other in traces
+        if other is not use.trace
+    )
+    if is_common > COMMON and not capture.many and share(use.is_prompt for use in uses) < USED:
+        return set()
+    return {(use.trace, item) for use in uses if use.is_used for item in use.items}
+
+
+class _Use(NamedTuple):
+    trace: Trace
+    items: list[str]
+    is_used: bool
+    is_prompt: bool
+    """The very next move uses it."""
+
+
+def _uses(capture: Capture, trace: Trace) -> Iterator[_Use]:
+    """What became of each value that the capture would take in this run."""
+    end = len(trace.episode.steps)
+    for (number, items), (until, _) in pairwise([*_readings(capture, trace), (end, [])]):
+        later = [move for move in trace.moves if number < move.number <= until]
+        used = share(any(language.contains(move.line, item) for move in later) for item in items)
+        is_prompt = bool(later and items) and language.contains(later[0].line, items[0])
+        if number < end:
+            yield _Use(trace, items or [""], used > 0.5, is_prompt)
+
+
+def _readings(capture: Capture, trace: Trace) -> list[tuple[int, list[str]]]:
+    """When the capture takes a new value. One that is no news, or not the only one, is empty."""
+    found: list[tuple[int, list[str]]] = []
+    stated = {str(value).lower() for value in trace.values.values()}
+    for number, own, text in heard(trace):
+        values = set(patterns.matches(capture.patterns[0], text.lower(), many=capture.many))
+        if len(values) == 1:
+            value = values.pop()
+            items = patterns.items(value) if capture.many else [value]
+            is_known = value in stated or all(language.contains(own, item) for item in items)
+            if not (found and found[-1][1] == items):
+                found.append((number, [] if is_known else items))
+        elif values:
+            found.append((number, []))
+    return found
+
+
+def values_before(
+    move: Move, captures: list[Capture], known: dict[str, object], since: int
+) -> None:
+    """Brings `known` up to date with the observations from step `since` up to the move."""
+    episode = move.trace.episode
+    for number in range(since, move.number):
+        text = episode.steps[number - 1].observation if number else episode.start.observation
+        for capture in captures:
+            if (value := patterns.read(capture, text[:LONGEST_TEXT])) is not None:
+                known[capture.name] = value

@@ -1,0 +1,116 @@
+"""The passes of the compiler, in order."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from wellworn.errors import InputError
+from wellworn.learn.graph import branches, habits, sequence, setbacks
+from wellworn.learn.graph.abstraction import abstract, item_name
+from wellworn.learn.graph.alignment import Column, align
+from wellworn.learn.graph.assembly import assemble
+from wellworn.learn.graph.captures import learn_captures
+from wellworn.learn.graph.choices import name_choices
+from wellworn.learn.graph.goals import learn_goal
+from wellworn.learn.graph.incidental import drop_incidental
+from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.ledger import Ledger
+from wellworn.learn.graph.loops import fold
+from wellworn.learn.graph.provenance import record
+from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.tally import commonest
+from wellworn.learn.graph.traces import Trace, trace_all
+from wellworn.model.episode import Episode
+from wellworn.model.graph import Graph, templates
+from wellworn.model.graph.plain import Names
+from wellworn.model.graph.world import HERE
+
+MOST_STEPS = 2000
+"""In one demonstration. Lining two up takes time in the square of their length."""
+
+
+def compile_graph(episodes: Iterable[Episode]) -> Graph:
+    """The graph of the task that the episodes demonstrate. Those that failed are left out."""
+    everything = trace_all(_checked(episodes))
+    traces = _usable(everything)
+    names = Names(HERE, "way", "thing", joiner="_")
+    world = habits.learn_world(traces) if habits.is_driven_by_commands(traces) else None
+    if world is None:
+        setbacks.notice_trouble(traces)
+        drop_incidental(traces)
+    traces = _usable(traces)
+    goal = learn_goal(traces, names, names_vary=bool(world and (world.look or world.travel)))
+    captures = learn_captures(traces, names)
+    knowledge = Knowledge(traces, goal.parameters, captures, world, Sensors(traces), Ledger(names))
+    for of in knowledge.lists:
+        names.take(item_name(of))
+    abstract(traces, captures, world)
+    setbacks.cut_setbacks(traces)
+    is_loose = world is not None or any(move.step.input for move in traces[0].moves)
+    columns = align([fold(trace.moves, knowledge.lists) for trace in traces], is_loose=is_loose)
+    name_choices(columns, names)
+    plan, required = _plan(columns, knowledge)
+    graph, sources = assemble(goal.text, plan, required, knowledge)
+    return replace(_without_idle_parameters(graph, traces), provenance=record(everything, sources))
+
+
+def _checked(episodes: Iterable[Episode]) -> list[Episode]:
+    if isinstance(episodes, str | bytes) or not isinstance(episodes, Iterable):
+        raise InputError("compile_graph takes episodes, such as read_episodes returns")
+    found = list(episodes)
+    for number, episode in enumerate(found, 1):
+        if not isinstance(episode, Episode):
+            raise InputError(
+                f"demonstration {number} is a {type(episode).__name__}, not an Episode"
+            )
+        if len(episode.steps) > MOST_STEPS:
+            size = len(episode.steps)
+            raise InputError(f"demonstration {number} has {size} steps; the most is {MOST_STEPS}")
+    if not found:
+        raise InputError("there are no demonstrations to compile")
+    return found
+
+
+def _usable(traces: list[Trace]) -> list[Trace]:
+    for trace in traces:
+        if trace.episode.outcome == "failure":
+            trace.drop(trace.moves, "the demonstration failed")
+    if usable := [trace for trace in traces if trace.moves]:
+        return usable
+    raise InputError(
+        "no demonstration shows how the task is done: each failed, or has no real step"
+    )
+
+
+def _plan(
+    columns: list[Column], knowledge: Knowledge
+) -> tuple[branches.Plan, sequence.Requirements]:
+    traces = knowledge.traces
+    columns = [
+        c for c in columns if not all(m.failed and not m.setback for m in c.members)
+    ] or columns
+    usual = [column for column in columns if branches.is_usual(column, len(traces))]
+    required = sequence.requirements(usual)
+    if knowledge.world is None:
+        columns = sequence.usual_order(
+            [c for c in columns if c in usual or len(c.moves) > 1], required
+        )
+    plan = branches.plan(columns, traces, knowledge)
+    if not plan:
+        raise InputError("the demonstrations have no steps in common: are they of one task?")
+    trunk = [part for part in plan if isinstance(part, Column)]
+    return plan, required if set(trunk) == set(usual) else sequence.requirements(trunk)
+
+
+def _without_idle_parameters(graph: Graph, traces: list[Trace]) -> Graph:
+    """Goals that differ only in wording that nothing depends on are one goal."""
+    actions = [
+        [a.do, a.otherwise, a.parameters, a.place, [c.kind for c in a.choose]]
+        for a in graph.actions()
+    ]
+    used = {*templates.names_within(actions), *(n for c in graph.conditions() for n in c.names())}
+    used.update(g.for_each.of for state in graph.states() for g in state.groups if g.for_each)
+    if used.isdisjoint(graph.parameters):
+        goal, _ = commonest(trace.episode.goal for trace in traces)
+        return replace(graph, goal=templates.literal(goal), parameters={})
+    return graph

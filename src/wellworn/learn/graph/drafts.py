@@ -1,0 +1,55 @@
+"""States while they are being wired together, before they are frozen into a graph."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from msgspec.structs import replace
+
+from wellworn.learn.graph.alignment import Column
+from wellworn.model.graph import DONE, Action, ActionGroup, Condition, Exit, ForEach, State
+
+
+@dataclass(slots=True, eq=False)
+class Link:
+    exit: Exit
+    target: Draft | None = None
+    """None while it leads to whatever comes next, which in the end is "done"."""
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    id: str
+    name: str
+    actions: list[tuple[Action, Column]] = field(default_factory=list)
+    for_each: ForEach | None = None
+    links: list[Link] = field(default_factory=list)
+    effects: list[Condition] = field(default_factory=list)
+    """What readings show once it is over."""
+    conditions: tuple[Condition, ...] = ()
+    recognizable: bool = True
+    is_main: bool = True
+    """Every run passes through it."""
+
+    def link(self, way: Exit, target: Draft | None = None) -> Link:
+        self.links.append(Link(way, target))
+        return self.links[-1]
+
+    def frozen(self, objects: tuple[str, ...]) -> State:
+        actions = tuple(action for action, _ in self.actions)
+        return State(
+            id=self.id,
+            name=self.name,
+            objects=objects,
+            conditions=self.conditions,
+            recognizable=self.recognizable,
+            groups=(ActionGroup(for_each=self.for_each, actions=actions),) if actions else (),
+            exits=tuple(map(_exit, self.links)),
+            support=max((action.support for action in actions), default=0),
+        )
+
+
+def _exit(link: Link) -> Exit:
+    if link.exit.kind == "abort":
+        return link.exit
+    return replace(link.exit, to=link.target.id if link.target else DONE)

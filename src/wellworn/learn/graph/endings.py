@@ -1,0 +1,128 @@
+"""Finds what ends a loop: the thing that is so in its last round, and in none before."""
+
+from dataclasses import dataclass
+
+from wellworn.learn.graph.alignment import Column
+from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.separating import (
+    Clues,
+    Moment,
+    comparisons,
+    opposite,
+    phrases,
+    thresholds,
+)
+from wellworn.learn.graph.tally import once_each, share
+from wellworn.learn.graph.traces import Move
+from wellworn.model.graph import Condition, language
+
+MOST_RUNS = 20
+MOST_PHRASES = 60
+# Of the runs, this share must stop just when the condition comes true. Others may give up first.
+ON_TIME = 0.5
+# Hardly any may go on after it has come true.
+TOO_EARLY = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    condition: Condition
+    needs_look: bool = False
+    is_sure: bool = True
+    """No run left the loop without it."""
+
+
+def find_ending(body: list[Column], knowledge: Knowledge) -> Ending | None:
+    for column in reversed(body):
+        effect = knowledge.sensors.effect(column.members, is_gradual=True)
+        earlier = [
+            Moment(r.last.after if r.laps == [] else r.after)
+            for m in body[-1].members
+            for r in m.rounds[:-1]
+        ]
+        if effect and share(effect.evaluate(moment) for moment in earlier) <= 0.3:
+            return Ending(effect)
+    counts = [len(move.rounds) for move in body[0].members]
+    if len(counts) > 2 and len(set(counts)) == 1:
+        return None  # it was counted, not watched
+    rounds = [r for move in body[-1].members for r in move.rounds]
+    is_watched = (
+        share(r.view or (len(body) > 1 and r.repeats and r.repeats[-1].view) for r in rounds) > 0.7
+    )
+    for needs_look in (False, True)[: 1 + is_watched]:
+        runs = [_rounds(move, body, knowledge, needs_look) for move in body[0].members[:MOST_RUNS]]
+        scored = [(_score(c, runs), c) for c in _candidates(runs, body, knowledge)]
+        (on_time, _), best = max(scored, key=lambda entry: entry[0], default=((0.0, 0), None))
+        if best and on_time >= ON_TIME:
+            knowledge.ledger.use(best)
+            return Ending(best, needs_look, is_sure=on_time == 1)
+        if not any(
+            move.view for column in body for first in column.members for move in first.everything()
+        ):
+            break
+    return None
+
+
+def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bool) -> list[Moment]:
+    moves = {column: column.moves[first.trace] for column in body if first.trace in column.moves}
+    moments: list[Moment] = []
+    for index in range(len(first.rounds)):
+        now = {c: move.rounds[index] for c, move in moves.items() if index < len(move.rounds)}
+        values = {**first.trace.values}
+        for column, move in now.items():
+            values.update(
+                {s.capture.name: s.value(move) for s in knowledge.ledger.measures(column)}
+            )
+        views = [
+            other.view
+            for move in now.values()
+            for other in (move, *move.repeats)
+            if len(body) > 1 or other is move
+        ]
+        text = "\n".join([*(move.reply for move in now.values()), *(views if with_view else ())])
+        changed = any(
+            language.wording(m.reply) != language.wording(moves[c].reply) for c, m in now.items()
+        )
+        moments.append(Moment(values, text.strip(), changed))
+    return moments
+
+
+def _candidates(
+    runs: list[list[Moment]], body: list[Column], knowledge: Knowledge
+) -> list[Condition]:
+    """Of two that fit as well, the earlier one is taken."""
+    last = [run[-1] for run in runs]
+    earlier = [run[-2] for run in runs if len(run) > 1]
+    measures = [s.capture.name for column in body for s in knowledge.ledger.measures(column)]
+    found = list(comparisons(Clues(list(knowledge.parameters), measures, [], []), last))
+    for moments, is_positive in ((last, True), (earlier, False)):
+        counts = once_each(
+            [
+                *phrases(m.observation, m, of_values=False),
+                *phrases(m.observation, m, of_values=True),
+            ]
+            for m in moments
+        )
+        longest = sorted(
+            counts, key=lambda phrase: (-counts[phrase], -len(language.content(phrase)))
+        )
+        others = earlier if is_positive else last
+        telling = [
+            p for p in longest if share(Condition(mentions=p).evaluate(m) for m in others) < 0.5
+        ]
+        mentions = [Condition(mentions=phrase) for phrase in telling[:MOST_PHRASES]]
+        found += mentions if is_positive else map(opposite, mentions)
+    return [*found, Condition(changed=True), *thresholds(last, earlier, measures)]
+
+
+def _score(condition: Condition, runs: list[list[Moment]]) -> tuple[float, int]:
+    """The share of the runs that stop just as the condition comes true."""
+    firsts = [next((n for n, m in enumerate(run) if condition.evaluate(m)), None) for run in runs]
+    early = [
+        first is not None and first < len(run) - 1 for first, run in zip(firsts, runs, strict=True)
+    ]
+    on_time = [first == len(run) - 1 for first, run in zip(firsts, runs, strict=True)]
+    repeated = [hit for hit, run in zip(on_time, runs, strict=True) if len(run) > 1]
+    if share(early) > TOO_EARLY or not any(repeated):
+        return 0.0, 0
+    return share(repeated), -sum(early)

@@ -1,0 +1,24 @@
+"""What has been learned of the demonstrations as a whole, for the passes that build the graph."""
+
+from dataclasses import dataclass
+
+from wellworn.learn.graph.ledger import Ledger
+from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.traces import Trace
+from wellworn.model.graph import Capture, Parameter, World
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    traces: list[Trace]
+    parameters: dict[str, Parameter]
+    captures: list[Capture]
+    world: World | None
+    """None unless the world is driven by commands."""
+    sensors: Sensors
+    ledger: Ledger
+
+    @property
+    def lists(self) -> list[str]:
+        stated = [name for name, parameter in self.parameters.items() if parameter.type == "list"]
+        return stated + [capture.name for capture in self.captures if capture.many]

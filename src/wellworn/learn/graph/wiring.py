@@ -1,0 +1,224 @@
+"""Builds states from stages, and joins them with exits."""
+
+from statistics import median
+
+from msgspec.structs import replace
+
+from wellworn.learn.graph.abstraction import item_name
+from wellworn.learn.graph.alignment import Column
+from wellworn.learn.graph.drafts import Draft, Link
+from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.milestones import headline
+from wellworn.learn.graph.sensors import rounded
+from wellworn.learn.graph.stages import SPARE_TRIES, Stage, Trouble
+from wellworn.learn.graph.tally import commonest, quantile
+from wellworn.learn.graph.wording import Writer
+from wellworn.model.graph import Action, Condition, Exit, ForEach, language
+from wellworn.model.graph.plain import Names
+
+Branches = list[tuple[Condition | None, list[Stage]]]
+
+# A world can be several times slower than any that was demonstrated, and the task still possible.
+PATIENCE = 10
+FEWEST_ROUNDS = 50
+# Without a condition to wait for, patience only wastes steps.
+BLIND_PATIENCE = 2
+
+
+class Wiring:
+    """Lays states down in order. `_open` holds the exits that lead to whatever comes next."""
+
+    def __init__(self, knowledge: Knowledge, ids: Names) -> None:
+        self._knowledge = knowledge
+        self._ids = ids
+        self._writer = Writer(knowledge, ids)
+        self._open: list[Link] = []
+        self._plain: Draft | None = None
+        self._alternative: Draft | None = None
+        self._depth = 0
+        self.drafts: list[Draft] = []
+
+    def cut(self) -> None:
+        """The next action begins a new state."""
+        self._plain = None
+
+    def add(self, stage: Stage, *, is_last: bool = False) -> None:
+        alternative, self._alternative = self._alternative, None
+        if stage.trouble:
+            self._add_attempt(stage, stage.trouble)
+        elif stage.each:
+            draft = self._begin(self._actions(stage.columns))
+            draft.for_each = ForEach(name=item_name(stage.each), of=stage.each)
+            self._open = [draft.link(Exit())]
+        elif stage.ending or (
+            stage.rounds and (len(stage.columns) > 1 or (is_last and self._knowledge.world))
+        ):
+            self._add_loop(stage, alternative, is_last)
+        else:
+            self._add_step(stage.columns[0])
+
+    def add_fork(self, branches: Branches) -> None:
+        if (
+            len(self._open) == 1
+            and self._open[0].exit.when is None
+            and self._open[0] in self.drafts[-1].links
+            and len(self.drafts[-1].links) == 1
+        ):
+            decider = self.drafts[-1]
+            decider.links.clear()
+        else:
+            decider = self._begin([], "Choose the way")
+        ends: list[Link] = []
+        for guard, stages in branches:
+            ends += self._add_side(decider.link(Exit(when=guard)), stages)
+        if branches[-1][0] is not None:
+            ends.append(decider.link(Exit()))
+        self._open = ends
+
+    def _add_side(self, entry: Link, stages: list[Stage]) -> list[Link]:
+        """Lays down stages that only some runs pass through, and returns their loose ends."""
+        self._open, self._depth = [entry], self._depth + 1
+        self.cut()
+        for stage in stages:
+            self.add(stage)
+        self.cut()
+        self._depth -= 1
+        return self._open
+
+    def _begin(self, actions: list[tuple[Action, Column]], name: str = "") -> Draft:
+        name = name or headline(
+            " ".join([actions[0][0].do, *map(str, actions[0][0].parameters.values())])
+        )
+        draft = Draft(
+            self._ids.take(f"at-{language.slug(name, 4)}"), name, actions, is_main=not self._depth
+        )
+        for link in self._open:
+            link.target = draft
+        self._open, self._plain = [], None
+        self.drafts.append(draft)
+        return draft
+
+    def _actions(
+        self, columns: list[Column], *, is_loop: bool = False
+    ) -> list[tuple[Action, Column]]:
+        found = []
+        for column in columns:
+            action = self._writer.action(column)
+            if not (is_loop and len(columns) == 1):
+                action = replace(action, times=self._times(column))
+            found.append((action, column))
+            if self._knowledge.ledger.used(column, is_view=True):
+                found.append((self._writer.look(column), Column()))
+        return found
+
+    def _times(self, column: Column) -> int:
+        counts = [len(move.repeats) + 1 for move in column.members]
+        usual, agreement = commonest(counts)
+        if agreement >= 0.5 or not self._knowledge.world:
+            return usual if agreement >= 0.5 else int(median(counts))
+        return int(quantile(counts, 0.75))
+
+    def _with_effect(self, action: Action, column: Column) -> Action:
+        moves = [
+            m for m in column.members if not m.failed or (m.setback and m.setback.kind != "switch")
+        ]
+        effect = self._knowledge.sensors.effect(moves, is_gradual=False) if moves else None
+        if effect is None:
+            return action
+        is_gradual = bool(effect.tolerance) or self._knowledge.sensors.is_wait(column.first)
+        limit = FEWEST_ROUNDS if is_gradual else None
+        return replace(
+            action,
+            until=effect,
+            times=1,
+            limit=limit,
+            timeout=_timeout([column]) if is_gradual else None,
+        )
+
+    def _add_step(self, column: Column) -> None:
+        (action, _), *look = self._actions([column])
+        action = self._with_effect(action, column)
+        if self._plain and not action.until:
+            self._plain.actions += [(action, column), *look]
+            return
+        draft = self._begin([(action, column), *look])
+        self._open = [draft.link(Exit())]
+        if action.until:
+            draft.effects = list(action.until.all_of or [action.until])
+        else:
+            self._plain = draft
+
+    def _add_loop(self, stage: Stage, alternative: Draft | None, is_last: bool) -> None:
+        ending, most = stage.ending, max(stage.rounds)
+        actions = self._actions(stage.columns, is_loop=True)
+        if ending and ending.needs_look:
+            actions.append((self._writer.look(Column()), Column()))
+        timeout = _timeout(stage.columns) if ending else None
+        draft = self._begin([(replace(a, timeout=timeout), column) for a, column in actions])
+        ends = [draft.link(Exit(when=ending.condition))] if ending else []
+        if ending and ending.is_sure:
+            limit = max(PATIENCE * most, FEWEST_ROUNDS)
+        elif self._knowledge.world and (ending or is_last):
+            limit = BLIND_PATIENCE * most
+        else:
+            limit = int(median(stage.rounds)) - 1
+        if limit:
+            draft.link(Exit(kind="retry", limit=limit, timeout=timeout), draft)
+        if alternative and (ending or is_last):
+            draft.link(
+                Exit(kind="switch", limit=1, note="The wait is getting nowhere."), alternative
+            )
+        if not (ending and ending.is_sure):
+            ends.append(draft.link(Exit()))
+        if ending and set(ending.condition.names()) & set(self._knowledge.sensors.channels):
+            draft.effects = list(ending.condition.all_of or [ending.condition])
+        self._open = ends
+
+    def _add_attempt(self, stage: Stage, trouble: Trouble) -> None:
+        *lead, (last, column) = self._actions(stage.columns)
+        effect = (
+            self._with_effect(last, column).until if not lead and not trouble.alternative else None
+        )
+        draft = self._begin([*lead, (replace(last, until=effect, optional=False), column)])
+        draft.effects = list(effect.all_of or [effect]) if effect else []
+        sign, ends = trouble.sign, []
+        if trouble.retries and trouble.recovery:
+            entry = draft.link(Exit(kind="recover", when=sign, limit=trouble.retries))
+            for link in self._add_side(entry, trouble.recovery):
+                link.target = draft
+                link.exit = link.exit if link.exit.when else Exit(kind="retry")
+        elif trouble.retries:
+            draft.link(Exit(kind="retry", when=sign, limit=trouble.retries), draft)
+        if trouble.alternative:
+            entry = draft.link(Exit(kind="switch", when=sign))
+            ends = self._add_alternative(entry, trouble)
+            self._alternative = entry.target
+        else:
+            draft.link(Exit(kind="abort", when=sign, note="The retries are used up."))
+        self._open = [draft.link(Exit()), *ends]
+
+    def _add_alternative(self, entry: Link, trouble: Trouble) -> list[Link]:
+        """The other strategy. Its last step shows whether it worked, so that is a state of its own."""
+        *work, check = trouble.alternative
+        if self._knowledge.world or check.rounds:
+            return self._add_side(entry, trouble.alternative)
+        self._open = self._add_side(entry, work)
+        draft = self._begin(self._actions(check.columns))
+        draft.is_main = False
+        draft.link(Exit(kind="retry", when=trouble.sign, limit=SPARE_TRIES), entry.target)
+        draft.link(Exit(kind="abort", when=trouble.sign, note="Neither method works."))
+        return [draft.link(Exit())]
+
+
+def _timeout(columns: list[Column]) -> float | None:
+    """How long a wait may take, if the demonstrations were timed."""
+    totals = [
+        sum(
+            other.duration or 0
+            for column in columns
+            if trace in column.moves
+            for other in column.moves[trace].everything()
+        )
+        for trace in columns[0].moves
+    ]
+    return rounded(PATIENCE * max(totals)) if max(totals) > 0 else None
