@@ -42,6 +42,21 @@ def test_a_pinned_procedure_is_always_offered(memory):
     assert "Be brief and kind." in memory.recall("rotate this photo").text
 
 
+def test_a_clearly_worse_version_gives_way_and_the_history_says_why(memory):
+    memory.refine_procedure(NAME, "Check token expiry first.")
+    use(memory, "++++-")
+    memory.refine_procedure(NAME, "Reset the password.")
+    use(memory, "--")
+    assert memory.instructions(NAME) == "Reset the password."
+    use(memory, "-")
+    assert "Check token expiry first." in memory.recall("troubleshoot login").text
+    history = memory.procedures.history(NAME)
+    assert [(v.helped, v.failed) for v in history] == [(4, 1), (0, 3), (0, 0)]
+    assert history[-1].note == (
+        "Back to version 1, which helped in 4 of 5 uses; version 2 helped in 0 of 3 uses."
+    )
+
+
 def test_a_version_that_is_about_as_good_stays(memory):
     memory.refine_procedure(NAME, "One.")
     use(memory, "++-++-")

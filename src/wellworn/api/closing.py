@@ -66,6 +66,7 @@ def _episode(task: TaskRecord, steps: list[Step], result: str) -> Episode:
         basis=None if task.outcome == "unknown" else "stated",
         at=task.opened_at,
         result=result or next(reversed(summaries), ""),
+        conversation=task.key,
         source="task",
     )
 

@@ -63,7 +63,7 @@ class Task:
     @property
     def advice(self) -> Advice:
         """What memory holds for the goal. A resumed task recalls it when it is first read."""
-        return self._advice or self._recall()
+        return self._recall() if self._advice is None else self._advice
 
     @property
     def working(self) -> WorkingMemory:
