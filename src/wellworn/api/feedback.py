@@ -9,7 +9,7 @@ from wellworn.api.session import Session
 from wellworn.errors import InputError, NotFoundError
 from wellworn.learn.fixes import followed
 from wellworn.learn.following import following
-from wellworn.model.episode import Episode
+from wellworn.model.episode import Episode, Step
 from wellworn.model.offer import OfferRecord
 from wellworn.store import fixes, offers, procedures
 from wellworn.store.dialect import Transaction
@@ -20,13 +20,9 @@ MAX_OFFERS = 100
 _COMPARED = 60  # characters of a request by which its offers are known
 
 
-def settle(session: Session, tx: Transaction, episode: Episode) -> set[UUID]:
-    """Rate the offers that the episode followed.
-
-    Returns the source patterns of the procedures that it followed without mishap: it would be an
-    echo to count it as new evidence for those.
-    """
-    echoed: set[UUID] = set()
+def settle(session: Session, tx: Transaction, episode: Episode) -> list[tuple[Step, ...]]:
+    """Rate the offers that the episode followed. Returns the steps that each of them dictated."""
+    echoes = []
     for offer, start, its_own in _offers_in_view(session, tx, episode):
         worked = None
         if offer.kind == "fix":
@@ -35,11 +31,10 @@ def settle(session: Session, tx: Transaction, episode: Episode) -> set[UUID]:
         elif procedure := procedures.stored(tx, session.project, offer.item_id):
             outcome = following(procedure, episode, start)
             worked = outcome.worked if outcome else None
-            if outcome and worked is not False:
-                echoed.update(procedure.source_patterns)
+            echoes += [outcome.echoes] if outcome and outcome.echoes else []
         if its_own or (worked is not None and offer.inferred is None):
             ratings.infer(session, tx, offer, worked)
-    return echoed
+    return echoes
 
 
 def _offers_in_view(

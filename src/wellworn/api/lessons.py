@@ -7,7 +7,6 @@ from uuid import UUID
 
 from wellworn.api import feedback, staleness
 from wellworn.api.session import Session
-from wellworn.learn.details import pattern_id
 from wellworn.learn.evidence import FOLLOWED, Lessons
 from wellworn.learn.learners import LEARNERS
 from wellworn.model.content import Content
@@ -27,16 +26,22 @@ def absorb(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Le
 
 def sight(session: Session, tx: Transaction, episode: Episode) -> set[str]:
     """Store what the learners see in an episode. Returns the keys for which that is news."""
-    private, echoed = bool(session.scope.subject), feedback.settle(session, tx, episode)
-    seen: dict[str, dict[str, Any]] = {}
-    for learner in LEARNERS:
-        for key, detail in learner.observe(episode, private):
-            if echoed and pattern_id(key) in echoed:
-                seen[FOLLOWED + key] = {}
-            else:
-                seen[key] = detail
+    echoed = {
+        key
+        for steps in feedback.settle(session, tx, episode)
+        for key in _observed(session, replace(episode, steps=steps))
+    }
+    seen = _observed(session, episode)
+    for key in echoed & seen.keys():
+        del seen[key]
+        seen[FOLLOWED + key] = {}
     at = episode.at or now()
     return sightings.replace_of_episode(tx, session.project, episode.uuid, at, seen)
+
+
+def _observed(session: Session, episode: Episode) -> dict[str, dict[str, Any]]:
+    private = bool(session.scope.subject)
+    return {key: seen for each in LEARNERS for key, seen in each.observe(episode, private)}
 
 
 def retract(session: Session, tx: Transaction, episode_ids: Iterable[UUID]) -> None:
@@ -65,7 +70,7 @@ def conclude(
                 kind.add(procedure.id)
         for fix in found.fixes:
             staleness.note_files(session, tx, fix)
-            if _save_fix(tx, project, fix):
+            if _save_fix(tx, project, replace(fix, added_by=session.scope.actor)):
                 learned.fixes.add(fix.id)
     links = {
         key: [("procedure", p.id) for p in found.procedures] + [("fix", f.id) for f in found.fixes]

@@ -70,7 +70,7 @@ def _exists(root: Path, reference: Reference) -> bool:
     try:
         if not reference.task:
             return path.exists()
-        defined = rf"(?<![\w:-]){re.escape(reference.task)}(?![\w-])"
+        defined = rf"(?<![\w:-]){re.escape(reference.task)}(?![\w-]|:\w)"
         return bool(re.search(defined, path.read_text("utf-8", errors="replace")))
     except OSError:
         return False

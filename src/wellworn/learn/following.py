@@ -19,6 +19,8 @@ SAME_WORDS = 0.7
 class Following:
     worked: bool | None
     """None if the run gives no verdict on it."""
+    echoes: tuple[Step, ...] = ()
+    """The steps that only did as they were told, and so are no new evidence."""
 
 
 def following(procedure: Procedure, episode: Episode, start: int) -> Following | None:
@@ -36,7 +38,9 @@ def following(procedure: Procedure, episode: Episode, start: int) -> Following |
         return Following(False)  # a first step that breaks leaves no chance to do the rest
     if 2 * len(tries) <= len(counted):
         return None
-    return Following(_worked(tries, episode))
+    worked = _worked(tries, episode)
+    obeyed = (step for found in tries for step in found if step.ok is not False)
+    return Following(worked, () if worked is False else tuple(obeyed))
 
 
 def _is_exact(told: ProcedureStep) -> bool:

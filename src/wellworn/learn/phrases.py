@@ -155,7 +155,7 @@ def typical(phrases: Sequence[str]) -> list[str]:
         return sum(votes[term] for term in own) / (len(own) + 2)
 
     distinct = {phrase.casefold(): phrase for phrase in sorted(phrases) if phrase}
-    return sorted(distinct.values(), key=lambda phrase: (-agreement(phrase), len(phrase), phrase))
+    return sorted(distinct.values(), key=lambda phrase: (-agreement(phrase), -len(phrase), phrase))
 
 
 def common_part(phrases: Sequence[str]) -> str:

@@ -156,7 +156,7 @@ def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
 
     Of the words that few runs had, an option goes and a value becomes a slot.
     """
-    votes = Counter(word for forms in runs for word in {word for form in forms for word in form})
+    votes = Counter(word for forms in runs for word in _words_of(forms))
     needed = 1 if len(runs) == 1 else max(2, len(runs) * USUAL_WORD)
     usual = {word for word, count in votes.items() if count >= needed}
     usual |= {word for word in votes if head.startswith("git ") and word == "origin"}
@@ -164,10 +164,16 @@ def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
 
     def fit(form: Form) -> tuple[float, int, Form]:
         vote = _voted(form, usual, head)
-        return shapes[vote] * overlap(set(form) & usual, usual) ** 4, candidates[form], form
+        return shapes[vote] * overlap(_words_of([form]) & usual, usual) ** 4, candidates[form], form
 
     shapes = Counter(_voted(form, usual, head) for form in candidates.elements())
     return _voted(max(candidates, key=fit), usual, head)
+
+
+def _words_of(forms: Sequence[Form]) -> set[str]:
+    """With `--name=` for each `--name=value`: an option can stay though its values differ."""
+    words = {word for form in forms for word in form}
+    return words | {word.partition("=")[0] + "=" for word in words if "=" in word}
 
 
 def _voted(form: Form, usual: set[str], head: str) -> Form:
@@ -180,10 +186,10 @@ def _voted(form: Form, usual: set[str], head: str) -> Form:
         if word in usual or is_name:
             if not (after_dropped and _SLOT.fullmatch(word)):
                 kept.append(word)
+        elif "=" in word and word.partition("=")[0] + "=" in usual:
+            kept.append(_opened(word, "", head))
         elif named and not word.startswith("-") and not after_dropped:
             kept.append(_opened(word, kept[-1], head))
-        elif word.partition("=")[0] in {known.partition("=")[0] for known in usual}:
-            kept.append(_opened(word, "", head))
         after_dropped = word.startswith("-") and "=" not in word and kept[-1:] != [word]
     return _collapsed(kept)
 

@@ -1,0 +1,219 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from tests.runs import UNRELATED, actions, call, edit, only, run, sh, told, with_step
+from wellworn import Memory
+
+CHECKS = "pnpm run format && pnpm run lint && pnpm run test"
+MISSING = "bash: pytest: command not found"
+
+
+def test_one_success_gives_a_method_that_is_seen_once_and_recalled(memory):
+    steps = ["ls", sh("pytest", False, MISSING), "cat README.md", edit(), "uv run pytest"]
+    memory.learn(run("Can you fix the failing date test?", *steps))
+
+    procedure = only(memory)
+    assert procedure.goal == "Fix the failing date test"
+    assert actions(procedure) == ["Edit `src/app.py`", "Run the tests: `uv run pytest`"]
+    assert procedure.warnings == ["`pytest` does not work here: pytest: command not found"]
+    assert procedure.support.describe() == "seen once"
+    assert procedure.context.language == "python"
+    assert memory.recall("the date test is failing").procedures[0].procedure.id == procedure.id
+
+
+def test_commands_that_recur_under_unrelated_goals_make_one_routine(memory):
+    memory.learn([run(goal, "git status", edit(), CHECKS) for goal in UNRELATED[:5]])
+
+    routine = only(memory)
+    assert routine.goal == "Format, lint and test the code"
+    assert routine.situation == "After changing code."
+    assert actions(routine) == [
+        "Format the code: `pnpm run format`",
+        "Run the linter: `pnpm run lint`",
+        "Run the tests: `pnpm run test`",
+    ]
+    assert routine.support.describe() == "held in 5 of 5 runs"
+    assert len(routine.source_episodes) == 5
+    assert not any(goal in told(routine) for goal in UNRELATED)
+
+
+def test_a_method_keeps_its_id_as_it_becomes_a_routine(memory):
+    memory.learn(run(UNRELATED[0], edit(), CHECKS))
+    first = only(memory)
+    memory.learn([run(UNRELATED[1], edit(), CHECKS), run(UNRELATED[2], edit(), "pnpm run lint")])
+
+    assert only(memory).id == first.id
+    assert memory.procedures.history(first.id)[0].content.goal == UNRELATED[0]
+
+
+def test_values_become_named_slots_and_constants_stay(memory):
+    memory.learn(
+        run(goal, sh(f"glab api projects/7/jobs/{job}/trace --paginate | tail", note=note))
+        for goal, job, note in [
+            ("why is the pipeline red?", 90211, "Fetch the job log"),
+            ("pipeline broke again", 90877, "Fetch the job log for lint"),
+            ("look at the red pipeline", 91002, "Fetch job log"),
+        ]
+    )
+    assert actions(only(memory)) == [
+        "Fetch the job log: `glab api projects/<project_id>/jobs/<job_id>/trace --paginate`"
+    ]
+
+
+def test_a_whole_task_keeps_its_order_and_marks_what_some_runs_skipped(memory):
+    def release(version, *extra):
+        steps = ["cargo test", *extra, f"cargo set-version {version}", "cargo publish"]
+        return run(f"Release version {version} of the crate", "ls", *steps)
+
+    docs = "./scripts/docs.sh"
+    memory.learn([release("1.2.0", docs), release("1.3.0"), release("1.4.0", docs)])
+    memory.learn(release("2.0.0"))
+
+    procedure = only(memory)
+    assert procedure.goal == "Release version <version> of the crate"
+    assert [(step.action, step.optional) for step in procedure.steps] == [
+        ("Run the tests: `cargo test`", False),
+        ("Run `./scripts/docs.sh`", True),
+        ("Run `cargo set-version <version>`", False),
+        ("Run `cargo publish`", False),
+    ]
+
+
+def test_a_new_task_is_learned_beside_the_routines_that_it_uses(memory):
+    memory.learn([run(goal, edit(), "pytest") for goal in UNRELATED[:4]])
+    steps = [edit("models.py"), "alembic revision --autogenerate", "alembic upgrade head", "pytest"]
+    memory.learn(run("Add a currency column", *steps))
+
+    [method] = with_step(memory, "alembic")
+    assert method.goal == "Add a currency column"
+    assert len(method.steps) == 4
+    assert len(memory.procedures.list()) == 2
+
+
+def test_runs_with_no_verdict_count_only_when_they_recur(memory):
+    def rotate(goal):
+        steps = [sh("certbot renew", None), sh("systemctl reload nginx", None)]
+        return run(goal, *steps, outcome="unknown")
+
+    memory.learn(rotate("Rotate the TLS certificate"))
+    assert memory.procedures.list() == []
+    memory.learn(rotate("rotate our TLS certificates"))
+    assert only(memory).support.describe() == "seen in 2 runs, unverified"
+
+
+def test_an_option_that_agents_have_a_word_for_is_a_variant(memory):
+    plain = [run(goal, edit(), "pytest -q") for goal in UNRELATED[:7]]
+    slow = sh("pytest -q --runslow -m integration", note="Run the integration tests")
+    memory.learn(plain + [run(goal, edit(), slow) for goal in UNRELATED[7:9]])
+
+    assert actions(only(memory)) == [
+        "Run the tests: `pytest -q`",
+        "Or run the integration tests: `pytest -q --runslow -m integration`",
+    ]
+
+
+def test_tools_other_than_the_shell_are_steps_too(memory):
+    memory.learn(
+        run(goal, call("mcp__tracker__get_ticket", id=n), edit(), "make test")
+        for n, goal in enumerate(["work on ticket 101", "pick up ticket 102", "do ticket 103"])
+    )
+    assert with_step(memory, "Get the ticket: `mcp__tracker__get_ticket(<id>)`")
+
+
+@pytest.mark.parametrize("folder", ["/home/ana/shop/.worktrees/7", "C:\\Users\\ana\\shop"])
+def test_no_working_folder_is_kept(memory, folder):
+    steps = [
+        edit(f"{folder}/api/schema.json"),
+        f"cd '{folder}/api' && '{folder}/tools/gen.sh' --out '{folder}/client'",
+        f"git -C '{folder}' commit -m 'Regenerate'",
+    ]
+    memory.learn(run("Regenerate the client", *steps, folder=folder))
+
+    text = told(only(memory))
+    assert "cd api && 'tools/gen.sh' --out 'client'" in text
+    assert "ana" not in text
+
+
+def test_a_correction_becomes_a_warning_and_the_step_is_dropped(memory):
+    steps = ["npm install", sh("pnpm install", prompt="no, use pnpm"), "pnpm run build"]
+    memory.learn(run("Set up the project", *steps, outcome="unknown"))
+
+    procedure = only(memory)
+    assert procedure.warnings == ['The user said: "no, use pnpm"']
+    assert not with_step(memory, "`npm install")
+
+
+def test_a_failed_run_is_a_caution_until_the_command_works(memory):
+    refused = sh("helm upgrade shop ./chart", False, "Error: another operation is in progress")
+    memory.learn(run("Deploy the chart", "helm lint", refused, outcome="failure"))
+    assert memory.procedures.list() == []
+    assert "another operation is in progress" in only(memory, "caution").reason
+
+    memory.learn(run("Deploy the chart", "helm lint", "helm upgrade shop ./chart"))
+    assert memory.procedures.list(kind="caution") == []
+    assert only(memory).goal == "Deploy the chart"
+
+
+def test_a_failing_test_of_the_work_in_hand_is_no_caution(memory):
+    failing = sh("pytest", False, "FAILED tests/test_a.py::test_b\n1 failed")
+    memory.learn(run("Add a CSV export", edit(), failing, outcome="failure"))
+    assert memory.procedures.list(kind=None) == []
+
+
+def test_the_step_that_a_failed_run_skipped_is_named(memory):
+    good = ["./bin/backup", "./bin/upgrade-db"]
+    memory.learn([run("Upgrade the database", *good), run("Upgrade the database now", *good)])
+    memory.learn(run("Upgrade the database", "./bin/upgrade-db", outcome="failure"))
+    assert only(memory).warnings == ["A run that skipped `backup` failed"]
+
+
+def test_a_failure_behind_a_pipe_verifies_nothing(memory):
+    hidden = sh("make test 2>&1 | tail -5", True, "make: *** No rule to make target 'test'.  Stop.")
+    memory.learn([run(goal, edit(), hidden, outcome="unknown") for goal in UNRELATED[:3]])
+    assert memory.procedures.list() == []
+
+
+def test_a_subjects_commands_keep_only_their_names_and_options(memory):
+    steps = [
+        sh("uv run billing refund --customer maria --note 'sore knee' A-7731", note="Pay Maria")
+    ]
+    memory.scope(subject="maria").learn(run("I am Maria, refund my yoga class", *steps))
+
+    assert actions(only(memory)) == [
+        "Run `uv run billing <value> --customer <customer> --note <note> <value>`"
+    ]
+    assert not {"maria", "yoga", "knee", "7731"} & set(told(only(memory)).lower().split())
+
+
+def test_the_order_of_learning_does_not_matter(tmp_path):
+    chance = random.Random(4)
+    pool = ["make lint", "make test", "git add -A && git commit -m x", "git push", "./bin/deploy"]
+    pool += ["npm ci", "./bin/seed", "gh pr checks 1201", edit()]
+    runs = [
+        run(
+            chance.choice(UNRELATED),
+            *sorted(chance.sample(pool, chance.randint(1, 4)), key=pool.index),
+            outcome=chance.choice(["success", "success", "unknown", "failure"]),
+        )
+        for _ in range(25)
+    ]
+
+    def learned(name, batches):
+        with Memory(tmp_path / name, project="shop") as memory:
+            for batch in batches:
+                memory.learn(batch)
+            found = memory.procedures.list(kind=None)
+            return {p.id: (told(p), p.support, p.status, p.source_episodes) for p in found}
+
+    at_once = learned("a.db", [runs])
+    assert len(at_once) > 2
+    assert learned("b.db", runs) == at_once
+    assert learned("c.db", runs[::-1]) == at_once
+
+
+def test_many_tasks_of_one_conversation_make_a_routine(memory):
+    tasks = [run(goal, edit(), "just check", outcome="unknown") for goal in UNRELATED[:3]]
+    memory.learn([replace(task, conversation="c1") for task in tasks])
+    assert only(memory).support.runs == 3
