@@ -1,45 +1,117 @@
 """Settings, and the folders that wellworn keeps its files in.
 
 Later sources win: defaults, the user's file, the project's file, the environment, arguments.
+Every hook loads this module, so it does without `dataclasses`, which is slow to import.
 """
 
 import os
 import sys
-from dataclasses import dataclass, field, fields
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from wellworn.errors import FormatError
 
 PROJECT_FILE = ".wellworn.toml"
 MAX_FILE_BYTES = 1_000_000
-
-# A repository is other people's text: it may not say where memories go or what gets loaded.
-_USER_ONLY = {"user_only": True}
+MAX_NUMBER = 10**9
 
 
-@dataclass(frozen=True, slots=True)
-class Settings:
-    store: str = field(default="", metadata=_USER_ONLY)
+class Checkout(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def root(self) -> Path: ...
+
+
+class Settings(NamedTuple):
+    store: str = ""
     """A path or a URL; empty for the default file."""
-    project: str = field(default="", metadata=_USER_ONLY)
+    project: str = ""
     """Empty to name the project after its repository."""
-    embedder: str = field(default="default", metadata=_USER_ONLY)
+    embedder: str = "default"
     """A model's name or folder, "default", or "none" for words alone."""
     budget: int = 800
     """The most tokens that one piece of advice may take."""
     hints: bool = True
     unverified: bool = True
     """Whether to offer methods that no run has been seen to succeed with."""
+    notices: bool = True
+    """Whether the user is shown a line when a hook injects advice."""
+    shadow: bool = False
+    """Log what would have been injected, and inject nothing."""
+    paused: bool = False
+    """Neither capture nor advise."""
+    repositories: tuple[str, ...] = ()
+    """Patterns of the only projects or folders to work in; none means all."""
+    exclude_repositories: tuple[str, ...] = ()
+    exclude_tools: tuple[str, ...] = ()
+    exclude_paths: tuple[str, ...] = ()
+    """Steps that use such a tool, or name such a path, are not kept."""
     redact: tuple[str, ...] = ()
-    """Further regular expressions for secrets. Lists add up over the files."""
+    """Further regular expressions for secrets."""
+    keep_days: int = 0
+    """Episodes older than this are erased; 0 keeps them."""
 
+    def watches(self, checkout: Checkout, named: str = "") -> bool:
+        """Whether what runs by itself, such as a hook, may capture and advise here.
+
+        `named` is the project that the caller chose, if it did.
+        """
+        return not self.why_not_watched(checkout, named)
+
+    def why_not_watched(self, checkout: Checkout, named: str = "") -> str:
+        places = [Path(checkout.name), checkout.root, *([Path(named)] if named else [])]
+        if switched_off():
+            return "WELLWORN_OFF is set"
+        if self.paused:
+            return "the settings say `paused = true`"
+        if _names(self.exclude_repositories, places):
+            return "it is in `exclude_repositories`"
+        if self.repositories and not _names(self.repositories, places):
+            return "it is not in `repositories`"
+        return ""
+
+
+# A repository is other people's text. It may not say where memories go, what gets loaded or what
+# is erased, and it may make wellworn more reserved but never less.
+_USER_ONLY = frozenset(
+    {"store", "project", "embedder", "notices", "repositories", "exclude_repositories", "keep_days"}
+)
+_ONCE_SET_STAYS = frozenset({"paused", "shadow"})
 
 _ENVIRONMENT = {
     "store": "WELLWORN_STORE",
     "project": "WELLWORN_PROJECT",
     "embedder": "WELLWORN_EMBEDDER",
 }
+
+
+def switched_off() -> bool:
+    return os.environ.get("WELLWORN_OFF", "").lower() not in ("", "0", "false", "no")
+
+
+def _names(patterns: tuple[str, ...], starts: list[Path]) -> bool:
+    """Whether a pattern fits a project's name or its folder, or what either lies under."""
+    places = [place for start in starts for place in _upwards(start)]
+    return any(
+        fnmatchcase(place, form) or place == form
+        for pattern in patterns
+        for form in _forms(pattern)
+        for place in places
+    )
+
+
+def _upwards(path: Path) -> list[str]:
+    return [place.as_posix().lower() for place in (path, *path.parents)]
+
+
+def _forms(pattern: str) -> set[str]:
+    """A project's folder is known with its links resolved; people write it without."""
+    written = Path(os.path.expanduser(pattern))  # noqa: PTH111 (Path's raises for a bad ~name)
+    paths = [written, written.resolve()] if written.is_absolute() else [written]
+    return {path.as_posix().lower() for path in paths}
 
 
 def _folder(xdg: str, windows: str, macos: str, linux: str) -> Path:
@@ -64,11 +136,14 @@ def default_store() -> Path:
 
 
 def load_settings(root: Path | None = None) -> Settings:
-    """The settings in force in the project whose top folder is `root`."""
+    """The settings in force in the project whose top folder is `root`. Lists add up."""
     values = _read(user_file(), trusted=True)
     if root is not None:
         for key, value in _read(root / PROJECT_FILE, trusted=False).items():
-            values[key] = values.get(key, ()) + value if isinstance(value, tuple) else value
+            if isinstance(value, tuple):
+                values[key] = values.get(key, ()) + value
+            elif not (key in _ONCE_SET_STAYS and values.get(key)):
+                values[key] = value
     values |= {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
     return Settings(**values)
 
@@ -86,23 +161,24 @@ def _read(path: Path, *, trusted: bool) -> dict[str, Any]:
         table = tomllib.loads(raw.decode("utf-16" if wide else "utf-8-sig"))
     except UnicodeError as error:
         raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except (OSError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         raise FormatError(f"{path}: {error}") from error
     return {key: _checked(path, key, value, trusted) for key, value in table.items()}
 
 
 def _checked(path: Path, key: str, value: object, trusted: bool) -> object:
-    known = {setting.name: setting for setting in fields(Settings)}
-    if key not in known:
-        raise FormatError(f"{path}: no setting is called {key!r}; there are {', '.join(known)}")
-    if known[key].metadata.get("user_only") and not trusted:
+    defaults = Settings()._asdict()
+    if key not in defaults:
+        raise FormatError(f"{path}: no setting is called {key!r}; there are {', '.join(defaults)}")
+    if key in _USER_ONLY and not trusted:
         raise FormatError(f"{path}: a project may not set {key!r}; set it in {user_file()}")
-    default = known[key].default
+    default = defaults[key]
     if isinstance(default, tuple):
-        if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        if isinstance(value, list) and all(isinstance(item, str) and item for item in value):
             return tuple(value)
-        raise FormatError(f"{path}: {key} must be a list of strings")
-    if type(value) is not type(default) or (type(value) is int and value < 0):
-        wanted = {bool: "true or false", int: "a whole number, 0 or more", str: "a string"}
+        raise FormatError(f"{path}: {key} must be a list of strings, none of them empty")
+    if type(value) is not type(default) or (type(value) is int and not 0 <= value <= MAX_NUMBER):
+        number = f"a whole number from 0 to {MAX_NUMBER:,}"
+        wanted = {bool: "true or false", int: number, str: "a string"}
         raise FormatError(f"{path}: {key} must be {wanted[type(default)]}, not {value!r}")
     return value

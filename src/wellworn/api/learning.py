@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, get_args
 
-from wellworn.api import lessons
+from wellworn.api import lessons, retention
+from wellworn.api.exclusions import without_excluded
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.formats.episodes import Problem, find_files, from_messages, read_file
@@ -65,7 +66,7 @@ def learn_messages(
 
 def admitted(session: Session, episode: Episode) -> Episode:
     """What may be stored of an episode: redacted first, and only then cut down."""
-    kept = trimmed(session.clean_value(episode))
+    kept = trimmed(without_excluded(session.clean_value(episode), session.settings))
     subject = session.scope.subject
     # Two end users can have the very same conversation.
     return replace(kept, uuid=derived_id(subject, episode.uuid) if subject else episode.uuid)
@@ -92,6 +93,7 @@ class _Intake:
         self._episodes: list[Episode] = []
         self._cursors: dict[Path, str] = {}
         self._steps = 0
+        self._oldest_kept = retention.oldest_kept(session)
 
     def skip(self, problem: Problem) -> None:
         if len(self._report.skipped) < _MOST_SKIPPED_LISTED:
@@ -111,6 +113,8 @@ class _Intake:
             self._cursors[path] = reading.cursor
 
     def add(self, episode: Episode) -> None:
+        if self._oldest_kept and episode.at and episode.at < self._oldest_kept:
+            return
         self._episodes.append(admitted(self._session, episode))
         self._steps += len(episode.steps) + 1
         if self._steps >= _BATCH_STEPS:
@@ -118,6 +122,7 @@ class _Intake:
 
     def finish(self) -> LearnReport:
         self._flush()
+        retention.expire(self._session)
         self._session.index.catch_up(self._session.project)
         learned = self._learned
         return replace(

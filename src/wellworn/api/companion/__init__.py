@@ -1,0 +1,66 @@
+"""What each moment of a coding agent's conversation means to the memory, whatever the client.
+
+A hook makes one call in a new process, so each method imports only what it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wellworn.api.companion.listener import Listener, Said
+from wellworn.api.session import Session
+from wellworn.model.injection import Conversation
+
+if TYPE_CHECKING:
+    from wellworn.model.report import LearnReport
+
+__all__ = ["Companion", "Said"]
+
+
+class Companion:
+    """Follows one conversation. Whatever it returns has been logged, and is not said again.
+
+    In shadow mode it logs the same and returns None.
+    """
+
+    def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
+        self._session = session
+        self._listener = Listener(session, conversation, folder)
+
+    def brief(self) -> Said | None:
+        from wellworn.api.companion.opening import project_brief
+
+        return project_brief(self._listener)
+
+    def handoff(self, transcript: Path | None) -> Said | None:
+        """Where the conversation's last task stands."""
+        from wellworn.api.companion.handoff import task_handoff
+
+        return task_handoff(self._listener, transcript)
+
+    def context_was_emptied(self) -> None:
+        """The agent no longer has what it was told, so that may be said once more."""
+        self._listener.forget_what_was_said()
+
+    def advice(self, prompt: str, *, opener: str) -> Said | None:
+        """`opener` tells the agent how to open a hint, whose id goes in the place of `{id}`."""
+        from wellworn.api.companion.prompts import advice
+
+        return advice(self._listener, prompt, opener)
+
+    def fix(self, tool: str, command: str, output: str, *, failed: bool) -> Said | None:
+        """With `failed` false the command claimed success, and only a plain error is answered."""
+        from wellworn.api.companion.failures import known_fixes
+
+        return known_fixes(self._listener, tool, command, output, failed=failed)
+
+    def end_turn(self, transcripts: Sequence[Path]) -> LearnReport:
+        """Learn what is new in the transcripts. This can take seconds: keep nobody waiting."""
+        from wellworn.api.learning import learn
+        from wellworn.api.retention import trim_log
+
+        report = learn(self._session, transcripts)
+        trim_log(self._session)
+        return report

@@ -1,0 +1,60 @@
+"""The fix for a command that has just failed."""
+
+from uuid import uuid4
+
+from wellworn.api import fixes
+from wellworn.api.companion.listener import Listener, Said, quoting
+from wellworn.model.fix import FixOffer
+from wellworn.model.fix_matching import Match
+from wellworn.model.fix_text import fix_text
+from wellworn.text.budget import estimate_tokens
+from wellworn.text.frame import frame, offer_tag
+from wellworn.text.plain import counted, plain
+from wellworn.text.shell import only_reads
+
+MOST_FIXES = 2
+_HEADING = "Known fixes for this error:"
+
+
+def known_fixes(
+    listener: Listener, tool: str, command: str, output: str, *, failed: bool
+) -> Said | None:
+    if (not failed and only_reads(command)) or _is_excluded(listener, tool, command):
+        return None  # a command that only reads is quoting the error
+    session = listener.session
+    found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
+    best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]
+    new = [match for match in best if not listener.has_seen(match.fix.id)]
+    while new and estimate_tokens(_text(_unrecorded(listener, new))) > session.settings.budget:
+        new.pop()
+    if not new:
+        return None
+    if listener.shadow:
+        offers = _unrecorded(listener, new)
+    else:
+        offers = fixes.offer(session, new, listener.conversation.id)
+    summary = f"recalled {counted(len(new), 'fix', 'fixes')} for this error"
+    items = quoting((match.fix for match in new), "whole")
+    return listener.tell("failure", Said(_text(offers), summary), items)
+
+
+def _is_excluded(listener: Listener, tool: str, command: str) -> bool:
+    settings = listener.session.settings
+    if not (settings.exclude_tools or settings.exclude_paths):
+        return False
+    from wellworn.api.exclusions import is_excluded
+    from wellworn.model.episode import Step
+
+    return is_excluded(Step(tool, {"command": command}), str(listener.folder), settings)
+
+
+def _unrecorded(listener: Listener, found: list[Match]) -> list[FixOffer]:
+    texts = (fix_text(match.fix, match.error, match.values) for match in found)
+    return [
+        FixOffer(uuid4(), match.fix, listener.session.clean(text))
+        for match, text in zip(found, texts, strict=True)
+    ]
+
+
+def _text(offers: list[FixOffer]) -> str:
+    return frame("\n".join([_HEADING, *(f"{o.text} {offer_tag(o.id)}" for o in offers)]))

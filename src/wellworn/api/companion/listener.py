@@ -1,0 +1,78 @@
+"""The agent at the other end: what it knows already, and the log of what it is told."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+from uuid import UUID, uuid4
+
+from wellworn.api.session import Session
+from wellworn.model.injection import Conversation, Injection, Occasion, Role
+from wellworn.model.instant import now
+from wellworn.store import injections
+
+if TYPE_CHECKING:
+    from wellworn.model.fix import Fix
+    from wellworn.model.procedure import Procedure
+    from wellworn.recall.house_rules import HouseRules
+
+
+class Said(NamedTuple):
+    text: str
+    """For the agent."""
+    summary: str
+    """For the user: what the text is, in a few words."""
+
+
+class Listener:
+    def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
+        self.session, self.conversation, self.folder = session, conversation, folder
+        self.shadow = session.settings.shadow
+
+    @cached_property
+    def in_view(self) -> set[tuple[UUID, Role]]:
+        with self.session.read() as tx:
+            project = self.session.project
+            return injections.in_view(tx, project, self.conversation, shadow=self.shadow)
+
+    def has_seen(self, item_id: UUID, role: Role = "whole") -> bool:
+        """A hint leaves the whole procedure to be said, when a later prompt clearly asks for it."""
+        return not self.in_view.isdisjoint({(item_id, "whole"), (item_id, role)})
+
+    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+        """Whether the project's own instructions hold the lesson already, or go against it."""
+        return self._house_rules is not None and self._house_rules.settle(lesson)
+
+    @cached_property
+    def _house_rules(self) -> HouseRules | None:
+        from wellworn.api.companion.instructions import instruction_texts
+
+        if not (texts := instruction_texts(self.session.checkout.root, self.folder)):
+            return None
+        from wellworn.recall.house_rules import HouseRules
+
+        return HouseRules(texts)
+
+    def tell(self, occasion: Occasion, said: Said, items: Mapping[UUID, Role]) -> Said | None:
+        """Nothing is given that the log does not hold."""
+        entry = Injection(uuid4(), now(), self.conversation, occasion, said.text, self.shadow)
+        with self.session.note() as tx:
+            injections.add(tx, self.session.project, entry, items)
+        self.in_view.update(items.items())
+        return None if self.shadow else said
+
+    def forget_what_was_said(self) -> None:
+        with self.session.note() as tx:
+            injections.drop_from_view(tx, self.session.project, self.conversation)
+        self.in_view.clear()
+
+
+def quoting(lessons: Iterable[Procedure | Fix], role: Role) -> dict[UUID, Role]:
+    """Lessons quote their episodes, so forgetting one of those must reach the text too."""
+    items: dict[UUID, Role] = {}
+    for lesson in lessons:
+        items |= dict.fromkeys(lesson.source_episodes, "source")
+        items[lesson.id] = role
+    return items

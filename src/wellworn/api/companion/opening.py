@@ -1,0 +1,34 @@
+"""The project's brief, once for each context."""
+
+from uuid import UUID
+
+from wellworn.api.brief import brief
+from wellworn.api.companion.listener import Listener, Said, quoting
+from wellworn.model.fix import Fix
+from wellworn.model.ids import derived_id
+from wellworn.model.injection import Role
+from wellworn.model.procedure import Procedure
+
+_THE_BRIEF = derived_id("the brief")
+
+
+def project_brief(listener: Listener) -> Said | None:
+    if listener.has_seen(_THE_BRIEF):
+        return None
+    considered: list[Procedure | Fix] = []
+
+    def leave_out(lesson: Procedure | Fix) -> bool:
+        considered.append(lesson)
+        return listener.is_told_otherwise(lesson)
+
+    text = brief(
+        listener.session,
+        conversation=listener.conversation.id,
+        record=not listener.shadow,
+        leave_out=leave_out,
+    )
+    if not text:
+        return None
+    # A line in the brief does not stand in for the whole lesson, when its moment comes.
+    items: dict[UUID, Role] = quoting(considered, "source") | {_THE_BRIEF: "whole"}
+    return listener.tell("brief", Said(text, "gave this project's brief"), items)

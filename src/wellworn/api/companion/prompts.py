@@ -1,0 +1,74 @@
+"""The advice for a prompt: what `recall` answers, less what the agent knows."""
+
+from collections.abc import Iterator
+from functools import partial
+from uuid import UUID
+
+from wellworn.api.companion.handoff import last_stored_episode
+from wellworn.api.companion.listener import Listener, Said, quoting
+from wellworn.api.recalling import Item, recall
+from wellworn.model.advice import Advice
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.model.injection import Role
+from wellworn.recall.smalltalk import is_follow_up
+from wellworn.text.plain import counted, one_line
+
+_TITLE = 60  # characters, so that the user's line stays one line
+
+
+def advice(listener: Listener, prompt: str, opener: str) -> Said | None:
+    before = last_stored_episode(listener) if is_follow_up(prompt) else None
+    ask = partial(
+        recall,
+        listener.session,
+        prompt,
+        earlier=before.goal if before else "",
+        conversation=listener.conversation.id,
+        opener=opener,
+    )
+    leave_out = partial(_is_needless, listener)
+    if any(role != "source" for _, role in listener.in_view):
+        # Leaving out only what was said would give the runners-up when a prompt comes again.
+        best = _items(ask(leave_out=leave_out, record=False))
+        new = {i for i, role in best.items() if role != "source" and not listener.has_seen(i, role)}
+        if not new:
+            return None
+        leave_out = partial(_is_not_among, new)
+    found = ask(leave_out=leave_out, record=not listener.shadow)
+    if not found:
+        return None
+    summary = f"recalled {', '.join(_named(found))}"
+    return listener.tell("prompt", Said(found.text, summary), _items(found))
+
+
+def _is_needless(listener: Listener, item: Item) -> bool:
+    if isinstance(item, Episode):
+        return bool(item.conversation) and item.conversation == listener.conversation.id
+    return not isinstance(item, Fact) and listener.is_told_otherwise(item)
+
+
+def _is_not_among(ids: set[UUID], item: Item) -> bool:
+    return (item.uuid if isinstance(item, Episode) else item.id) not in ids
+
+
+def _items(found: Advice) -> dict[UUID, Role]:
+    items = quoting((offer.procedure for offer in found.hints), "hint")
+    items |= quoting((offer.procedure for offer in found.procedures + found.cautions), "whole")
+    items |= quoting((offer.fix for offer in found.fixes), "whole")
+    items |= {fact.id: "whole" for fact in found.facts}
+    return items | {episode.uuid: "whole" for episode in found.episodes}
+
+
+def _named(found: Advice) -> Iterator[str]:
+    if found.procedures:
+        yield f'"{one_line(found.procedures[0].procedure.goal, _TITLE)}"'
+    counts = {
+        ("more procedure", None): len(found.procedures[1:]),
+        ("caution", None): len(found.cautions),
+        ("fix", "fixes"): len(found.fixes),
+        ("fact", None): len(found.facts),
+        ("earlier task", None): len(found.episodes),
+        ("hint", None): len(found.hints),
+    }
+    yield from (counted(count, *noun) for noun, count in counts.items() if count)

@@ -1,0 +1,80 @@
+"""The steps that the settings keep out of memory: `exclude_tools` and `exclude_paths`."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from wellworn.model.episode import Episode, Step
+from wellworn.settings import Settings
+
+_WORD = re.compile(r"""[^\s"'`=,;|&<>()\[\]{}]+""")
+_LINE_NUMBER = re.compile(r":\d.*|[:.]$")
+_LONGEST_PATH = 1_000
+
+
+def without_excluded(episode: Episode, settings: Settings) -> Episode:
+    """What the user said, and the advice given, before a step that goes pass to the next one."""
+    if not (settings.exclude_tools or settings.exclude_paths):
+        return episode
+    kept: list[Step] = []
+    prompts: list[str] = []
+    offers: list[str] = []
+    for step in episode.steps:
+        prompts += filter(None, [step.prompt])
+        offers += step.offers
+        if not is_excluded(step, episode.folder, settings):
+            step = replace(step, prompt="\n".join(prompts), offers=tuple(offers))
+            kept.append(_without_excluded_lines(step, episode.folder, settings.exclude_paths))
+            prompts, offers = [], []
+    return replace(episode, steps=tuple(kept))
+
+
+def is_excluded(step: Step, folder: str, settings: Settings) -> bool:
+    tool = step.action.lower()
+    return any(fnmatchcase(tool, pattern.lower()) for pattern in settings.exclude_tools) or any(
+        _names_one(text, folder, settings.exclude_paths) for text in _texts(step.input)
+    )
+
+
+def _without_excluded_lines(step: Step, folder: str, patterns: tuple[str, ...]) -> Step:
+    """A search of the whole project prints lines of excluded files after their names."""
+    lines = step.observation.split("\n")
+    kept = (line for line in lines if not _names_one(line.partition(":")[0], folder, patterns))
+    return replace(step, observation="\n".join(kept))
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        yield from _texts([*value, *value.values()])
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _texts(item)
+
+
+def _names_one(text: str, folder: str, patterns: tuple[str, ...]) -> bool:
+    if not patterns or not text:
+        return False
+    quoted = re.findall(r"""["']([^"'\n]+)["']""", text)
+    words = {word for word in (text, *quoted, *_WORD.findall(text)) if len(word) <= _LONGEST_PATH}
+    paths = [_resolved(_LINE_NUMBER.sub("", word), folder) for word in words]
+    return any(fnmatchcase(f"{path}/", _glob(pattern)) for pattern in patterns for path in paths)
+
+
+def _glob(pattern: str) -> str:
+    """A pattern fits a run of whole names anywhere in a path, or from the top if it is absolute."""
+    path = _plain(pattern).removeprefix("./").removeprefix("**/").removesuffix("/**").rstrip("/")
+    return f"{path}/*" if path.startswith("/") else f"*/{path}/*"
+
+
+def _resolved(word: str, folder: str) -> str:
+    return posixpath.normpath(posixpath.join("/", _plain(folder), _plain(word)))
+
+
+def _plain(path: str) -> str:
+    path = re.sub(r"^(?:~|\$HOME)(?=/|$)", lambda _: Path.home().as_posix(), path)
+    return re.sub(r"^(?=[a-z]:/)", "/", path.replace("\\", "/").lower())

@@ -1,0 +1,40 @@
+"""Erasing what has grown old."""
+
+from datetime import datetime, timedelta
+
+from wellworn.api.session import Session
+from wellworn.model.instant import now
+from wellworn.store import episode_queries, episodes, injections, offers
+from wellworn.store.episode_queries import Filter
+
+LOG_DAYS = 30
+"""The log of injections is for checking on recent work, and must not grow for ever."""
+_CENTURY = 36_500
+
+
+def oldest_kept(session: Session) -> datetime | None:
+    days = min(session.settings.keep_days, _CENTURY)
+    return now() - timedelta(days=days) if days else None
+
+
+def expire(session: Session) -> None:
+    """Erase the episodes older than `keep_days`, with what rests on them alone."""
+    if (cutoff := oldest_kept(session)) is None:
+        return
+    with session.read() as tx:
+        views = [session.about(subject) for subject in episodes.subjects(tx, session.project)]
+        old = [(view, episode_queries.ids(tx, view.scope, Filter(until=cutoff))) for view in views]
+    for view, ids in old:
+        if ids:
+            from wellworn.api.episodes import erase
+
+            with view.write(erase=True) as tx:
+                erase(view, tx, ids)
+                asked = [offer for offer in offers.of_subject(tx, view.scope) if offer.at < cutoff]
+                offers.erase(tx, view.project, asked)
+
+
+def trim_log(session: Session) -> None:
+    days = min(session.settings.keep_days or LOG_DAYS, LOG_DAYS)
+    with session.note() as tx:
+        injections.erase_before(tx, session.project, now() - timedelta(days=days))

@@ -1,0 +1,16 @@
+"""The coding clients. A new one is a module with a `CLIENT`, and a line here."""
+
+from importlib import import_module
+
+from wellworn.interfaces.clients.client import Client
+
+NAMES = {
+    "claude-code": "claude_code",
+    "codex": "codex",
+    "gemini-cli": "gemini_cli",
+}
+
+
+def load(name: str) -> Client:
+    client: Client = import_module(f"{__name__}.{NAMES[name]}").CLIENT
+    return client

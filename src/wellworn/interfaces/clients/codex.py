@@ -1,0 +1,117 @@
+"""Codex."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import MappingProxyType
+
+from wellworn.interfaces.clients.client import (
+    Client,
+    Fault,
+    Hook,
+    Payload,
+    Place,
+    Ran,
+    Reader,
+    folder_from,
+    nested,
+    text,
+)
+
+_TAIL_BYTES = 2_000_000  # a command's record is among the last, and may hold a long output
+_DEFAULT_TIMEOUT = 600
+# Codex starts a server with a bare environment. These say where the memory and its model are.
+_PASSED_ON = (
+    *("WELLWORN_STORE", "WELLWORN_PROJECT", "WELLWORN_EMBEDDER", "WELLWORN_OFF"),
+    *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"),
+)
+
+
+class Codex(Client):
+    name, title, program, shell_tool = "codex", "Codex", "codex", "Bash"
+    hooks = MappingProxyType(
+        {
+            "SessionStart": Hook("start"),
+            "UserPromptSubmit": Hook("prompt"),
+            "PostToolUse": Hook("command"),
+            "SubagentStop": Hook("end"),
+            "Stop": Hook("end"),
+            "SessionEnd": Hook("end", timeout=3),  # the most that it allows
+        }
+    )
+
+    def home(self) -> Path:
+        return folder_from("CODEX_HOME", ".codex")
+
+    def hooks_file(self, root: Path | None) -> Path:
+        return (root / ".codex" if root else self.home()) / "hooks.json"
+
+    def servers(self, root: Path | None) -> Place:
+        return Place(self.hooks_file(root).with_name("config.toml"), ("mcp_servers",))
+
+    def server_entry(self, command: list[str]) -> dict[str, object]:
+        return {**super().server_entry(command), "env_vars": list(_PASSED_ON)}
+
+    def ran(self, payload: Payload) -> Ran | None:
+        """The event has no exit code, and of a polled command only the last output."""
+        item = _recorded(text(payload, "transcript_path"), text(payload, "tool_use_id"))
+        output = text(item, "aggregated_output") or text(payload, "tool_response")
+        return Ran(text(payload, "tool_input", "command"), output, bool(item.get("exit_code")))
+
+    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+        config_file = self.servers(None).path
+        config, faults = read(config_file), []
+        if nested(config, "features", "hooks") is False:
+            faults.append(Fault("hooks are switched off", f"Remove features.hooks from {config_file}."))
+        trusted = text(config, "projects", str(root), "trust_level") == "trusted"
+        if hooks_file != self.hooks_file(None) and not trusted:
+            remedy = "Start `codex` here, and say that you trust this folder."
+            faults.append(Fault("Codex skips the hooks of a project that is not trusted", remedy))
+        if waiting := list(_untrusted(hooks_file, read(hooks_file), config)):
+            problem = f"Codex skips hooks until you trust them: {', '.join(waiting)}"
+            faults.append(Fault(problem, "Start `codex`, type /hooks, and trust wellworn's."))
+        return faults
+
+
+def _recorded(transcript: str, call_id: str) -> Payload:
+    """The transcript's record of a finished command, if it is there."""
+    if not (call_id and Path(transcript).is_file()):
+        return {}
+    with Path(transcript).open("rb") as file:
+        file.seek(max(0, file.seek(0, 2) - _TAIL_BYTES))
+        tail = file.read()
+    end, wanted = len(tail), json.dumps(call_id).encode()
+    while (found := tail.rfind(wanted, 0, end)) >= 0:
+        end = tail.rfind(b"\n", 0, found) + 1
+        try:
+            item = nested(json.loads(tail[end:].partition(b"\n")[0]), "payload", "item")
+        except ValueError:  # cut off by the start of the tail, or still being written
+            continue
+        if isinstance(item, dict) and item.get("id") == call_id:
+            return item
+    return {}
+
+
+def _untrusted(path: Path, document: Payload, config: Payload) -> Iterator[str]:
+    """Codex keeps a hash of each hook that the user has trusted, by its place in the file."""
+    from hashlib import sha256
+
+    for event in Codex.hooks:
+        label = re.sub(r"(?<=.)(?=[A-Z])", "_", event).lower()
+        for i, group in enumerate(nested(document, "hooks", event) or ()):
+            for j, handler in enumerate(nested(group, "hooks") or ()):
+                if "wellworn" not in text(handler, "command"):
+                    continue
+                whole = {"async": False, "timeout": _DEFAULT_TIMEOUT, **handler}
+                identity = {**group, "event_name": label, "hooks": [whole]}
+                written = json.dumps(
+                    identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False
+                )
+                state = nested(config, "hooks", "state", f"{path}:{label}:{i}:{j}")
+                known = text(state, "trusted_hash").removeprefix("sha256:")
+                if known != sha256(written.encode()).hexdigest() or state.get("enabled") is False:
+                    yield event
+
+
+CLIENT = Codex()

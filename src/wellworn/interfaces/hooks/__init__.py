@@ -1,0 +1,1 @@
+"""`wellworn-hook`: the program that a coding client runs at each event."""

@@ -1,0 +1,3 @@
+from wellworn.interfaces.hooks.main import main
+
+main()

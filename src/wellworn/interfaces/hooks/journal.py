@@ -1,0 +1,89 @@
+"""A line for each run of a hook. It is a file, since the store may be what is broken.
+
+It holds no prompt, command or output, so there is nothing in it to forget.
+"""
+
+import json
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from wellworn.errors import WellwornError
+from wellworn.settings import data_folder
+
+MAX_BYTES = 1_000_000
+"""A longer log makes way for a new one, and is kept until that is as long."""
+LEARNING = "learning"
+"""Stands for the event in a run of the process that learns after a turn."""
+_MAX_PROBLEM = 400
+
+
+class Run:
+    def __init__(self) -> None:
+        self.at = time.time()
+        self.client = self.event = self.outcome = self.problem = ""
+        self.milliseconds = 0
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome in ("failed", "late")
+
+    def fail(self, error: BaseException) -> None:
+        self.outcome = "failed"
+        if isinstance(error, WellwornError):
+            self.note(str(error))
+        elif isinstance(error, OSError):
+            self.note(f"{error.filename or 'a file'}: {error.strerror}")
+        else:  # its message could quote anything
+            self.problem = f"a fault in wellworn: {type(error).__name__} at {_origin(error)}"
+
+    def note(self, problem: str) -> None:
+        from wellworn.text.plain import one_line
+        from wellworn.text.redaction import Redactor
+
+        self.problem = one_line(Redactor().text(problem), _MAX_PROBLEM)
+
+    def write(self) -> None:
+        self.milliseconds = round((time.time() - self.at) * 1000)
+        line = json.dumps({key: value for key, value in vars(self).items() if value != ""})
+        with suppress(OSError, RuntimeError):  # there is nowhere left to say so; doctor checks
+            path = log_file()
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            file = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+            os.write(file, f"{line}\n".encode())
+            full = os.fstat(file).st_size > MAX_BYTES
+            os.close(file)
+            if full:
+                path.replace(path.with_suffix(".old"))
+
+
+def log_file() -> Path:
+    return data_folder() / "hooks.log"
+
+
+def runs(last_bytes: int = 2 * MAX_BYTES) -> list[Run]:
+    """Oldest first."""
+    written = b""
+    for path in (log_file().with_suffix(".old"), log_file()):
+        with suppress(OSError):
+            written += path.read_bytes()
+    return list(filter(None, map(_parsed, written[-last_bytes:].splitlines())))
+
+
+def _parsed(line: bytes) -> Run | None:
+    run = Run()
+    try:
+        for key, value in json.loads(line).items():
+            setattr(run, key, type(getattr(run, key))(value))
+    except (ValueError, TypeError, AttributeError):  # cut short by a full disk, say
+        return None
+    return run
+
+
+def _origin(error: BaseException) -> str:
+    from traceback import extract_tb
+
+    frames = extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "wellworn" in Path(frame.filename).parts] or frames
+    return f"{Path(ours[-1].filename).name}:{ours[-1].lineno}" if ours else "an unknown place"

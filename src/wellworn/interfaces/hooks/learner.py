@@ -1,0 +1,105 @@
+"""Learning after a turn, in a process of its own that ends with the work.
+
+For one transcript at most one such process works and one waits. The one that waits will read
+all that there is by then, so any further one leaves at once.
+"""
+
+import json
+import os
+import sys
+import time
+from typing import NoReturn
+
+from wellworn.interfaces import clients
+from wellworn.interfaces.clients.client import Payload, text
+from wellworn.interfaces.hooks import scratch
+from wellworn.interfaces.hooks.journal import LEARNING, Run
+from wellworn.interfaces.hooks.responding import Options, open_companion
+
+DEADLINE_SECONDS = 600.0
+LOCK_WAIT_SECONDS = 30.0
+_JOB = "WELLWORN_LEARNING_JOB"  # not an argument, which every user of the machine could read
+_PASSED_ON = ("session_id", "cwd", "transcript_path", "agent_transcript_path")
+_POLL_SECONDS = 0.05
+
+
+def start_learning(client: str, payload: Payload, options: Options) -> None:
+    import subprocess
+
+    job = [client, {key: text(payload, key) for key in _PASSED_ON}, options]
+    apart = ("DETACHED_PROCESS", "CREATE_NEW_PROCESS_GROUP")  # Windows has no sessions
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        env={**os.environ, _JOB: json.dumps(job)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=sum(getattr(subprocess, flag, 0) for flag in apart),
+    )
+
+
+def _main() -> NoReturn:
+    from wellworn.interfaces.hooks.main import give_up_after, leave
+
+    run = Run()
+    run.event = LEARNING
+    give_up_after(DEADLINE_SECONDS, run)
+    try:
+        run.client, payload, options = json.loads(os.environ[_JOB])
+        _learn(payload, Options(*options), run)
+    except Exception as error:  # noqa: BLE001 (the outer edge: nobody else would hear of it)
+        run.fail(error)
+    leave(run)
+
+
+def _learn(payload: Payload, options: Options, run: Run) -> None:
+    client = clients.load(run.client)
+    if not _take_turn(json.dumps([payload, options])):
+        os._exit(0)
+    # A conversation that ended before its first prompt has no transcript.
+    transcripts = [path for path in client.transcripts(payload) if path.is_file()]
+    companion = open_companion(client.name, payload, options, run, LOCK_WAIT_SECONDS)
+    report = companion.end_turn(transcripts)
+    run.outcome = "learned" if report.episodes else "nothing new"
+    if report.skipped:
+        run.note(str(report.skipped[0]))
+        if not report.files:
+            run.outcome = "failed"
+    scratch.sweep()
+
+
+def _take_turn(name: str) -> bool:
+    """The system frees the locks when the process ends, however it does."""
+    waiting, working = (_opened(name, role) for role in ("waiting", "working"))
+    if not _lock(waiting):
+        return False
+    while not _lock(working):
+        time.sleep(_POLL_SECONDS)
+    os.close(waiting)
+    return True
+
+
+def _opened(name: str, role: str) -> int:
+    path = scratch.scratch_file(name, role)
+    path.touch()
+    return os.open(path, os.O_RDWR)
+
+
+def _lock(file: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(file, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,184 @@
+"""From a client's event to calls of `Companion`, and from what that says to the client's answer."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from wellworn.errors import WellwornError
+from wellworn.interfaces.clients.client import Client, Payload, text
+from wellworn.interfaces.hooks import journal
+from wellworn.project import find_project
+from wellworn.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from wellworn.api.companion import Companion, Said
+
+LOCK_WAIT_SECONDS = 2.0
+_RECENT_LOG_BYTES = 20_000
+_ID_CHARACTERS = 200
+
+
+class Options(NamedTuple):
+    """The memory that setup was given; empty where the settings decide."""
+
+    store: str = ""
+    project: str = ""
+
+    def arguments(self) -> list[str]:
+        given = (("--store", self.store), ("--project", self.project))
+        return [word for flag, value in given if value for word in (flag, value)]
+
+
+def respond(
+    client: Client, payload: Payload, options: Options, run: journal.Run
+) -> dict[str, object]:
+    event = _Event(client, payload, options, run)
+    handlers = {
+        "start": event.start,
+        "prompt": event.prompt,
+        "command": event.command,
+        "end": event.end,
+    }
+    run.outcome = "nothing to say"
+    try:
+        handlers[client.hooks[run.event].kind]()
+    except WellwornError as error:
+        run.fail(error)
+    if event.said and not run.failed:
+        run.outcome = "injected"
+    context = "\n".join(said.text for said in event.said)
+    return client.answer(run.event, context, event.notice())
+
+
+def open_companion(
+    client: str, payload: Payload, options: Options, run: journal.Run, lock_wait: float
+) -> Companion:
+    from wellworn.api.companion import Companion
+    from wellworn.api.memory import Memory, session_of
+    from wellworn.model.injection import Conversation
+    from wellworn.text.plain import plain
+
+    folder = _folder(payload)
+    memory = Memory(
+        options.store or None,
+        options.project or None,
+        folder=folder,
+        download=False,
+        lock_timeout=lock_wait,
+        on_notice=run.note,
+    )
+    ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
+    return Companion(session_of(memory), Conversation(client, *ids), folder)
+
+
+def _folder(payload: Payload) -> Path:
+    return Path(text(payload, "cwd") or ".").absolute()
+
+
+class _Event:
+    def __init__(self, client: Client, payload: Payload, options: Options, run: journal.Run):
+        self._client, self._payload, self._options, self._run = client, payload, options, run
+        self._checkout = find_project(_folder(payload))
+        self.said: list[Said] = []
+
+    def start(self) -> None:
+        source = text(self._payload, "source") or "startup"
+        if self._is_paused():
+            return
+        if self._client.hears_at_start:
+            self._open(source)
+        else:
+            from wellworn.interfaces.hooks.postponed import postpone
+
+            postpone(self._payload, source)
+
+    def prompt(self) -> None:
+        if self._is_paused():
+            return
+        from wellworn.recall.smalltalk import is_small_talk
+
+        self._catch_up()
+        if not is_small_talk(prompt := text(self._payload, "prompt")):
+            self._say(self._companion.advice(prompt, opener=self._opener()))
+
+    def command(self) -> None:
+        tool = text(self._payload, "tool_name")
+        ran = self._client.ran(self._payload) if tool == self._client.shell_tool else None
+        if ran is None or not (ran.failed or _shows_an_error(ran.output)) or self._is_paused():
+            return
+        self._catch_up()
+        self._say(self._companion.fix(tool, ran.command, ran.output, failed=ran.failed))
+
+    def end(self) -> None:
+        if not self._is_paused() and self._client.transcripts(self._payload):
+            from wellworn.interfaces.hooks.learner import start_learning
+
+            start_learning(self._client.name, self._payload, self._options)
+            self._run.outcome = "started learning"
+
+    def notice(self) -> str:
+        """One line for the user. A hook that fails unseen would do so for days."""
+        if self._client.hooks[self._run.event].kind == "start" and self._is_in_trouble():
+            return "wellworn is not working; `wellworn doctor` says why"
+        if not (self.said and self._settings.notices):
+            return ""
+        return f"wellworn {'; '.join(said.summary for said in self.said)} (see `wellworn log`)"
+
+    def _is_in_trouble(self) -> bool:
+        if self._run.failed or self._run.outcome == "paused":
+            return self._run.failed
+        learned = [r for r in journal.runs(_RECENT_LOG_BYTES) if r.event == journal.LEARNING]
+        return bool(learned) and learned[-1].failed
+
+    def _open(self, source: str) -> None:
+        if source in ("compact", "clear"):
+            self._companion.context_was_emptied()
+        self._say(self._companion.brief())
+        if source in ("compact", "resume"):
+            transcript = text(self._payload, "transcript_path")
+            self._say(self._companion.handoff(Path(transcript) if transcript else None))
+
+    def _catch_up(self) -> None:
+        """Say what the client gave no chance to say at the start, or after a compaction."""
+        if not self._client.hears_at_start:
+            from wellworn.interfaces.hooks.postponed import take_due
+
+            if source := take_due(self._payload, self._client.compaction_mark):
+                self._open(source)
+
+    def _say(self, said: Said | None) -> None:
+        self.said += filter(None, [said])
+
+    def _is_paused(self) -> bool:
+        named = self._options.project or self._settings.project
+        if paused := not self._settings.watches(self._checkout, named):
+            self._run.outcome = "paused"
+        return paused
+
+    def _opener(self) -> str:
+        """A command that works in the agent's shell, on the same memory."""
+        from wellworn.interfaces.hooks.programs import command_line, program
+
+        folders = os.get_exec_path()
+        on_path = any(Path(folder, "wellworn").is_file() for folder in folders)
+        start = ["wellworn"] if on_path else program("wellworn")
+        return f"`{command_line([*start, *self._options.arguments()])} show {{id}}`"
+
+    @cached_property
+    def _settings(self) -> Settings:
+        return load_settings(self._checkout.root)
+
+    @cached_property
+    def _companion(self) -> Companion:
+        return open_companion(
+            self._client.name, self._payload, self._options, self._run, LOCK_WAIT_SECONDS
+        )
+
+
+def _shows_an_error(output: str) -> bool:
+    from wellworn.text.signatures.lines import error_lines
+
+    return bool(error_lines(output, failed=False))

@@ -1,0 +1,28 @@
+"""Text that a hook puts before an agent, and the conversation that it goes to."""
+
+from typing import Literal, NamedTuple
+from uuid import UUID
+
+from wellworn.model.instant import Instant
+
+Occasion = Literal["brief", "handoff", "prompt", "failure"]
+
+Role = Literal["whole", "hint", "source"]
+"""How a text holds an item: in full, by its title, or only through a lesson drawn from it."""
+
+
+class Conversation(NamedTuple):
+    client: str
+    id: str
+    agent: str = ""
+    """Names a subagent, which does not see what its parent was told."""
+
+
+class Injection(NamedTuple):
+    id: UUID
+    at: Instant
+    conversation: Conversation
+    occasion: Occasion
+    text: str
+    shadow: bool
+    """True if it was only logged, and never given."""

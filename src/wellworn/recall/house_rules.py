@@ -1,0 +1,143 @@
+"""A project's own instructions to its agents. What they say needs no advice, and outranks it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from wellworn.model.fix import Fix
+from wellworn.model.fix_commands import parsed
+from wellworn.text.shell import Command, name, purpose
+
+if TYPE_CHECKING:
+    from wellworn.model.procedure import Procedure
+
+_Words = tuple[str, ...]
+
+# The patterns are texts, compiled on first use: most hooks never reach them.
+_CODE = r"`([^`\n]+)`"
+_CLAUSE_END = r"\n|[.;:!?](?=\s|$)|, (?=(?:use|run|prefer|always)\b)|\bbut\b|—| - "
+_FORBIDS = (
+    r"\b(?:never|do not|don't|must not|avoid|not|instead of|rather than|no longer)"
+    r"(?: ever)?(?: (?:use|run|call|invoke|using|running))? (.+)"
+)
+_ONLY_SOMETIMES = r"\b(?:without|before|until|unless|while|when|if|after|on|in|from|against)\b"
+# Programs that do one job. A project that names one of them has chosen it over the others.
+_RIVALS = (
+    frozenset({"npm", "pnpm", "yarn", "bun"}),
+    frozenset({"pip", "uv", "poetry", "pipenv", "pdm"}),
+    frozenset({"make", "just", "task", "mise"}),
+)
+_SAME_JOB = {"add": "install", "i": "install", "ci": "install", "sync": "install"}
+
+
+class HouseRules:
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._text = re.sub(r"[*]{2}|\\\n", "", "\n\n".join(texts).lower()).replace("’", "'")
+
+    def settle(self, lesson: Procedure | Fix) -> bool:
+        """Whether they hold the lesson already, or say otherwise."""
+        if str(lesson.id) in self._text:  # it was exported to them
+            return True
+        if isinstance(lesson, Fix):
+            return self._settle_fix(lesson)
+        steps = [step.action for step in lesson.steps if not step.optional]
+        if lesson.kind == "caution":
+            return False  # it warns against its steps, so finding them here is no repetition
+        commands = [command for step in steps for command in _commands(step)]
+        return any(map(self._go_against, commands)) or self._hold(steps, lesson.warnings)
+
+    def _settle_fix(self, fix: Fix) -> bool:
+        """A remedy counts as known only where it stands beside its error or its command."""
+        written = [change.new for change in fix.changes if change.kind == "advice"]
+        remedies = [f"`{line}`" for line in fix.commands] + written
+        if any(self._go_against(command) for each in remedies for command in _commands(each)):
+            return True
+        signs = [sign for sign in (_flat(fix.command), _flat(fix.error)) if sign.strip()]
+        return bool(remedies) and any(
+            any(sign in section for sign in signs) and all(_says(section, r) for r in remedies)
+            for section in map(_flat, re.split(r"\n#+ ", self._text))
+        )
+
+    def _hold(self, steps: list[str], warnings: list[str]) -> bool:
+        """Steps that only read or edit a file belong to one task, and instructions omit them."""
+        telling = [step for step in steps if not re.match(r"(?:Edit|Read|Create) `[^` ]+`$", step)]
+        return bool(telling) and all(_says(self._flat_text, each) for each in telling + warnings)
+
+    def _go_against(self, command: Command) -> bool:
+        words = _words(command)
+        if any(_is_case_of(words, forbidden) for forbidden in self._forbidden):
+            return True
+        program, job = _job(command)
+        rivals = next((family for family in _RIVALS if program in family), frozenset())
+        chosen = {other for other, its_job in self._jobs if its_job == job and other in rivals}
+        return bool(job and chosen) and program not in chosen
+
+    @cached_property
+    def _flat_text(self) -> str:
+        return _flat(self._text)
+
+    @cached_property
+    def _forbidden(self) -> list[_Words]:
+        clauses = re.split(_CLAUSE_END, self._text)
+        rules = filter(None, (re.search(_FORBIDS, clause) for clause in clauses))
+        return [words for rule in rules for words in _named(rule[1]) if words]
+
+    @cached_property
+    def _jobs(self) -> set[tuple[str, str]]:
+        programs = "|".join(sorted(program for family in _RIVALS for program in family))
+        lines = re.findall(rf"(?m)(?:`|^[ \t$]*|&& )((?:{programs}) [^`\n]+)", self._text)
+        return {_job(command) for line in lines for command in parsed(line)[:1]}
+
+
+def _named(rule: str) -> Iterator[_Words]:
+    """The commands that a prohibition opens with. One with a condition forbids nothing outright."""
+    if re.search(_ONLY_SOMETIMES, re.sub(_CODE, "", rule).replace("in this", "")):
+        return
+    if listed := re.match(rf"(?:{_CODE}(?:,? or |,? and |, |/)?)+", rule):
+        yield from (_words(c) for code in re.findall(_CODE, listed[0]) for c in parsed(code))
+    elif any((first := re.split(r"[ ,)]", rule)[0]) in family - {"make", "just"} for family in _RIVALS):
+        yield (first,)
+
+
+def _is_case_of(words: _Words, forbidden: _Words) -> bool:
+    return words[:1] == forbidden[:1] and set(forbidden) <= set(words)
+
+
+def _job(command: Command) -> tuple[str, str]:
+    program, *rest = name(command).lower().split() or [""]
+    job = " ".join(word for word in rest if word not in ("run", "pip"))
+    return program, _SAME_JOB.get(job, job)
+
+
+def _commands(step: str) -> list[Command]:
+    quoted = re.findall(_CODE, step)
+    return [command for code in quoted or [step.removeprefix("Run ")] for command in parsed(code)]
+
+
+def _words(command: Command) -> _Words:
+    return tuple(word.lower().removeprefix("./") for word in command.words)
+
+
+def _says(flat_text: str, step: str) -> bool:
+    """Whether the text has the step's words, or else each of its commands up to their options."""
+    if _flat(step) in flat_text:
+        return True
+    commands = [c for c in _commands(step) if purpose(c) != "setup"] if "`" in step else []
+    return bool(commands) and all(_flat(_core(command)) in flat_text for command in commands)
+
+
+def _core(command: Command) -> str:
+    """Without slots, and without one-letter flags at the end, which only tune the output."""
+    words = [word for word in command.words if not re.search(r"<\w+>", word)]
+    while len(words) > 1 and re.fullmatch(r"-[a-zA-Z]{1,2}", words[-1]):
+        words.pop()
+    return " ".join(words)
+
+
+def _flat(text: str) -> str:
+    """Words alone, between spaces, so that markup and line breaks make no difference."""
+    words = re.findall(r"[\w-]+(?:[.:/][\w-]+)*", text.lower())
+    return f" {' '.join(words)} "

@@ -1,0 +1,97 @@
+"""The log of injected text. It belongs to the project's own scope: hooks serve no subject."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING
+from uuid import UUID
+
+from wellworn.model.injection import Conversation, Injection, Role
+from wellworn.model.instant import Instant, sortable
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.store.dialect import Transaction, batches, marks
+
+if TYPE_CHECKING:
+    from wellworn.model.selection import Erased, Selection
+
+_NO_LIMIT = 2**62
+
+
+def add(tx: Transaction, project: str, injection: Injection, items: Mapping[UUID, Role]) -> None:
+    id, at, conversation, occasion, text, shadow = injection
+    tx.run(
+        "INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?)",
+        [project, str(id), sortable(at), *conversation, occasion, int(shadow), text],
+    )
+    tx.run_many(
+        "INSERT INTO injected_items VALUES (?, ?, ?, ?)",
+        [(project, str(id), str(item_id), role) for item_id, role in items.items()],
+    )
+
+
+def latest(
+    tx: Transaction, project: str, conversation: str = "", limit: int = _NO_LIMIT
+) -> list[Injection]:
+    """Newest first; only of the conversations whose id starts so."""
+    rows = tx.rows(
+        "SELECT id, at, client, conversation, agent, occasion, text, shadow FROM injections "
+        "WHERE project = ? AND substr(conversation, 1, ?) = ? ORDER BY at DESC, id LIMIT ?",
+        [project, len(conversation), conversation, limit],
+    )
+    return [
+        Injection(UUID(id), Instant.parse(at), Conversation(*whose), occasion, text, bool(shadow))
+        for id, at, *whose, occasion, text, shadow in rows
+    ]
+
+
+def in_view(
+    tx: Transaction, project: str, conversation: Conversation, *, shadow: bool
+) -> set[tuple[UUID, Role]]:
+    """What this agent has been told since its context was last emptied."""
+    rows = tx.rows(
+        "SELECT item_id, role FROM injections i JOIN injected_items q "
+        "ON q.project = i.project AND q.injection_id = i.id WHERE i.project = ? "
+        "AND conversation = ? AND conversation <> '' AND agent = ? AND shadow = ? AND in_view = 1",
+        [project, conversation.id, conversation.agent, int(shadow)],
+    )
+    return {(UUID(item_id), role) for item_id, role in rows}
+
+
+def drop_from_view(tx: Transaction, project: str, conversation: Conversation) -> None:
+    tx.run(
+        "UPDATE injections SET in_view = 0 WHERE project = ? AND conversation = ? AND agent = ?",
+        [project, conversation.id, conversation.agent],
+    )
+
+
+def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
+    """Erase every text that quotes the item; a global item's in every project."""
+    sql = "SELECT project, injection_id FROM injected_items WHERE item_id = ?"
+    if project == GLOBAL:
+        rows = tx.rows(sql, [str(item_id)])
+    else:
+        rows = tx.rows(f"{sql} AND project = ?", [str(item_id), project])
+    for holder, injection_id in rows:
+        _erase(tx, holder, [injection_id])
+
+
+def erase_before(tx: Transaction, project: str, moment: datetime) -> None:
+    sql = "SELECT id FROM injections WHERE project = ? AND at < ?"
+    _erase(tx, project, (id for (id,) in tx.rows(sql, [project, sortable(moment)])))
+
+
+def erase_selected(tx: Transaction, scope: Scope, wanted: Selection) -> list[Erased]:
+    from wellworn.model.selection import Erased
+
+    logged: Sequence[Injection] = () if scope.subject else latest(tx, scope.project)
+    chosen = [each for each in logged if wanted.holds(each.text, each.at, each.conversation.id)]
+    _erase(tx, scope.project, (str(each.id) for each in chosen))
+    return [Erased("injection", each.id, each.occasion) for each in chosen]
+
+
+def _erase(tx: Transaction, project: str, ids: Iterable[str]) -> None:
+    for batch in batches(ids):
+        for table, column in (("injections", "id"), ("injected_items", "injection_id")):
+            sql = f"DELETE FROM {table} WHERE project = ? AND {column} IN ({marks(batch)})"
+            tx.run(sql, [project, *batch])
