@@ -98,7 +98,9 @@ def _named(rule: str) -> Iterator[_Words]:
         return
     if listed := re.match(rf"(?:{_CODE}(?:,? or |,? and |, |/)?)+", rule):
         yield from (_words(c) for code in re.findall(_CODE, listed[0]) for c in parsed(code))
-    elif any((first := re.split(r"[ ,)]", rule)[0]) in family - {"make", "just"} for family in _RIVALS):
+    elif any(
+        (first := re.split(r"[ ,)]", rule)[0]) in family - {"make", "just"} for family in _RIVALS
+    ):
         yield (first,)
 
 

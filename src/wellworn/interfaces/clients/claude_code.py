@@ -40,7 +40,9 @@ class ClaudeCode(Client):
 
     def servers(self, root: Path | None) -> Place:
         # Not a project's .mcp.json: that is committed, and the command names a path of this user's.
-        path = (self.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()) / ".claude.json"
+        path = (
+            self.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+        ) / ".claude.json"
         return Place(path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",))
 
     def ran(self, payload: Payload) -> Ran | None:

@@ -13,6 +13,8 @@ Payload = Mapping[str, Any]
 Reader = Callable[[Path], Payload]
 Kind = Literal["start", "prompt", "command", "end"]
 
+SERVER = "wellworn"
+"""The name of our MCP server in a client's settings."""
 TIMEOUT_SECONDS = 10
 """What a client allows a hook. The hook gives up sooner by itself."""
 

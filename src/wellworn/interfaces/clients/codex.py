@@ -63,7 +63,9 @@ class Codex(Client):
         config_file = self.servers(None).path
         config, faults = read(config_file), []
         if nested(config, "features", "hooks") is False:
-            faults.append(Fault("hooks are switched off", f"Remove features.hooks from {config_file}."))
+            faults.append(
+                Fault("hooks are switched off", f"Remove features.hooks from {config_file}.")
+            )
         trusted = text(config, "projects", str(root), "trust_level") == "trusted"
         if hooks_file != self.hooks_file(None) and not trusted:
             remedy = "Start `codex` here, and say that you trust this folder."

@@ -1,0 +1,29 @@
+"""Whether the store and the model are fit for use."""
+
+from typing import NamedTuple
+
+from wellworn.api.session import Session
+from wellworn.store import health
+from wellworn.store.search import shelves
+
+
+class Model(NamedTuple):
+    name: str
+    """Empty when search goes by words alone."""
+    problem: str = ""
+    is_behind: bool = False
+
+
+def checked_store(session: Session) -> list[tuple[str, int]]:
+    """How many items of each kind the project has. Raises if the store cannot be written to."""
+    session.clean("the settings' patterns are compiled on first use")
+    with session.note() as tx:
+        health.try_writing(tx, session.project)
+        return health.counts(tx, session.project)
+
+
+def model(session: Session) -> Model:
+    if (embedder := session.index.embedder()) is None:
+        return Model("", session.index.problem)
+    with session.read() as tx:
+        return Model(embedder.name, "", bool(shelves.behind(tx, session.project, embedder.space)))

@@ -1,0 +1,63 @@
+"""`wellworn log`"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.text.budget import estimate_tokens
+from wellworn.text.plain import counted
+
+if TYPE_CHECKING:
+    from wellworn.model.injection import Injection
+
+
+@click.command()
+@click.option(
+    "-n", "--limit", type=click.IntRange(1, 10**9), default=10, show_default=True, metavar="N",
+    help="How many, counted from the latest.",
+)  # fmt: skip
+@click.option("--conversation", metavar="ID", default="", help="Only this one's; a start will do.")
+@json_option
+@click.pass_obj
+def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
+    """Show the exact text that hooks have injected, and its size."""
+    from wellworn.api.injections import logged
+    from wellworn.text.plain import plain
+
+    entries = logged(app.session, conversation=plain(conversation), limit=limit)
+    if as_json:
+        say_json([_described(entry) for entry in entries])
+        return
+    for entry in entries:
+        say(_heading(entry), bold=True)
+        say(f"{entry.text}\n")
+    if entries:
+        tokens = sum(estimate_tokens(entry.text) for entry in entries)
+        say(f"{counted(len(entries), 'entry', 'entries')}, about {tokens:,} tokens.", dim=True)
+    else:
+        whose = "that conversation" if conversation else f"the project {app.memory.project}"
+        say(f"Nothing has been injected in {whose}. `wellworn doctor` says whether the hooks run.")
+
+
+def _heading(entry: Injection) -> str:
+    client, conversation, agent = entry.conversation
+    size = f"{len(entry.text):,} characters, about {estimate_tokens(entry.text):,} tokens"
+    parts = [
+        f"{entry.at.astimezone():%Y-%m-%d %H:%M:%S}",
+        entry.occasion + " (shadow: not injected)" * entry.shadow,
+        size,
+        f"{client} {conversation}" + " (a subagent)" * bool(agent),
+    ]
+    return "  ".join(parts)
+
+
+def _described(entry: Injection) -> dict[str, Any]:
+    client, conversation, agent = entry.conversation
+    return {
+        **entry._asdict(),
+        **{"client": client, "conversation": conversation, "agent": agent},
+        **{"characters": len(entry.text), "tokens": estimate_tokens(entry.text)},
+    }

@@ -1,0 +1,203 @@
+"""`wellworn setup`"""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from wellworn.errors import EmbeddingError, FormatError, InputError
+from wellworn.interfaces import clients
+from wellworn.interfaces.cli.learn import progress_bar, say_report
+from wellworn.interfaces.cli.shared import App, complain, say
+from wellworn.interfaces.setup.others import OTHERS
+from wellworn.project import find_project
+from wellworn.settings import load_settings, user_file
+from wellworn.text.plain import counted
+
+if TYPE_CHECKING:
+    from wellworn.interfaces.clients.client import Client
+    from wellworn.interfaces.hooks.responding import Options
+    from wellworn.interfaces.setup.changes import Change
+
+_HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)="
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[CLIENT]...", type=click.Choice([*clients.NAMES, *OTHERS]))
+@click.option(
+    "--scope", type=click.Choice(["user", "project"]), default="user", show_default=True,
+    help="For all your projects, or for this one.",
+)  # fmt: skip
+@click.option("--remove", is_flag=True, help="Take back what setup added. The memory stays.")
+@click.option("--dry-run", is_flag=True, help="Show each line that would change, and stop.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before changing the files.")
+@click.option(
+    "--learn/--no-learn", default=None,
+    help="Learn from this project's earlier conversations.  [default: ask]",
+)  # fmt: skip
+@click.pass_obj
+def setup(
+    app: App,
+    names: tuple[str, ...],
+    scope: str,
+    remove: bool,
+    dry_run: bool,
+    yes: bool,
+    learn: bool | None,
+) -> None:
+    """Connect your coding agents: hooks and the MCP server.
+
+    With no CLIENT, all that are installed. For claude-code, codex and gemini-cli it changes their
+    settings, after showing how. For cursor, vscode, claude-desktop and opencode it prints the entry
+    to paste. Running it again changes nothing.
+
+    To use another store or project, name it first: wellworn --store PATH setup
+    """
+    from wellworn.interfaces.setup.changes import installed_clients
+
+    root = find_project().root if scope == "project" else None
+    named = [clients.load(name) for name in dict.fromkeys(names) if name in clients.NAMES]
+    if remove:
+        chosen = named if names else list(map(clients.load, clients.NAMES))
+        if not _change_files(_plan(chosen, root, None), dry_run, yes):
+            other = "project" if root is None else "user"
+            say(f"Setup added nothing for the {scope}. Did you mean `--scope {other}`?")
+        return
+    options, chosen = _options(app, root), named if names else installed_clients()
+    others = [n for n, other in OTHERS.items() if (n in names if names else other.is_installed())]
+    if not chosen and not others:
+        complain("Found no coding client here. If one is installed, name it: wellworn setup CLIENT")
+        complain(f"CLIENT is one of {', '.join([*clients.NAMES, *OTHERS])}.")
+        sys.exit(1)
+    changes = _plan(chosen, root, options)
+    if not dry_run:
+        app.memory.project  # noqa: B018 (a store that cannot be opened must stop us now)
+    if chosen and not _change_files(changes, dry_run, yes):
+        say("Already set up: nothing to change.")
+    _say_entries(others, options)
+    if not dry_run:
+        _fetch_model(app)
+        if chosen:
+            _offer_to_learn(app, learn, ask=not yes and sys.stdin.isatty())
+            _say_what_is_left(chosen, root)
+
+
+def _options(app: App, root: Path | None) -> Options:
+    """A client may be started from anywhere, and without this shell's environment."""
+    from wellworn.interfaces.hooks.responding import Options
+
+    store = app.store or os.environ.get("WELLWORN_STORE", "")
+    if re.search(_HOLDS_A_SECRET, store):
+        if app.store:
+            raise InputError(
+                "the store's address holds a secret, which would be written to the clients' files "
+                f'and show in lists of processes. Put store = "ADDRESS" in {user_file()}, which '
+                "hooks and the MCP server both read, and run setup without --store"
+            )
+        say("WELLWORN_STORE holds a secret and is not written down: start clients with it set.")
+        store = ""
+    if store and "://" not in store:
+        store = str(Path(store).expanduser().absolute())
+    # A variable that is set for one folder must not name the project of all the user's others.
+    return Options(store, app.project or (os.environ.get("WELLWORN_PROJECT", "") if root else ""))
+
+
+def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> list[Change]:
+    from wellworn.interfaces.setup.changes import planned, targets
+
+    try:
+        return [planned(target, options) for client in chosen for target in targets(client, root)]
+    except FormatError as error:
+        raise FormatError(f"{error}. No file was changed.") from error
+
+
+def _change_files(changes: list[Change], dry_run: bool, yes: bool) -> bool:
+    """False if there was nothing to change."""
+    from wellworn.interfaces.setup.backups import backup_folder
+    from wellworn.interfaces.setup.changes import apply
+    from wellworn.interfaces.setup.checks import home_short
+
+    for change in changes:
+        _show(change, in_full=dry_run)
+    if not (needed := [change for change in changes if change.is_needed]):
+        return False
+    files = counted(len(needed), "file")
+    if dry_run:
+        say(f"Would change {files}.")
+        return True
+    if not yes:
+        if not sys.stdin.isatty():
+            raise InputError(f"this would change {files}; add --yes, or --dry-run for each line")
+        click.confirm(f"Change {files}? (--dry-run shows each line)", default=True, abort=True)
+    for change in needed:
+        apply(change)
+    kept = any(change.before is not None for change in needed)
+    say(f"Changed {files}." + f" Backups are in {home_short(backup_folder())}." * kept)
+    return True
+
+
+def _show(change: Change, *, in_full: bool) -> None:
+    from wellworn.interfaces.setup.checks import home_short
+    from wellworn.text.redaction import Redactor
+
+    if not (change.is_needed or change.by_hand):
+        return
+    state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
+    say(f"{change.target.client.title}: {home_short(change.target.path)}{state}", bold=True)
+    for line in change.diff() if in_full else change.summary():
+        say(f"  {Redactor().text(line)}")
+    if change.by_hand:
+        say("  Its entries for wellworn that were written by hand stay as they are.")
+    say()
+
+
+def _say_entries(names: list[str], options: Options) -> None:
+    from wellworn.interfaces.setup.checks import home_short
+    from wellworn.interfaces.setup.entries import server_command
+
+    for other in map(OTHERS.__getitem__, names):
+        say(f"\n{other.title}: paste this into {home_short(other.file())}", bold=True)
+        say(other.to_paste(server_command(options)))
+
+
+def _fetch_model(app: App) -> None:
+    """Here and in plain sight, since hooks never download."""
+    try:
+        app.session.index.rebuild(app.memory.project)
+    except EmbeddingError:  # its notice has named the cause
+        complain("Hooks work without the model. `wellworn reindex` fetches it later.")
+
+
+def _offer_to_learn(app: App, wanted: bool | None, *, ask: bool) -> None:
+    from wellworn.formats.discovery import project_transcripts
+
+    session = app.session
+    if wanted is False or not session.settings.watches(session.checkout, session.project):
+        return
+    if not (transcripts := project_transcripts(session.checkout)):
+        return
+    earlier = f"{counted(len(transcripts), 'earlier conversation')} in this project"
+    if wanted or (ask and click.confirm(f"\nLearn from the {earlier}?", default=True)):
+        with progress_bar("Learning") as on_progress:
+            say_report(app.memory.learn(transcripts, on_progress=on_progress))
+    else:
+        say(f"`wellworn learn` would learn from the {earlier}.")
+
+
+def _say_what_is_left(chosen: list[Client], root: Path | None) -> None:
+    from wellworn.interfaces.setup.checks import faults_of
+
+    say()
+    for client in chosen:
+        for fault in faults_of(client, find_project().root, client.hooks_file(root)):
+            say(f"One more step for {client.title}. {fault.remedy}", bold=True)
+            say(f"  ({fault.problem})")
+    if load_settings().shadow:
+        say("Shadow mode is on: advice is logged, and not injected.")
+    say("Start a new conversation and work as before.")
+    say("`wellworn log` shows what your agent is told, and `wellworn doctor` checks on the hooks.")

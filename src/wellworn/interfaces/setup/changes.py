@@ -1,0 +1,152 @@
+"""What setup would do to each file, worked out in full before any is touched."""
+
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from difflib import unified_diff
+from pathlib import Path
+
+from wellworn.errors import ConflictError, FormatError
+from wellworn.interfaces import clients
+from wellworn.interfaces.clients.client import Client
+from wellworn.interfaces.hooks.programs import command_line
+from wellworn.interfaces.hooks.responding import Options
+from wellworn.interfaces.setup import entries
+from wellworn.interfaces.setup.backups import Backup
+from wellworn.interfaces.setup.documents import Document, content_of, write_atomically
+from wellworn.interfaces.setup.entries import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """One of a client's files, and what of wellworn belongs in it."""
+
+    client: Client
+    path: Path
+    root: Path | None
+    has_hooks: bool
+    servers: tuple[str, ...]
+    """The table of MCP servers; empty if that is in another file."""
+
+    @property
+    def backup(self) -> Backup:
+        return Backup(self.path, "/".join(self.servers))
+
+    def entries(self, document: Document) -> Iterator[Entry]:
+        for event in self.client.hooks if self.has_hooks else ():
+            yield from entries.hooks_in(document, event)
+        if self.servers and (server := entries.server_in(document, self.servers)):
+            yield server
+
+    def described(self, content: bytes | None) -> list[str]:
+        document, events = Document(self.path, content), defaultdict(list)
+        lines = []
+        for entry in self.entries(document):
+            if entry.keys[0] == "hooks":
+                events[entry.command].append(str(entry.keys[1]))
+            else:
+                arguments = map(str, document.get((*entry.keys, "args")) or ())
+                lines.append(f"MCP server: {command_line([entry.command, *arguments])}")
+        hooks = [f"hook: {command}\n    on {', '.join(on)}" for command, on in events.items()]
+        return hooks + lines
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    target: Target
+    options: Options | None
+    """None to take wellworn out."""
+    before: bytes | None
+    after: bytes | None
+    without_wellworn: bytes | None
+    """Each is None for no file."""
+    by_hand: bool
+    """Whether the file has entries for wellworn that setup leaves alone."""
+
+    @property
+    def is_needed(self) -> bool:
+        return self.before != self.after
+
+    def summary(self) -> list[str]:
+        """A line for the hooks and one for the server, of those that go and those that come."""
+        old, new = (self.target.described(each) for each in (self.before, self.after))
+        gone = [f"- {line}" for line in old if line not in new]
+        return gone + [f"+ {line}" for line in new if line not in old]
+
+    def diff(self) -> list[str]:
+        """With no lines of context, since these files hold other programs' keys."""
+        old, new = ((each or b"").decode().splitlines() for each in (self.before, self.after))
+        lines = [line for line in list(unified_diff(old, new, n=0))[2:] if line[0] in "+-"]
+        # A line that only gained or lost its comma is no news.
+        for line in [line for line in lines if line[0] == "-"]:
+            twin = f"+{line[1:-1]}" if line.endswith(",") else f"+{line[1:]},"
+            if twin in lines:
+                lines.remove(line)
+                lines.remove(twin)
+        return lines
+
+
+def installed_clients() -> list[Client]:
+    known = map(clients.load, clients.NAMES)
+    return [client for client in known if shutil.which(client.program) or client.home().is_dir()]
+
+
+def targets(client: Client, root: Path | None) -> list[Target]:
+    """For the project at `root`, or for the user."""
+    hooks, servers = client.hooks_file(root), client.servers(root)
+    return [
+        Target(client, path, root, path == hooks, servers.keys if path == servers.path else ())
+        for path in dict.fromkeys([hooks, servers.path])
+    ]
+
+
+def planned(target: Target, options: Options | None) -> Change:
+    document = Document.read(target.path)
+    before, without = document.content, _without_wellworn(target, document)
+    if options is not None and target.has_hooks:
+        entries.add_hooks(document, target.client, options)
+    if options is not None and target.servers:
+        entries.add_server(document, target.servers, target.client, options)
+    after = without if options is None else document.content
+    if after != before and before is not None and not os.access(target.path, os.W_OK):
+        raise FormatError(f"{target.path} is read-only")
+    by_hand = any(entry.is_by_hand for entry in target.entries(document))
+    return Change(target, options, before, after, without, by_hand)
+
+
+def apply(change: Change) -> None:
+    target, backup = change.target, change.target.backup
+    if content_of(target.path) != change.before:  # a running client writes to its files
+        change = planned(target, change.options)
+        if content_of(target.path) != change.before:
+            raise ConflictError(f"{target.path} keeps changing; close the client and try again")
+    backup.keep_previous(change.before)
+    if change.after is None:
+        target.path.resolve().unlink(missing_ok=True)
+        if target.root:
+            with suppress(OSError):  # it holds something else
+                target.path.parent.rmdir()
+    else:
+        if change.options is not None:
+            backup.remember(change.without_wellworn, change.after)
+        write_atomically(target.path, change.after)
+    if change.options is None:
+        backup.forget()
+
+
+def _without_wellworn(target: Target, current: Document) -> bytes | None:
+    """The file as it was before setup, with whatever has been changed in it since."""
+    backup = target.backup
+    if backup.is_as_setup_left_it(current.content):
+        return backup.original()
+    document, original = (Document(target.path, c) for c in (current.content, backup.original()))
+    if target.has_hooks:
+        entries.remove_hooks(document, original)
+    if target.servers:
+        entries.remove_server(document, target.servers, original)
+    nothing_left = (document.content or b"").strip() in (b"", b"{}")
+    made_by_setup = backup.exists and original.content is None
+    return None if nothing_left and made_by_setup else document.content

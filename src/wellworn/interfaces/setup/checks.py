@@ -1,0 +1,221 @@
+"""What `wellworn doctor` looks at. Each fault comes with its remedy."""
+
+import os
+import re
+import shlex
+import shutil
+import time
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from wellworn.api import health
+from wellworn.api.memory import Memory, session_of
+from wellworn.errors import WellwornError
+from wellworn.interfaces.clients.client import Client, Fault
+from wellworn.interfaces.hooks import journal
+from wellworn.interfaces.hooks.responding import Options
+from wellworn.interfaces.setup import entries
+from wellworn.interfaces.setup.changes import Target, installed_clients, targets
+from wellworn.interfaces.setup.documents import Document
+from wellworn.project import Project, find_project
+from wellworn.settings import data_folder, load_settings, user_file
+from wellworn.text.plain import counted
+
+Status = Literal["ok", "note", "fault"]
+_RECENT_SECONDS = 7 * 86_400
+_RUN_SETUP = "Run `wellworn setup`."
+
+
+class Finding(NamedTuple):
+    topic: str
+    status: Status
+    text: str
+    remedy: str = ""
+
+
+def findings(given: Options) -> Iterator[Finding]:
+    """The memory that is checked is the one named, or else the one that the hooks use."""
+    checkout, runs, found = find_project(), journal.runs(), installed_clients()
+    of_clients = [each for client in found for each in _client(client, checkout, runs)]
+    used = (_options_of_hooks(client, checkout) for client in found)
+    options = given if any(given) else next(filter(any, used), given)
+    yield from _memory(options, checkout)
+    yield from _log(runs)
+    yield from of_clients
+    if not found:
+        yield Finding("Clients", "note", "found none of Claude Code, Codex and Gemini CLI")
+
+
+def faults_of(client: Client, root: Path, hooks_file: Path) -> list[Fault]:
+    return client.faults(root, hooks_file, lambda path: Document.read(path).data)
+
+
+def home_short(path: Path | str) -> str:
+    home = f"{Path.home()}{os.sep}"
+    return f"~{os.sep}{str(path).removeprefix(home)}" if str(path).startswith(home) else str(path)
+
+
+def _memory(options: Options, checkout: Project) -> Iterator[Finding]:
+    try:
+        settings = load_settings(checkout.root)
+    except WellwornError as error:
+        yield Finding("Memory", "fault", str(error), "Mend that file: no hook works until then.")
+        return
+    project = options.project or settings.project or checkout.name
+    if why := settings.why_not_watched(checkout, project):
+        remedy = f"`wellworn resume` undoes `wellworn pause`; see also {home_short(user_file())}."
+        yield Finding("Memory", "note", f"project {project} is paused: {why}", remedy)
+    else:
+        yield Finding("Memory", "ok", f"project {project}")
+    if settings.shadow:
+        remedy = "`wellworn log` shows what would be. Set `shadow = false` to inject it."
+        yield Finding("Memory", "note", "shadow mode: nothing is injected", remedy)
+    try:
+        with Memory(options.store or None, project, download=False) as memory:
+            yield from _store_and_model(memory)
+    except WellwornError as error:
+        remedy = "Mend that, or choose another store: `wellworn --store PATH setup`."
+        yield Finding("Memory", "fault", str(error), remedy)
+
+
+def _store_and_model(memory: Memory) -> Iterator[Finding]:
+    session = session_of(memory)
+    counts = health.checked_store(session)
+    held = ", ".join(counted(n, noun, "fixes" if noun == "fix" else None) for noun, n in counts)
+    yield Finding("Memory", "ok", f"store {home_short(session.store.dialect.label)}: {held}")
+    if not any(count for _, count in counts):
+        remedy = "`wellworn learn` reads the conversations that you have had here."
+        yield Finding("Memory", "note", "nothing is known of this project yet", remedy)
+    model = health.model(session)
+    if model.problem:
+        remedy = 'Run `wellworn reindex` while online, or set `embedder = "none"`.'
+        yield Finding("Memory", "fault", f"search goes by words alone: {model.problem}", remedy)
+    elif model.is_behind:
+        text = f"model {model.name}, which has not seen every item yet"
+        yield Finding("Memory", "note", text, "Run `wellworn reindex`.")
+    else:
+        yield Finding("Memory", "ok", f"model {model.name or 'none: search goes by words alone'}")
+
+
+def _log(runs: list[journal.Run]) -> Iterator[Finding]:
+    log = journal.log_file()
+    nearest = next(path for path in (log, *log.parents) if path.exists())
+    if not os.access(nearest, os.W_OK) or (nearest != log and not nearest.is_dir()):
+        remedy = f"Make {data_folder()} a folder that you can write to."
+        yield Finding("Memory", "fault", "hooks can neither keep their log nor learn", remedy)
+    if stray := [run for run in _recent(runs) if run.failed and not run.event]:
+        text = f"a hook was called wrongly {_ago(stray[-1].at)}: {stray[-1].problem}"
+        yield Finding("Memory", "note", text, "Check any hook that was written by hand.")
+
+
+def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Iterator[Finding]:
+    try:
+        wiring = list(_wiring(client, checkout))
+    except (WellwornError, OSError) as error:
+        wiring = [Finding(client.title, "fault", str(error), f"Mend that file. {_RUN_SETUP}")]
+    yield from wiring
+    if any(finding.status == "ok" for finding in wiring):
+        own = [run for run in runs if run.client == client.name]
+        for event in (*client.hooks, journal.LEARNING):
+            yield _last_run(client, event, [run for run in own if run.event == event])
+
+
+def _wiring(client: Client, checkout: Project) -> Iterator[Finding]:
+    hooked, served = [], []
+    for target in _targets(client, checkout):
+        document = Document.read(target.path)
+        events = [event for event in client.hooks if entries.hooks_in(document, event)]
+        if target.has_hooks and events:
+            hooked.append(target.path)
+            yield Finding(client.title, "ok", f"hooks in {home_short(target.path)}")
+            for fault in _hook_faults(client, document, events, checkout):
+                yield Finding(client.title, "fault", *fault)
+        if target.servers and (server := entries.server_in(document, target.servers)):
+            served.append(target.path)
+            if server.command and not shutil.which(server.command):
+                problem = f"the MCP server's program is missing: {server.command}"
+                yield Finding(client.title, "fault", problem, _RUN_SETUP)
+            else:
+                yield Finding(client.title, "ok", f"MCP server in {home_short(target.path)}")
+    if len(hooked) > 1:
+        remedy = "Run `wellworn setup --remove --scope project`."
+        yield Finding(client.title, "note", "hooks are set up for both user and project", remedy)
+    if not hooked and not served:
+        yield Finding(client.title, "note", "installed, and not set up", _RUN_SETUP)
+    elif not hooked or not served:
+        yield Finding(client.title, "note", f"no {'MCP server' if hooked else 'hooks'}", _RUN_SETUP)
+
+
+def _targets(client: Client, checkout: Project) -> list[Target]:
+    found = [*targets(client, None), *targets(client, checkout.root)]
+    # In the home folder, a project's files are the user's.
+    return list({(target.path, target.servers): target for target in found}.values())
+
+
+def _hook_faults(
+    client: Client, document: Document, events: list[str], checkout: Project
+) -> Iterator[Fault]:
+    if missing := [event for event in client.hooks if event not in events]:
+        yield Fault(f"no hook for {', '.join(missing)}", _RUN_SETUP)
+    found = (entry for event in events for entry in entries.hooks_in(document, event))
+    for start in {word for entry in found for word in _words(entry.command)[:1]}:
+        if not re.search("[$=~]", start) and not shutil.which(start):
+            remedy = "Remove any hook that you wrote by hand for it, and run `wellworn setup`."
+            yield Fault(f"the hook's program is missing: {start}", remedy)
+    yield from faults_of(client, checkout.root, document.path)
+
+
+def _options_of_hooks(client: Client, checkout: Project) -> Options:
+    for root in (checkout.root, None):
+        try:
+            document = Document.read(client.hooks_file(root))
+        except (WellwornError, OSError):  # it is reported with the client
+            continue
+        for entry in entries.hooks_in(document, next(iter(client.hooks))):
+            following = dict(pairwise(_words(entry.command)))
+            return Options(following.get("--store", ""), following.get("--project", ""))
+    return Options()
+
+
+def _words(command: str) -> list[str]:
+    try:
+        return shlex.split(command)
+    except ValueError:
+        return [command]
+
+
+def _last_run(client: Client, event: str, runs: list[journal.Run]) -> Finding:
+    name = f"{event:<{max(map(len, client.hooks))}}"
+    if not runs:
+        return Finding(client.title, "note", f"{name}  has not run yet")
+    last = runs[-1]
+    text = f"{name}  {_ago(last.at)}, {last.milliseconds:,} ms: {last.outcome}"
+    if last.failed:
+        return Finding(client.title, "fault", f"{text}: {last.problem}", _remedy(last))
+    if failed := [run for run in _recent(runs) if run.failed]:
+        text += f"; failed {counted(len(failed), 'time')} this week: {failed[-1].problem}"
+    elif last.problem:
+        text += f"; {last.problem}"
+    return Finding(client.title, "note" if failed or last.problem else "ok", text)
+
+
+def _remedy(run: journal.Run) -> str:
+    if run.outcome == "late":
+        return "The machine was busy or the store slow. Nothing is lost, and the next run retries."
+    if run.problem.startswith("a fault in wellworn"):
+        return "Upgrade wellworn. If it happens again, report this line."
+    return "Mend that; `wellworn learn` then catches up on what was missed."
+
+
+def _recent(runs: list[journal.Run]) -> list[journal.Run]:
+    return [run for run in runs if run.at > time.time() - _RECENT_SECONDS]
+
+
+def _ago(moment: float) -> str:
+    seconds = time.time() - moment
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= length:
+            return f"{counted(int(seconds // length), unit)} ago"
+    return "just now"

@@ -1,0 +1,101 @@
+"""A client's settings file, in JSON or TOML: read whole, edited as text, written atomically."""
+
+import os
+import stat
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from wellworn.errors import FormatError
+from wellworn.interfaces.setup import jsonc, toml
+from wellworn.interfaces.setup.jsonc import Key
+
+MAX_BYTES = 50_000_000
+_BOM = "\ufeff"
+
+
+class Document:
+    """`content` is None for a file that does not exist."""
+
+    def __init__(self, path: Path, content: bytes | None) -> None:
+        self.path, self.content = path, content
+        self._syntax = toml if path.suffix == ".toml" else jsonc
+        try:
+            text = (content or b"").decode()
+        except UnicodeError as error:
+            raise FormatError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+        self._mark, self._text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
+        if self._syntax is jsonc and not self._text.strip():
+            self._text = "{}\n"
+        self.data = self._parsed(self._text)
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        return cls(path, content_of(path))
+
+    def get(self, keys: Sequence[Key]) -> Any:
+        """None if it is not there."""
+        value: Any = self.data
+        for key in keys:
+            if isinstance(value, dict):
+                value = value.get(key)
+            elif isinstance(value, list) and isinstance(key, int) and key < len(value):
+                value = value[key]
+            else:
+                return None
+        return value
+
+    def put(self, keys: Sequence[Key], value: object) -> None:
+        for depth, key in enumerate(keys[1:], 1):
+            holder, wanted = self.get(keys[: depth - 1]), list if isinstance(key, int) else dict
+            is_there = isinstance(holder, dict) and keys[depth - 1] in holder
+            if is_there and not isinstance(self.get(keys[:depth]), wanted):
+                place, kind = ".".join(map(str, keys[:depth])), "a list" if wanted is list else "a table"
+                raise FormatError(f"{self.path}: {place} should be {kind}")
+        if self.get(keys) != value:
+            self._become(self._syntax.put(self._text, keys, value))
+
+    def remove(self, keys: Sequence[Key]) -> None:
+        self._become(self._syntax.remove(self._text, keys))
+
+    def _become(self, text: str) -> None:
+        self.data = self._parsed(text)
+        self._text, self.content = text, (self._mark + text).encode()
+
+    def _parsed(self, text: str) -> dict[str, Any]:
+        try:
+            data = self._syntax.loads(text)
+        except RecursionError as error:
+            raise FormatError(f"{self.path} is nested too deeply") from error
+        except ValueError as error:
+            raise FormatError(f"{self.path} cannot be parsed: {error}") from error
+        if not isinstance(data, dict):
+            raise FormatError(f"{self.path} should hold an object, between {{ and }}")
+        return data
+
+
+def content_of(path: Path) -> bytes | None:
+    if not path.exists():
+        return None
+    if not path.is_file() or path.stat().st_size > MAX_BYTES:
+        raise FormatError(f"{path} should be a file of at most {MAX_BYTES:,} bytes")
+    return path.read_bytes()
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Through a link, and with the permissions that the file had. A new one is private."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
+    draft = Path(name)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(descriptor)
+        if target.exists():
+            draft.chmod(stat.S_IMODE(target.stat().st_mode))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
