@@ -13,7 +13,7 @@ from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store.dialect import Transaction, batches, marks
 
 if TYPE_CHECKING:
-    from wellworn.model.selection import Erased, Selection
+    from wellworn.model.selection import Selection
 
 _NO_LIMIT = 2**62
 
@@ -81,13 +81,11 @@ def erase_before(tx: Transaction, project: str, moment: datetime) -> None:
     _erase(tx, project, (id for (id,) in tx.rows(sql, [project, sortable(moment)])))
 
 
-def erase_selected(tx: Transaction, scope: Scope, wanted: Selection) -> list[Erased]:
-    from wellworn.model.selection import Erased
-
+def erase_selected(tx: Transaction, scope: Scope, wanted: Selection) -> list[Injection]:
     logged: Sequence[Injection] = () if scope.subject else latest(tx, scope.project)
     chosen = [each for each in logged if wanted.holds(each.text, each.at, each.conversation.id)]
     _erase(tx, scope.project, (str(each.id) for each in chosen))
-    return [Erased("injection", each.id, each.occasion) for each in chosen]
+    return chosen
 
 
 def _erase(tx: Transaction, project: str, ids: Iterable[str]) -> None:

@@ -6,11 +6,12 @@ from uuid import UUID
 
 from wellworn.api.companion.handoff import last_stored_episode
 from wellworn.api.companion.listener import Listener, Said, quoting
-from wellworn.api.recalling import Item, recall
+from wellworn.api.recalling import recall
 from wellworn.model.advice import Advice
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.injection import Role
+from wellworn.recall.options import Item
 from wellworn.recall.smalltalk import is_follow_up
 from wellworn.text.plain import counted, one_line
 

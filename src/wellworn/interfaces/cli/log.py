@@ -58,6 +58,9 @@ def _described(entry: Injection) -> dict[str, Any]:
     client, conversation, agent = entry.conversation
     return {
         **entry._asdict(),
-        **{"client": client, "conversation": conversation, "agent": agent},
-        **{"characters": len(entry.text), "tokens": estimate_tokens(entry.text)},
+        "client": client,
+        "conversation": conversation,
+        "agent": agent,
+        "characters": len(entry.text),
+        "tokens": estimate_tokens(entry.text),
     }

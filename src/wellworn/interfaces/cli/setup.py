@@ -28,7 +28,9 @@ _HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)
 
 
 @click.command()
-@click.argument("names", nargs=-1, metavar="[CLIENT]...", type=click.Choice([*clients.NAMES, *OTHERS]))
+@click.argument(
+    "names", nargs=-1, metavar="[CLIENT]...", type=click.Choice([*clients.NAMES, *OTHERS])
+)
 @click.option(
     "--scope", type=click.Choice(["user", "project"]), default="user", show_default=True,
     help="For all your projects, or for this one.",

@@ -51,7 +51,10 @@ class Document:
             holder, wanted = self.get(keys[: depth - 1]), list if isinstance(key, int) else dict
             is_there = isinstance(holder, dict) and keys[depth - 1] in holder
             if is_there and not isinstance(self.get(keys[:depth]), wanted):
-                place, kind = ".".join(map(str, keys[:depth])), "a list" if wanted is list else "a table"
+                place, kind = (
+                    ".".join(map(str, keys[:depth])),
+                    "a list" if wanted is list else "a table",
+                )
                 raise FormatError(f"{self.path}: {place} should be {kind}")
         if self.get(keys) != value:
             self._become(self._syntax.put(self._text, keys, value))
