@@ -46,11 +46,10 @@ def test_a_file_saved_on_windows_loads(tmp_path, encoding):
     [
         ("to: machine", "to: machin", 24, "unknown state 'machin'; did you mean 'machine'?"),
         ("{kind: switch, to: machine}", "{kind: abort}", 25, "'machine' is unreachable"),
-        ("{kind: switch, to: machine}", "{kind: switch}", 24, "needs `to`"),
         ("- to: done", "- {kind: retry, limit: 3}", 35, "'baking' is a dead end"),
         ("- to: done", "- to: mixing", 12, "mixing, machine, baking form a loop with no way out"),
         ("- to: done", "- kind: abort", 8, "every run aborts"),
-        ("- to: done", "- to: done\n          - kind: abort", 49, "is never taken"),
+        ("- to: done", "- to: done\n          - to: mixing", 49, "is never taken"),
         ("objects: [oven]", "objects: [ofen]", 36, "unknown object 'ofen'; did you mean 'oven'?"),
         ("oven.heat", "stove.heat", 43, "unknown object 'stove'"),
         ("oven.heat", "oven.hat", 43, "unknown property 'oven.hat'"),

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import wrap
 
-from wellworn.model.graph import DONE, Exit, Graph, State
+from wellworn.model.graph import DONE, Graph, State
 from wellworn.model.graph.retelling import exit_in_words
-from wellworn.model.graph.routes import ABORTED, routes, target
+from wellworn.model.graph.routes import ABORTED, ways_out
 from wellworn.text.plain import plain
 
 LABEL_WIDTH = 48
@@ -67,12 +67,13 @@ def _ends(arrows: list[_Arrow]) -> list[str]:
 
 
 def _arrows(graph: Graph) -> Iterator[_Arrow]:
-    ids, following = _ids(graph), routes(graph)
+    ids = _ids(graph)
     yield _Arrow("start", "s1", [])
-    for state in graph.states():
-        for way in state.exits or [Exit(to=following[state.id][0])]:
-            label = _wrapped(exit_in_words(way))
-            yield _Arrow(ids[state.id], ids[target(state, way)], label, way.kind != "advance")
+    for state, ways in ways_out(graph).items():
+        for way, target in ways:
+            yield _Arrow(
+                ids[state], ids[target], _wrapped(exit_in_words(way)), way.kind != "advance"
+            )
 
 
 def _label(state: State) -> list[str]:

@@ -2,7 +2,7 @@
 
 from wellworn.model.graph import templates
 from wellworn.model.graph.actions import Action, ActionGroup
-from wellworn.model.graph.routes import reachable, routes
+from wellworn.model.graph.routes import reachable, ways_out
 from wellworn.model.graph.structure import Exit, Graph, State
 from wellworn.model.procedure import ProcedureStep
 
@@ -13,10 +13,9 @@ def goal_of(graph: Graph) -> str:
 
 def steps_of(graph: Graph) -> list[ProcedureStep]:
     """Every action in turn. One that is only reached after a setback is an optional step."""
-    onward = routes(graph) | {
-        state.id: [way.to for way in state.exits if way.kind == "advance"]
-        for state in graph.states()
-        if state.exits
+    onward = {
+        state: [target for way, target in ways if way.kind == "advance"]
+        for state, ways in ways_out(graph).items()
     }
     usual = reachable(onward, list(onward)[:1])
     steps: list[ProcedureStep] = []
@@ -37,8 +36,9 @@ def warnings_of(graph: Graph) -> list[str]:
     states = {state.id: state for state in graph.states()}
     lines = [f"Stop unless {invariant}." for invariant in graph.invariants]
     lines += [f"This cannot be undone: {a.do}" for a in graph.actions() if a.irreversible]
-    for state in states.values():
-        lines += [_setback(state, way, states) for way in state.exits if way.kind != "advance"]
+    for name, ways in ways_out(graph).items():
+        setbacks = [(way, states.get(target)) for way, target in ways if way.kind != "advance"]
+        lines += [_setback(states[name], way, target) for way, target in setbacks]
     return [_worded(line, graph) for line in dict.fromkeys(lines)]
 
 
@@ -59,11 +59,11 @@ def _instruction(action: Action, group: ActionGroup) -> str:
     return f"For each {loop.name} of {loop.of}: {text}" if loop else text
 
 
-def _setback(state: State, way: Exit, states: dict[str, State]) -> str:
+def _setback(state: State, way: Exit, target: State | None) -> str:
     done = state.actions()
     occasion = f'After "{done[-1].do}"' if done else f"At {state.name or state.id}"
     occasion += f", if {way.when}" if way.when else ", otherwise"
-    ahead = states[way.to or state.id].actions() if (way.to or state.id) in states else []
+    ahead = target.actions() if target else []
     start = f' from "{ahead[0].do}"' if ahead else ""
     remedy = {"retry": "try again", "recover": "recover", "switch": "change method"}
     limit = f" (at most {way.limit}×)" if way.limit else ""

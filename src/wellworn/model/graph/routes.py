@@ -10,27 +10,35 @@ ABORTED = ""
 Routes = Mapping[str, Iterable[str]]
 
 
-def target(state: State, way: Exit) -> str:
+def is_overshadowed(state: State, index: int) -> bool:
+    """Whether an earlier exit is always taken in this one's place."""
+    way = state.exits[index]
+    always = [
+        earlier.kind
+        for earlier in state.exits[:index]
+        if earlier.when is None and earlier.limit is None and earlier.timeout is None
+    ]
+    # After a failed action a plain advance is passed over, so the other kinds still get their turn.
+    return not way.urgent and any(kind != "advance" or way.kind == kind for kind in always)
+
+
+def ways_out(graph: Graph) -> dict[str, list[tuple[Exit, str]]]:
+    """Each state's usable exits, with their targets. No `to` means the next state in the file."""
+    states, found = graph.states(), {}
+    for state, after in zip(states, [*(state.id for state in states), DONE][1:], strict=True):
+        usable = [way for n, way in enumerate(state.exits) if not is_overshadowed(state, n)]
+        found[state.id] = [(way, _target(state, way, after)) for way in usable or [Exit()]]
+    return found
+
+
+def _target(state: State, way: Exit, following: str) -> str:
     if way.kind == "abort":
         return ABORTED
-    return way.to or state.id
-
-
-def usable_exits(state: State) -> tuple[Exit, ...]:
-    """The exits up to the first that always holds, since no run gets past that one."""
-    for count, way in enumerate(state.exits, 1):
-        if way.when is None and way.limit is None and way.timeout is None:
-            return state.exits[:count]
-    return state.exits
+    return way.to or (state.id if way.kind == "retry" else following)
 
 
 def routes(graph: Graph) -> dict[str, list[str]]:
-    states = graph.states()
-    following = [*(state.id for state in states), DONE][1:]
-    return {
-        state.id: [target(state, way) for way in usable_exits(state)] or [after]
-        for state, after in zip(states, following, strict=True)
-    }
+    return {state: [target for _, target in ways] for state, ways in ways_out(graph).items()}
 
 
 def reachable(links: Routes, starts: Iterable[str]) -> set[str]:

@@ -10,11 +10,11 @@ from wellworn.model.graph import templates
 from wellworn.model.graph.actions import Action
 from wellworn.model.graph.routes import (
     ABORTED,
+    is_overshadowed,
     reachable,
     reversed_links,
     routes,
     unreachable_states,
-    usable_exits,
 )
 from wellworn.model.graph.structure import DONE, Graph, Milestone, State
 
@@ -106,15 +106,12 @@ def _bad_requirements(graph: Graph) -> Iterator[Flaw]:
 def _bad_exits(graph: Graph) -> Iterator[Flaw]:
     targets = {DONE, *(state.id for state in graph.states())}
     for place, state in _states(graph):
-        usable = len(usable_exits(state))
         for index, way in enumerate(state.exits):
             here, what = (*place, "exits", index), f"the {way.kind} exit of {state.id!r}"
             if way.to and way.to not in targets:
                 problem = f"{what} leads to the unknown state {way.to!r}"
                 yield Flaw((*here, "to"), problem + suggestion(way.to, targets))
-            elif not way.to and way.kind not in ("retry", "abort"):
-                yield Flaw(here, f"{what} needs `to`: a state's id, or {DONE}")
-            elif index >= usable:
+            elif is_overshadowed(state, index):
                 yield Flaw(here, f"{what} is never taken: one above it always holds", fatal=False)
 
 

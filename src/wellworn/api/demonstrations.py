@@ -1,0 +1,90 @@
+"""Compiling into a graph's file, and adding demonstrations to a graph that was edited since."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from wellworn.errors import InputError
+from wellworn.formats.episodes import read_episodes
+from wellworn.formats.graph.files import format_of, load_graph, save_graph
+from wellworn.formats.graph.sources import Sources, load_sources, save_sources, sources_path
+from wellworn.learn.graph import compile_graph
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.episode import Episode
+from wellworn.model.graph import Graph
+from wellworn.model.graph.merge import Merged, merge_graphs
+from wellworn.project import find_project
+from wellworn.settings import load_settings
+from wellworn.text.plain import counted
+from wellworn.text.redaction import Redactor
+
+
+def add_demonstrations(graph: Graph, episodes: Iterable[Episode]) -> Merged:
+    """Recompile a graph, keeping what a person changed in it.
+
+    `episodes` holds the new demonstrations and those that the graph was compiled from.
+    """
+    return _recompiled(graph, list(episodes), None)[0]
+
+
+def read_demonstrations(paths: Sequence[Path]) -> list[Episode]:
+    """Without their secrets, since graph files get shared."""
+    redactor = Redactor(load_settings(find_project(Path()).root).redact)
+    episodes = read_episodes(paths)
+    if not episodes:
+        raise InputError(f"no demonstration was found in {', '.join(map(str, paths))}")
+    return from_data(list[Episode], redactor.data(to_builtins(episodes)), "a demonstration")
+
+
+def compile_to_file(episodes: Sequence[Episode], file: Path, *, overwrite: bool) -> Graph:
+    is_drawing = format_of(file) not in ("yaml", "json")
+    if file.exists() and not (overwrite or is_drawing):
+        raise InputError(
+            f"{file} exists: `wellworn graph add` keeps the edits in it, and --force replaces it"
+        )
+    graph = compile_graph(episodes)
+    save_graph(graph, file)
+    if not is_drawing:
+        save_sources(Sources(graph, tuple(episodes)), file)
+    return graph
+
+
+def add_to_file(episodes: Sequence[Episode], file: Path) -> tuple[Graph, Merged]:
+    """The graph as it was, and as it now is."""
+    graph, sources = load_graph(file), load_sources(file)
+    earlier = sources.demonstrations if sources else ()
+    unique = tuple({episode.uuid: episode for episode in (*earlier, *episodes)}.values())
+    if sources is None and (missing := _missing(graph, unique)):
+        raise InputError(f"{sources_path(file)} is not there, and {missing}")
+    merged, compiled = _recompiled(graph, unique, sources.compiled if sources else None)
+    # The very same graph comes back when nothing could be taken over.
+    if merged.graph is not graph:
+        save_graph(merged.graph, file)
+        save_sources(Sources(compiled, unique), file)
+    return graph, merged
+
+
+def _recompiled(
+    graph: Graph, episodes: Sequence[Episode], base: Graph | None
+) -> tuple[Merged, Graph]:
+    if base is None:
+        if missing := _missing(graph, episodes):
+            raise InputError(missing)
+        by_id = {str(episode.uuid): episode for episode in episodes}
+        known = graph.provenance.demonstrations if graph.provenance else ()
+        base = compile_graph([by_id[each.episode] for each in known]) if known else None
+    compiled = compile_graph(episodes)
+    if graph == base:
+        return Merged(compiled, ()), compiled
+    return merge_graphs(graph, compiled, base=base), compiled
+
+
+def _missing(graph: Graph, episodes: Sequence[Episode]) -> str:
+    given = {str(episode.uuid) for episode in episodes}
+    known = graph.provenance.demonstrations if graph.provenance else ()
+    absent = [each.id for each in known if each.episode not in given]
+    if not absent:
+        return ""
+    return (
+        f"the graph rests on {counted(len(absent), 'demonstration')} not given here, such as "
+        f"{absent[0]!r}: give the earlier ones together with the new"
+    )

@@ -1,0 +1,167 @@
+"""`wellworn guide`"""
+
+from __future__ import annotations
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from wellworn.interfaces.cli.graph import FILE, find_graph
+from wellworn.interfaces.cli.shared import App, complain, say
+
+if TYPE_CHECKING:
+    from wellworn.guide import Decision, Guide
+
+HELP = """\
+Enter             I did it, and have nothing to report
+any words         what I see now; name.property=value gives a reading
+yes, no           answer a question
+/failed [words]   it did not work
+/did ACTION       I did something else
+/why              why this step
+/quit             stop here"""
+_READING = re.compile(r"""([^\W\d][\w.-]*)\s*=\s*("[^"]*"|[^\s;]*[^\s,;])[,;]?""")
+_ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
+
+
+@click.command()
+@click.argument("name", metavar="GRAPH")
+@click.option("--goal", default="", help="The task in your words, which may give its values.")
+@click.option("--set", "values", multiple=True, metavar="NAME=VALUE", help="Set a parameter.")
+@click.option("--run", type=FILE, help="Save the run here after each step, and resume it.")
+@click.option("--record", type=FILE, help="Add the finished run to this file of episodes.")
+@click.option("--llm", metavar="MODEL", help="Let a model choose.  [env: OPENAI_BASE_URL]")
+@click.pass_obj
+def guide(
+    app: App,
+    name: str,
+    goal: str,
+    values: tuple[str, ...],
+    run: Path | None,
+    record: Path | None,
+    llm: str | None,
+) -> None:
+    """Be led through a graph or a procedure, step by step.
+
+    GRAPH is a file, or the id or name of a stored procedure. Exits 1 if the guide gets lost.
+    """
+    from wellworn.api.guided_runs import keep_run, record_run, resumed_run
+    from wellworn.guide import Guide
+    from wellworn.llm.reasoner import LLMReasoner
+
+    if wrong := [value for value in values if "=" not in value]:
+        raise click.UsageError(f"--set takes NAME=VALUE, not {wrong[0]!r}")
+    graph = find_graph(app, name)
+    reasoner = LLMReasoner(llm, on_fallback=complain) if llm else None
+    parameters = dict(value.split("=", 1) for value in values)
+    leader, decision = (run and resumed_run(run, graph, reasoner)) or (
+        Guide(graph, goal, parameters=parameters, reasoner=reasoner),
+        None,
+    )
+    terminal = _Terminal(leader, decision)
+    while decision := terminal.turn():
+        if decision.kind in ("done", "lost"):
+            break
+        if run:
+            keep_run(run, leader, decision)
+    else:
+        say(f"Stopped. Go on with --run {run}" if run else "Stopped.")
+        return
+    if record:
+        record_run(record, leader)
+        say(f"The run is recorded in {record}; `wellworn graph add` learns from it.", dim=True)
+    if decision.kind == "lost":
+        raise click.exceptions.Exit(1)
+    if run:
+        run.unlink(missing_ok=True)
+
+
+class _Terminal:
+    def __init__(self, leader: Guide, decision: Decision | None) -> None:
+        self._guide, self._decision, self._milestone = leader, decision, ""
+        say(leader.episode().goal, bold=True)
+        say("Do each step, then press Enter or type what you see. /help says more.", dim=True)
+        if decision:
+            self._show(decision)
+        else:
+            say("\nWhat do you see now?")
+
+    def turn(self) -> Decision | None:
+        """The decision after the person's next report; None if they stop."""
+        while (line := _read_line()) not in (None, "/quit"):
+            if decision := self._heard(line or ""):
+                self._decision = decision
+                self._show(decision)
+                return decision
+        return None
+
+    def _heard(self, line: str) -> Decision | None:
+        command, _, rest = line.partition(" ")
+        asked = self._decision is not None and self._decision.kind == "verify"
+        if asked and line.lower() in _ANSWERS:
+            return self._guide.observe(ok=_ANSWERS[line.lower()])
+        if command == "/failed":
+            return self._report(rest, ok=False)
+        if not command.startswith("/") and line != "?":
+            return self._report(line, ok=None)
+        if command == "/did" and rest.strip():
+            self._guide.did(rest)
+            say("What do you see now?")
+        elif command == "/why":
+            say(self._decision.reason if self._decision else "No step has been given yet.")
+        else:
+            say(HELP)
+        return None
+
+    def _report(self, line: str, ok: bool | None) -> Decision:
+        state = {name: _value(text) for name, text in _READING.findall(line) if "." in name}
+        words = _READING.sub(lambda found: "" if "." in found[1] else found[0], line)
+        return self._guide.observe(words.strip(), state=state, ok=ok)
+
+    def _show(self, decision: Decision) -> None:
+        if decision.kind in ("done", "lost"):
+            say("\nDone." if decision.kind == "done" else f"\nLost. {decision.reason}", bold=True)
+            return
+        graph = self._guide.graph
+        for number, milestone in enumerate(graph.milestones, 1):
+            if milestone.id == decision.milestone != self._milestone:
+                self._milestone = milestone.id
+                say(
+                    f"\n{number}/{len(graph.milestones)} {milestone.name or milestone.id}", dim=True
+                )
+        if decision.kind == "verify":
+            say(f"{decision.action} (yes or no)", bold=True)
+            return
+        say(decision.action, bold=True)
+        action = next((action for action in graph.actions() if action.id == decision.node), None)
+        if action:
+            for name in action.parameters:
+                say(f"  {name}: {decision.parameters.get(name)}")
+            if action.irreversible:
+                say("  This cannot be undone.")
+            if action.note:
+                say(f"  {action.note}", dim=True)
+        if decision.awaiting:
+            say(f"  until {decision.awaiting}", dim=True)
+
+
+def _read_line() -> str | None:
+    try:
+        line = input("> ").strip()
+    except (EOFError, KeyboardInterrupt):
+        say()
+        return None
+    if not sys.stdin.isatty():
+        say(line)
+    return line
+
+
+def _value(text: str) -> Any:
+    from wellworn.model.graph.language import number
+
+    truths = {"true": True, "yes": True, "false": False, "no": False}
+    found = number(text.replace(",", ".") if re.fullmatch(r"-?\d+,\d\d?", text) else text)
+    return truths.get(text.lower(), text.strip('"')) if found is None else found
