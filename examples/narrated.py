@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from examples.world import Sight
 
+SECONDS_AN_ACTION = 10
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -23,13 +25,14 @@ class NarratedWorld:
     """The first rule that fits decides. A fault is a fact that holds from the start."""
 
     def __init__(self, scene: str, rules: Iterable[Rule], goal: str, faults: Iterable[str]) -> None:
-        self.facts = set(faults)
+        self.facts, self.seconds = set(faults), 0
         self._scene, self._rules, self._goal = scene, list(rules), set(goal.split())
 
     def look(self) -> Sight:
         return Sight(self._scene)
 
     def do(self, action: str) -> Sight:
+        self.seconds += SECONDS_AN_ACTION
         rules = [rule for rule in self._rules if re.search(rule.action, action, re.IGNORECASE)]
         for rule in rules:
             if self.facts.issuperset(rule.needs.split()):

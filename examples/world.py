@@ -12,6 +12,9 @@ class Sight:
 
 
 class World(Protocol):
+    seconds: int
+    """The simulated clock."""
+
     def look(self) -> Sight: ...
 
     def do(self, action: str) -> Sight: ...
