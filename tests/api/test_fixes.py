@@ -26,6 +26,7 @@ def test_the_error_alone_is_enough_however_it_is_spelled(memory):
     learn(memory)
     for error in (ERROR, "No module named yaml", f"\x1b[31m{ERROR}\x1b[0m\r\n"):
         assert "uv sync" in memory.fixes.find(error)[0].text
+    assert memory.fixes.find("modulenotfounderror")
     assert memory.fixes.find("") == memory.fixes.find("all good") == []
 
 

@@ -13,7 +13,7 @@ from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.failure import Failure
 from wellworn.model.fix import Change, Fix, FixOffer
-from wellworn.model.fix_matching import Match, matches, ranked
+from wellworn.model.fix_matching import Match, matches, mentioning, ranked
 from wellworn.model.fix_text import fix_text
 from wellworn.model.ids import derived_id
 from wellworn.model.lesson import Status
@@ -64,6 +64,8 @@ class Fixes:
         if not isinstance(limit, int) or limit < 1:
             raise InputError(f"limit must be a whole number of at least 1, not {limit!r}")
         found = matched(self._session, failure(output, command, tool, input, failed=failed))
+        if not (found or command or tool or input) and failed and len(output) <= MAX_ERROR:
+            found = mentioning(self.list(limit=fixes.MAX_CANDIDATES), output)
         return offer(self._session, found[:limit], conversation)
 
     def add(self, error: str, remedy: str, *, command: str = "", tool: str = "") -> Fix:

@@ -27,6 +27,7 @@ SAME_WORDING = 0.8
 """The share of tokens that two lines have in common when they are one message."""
 TELLING_WORDS = 5
 """A message this long says what went wrong whichever command gave it; "not found" does not."""
+MIN_PHRASE = 10
 MAX_VALUE = 80
 WRITTEN_RUNS = 3
 """What somebody wrote down counts as much as so many runs."""
@@ -61,6 +62,13 @@ def matches(fixes: Iterable[Fix], failure: Failure) -> list[Match]:
 
 def ranked(found: Iterable[Match]) -> list[Match]:
     return sorted(found, key=lambda match: (match.rank, match.fix.id), reverse=True)
+
+
+def mentioning(fixes: Iterable[Fix], phrase: str) -> list[Match]:
+    """For a person who types only a part of an error."""
+    phrase = one_line(phrase).lower()
+    found = (fix for fix in fixes if len(phrase) >= MIN_PHRASE and phrase in fix.error.lower())
+    return ranked(Match(fix, "", {}) for fix in found)
 
 
 def answers(fix: Fix, failure: Failure) -> bool:
@@ -185,7 +193,8 @@ def _for_command(match: Match, error: Signature, command: Command) -> Match | No
             carried |= {FAILED: command.text} if carried else {}
             return match._replace(values=match.values | carried, same_command=same)
     telling = error.exception or error.values or len(error.words) >= TELLING_WORDS
-    if fix.command and not telling and fix.command.split()[0] != name(command).partition(" ")[0]:
+    travels = telling and fix.origin != "written"
+    if fix.command and not travels and fix.command.split()[0] != name(command).partition(" ")[0]:
         return None
     arguments = " ".join(command.written[head_length(command) :]) if same else ""
     return match._replace(values=match.values | {ARGUMENTS: arguments}, same_command=same)

@@ -79,6 +79,16 @@ LESSONS = {
         failed("grep -oP price b", "grep: invalid option -- P"),
         "`grep -oE price b`",
     ),
+    "a runner, past one that met the same error": (
+        [failed("pytest a", NO_URL), failed("poetry run pytest a", NO_URL), ran("uv run pytest a")],
+        failed("pytest b", NO_URL),
+        "`uv run pytest b`",
+    ),
+    "a preparation and a variable together": (
+        [failed("pytest", NO_URL), ran("createdb shop && DATABASE_URL=pg:///shop pytest")],
+        failed("pytest b", NO_URL),
+        "Run `createdb shop`, then set `DATABASE_URL=pg:///shop`.",
+    ),
     "a runner that takes dotted names": (
         [
             failed("python -m pytest tests/cart/test_sum.py", NO_PYTEST),

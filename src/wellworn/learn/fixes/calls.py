@@ -32,19 +32,19 @@ _FORMS = {
 }
 
 
-def recover(span: Sequence[Attempt], error: Signature, said: str) -> Recovery | None:
+def recover(span: Sequence[Attempt], error: Signature, said: str) -> list[Recovery]:
     """`said` is what the user has said in the episode: a value from there is the task's own."""
     failed = span[0].step
     for end, later in enumerate(span[1:], 1):
         step = later.step
         if step.declined or not later.failure.tool or not _is_retry(failed, step, error):
             continue
-        changes = tuple(_changes(span[: end + 1], error, said))
         if later.meets(error):
-            return None
+            break  # the search goes on from that failure
         if later.passed:
-            return Recovery(error, changes, span[: end + 1]) if changes else None
-    return None
+            changes = tuple(_changes(span[: end + 1], error, said))
+            return [Recovery(error, changes, span[: end + 1])] if changes else []
+    return []
 
 
 def _is_retry(failed: Step, later: Step, error: Signature) -> bool:

@@ -25,7 +25,11 @@ class FixLearner:
         said = said_by_user(episode)
         found: dict[str, sightings.Seen] = {}
         for recovery in recoveries(episode, said):
-            if seen := sightings.seen(recovery, episode.folder, said, private=private):
+            if private:
+                seen = sightings.seen_privately(recovery, said)
+            else:
+                seen = sightings.seen(recovery, episode.folder)
+            if seen:
                 key = f"{self.prefix}{derived_id(sightings.key(seen, signature(seen.error))).hex}"
                 if key not in found or not found[key].worked:
                     found[key] = seen
@@ -46,11 +50,10 @@ def recoveries(episode: Episode, said: str) -> Iterator[Recovery]:
         errors, span = failed.failure.errors, window(attempts, i)
         error = next((e for e in errors if e.exception and not e.of_the_work), errors[0])
         if failed.failure.tool:
-            recovery = calls.recover(span, error, said)
+            found = calls.recover(span, error, said)
         else:
-            recovery = commands.recover(span, error, scratch)
-        if recovery and not _was_advised(recovery) and not _was_the_task(recovery, episode.goal):
-            yield recovery
+            found = commands.recover(span, error, scratch)
+        yield from (r for r in found if not _was_advised(r) and not _was_the_task(r, episode.goal))
 
 
 def _was_advised(recovery: Recovery) -> bool:

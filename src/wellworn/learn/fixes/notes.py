@@ -50,9 +50,18 @@ def most_telling(runs: Sequence[Sequence[str]], topic: str) -> str:
 
     on_topic = [s for run in runs for s in run if len(_words(s) & about) >= SHARED_WORDS]
     decision = max(filter(_DECIDES.search, on_topic), key=worth, default="")
-    causes = [s for s in on_topic if not _DECIDES.search(s) and not _REPORTS.match(s)]
-    cause = max(causes, key=worth, default="") if not _EXPLAINS.search(decision) else ""
-    return f"{cause} {decision}".strip() if len(cause + decision) <= MAX_NOTE else decision
+    if not decision or _EXPLAINS.search(decision):
+        return decision
+
+    def is_general(sentence: str) -> bool:
+        quoted = _words(" ".join(sentence.split("`")[1::2]))
+        return all(word in about or said[word] > len(runs) / 3 for word in quoted)
+
+    causes = [
+        s for s in on_topic if not (_DECIDES.search(s) or _REPORTS.match(s)) and is_general(s)
+    ]
+    both = f"{max(causes, key=worth, default='')} {decision}".strip()
+    return both if len(both) <= MAX_NOTE else decision
 
 
 def _words(text: str) -> set[str]:

@@ -61,6 +61,8 @@ def replacement(failed: Command, later: Command, error: Signature) -> Change | N
     if found is None or len(found[1]) > MAX_DIFFERENCES:
         return None
     removed, added = found
+    if purpose(failed) == "read" and any(x.value for x in removed) and not other_program:
+        return None  # it searched for something else
     slots = _slots(removed, added, error, other_program)
     kept = [i for i, x in enumerate(after) if x in before and x.flag != "--"]
     early = [x for x in added if not kept or after.index(x) < kept[-1]]

@@ -35,27 +35,40 @@ def alike(failed: Command, later: Command) -> bool:
     return len(before & after) >= SAME_SCRIPT * len(before)
 
 
+def is_one_off(command: Command, scratch: set[str]) -> bool:
+    """Whether it runs an inline script, or one of the files that the episode itself wrote."""
+    return name(command) in scratch or inline(command) is not None
+
+
 def edit(
-    span: Sequence[Attempt], failed: Command, retry: Command, error: Signature, one_off: bool
+    span: Sequence[Attempt], failed: Command, retry: Command, error: Signature
 ) -> Change | None:
-    """Every line that changed; the runs together decide which of them mattered."""
+    """Every line of the script that changed; the runs together decide which of them mattered."""
+    if not (error.exception or span[0].step.ok is False):
+        return None  # an error that the script caught and printed is what it was written to show
     old, new = inline(failed), inline(retry)
     if old is not None and new is not None:
         about = f"{error.line} {span[-1].step.note}"
         lines = difference(old.replace("; ", "\n"), new.replace("; ", "\n"), about)
         return _change([lines], "") if old != new else None
+    found = _differences(span).get(name(retry))
+    return _change(found, "") if found else configuration_edit(span)
+
+
+def configuration_edit(span: Sequence[Attempt]) -> Change | None:
+    """The change to a tool's configuration, if no other file was edited."""
+    edited = {files.base_name(p) for attempt in span[1:] for p in files.edited_files(attempt.step)}
+    path = edited.pop() if len(edited) == 1 else ""
+    found = _differences(span).get(path) if files.is_configuration(path) else None
+    return _change(found, path) if found else None
+
+
+def _differences(span: Sequence[Attempt]) -> dict[str, list[Difference]]:
     found: dict[str, list[Difference]] = {}
     for attempt in span[1:]:
         for path, lines in [*kept_differences(attempt.step).items(), *_sed_edits(attempt)]:
             found.setdefault(files.base_name(path), []).append(lines)
-    if one_off and name(retry) in found:
-        # An error that the script caught and printed is what it was written to show.
-        crashed = error.exception or span[0].step.ok is False
-        return _change(found[name(retry)], "") if crashed else None
-    edited = {files.base_name(p) for attempt in span[1:] for p in files.edited_files(attempt.step)}
-    if len(edited) == 1 and files.is_configuration(path := edited.pop()) and path in found:
-        return _change(found[path], path)
-    return None
+    return found
 
 
 def _change(differences: list[Difference], target: str) -> Change:

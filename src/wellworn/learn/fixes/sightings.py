@@ -36,42 +36,53 @@ class Seen:
     notes: tuple[str, ...] = ()
 
 
-def seen(recovery: Recovery, folder: str, said: str, *, private: bool) -> Seen | None:
-    error, failed = recovery.error, recovery.span[0]
-    arguments = [*failed.step.input.values()] if recovery.command is None else ()
-    own = privacy.own_words(error, arguments or _operands(recovery), said) if private else []
-    speaker = recovery.command.program if recovery.command and not is_missing_program(error) else ""
-    template, values = _template(error, own, speaker)
-    slots = {value: slot for slot, value in values.items() if len(value) > 2 and value[0] != "-"}
-    slots |= {f"{folder}/": "", folder: "."} if len(folder) > 1 else {}
-    for word in name(recovery.command).split() if recovery.command else ():
-        slots.pop(word, None)  # what starts one program need not start another
-    if recovery.changes[0].kind == "edit":  # in code, a name that the error mentions is no value
-        quoted = set(re.findall(r"['\"]([^'\"]+)['\"]", error.line))
-        slots = {value: slot for value, slot in slots.items() if value in quoted}
+def seen(recovery: Recovery, folder: str) -> Seen:
+    template, values = _template(recovery, [])
+    slots = _slots(recovery, values)
     changes = tuple(_slotted(change, slots, folder) for change in recovery.changes)
-    is_edit = changes[0].kind == "edit"
-    command = name(recovery.command) if recovery.command and not recovery.one_off else ""
-    tool = failed.failure.tool
-    if private:
-        shared = [privacy.impersonal(change, error) for change in changes]
-        if None in shared:
-            return None
-        return Seen(
-            template, tuple(filter(None, shared)), recovery.worked, command=command, tool=tool
-        )
-    sentences = notes.sentences(a.step.note for a in recovery.span[1:3]) if is_edit else []
+    said = [each.step.note for each in recovery.span[1:3] if changes[0].kind == "edit"]
     return Seen(
         template,
         changes,
         recovery.worked,
         {slot: _OWN_FOLDER.sub("/…/", value) for slot, value in values.items()},
         tuple(slot for slot in values if _is_circumstance(slot, values[slot], recovery, changes)),
-        error.exact,
-        command,
-        tool,
-        tuple(substituted(sentence, slots) for sentence in sentences),
+        recovery.error.exact,
+        *_source(recovery),
+        tuple(substituted(sentence, slots) for sentence in notes.sentences(said)),
     )
+
+
+def seen_privately(recovery: Recovery, said: str) -> Seen | None:
+    """For a subject's episode: with no value and no note. `said` is what the subject said."""
+    passed = _operands(recovery) if recovery.command else [*recovery.span[0].step.input.values()]
+    template, values = _template(recovery, privacy.own_words(recovery.error, passed, said))
+    slots = _slots(recovery, values)
+    changes = [privacy.impersonal(_slotted(c, slots, ""), recovery.error) for c in recovery.changes]
+    if None in changes:
+        return None
+    command, tool = _source(recovery)
+    return Seen(template, tuple(filter(None, changes)), recovery.worked, command=command, tool=tool)
+
+
+def _source(recovery: Recovery) -> tuple[str, str]:
+    """The names of the command and the tool that failed."""
+    command = name(recovery.command) if recovery.command and not recovery.one_off else ""
+    return command, recovery.span[0].failure.tool
+
+
+def _slots(recovery: Recovery, values: Mapping[str, str]) -> dict[str, str]:
+    """The values of the error that become slots where the remedy has them too."""
+    # What starts one program need not start another.
+    program = name(recovery.command).split() if recovery.command else []
+    # In code, a bare name that the error mentions is part of the remedy.
+    quoted = re.findall(r"['\"]([^'\"]+)['\"]", recovery.error.line)
+    return {
+        value: slot
+        for slot, value in values.items()
+        if len(value) > 2 and value[0] != "-" and value not in program
+        if recovery.changes[0].kind != "edit" or value in quoted
+    }
 
 
 def _operands(recovery: Recovery) -> tuple[str, ...]:
@@ -79,8 +90,10 @@ def _operands(recovery: Recovery) -> tuple[str, ...]:
     return command.words[head_length(command) :] if command else ()
 
 
-def _template(error: Signature, own_words: list[str], speaker: str) -> tuple[str, dict[str, str]]:
+def _template(recovery: Recovery, own_words: list[str]) -> tuple[str, dict[str, str]]:
     """The line with a slot for each value, and those values."""
+    error, command = recovery.error, recovery.command
+    speaker = command.program if command and not is_missing_program(error) else ""
     slots: dict[str, str] = {}
     line, position = "", 0
     for token in error.tokens:
@@ -96,7 +109,9 @@ def _template(error: Signature, own_words: list[str], speaker: str) -> tuple[str
 
 def _slotted(change: Change, slots: Mapping[str, str], folder: str) -> Change:
     def general(text: str) -> str:
-        return substituted(text.replace(f"{folder}/", "") if len(folder) > 1 else text, slots)
+        if len(folder) > 1:  # another checkout is somewhere else
+            text = substituted(text.replace(f"{folder}/", ""), {folder: "."})
+        return substituted(text, slots)
 
     if change.kind in ("argument", "call", "wait"):
         return change

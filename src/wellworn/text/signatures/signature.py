@@ -14,7 +14,8 @@ FIRST_SENTENCE = 15
 where an output would put advice of its own."""
 
 # The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
-_LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)\ |<tool_use_error>|\[ERROR\]\ |E:[ ]
+_LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
+      | <tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
       | (?:\S*/)?python[\d.]*:[ ](?!command|not)|(?i:fatal|error):?[ ]
       | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*"""

@@ -1,0 +1,143 @@
+"""What was done between a command's failure and its retry."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from wellworn.learn.fixes import files, scripts
+from wellworn.learn.fixes.attempts import Attempt
+from wellworn.learn.fixes.retries import same_job
+from wellworn.model.fix import Change
+from wellworn.text.shell import Command, head_length, name, purpose, written_files
+from wellworn.text.signatures import Signature
+from wellworn.text.signatures.slots import ARGUMENTS
+
+MAX_PREPARATIONS = 3
+MAX_COMMAND = 160
+"""A longer command is a one-off, not something to run again."""
+
+_PREPARING_CHECK = re.compile(r"build|compile|fmt|format|--fix|--write")
+_ONLY_ASKS = re.compile(r" (?:describe|graph|help|info|list|ls|search|show|status|tree|view|why)$")
+_VERSION_CONTROL = re.compile(r"git (?!submodule|lfs|config|fetch)|gh |patch$")
+
+
+def arguments(command: Command) -> tuple[str, ...]:
+    return command.written[head_length(command) :]
+
+
+@dataclass(frozen=True)
+class Interval:
+    span: Sequence[Attempt]
+    """From the failure to the retry, both included."""
+    error: Signature
+    failed: Command
+    retry: Command
+    scratch: set[str]
+    """The names of the files that the episode itself wrote."""
+
+    @cached_property
+    def commands(self) -> list[Command]:
+        """Those that ran without fault, and that the failed line did not have already."""
+        first, last = self.span[0].commands, self.span[-1].commands
+        worked = [a for a in self.span[1:-1] if (a.step.ok or a.passed) and not a.step.declined]
+        ran = [*(c for each in worked for c in each.commands), *last[: last.index(self.retry)]]
+        had = {command.text for command in first[: first.index(self.failed)]}
+        return [command for command in ran if command.text not in had]
+
+    @cached_property
+    def edited_files(self) -> list[str]:
+        edited = (path for each in self.span[1:] for path in files.edited_files(each.step))
+        return [path for path in edited if not path.endswith((".log", ".out"))]
+
+    @property
+    def edited_the_source(self) -> bool:
+        return any(
+            files.base_name(path) not in self.scratch and not files.is_configuration(path)
+            for path in self.edited_files
+        )
+
+    @property
+    def may_have_changed_files(self) -> bool:
+        """By an edit, a script or version control. That is then the likelier reason for a pass."""
+        return bool(self.edited_files) or any(
+            scripts.is_one_off(command, self.scratch)
+            or (_VERSION_CONTROL.match(name(command)) and purpose(command) != "read")
+            for command in self.commands
+            if not self._about_version_control
+        )
+
+    @property
+    def _about_version_control(self) -> bool:
+        return self.failed.program in ("git", "gh")
+
+    @property
+    def notes(self) -> str:
+        return " ".join(each.step.note for each in self.span[1:])
+
+    @property
+    def variables(self) -> list[str]:
+        """The `NAME=value` settings that are new."""
+        exported = [
+            w for c in self.commands if c.program == "export" for w in c.written if "=" in w
+        ]
+        settings = dict.fromkeys([*exported, *self.retry.variables])
+        return [setting for setting in settings if setting not in self.failed.variables]
+
+    @cached_property
+    def preparations(self) -> list[Command]:
+        """The commands that may have readied something that the failed one needs."""
+        return [command for command in self.commands if self._prepares(command)]
+
+    @cached_property
+    def pointed(self) -> list[Command]:
+        """The preparations whose arguments name what the error names."""
+        return [command for command in self.preparations if self._points_at_error(command)]
+
+    @property
+    def likely(self) -> list[Command]:
+        """The preparations to believe in when something else has changed too."""
+        serves = "refused" in self.error.words
+        return self.pointed or [
+            command
+            for command in self.preparations
+            if command in self.span[-1].commands or "install" in command.words or serves
+        ]
+
+    def was_asked_for(self, command: Command) -> bool:
+        """What an output tells its reader to run is never taught: it will say so again itself."""
+        return " " in command.text and command.text in self.span[0].step.observation
+
+    def running(self, preparations: list[Command]) -> list[Change]:
+        """The preparations as a change, if there are any."""
+        texts = list(dict.fromkeys(command.text for command in preparations))[-MAX_PREPARATIONS:]
+        own = " ".join(arguments(self.failed))
+        if own and own not in self.error.values:
+            texts = [re.sub(rf" {re.escape(own)}$", f" {ARGUMENTS}", text) for text in texts]
+        if texts and all(text.startswith("sleep ") for text in texts):
+            wait = texts[-1].removeprefix("sleep ")
+            return [Change("wait", f"{wait} s" if wait.isdigit() else wait)]
+        return [Change("run", " && ".join(texts))] if texts else []
+
+    def _prepares(self, command: Command) -> bool:
+        if not command.words or len(command.text) > MAX_COMMAND or command.heredoc:
+            return False
+        called, kind = name(command), purpose(command)
+        if kind == "read" or written_files(command) or called in ("export", "set", "apply_patch"):
+            return False
+        if scripts.is_one_off(command, self.scratch) or self.was_asked_for(command):
+            return False
+        if _ONLY_ASKS.search(called) or same_job(self.failed, command, self.error):
+            return False
+        if _VERSION_CONTROL.match(called):
+            return self._about_version_control
+        if called == "cd":
+            return len(command.words) > 1 and not command.words[-1].startswith(("/", "~", "-"))
+        if kind == "write":
+            return self._points_at_error(command)
+        return kind != "check" or bool(_PREPARING_CHECK.search(command.text))
+
+    def _points_at_error(self, command: Command) -> bool:
+        named = set(re.split(r"[\s/=@]", " ".join(command.words[1:]).lower().replace("-", "_")))
+        values = (files.base_name(value).lower().replace("-", "_") for value in self.error.values)
+        return any(len(value) > 2 and value in named for value in values)
