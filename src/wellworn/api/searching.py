@@ -10,13 +10,13 @@ from wellworn.api.session import Session
 from wellworn.errors import EmbeddingError
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
-from wellworn.model.search import ItemKind
+from wellworn.model.search import ItemKind, Use
 from wellworn.recall import choice, experience, precedent
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import Verdict, joined, judge
 from wellworn.recall.options import Options
 from wellworn.recall.request import tasks_in
-from wellworn.recall.signals import CANDIDATES, Query, search
+from wellworn.recall.signals import CANDIDATES, Match, Query, search
 from wellworn.recall.spelling import corrected
 from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
@@ -42,18 +42,19 @@ class Search:
         """Those that fit, and the best `misfits` whether they fit or not."""
         if "procedure" not in self.catalogs:
             return []
-        known = self._experiences()
         catalog = self.catalogs["procedure"]
+        prompts, past = self._like_prompts()
+        matches = search(catalog, self.query, options.limit, {use.procedure_id for use in past})
+        known = experience.gather(matches, prompts, past, self.query)
         verdicts = joined(
-            judge(search(catalog, self.query, options.limit, also=known), self.query),
-            [judge(search(catalog, task), task) for task in self.tasks],
+            judge(matches, self.query), [judge(search(catalog, task), task) for task in self.tasks]
         )
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
             if verdict.fit != "none"
             or place < misfits
-            or (verdict.match.id in known and (misfits or known[verdict.match.id].served))
+            or (verdict.match.id in known and (misfits or known[verdict.match.id].speaks_for_it))
         ]
         found = self._loaded(wanted)
         if not any(map(precedent.is_open_to_vote, found.values())):
@@ -73,12 +74,13 @@ class Search:
         found = episodes.get_many(self.tx, self.session.scope, (match.id for match in matches))
         return [(match.words, found[match.id]) for match in matches if match.id in found]
 
-    def _experiences(self) -> dict[UUID, experience.Experience]:
+    def _like_prompts(self) -> tuple[list[Match], list[Use]]:
+        """The nearest of the remembered prompts, and what came of the offers for them."""
         if "prompt" not in self.catalogs:
-            return {}
+            return [], []
         prompts = search(self.catalogs["prompt"], self.query)[: experience.NEAREST_PROMPTS]
-        past = uses.of_prompts(self.tx, self.session.project, [prompt.id for prompt in prompts])
-        return experience.gather(prompts, past, self.query)
+        ids = [prompt.id for prompt in prompts]
+        return prompts, uses.of_prompts(self.tx, self.session.project, ids) if ids else []
 
 
 @contextmanager

@@ -70,8 +70,8 @@ def _weigh_own_uses(choice: Choice) -> None:
     strikes = experience.strikes
     if experience.helped_last:
         choice.fit, choice.why = "clear", ""
-    elif experience.served and not strikes and choice.fit == "none":
-        choice.fit, choice.why = "possible", "it was opened for this prompt before"
+    elif experience.speaks_for_it and choice.fit == "none":
+        choice.fit, choice.why = "possible", "only its use for a prompt like this speaks for it"
     elif strikes and procedure.kind == "method":
         # A clear fit that failed may be a bad method, not a bad match. It stays until the ratings
         # have made it a caution, unless it has proved itself on other prompts.

@@ -12,8 +12,8 @@ from wellworn.text.words import features
 
 NEAREST_PROMPTS = 10
 _SAME_MEANING, _SAME_WORDS = 0.85, 0.7  # a cosine, and an overlap, that make two prompts one
-_GAIN = 0.5
-_UNRELATED = 0.2
+_GAIN, _UNRELATED, _MOST_LIFT = 0.7, 0.2, 0.25
+_REWORDED = 0.65  # a cosine
 _GOOD = ("opened", "helped", "followed")
 
 
@@ -23,12 +23,19 @@ class Experience:
 
     lift: float = 0.0
     """Added to its score, for having served prompts that resemble this one."""
+    reworded: bool = False
+    """Whether this prompt is one of those, in other words."""
     uses: list[Use] = field(default_factory=list)
     """For this very prompt, newest first."""
 
     @property
     def served(self) -> bool:
         return any(use.verdict in _GOOD for use in self.uses)
+
+    @property
+    def speaks_for_it(self) -> bool:
+        """Whether it has served this prompt, or a rewording, and not been rated down since."""
+        return (self.served or self.reworded) and not self.strikes
 
     @property
     def helped_last(self) -> bool:
@@ -40,23 +47,35 @@ class Experience:
         return len(list(takewhile(lambda use: use.verdict not in _GOOD, self.uses)))
 
 
-def gather(prompts: list[Match], uses: list[Use], query: Query) -> dict[UUID, Experience]:
-    """By procedure. `prompts` are the remembered ones nearest to the query."""
+def gather(
+    matches: list[Match], prompts: list[Match], uses: list[Use], query: Query
+) -> dict[UUID, Experience]:
+    """By procedure. `prompts` are the remembered ones nearest to the query, and `uses` theirs."""
+    if not uses:
+        return {}
     asked = " ".join(features(query.text))
-    scores = {prompt.id: prompt.score for prompt in prompts}
     same = {
         prompt.id
         for prompt in prompts
         if prompt.whole >= _SAME_MEANING or overlap(prompt.entry.terms, asked) >= _SAME_WORDS
     }
-    unrelated = 0.0 if query.vector is None else _UNRELATED
+    by_id = {match.id: match for match in (*matches, *prompts)}
     found: dict[UUID, Experience] = defaultdict(Experience)
     judged = set()
-    for use in uses:
-        experience = found[use.procedure_id]
+    for use in (use for use in uses if use.procedure_id in by_id):
+        experience, prompt = found[use.procedure_id], by_id[use.prompt_id]
         if use.prompt_id in same:
             experience.uses.append(use)
         if (use.procedure_id, use.prompt_id) not in judged and use.verdict in _GOOD:
-            experience.lift = max(experience.lift, _GAIN * (scores[use.prompt_id] - unrelated))
+            experience.lift = max(experience.lift, _lift(by_id[use.procedure_id], prompt))
+            experience.reworded |= prompt.whole >= _REWORDED
         judged.add((use.procedure_id, use.prompt_id))  # the latest verdict stands
     return dict(found)
+
+
+def _lift(procedure: Match, prompt: Match) -> float:
+    """Only the likeness of two prompts that the procedure's own text does not explain is news."""
+    if procedure.direction is None or prompt.direction is None:
+        return min(_GAIN * prompt.score, _MOST_LIFT)
+    explained = float(procedure.direction.dot(prompt.direction)) * procedure.whole
+    return min(_GAIN * (prompt.whole - explained - _UNRELATED), _MOST_LIFT)
