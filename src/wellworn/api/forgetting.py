@@ -9,7 +9,17 @@ from wellworn.api.fixes import Fixes
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
 from wellworn.model.selection import Erased, Selection
-from wellworn.store import episodes, facts, fixes, offers, procedures, subjects, tasks, versions
+from wellworn.store import (
+    episodes,
+    facts,
+    fixes,
+    injections,
+    offers,
+    procedures,
+    subjects,
+    tasks,
+    versions,
+)
 from wellworn.store.dialect import Transaction
 
 
@@ -52,6 +62,7 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
     ]
     made = [o for o in offers.of_subject(tx, scope) if wanted.holds(o, o.at, o.conversation)]
     offers.erase(tx, scope.project, made)
+    shown = injections.erase_selected(tx, scope, wanted)
     facts_before = facts.current(tx, scope)
     episode_operations.erase(session, tx, {item.id for item in work})
     if wanted.reaches_written_lessons:
@@ -59,7 +70,12 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
             facts.delete(tx, scope, fact_id)
     left = {fact.id for fact in facts.current(tx, scope)}
     gone = [Erased("fact", fact.id, fact.key) for fact in facts_before if fact.id not in left]
-    return [*work, *gone, *(Erased("offer", offer.id, offer.query) for offer in made)]
+    return [
+        *work,
+        *gone,
+        *(Erased("offer", offer.id, offer.query) for offer in made),
+        *(Erased("injection", each.id, each.occasion) for each in shown),
+    ]
 
 
 def _erase_shared(session: Session, tx: Transaction, wanted: Selection) -> Iterator[Erased]:

@@ -20,6 +20,7 @@ from wellworn.model.lesson import Status
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
+from wellworn.recall.request import searched_text
 from wellworn.store import forgotten, offers, procedures, standings, versions
 from wellworn.store.dialect import Transaction
 
@@ -121,13 +122,27 @@ class Procedures:
             return self._judged(tx, self._revise(tx, self._to_change(tx, id), content, note))
 
     def rate(
-        self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
+        self,
+        id: UUID | str,
+        helped: bool,
+        *,
+        reason: str = "",
+        reward: float = 0.0,
+        prompt: str = "",
     ) -> Procedure:
-        """Rate a procedure that was used without being offered. Each call is one vote."""
+        """Rate a procedure that was used without being offered. Each call is one vote.
+
+        `prompt` is the request that it was used for; recall learns from it.
+        """
+        query = searched_text(self._session.clean(prompt, "the prompt"))
         with self._session.write() as tx:
             procedure = self._find(tx, id)
             offer = OfferRecord(
-                kind="procedure", item_id=procedure.id, version=procedure.version, level="direct"
+                kind="procedure",
+                item_id=procedure.id,
+                version=procedure.version,
+                level="direct",
+                query=query,
             )
             offers.record(tx, self._session.scope, [offer])
             ratings.rate(self._session, offer.id, helped, reason, reward)

@@ -85,6 +85,6 @@ def _texts(data: object, free_form: bool = False) -> Iterator[str]:
 
 @dataclass(frozen=True, slots=True)
 class Erased:
-    kind: Literal["episode", "task", "fact", "offer", "procedure", "version", "fix"]
+    kind: Literal["episode", "task", "fact", "offer", "injection", "procedure", "version", "fix"]
     id: UUID
     title: str

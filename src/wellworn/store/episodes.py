@@ -9,7 +9,7 @@ from wellworn.model.episode import Episode
 from wellworn.model.instant import now, sortable
 from wellworn.model.scope import Scope
 from wellworn.model.search import Document
-from wellworn.store import forgotten, search
+from wellworn.store import forgotten, injections, search
 from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.lookup import find_id
 
@@ -117,3 +117,4 @@ def put(
 def delete(tx: Transaction, project: str, episode_id: UUID) -> None:
     tx.run("DELETE FROM episodes WHERE project = ? AND id = ?", [project, str(episode_id)])
     search.remove(tx, project, "episode", episode_id)
+    injections.erase_of_item(tx, project, episode_id)

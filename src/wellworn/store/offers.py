@@ -9,7 +9,7 @@ from wellworn.model.codec import from_data
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.offer import JUDGED_RATINGS, OfferRecord, judge
 from wellworn.model.scope import GLOBAL, Scope
-from wellworn.store import forgotten, standings
+from wellworn.store import forgotten, injections, standings
 from wellworn.store.dialect import Row, Transaction, batches, marks
 from wellworn.store.lookup import find_id
 from wellworn.store.search import uses
@@ -160,6 +160,7 @@ def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
     """Erase a lesson's offers and standing; a global one's in every project."""
     uses.erase_of_item(tx, project, item_id)
+    injections.erase_of_item(tx, project, item_id)
     for table in ("offers", "standings"):
         if project == GLOBAL:
             tx.run(f"DELETE FROM {table} WHERE item_id = ?", [str(item_id)])

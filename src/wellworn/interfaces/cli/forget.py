@@ -49,7 +49,7 @@ def forget(
     if as_json:
         say_json({"dry_run": dry_run, "erased": erased})
         return
-    if listed := [each for each in erased if each.kind != "offer"]:
+    if listed := [each for each in erased if each.kind not in ("offer", "injection")]:
         say_table(["KIND", "ID", "WHAT"], ([e.kind, short(e.id), e.title] for e in listed))
     say(f"{'Would forget' if dry_run else 'Forgot'} {_summary(erased)}.")
 

@@ -20,6 +20,13 @@ COMMANDS = {
         "fix": "fixes:fix",
         "rate": "rate:rate",
     },
+    "Coding agents": {
+        "setup": "setup:setup",
+        "doctor": "doctor:doctor",
+        "log": "log:log",
+        "pause": "pause:pause",
+        "resume": "pause:resume",
+    },
     "Procedures and fixes": {
         "add": "editing:add",
         "list": "browsing:list_procedures",
@@ -30,6 +37,10 @@ COMMANDS = {
         "restore": "editing:restore",
         "retire": "editing:retire",
         "fixes": "fixes:fixes",
+    },
+    "Graphs": {
+        "graph": "graph:graph",
+        "guide": "guide:guide",
     },
     "Upkeep": {
         "brief": "upkeep:brief",
