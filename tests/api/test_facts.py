@@ -1,9 +1,14 @@
 import math
+from uuid import uuid4
 
 import pytest
 
 from tests.api.stored import all_text
 from wellworn import InputError, NotFoundError
+from wellworn.api.memory import session_of
+from wellworn.model.injection import Conversation, Injection
+from wellworn.model.instant import now
+from wellworn.store import injections
 
 
 def test_a_new_value_supersedes_the_old_which_keeps_its_dates(memory):
@@ -73,3 +78,15 @@ def test_one_recall_gives_each_kind_only_where_it_fits(memory):
     assert "subscription" not in text
     text = memory.recall("which subscription does this customer have?").text
     assert "subscription_tier: pro" in text and "token" not in text
+
+
+def test_forgetting_reaches_the_log_of_injected_text(memory):
+    fact = memory.learn_fact("home_town", "Zanzibar")
+    episode = memory.record_episode("Flew to Timbuktu")
+    with session_of(memory).write() as tx:
+        for item_id, text in ((fact.id, fact.text), (episode.uuid, episode.goal)):
+            told = Injection(uuid4(), now(), Conversation("codex", "c1"), "prompt", text, False)
+            injections.add(tx, memory.project, told, {item_id: "whole"})
+    memory.facts.forget("home_town")
+    memory.episodes.forget(episode.uuid)
+    assert not any(word in all_text(memory) for word in ("timbuktu", "zanzibar"))

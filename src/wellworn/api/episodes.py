@@ -17,7 +17,16 @@ from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step
 from wellworn.model.instant import When, moment_of, now
 from wellworn.model.task import checked_outcome
-from wellworn.store import episode_queries, episodes, facts, forgotten, offers, tasks, versions
+from wellworn.store import (
+    episode_queries,
+    episodes,
+    facts,
+    forgotten,
+    injections,
+    offers,
+    tasks,
+    versions,
+)
 from wellworn.store.dialect import Transaction
 from wellworn.store.episode_queries import Filter
 from wellworn.text.plain import head_and_tail
@@ -154,9 +163,11 @@ def erase(session: Session, tx: Transaction, ids: Collection[UUID]) -> None:
             if method := closing.own_method(session, tx, task):
                 versions.delete(tx, scope.project, method.id)
                 offers.erase_of_item(tx, scope.project, method.id)
+                injections.erase_of_item(tx, scope.project, method.id)
             facts.delete_of_task(tx, scope, task.id)
             tasks.delete(tx, scope.project, task)
         episodes.delete(tx, scope.project, each)
+        injections.erase_of_item(tx, scope.project, each)
     forgotten.add(tx, scope.project, ids)
     lessons.retract(session, tx, ids)
 

@@ -9,7 +9,7 @@ from wellworn.model.codec import from_json, to_json
 from wellworn.model.fact import Fact, fact_document, fact_id
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
-from wellworn.store import search
+from wellworn.store import injections, search
 from wellworn.store.dialect import Transaction, batches, marks
 
 
@@ -68,6 +68,7 @@ def delete(tx: Transaction, scope: Scope, id: UUID) -> None:
     sql = "DELETE FROM facts WHERE project = ? AND subject = ? AND id = ?"
     if tx.run(sql, [scope.project, scope.subject, str(id)]):
         search.remove(tx, scope.project, "fact", id)
+        injections.erase_of_item(tx, scope.project, id)
 
 
 def delete_of_task(tx: Transaction, scope: Scope, task_id: UUID) -> None:
@@ -76,6 +77,7 @@ def delete_of_task(tx: Transaction, scope: Scope, task_id: UUID) -> None:
     sql = "DELETE FROM facts WHERE project = ? AND subject = ? AND task_id = ?"
     tx.run(sql, [scope.project, scope.subject, str(task_id)])
     for id in touched:
+        injections.erase_of_item(tx, scope.project, id)
         _offer_the_latest(tx, scope, id)
 
 
