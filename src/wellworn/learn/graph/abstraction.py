@@ -97,7 +97,7 @@ def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) ->
                 found += [
                     (fit + 0.2, _Mention(a, b, called))
                     for fit, a, b in _parts(words, run)
-                    if b - a > 1
+                    if b - a > 1 or _is_short_for(words[a], str(item), move)
                 ]
     if handled is not None:
         found += _sightings(move, words, known, handled)
@@ -106,6 +106,12 @@ def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) ->
         if all(mention.end <= other.start or other.end <= mention.start for other in taken):
             taken.append(mention)
     return sorted(taken, key=lambda mention: mention.start)
+
+
+def _is_short_for(word: str, value: str, move: Move) -> bool:
+    """Whether one word of a value stands for it all, as the reply or the value's form shows."""
+    head = language.words(language.clauses(value)[0])[-1:]
+    return [word] == head or language.contains(move.reply, value)
 
 
 def _starts(words: list[str], run: list[str]) -> list[int]:
@@ -137,7 +143,7 @@ def _sightings(
         is_numbered = any(
             language.wording(thing.name) == language.words(str(v)) != thing.words for v in stated
         )
-        if not is_numbered and any(language.contains(thing.name, str(value)) for value in stated):
+        if not is_numbered and any(_overlaps(thing.name, str(value)) for value in stated):
             continue
         for fit, start, end in _parts(words, thing.words):
             is_echoed = language.contains(move.reply, thing.name)
@@ -145,6 +151,12 @@ def _sightings(
                 bonus = 0.15 * (thing in handled) + 0.3 * is_echoed + 9 * (is_numbered and fit >= 1)
                 found.append((fit + bonus, _Mention(start, end, thing=thing)))
     return found
+
+
+def _overlaps(name: str, value: str) -> bool:
+    return language.contains(name, value) or language.words(value)[
+        : len(name.split())
+    ] == language.words(name)
 
 
 def _rewrite(

@@ -208,7 +208,7 @@ def _is_variant(one: Column, other: Column, is_loose: bool) -> bool:
         return True
     if first.known.keys() != second.known.keys():
         return False
-    words = [set(language.content(move.key)) - {verb_of(move)} for move in (first, second)]
+    words = [set(language.content(move.key)[1:]) for move in (first, second)]
     common = words[0] & words[1]
     if is_loose:
         return bool(first.known) and len(common) > 1 and len(common) >= min(map(len, words))

@@ -26,13 +26,7 @@ def assemble(
     parts = _parts(plan, knowledge)
     wiring = Wiring(knowledge, ids)
     columns = [_columns(part) for part in parts]
-    texts = [
-        " ".join(
-            f"{c.first.key} {' '.join(c.first.step.state if not knowledge.sensors.is_dense else ()).replace('.', ' ')}"
-            for c in own
-        )
-        for own in columns
-    ]
+    texts = [" ".join(_subject(column, knowledge) for column in own) for own in columns]
     starts, firsts = boundaries(texts, sum(map(len, columns))), []
     for index, part in enumerate(parts):
         if index in starts and (isinstance(part, Stage) or not index):
@@ -74,6 +68,12 @@ def _parts(plan: Plan, knowledge: Knowledge) -> list[Stage | Branches]:
 def _columns(part: Stage | Branches) -> list[Column]:
     stages = [part] if isinstance(part, Stage) else [stage for _, own in part for stage in own]
     return [column for stage in stages for column in stage.all_columns()]
+
+
+def _subject(column: Column, knowledge: Knowledge) -> str:
+    """The words that say what a step is about."""
+    readings = () if knowledge.sensors.is_dense else column.first.step.state
+    return " ".join([column.first.key, *(name.partition(".")[0] for name in readings)])
 
 
 def _add_requirements(drafts: list[Draft], required: Requirements) -> None:

@@ -11,7 +11,7 @@ from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
 from wellworn.learn.graph.tally import share
 from wellworn.learn.graph.traces import Move, Trace, key_of
-from wellworn.model.graph import Condition, language
+from wellworn.model.graph import Condition, language, templates
 
 # People skip steps of a task, so a step is kept even if a little under half of the runs show it.
 USUAL = 0.4
@@ -19,7 +19,7 @@ NEARLY_ALL = 0.9
 SAME_RUNS = 0.7
 # The most that a condition's fit may owe to luck: if it adds a detour, and if one of several ways
 # has to be chosen in any case.
-LUCK_FOR_DETOUR = 0.1
+LUCK_FOR_DETOUR = 0.05
 LUCK_FOR_CHOICE = 0.6
 RECENT_REPLIES = 3
 MOST_WAYS = 6
@@ -118,6 +118,8 @@ def _variants(column: Column) -> list[Way]:
     groups: dict[str, Column] = defaultdict(Column)
     for move in column.members:
         groups[key_of(worded(move))].add(move)
+    if len({frozenset(templates.names(key)) for key in groups}) > 1:
+        return []
     words = [set(language.content(key)) for key in groups]
     are_distinct = all(a is b or not a <= b for a in words for b in words)
     return (

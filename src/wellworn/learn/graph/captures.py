@@ -1,5 +1,6 @@
 """Finds values that actions take from what was just said: "The code is 4711", "type 4711"."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -77,20 +78,26 @@ def _contexts(text: str, action: list[str], news: set[str]) -> Iterator[tuple[st
         words = language.words(sentence)
         if news.isdisjoint(words):
             continue
-        for start, _, size in SequenceMatcher(
-            None, words, action, autojunk=False
-        ).get_matching_blocks():
-            # The words that begin a phrase may be part of the frame: "take the {}".
-            for first in range(start, start + size):
-                if words[first] in news and first:
-                    for width in {min(first, CONTEXT_WORDS), min(first, 2), 1}:
-                        left = " ".join(words[first - width : first])
-                        if width == 1 and not language.content(left):
-                            continue
-                        yield f"{left} {{}}", False
-                        yield f"{left} {{}}", True
-                        for end in {first + 1, start + size} - {len(words)}:
-                            yield f"{left} {{}} {words[end]}", False
+        blocks = SequenceMatcher(None, words, action, autojunk=False).get_matching_blocks()
+        # The words that begin a common phrase may be part of the frame: "take the {}".
+        for first, end in ((n, a + size) for a, _, size in blocks for n in range(a, a + size)):
+            for left in _leads(sentence, first) if words[first] in news else ():
+                yield from ((f"{left} {{}}", many) for many in (False, True))
+                for after in sorted({first + 1, end} - {len(words)}):
+                    yield f"{left} {{}} {words[after]}", False
+
+
+def _leads(sentence: str, index: int) -> list[str]:
+    """The words that lead up to one, if they introduce it and do not just come before it."""
+    located = language.located_words(sentence)
+    before = sentence[: located[index].start()]
+    words = language.words(before)
+    if re.search(r",\s*(?:and\s+)?(?:an?|the|some)\s+$", before, re.IGNORECASE):
+        return []  # the next member of a list
+    leads = (" ".join(words[-width:]) for width in range(CONTEXT_WORDS, 0, -1))
+    return [
+        lead for lead in dict.fromkeys(leads) if language.content(lead) or len(lead.split()) > 2
+    ]
 
 
 def _explained(capture: Capture, traces: list[Trace]) -> set[tuple[Trace, str]]:

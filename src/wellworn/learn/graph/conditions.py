@@ -19,7 +19,8 @@ def add_conditions(drafts: list[Draft], sensors: Sensors) -> None:
     achieved: dict[str | None, tuple[Condition, Draft]] = {}
     passed: list[Draft] = []
     for draft in (draft for draft in drafts if draft.is_main and draft.actions):
-        entry, needs = [], []
+        entry: list[Condition] = []
+        needs = []
         for condition, source in reversed(achieved.values()):
             if len(entry) < MOST_CONDITIONS and _holds(condition, source, draft, at_end=False):
                 entry.append(condition)

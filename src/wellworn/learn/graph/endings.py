@@ -56,10 +56,6 @@ def find_ending(body: list[Column], knowledge: Knowledge) -> Ending | None:
         if best and on_time >= ON_TIME:
             knowledge.ledger.use(best)
             return Ending(best, needs_look, is_sure=on_time == 1)
-        if not any(
-            move.view for column in body for first in column.members for move in first.everything()
-        ):
-            break
     return None
 
 

@@ -3,34 +3,9 @@
 from wellworn.model.graph.language import vocabulary
 
 # In the first sentence of a program's reply.
-REFUSALS = (
-    *[
-        "no",
-        "not",
-        "cannot",
-        "can't",
-        "don't",
-        "doesn't",
-        "isn't",
-        "aren't",
-        "won't",
-        "couldn't",
-        "didn't",
-        "haven't",
-    ],
-    *[
-        "nothing",
-        "what",
-        "huh",
-        "sorry",
-        "unable",
-        "impossible",
-        "invalid",
-        "unknown",
-        "unrecognized",
-        "error",
-    ],
-    *["fails", "failed", "broken"],
+REFUSALS = vocabulary(
+    "no not cannot can't don't doesn't isn't aren't won't couldn't didn't haven't nothing what huh "
+    "sorry unable impossible invalid unknown unrecognized error fails failed broken"
 )
 
 # In a person's account of a step.

@@ -106,7 +106,7 @@ def _learn_refusals(traces: list[Trace]) -> tuple[str, ...]:
             for verb in {verb_of(move) for move in hits}
         )
 
-    cues = [cue for cue in english.REFUSALS if not is_ordinary(cue)]
+    cues = [cue for cue in sorted(english.REFUSALS) if not is_ordinary(cue)]
     unexplained = [m for m in moves if m.failed and not replies.refusal(m.reply, m.line, cues)]
     openings = (" ".join(language.words(move.reply)[:3]) for move in unexplained)
     worked = {" ".join(language.words(move.reply)[:3]) for move in moves if not move.failed}

@@ -63,10 +63,12 @@ def _is_search(moves: list[Move], traces: list[Trace]) -> bool:
 
 def _cue(uses: list[Move]) -> str:
     """The word that best sets the things that were looked into apart from the others."""
-    opened, others = [], []
+    opened: list[set[str]] = []
+    others: list[set[str]] = []
     for move in uses:
-        for line in dict.fromkeys(thing.line for thing in scenes.things(move.scene)):
-            is_opened = scenes.things(line)[0].is_called(_object(move))
+        firsts = {thing.line: thing for thing in reversed(scenes.things(move.scene))}
+        for line, thing in firsts.items():
+            is_opened = thing.is_called(_object(move))
             (opened if is_opened else others).append(
                 set(language.words(line)) - set(language.words(move.line))
             )

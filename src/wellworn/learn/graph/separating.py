@@ -161,11 +161,12 @@ def _between(low: float, high: float) -> float:
 
 def phrases(text: str, moment: Moment, *, of_values: bool) -> list[str]:
     """Short phrases of a text: either plain ones, or those that begin with a value."""
-    found = []
+    found: list[str] = []
     text = text[:LONGEST_TEXT]
     values = {
         n: language.words(v) for n, v in moment.values.items() if isinstance(v, str) and v != text
     }
+    named = {word for run in values.values() for word in run if len(run) <= LONGEST_PHRASE}
     for part in language.sentences(text) if of_values else language.clauses(text):
         words = language.words(part)
         if of_values:
@@ -174,7 +175,7 @@ def phrases(text: str, moment: Moment, *, of_values: bool) -> list[str]:
                     found += _continuations(name, part, start + len(run))
         else:
             runs = (words[n : n + size] for size in (1, 2) for n in range(len(words) - size + 1))
-            found += [" ".join(run) for run in runs if _is_telling(run)]
+            found += [" ".join(run) for run in runs if _is_telling(run) and named.isdisjoint(run)]
     return list(dict.fromkeys(found))
 
 

@@ -68,6 +68,8 @@ def _is_check(move: Move) -> bool:
 
 
 def _is_same_trouble(one: Move, other: Move) -> bool:
+    if one.scene:
+        return one.key == other.key
     signs = [set(language.content(move.reply)) for move in (one, other)]
     return is_same_step(one, other) or (bool(signs[0]) and language.likeness(*signs) >= 0.3)
 
@@ -91,7 +93,8 @@ def cut_setbacks(traces: list[Trace]) -> None:
 
 def _cut(moves: list[Move], index: int, followers: Counter[str] | None) -> None:
     first = moves[index]
-    failures, redone, between = [first], [first], []
+    failures, redone = [first], [first]
+    between: list[Move] = []
     end = index + 1
     while (again := _next_try(moves, end, first)) is not None and moves[again].failed:
         twins = _twins(moves, index, moves[end:again])
@@ -115,7 +118,7 @@ def _cut(moves: list[Move], index: int, followers: Counter[str] | None) -> None:
         first.after = success.after
         remedy = list({move.key: move for move in [*between, *fresh]}.values())
         first.setback = Setback("recover" if remedy else "retry", failures, redone, remedy, success)
-    elif remedy or len(failures) > 1:
+    elif remedy or (len(failures) > 1 and not first.scene):
         first.setback = Setback(
             "switch" if remedy else "retry", failures, redone, remedy, success, between
         )
@@ -125,9 +128,10 @@ def _cut(moves: list[Move], index: int, followers: Counter[str] | None) -> None:
 def _next_try(moves: list[Move], start: int, first: Move) -> int | None:
     for index in range(start, min(start + LONGEST_ATTEMPT + 2, len(moves))):
         move = moves[index]
-        if _is_same_trouble(first, move) if move.failed else is_same_step(first, move):
-            if move.failed or move.key == first.key or _is_check(move) or not _is_check(first):
-                return index
+        if move.failed and _is_same_trouble(first, move):
+            return index
+        if is_same_step(first, move) and (_is_check(move) or not _is_check(first)):
+            return index
     return None
 
 

@@ -48,7 +48,7 @@ def _readings(failures: list[Move], good: list[Move], sensors: Sensors) -> list[
     """Readings that are one way after every failure, and another after every success."""
     bad, fine = [Moment(m.step.state) for m in failures], [Moment(m.after) for m in good]
     said = set(language.content(" ".join(f"{move.text} {move.reply}" for move in failures)))
-    found = []
+    found: list[tuple[int, int, Condition]] = []
     for name in sensors.steady():
         words = set(language.content(name.replace(".", " ").replace("_", " ")))
         is_about_it = len(words & said)

@@ -198,7 +198,7 @@ class Wiring:
         self._open = [draft.link(Exit()), *ends]
 
     def _add_alternative(self, entry: Link, trouble: Trouble) -> list[Link]:
-        """The other strategy. Its last step shows whether it worked, so that is a state of its own."""
+        """The other strategy. Its last step, which shows whether it worked, is a state of its own."""
         *work, check = trouble.alternative
         if self._knowledge.world or check.rounds:
             return self._add_side(entry, trouble.alternative)
