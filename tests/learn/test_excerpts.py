@@ -29,6 +29,7 @@ def kept(*steps):
         shell(f"cat > a.py <<'EOF'\n{BODY}\nEOF"),
         shell(f"apply_patch <<EOF\n*** Begin Patch\n*** Add File: a.py\n+{BODY}\nEOF"),
         shell("python a.py", TRACEBACK + "OSError: full", ok=False),
+        shell("python a.py", note=f"It has:\n```python\n{BODY}\n```"),
         Step("Read", {"file_path": "a.py"}, True, BODY),
         Step("Write", {"file_path": "a.py", "content": BODY}, True, BODY),
         Step("Edit", {"file_path": "a.py", "old_string": BODY, "new_string": BODY}, True, BODY),

@@ -32,6 +32,7 @@ SAME_SCRIPT = 0.4
 CUT = "…"
 
 _LISTS_NAMES = frozenset(["ls", "pwd", "which", "whoami", "echo", "git status", "git rev-parse"])
+_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _SENTENCE = re.compile(r"(?<=[.!?\n])(?=\s)")
 
 
@@ -172,12 +173,15 @@ def _used_later(output: str, index: int, last_used: dict[str, int]) -> str:
 
 
 def _own_words(steps: Sequence[Step], i: int) -> str:
-    """The note, less the sentences that repeat a recent output: those are not the actor's."""
-    recent = steps[max(i - 2, 0) : i]
-    if not steps[i].input or all(step.ok is not False for step in recent):
-        return steps[i].note
+    """The note, less quoted code and the sentences that repeat a recent output."""
+    note, recent = steps[i].note[: 4 * MAX_TEXT], steps[max(i - 2, 0) : i]
+    if not steps[i].input:
+        return note
+    note = _CODE_BLOCK.sub(CUT, note)
+    if all(step.ok is not False for step in recent):
+        return note
     shown = " ".join(head_and_tail(step.observation, MAX_JSON) for step in recent).lower()
-    sentences = _SENTENCE.split(steps[i].note[: 2 * MAX_TEXT])
+    sentences = _SENTENCE.split(note)
     return "".join(sentence for sentence in sentences if not _echoes(sentence, shown)).strip()
 
 

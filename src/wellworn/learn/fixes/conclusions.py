@@ -65,7 +65,7 @@ def fix_of(key: str, sightings: Sequence[Sighting], total: int) -> Fix | None:
 
 
 def _is_small(run: Seen) -> bool:
-    return run.changes[0].new.count("\n") < edits.MAX_LINES
+    return len(run.changes[0].new.splitlines()) <= edits.MAX_LINES
 
 
 def _agreed_edit(runs: list[Seen]) -> tuple[tuple[Change, ...], list[int], str]:
@@ -88,6 +88,8 @@ def _settled(runs: list[Seen], error: str, changes: tuple[Change, ...]) -> dict[
             settled[slot] = values[0]
         elif any(slot in change.new for change in changes):
             settled[slot] = _form(slot, values)
+    if "<name2>" not in settled and "<name>" not in settled.get("<name>", "<name>"):
+        settled["<name2>"] = "<name>"  # the first slot is closed, so the second needs no number
     return settled
 
 

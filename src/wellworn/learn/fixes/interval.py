@@ -134,7 +134,7 @@ class Interval:
         if called == "cd":
             return len(command.words) > 1 and not command.words[-1].startswith(("/", "~", "-"))
         if kind == "write":
-            return self._points_at_error(command)
+            return called != "mv" and self._points_at_error(command)
         return kind != "check" or bool(_PREPARING_CHECK.search(command.text))
 
     def _points_at_error(self, command: Command) -> bool:

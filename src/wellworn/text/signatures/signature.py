@@ -9,6 +9,7 @@ FAMILY_WORDS = 3
 """So many opening words name a family of errors: enough to narrow a search, few enough to survive
 a message that goes on differently."""
 IDENTIFYING_WORDS = 5
+"""So many fixed words identify an error. The name of an exception counts as two."""
 FIRST_SENTENCE = 15
 """An error is its first sentence of at least this many characters. What follows varies, and is
 where an output would put advice of its own."""
@@ -110,7 +111,7 @@ class Signature(NamedTuple):
     @property
     def is_told_by_its_words(self) -> bool:
         """Whether its wording identifies it, and its values are only circumstances."""
-        is_long = len(self.words) >= IDENTIFYING_WORDS
+        is_long = len(self.words) + 2 * bool(self.exception) >= IDENTIFYING_WORDS
         return is_long and not self.lacks_something and not self.of_the_work
 
     @property
