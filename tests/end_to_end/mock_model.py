@@ -1,0 +1,121 @@
+"""Runs one coding client against a scripted model, in a network namespace with loopback alone.
+
+    unshare --net python mock_model.py CLIENT SCRIPT_JSON COMMAND...
+
+The model runs each shell command of the script in turn, then says that it is done. What the client
+printed, and the body of each request that it sent, come out as JSON.
+"""
+
+import fcntl
+import json
+import socket
+import struct
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from uuid import uuid4
+
+PORT = 8099
+DONE = "That is done."
+CLIENT_SECONDS = 180
+
+
+def anthropic(command):
+    usage = {"input_tokens": 10, "output_tokens": 10}
+    message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "content": []}
+    if command:
+        block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": "Bash", "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+    else:
+        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": DONE}
+    reason = "tool_use" if command else "end_turn"
+    return [
+        {"type": "message_start", "message": {**message, "model": "mock", "usage": usage}},
+        {"type": "content_block_start", "index": 0, "content_block": block},
+        {"type": "content_block_delta", "index": 0, "delta": delta},
+        {"type": "content_block_stop", "index": 0},
+        {"type": "message_delta", "delta": {"stop_reason": reason}, "usage": usage},
+        {"type": "message_stop"},
+    ]
+
+
+def openai(command):
+    name, usage = uuid4().hex, {"input_tokens": 10, "output_tokens": 10, "total_tokens": 20}
+    if command:
+        code = f"text(await tools.exec_command({json.dumps({'cmd': command})}));"
+        item = {"type": "custom_tool_call", "call_id": name, "name": "exec", "input": code}
+    else:
+        content = [{"type": "output_text", "text": DONE}]
+        item = {"type": "message", "id": f"msg_{name}", "role": "assistant", "content": content}
+    return [
+        {"type": "response.created", "response": {"id": name}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": name, "usage": usage}},
+    ]
+
+
+def google(command):
+    call = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}}
+    content = {"role": "model", "parts": [call if command else {"text": DONE}]}
+    usage = {"promptTokenCount": 10, "candidatesTokenCount": 10, "totalTokenCount": 20}
+    return [{"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}]
+
+
+PROTOCOLS = {
+    "claude-code": ("/v1/messages?", anthropic),
+    "codex": ("/v1/responses", openai),
+    "gemini-cli": (":streamGenerateContent", google),
+}
+
+
+def serve(client, script, requests):
+    path, events = PROTOCOLS[client]
+
+    class Model(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            if path not in self.path:
+                self.send_error(404)
+                return
+            requests.append(json.loads(body))
+            self.send_response(200)
+            self.send_header("Content-Type", "text/event-stream")
+            self.end_headers()
+            for event in events(script.pop(0) if script else None):
+                kind = f"event: {event['type']}\n" if "type" in event else ""
+                self.wfile.write(f"{kind}data: {json.dumps(event)}\n\n".encode())
+
+        def log_message(self, *_):
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", PORT), Model)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+
+
+def bring_loopback_up():
+    get_flags, set_flags, up = 0x8913, 0x8914, 0x1
+    with socket.socket() as handle:
+
+        def flags(name):
+            request = struct.pack("16s24x", name.encode())
+            return struct.unpack_from("16xH", fcntl.ioctl(handle, get_flags, request))[0]
+
+        if any(flags(name) & up for _, name in socket.if_nameindex()):
+            sys.exit("this must run in a new network namespace")
+        fcntl.ioctl(handle, set_flags, struct.pack("16sH22x", b"lo", flags("lo") | up))
+
+
+def main(client, script, *command):
+    bring_loopback_up()
+    requests = []
+    serve(client, json.loads(script), requests)
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=CLIENT_SECONDS
+    )
+    printed = done.stdout + done.stderr
+    json.dump({"status": done.returncode, "printed": printed, "requests": requests}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
