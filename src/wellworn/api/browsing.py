@@ -1,0 +1,159 @@
+"""Lists for people, a page at a time. A page reads a bounded part of the store, even a search."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+from uuid import UUID
+
+from wellworn.api import staleness
+from wellworn.api.session import Session
+from wellworn.model.episode import Episode
+from wellworn.model.fact import Fact
+from wellworn.model.fix import Fix
+from wellworn.model.fix_text import fix_line
+from wellworn.model.procedure import Procedure
+from wellworn.model.scope import GLOBAL
+from wellworn.model.search import ItemKind
+from wellworn.model.task import TaskRecord
+from wellworn.store import episodes, facts, fixes, paging, procedures, tallies, tasks
+from wellworn.store import projects as stored_projects
+from wellworn.store.dialect import Transaction
+from wellworn.store.paging import Listing
+
+T = TypeVar("T")
+
+PAGE = 25
+SEARCHED = 2_000
+"""One page of a search reads so many items, and offers to read on."""
+MOST_COUNTED = 1_000
+_MOST_WORDS, _MOST_CHARACTERS = 12, 300
+_MOST_RELATED = 8
+_MOST_SUBJECTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Page(Generic[T]):
+    items: list[T]
+    next: str = ""
+    """Pass it as `after` for the next page; empty on the last."""
+    related: list[T] = field(default_factory=list)
+    """What the search index finds besides, from anywhere in the list."""
+
+
+@dataclass(frozen=True, slots=True)
+class Source(Generic[T]):
+    """How one kind of item is loaded and searched."""
+
+    load: Callable[[Session, Transaction, Sequence[UUID]], Mapping[UUID, T | None]]
+    words: Callable[[T], str]
+    indexed_as: ItemKind | None = None
+
+
+def _procedures(session: Session, tx: Transaction, ids: Sequence[UUID]) -> dict[UUID, Procedure]:
+    found = procedures.get_many(tx, session.project, ids)
+    return {key: staleness.checked(session, tx, each) for key, each in found.items()}
+
+
+def _procedure_words(procedure: Procedure) -> str:
+    texts = [procedure.goal, procedure.name, procedure.situation, procedure.instructions]
+    return "\n".join([*texts, *procedure.warnings, *procedure.context.tags])
+
+
+PROCEDURES = Source[Procedure](_procedures, _procedure_words, "procedure")
+FIXES = Source[Fix](
+    lambda session, tx, ids: {each: fixes.get(tx, session.project, each) for each in ids},
+    lambda fix: f"{fix.error} {fix_line(fix)}",
+)
+FACTS = Source[Fact](
+    lambda session, tx, ids: facts.get_many(tx, session.scope, ids), lambda fact: fact.text, "fact"
+)
+EPISODES = Source[Episode](
+    lambda session, tx, ids: episodes.get_many(tx, session.scope, ids),
+    lambda episode: episode.goal,
+    "episode",
+)
+TASKS = Source[TaskRecord](
+    lambda session, tx, ids: {each: tasks.stored(tx, session.scope, each) for each in ids},
+    lambda task: task.goal,
+)
+
+
+def page(
+    session: Session,
+    source: Source[T],
+    listing: Listing,
+    *,
+    search: str = "",
+    after: str = "",
+    size: int = PAGE,
+) -> Page[T]:
+    """The next items of a list; in a search, those that hold every word, whole or in part."""
+    search = search[:_MOST_CHARACTERS]
+    words = search.lower().split()[:_MOST_WORDS]
+    reach = SEARCHED if words else size
+    found: dict[paging.Entry, T] = {}
+    with session.read() as tx:
+        entries = paging.entries(tx, listing, after, reach + 1, words)
+        waiting = [entry for entry in entries[:reach] if entry.may_match]
+        while waiting and len(found) <= size:
+            batch, waiting = waiting[: size + 1], waiting[size + 1 :]
+            loaded = source.load(session, tx, [entry.id for entry in batch])
+            for entry in batch:
+                item = loaded.get(entry.id)
+                if item is not None and all(word in source.words(item).lower() for word in words):
+                    found[entry] = item
+    if len(found) > size:
+        return Page([*found.values()][:size], [*found][size - 1].bookmark)
+    onwards = entries[reach - 1].bookmark if len(entries) > reach else ""
+    listed = {entry.id for entry in found}
+    related = _related(session, source, listing, search, listed) if words and not after else []
+    return Page([*found.values()], onwards, related)
+
+
+def _related(
+    session: Session, source: Source[T], listing: Listing, text: str, listed: set[UUID]
+) -> list[T]:
+    if source.indexed_as is None:
+        return []
+    from wellworn.api.searching import searching
+
+    with searching(session, text, [source.indexed_as]) as search:
+        fitting = [v.match.id for v in search.verdicts(source.indexed_as) if v.fit != "none"]
+        ids = paging.among(search.tx, listing, [each for each in fitting if each not in listed])
+        return loaded(session, search.tx, source, ids[:_MOST_RELATED])
+
+
+def loaded(session: Session, tx: Transaction, source: Source[T], ids: Iterable[UUID]) -> list[T]:
+    """In the order given, less those that are gone or are not the caller's to see."""
+    wanted = list(ids)
+    found = source.load(session, tx, wanted)
+    return [item for each in wanted if (item := found.get(each)) is not None]
+
+
+def one(session: Session, source: Source[T], id: str) -> T | None:
+    try:
+        wanted = UUID(id)
+    except ValueError:
+        return None
+    with session.read() as tx:
+        return source.load(session, tx, [wanted]).get(wanted)
+
+
+def counts(session: Session, listings: Mapping[str, Listing]) -> dict[str, int]:
+    """Each list's length, up to `MOST_COUNTED`."""
+    with session.read() as tx:
+        return {name: paging.count(tx, each, MOST_COUNTED) for name, each in listings.items()}
+
+
+def projects(session: Session) -> list[str]:
+    """Those that the caller may see, and the present one even while it is empty."""
+    names: Iterable[str] | None = session.access.projects
+    if names is None:
+        with session.read() as tx:
+            names = stored_projects.names(tx)
+    return sorted({*names, session.project} - {GLOBAL})
+
+
+def some_subjects(session: Session) -> list[str]:
+    with session.read() as tx:
+        return tallies.subjects(tx, session.project, _MOST_SUBJECTS)

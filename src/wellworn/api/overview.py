@@ -1,0 +1,103 @@
+"""Is the memory helping, and what in it needs a look? Every figure is counted, none estimated."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Literal, NamedTuple
+
+from wellworn.api import browsing
+from wellworn.api.brief import BRIEF
+from wellworn.api.browsing import FIXES, PROCEDURES
+from wellworn.api.session import Session
+from wellworn.learn.duplicates import duplicates
+from wellworn.model.fix import Fix
+from wellworn.model.instant import Instant, now
+from wellworn.model.procedure import Procedure
+from wellworn.store import listings, tallies
+
+COMPARED = 300
+"""Duplicates, and files that have gone, are sought among the latest changed so many."""
+_SHOWN = 5
+
+
+class Day(NamedTuple):
+    day: date
+    helped: int
+    failed: int
+    unrated: int
+
+
+class Share(NamedTuple):
+    times: int
+    runs: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recurrence:
+    """How often an error came up before its fix was first given to an agent, and since."""
+
+    fix: Fix
+    known: Instant | None
+    before: Share
+    since: Share
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    kind: Literal["failing", "stale", "duplicate"]
+    lesson: Procedure | Fix
+    twin: Procedure | None = None
+    """Of a duplicate, the one to keep."""
+
+
+def offers_by_day(session: Session, days: int) -> list[Day]:
+    """Up to today, in UTC. Offers to every subject count."""
+    first = now().date() - timedelta(days=days - 1)
+    with session.read() as tx:
+        found = tallies.offers_by_day(tx, session.project, datetime.combine(first, time(), UTC))
+    span = (first + timedelta(days=number) for number in range(days))
+    return [Day(day, found[day, True], found[day, False], found[day, None]) for day in span]
+
+
+def repeated_errors(session: Session) -> list[Recurrence]:
+    """Those that most runs made."""
+    fixes = browsing.page(session, FIXES, listings.fixes(session.project)).items
+    repeated = [fix for fix in fixes if fix.support.runs + fix.standing.offered > 1]
+    return [recurrence(session, fix) for fix in repeated[:_SHOWN]]
+
+
+def recurrence(session: Session, fix: Fix) -> Recurrence:
+    project = session.project
+    with session.read() as tx:
+        known = tallies.first_offered(tx, project, fix.id)
+        moment = known or now()
+        runs = tallies.runs_around(tx, project, moment)
+        unaided = tallies.sighted_around(tx, project, fix.id, moment)
+        # A run that was handed the fix leaves an offer, and no sighting.
+        aided = tallies.times_called_for(tx, project, fix.id, unasked=BRIEF)
+    return Recurrence(fix, known, Share(unaided[0], runs[0]), Share(unaided[1] + aided, runs[1]))
+
+
+def latest_methods(session: Session, size: int = COMPARED) -> list[Procedure]:
+    listing = listings.procedures(session.project, "method")
+    return browsing.page(session, PROCEDURES, listing, size=size).items
+
+
+def concerns(session: Session) -> list[Concern]:
+    """A few of each kind, the gravest kind first."""
+    project, latest = session.project, latest_methods(session)
+    failing: list[Procedure | Fix] = [
+        *browsing.page(session, PROCEDURES, listings.failing_procedures(project)).items,
+        *browsing.page(session, FIXES, listings.failing_fixes(project)).items,
+    ]
+    stale: list[Procedure | Fix] = [
+        *browsing.page(session, PROCEDURES, listings.procedures(project, "stale")).items,
+        *browsing.page(session, FIXES, listings.fixes(project, "stale")).items,
+        *latest,
+    ]
+    only_stale = {x.id: x for x in stale if x.status == "stale" and not x.standing.failing}
+    twins = list(duplicates(each for each in latest if not each.is_global))
+    return [
+        *(Concern("failing", lesson) for lesson in failing[:_SHOWN]),
+        *(Concern("stale", lesson) for lesson in [*only_stale.values()][:_SHOWN]),
+        *(Concern("duplicate", other, kept) for kept, other in twins[:_SHOWN]),
+    ]

@@ -1,0 +1,58 @@
+"""`wellworn dashboard`"""
+
+from __future__ import annotations
+
+import errno
+import os
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from wellworn.errors import WellwornError
+from wellworn.interfaces.cli.shared import App, complain, say
+
+if TYPE_CHECKING:
+    from wellworn.api.memory import Memory
+    from wellworn.interfaces.web.dashboard.local import LocalDashboard
+
+USUAL_PORT, ANY_PORT = 7468, 0
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    help=f"Default: {USUAL_PORT}, or any free one if that is taken.",
+)
+@click.option("--open/--no-open", "browse", default=None, help="Default: open it from a terminal.")
+@click.pass_obj
+def dashboard(app: App, port: int | None, browse: bool | None) -> None:
+    """See and correct the memory in a browser.
+
+    Prints the address to open. Only this machine can reach it, and only with the token in it.
+    """
+    server = _listening(app.memory, port)
+    say(server.address)
+    complain("The dashboard is at that address until you press Ctrl+C.")
+    if browse or (browse is None and sys.stdout.isatty()):
+        click.launch(server.address)
+    with suppress(KeyboardInterrupt):
+        server.serve()
+
+
+def _listening(memory: Memory, port: int | None) -> LocalDashboard:
+    from wellworn.interfaces.web.dashboard.local import LocalDashboard
+
+    wanted = USUAL_PORT if port is None else port
+    try:
+        return LocalDashboard(memory, wanted)
+    except OSError as error:
+        if port is None and error.errno == errno.EADDRINUSE:
+            return LocalDashboard(memory, ANY_PORT)
+        reason = os.strerror(error.errno) if error.errno else error
+        raise WellwornError(
+            f"cannot listen on port {wanted}: {reason}; choose another with --port"
+        ) from error

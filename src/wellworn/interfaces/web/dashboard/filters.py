@@ -1,0 +1,66 @@
+"""How values are worded on a page."""
+
+import json
+import re
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from wellworn.api.browsing import MOST_COUNTED
+from wellworn.model.fact import written
+from wellworn.model.fix_text import fix_text
+from wellworn.model.ids import short
+from wellworn.model.instant import now
+from wellworn.text.plain import counted, head_and_tail, one_line
+
+_CODE = re.compile(r"`` (.{1,2000}?) ``|`([^`\n]{1,2000})`")
+_UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+_RELATIVE_FOR = 14 * 86_400
+"""An older time reads better as a date."""
+
+
+def prose(text: str) -> Markup:
+    """The text, with what stands in backticks set as code. No other markup is honoured."""
+    pieces, end = [], 0
+    for match in _CODE.finditer(text):
+        code = Markup("<code>{}</code>").format(match[1] or match[2])
+        pieces += [escape(text[end : match.start()]), code]
+        end = match.end()
+    return Markup().join([*pieces, escape(text[end:])])
+
+
+def sentence(text: str) -> str:
+    ending = "" if text.endswith((".", "?", "!")) else "."
+    return f"{text[:1].upper()}{text[1:]}{ending}"
+
+
+def when(moment: datetime) -> Markup:
+    exact = f"{moment:%Y-%m-%d %H:%M} UTC"
+    tag = Markup('<time datetime="{}" title="{}">{}</time>')
+    return tag.format(moment.isoformat(timespec="seconds"), exact, _ago(moment))
+
+
+def _ago(moment: datetime) -> str:
+    seconds = now().timestamp() - moment.timestamp()
+    if not -60 < seconds < _RELATIVE_FOR:
+        return f"{moment.day} {moment:%b %Y}"
+    spans = (f"{counted(int(seconds // size), u)} ago" for u, size in _UNITS if seconds >= size)
+    return next(spans, "just now")
+
+
+FILTERS: dict[str, Callable[..., Any]] = {
+    "capped": lambda n: f"{n - 1:,}+" if n >= MOST_COUNTED else f"{n:,}",
+    "counted": counted,
+    "cut": head_and_tail,
+    "fix_text": fix_text,
+    "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
+    "line": one_line,
+    "number": lambda value: f"{value:,}",
+    "prose": prose,
+    "sentence": sentence,
+    "short": short,
+    "when": when,
+    "written": written,
+}

@@ -1,0 +1,52 @@
+"""Templates. Every value is escaped on its way in, so stored text stays text."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from wellworn import errors
+from wellworn.interfaces.web.dashboard.filters import FILTERS
+
+_STATUSES = {
+    errors.InputError: 400,
+    errors.AccessError: 403,
+    errors.NotFoundError: 404,
+    errors.ConflictError: 409,
+}
+_UNAVAILABLE = 503
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(FILTERS)
+    return environment
+
+
+def render(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(values)
+
+
+def root_of(request: Request) -> str:
+    """Where the app is mounted."""
+    return str(request.scope.get("root_path", "")).removesuffix("/static")
+
+
+def status_of(error: errors.WellwornError) -> int:
+    return next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), _UNAVAILABLE)
+
+
+def problem_page(request: Request, status: int, message: str) -> Response:
+    """For a problem that leaves no memory to show."""
+    text = render("refusal.html", root=root_of(request), status=status, message=message)
+    return HTMLResponse(text, status)

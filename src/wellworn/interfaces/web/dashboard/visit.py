@@ -1,0 +1,123 @@
+"""One request to one page, and what the page may ask of whoever serves it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeVar
+from urllib.parse import quote, urlencode
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from wellworn.api import browsing
+from wellworn.api.memory import Memory, session_of
+from wellworn.api.session import Session
+from wellworn.interfaces.web.dashboard.forms import Form
+from wellworn.interfaces.web.dashboard.rendering import render, root_of
+from wellworn.model.access import Role
+from wellworn.store.paging import Listing
+
+T = TypeVar("T")
+
+_SCOPE = ("project", "subject")
+
+
+class HookFailure(NamedTuple):
+    at: datetime
+    where: str
+    problem: str
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    memory_for: Callable[[Request, str | None], Memory]
+    """The memory that this request may use, in the project that it names or else a default one.
+
+    Its session's `access` gives the role and the projects. It is called in a worker thread.
+    """
+    hook_failures: Callable[[], Sequence[HookFailure]] = tuple
+    """The latest, newest first. Only a host on the agent's own machine knows of any."""
+    sign_out: str = ""
+    """The address to post to for signing out, if there is such a thing."""
+
+
+class Page(NamedTuple):
+    method: Literal["GET", "POST"]
+    path: str
+    answer: Callable[[Visit], Response]
+    role: Role = "read"
+
+
+@dataclass(frozen=True)
+class Visit:
+    host: Host
+    request: Request
+    memory: Memory
+    query: Form
+    form: Form
+
+    @classmethod
+    def of(cls, host: Host, request: Request, form: Form) -> Visit:
+        query = Form(request.query_params.multi_items())
+        memory = host.memory_for(request, query.text("project") or None)
+        if subject := query.text("subject"):
+            memory = memory.scope(subject=subject)
+        return cls(host, request, memory, query, form)
+
+    @property
+    def session(self) -> Session:
+        return session_of(self.memory)
+
+    @property
+    def id(self) -> str:
+        """Of the item that the address names."""
+        return str(self.request.path_params["id"])
+
+    @cached_property
+    def scope(self) -> dict[str, str]:
+        """What every link carries along."""
+        return {name: value for name in _SCOPE if (value := self.query.text(name))}
+
+    @cached_property
+    def projects(self) -> list[str]:
+        return browsing.projects(self.session)
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        return browsing.some_subjects(self.session)
+
+    def listed(self, source: browsing.Source[T], listing: Listing) -> browsing.Page[T]:
+        """The page of a list that the address asks for."""
+        search, after = self.query.text("q"), self.query.text("after")
+        return browsing.page(self.session, source, listing, search=search, after=after)
+
+    def may(self, role: Role) -> bool:
+        return self.session.access.allows(role)
+
+    def url(self, *path: object, **query: object) -> str:
+        given = {name: value for name, value in {**self.scope, **query}.items() if value}
+        address = "/".join([root_of(self.request), *(quote(str(p), safe="") for p in path or [""])])
+        return f"{address}?{urlencode(given)}" if given else address
+
+    def here(self, **changes: object) -> str:
+        """This list's first page, with some of its options changed."""
+        passing = ("token", "done", "after")
+        kept = {k: v for k, v in self.request.query_params.items() if k not in passing}
+        return f"?{urlencode({k: v for k, v in {**kept, **changes}.items() if v})}"
+
+    def page(self, template: str, *, status: int = 200, **values: object) -> Response:
+        root = root_of(self.request)
+        return HTMLResponse(
+            render(template, visit=self, root=root, status=status, **values), status
+        )
+
+    def redirect(self, *path: object, done: str, **query: object) -> Response:
+        """After a change. `done` names one of the notices in `parts/notices.html`."""
+        return RedirectResponse(self.url(*path, done=done, **query), 303)
+
+    def download(self, name: str, text: str, media_type: str) -> Response:
+        headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+        return Response(text, media_type=media_type, headers=headers)

@@ -1,0 +1,84 @@
+"""The lists that people browse. Each has its index in migration 0007."""
+
+from typing import Literal
+
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.store.paging import Listing, Part
+
+Shelf = Literal["method", "caution", "stale", "retired"]
+Order = Literal["changed", "runs", "helped", "goal"]
+
+_SHELF = "(CASE WHEN status = 'retired' THEN status ELSE kind END)"
+_FAILING = "SELECT 1 FROM standings WHERE project = ? AND item_id = p.id AND failing = 1"
+_HELPED = "(helped + followed_and_worked)"
+_OWN = "FROM procedures AS p WHERE project = ?"
+# CROSS JOIN makes SQLite start from the standings, which are the fewer.
+_RATED = (
+    "FROM standings AS s CROSS JOIN {} AS p "
+    "WHERE s.project = ? AND p.project = ? AND p.id = s.item_id"
+)
+
+
+def procedures(project: str, shelf: Shelf, order: Order = "changed", origin: str = "") -> Listing:
+    """The project's own and the global ones. A method that keeps failing counts as a caution.
+
+    In the order "helped", those that have never helped are left out.
+    """
+    rated = _RATED.format("procedures")
+    start = f"{rated} AND {_HELPED} > 0" if order == "helped" else None
+    made, how = (" AND origin = ?", [origin]) if origin else ("", [])
+    parts = []
+    for home in (project, GLOBAL):
+        source, whose = (start, [project, home]) if start else (_OWN, [home])
+        if shelf == "stale":
+            parts.append(Part(f"{source} AND status = 'stale'{made}", [*whose, *how]))
+        elif shelf == "method":
+            sound = f"{_SHELF} = 'method' AND ({_FAILING}) IS NULL"
+            parts.append(Part(f"{source} AND {sound}{made}", [*whose, project, *how]))
+        else:
+            parts.append(Part(f"{source} AND {_SHELF} = ?{made}", [*whose, shelf, *how]))
+        if shelf == "caution":
+            failing = f"{start or rated} AND failing = 1 AND {_SHELF} = 'method'{made}"
+            parts.append(Part(failing, [project, home, *how]))
+    return {
+        "changed": Listing(parts, "updated_at"),
+        "runs": Listing(parts, "runs", int),
+        "helped": Listing(parts, _HELPED, int, id="item_id"),
+        "goal": Listing(parts, "lower(substr(goal, 1, 60))", descending=False),
+    }[order]
+
+
+def fixes(project: str, status: str = "") -> Listing:
+    """Best supported first. Without a status, all that are not retired."""
+    test, values = ("status = ?", [status]) if status else ("status <> 'retired'", [])
+    part = Part(f"FROM fixes WHERE project = ? AND {test}", [project, *values])
+    return Listing([part], "runs", int)
+
+
+def failing_procedures(project: str) -> Listing:
+    source = f"{_RATED.format('procedures')} AND failing = 1 AND status <> 'retired'"
+    return Listing([Part(source, [project, home]) for home in (project, GLOBAL)], "updated_at")
+
+
+def failing_fixes(project: str) -> Listing:
+    source = f"{_RATED.format('fixes')} AND failing = 1 AND status <> 'retired'"
+    return Listing([Part(source, [project, project])], "runs", int)
+
+
+def facts(scope: Scope) -> Listing:
+    return Listing([_private("facts", scope, is_current=1)], "since")
+
+
+def episodes(scope: Scope, outcome: str = "") -> Listing:
+    return Listing([_private("episodes", scope, outcome=outcome)], "at", text="goal")
+
+
+def tasks(scope: Scope, status: str) -> Listing:
+    return Listing([_private("tasks", scope, status=status)], "updated_at")
+
+
+def _private(table: str, scope: Scope, **wanted: object) -> Part:
+    given = {column: value for column, value in wanted.items() if value}
+    tests = "".join(f" AND {column} = ?" for column in given)
+    source = f"FROM {table} WHERE project = ? AND subject = ?{tests}"
+    return Part(source, [scope.project, scope.subject, *given.values()])
