@@ -65,3 +65,8 @@ def fill(memory):
     episode = alice.record_episode("The parcel never arrived", "Sent again")
     alice.episodes.set_outcome(episode.uuid, "failure")
     alice.tasks.open("Refund the parcel").working.remember_blocker("Needs approval")
+
+
+def rounds(quick, long):
+    """Seeded fault tests are quick by default, and long with THOROUGH=1."""
+    return long if os.environ.get("THOROUGH") else quick

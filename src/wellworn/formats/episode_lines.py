@@ -41,10 +41,7 @@ def episode_from(record: Record) -> Episode:
             raise FormatError('"goal" is empty')
     if isinstance(steps := fields.get("steps"), list):
         fields["steps"] = [_step(step, number, offers) for number, step in enumerate(steps, 1)]
-    try:
-        return from_data(Episode, fields, "not an episode")
-    except UnicodeError as error:
-        raise FormatError("not an episode: a field holds half a surrogate pair") from error
+    return from_data(Episode, fields, "not an episode")
 
 
 def _present(record: Record) -> Record:

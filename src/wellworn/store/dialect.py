@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
 Row = tuple[Any, ...]
@@ -47,6 +48,9 @@ class Dialect(Protocol):
 
     def scrub(self) -> None:
         """Remove deleted text from wherever the engine still keeps it."""
+
+    def backup(self, path: Path) -> None:
+        """Write a consistent copy to a new file, while others go on writing."""
 
     def close(self) -> None: ...
 

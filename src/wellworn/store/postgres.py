@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from functools import lru_cache
+from pathlib import Path
 
 from wellworn.errors import MissingExtraError, StoreError
 from wellworn.store.dialect import Row, Transaction
@@ -123,6 +124,11 @@ class Postgres:
 
     def scrub(self) -> None:
         """Nothing: the server alone decides when dead rows and its log are overwritten."""
+
+    def backup(self, path: Path) -> None:
+        raise StoreError(
+            f"back up {self.label} with pg_dump, or copy it to a file with `wellworn copy`"
+        )
 
     def close(self) -> None:
         self._pool.close()

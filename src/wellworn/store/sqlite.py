@@ -4,16 +4,17 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
 from wellworn.errors import StoreError
 from wellworn.store.dialect import Row, Transaction
 
+_DAMAGED = "it is damaged; restore a backup, or move it away to start afresh"
 _REMEDIES = {
     "SQLITE_BUSY": "another program has kept it locked; try again",
     "SQLITE_CANTOPEN": "it cannot be opened; check the path and its permissions",
-    "SQLITE_CORRUPT": "it is damaged; restore a backup, or move it away to start afresh",
+    "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_FULL": "the disk is full; free some space and try again",
     "SQLITE_IOERR": "the disk failed to read or write it; check the free space",
     "SQLITE_NOTADB": "it is not a wellworn store",
@@ -92,6 +93,32 @@ class Sqlite:
         with self._connection() as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
+    def backup(self, path: Path) -> None:
+        import tempfile
+
+        if path.exists():
+            raise StoreError(f"{path} exists already; name a new file for the backup")
+        try:
+            handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+            os.close(handle)
+            try:
+                self._copy_to(partial, path)
+                Path(partial).replace(path)
+            finally:
+                Path(partial).unlink(missing_ok=True)
+        except OSError as error:
+            raise StoreError(f"the backup {path} cannot be made: {error.strerror}") from error
+
+    def _copy_to(self, partial: str, path: Path) -> None:
+        with self._connection() as connection, closing(sqlite3.connect(partial)) as copy:
+            try:
+                connection.backup(copy)
+                [verdict] = copy.execute("PRAGMA quick_check(1)").fetchone()
+            except sqlite3.OperationalError as error:
+                raise StoreError(f"the backup {path} cannot be made: {_remedy(error)}") from error
+        if verdict != "ok":
+            raise StoreError(f"the store {self.label} was not backed up: {_DAMAGED}")
+
     def close(self) -> None:
         self._closed = True
         with suppress(IndexError):
@@ -132,8 +159,7 @@ class Sqlite:
                 if self._closed:
                     self.close()
         except sqlite3.Error as error:
-            remedy = _REMEDIES.get(_code(error), str(error))
-            raise StoreError(f"the store {self.label} cannot be used: {remedy}") from error
+            raise StoreError(f"the store {self.label} cannot be used: {_remedy(error)}") from error
 
     def _borrow(self) -> sqlite3.Connection:
         if self._process != os.getpid():
@@ -152,6 +178,10 @@ class Sqlite:
             connection.close()
             raise
         return connection
+
+
+def _remedy(error: sqlite3.Error) -> str:
+    return _REMEDIES.get(_code(error), str(error))
 
 
 def _code(error: sqlite3.Error) -> str:

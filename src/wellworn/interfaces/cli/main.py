@@ -57,6 +57,7 @@ COMMANDS = {
     "The store": {
         "export": "transfer:export",
         "import": "transfer:import_",
+        "backup": "transfer:backup",
         "copy": "transfer:copy",
         "forget": "forget:forget",
         "reindex": "recall:reindex",

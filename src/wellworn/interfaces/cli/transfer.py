@@ -1,4 +1,4 @@
-"""`wellworn export`, `import` and `copy`"""
+"""`wellworn export`, `import`, `backup` and `copy`"""
 
 from pathlib import Path
 
@@ -64,6 +64,22 @@ def import_(app: App, path: str, as_json: bool) -> None:
         say_json(counts)
     else:
         say(f"Imported {summary(counts)}{'' if counts else ' new'}")
+
+
+@click.command()
+@click.argument("path", type=click.Path(path_type=Path))
+@json_option
+@click.pass_obj
+def backup(app: App, path: Path, as_json: bool) -> None:
+    """Copy the store's file, safely while others write.
+
+    The backup holds every project, and is itself a store: open it with --store.
+    """
+    app.session.store.dialect.backup(path)
+    if as_json:
+        say_json({"path": str(path)})
+    else:
+        say(f"Backed up to {path}")
 
 
 @click.command()
