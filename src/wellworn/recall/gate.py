@@ -15,6 +15,8 @@ from wellworn.text.words import features, terms
 
 Fit = Literal["clear", "possible", "none"]
 
+NO_TASK = "the request names no task"
+
 _RIVALS = 10
 _CROWDING = 0.5
 """Among near rivals there is less room to stand out in, so a lead counts for more."""
@@ -72,7 +74,7 @@ def judge(matches: list[Match], query: Query) -> list[Verdict]:
             confidence, behind = max(confidence, bars.certain), 0.0
         fit, why = _fit(confidence, promise, behind, bars)
         if vague and not named:
-            fit, why = "none", "the request names no task"
+            fit, why = "none", NO_TASK
         certain = fit == "clear" and confidence >= bars.certain
         verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, why))
     return verdicts

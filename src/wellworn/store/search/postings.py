@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 
 _SLOT = (1 << 24) - 1  # room for 16 million documents, and 40 bits of hash
-_MOST_READ = 30_000
+MOST_READ = 30_000
 """Postings read for one search, rarest terms first. The commoner ones count only in scoring."""
 _MOST_RECENT = 100_000
 """New postings are sorted apart up to this many, so that a write does not cost a full sort."""
@@ -71,7 +71,7 @@ class Postings:
         terms = sorted(weights, key=weights.__getitem__, reverse=True)
         read: list[Integers] = []
         shares: list[float] = []
-        room = _MOST_READ
+        room = MOST_READ
         for term, runs in zip(terms, self._runs(terms), strict=True):
             room -= sum(map(len, runs))
             if room < 0 and read:

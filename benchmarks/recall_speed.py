@@ -1,0 +1,130 @@
+"""How long a whole recall takes, its offers recorded: warm, after another's write, and cold.
+
+    python benchmarks/recall_speed.py SET_DIR... [--sizes 1000 10000 100000] [--peers] [--keep DIR]
+
+The sets give the queries, and the material for invented procedures. All systems use one model and
+take each query in turn, so that they share the machine's moods. `--peers` needs
+`mem0ai langgraph langgraph-checkpoint-sqlite orjson`, best installed in a scratch environment.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+from statistics import median
+
+from recall import load_set
+from recall_corpus import PROJECT, CachedVectors, fill, invented, model
+
+from wellworn import Memory
+from wellworn.recall.smalltalk import is_small_talk
+
+QUERIES = 150
+LARGEST_FOR_PEERS = 10_000
+COLD = f"""
+import sys
+from wellworn import Memory
+memory = Memory(sys.argv[1], project="{PROJECT}", embedder="default")
+for query in sys.argv[2:]:
+    memory.recall(query)
+if sys.platform == "linux":
+    print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+def timed(call, *arguments):
+    """Milliseconds by the clock, and of CPU."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    call(*arguments)
+    return (time.perf_counter() - wall) * 1000, (time.process_time() - cpu) * 1000
+
+
+def peers(folder, sets, size, vectors):
+    from recall_peers import PEERS, Switch
+
+    texts = ["\n".join([row["goal"], *row["steps"]]) for row in invented(sets, size)]
+    for name, build in PEERS.items():
+        embed = Switch(vectors)
+        search = build(Path(tempfile.mkdtemp(dir=folder)), texts, embed)
+        embed.encode = model().embed
+        yield name, search
+
+
+def warm(systems, queries):
+    times = {key: [] for key in systems}
+    for search in systems.values():
+        search(queries[0])
+    chance = random.Random(0)
+    for query in queries:
+        for key in chance.sample(list(systems), len(systems)):
+            times[key].append(timed(systems[key], query))
+    medians = {key: [*map(median, zip(*each, strict=True))] for key, each in times.items()}
+    smallest = min(size for name, size in medians if name == "wellworn")
+    print(f"{'warm':<26}{'procedures':>11}{'ms':>9}{'CPU ms':>9}  ratio (CPU)")
+    for (name, size), (wall, cpu) in medians.items():
+        against = smallest if name == "wellworn" or not size else size
+        base = medians["wellworn", against]
+        ratio = f"{wall / base[0]:.2f} ({cpu / base[1]:.2f}) of wellworn at {against:,}"
+        print(f"{name:<26}{size:>11,}{wall:>9.2f}{cpu:>9.2f}  {ratio}")
+
+
+def after_a_write(path, reader, queries):
+    with Memory(path, project=PROJECT, embedder="default") as writer:
+        times = []
+        for number, query in enumerate(queries):
+            added = writer.procedures.add(f"Restart worker {number}", ["systemctl restart worker"])
+            times.append((timed(reader.recall, query)[0], timed(reader.recall, query)[0]))
+            writer.procedures.forget(added.id)
+    first, again = map(median, zip(*times, strict=True))
+    print(f"  just after another's write: {first:.2f} ms, and {again:.2f} ms asked again")
+
+
+def cold(path, queries):
+    def run(code, *arguments):
+        command = [sys.executable, "-c", code, *map(str, arguments)]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    pairs = [(timed(run, "pass")[0], timed(run, COLD, path, query)[0]) for query in queries[:7]]
+    bare, ours = map(median, zip(*pairs, strict=True))
+    print(f"  cold process: {ours:.0f} ms, {ours / bare:.1f} times `python -c pass`")
+    if peak := run(COLD, path, *queries).strip():
+        print(f"  peak memory: {int(peak) / 1024:.0f} MB")
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("sets", nargs="+", type=Path, metavar="SET_DIR")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[1_000, 10_000])
+    parser.add_argument("--peers", action="store_true")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the filled stores here")
+    arguments = parser.parse_args()
+    sets = [load_set(folder) for folder in arguments.sets]
+    tasks = [row["query"] for _, rows in sets for row in rows if not is_small_talk(row["query"])]
+    queries = random.Random(0).sample(tasks, min(QUERIES, len(tasks)))
+    vectors = cache(lambda: CachedVectors(sets))
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = {size: (arguments.keep or Path(scratch)) / f"{size}.db" for size in arguments.sizes}
+        memories, systems = {}, {("the model alone", 0): lambda query: model().embed([query])}
+        for size, path in paths.items():
+            if not path.exists():
+                fill(path, invented(sets, size), vectors())
+            memories[size] = Memory(path, project=PROJECT, embedder="default")
+            systems["wellworn", size] = memories[size].recall
+            if arguments.peers and size <= LARGEST_FOR_PEERS:
+                systems |= {(name, size): s for name, s in peers(scratch, sets, size, vectors())}
+        warm(systems, queries)
+        for size, path in paths.items():
+            print(f"{size:,} procedures")
+            with memories[size] as memory:
+                after_a_write(path, memory, queries[:20])
+            cold(path, queries)
+
+
+if __name__ == "__main__":
+    main()
