@@ -9,6 +9,7 @@ learning, and one more episode costs the same however many are stored.
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
+from uuid import UUID
 
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
@@ -29,6 +30,9 @@ class Evidence(Protocol):
 
     def counts(self, keys: Collection[str]) -> dict[str, int]:
         """In how many episodes each key was sighted; a key never sighted is left out."""
+
+    def episodes(self, ids: Sequence[UUID]) -> list[Episode]:
+        """These episodes, in this order, less any that are a subject's."""
 
 
 @dataclass(slots=True)

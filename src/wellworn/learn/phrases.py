@@ -104,7 +104,7 @@ def without_values(text: str) -> str:
     return text
 
 
-def sentences(text: str) -> list[str]:
+def sentences(text: str, limit: int = 12) -> list[str]:
     """Those that ask for or tell something, without greetings and courtesies."""
     found = []
     for raw in _SENTENCE_END.split(text[:_READ].partition("```")[0]):
@@ -113,12 +113,14 @@ def sentences(text: str) -> list[str]:
         sentence = _TAIL.sub("", sentence[lead_in.end() if lead_in else 0 :], count=1)
         if any(len(term) > 1 and not term.isdigit() for term in topic(sentence)):
             found.append(sentence)
+        if len(found) == limit:
+            break
     return found
 
 
 def wish(text: str) -> str:
     """What a request asks for, in a sentence or two. Empty for "thanks" or "yes, go on"."""
-    first, second, *_ = [*sentences(text), "", ""]
+    first, second, *_ = [*sentences(text, 2), "", ""]
     both = f"{first}. {second}"
     return both if second and len(both) <= MAX_PHRASE else shortened(first)
 

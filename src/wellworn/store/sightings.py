@@ -1,12 +1,15 @@
 """What the learners saw in each episode, and which lessons each key supports."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
 from wellworn.model.codec import from_json, to_json
+from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant, sortable
+from wellworn.model.scope import Scope
 from wellworn.model.sighting import Sighting
+from wellworn.store import episodes
 from wellworn.store.dialect import Transaction, batches, marks
 
 Lesson = tuple[str, UUID]
@@ -40,6 +43,10 @@ class StoredEvidence:
                 [self._project, *batch],
             )
         }
+
+    def episodes(self, ids: Sequence[UUID]) -> list[Episode]:
+        found = episodes.get_many(self._tx, Scope(self._project), ids)
+        return [found[each] for each in ids if each in found]
 
 
 def replace_of_episode(

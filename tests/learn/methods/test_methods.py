@@ -128,6 +128,22 @@ def test_demonstrations_in_words_are_aligned(memory):
     assert (only(memory).goal, actions(only(memory))) == ("Make tea", TEA)
 
 
+def test_several_demonstrations_give_a_graph_that_can_be_guided(memory):
+    memory.learn(brew(*TEA))
+    assert only(memory).graph is None
+    memory.learn([brew(TEA[2], *TEA[:2], TEA[3]), brew(*TEA)])
+
+    graph = memory.graphs.get(only(memory).id)
+    assert (TEA[0], TEA[1]) in graph.precedence()
+    assert (TEA[1], TEA[2]) not in graph.precedence()
+
+
+def test_a_subjects_demonstrations_give_no_graph(memory):
+    for subject in ("noor", "piet"):
+        memory.scope(subject=subject).learn(brew(*TEA, goal="something warm please"))
+    assert (only(memory).support.runs, only(memory).graph) == (2, None)
+
+
 def test_one_goal_done_in_two_ways_is_two_methods(memory):
     memory.learn([brew(*TEA), brew("Drop a capsule into the machine", "Press start")])
     assert len(memory.procedures.list()) == 2

@@ -82,6 +82,9 @@ class Remembered:
     def sightings(self, key, limit):
         return self.by_key.get(key, [])[::-1][:limit]
 
+    def episodes(self, ids):
+        return []
+
     def counts(self, keys):
         return {key: len(self.by_key[key]) for key in keys if key in self.by_key}
 

@@ -8,11 +8,13 @@ from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import Trace, changes_something
 from wellworn.learn.phrases import alike, opposed, overlap, sentences, topic
 from wellworn.model.episode import Episode
-from wellworn.text.words import terms
+from wellworn.text.words import words
 
 PREFIX = "method:"
 SAME_WAY = 0.4
 """Two demonstrations whose steps share less of their words than this show two methods."""
+COMPARED = 5
+"""A run is compared with so many of the runs that founded a method."""
 RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
 
@@ -38,13 +40,12 @@ def home_key(episode: Episode, trace: Trace) -> str:
 
 
 def _subject(episode: Episode, trace: Trace) -> list[str]:
-    done = topic(" ".join(act.name for act in trace.acts))
-    if trace.private or not trace.request:
-        return sorted(done)
-    # A long goal is a template, filled in with the things that the steps then handle.
-    wording = topic(" ".join(sentences(episode.goal)[1:])) - done
-    if len(wording) > 3 and trace.is_title:
-        return [*terms(trace.request)[:1], *sorted(wording)]
+    if not trace.request:
+        return sorted(topic(" ".join(act.name for act in trace.acts)))
+    # A long goal is a template. Its sentences open alike, whatever they are filled in with.
+    openings = [" ".join(words(sentence)[:2]) for sentence in sentences(episode.goal)[1:]]
+    if len(openings) > 1 and trace.is_title:
+        return [*words(trace.request)[:1], *openings]
     return sorted(topic(trace.request))
 
 
@@ -60,7 +61,7 @@ def ways(runs: Sequence[Seen[Trace]]) -> list[Way]:
     """The runs under one key, split where they show different methods."""
     groups: list[list[Seen[Trace]]] = []
     for run in reversed(runs):
-        group = next((group for group in groups if _same_way(group[-1].detail, run.detail)), None)
+        group = next((group for group in groups if _belongs(run.detail, group)), None)
         if group is None:
             groups.append([run])
         else:
@@ -82,10 +83,19 @@ def _by_entry(name: str, runs: list[Seen[Trace]]) -> list[Way]:
     return [Way(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
 
 
+def _belongs(trace: Trace, group: Sequence[Seen[Trace]]) -> bool:
+    return any(_same_way(run.detail, trace) for run in group[-COMPARED:])
+
+
 def _same_way(a: Trace, b: Trace) -> bool:
     if not a.narrated:
         if a.is_title and b.is_title and opposed(a.request, b.request):
             return False
         asks_another = a.is_title and a.request and not alike(a.request, b.request)
         return a.names == b.names or not asks_another or any(map(changes_something, a.names))
-    return overlap(topic(" ".join(sorted(a.names))), topic(" ".join(sorted(b.names)))) >= SAME_WAY
+    ours, theirs = (topic(" ".join(sorted(each.names))) for each in (a, b))
+    # Goals may differ in the things that their steps handle, and in nothing else.
+    asked, other = topic(a.request), topic(b.request)
+    return overlap(ours, theirs) >= SAME_WAY and not (
+        asked - other - ours and other - asked - theirs
+    )

@@ -8,6 +8,7 @@ from typing import Any
 from wellworn.learn.calls import is_shell_work
 from wellworn.learn.details import Seen, as_detail, latest
 from wellworn.learn.evidence import Evidence, Lessons
+from wellworn.learn.methods.graphs import with_graph
 from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, ways
 from wellworn.learn.methods.traces import Trace, read_trace
 from wellworn.learn.methods.writing import write_caution, write_method
@@ -42,7 +43,7 @@ class MethodLearner:
         lessons = {}
         for key in sorted(affected):
             narrower = [r for k in narrower_keys(key) for r in read(k) if r.detail.home == k]
-            lessons[key] = Lessons(_procedures(key, read(key), narrower))
+            lessons[key] = Lessons(_procedures(key, read(key), narrower, evidence))
         return lessons
 
 
@@ -55,7 +56,7 @@ def _is_plain_shell_task(episode: Episode) -> bool:
 
 
 def _procedures(
-    key: str, seen: Sequence[Seen[Trace]], narrower: Sequence[Seen[Trace]]
+    key: str, seen: Sequence[Seen[Trace]], narrower: Sequence[Seen[Trace]], evidence: Evidence
 ) -> list[Procedure]:
     own = [run for run in seen if run.detail.home == key]
     good = [run for run in own if run.detail.outcome != "failure" and run.detail.acts]
@@ -68,7 +69,8 @@ def _procedures(
             strayed = (t for t in others if t.outcome == "failure" and _asked_like(t, way.runs))
             contrast = [*(run.detail for run in failed), *strayed]
             contrast = [trace for trace in contrast if way.entry in ("", trace.entry)]
-            methods.append(write_method(derived_id("procedure", key, way.name), way, contrast))
+            method = write_method(derived_id("procedure", key, way.name), way, contrast)
+            methods.append(with_graph(method, way, evidence))
     # A failure that a wider method explains is a warning there.
     if methods or any(t.outcome == "success" and _asked_like(t, failed) for t in others):
         return methods

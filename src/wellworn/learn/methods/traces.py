@@ -25,7 +25,7 @@ _SELECTORS = wordset("action endpoint method mode op operation template")
 _NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z]+|[A-Z]{2,}(?<!ID))\b(?: [A-Z]\w+)*")
 _SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?[ ,(]*<\w+>\)?")
 _IDENTIFIES = re.compile(r"(?i)(?:\b|_)(?:id|e?mail|name|number|code|key)\b|[a-z]Id\b")
-_CONVERSATIONAL = re.compile(r"(?i)\b(?:I|my|me|hi|hello|hey)\b")
+_CONVERSATIONAL = re.compile(r"(?i)\b(?:I(?:['’]\w+| (?!is)[a-z]+)|my|me|hi|hello|hey)\b")
 _INTRODUCTION = re.compile(r"(?i)^(?:my|the|I am|I['’]m|this is|it['’]s)\b.*<(?:id|name|email)>")
 
 
@@ -95,7 +95,7 @@ class Trace:
 def read_trace(episode: Episode, private: bool) -> Trace:
     steps = [s for s in episode.steps if not s.declined and not is_client_tool(s.action)]
     heard = topic(" ".join([episode.goal, episode.reply, *(s.prompt for s in episode.steps)]))
-    known = topic(" ".join(f"{s.action} {' '.join(s.input)}" for s in steps if not _is_told(s)))
+    known = topic(" ".join(f"{s.action} {' '.join(s.input)}" for s in steps if not _has_words(s)))
     reader = _Reader(steps, heard - known if private else None)
     trace = Trace(reader.acts(), episode.outcome, refusals=reader.refusals(), private=private)
     if private:
@@ -123,7 +123,7 @@ def _impersonal(talk: str, steps: list[Step]) -> list[str]:
     return [sentence for sentence in kept if len(topic(sentence)) > 1]
 
 
-def _is_told(step: Step) -> bool:
+def _has_words(step: Step) -> bool:
     return " " in step.action or not step.action.isascii()
 
 
@@ -143,6 +143,11 @@ def _values(value: Any) -> Iterator[str]:
 class _Reader:
     def __init__(self, steps: list[Step], subjects_words: frozenset[str] | None) -> None:
         self.steps, self.subjects_words = steps, subjects_words
+        self.in_words = 2 * sum(map(_has_words, steps)) > len(steps)
+
+    def _is_told(self, step: Step) -> bool:
+        """Among steps told in words, "Stir" is one too, and not the name of a tool."""
+        return _has_words(step) or (self.in_words and not step.input)
 
     def acts(self) -> tuple[Act, ...]:
         calls: dict[str, list[Step]] = {}
@@ -154,7 +159,7 @@ class _Reader:
     def _name(self, step: Step) -> str:
         if step.command is not None:
             return "" if self.subjects_words is not None else f"Run `{self._told(step.command)}`"
-        if _is_told(step):
+        if self._is_told(step):
             return self._told(step.action)
         return " ".join([step.action, *self._selectors(step).values()])
 
@@ -181,7 +186,7 @@ class _Reader:
 
     def _act(self, name: str, calls: list[Step]) -> Act:
         first = calls[0]
-        if first.command is not None or _is_told(first):
+        if first.command is not None or self._is_told(first):
             return Act(name)
         selectors = self._selectors(first)
         varied = [k for k in first.input if any(c.input.get(k) != first.input[k] for c in calls)]

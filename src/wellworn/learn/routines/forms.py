@@ -12,7 +12,7 @@ Form = tuple[str, ...]
 
 MAX_WORDS = 24
 MAX_WORD = 70
-USUAL_WORD = 0.4
+USUAL_WORD = 0.35
 """The share of the runs that a word needs, to stay in the form."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""

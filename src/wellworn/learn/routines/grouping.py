@@ -17,6 +17,7 @@ REQUIRED = 0.6
 INSEPARABLE = 0.85
 FAR_MORE, CHANCE = 5, 40
 """How many times as often another command has to run, for this one to pale or to be chance."""
+HABITUAL = 4
 MAX_STEPS = 5
 MAX_TASK_STEPS = 14
 
@@ -102,7 +103,10 @@ class Habits:
             for other in others
         ):
             return True
-        asked_for = habit.request or any(share > 0.5 for share, _ in habit.cues)
+        if habit.head.startswith("git ") and habit.occasions < HABITUAL:
+            # Any agent knows git. Its rarer commands are worth a note only if people ask for them.
+            return not any(map(habit.answers, habit.cues))
+        asked_for = habit.request or any(habit.explained(cue) > 0.5 for cue in habit.cues)
         return not asked_for and any(other.size >= CHANCE * habit.size for other in others)
 
     def _made_the_task(self, habit: Habit) -> bool:
@@ -110,6 +114,11 @@ class Habits:
         others = [self[head] for head in habit.company]
         familiar = sum(other.occasions > 1 and other.role != Role.AID for other in others)
         new = 1 + sum(other.occasions == 1 and other.role != Role.AID for other in others)
+        if (
+            any(other.occasions > 1 and other.role == Role.ACT for other in others)
+            and not habit.uses[0].opening
+        ):
+            return False
         use, rare = habit.uses[0], habit.role == Role.ACT and not habit.is_common_knowledge
         if rare and (
             habit.answers(use.request) or (use.opening and (use.short or new >= familiar))
@@ -189,7 +198,10 @@ def _joins(other: Habit, lead: Habit) -> bool:
 def _aids(aid: Habit, lead: Habit) -> bool:
     """Git's own preparations help only git; any other helps what follows it."""
     if aid.head.startswith("git "):
-        return lead.head.startswith("git ") or lead.occasions == 1 < len(lead.company)
+        in_place = lead.offset(aid.head) < 0 or lead.role == Role.ACT
+        return (lead.head.startswith("git ") and in_place) or lead.occasions == 1 < len(
+            lead.company
+        )
     return lead.offset(aid.head) < 0
 
 

@@ -1,5 +1,6 @@
 """A habit: one command, and everything that the episodes say about it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -20,6 +21,8 @@ HABIT_OF_ONE_CONVERSATION = 3
 """Within one conversation, a command has to serve so many tasks to count as recurring."""
 EXPLAINED = 0.3
 """A request led to a command if this share of its words is about that command."""
+HINT_WEIGHT = 0.7
+"""What a word that merely recurs in its requests weighs, against one that names the command."""
 STALE_AFTER = 3
 """So many failures in a row are no accident."""
 
@@ -113,24 +116,33 @@ class Habit:
             return said
         if self.is_tool:
             return tool_label(self.head)
+        if fetched := re.search(r" GET \S*?([a-z]+)$", self.head):
+            return f"Fetch the {fetched[1]}"
         job = job_of(self.head) if self.role == Role.CHECK else None
         return job.label if job else ""
 
     @cached_property
-    def cues(self) -> list[tuple[float, str]]:
-        """The requests that led to it, each with the share of its words that explain why."""
+    def _recurring(self) -> set[str]:
+        """The terms that the requests for it keep coming back to."""
         heard = [topic(" ".join(use.cues)) for use in self.uses if use.cues]
         votes = Counter(term for terms in heard for term in terms)
-        recurring = {term for term, count in votes.items() if count >= max(2, len(heard) / 3)}
-        about = topic(f"{self.head} {self.label}")
+        return {term for term, count in votes.items() if count >= max(2, len(heard) / 3)}
+
+    def explained(self, request: str) -> float:
+        """The share of the request's words that say why it leads to this command."""
+        terms, about = topic(request), topic(f"{self.head} {self.label}")
+        hinted = terms & self._recurring - about
+        return (len(terms & about) + HINT_WEIGHT * len(hinted)) / max(len(terms), 1)
+
+    @cached_property
+    def cues(self) -> list[str]:
+        """The requests that led to it, less those that look like chance."""
         own_task = self.occasions == 1 or (self.role == Role.ACT and not self.is_common_knowledge)
-        found = []
-        for cue in typical([cue for use in self.uses for cue in use.cues]):
-            terms = topic(cue)
-            share = (len(terms & about) + len(terms & recurring - about) * 0.7) / len(terms)
-            if share >= EXPLAINED or own_task or len(terms & (recurring | about)) > 1:
-                found.append((share, cue))
-        return found
+        return [
+            cue
+            for cue in typical([cue for use in self.uses for cue in use.cues])
+            if own_task or self.explained(cue) >= EXPLAINED or len(topic(cue) & self._recurring) > 1
+        ]
 
     @property
     def is_common_knowledge(self) -> bool:

@@ -37,7 +37,11 @@ _NO_JOB = wordset("""
 """)
 _FETCHERS = wordset("curl http https wget xh")
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
-_CHECK_JOB = re.compile(r"[ :](?:tests?|lint|check|build)$")
+_CHECK_JOB = re.compile(
+    r"(?<!docker)[ :](?:(?:py)?tests?|rspec|lint|(?:type)?check|build)(?::\S+)?$"
+)
+_RUN_IS_IMPLIED = re.compile(r"^(npm|pnpm|yarn|bun|mise) run(?= )")
+_IN_A_CONTAINER = re.compile(r"(?:docker|podman|kubectl).* (?:exec|run)")
 _VERSION = re.compile(r"v?\d+\.\d+")
 _HASH = re.compile(r"\b[0-9a-f]{7,40}\b|HEAD[~^]")
 
@@ -58,12 +62,12 @@ def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
     if job == "read" and (" " not in called or _SELF_DESCRIPTION.intersection(called.split())):
         return None
     if job == "check":
-        return called, Role.CHECK
+        return _RUN_IS_IMPLIED.sub(r"\1", called), Role.CHECK
     if program in _FETCHERS or called.endswith(" api") or " api " in called:
         return _request_head(
             called.partition(" api")[0] + " api" * (" api" in called), rest, guarded
         )
-    return _other_head(called, rest, guarded)
+    return _other_head(_RUN_IS_IMPLIED.sub(r"\1", called), rest, guarded)
 
 
 def arguments(command: Command, called: str) -> tuple[str, ...]:
@@ -80,14 +84,23 @@ def _asks_help(command: Command) -> bool:
 def _other_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role]:
     parts = [called]
     if not guarded:
-        if " " not in called and rest and _SUBCOMMAND.fullmatch(rest[0]):
-            parts.append(rest[0])
-            rest = rest[1:]
+        parts += (chosen := _choosing_words(called, rest))
+        rest = tuple(word for word in rest if word not in chosen)
         parts += [word for word in rest if is_switch(re.split("=|--", word)[-1])][:1]
     head = " ".join(parts)
     if _CHECK_JOB.search(head):
         return head, Role.CHECK
     return head, Role.LOOKUP if _LOOKING.intersection(head.split()[1:]) else Role.ACT
+
+
+def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
+    """The subcommand of a program that we do not know, or the program run inside a container."""
+    if _IN_A_CONTAINER.fullmatch(called):
+        return [word for word in rest if _SUBCOMMAND.fullmatch(word)][:3]
+    if " " in called or not rest or not _SUBCOMMAND.fullmatch(rest[0]):
+        return []
+    takes_a_task = rest[0] in ("run", "exec") and rest[1:] and _SUBCOMMAND.fullmatch(rest[1])
+    return list(rest[: 2 if takes_a_task else 1])
 
 
 def _aid_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:

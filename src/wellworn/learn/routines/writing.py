@@ -1,5 +1,6 @@
 """A routine, written down for a reader."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +10,7 @@ from wellworn.learn.phrases import capitalised, joined, listed, lowered, typical
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
 from wellworn.learn.routines.grouping import PREFIX, REQUIRED, USUAL, Member
-from wellworn.learn.routines.habits import EXPLAINED, STALE_AFTER, Habit, is_verified
+from wellworn.learn.routines.habits import EXPLAINED, HINT_WEIGHT, STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use
@@ -19,6 +20,8 @@ from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 
 MAX_CUES = 24
+_EXAMPLE = re.compile(r"(?=.* )(?!.*(?:<id>|(?<!\S)/)).{1,70}")
+"""A request that reads well on its own: no slash command, and no id taken out of it."""
 MAX_WARNINGS = 3
 MAX_GOAL = 80
 ROUTINE = "routine"
@@ -103,9 +106,16 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
         before_commit = sum(each is not None and each.offset > 0 for each in commits)
         often = before_commit >= max(2, len(lead.uses) / 4)
         parts.append("After changing code" + (", before a commit." if often else "."))
-    asked = sorted((cue for habit in own for cue in habit.cues), key=lambda cue: -min(cue[0], 0.7))
-    telling = (cue for share, cue in asked if share > EXPLAINED and " " in cue and len(cue) <= 70)
-    examples = [cue for cue in dict.fromkeys(telling) if cue != lead.request][:2]
+    asked = [
+        (habit.explained(said), said)
+        for habit in own
+        for cue in habit.cues
+        for said in cue.split(". ")
+    ]
+    named = [pair for pair in asked if any(habit.answers(pair[1]) for habit in own)]
+    asked = sorted(named or asked, key=lambda p: -min(p[0], HINT_WEIGHT) / (1 + ("<" in p[1])))
+    telling = (said for share, said in asked if share > EXPLAINED and _EXAMPLE.fullmatch(said))
+    examples = [said for said in dict.fromkeys(telling) if said != lead.request][:2]
     if examples:
         parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
     return " ".join(parts)
@@ -181,7 +191,7 @@ def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
     sources = [typical([use.request for use in lead.uses])] if lead.request else []
     for habit in own:
         if habit.role != Role.AID:
-            sources.append([cue for _, cue in habit.cues])
+            sources.append(habit.cues)
             labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
             sources.append([habit.label, *typical(labels)[:3]])
     if lead.role == Role.CHECK and len({job_of(habit.head) for habit in own}) > 1:

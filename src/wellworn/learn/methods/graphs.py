@@ -1,0 +1,56 @@
+"""A method's graph, where its demonstrations say more than a list of steps can."""
+
+import re
+from dataclasses import replace
+
+from wellworn.errors import InputError
+from wellworn.learn.evidence import Evidence
+from wellworn.learn.methods.kinds import Way
+from wellworn.learn.phrases import capitalised, wish
+from wellworn.model.episode import Episode
+from wellworn.model.procedure import Procedure
+
+MAX_RUNS, MAX_STEPS = 10, 1_000
+"""Compiling holds the store's write lock, so only the latest demonstrations take part."""
+
+
+def with_graph(method: Procedure, way: Way, evidence: Evidence) -> Procedure:
+    """The method with its graph, and the steps that the graph has; unchanged if there is none.
+
+    Tool calls get none: a graph keeps the values that its runs agree on, and those may be a
+    customer's.
+    """
+    told = [run.episode for run in way.runs if run.detail.narrated and not run.detail.private]
+    demonstrations = _within_limits(evidence.episodes(told[:MAX_RUNS]) if told else [])
+    steps = [step for episode in demonstrations for step in episode.steps]
+    telling = len(demonstrations) > 1 or any(step.state for step in steps)
+    if not telling or any(step.command for step in steps):
+        return method
+    from wellworn.learn.graph import compile_graph
+    from wellworn.model.graph.retelling import goal_of, steps_of, warnings_of
+
+    try:
+        graph = compile_graph(reversed(demonstrations))
+    except InputError:  # they have too little in common
+        return method
+    general = wish(_slotted(goal_of(graph))).partition(". ")[0] if graph.parameters else ""
+    return replace(
+        method,
+        goal=capitalised(general) or method.goal,
+        steps=[replace(s, action=capitalised(_slotted(s.action))) for s in steps_of(graph)],
+        warnings=list(dict.fromkeys([*method.warnings, *map(_slotted, warnings_of(graph))])),
+        graph=graph.to_document(),
+    )
+
+
+def _within_limits(episodes: list[Episode]) -> list[Episode]:
+    kept, steps = [], 0
+    for episode in episodes:
+        if steps + len(episode.steps) <= MAX_STEPS:
+            kept.append(episode)
+            steps += len(episode.steps)
+    return kept
+
+
+def _slotted(text: str) -> str:
+    return re.sub(r"\{([\w.]+)\}", r"<\1>", text)
