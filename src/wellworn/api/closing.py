@@ -41,6 +41,7 @@ def close(
     with session.write(embed=True) as tx:
         task = still_open(session, tx, task_id)
         task.status, task.outcome, task.updated_at = "closed", checked_outcome(outcome), now()
+        task.run = None
         for offer_id, helped in rated.items():
             ratings.rate(session, offer_id, helped)
         whole = _episode(task, tasks.journal(tx, scope.project, task.id, Step), result)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 from uuid import UUID, uuid4
 
 from wellworn.errors import InputError
@@ -33,6 +33,8 @@ class TaskRecord:
     offers: list[UUID] = field(default_factory=list)
     method: UUID | None = None
     """The procedure that was first saved when this task closed."""
+    run: dict[str, Any] | None = None
+    """The guided run that this task is, for as long as it lasts."""
     working: WorkingMemory = field(default_factory=WorkingMemory)
     opened_at: Instant = field(default_factory=now)
     updated_at: Instant = field(default_factory=now)

@@ -29,7 +29,7 @@ _BOOKKEEPING = frozenset(
     """TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet ToolSearch
     update_plan wait_agent close_agent write_todos complete_task""".split()  # noqa: SIM905
 )
-_OUR_TOOL = re.compile(r"(?:mcp_\w*?)?(?<![a-z])wellworn(?:_|[.:/-])", re.IGNORECASE)
+_OUR_TOOL = re.compile(r"(?:mcp_[\w-]*?)?(?<![a-z])wellworn(?:_|[.:/-])", re.IGNORECASE)
 _OUR_PROGRAMS = ("wellworn", "wellworn.exe", "wellworn-hook")
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
         "recall": "recall:recall",
         "fix": "fixes:fix",
         "rate": "rate:rate",
+        "dashboard": "dashboard:dashboard",
     },
     "Coding agents": {
         "setup": "setup:setup",
