@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bread import graph_with
-from wellworn.model.graph import graph_of_steps
+from wellworn.model.graph import Graph, graph_of_steps
 from wellworn.model.graph.diff import compare_graphs
 from wellworn.model.graph.merge import merge_graphs
 from wellworn.model.graph.outline import graph_from, outline
@@ -102,7 +102,15 @@ def test_two_orders_of_the_same_steps_are_a_conflict_and_no_circle():
 def test_an_unrelated_graph_is_left_out_and_reported():
     merged = merge_graphs(BASE, graph_of_steps("Wash up", ["Rinse"]))
     assert merged.graph == BASE
-    assert "nothing was taken over" in merged.conflicts[-1].message
+    assert str(merged.conflicts[-1]).startswith("state follow-the-steps: left out")
+
+
+def test_an_edited_action_outlives_its_state():
+    base = graph_with()
+    theirs = Graph(goal=base.goal, milestones=graph_of_steps("g", ["Buy bread"]).milestones)
+    ours = graph_with(("do: Use the mixer", "do: Use the big mixer"))
+    merged = merge_graphs(ours, theirs, base=base)
+    assert {action.do for action in merged.graph.actions()} == {"Use the big mixer", "Buy bread"}
 
 
 def test_changes_that_together_leave_no_way_out_are_not_made():

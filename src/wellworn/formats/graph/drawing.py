@@ -77,7 +77,8 @@ def _arrows(graph: Graph) -> Iterator[_Arrow]:
 
 
 def _label(state: State) -> list[str]:
-    lines = _wrapped(state.name or state.id)
+    named_for_an_action = any(state.name == action.do for action in state.actions())
+    lines = [] if named_for_an_action else _wrapped(state.name or state.id)
     for group in state.groups:
         if group.for_each:
             lines += _wrapped(f"for each {group.for_each.name} of {group.for_each.of}:")

@@ -45,16 +45,21 @@ def load_graph(path: PathLike) -> Graph:
 def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
     """The graph if it can be used, and its problems in the order of the file."""
     file = _as_path(path)
-    text = _read(file)
+    return check_graph_text(_read(file), str(file), as_json=file.suffix.lower() == ".json")
+
+
+def check_graph_text(
+    text: str, name: str = "", *, as_json: bool = False
+) -> tuple[Graph | None, list[FileProblem]]:
+    text = text.encode(errors="replace").decode()  # half a surrogate pair would stop the parser
     try:
-        located = read_json(text) if file.suffix.lower() == ".json" else read_yaml(text)
+        located = read_json(text) if as_json else read_yaml(text)
     except TextError as error:
-        return None, [FileProblem(str(file), *error.position, str(error))]
+        return None, [FileProblem(name, *error.position, str(error))]
     graph, found = _graph_in(located)
     found = sorted(found, key=lambda flaw: not flaw.fatal)[:MOST_PROBLEMS]
     problems = [
-        FileProblem(str(file), *located.position(flaw.place), flaw.message, flaw.fatal)
-        for flaw in found
+        FileProblem(name, *located.position(flaw.place), flaw.message, flaw.fatal) for flaw in found
     ]
     usable = None if any(flaw.fatal for flaw in found) else graph
     return usable, sorted(problems, key=lambda problem: (problem.line, problem.column))

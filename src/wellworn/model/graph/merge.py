@@ -6,7 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from wellworn.model.graph.diff import moved, shown
-from wellworn.model.graph.merge_repairs import Conflict, merged_provenance, repaired
+from wellworn.model.graph.merge_repairs import (
+    Conflict,
+    merged_provenance,
+    repaired,
+    within_our_states,
+)
 from wellworn.model.graph.outline import Fields, Outline, Part, matching_ids, outline, renamed
 from wellworn.model.graph.routes import unreachable_states
 from wellworn.model.graph.structure import Graph
@@ -33,16 +38,26 @@ def merge_graphs(ours: Graph, theirs: Graph, *, base: Graph | None = None) -> Me
     common = renamed(common, matching_ids(common, mine))
     other = outline(require_usable(theirs))
     ids = matching_ids(other, common | mine)
-    merging = _Merging(mine, renamed(other, ids), common, _share_demonstrations(ours, theirs))
-    graph = repaired(merging.parts(), mine, merging.theirs, merging.conflicts)
-    obstacles = [flaw.message for flaw in flaws(graph) if flaw.fatal]
-    cut_off = unreachable_states(graph) - unreachable_states(ours)
-    obstacles += [f"no run would reach state {name!r}" for name in sorted(cut_off)]
-    if obstacles:
-        reason = f"nothing was taken over, since the two do not fit: {'; '.join(obstacles)}"
-        return Merged(ours, (*merging.conflicts, Conflict("graph", reason)))
-    provenance = merged_provenance(ours, theirs, ids, graph)
-    return Merged(replace(graph, provenance=provenance), tuple(merging.conflicts))
+    other = renamed(other, ids)
+    attempts: list[tuple[Outline, list[Conflict]]] = [(other, [])]
+    if base is None:
+        attempts.append(within_our_states(other, mine))
+    for parts, left_out in attempts:
+        merging = _Merging(mine, parts, common, _share_demonstrations(ours, theirs))
+        graph = repaired(merging.parts(), mine, other, merging.conflicts)
+        if not (obstacles := _obstacles(graph, ours)):
+            graph = replace(graph, provenance=merged_provenance(ours, theirs, ids, graph))
+            return Merged(graph, (*merging.conflicts, *left_out))
+    reason = f"nothing was taken over, since the two do not fit: {'; '.join(obstacles)}"
+    return Merged(ours, (*merging.conflicts, Conflict("graph", reason)))
+
+
+def _obstacles(merged: Graph, ours: Graph) -> list[str]:
+    cut_off = sorted(unreachable_states(merged) - unreachable_states(ours))
+    return [
+        *(flaw.message for flaw in flaws(merged) if flaw.fatal),
+        *(f"no run would reach state {name!r}" for name in cut_off),
+    ]
 
 
 def _share_demonstrations(ours: Graph, theirs: Graph) -> bool:

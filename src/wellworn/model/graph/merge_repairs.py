@@ -37,10 +37,24 @@ def repaired(parts: Outline, ours: Outline, theirs: Outline, conflicts: list[Con
     return graph_from(_relinked(parts, known))
 
 
+def within_our_states(theirs: Outline, ours: Outline) -> tuple[Outline, list[Conflict]]:
+    """Their parts, less all that could change the way through our states and actions."""
+    strange = [part for part in theirs if part.kind == "state" and part not in ours]
+    kept: Outline = {}
+    for part, fields in theirs.items():
+        if part in ours:
+            kept[part] = {key: value for key, value in fields.items() if key != "requires"}
+        elif not (part.exit or part in strange or holder(part, fields) in strange):
+            kept[part] = fields
+    return kept, [
+        Conflict(str(part), "left out; it has no place in this graph") for part in strange
+    ]
+
+
 def _rehoused(parts: Outline, ours: Outline, conflicts: list[Conflict]) -> Outline:
-    """A part of ours whose holder is gone joins the one before it. One of theirs is left out."""
+    """A part of ours whose holder is gone joins the nearest one. One of theirs is left out."""
     housed: Outline = {}
-    latest: dict[str, str] = {}
+    latest = {part.kind: part.id for part in reversed(parts)}
     for part, fields in parts.items():
         home = holder(part, fields)
         if home is None or home in parts:

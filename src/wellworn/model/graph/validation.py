@@ -17,6 +17,7 @@ from wellworn.model.graph.routes import (
     unreachable_states,
 )
 from wellworn.model.graph.structure import DONE, Graph, Milestone, State
+from wellworn.model.graph.world import HERE
 
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in a graph's document."""
@@ -164,7 +165,7 @@ def _unknown(name: str, graph: Graph) -> str:
 
 
 def _known_names(graph: Graph) -> set[str]:
-    known = {*graph.parameters, *(capture.name for capture in graph.capture)}
+    known = {HERE, *graph.parameters, *(capture.name for capture in graph.capture)}
     for role, thing in graph.objects.items():
         known |= {role, *(f"{role}.{name}" for name in thing.properties)}
     for state in graph.states():
