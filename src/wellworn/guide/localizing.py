@@ -22,21 +22,33 @@ def starting_states(chart: Chart, present: Present) -> list[State]:
     return [*sorted(distinct.values(), key=lambda s: -chart.position[s.id]), chart.order[0]]
 
 
+def _effects(state: State) -> list[Condition]:
+    """What the state brings about; nothing unless all of its work can be observed."""
+    if awaited := state.awaited():
+        return [awaited]
+    effects = [action.until for action in state.actions()]
+    return [effect for effect in effects if effect] if all(effects) else []
+
+
 def state_ahead(chart: Chart, state: State, present: Present) -> State | None:
     """A later state that the world has reached by itself.
 
-    Only work whose result can be observed is passed over: the rest might still be undone.
+    Work is passed over only if its effect shows, or has served a later state and been used up.
     """
-    found, passed = None, {state.id}
-    own = set(_entry(state))
-    while state.awaited() or (state.actions() and all(a.until for a in state.actions())):
-        onward = chart.onward(state)
-        if len(onward) != 1 or onward[0].id in passed:
-            break
+    found, passed, own = None, {state.id}, set(_entry(state))
+    missing: set[str] = set()
+    served: set[str] = set()
+    while (effects := _effects(state)) and len(onward := chart.onward(state)) == 1:
+        missing.update(n for effect in effects if not present.truth(effect) for n in effect.names())
         state = onward[0]
+        if state.id in passed:
+            break
         passed.add(state.id)
-        if _is_recognized(state, present) and not own.issuperset(_entry(state)):
+        needed = {name for condition in _entry(state) for name in condition.names()}
+        is_new = not own.issuperset(_entry(state))
+        if missing <= served - needed and is_new and _is_recognized(state, present):
             found = state
+        served |= needed
     return found
 
 
@@ -45,8 +57,7 @@ def is_needless(chart: Chart, state: State, effect: Condition, present: Present)
     for later in chart.order[chart.position[state.id] + 1 :]:
         if effect not in _entry(later):
             return False
-        goals = [later.awaited(), *(action.until for action in later.actions())]
-        is_over = any(goal and goal.tolerance and present.truth(goal) for goal in goals)
+        is_over = any(goal.tolerance and present.truth(goal) for goal in _effects(later))
         if is_over and not any(effect in _entry(after) for after in chart.onward(later)):
             return True
     return False

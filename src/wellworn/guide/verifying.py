@@ -5,7 +5,8 @@ from wellworn.guide.present import Present
 from wellworn.guide.run import Advice, Run
 from wellworn.model.graph import Condition, templates
 
-MOST_VERIFICATIONS = 3
+# Enough to ride out a sensor that drops a reading now and then.
+MOST_VERIFICATIONS = 6
 
 
 class Verifier:

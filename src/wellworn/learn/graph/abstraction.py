@@ -51,7 +51,7 @@ def abstract(traces: list[Trace], captures: list[Capture], world: World | None) 
             if known or furniture:
                 mentions = _mentions(move, known, handled if furniture else None)
                 _rewrite(move, mentions, furniture, named)
-                handled += [slot.thing for slot in move.slots if slot.thing not in handled]
+                handled += [s.thing for s in move.slots if s.thing not in handled]
 
 
 def _used_parameters(traces: list[Trace]) -> list[str]:
@@ -69,6 +69,7 @@ class _Furniture:
 
     def __init__(self, traces: list[Trace]) -> None:
         self._sights: dict[str, dict[Trace, set[str]]] = defaultdict(dict)
+        self._said = [" ".join(m.line.lower() for m in trace.moves) for trace in traces[:50]]
         self.places = {move.place for trace in traces for move in trace.moves}
         for trace in traces:
             for place, scene in dict.fromkeys((m.place, m.scene) for m in trace.moves if m.scene):
@@ -77,6 +78,8 @@ class _Furniture:
 
     def varies(self, thing: Thing, move: Move) -> bool:
         name = thing.name.lower()
+        if not thing.line:
+            return share(name in said for said in self._said) < FIXTURE
         sights = [s for s in self._sights.values() if name in s.get(move.trace, ())]
         is_fixed = any(share(name in names for names in s.values()) >= FIXTURE for s in sights)
         sort = [other for other in scenes.things(move.scene) if other.head == thing.head]
@@ -139,7 +142,7 @@ def _sightings(
         item for value in known.values() for item in (value if isinstance(value, list) else [value])
     ]
     found = []
-    for thing in dict.fromkeys([*reversed(handled), *scenes.things(move.scene)]):
+    for thing in dict.fromkeys([*reversed(handled), *scenes.things(move.scene), *_echoed(move)]):
         is_numbered = any(
             language.wording(thing.name) == language.words(str(v)) != thing.words for v in stated
         )
@@ -151,6 +154,16 @@ def _sightings(
                 bonus = 0.15 * (thing in handled) + 0.3 * is_echoed + 9 * (is_numbered and fit >= 1)
                 found.append((fit + bonus, _Mention(start, end, thing=thing)))
     return found
+
+
+def _echoed(move: Move) -> list[Thing]:
+    """Things that were not in sight, but that the action and its reply both name."""
+    named = [
+        thing for thing in scenes.things(move.reply) if language.contains(move.line, thing.name)
+    ]
+    return [
+        Thing(thing.name, "", "") for thing in named if not scenes.shows(move.scene, thing.name)
+    ]
 
 
 def _overlaps(name: str, value: str) -> bool:

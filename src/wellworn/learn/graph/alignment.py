@@ -166,7 +166,7 @@ class _Profile:
         fit, verb = _compare(key, form)
         is_settled = max(self._support[key], self._support[form]) >= SETTLED * self._count
         if fit < 0:
-            return -fit * 0.3 if verb in self._steady and not is_settled else 0
+            return -fit * 0.3 if language.stem(verb) in self._steady and not is_settled else 0
         return fit * 0.8
 
 

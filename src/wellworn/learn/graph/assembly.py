@@ -4,12 +4,13 @@ from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
+from wellworn.learn.graph import english
 from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.branches import Fork, Plan
 from wellworn.learn.graph.conditions import add_conditions
 from wellworn.learn.graph.drafts import Draft
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.milestones import boundaries, name_of
+from wellworn.learn.graph.milestones import boundaries, headline, name_of, phrase_of
 from wellworn.learn.graph.objects import find_objects
 from wellworn.learn.graph.sequence import Requirements
 from wellworn.learn.graph.stages import Stage, stages_of
@@ -27,7 +28,7 @@ def assemble(
     wiring = Wiring(knowledge, ids)
     columns = [_columns(part) for part in parts]
     texts = [" ".join(_subject(column, knowledge) for column in own) for own in columns]
-    starts, firsts = boundaries(texts, sum(map(len, columns))), []
+    starts, firsts = boundaries(texts, _openers(parts), sum(map(len, columns))), []
     for index, part in enumerate(parts):
         if index in starts and (isinstance(part, Stage) or not index):
             wiring.cut()
@@ -47,7 +48,7 @@ def assemble(
         parameters=knowledge.parameters,
         objects=objects,
         capture=tuple(knowledge.captures),
-        milestones=_milestones(groups, {d.id for d in drafts if d.is_main}, goal, ids),
+        milestones=_milestones(groups, {draft.id: draft for draft in drafts}, goal, ids),
         world=knowledge.world,
     )
     return graph, {action.id: column for draft in drafts for action, column in draft.actions}
@@ -68,6 +69,23 @@ def _parts(plan: Plan, knowledge: Knowledge) -> list[Stage | Branches]:
 def _columns(part: Stage | Branches) -> list[Column]:
     stages = [part] if isinstance(part, Stage) else [stage for _, own in part for stage in own]
     return [column for stage in stages for column in stage.all_columns()]
+
+
+def _openers(parts: list[Stage | Branches]) -> list[bool]:
+    """Which parts begin something new: they follow a result, or a narrator announces them."""
+    found = [False]
+    for earlier, part in pairwise(parts):
+        is_settled = isinstance(earlier, Stage) and bool(earlier.trouble or earlier.ending)
+        done = max(
+            move.number for column in _columns(earlier) for move in column.first.everything()
+        )
+        first = _columns(part)[0].first
+        notes = [step.note for step in first.trace.episode.steps[done : first.number]]
+        leads = [
+            language.words(sentence)[:2] for note in notes for sentence in language.sentences(note)
+        ]
+        found.append(is_settled or any(english.MOVING_ON.intersection(lead) for lead in leads))
+    return found
 
 
 def _subject(column: Column, knowledge: Knowledge) -> str:
@@ -95,16 +113,13 @@ def _add_requirements(drafts: list[Draft], required: Requirements) -> None:
 
 
 def _milestones(
-    groups: list[list[State]], main: set[str], goal: str, ids: Names
+    groups: list[list[State]], drafts: dict[str, Draft], goal: str, ids: Names
 ) -> tuple[Milestone, ...]:
     found: list[Milestone] = []
     home: dict[str, str] = {}
     for states in groups:
         actions = [action for state in states for action in state.actions()]
-        own = [action for state in states if state.id in main for action in state.actions()]
-        name = name_of(
-            [" ".join([a.do, *map(str, a.parameters.values())]) for a in own or actions], goal
-        )
+        name = _milestone_name([drafts[state.id] for state in states], goal)
         needed = {home[other] for action in actions for other in action.requires if other in home}
         found.append(
             Milestone(
@@ -117,3 +132,11 @@ def _milestones(
         )
         home.update({action.id: found[-1].id for action in actions})
     return tuple(found)
+
+
+def _milestone_name(drafts: list[Draft], goal: str) -> str:
+    """What was achieved, where an observation says so; otherwise what was mainly done."""
+    if results := [draft.result for draft in drafts if draft.result]:
+        return headline(results[-1])
+    main = [draft for draft in drafts if draft.is_main and draft.actions] or drafts
+    return name_of([phrase_of(action) for draft in main for action, _ in draft.actions], goal)

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import takewhile
 
 from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.choices import worded
 from wellworn.learn.graph.knowledge import Knowledge
+from wellworn.learn.graph.reserves import keep_in_reserve, offer_as_supply
 from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
 from wellworn.learn.graph.tally import share
 from wellworn.learn.graph.traces import Move, Trace, key_of
@@ -55,50 +58,54 @@ def is_usual(column: Column, count: int) -> bool:
 
 def plan(columns: list[Column], traces: list[Trace], knowledge: Knowledge) -> Plan:
     result: Plan = []
+    common = {column for column in columns if _is_common(column, knowledge)}
     index = 0
     while index < len(columns):
         trunk = [part for part in result if isinstance(part, Column)]
-        if len(columns[index].moves) > NEARLY_ALL * len(traces):
+        if columns[index] in common:
             ways = _variants(columns[index])
             fork = _fork(ways, trunk, traces, knowledge, LUCK_FOR_DETOUR) if ways else None
             is_told_apart = fork and len(fork.ways) == len(ways)
             result.append(fork if fork and is_told_apart else columns[index])
             index += 1
             continue
-        ways = _rival_ways(columns, index, len(traces))
+        ways = _rival_ways(takewhile(lambda column: column not in common, columns[index:]))
         index += sum(len(way.columns) for way in ways)
         is_choice = len(ways) > 1 and sum(len(way.traces) for way in ways) >= 0.7 * len(traces)
         luck = LUCK_FOR_CHOICE if is_choice else LUCK_FOR_DETOUR
         if fork := _fork(ways, trunk, traces, knowledge, luck):
             result.append(fork)
         elif is_choice and knowledge.world:
-            result += max(ways, key=lambda way: len(way.traces)).columns
+            usual, spare, *_ = sorted(ways, key=lambda way: -len(way.traces))
+            keep_in_reserve(spare.columns, usual.columns[-1], "switch")
+            result += usual.columns
         else:
-            count = len(traces)
-            result += [c for way in ways for c in way.columns if _is_kept(c, count, knowledge)]
+            kept = [c for way in ways for c in way.columns if _is_kept(c, len(traces), knowledge)]
+            if knowledge.world and not kept and index < len(columns):
+                offer_as_supply(ways[0].columns, columns[index])
+            result += kept
     return result
 
 
+def _is_common(column: Column, knowledge: Knowledge) -> bool:
+    """Whether nearly every run did the step, or found its work already done."""
+    sensors, count = knowledge.sensors, len(column.moves)
+    if count > 1 and (effect := sensors.effect(column.members, is_gradual=column.is_repeated)):
+        others = (trace for trace in knowledge.traces if trace not in column.moves)
+        count += sum(
+            bool(sensors.lasting(effect).evaluate(Moment(t.episode.start.state))) for t in others
+        )
+    return count > NEARLY_ALL * len(knowledge.traces)
+
+
 def _is_kept(column: Column, count: int, knowledge: Knowledge) -> bool:
-    if knowledge.world:
-        return len(column.moves) >= count / 2
-    if is_usual(column, count):
-        return True
-    # A run in which the step's work was already done does not speak against the step.
-    effect = len(column.moves) > 1 and knowledge.sensors.effect(column.members, is_gradual=True)
-    others = [trace for trace in knowledge.traces if trace not in column.moves]
-    return (
-        bool(effect)
-        and share(effect and effect.evaluate(Moment(t.episode.start.state)) for t in others) >= 0.8
-    )
+    return len(column.moves) >= count / 2 if knowledge.world else is_usual(column, count)
 
 
-def _rival_ways(columns: list[Column], start: int, count: int) -> list[Way]:
+def _rival_ways(columns: Iterable[Column]) -> list[Way]:
     """The stretches from here on that different runs take in place of one another."""
     ways: list[Way] = []
-    for column in columns[start:]:
-        if len(column.moves) > NEARLY_ALL * count:
-            break
+    for column in columns:
         own = [way for way in ways if _overlap(way.columns[0], column) >= SAME_RUNS]
         if own:
             own[0].columns.append(column)

@@ -95,6 +95,7 @@ def learn_choice(name: str, moves: list[Move]) -> Choice | None:
         context=_telling(
             [language.content(t.about) for t in picked],
             [language.content(t.about) for t in offered],
+            bool(kind),
         ),
         near=_near(name, picks),
     )
@@ -128,14 +129,16 @@ def _weights(picked: list[list[str]], offered: list[list[str]]) -> dict[str, flo
     return {word: weights[word] for word, size in ranked if size >= SMALLEST_WEIGHT}
 
 
-def _telling(picked: list[list[str]], offered: list[list[str]]) -> dict[str, float]:
-    """The weights of the words that most picks have, or that many offers and no pick has."""
+def _telling(
+    picked: list[list[str]], offered: list[list[str]], are_alike: bool
+) -> dict[str, float]:
+    """The words that most picks have; among things of one kind, also those that none has."""
     taken, seen = once_each(picked), once_each(offered)
     return {
         word: weight
         for word, weight in _weights(picked, offered).items()
         if (taken[word] >= 0.6 * len(picked) and weight > 0)
-        or (not taken[word] and seen[word] >= len(picked))
+        or (are_alike and not taken[word] and seen[word] >= len(picked))
     }
 
 

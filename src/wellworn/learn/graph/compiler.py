@@ -12,7 +12,7 @@ from wellworn.learn.graph.assembly import assemble
 from wellworn.learn.graph.captures import learn_captures
 from wellworn.learn.graph.choices import name_choices
 from wellworn.learn.graph.goals import learn_goal
-from wellworn.learn.graph.incidental import drop_incidental
+from wellworn.learn.graph.incidental import drop_idle, drop_interruptions
 from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.ledger import Ledger
 from wellworn.learn.graph.loops import fold
@@ -35,18 +35,21 @@ def compile_graph(episodes: Iterable[Episode]) -> Graph:
     traces = _usable(everything)
     names = Names(HERE, "way", "thing", joiner="_")
     world = habits.learn_world(traces) if habits.is_driven_by_commands(traces) else None
+    sensors = Sensors(traces)
     if world is None:
         setbacks.notice_trouble(traces)
-        drop_incidental(traces)
+        drop_idle(traces, sensors)
     traces = _usable(traces)
     goal = learn_goal(traces, names, names_vary=bool(world and (world.look or world.travel)))
     captures = learn_captures(traces, names)
-    knowledge = Knowledge(traces, goal.parameters, captures, world, Sensors(traces), Ledger(names))
+    knowledge = Knowledge(traces, goal.parameters, captures, world, sensors, Ledger(names))
     for of in knowledge.lists:
         names.take(item_name(of))
     abstract(traces, captures, world)
     setbacks.cut_setbacks(traces)
     is_loose = world is not None or any(move.step.input for move in traces[0].moves)
+    if not is_loose:
+        drop_interruptions(traces)
     columns = align([fold(trace.moves, knowledge.lists) for trace in traces], is_loose=is_loose)
     name_choices(columns, names)
     plan, required = _plan(columns, knowledge)

@@ -18,16 +18,21 @@ STILL_TRUE = 0.9
 def add_conditions(drafts: list[Draft], sensors: Sensors) -> None:
     achieved: dict[str | None, tuple[Condition, Draft]] = {}
     passed: list[Draft] = []
-    for draft in (draft for draft in drafts if draft.is_main and draft.actions):
+    main = [draft for draft in drafts if draft.is_main and draft.actions]
+    for draft in main:
         entry: list[Condition] = []
         needs = []
         for condition, source in reversed(achieved.values()):
-            if len(entry) < MOST_CONDITIONS and _holds(condition, source, draft, at_end=False):
-                entry.append(condition)
-                if condition.check in (e.check for e in draft.effects) or not _holds(
-                    condition, source, draft, at_end=True
-                ):
-                    needs.append(condition)
+            if len(entry) == MOST_CONDITIONS or not _holds(condition, source, draft, at_end=False):
+                continue
+            # What fades by itself is asked of the step that it was for, and of none after.
+            if sensors.fades(condition, _pairs(source, draft, 0)) and source is not passed[-1]:
+                continue
+            entry.append(condition)
+            is_undone = any(effect.check == condition.check for effect in draft.effects)
+            is_passing = sensors.fades(condition, _pairs(source, main[-1], 0))
+            if is_undone or is_passing or not _holds(condition, source, draft, at_end=True):
+                needs.append(condition)
         draft.conditions = tuple(
             condition for condition in reversed(entry) if condition not in needs
         )
@@ -45,12 +50,15 @@ def _moves(draft: Draft, index: int) -> list[Move]:
     return draft.actions[index][1].members[:MOST_MOVES]
 
 
-def _holds(condition: Condition, source: Draft, draft: Draft, *, at_end: bool) -> bool:
-    """Whether it is true at the state's start, or end, in the runs that did its source first."""
+def _pairs(source: Draft, draft: Draft, index: int) -> list[tuple[Move, Move]]:
+    """A move of each of two states, from the runs that did them in this order."""
     done = source.actions[0][1].moves
-    moves = [
-        m for m in _moves(draft, -at_end) if m.trace in done and done[m.trace].number < m.number
-    ]
+    pairs = ((done[move.trace], move) for move in _moves(draft, index) if move.trace in done)
+    return [(earlier, later) for earlier, later in pairs if earlier.number < later.number]
+
+
+def _holds(condition: Condition, source: Draft, draft: Draft, *, at_end: bool) -> bool:
+    moves = [move for _, move in _pairs(source, draft, -at_end)]
     moments = (Moment(move.last.after if at_end else move.before) for move in moves)
     return share(map(condition.evaluate, moments)) >= STILL_TRUE
 

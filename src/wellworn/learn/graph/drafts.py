@@ -26,6 +26,8 @@ class Draft:
     links: list[Link] = field(default_factory=list)
     effects: list[Condition] = field(default_factory=list)
     """What readings show once it is over."""
+    result: str = ""
+    """The same in a narrator's words."""
     conditions: tuple[Condition, ...] = ()
     recognizable: bool = True
     is_main: bool = True

@@ -19,7 +19,7 @@ from wellworn.model.graph import Condition, language
 MOST_RUNS = 20
 MOST_PHRASES = 60
 # Of the runs, this share must stop just when the condition comes true. Others may give up first.
-ON_TIME = 0.5
+ON_TIME = 0.4
 # Hardly any may go on after it has come true.
 TOO_EARLY = 0.15
 
@@ -77,7 +77,9 @@ def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bo
         ]
         text = "\n".join([*(move.reply for move in now.values()), *(views if with_view else ())])
         changed = any(
-            language.wording(m.reply) != language.wording(moves[c].reply) for c, m in now.items()
+            language.wording(move.reply) != language.wording(moves[c].reply)
+            or move.key != moves[c].key
+            for c, move in now.items()
         )
         moments.append(Moment(values, text.strip(), changed))
     return moments

@@ -1,6 +1,12 @@
 """What the compiler knows of English beyond grammar: how trouble and idle movement are put."""
 
+from wellworn.model.graph import language
 from wellworn.model.graph.language import vocabulary
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(language.stem, text.split()))
+
 
 # In the first sentence of a program's reply.
 REFUSALS = vocabulary(
@@ -12,50 +18,71 @@ REFUSALS = vocabulary(
 TROUBLE = vocabulary(
     "still remain remains remained remaining stay stays stayed stuck fail fails failed failing "
     "refuses refused won't doesn't didn't isn't hasn't can't couldn't wouldn't aren't not "
-    "persists jammed blocked clogged error unchanged too"
+    "persists jammed blocked clogged plugged error unchanged too nothing"
 )
 AGAIN = vocabulary("again another retry repeat redo more second third twice")
-INSTEAD = vocabulary("instead switch switching different alternative abandon enough plan")
+INSTEAD = vocabulary("instead switch switching different alternative abandon")
+MOVING_ON = vocabulary("now next then finally last lastly")
+REASONS = vocabulary("because so since otherwise first never always must")
+SUBJECTS = vocabulary("i we he she they then now")
 
-CHECKING = vocabulary(
+CHECKING = stems(
     "check inspect examine look test verify measure read peer sight probe taste feel try recheck "
-    "confirm hold"
+    "reinspect retest confirm watch listen"
 )
-SEARCHING = vocabulary("open search look check inspect examine lift rummage peek")
-WAITING = vocabulary("wait let leave allow keep rest steep simmer")
+SEARCHING = stems("open search look check inspect examine lift rummage peek")
+WAITING = stems("wait let leave allow keep rest steep simmer")
 
-# Verbs of the body that take no part in a task, whatever follows them.
-BODY_VERBS = vocabulary(
-    "walk wander stroll pace stride sit glance yawn sneeze cough sigh hum whistle mutter chat "
-    "fidget blink shrug nod squint kneel crouch exhale inhale breathe sip swivel gaze stare slouch"
+# Verbs of the body and of company, which take no part in a task whatever follows them.
+IDLE_VERBS = stems(
+    "walk wander stroll pace stride sit glance yawn sneeze cough sniff sigh hum whistle mutter "
+    "chat fidget blink shrug nod squint kneel crouch squat exhale inhale breathe sip drink swivel "
+    "gaze stare slouch smile laugh chuckle frown grimace groan grunt grumble swear greet joke "
+    "daydream hesitate ponder shoo swat"
 )
 # Idle only before one of these words: "stand up" and "step back", but not "stand the jar upright".
 POSTURES = {
-    "stand": vocabulary("up back still by"),
-    "step": vocabulary("back aside away over around to across closer"),
-    "lean": vocabulary("back in over forward closer on toward towards against down"),
-    "look": vocabulary("around away out round"),
-    "turn": vocabulary("around round back toward towards away"),
-    "reach": vocabulary("for across over toward towards past behind"),
-    "bend": vocabulary("down over forward"),
-    "straighten": vocabulary("up"),
-    "move": vocabulary("closer aside over toward towards"),
-    "shift": vocabulary("in on weight"),
-    "come": vocabulary("back over"),
-    "get": vocabulary("up comfortable"),
-    "head": vocabulary("back over"),
-    "pause": vocabulary("for briefly"),
+    language.stem(verb): vocabulary(following)
+    for verb, following in {
+        "stand": "up back still by and",
+        "step": "back aside away over around round to across closer",
+        "lean": "back in over forward closer on toward towards against down across",
+        "look": "around away out round",
+        "turn": "around round back toward towards away",
+        "reach": "for across over toward towards past behind",
+        "bend": "down over forward closer",
+        "straighten": "up",
+        "stretch": "and out",
+        "move": "closer aside toward towards",
+        "shift": "in on weight position",
+        "shuffle": "over closer back along",
+        "come": "back over",
+        "get": "up comfortable",
+        "head": "back over",
+        "pause": "for briefly and",
+        "wave": "to at hello goodbye",
+        "say": "hello hi goodbye",
+    }.items()
 }
-# One's own body and comforts. A step about them is idle unless the task is.
-PERSONAL = vocabulary(
-    "neck shoulder shoulders nose forehead brow chin eyes eye ear hair beard wrist wrists knuckles "
-    "legs knees arms fingers hands sleeve sleeves spectacles posture chair stool seat phone radio "
-    "music podcast window clock coffee snack cat dog camera doorbell colleague neighbour neighbor"
+# One's own body, comforts and company. A step on one of these is idle unless the task is about it.
+PERSONAL = stems(
+    "head face neck shoulder nose forehead brow chin cheek eye ear hair beard throat lip wrist "
+    "knuckle leg knee arm elbow finger thumb hand foot feet back breath weight posture sweat "
+    "sleeve trousers collar shoelace glasses spectacles watch pocket chair stool seat phone radio "
+    "music podcast text message notification call window clock coffee mug sip swig snack break cat "
+    "dog fly camera doorbell colleague coworker neighbour neighbor customer friend weather"
 )
+# Steps on one's own body that a task does ask for.
+CARE = stems(
+    "wash wear don safety protective disinfect sanitize sanitise goggles gloves mask respirator "
+    "helmet strap harness earplugs"
+)
+# How a thing that is merely in the way is put aside.
+ASIDE = ("aside", "out of the way", "to the side", "to one side", "closer", "nearer")
 # Readings about these say where the person is, not how the task stands.
 BODILY = vocabulary("operator person actor body posture gaze hand location")
 # Words that two unrelated steps may well share.
-VAGUE = vocabulary(
-    "up down off out back aside away again once more moment little bit few one two other left "
-    "right side top front closer slightly briefly quickly slowly gently carefully way it all"
+VAGUE = stems(
+    "up down off out back aside away again once more moment little bit few one two other another "
+    "left right side top front closer slightly briefly quickly slowly gently carefully way all"
 )

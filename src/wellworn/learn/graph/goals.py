@@ -86,8 +86,12 @@ def _varying_spans(base: str, goals: list[str]) -> list[Span]:
             if tag != "equal":
                 varies[start:end] = [True] * (end - start)
     for index, token in enumerate(own[1:-1], 1):
-        is_listing = token in (",", "and") and varies[index - 1] and varies[index + 1]
-        varies[index] = varies[index] or (is_listing and _lengths_vary(goals))
+        if token in (",", "and"):
+            # Between two values it is fixed; in a list of varying length it is part of the value.
+            is_between = varies[index - 1] and varies[index + 1]
+            is_counted = len({_tokens(goal).count(token) for goal in goals}) == 1
+            is_list = len({len(patterns.items(goal)) for goal in goals}) > 1
+            varies[index] = (is_between and is_list) or (varies[index] and not is_counted)
     spans, start = [], 0
     for is_varying, run in groupby(varies):
         end = start + len(list(run))
@@ -108,10 +112,6 @@ def _host(own: list[str], gap: int, varies: list[bool]) -> Span:
     beside = [index for index in (gap, gap - 1) if 0 <= index < len(own)]
     index = max(beside, key=lambda i: (varies[i], bool(language.content(own[i]))), default=0)
     return index, index + bool(own)
-
-
-def _lengths_vary(goals: list[str]) -> bool:
-    return len({len(patterns.items(goal)) for goal in goals}) > 1
 
 
 def _acted_on(base: str, traces: list[Trace]) -> list[Span]:

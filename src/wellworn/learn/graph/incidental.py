@@ -1,114 +1,151 @@
-"""Drops what a narrator did on the side: moving about, fidgeting, and things that lead nowhere.
+"""Drops what a person did on the side: moving about, fidgeting, and things that lead nowhere.
 
-The test is whether forgetting the step could stop someone from reproducing the task. Among many
-demonstrations most such steps drop out anyway, for want of support. In one, the words must tell.
+The test is whether forgetting the step could stop someone from reproducing the task. Losing a real
+step costs far more than keeping an idle one, so a step stays unless something speaks against it.
 """
 
-import itertools
+from collections import defaultdict
+from itertools import pairwise
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.tally import once_each, share
-from wellworn.learn.graph.traces import Move, Trace
+from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.tally import commonest, once_each, share
+from wellworn.learn.graph.traces import Move, Trace, predicate
 from wellworn.model.graph import language
 
 # With more demonstrations than this, what they agree on is better evidence than their words.
 FEW_TRACES = 2
 # A shorter account is a list of steps, in which each one may well stand alone.
 LONG_ACCOUNT = 20
-# A reading that changes at more than this share of the steps is noise, or drifts by itself.
-RESTLESS = 0.3
+# Where this share of the other steps leave a trace, one that leaves none is telling.
+WELL_OBSERVED = 0.85
+# A step that fewer runs take than this is no part of the task unless it has its place.
+MINORITY = 0.4
+MAJORITY = 0.8
 
 
-def drop_incidental(traces: list[Trace]) -> None:
+def drop_idle(traces: list[Trace], sensors: Sensors) -> None:
+    """Drops steps for what their words say."""
     for trace in traces:
-        restless = _restless(trace)
-        idle = [move for move in trace.moves if not _has_effect(move, restless)]
-        is_told = len(traces) <= FEW_TRACES or any(m.reply or m.after for m in trace.moves)
-        if is_told:
-            trace.drop(filter(_is_body_movement, idle), "it only moves the body")
-        if len(traces) <= FEW_TRACES and len(trace.episode.steps) >= LONG_ACCOUNT:
+        is_observed = any(move.reply or move.after or move.step.note for move in trace.moves)
+        is_account = len(traces) <= FEW_TRACES and len(trace.moves) >= LONG_ACCOUNT
+        if not (is_observed or is_account):
+            continue
+        idle = [move for move in trace.moves if not (move.step.input or _has_effect(move, sensors))]
+        task = _task_words(trace, sensors)
+        trace.drop(filter(_is_body_movement, idle), "it only moves the body")
+        idle = [move for move in idle if move in trace.moves]
+        trace.drop(
+            (m for m in idle if _is_personal(m, task)), "it is about the person, not the task"
+        )
+        if is_account:
             idle = [move for move in idle if move in trace.moves]
-            trace.drop(_personal(trace, idle), "it is about the person, not the task")
-            idle = [move for move in idle if move in trace.moves]
-            trace.drop(_isolated(trace, idle), "nothing else in the task refers to it")
+            trace.drop(_isolated(trace, idle, task), "nothing else in the task refers to it")
 
 
-def _restless(trace: Trace) -> set[str]:
-    changes = once_each(move.changes() for move in trace.moves)
-    return {name for name, count in changes.items() if count > max(3, RESTLESS * len(trace.moves))}
+def drop_interruptions(traces: list[Trace]) -> None:
+    """Drops steps that turn up anywhere, so that the loops which they break into are whole."""
+    places: dict[str, list[tuple[str, str]]] = defaultdict(list)
+    for trace in traces:
+        keys = ["", *(move.key for move in trace.moves), ""]
+        for before, key, after in zip(keys, keys[1:], keys[2:], strict=False):
+            places[key].append((before, after))
+    support = once_each([move.key for move in trace.moves] for trace in traces)
+
+    def is_stray(key: str) -> bool:
+        around = [(before, after) for before, after in places[key] if key not in (before, after)]
+        if not around or support[key] >= MAJORITY * len(traces):
+            return False
+        interrupts = share(before == after for before, after in around)
+        has_place = max(commonest(side)[1] for side in zip(*around, strict=True)) > 0.7
+        if support[key] < MINORITY * len(traces):
+            return interrupts > 0 or not has_place
+        return interrupts >= 0.3 and len({before for before, _ in around}) > 2
+
+    strays = {key for key in places if is_stray(key)} if len(traces) > FEW_TRACES else set()
+    for trace in traces:
+        moves = [move for move in trace.moves if move.key in strays and not move.setback]
+        trace.drop(moves, "it has no place of its own among the demonstrations")
 
 
-def _has_effect(move: Move, restless: set[str]) -> bool:
+def _has_effect(move: Move, sensors: Sensors) -> bool:
     """Whether it fails, or changes something other than where the person is."""
-    changed = [name for name in move.changes() if name not in restless]
-    return move.failed or any(not _is_of_the_body(name, move) for name in changed)
-
-
-def _is_of_the_body(reading: str, move: Move) -> bool:
-    words = language.words(reading.replace("_", " ").replace(".", " "))
-    return not english.BODILY.isdisjoint(words) or isinstance(move.after[reading], float)
+    return move.failed or any(
+        english.BODILY.isdisjoint(language.words(name.replace("_", " ").replace(".", " ")))
+        and not (sensors.is_dense and sensors.channels[name].is_number)
+        for name in set(move.changes()).intersection(sensors.steady())
+    )
 
 
 def _is_body_movement(move: Move) -> bool:
-    words = [word for word in language.words(move.step.action) if word not in ("i", "then")]
-    if not words or move.step.input:
-        return False
-    verb = language.stem(words[0])
-    postures = next(
-        (w for v, w in english.POSTURES.items() if language.stem(v) == verb), frozenset()
-    )
-    is_idle = verb in map(language.stem, english.BODY_VERBS) or bool(
-        postures.intersection(words[1:2])
+    words = predicate(move.text)
+    verb = language.stem(words[0]) if words else ""
+    is_idle = verb in english.IDLE_VERBS or not english.POSTURES.get(verb, frozenset()).isdisjoint(
+        words[1:2]
     )
     # "Lean in and inspect the joint" is an inspection.
-    second = [after for word, after in itertools.pairwise(words) if word in ("and", "to")]
-    return is_idle and english.CHECKING.isdisjoint(second)
+    purposes = {language.stem(after) for word, after in pairwise(words) if word in ("and", "to")}
+    return (is_idle or words == ["stretch"]) and purposes.isdisjoint(english.CHECKING)
 
 
-def _nouns(text: str) -> set[str]:
-    """What a step is about: its words without the verb and the small change."""
-    return set(language.content(text)[1:]) - set(map(language.stem, english.VAGUE))
-
-
-def _task_words(trace: Trace) -> set[str]:
-    readings = (
-        " ".join(trace.moves[-1].after if trace.moves else ()).replace("_", " ").replace(".", " ")
-    )
-    return set(language.content(f"{trace.episode.goal} {readings}"))
-
-
-def _personal(trace: Trace, idle: list[Move]) -> list[Move]:
-    personal = set(map(language.stem, english.PERSONAL)) - _task_words(trace)
-    counts = once_each(_nouns(move.text) for move in trace.moves)
-    central = _task_words(trace) | {word for word, count in counts.items() if count > 2} - personal
-    found = []
-    for move in idle:
-        words = [word for word in language.content(move.text)[1:] if word in personal | central]
-        if words and words[0] in personal and counts[words[0]] <= len(trace.moves) / 8:
-            found.append(move)
+def _object(move: Move) -> list[str]:
+    """The stems of the first thing that the step acts on."""
+    found: list[str] = []
+    for word in predicate(move.text)[1:]:
+        is_filler = word in language.FUNCTION_WORDS or language.stem(word) in english.VAGUE
+        if word == "back" and language.contains(move.text, "my back"):
+            is_filler = False
+        if is_filler and found:
+            break
+        if not is_filler:
+            found.append(language.stem(word))
     return found
 
 
-def _isolated(trace: Trace, idle: list[Move]) -> list[Move]:
-    """The steps whose things neither the goal nor any other kind of step comes back to."""
-    if share(move.reply or move.step.note or move.step.state for move in trace.moves) < 0.15:
-        return []
-    task = _task_words(trace)
-    said = {
-        move: set(language.content(f"{move.text} {move.reply} {move.step.note}"))
-        for move in trace.moves
+def _task_words(trace: Trace, sensors: Sensors) -> set[str]:
+    """What the task is about: its goal, its readings, and what is observed again and again."""
+    readings = () if sensors.is_dense else sensors.channels
+    named = " ".join([trace.episode.goal, *readings]).replace("_", " ").replace(".", " ")
+    observed = once_each(language.content(reply) for reply in {m.reply for m in trace.moves})
+    return {*language.content(named), *(word for word, count in observed.items() if count > 2)}
+
+
+def _is_personal(move: Move, task: set[str]) -> bool:
+    head = _object(move)[-1:]
+    words = predicate(move.text)
+    is_dressing = words[:1] in (["put"], ["puts"], ["take"]) and {"on", "off"} & {
+        *words[1:2],
+        words[-1],
     }
-    found = []
-    for move in idle:
-        nouns = _nouns(move.text)
-        others = [m for m in trace.moves if not nouns or _nouns(m.text) != nouns or m not in idle]
-        others = [m for m in others if m is not move]
-        shared = task.union(*(said[other] for other in others))
-        is_remarked = bool(move.step.note) and bool((said[move] - nouns) & task)
-        if (
-            nouns.isdisjoint(shared)
-            and not is_remarked
-            and language.content(move.text)[:1] not in ([w] for w in task)
-        ):
-            found.append(move)
-    return found
+    is_care = is_dressing or not english.CARE.isdisjoint(map(language.stem, words))
+    return bool(head) and head[0] in english.PERSONAL and head[0] not in task and not is_care
+
+
+def _isolated(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
+    """The steps on things that nothing else comes back to, if they also look like side work."""
+    said = {m: set(language.content(f"{m.text} {m.reply} {m.step.note}")) for m in trace.moves}
+
+    def is_alone(move: Move) -> bool:
+        others = (words for other, words in said.items() if other.key != move.key)
+        return set(_object(move)).isdisjoint(task.union(*others))
+
+    def leaves_trace(move: Move) -> bool:
+        return bool(move.reply or move.step.note or move not in idle)
+
+    alone = [move for move in idle if is_alone(move)]
+    is_well_observed = (
+        share(leaves_trace(m) for m in trace.moves if m not in alone) >= WELL_OBSERVED
+    )
+    return [
+        move
+        for move in alone
+        if english.REASONS.isdisjoint(language.words(move.step.note))
+        and english.CARE.isdisjoint(language.content(move.text))
+        and (_is_side_work(move) or (is_well_observed and not leaves_trace(move)))
+    ]
+
+
+def _is_side_work(move: Move) -> bool:
+    words = predicate(move.text)
+    is_own = words[1:2] == ["my"] and words[-1] not in ("on", "off")
+    return is_own or any(language.contains(move.text, phrase) for phrase in english.ASIDE)

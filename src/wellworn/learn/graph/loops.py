@@ -1,7 +1,7 @@
 """Folds repetition: a move done again and again, a round of moves, and a pass over a list."""
 
 from wellworn.learn.graph.abstraction import item_name
-from wellworn.learn.graph.traces import Move, verb_of
+from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import language
 
 LONGEST_ROUND = 12
@@ -13,10 +13,15 @@ def is_repeat(one: Move, other: Move) -> bool:
         return False
     if one.key == other.key:
         return True
-    if not (one.known or other.known) or verb_of(one) != verb_of(other):
-        return False
-    first, second = set(language.words(one.key)), set(language.words(other.key))
-    return bool(one.known.keys() & other.known.keys()) and (first <= second or second <= first)
+    return bool(one.scene and one.known) and _unqualified(one) == _unqualified(other)
+
+
+def _unqualified(move: Move) -> list[str]:
+    """The move's words without the one that qualifies its last value: "warm {dough}"."""
+    words = move.key.split()
+    at = max((n for n, word in enumerate(words) if word.startswith("{")), default=0)
+    is_qualified = at > 1 and words[at - 1] not in language.FUNCTION_WORDS
+    return words[: at - is_qualified] + words[at:]
 
 
 def fold(moves: list[Move], lists: list[str]) -> list[Move]:

@@ -6,19 +6,24 @@ from itertools import pairwise
 import numpy as np
 
 from wellworn.learn.graph.tally import once_each
-from wellworn.model.graph import language
+from wellworn.model.graph import Action, language
 
 # More than about seven parts are not taken in at a glance, unless the task is very long.
 MOST_MILESTONES = 7
 STEPS_PER_MILESTONE = 15
 LONGEST_NAME = 8
+# A stage that looks like a start is worth about as much as one more stage that fits in.
+OPENING = 0.8
+_JOINTS = language.PREPOSITIONS | {"and"}
 
 
-def boundaries(texts: list[str], steps: int) -> list[int]:
-    """Where each milestone begins among the stages, whose words are given."""
-    wanted = max(min(round(math.sqrt(steps)), MOST_MILESTONES), steps // STEPS_PER_MILESTONE)
+def boundaries(texts: list[str], openers: list[bool], steps: int) -> list[int]:
+    """Where each milestone begins, given each stage's words and whether it looks like a start."""
+    wanted = max(
+        min(max(round(math.sqrt(steps)), 1), MOST_MILESTONES), steps // STEPS_PER_MILESTONE
+    )
     count = min(wanted, max(1, math.ceil(len(texts) / 2)))
-    cohesion = _cohesion(texts)
+    cohesion = _cohesion(texts) + OPENING * np.array([*openers, False])[:, None]
     best = np.full(len(texts) + 1, -np.inf)
     best[0], back = 0, []
     for _ in range(count):
@@ -51,28 +56,32 @@ def _cohesion(texts: list[str]) -> "np.ndarray[tuple[int, ...], np.dtype[np.floa
 
 
 def name_of(actions: list[str], goal: str) -> str:
-    """The action that best sums the others up. Later ones count more: they are what it was for."""
+    """The action that best sums the others up. The first ones prepare it, and the last tidy up."""
     words = [set(language.content(action)) for action in actions]
     aim = set(language.content(goal))
 
     def weight(index: int) -> float:
         own = words[index]
         shared = sum(language.likeness(own, other) for other in words) - 1
-        return shared / len(words) + 0.3 * bool(own & aim) + 0.2 * index / len(words)
+        return (
+            shared / len(words) + 0.3 * bool(own & aim) + 0.2 * (1 - abs(index / len(words) - 0.6))
+        )
 
     return headline(actions[max(range(len(actions)), key=weight)])
+
+
+def phrase_of(action: Action) -> str:
+    return " ".join([action.do, *map(str, action.parameters.values())])
 
 
 def headline(action: str) -> str:
     """The first clause of an action, cut before a preposition if it is long."""
     clause = action.replace("{", "").replace("}", "").replace("_", " ")
-    words = (language.clauses(clause) or [action])[0].split()
-    if len(words) > LONGEST_NAME:
-        joints = [
-            n
-            for n, (_, word) in enumerate(pairwise(words), 1)
-            if word in language.PREPOSITIONS | {"and"}
-        ]
-        words = words[: max((n for n in joints if 2 <= n <= LONGEST_NAME), default=LONGEST_NAME)]
+    words = (language.clauses(clause) or ["step"])[0].split()
+    if words[0] == "I" and words[1:2] != ["can"]:
+        words = words[1:] or words
+    if len(words) > LONGEST_NAME + 1:
+        joints = [n for n, (_, word) in enumerate(pairwise(words), 1) if word in _JOINTS]
+        words = words[: max((n for n in joints if 3 <= n <= LONGEST_NAME), default=LONGEST_NAME)]
     text = " ".join(words)
     return text[:1].upper() + text[1:]

@@ -19,7 +19,12 @@ def learn_reveal(traces: list[Trace]) -> Reveal | None:
     for move in (move for trace in traces for move in trace.moves):
         name = _object(move)
         is_sighted = name and set(language.content(name)) <= set(language.content(move.scene))
-        if is_sighted and common[move.key] < PART_OF_TASK * len(traces) and _is_left_alone(move):
+        if (
+            is_sighted
+            and common[move.key] < PART_OF_TASK * len(traces)
+            and _is_left_alone(move)
+            and not _is_stated(move)
+        ):
             stray[verb_of(move)].append(move)
     searches = [moves for moves in stray.values() if _is_search(moves, traces)]
     if not searches:
@@ -41,6 +46,12 @@ def _object(move: Move) -> str:
     words = move.line.split()
     has_particle = words[1:2] and words[1] in language.PREPOSITIONS | {"up", "the"}
     return " ".join(words[1 + bool(has_particle) :])
+
+
+def _is_stated(move: Move) -> bool:
+    """Whether the goal names the thing, or the run comes back to it: then it is no wild try."""
+    is_redone = sum(other.key == move.key for other in move.trace.moves) > 2
+    return is_redone or language.contains(move.trace.episode.goal, _object(move))
 
 
 def _is_left_alone(move: Move) -> bool:

@@ -92,7 +92,17 @@ class Sensors:
         channel = self.channels.get(effect.check or "")
         if channel is None or not channel.is_number:
             return effect
-        return replace(effect, tolerance=rounded(max(3 * channel.noise, channel.extent / 10)))
+        return replace(effect, tolerance=rounded(max(3 * channel.noise, channel.extent / 20)))
+
+    def fades(self, condition: Condition, pairs: list[tuple[Move, Move]]) -> bool:
+        """Whether a reading that one move brought about has drifted back before another."""
+        name = condition.check or ""
+        if not self.channels[name].is_number:
+            return False
+        sign = 1 if condition.at_least is not None else -1
+        ends = [(one.last.after.get(name), other.before.get(name)) for one, other in pairs]
+        drifts = [sign * (then - now) for now, then in ends if now is not None and then is not None]
+        return bool(drifts) and median(drifts) < -1.5 * self.channels[name].noise - 1e-9
 
     def _effect_on(self, name: str, moves: list[Move], is_gradual: bool) -> Condition | None:
         channel = self.channels[name]
@@ -130,7 +140,7 @@ class Sensors:
         if not is_gradual and self._creeps_on(name, moves, change):
             return None
         tolerance = rounded(min(max(channel.noise, abs(change) / 200), abs(change) / 10))
-        bound = quantile(ends, 0.05) - _margin(name, moves, sign, ends, abs(change))
+        bound = quantile(ends, 0.05) - _margin(name, moves, sign, ends, abs(change), not is_gradual)
         step = 10 ** math.floor(math.log10(tolerance))
         level = round(sign * math.floor(bound / step + 1e-9) * step, 10)
         if sign > 0:
@@ -155,15 +165,17 @@ class Sensors:
         return round(short, 1), _is_named(name, moves[0])
 
 
-def _margin(name: str, moves: list[Move], sign: float, ends: list[float], change: float) -> float:
-    """Few runs overshoot the real mark, which lies between their last two readings."""
+def _margin(
+    name: str, moves: list[Move], sign: float, ends: list[float], change: float, is_one_shot: bool
+) -> float:
+    """How far below what the runs reached the real mark may lie."""
     earlier = [
         language.number(move.rounds[-2].after.get(name)) for move in moves if len(move.rounds) > 1
     ]
     short = [sign * value for value in earlier if value is not None]
     if short:
         return max(0.0, min(ends) - max(short)) / 2
-    return change / 20 / len(ends)
+    return max(change / 10, (max(ends) - min(ends)) / 2) if is_one_shot else change / 20 / len(ends)
 
 
 def _is_named(reading: str, move: Move) -> bool:

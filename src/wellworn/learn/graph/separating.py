@@ -52,20 +52,21 @@ class Clues:
 def separate(yes: list[Moment], no: list[Moment], clues: Clues) -> Finding | None:
     """The likeliest condition that is true at the first moments and false at the others."""
     yes, no = yes[:MOST_MOMENTS], no[:MOST_MOMENTS]
-    families = [
+    # Each kind of condition, and how much more doubt a fit of that kind deserves.
+    families: list[tuple[float, Iterator[Condition]]] = [
         (1, comparisons(clues, yes + no)),
-        (2, _equalities(yes, no, clues.parameters + clues.readings)),
+        (0.5, _equalities(yes, no, clues.parameters + clues.readings)),
         (2, _flipped(clues, yes + no)),
         (4, thresholds(yes, no, clues.measures + clues.readings + clues.parameters)),
-        *((2, _mentions(yes, no, name, of_values=True)) for name in clues.replies),
-        *((4, _mentions(yes, no, name, of_values=False)) for name in clues.replies),
+        *((3, _mentions(yes, no, name, of_values=True)) for name in clues.replies),
+        *((6, _mentions(yes, no, name, of_values=False)) for name in clues.replies),
     ]
     findings = [f for doubt, family in families if (f := _best(list(family), yes, no, doubt))]
     return min(findings, key=lambda finding: finding.chance, default=None)
 
 
 def _best(
-    family: list[Condition], yes: list[Moment], no: list[Moment], doubt: int
+    family: list[Condition], yes: list[Moment], no: list[Moment], doubt: float
 ) -> Finding | None:
     labels = [True] * len(yes) + [False] * len(no)
     outcomes: dict[tuple[bool | None, ...], Condition] = {}

@@ -7,7 +7,7 @@ so that what is left reads as a run in which all went well.
 from collections import Counter, defaultdict
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.traces import Move, Setback, Trace
+from wellworn.learn.graph.traces import Move, Setback, Trace, predicate, verb_of
 from wellworn.model.graph import language
 
 # How far a remedy, and the moves that a retry does again, can reach.
@@ -27,16 +27,12 @@ def notice_trouble(traces: list[Trace]) -> None:
                 reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(words))
                 is_redone = any(is_same_step(move, other) for other in later)
                 is_waiting = later and later[0].key == move.key and move.changes()
-                is_polled = _first_word(move) in english.WAITING or _is_gradual(move)
+                is_polled = verb_of(move) in english.WAITING or _is_gradual(move)
                 move.failed = bool(reacts or is_redone) and not (is_waiting or is_polled)
 
 
 def _reads_as_trouble(move: Move) -> bool:
     return not english.TROUBLE.isdisjoint(language.words(move.reply.replace("’", "'")))
-
-
-def _first_word(move: Move) -> str:
-    return next(iter(language.words(move.text)), "")
 
 
 def _is_gradual(move: Move) -> bool:
@@ -46,9 +42,9 @@ def _is_gradual(move: Move) -> bool:
 
 
 def _gist(move: Move) -> set[str]:
-    words = [word for word in language.words(move.text) if word not in english.AGAIN]
+    words = [word for word in predicate(move.text) if word not in english.AGAIN]
     words = [word.removeprefix("re-") for word in words if word != "once" and word != "time"]
-    if words and words[0] in english.CHECKING:
+    if words and _is_check(move):
         words[0] = "check"
     return set(language.content(" ".join(words)))
 
@@ -64,7 +60,7 @@ def is_same_step(one: Move, other: Move) -> bool:
 
 
 def _is_check(move: Move) -> bool:
-    return _first_word(move).removeprefix("re-") in english.CHECKING
+    return verb_of(move) in english.CHECKING
 
 
 def _is_same_trouble(one: Move, other: Move) -> bool:

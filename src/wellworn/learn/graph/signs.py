@@ -24,8 +24,18 @@ def failure_sign(
     phrases = by_frequency(phrase for move in failures for phrase in _phrases(move))
     sound = [phrase for phrase in phrases if not any(phrase.evaluate(m) for m in harmless)]
     return (
-        any_of([FAILED, *_readings(failures, good, sensors)[:1], *sound[:MOST_PHRASES]]) or FAILED
+        any_of([FAILED, *_readings(failures, good, sensors)[:1], *_cover(sound, failures)])
+        or FAILED
     )
+
+
+def _cover(phrases: list[Condition], failures: list[Move]) -> list[Condition]:
+    """Few phrases that between them catch every failure. The first two are kept in any case."""
+    kept = phrases[:2]
+    for moment in (Moment(observation=move.reply) for move in failures):
+        if not any(phrase.evaluate(moment) for phrase in kept):
+            kept += [phrase for phrase in phrases if phrase.evaluate(moment)][:1]
+    return kept[:MOST_PHRASES]
 
 
 def _phrases(move: Move) -> list[Condition]:

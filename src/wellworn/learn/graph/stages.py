@@ -11,7 +11,7 @@ from wellworn.learn.graph.loops import fold
 from wellworn.learn.graph.signs import failure_sign
 from wellworn.learn.graph.tally import commonest, share
 from wellworn.learn.graph.traces import Move, Setback
-from wellworn.model.graph import Condition
+from wellworn.model.graph import Condition, language
 
 # Beyond the most failures that a demonstration got over, this many more are worth a try.
 SPARE_TRIES = 2
@@ -25,6 +25,8 @@ class Trouble:
     """What is done before a retry."""
     alternative: list[Stage]
     """What is done when the retries are used up."""
+    result: str
+    """How a narrator put it when the trouble was over."""
 
 
 @dataclass(slots=True, eq=False)
@@ -86,9 +88,9 @@ def _is_redone(stage: Stage, redone: set[Move]) -> bool:
 def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Trouble:
     switches = [setback for setback in setbacks if setback.kind == "switch"]
     others = [setback for setback in setbacks if setback.kind != "switch"]
-    tries = [len(s.failures) - 1 for s in switches] + [
-        len(s.failures) + SPARE_TRIES * (not switches) for s in others
-    ]
+    # A program that has refused once will refuse again.
+    spare = 0 if switches or knowledge.world else SPARE_TRIES
+    tries = [len(s.failures) - 1 for s in switches] + [len(s.failures) + spare for s in others]
     good = [move for move in stage.columns[-1].members if not move.failed]
     sign = failure_sign(
         [move for setback in setbacks for move in setback.failures],
@@ -102,11 +104,13 @@ def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Tro
         knowledge.sensors,
     )
     before_retry = [s.remedy for s in others] + [s.between for s in switches if len(s.failures) > 1]
+    results = (s.success.reply for s in setbacks if s.success and not knowledge.world)
     return Trouble(
-        sign,
-        max(tries),
-        _remedy(before_retry, knowledge),
-        _remedy([s.remedy for s in switches], knowledge),
+        sign=sign,
+        retries=max(tries),
+        recovery=_remedy(before_retry, knowledge),
+        alternative=_remedy([setback.remedy for setback in switches], knowledge),
+        result=next((reply for reply in results if len(language.content(reply)) > 1), ""),
     )
 
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from typing import Any, Literal
 
+from wellworn.learn.graph import english
 from wellworn.model.episode import Episode, Step
 from wellworn.model.graph import language, templates
 from wellworn.model.graph.plain import Names
@@ -172,8 +174,14 @@ def key_of(template: str) -> str:
     return " ".join(template.replace(SEPARATOR, " | ").lower().split()).removesuffix(".")
 
 
+def predicate(text: str) -> list[str]:
+    """The words of an action from its verb on."""
+    return list(dropwhile(english.SUBJECTS.__contains__, language.words(text)))
+
+
 def verb_of(move: Move) -> str:
-    return next(iter(language.words(move.key)), move.key)
+    """The stem of its verb."""
+    return language.stem(next(iter(predicate(move.key)), move.key).removeprefix("re-"))
 
 
 def _known(state: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from wellworn.learn.graph.abstraction import item_name
 from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.drafts import Draft, Link
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.milestones import headline
+from wellworn.learn.graph.milestones import headline, phrase_of
 from wellworn.learn.graph.sensors import rounded
 from wellworn.learn.graph.stages import SPARE_TRIES, Stage, Trouble
 from wellworn.learn.graph.tally import commonest, quantile
@@ -86,9 +86,7 @@ class Wiring:
         return self._open
 
     def _begin(self, actions: list[tuple[Action, Column]], name: str = "") -> Draft:
-        name = name or headline(
-            " ".join([actions[0][0].do, *map(str, actions[0][0].parameters.values())])
-        )
+        name = name or headline(phrase_of(actions[0][0]))
         draft = Draft(
             self._ids.take(f"at-{language.slug(name, 4)}"), name, actions, is_main=not self._depth
         )
@@ -179,9 +177,10 @@ class Wiring:
         effect = (
             self._with_effect(last, column).until if not lead and not trouble.alternative else None
         )
-        draft = self._begin([*lead, (replace(last, until=effect, optional=False), column)])
+        draft = self._begin([*lead, (replace(last, until=effect), column)])
         draft.effects = list(effect.all_of or [effect]) if effect else []
-        sign, ends = trouble.sign, []
+        draft.result, sign = trouble.result, trouble.sign
+        ends: list[Link] = []
         if trouble.retries and trouble.recovery:
             entry = draft.link(Exit(kind="recover", when=sign, limit=trouble.retries))
             for link in self._add_side(entry, trouble.recovery):
@@ -193,12 +192,14 @@ class Wiring:
             entry = draft.link(Exit(kind="switch", when=sign))
             ends = self._add_alternative(entry, trouble)
             self._alternative = entry.target
+        elif last.optional:
+            ends = [draft.link(Exit(when=sign))]
         else:
             draft.link(Exit(kind="abort", when=sign, note="The retries are used up."))
         self._open = [draft.link(Exit()), *ends]
 
     def _add_alternative(self, entry: Link, trouble: Trouble) -> list[Link]:
-        """The other strategy. Its last step, which shows whether it worked, is a state of its own."""
+        """The other strategy. The step that shows whether it worked is a state of its own."""
         *work, check = trouble.alternative
         if self._knowledge.world or check.rounds:
             return self._add_side(entry, trouble.alternative)

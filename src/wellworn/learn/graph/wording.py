@@ -76,7 +76,7 @@ class Writer:
         """The ways of saying it whose values can all be had, the most usual first."""
         counts = Counter(map(worded, moves))
         ranked = sorted(
-            counts, key=lambda text: (-counts[text], -len(templates.names(text)), len(text))
+            counts, key=lambda text: (-counts[text] * (1 + bool(templates.names(text))), len(text))
         )
         wanted = dict.fromkeys(
             name for name in templates.names(ranked[0]) if name not in self._given
@@ -127,10 +127,12 @@ def _place(moves: list[Move]) -> str:
     if not is_first and share(move.has_travelled or move.new_names for move in moves) < 0.25:
         return ""
     place, agreement = commonest(move.place for move in moves)
-    for name in dict.fromkeys([*moves[0].context, *moves[0].trace.values]):
-        fit = share(_is_place(move, name) for move in moves)
-        if name != HERE and fit >= max(AGREEMENT, agreement):
-            return f"{{{name}}}"
+    names = [name for name in {**moves[0].context, **moves[0].trace.values} if name != HERE]
+    fits = {name: share(_is_place(move, name) for move in moves) for name in names}
+    best = max(fits, key=fits.__getitem__, default="")
+    # A value that only happened to be the usual place is no evidence, unless one run is all.
+    if best and fits[best] >= AGREEMENT and (fits[best] > agreement or len(moves) == 1):
+        return f"{{{best}}}"
     return templates.literal(place) if agreement >= AGREEMENT else ""
 
 
