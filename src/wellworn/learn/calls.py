@@ -6,21 +6,26 @@ from wellworn.learn.phrases import capitalised, wordset
 from wellworn.model.episode import Episode, Step
 
 MAX_PARAMETERS = 5
-_CLIENT_TOOLS = wordset("""
-    agent askuserquestion bashoutput closeagent codebaseinvestigator delegatetoagent enterplanmode
-    exitplanmode glob googlewebsearch grep grepsearch killbash killshell listdir listdirectory ls
-    lsp notebookread read readfile readmanyfiles requestuserinput savememory searchfilecontent
-    sendmessage skill slashcommand spawnagent task taskcreate taskget tasklist taskoutput taskstop
-    taskupdate think todoread todowrite toolsearch updateplan view viewimage wait waitagent
-    webfetch websearch writestdin writetodos
+_BOOKKEEPING = wordset("""
+    askuserquestion enterplanmode exitplanmode requestuserinput savememory sequentialthinking think
+    todoread todowrite toolsearch updateplan writetodos
 """)
-"""With these an agent reads, searches and plans; they are no part of any method."""
+"""With these an agent thinks and plans; they are no part of any method."""
+_EXPLORING = wordset("""
+    agent bashoutput closeagent codebaseinvestigator delegatetoagent glob googlewebsearch grep
+    grepsearch killbash killshell listdir listdirectory ls lsp notebookread read readfile
+    readmanyfiles searchfilecontent sendmessage skill slashcommand spawnagent task taskcreate
+    taskget tasklist taskoutput taskstop taskupdate view viewimage wait waitagent webfetch
+    websearch writestdin
+""")
+"""With these a coding agent finds its way, in every task."""
+_NAMESPACES = wordset("api browser calendar db github gmail http jira linear notion slack sql web")
 _EDITORS = wordset("""
     applypatch createfile edit editfile multiedit notebookedit replace strreplace
     strreplacebasededittool strreplaceeditor write writefile
 """)
 _LOOKUP_VERBS = wordset("""
-    browse calculate check compute count describe fetch find get inspect is list load look lookup
+    browse calculate calculator check compute count describe fetch find get inspect is list load look lookup
     query read retrieve search show validate verify view
 """)
 _CREATING = wordset("add book create issue open post schedule search send")
@@ -38,14 +43,23 @@ def tool_words(tool: str) -> list[str]:
     return re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", own) or [tool]
 
 
+def is_bookkeeping(tool: str) -> bool:
+    return _squeezed(tool) in _BOOKKEEPING or "wellworn" in tool
+
+
 def is_client_tool(tool: str) -> bool:
-    squeezed = _squeezed(tool)
-    return squeezed in _CLIENT_TOOLS or squeezed in _EDITORS or "wellworn" in squeezed
+    """Whether it is one of a coding client's own."""
+    return is_bookkeeping(tool) or _squeezed(tool) in _EXPLORING or _squeezed(tool) in _EDITORS
+
+
+def _from_the_verb(tool: str) -> list[str]:
+    words = [word if word.isupper() else word.lower() for word in tool_words(tool)]
+    return words[1:] if words[1:] and words[0].lower() in _NAMESPACES else words
 
 
 def is_lookup(tool: str) -> bool:
     """Whether its name says that it changes nothing."""
-    first, *rest = (word.lower() for word in tool_words(tool))
+    first, *rest = (word.lower() for word in _from_the_verb(tool))
     if first == "check" and rest[:1] in (["in"], ["out"]):
         return False
     return first in _LOOKUP_VERBS or bool({"get", "search", "lookup"}.intersection(rest))
@@ -71,7 +85,7 @@ def call_form(step: Step) -> str:
 
 def tool_label(tool: str, *, any_one: bool = False) -> str:
     """The tool's name as a sentence: "Close the ticket", or with `any_one` "Close a ticket"."""
-    verb, *rest = (word if word.isupper() else word.lower() for word in tool_words(tool))
+    verb, *rest = _from_the_verb(tool)
     if rest and rest[0] not in _PREPOSITIONS and rest[0] != "all":
         singular = not rest[-1].endswith("s") and not _PREPOSITIONS.intersection(rest)
         some = "an" if rest[0][0] in "aeio" and not rest[0].startswith("one") else "a"

@@ -29,7 +29,7 @@ def following(procedure: Procedure, episode: Episode, start: int) -> Following |
     It was followed if most of its steps were carried out. Naming it is not following it.
     """
     steps = [step for step in episode.steps[start:] if not step.declined]
-    done = [(told, _carrying_out(told, steps)) for told in procedure.steps]
+    done = [(told, carrying_out(told, steps)) for told in procedure.steps]
     counted = [found for told, found in done if found or (_is_exact(told) and not told.optional)]
     if not any(map(_is_exact, procedure.steps)):
         counted = [found for told, found in done if found or not told.optional]
@@ -47,7 +47,7 @@ def _is_exact(told: ProcedureStep) -> bool:
     return bool(told.tool_hint) or ("`" in told.action and not told.action.startswith("Edit "))
 
 
-def _carrying_out(told: ProcedureStep, steps: Sequence[Step]) -> list[Step]:
+def carrying_out(told: ProcedureStep, steps: Sequence[Step]) -> list[Step]:
     wanted = [command for command in commands_in(told.action) if command.program != "cd"]
     return [step for step in steps if _carries_out(step, told, wanted)]
 

@@ -14,7 +14,7 @@ def test_runs_are_aligned_and_exploration_is_dropped(memory):
     memory.learn([refund("A1001"), refund("B2002", extra=wander), refund("C3003")])
 
     procedure = only(memory)
-    assert procedure.goal == "Refund order <id>"
+    assert procedure.goal == "Refund order <order_id>"
     assert [(step.action, step.tool_hint) for step in procedure.steps] == [
         ("Get the order: `get_order(<order_id>)`", "get_order"),
         ("Check the policy: `check_policy(<order_id>)`", "check_policy"),
@@ -116,6 +116,22 @@ def test_a_subjects_steps_in_words_lose_what_the_subject_said(memory):
     ]
 
 
+def test_a_tool_that_can_do_anything_is_known_by_what_it_was_told_to_do(memory):
+    def query(goal, sql):
+        return run(goal, call("run_sql", query=sql))
+
+    memory.learn(
+        [
+            query("Count the signups", "select count(*) from users where plan = 'pro'"),
+            query("Count new signups", "select count(*) from users where plan = 'free'"),
+            query("Purge old sessions", "delete from sessions where age > 30"),
+        ]
+    )
+    count, purge = sorted(memory.procedures.list(), key=lambda procedure: procedure.goal)
+    assert (count.support.runs, purge.goal) == (2, "Purge old sessions")
+    assert "select count(*) from users where plan = <value>" in actions(count)[0]
+
+
 def brew(*actions, goal="Make tea", outcome="success"):
     return run(goal, *map(Step, actions), outcome=outcome)
 
@@ -136,6 +152,12 @@ def test_several_demonstrations_give_a_graph_that_can_be_guided(memory):
     graph = memory.graphs.get(only(memory).id)
     assert (TEA[0], TEA[1]) in graph.precedence()
     assert (TEA[1], TEA[2]) not in graph.precedence()
+
+
+def test_a_fault_of_the_compiler_costs_only_the_graph(memory, monkeypatch):
+    monkeypatch.setattr("wellworn.learn.graph.compile_graph", lambda episodes: [][0])
+    memory.learn([brew(*TEA, "Stir"), brew(*TEA, "Stir")])
+    assert (actions(only(memory)), only(memory).graph) == ([*TEA, "Stir"], None)
 
 
 def test_a_subjects_demonstrations_give_no_graph(memory):

@@ -77,8 +77,27 @@ def test_a_whole_task_keeps_its_order_and_marks_what_some_runs_skipped(memory):
         ("Run the tests: `cargo test`", False),
         ("Run `./scripts/docs.sh`", True),
         ("Run `cargo set-version <version>`", False),
-        ("Run `cargo publish`", False),
+        ("Publish the package: `cargo publish`", False),
     ]
+
+
+def test_a_short_task_seen_once_keeps_every_step_that_did_something(memory):
+    steps = [
+        "source .venv/bin/activate",
+        "pg_dump shop > backups/shop.dump",
+        "kubectl apply -f db.yaml",
+        "kubectl apply -f web.yaml",
+        "kubectl rollout restart deployment/web",
+        "kubectl rollout status deployment/web",
+    ]
+    memory.learn(run("Move the shop to the new cluster", "ls", *steps))
+    assert [action.split("`")[1] for action in actions(only(memory))] == steps
+
+
+def test_a_word_of_the_request_that_the_commands_take_is_a_parameter(memory):
+    memory.learn(run(f"Onboard user {x}", f"useradd -m {x}", f"passwd {x}") for x in ("bo", "cy"))
+    assert only(memory).goal == "Onboard user <value>"
+    assert actions(only(memory)) == ["Run `useradd -m <value>`", "Run `passwd <value>`"]
 
 
 def test_a_new_task_is_learned_beside_the_routines_that_it_uses(memory):

@@ -7,7 +7,6 @@ from statistics import fmean, mode
 
 from wellworn.learn.calls import call_text, tool_label
 from wellworn.learn.methods.traces import Act, Trace, changes_something
-from wellworn.learn.phrases import capitalised
 from wellworn.model.procedure import ProcedureStep
 
 KEPT = 0.5
@@ -46,7 +45,7 @@ def _usually_before(a: str, b: str, orders: list[list[str]]) -> bool:
 def _step(order: int, name: str, traces: Sequence[Trace], optional: bool) -> ProcedureStep:
     acts = [act for trace in traces for act in trace.acts if act.name == name]
     if acts[0].tool is None:
-        return ProcedureStep(order, capitalised(name), optional=optional)
+        return ProcedureStep(order, name, optional=optional)
     action = f"{tool_label(acts[0].tool)}: `{call_text(acts[0].tool, _parameters(acts))}`"
     repeated = [act.each for act in acts if act.each]
     if 3 * len(repeated) >= len(acts):

@@ -1,5 +1,6 @@
 """A method's graph, where its demonstrations say more than a list of steps can."""
 
+import logging
 import re
 from dataclasses import replace
 
@@ -33,11 +34,14 @@ def with_graph(method: Procedure, way: Way, evidence: Evidence) -> Procedure:
         graph = compile_graph(reversed(demonstrations))
     except InputError:  # they have too little in common
         return method
+    except Exception:  # the graph is an extra, and must not cost the user the episodes
+        logging.getLogger("wellworn").info("no graph for %r", method.goal, exc_info=True)
+        return method
     general = wish(_slotted(goal_of(graph))).partition(". ")[0] if graph.parameters else ""
     return replace(
         method,
         goal=capitalised(general) or method.goal,
-        steps=[replace(s, action=capitalised(_slotted(s.action))) for s in steps_of(graph)],
+        steps=[replace(s, action=_slotted(s.action)) for s in steps_of(graph)],
         warnings=list(dict.fromkeys([*method.warnings, *map(_slotted, warnings_of(graph))])),
         graph=graph.to_document(),
     )

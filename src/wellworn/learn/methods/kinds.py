@@ -91,8 +91,10 @@ def _same_way(a: Trace, b: Trace) -> bool:
     if not a.narrated:
         if a.is_title and b.is_title and opposed(a.request, b.request):
             return False
-        asks_another = a.is_title and a.request and not alike(a.request, b.request)
-        return a.names == b.names or not asks_another or any(map(changes_something, a.names))
+        if not (a.is_title and b.is_title and a.request) or alike(a.request, b.request):
+            return True
+        # Unlike requests are one task only if the tools say what it is: `run_query` does not.
+        return bool(topic(f"{a.request} {b.request}") & topic(" ".join(a.names & b.names)))
     ours, theirs = (topic(" ".join(sorted(each.names))) for each in (a, b))
     # Goals may differ in the things that their steps handle, and in nothing else.
     asked, other = topic(a.request), topic(b.request)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from wellworn.learn.calls import is_client_tool, is_lookup, tool_words
+from wellworn.learn.calls import is_bookkeeping, is_lookup
 from wellworn.learn.phrases import (
     is_switch,
     sentences,
@@ -22,10 +22,12 @@ MAX_ACTS = 60
 MAX_ACTION = MAX_CUE = 240
 _SELECTORS = wordset("action endpoint method mode op operation template")
 """The value of such a parameter chooses what a tool does, so it is part of the step."""
+_SQL = re.compile(r"(?is)select\b.*\bfrom\b|insert into\b|update \S+ set\b|delete from\b")
 _NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z]+|[A-Z]{2,}(?<!ID))\b(?: [A-Z]\w+)*")
 _SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?[ ,(]*<\w+>\)?")
 _IDENTIFIES = re.compile(r"(?i)(?:\b|_)(?:id|e?mail|name|number|code|key)\b|[a-z]Id\b")
-_CONVERSATIONAL = re.compile(r"(?i)\b(?:I(?:['’]\w+| (?!is)[a-z]+)|my|me|hi|hello|hey)\b")
+_TALK = re.compile(r"(?i)\b(?:I(?:['’]\w+| (?!is)[a-z]+)|hi|hello|hey)\b")
+_MINE = re.compile(r"(?i)\b(?:my|me)\b")
 _INTRODUCTION = re.compile(r"(?i)^(?:my|the|I am|I['’]m|this is|it['’]s)\b.*<(?:id|name|email)>")
 
 
@@ -93,15 +95,18 @@ class Trace:
 
 
 def read_trace(episode: Episode, private: bool) -> Trace:
-    steps = [s for s in episode.steps if not s.declined and not is_client_tool(s.action)]
+    steps = [s for s in episode.steps if not s.declined and not is_bookkeeping(s.action)]
     heard = topic(" ".join([episode.goal, episode.reply, *(s.prompt for s in episode.steps)]))
     known = topic(" ".join(f"{s.action} {' '.join(s.input)}" for s in steps if not _has_words(s)))
     reader = _Reader(steps, heard - known if private else None)
     trace = Trace(reader.acts(), episode.outcome, refusals=reader.refusals(), private=private)
     if private:
         return trace
-    is_title = not _CONVERSATIONAL.search(episode.goal[:200])
-    said = sentences(episode.goal)[:1] if is_title else _impersonal(episode.goal, steps)
+    is_title = _is_title(episode.goal)
+    if is_title:
+        said = sentences(_with_parameters(episode.goal, steps), 1)
+    else:
+        said = _impersonal(episode.goal, steps)
     return replace(
         trace,
         request=shortened(said[0]) if said else "",
@@ -111,6 +116,20 @@ def read_trace(episode: Episode, private: bool) -> Trace:
         corrections=tuple(filter(None, (correction_in(s.prompt) for s in episode.steps)))[:2],
         reason=stated_reason(episode),
     )
+
+
+def _is_title(goal: str) -> bool:
+    return not _TALK.search(goal[:200]) and (len(goal.split()) <= 8 or not _MINE.search(goal[:200]))
+
+
+def _with_parameters(goal: str, steps: list[Step]) -> str:
+    """A value that the calls take from the goal becomes a slot, named as its parameter is."""
+    for step in steps[:MAX_ACTS]:
+        for key, value in step.input.items():
+            is_value = isinstance(value, str) and 2 < len(value) < 60 and not value.islower()
+            if is_value and value in goal[1:] and step.command is None:
+                goal = f"<{key}>".join(re.split(rf"(?<![\w<]){re.escape(value)}(?!\w)", goal))
+    return goal
 
 
 def _impersonal(talk: str, steps: list[Step]) -> list[str]:
@@ -130,6 +149,17 @@ def _has_words(step: Step) -> bool:
 def _given(steps: list[Step], goal: str) -> Iterator[str]:
     for step in steps:
         yield from (k for k, v in step.input.items() if isinstance(v, str) and v and v in goal)
+
+
+def _selection(step: Step, key: str, value: str) -> str:
+    """The part of an argument that chooses what the tool does; empty for one that is only data."""
+    if _SQL.match(value):
+        return one_line(re.sub(r"'[^']*'|\b\d+\b", "<value>", value), MAX_ACTION)
+    chooses = key in _SELECTORS or (key == "url" and not is_lookup(step.action))
+    is_setting = len(step.input) < 3 and is_switch(value.lower())
+    if (chooses or is_setting) and re.fullmatch(r"\S{1,80}", value):
+        return re.sub(r"(?<=/)[^/]*\d[^/]*", "<id>", value.partition("?")[0])
+    return ""
 
 
 def _values(value: Any) -> Iterator[str]:
@@ -176,13 +206,8 @@ class _Reader:
     def _selectors(self, step: Step) -> dict[str, str]:
         if self.subjects_words is not None:
             return {}
-        texts = {key: str(value) for key, value in step.input.items()}
-        return {
-            key: f"{key}={re.sub(r'(?<=/)[^/]*[0-9][^/]*', '<id>', text.partition('?')[0])}"
-            for key, text in texts.items()
-            if re.fullmatch(r"\S{1,80}", text)
-            and (key in _SELECTORS or key == "url" or (len(texts) < 3 and is_switch(text.lower())))
-        }
+        found = {key: _selection(step, key, str(value)) for key, value in step.input.items()}
+        return {key: f"{key}={choice}" for key, choice in found.items() if choice}
 
     def _act(self, name: str, calls: list[Step]) -> Act:
         first = calls[0]
@@ -221,4 +246,4 @@ class _Reader:
 
 def changes_something(name: str) -> bool:
     tool, _, selectors = name.partition(" ")
-    return not (is_lookup(tool) or "=GET" in selectors or tool_words(tool) == ["calculator"])
+    return not (is_lookup(tool) or re.search(r"(?i)=(?:get|select)\b", selectors))

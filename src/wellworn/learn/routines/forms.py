@@ -11,7 +11,8 @@ from wellworn.text.shell import Command, name
 Form = tuple[str, ...]
 
 MAX_WORDS = 24
-MAX_WORD = 70
+MAX_WORD, MAX_QUERY = 70, 160
+_TAKES_A_QUERY = wordset("-c -e --command --eval --query")
 USUAL_WORD = 0.35
 """The share of the runs that a word needs, to stay in the form."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
@@ -32,7 +33,9 @@ _VALUES = (
     (re.compile(r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b"), "<id>"),
     (re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)(?=\.\.)"), "<tag>"),
     (re.compile(r"(?<![\w.])(v?)\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)"), r"\1<version>"),
+    (re.compile(r"(?<=\w-)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b(?:-\w{5}\b)?"), "<id>"),
     (re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b"), "<commit>"),
+    (re.compile(r"(?<= )\d{4,}\b"), "<number>"),
     (re.compile(r"\b[A-Z]{1,6}-?\d{3,}\b"), "<id>"),
 )
 _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
@@ -43,6 +46,7 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
     """Guarded, it keeps only the head and the names of options."""
     called = name(command)
     typed = _without_display_options(command.variables + command.written, called)
+    typed += next((pair for pair in command.redirects if _keeps_output(*pair)), ())
     form: list[str] = []
     for word in typed[:MAX_WORDS]:
         before = form[-1] if form else ""
@@ -52,6 +56,13 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
         else:
             form.append(_general(relative(word, folder), before, called))
     return _collapsed(form)
+
+
+def _keeps_output(operator: str, target: str) -> bool:
+    """Whether a redirect is part of the job, and not a way to get the output out of sight."""
+    return operator in ("<", ">", ">>") and not re.match(
+        r"/dev/|/tmp/|.*\.(?:log|out|txt)$", target
+    )
 
 
 def relative(word: str, folder: str) -> str:
@@ -75,6 +86,8 @@ def _without_display_options(words: Form, called: str) -> Form:
 
 
 def _guarded(word: str, before: str, head: str) -> str:
+    if word in ("<", ">", ">>"):
+        return word
     if word.rpartition("/")[2] in head.split():
         return word.rpartition("/")[2] if _ELSEWHERE.match(word) else word
     if option := re.fullmatch(r"(--?[a-zA-Z][a-z-]*|[A-Z_]+(?==))(=.*)?", word, re.S):
@@ -101,7 +114,9 @@ def _general(word: str, before: str, called: str) -> str:
     if bare.isdigit():
         return _number(word, before, called)
     word = _ID_IN_PATH.sub(lambda found: f"{found[0].partition('/')[0]}/<{found[1]}_id>", word)
-    if len(word) > MAX_WORD or "\n" in word or "$(" in word or _is_prose(bare, before, called):
+    is_query = before in _TAKES_A_QUERY and len(word) <= MAX_QUERY
+    too_long = not is_query and (len(word) > MAX_WORD or _is_prose(bare, before, called))
+    if too_long or "\n" in word or "$(" in word:
         return slot_for(bare, before)
     for pattern, slot in _VALUES:
         word = pattern.sub(slot, word)
@@ -134,7 +149,7 @@ def _number(word: str, before: str, called: str) -> str:
 
 def slot_for(value: str, before: str, head: str = "") -> str:
     """A name for what stands here, from the option before it or else from how the value looks."""
-    if before in _SLOT_NAMES:
+    if before in _SLOT_NAMES and (before != "-m" or not head or head.startswith("git ")):
         return f"<{_SLOT_NAMES[before]}>"
     if re.search(r"[/\\]|\.\w{1,4}$", value) and " " not in value:
         return "<path>"
@@ -188,9 +203,9 @@ def _voted(form: Form, usual: set[str], head: str) -> Form:
                 kept.append(word)
         elif "=" in word and word.partition("=")[0] + "=" in usual:
             kept.append(_opened(word, "", head))
-        elif named and not word.startswith("-") and not after_dropped:
+        elif named and not word.startswith(("-", ">")) and not after_dropped:
             kept.append(_opened(word, kept[-1], head))
-        after_dropped = word.startswith("-") and "=" not in word and kept[-1:] != [word]
+        after_dropped = word.startswith(("-", ">")) and "=" not in word and kept[-1:] != [word]
     return _collapsed(kept)
 
 

@@ -63,6 +63,17 @@ _COMMANDS = {
 }
 _PACKAGES = re.compile(r"(?:npm|pnpm|yarn|bun|pip|uv|poetry|bundle|composer) (?:install|ci|sync|i)")
 
+_HINTED = (
+    (
+        r"makemigrations|alembic revision|drizzle-kit generate|migration:generate",
+        "Generate a migration",
+    ),
+    (r"migrate|alembic upgrade", "Apply the migrations"),
+    (r"\bseed", "Seed the database"),
+    (r"codegen|generate|protoc", "Generate the code"),
+    (r"\bpublish", "Publish the package"),
+)
+
 
 class Job(NamedTuple):
     verb: str
@@ -73,7 +84,7 @@ class Job(NamedTuple):
 JOBS = (
     Job("build", "Build the project", r"build|\bcompile"),
     Job("format", "Format the code", r"fmt|format|prettier|black|isort"),
-    Job("lint", "Run the linter", r"lint|\bvet\b|clippy|ruff|flake8|rubocop|shellcheck"),
+    Job("lint", "Run the linter", r"lint|\bvet\b|clippy|ruff|flake8|rubocop|biome|shellcheck"),
     Job("type-check", "Check the types", r"type-?check|check.types|\btsc\b|mypy|pyright"),
     Job("test", "Run the tests", r"test|spec\b|jest|mocha|\b[nt]ox\b|phpunit|cypress|playwright"),
 )
@@ -101,6 +112,11 @@ def job_of(head: str) -> Job | None:
 def known_label(head: str) -> str:
     """The label of a command that means the same in every project."""
     return _COMMANDS.get(head) or ("Install the dependencies" if _PACKAGES.fullmatch(head) else "")
+
+
+def hinted_label(head: str) -> str:
+    """What a command's name suggests that it does."""
+    return next((label for pattern, label in _HINTED if re.search(pattern, head)), "")
 
 
 def check_label(head: str) -> str:

@@ -186,7 +186,8 @@ def _joins(other: Habit, lead: Habit) -> bool:
     returned = other.company.get(lead.head, 0)
     if other.role == lead.role == Role.LOOKUP and returned >= REQUIRED and other.occasions > 2:
         return True
-    if share * lead.size / other.size >= USUAL:
+    aside = other.role == Role.CHECK != lead.role and not lead.is_one_task
+    if share * lead.size / other.size >= (REQUIRED if aside else USUAL):
         return share >= (USUAL if other.role == lead.role else 0.5)
     # A command that goes with everything belongs here only as a preparation.
     prepares = lead.role == Role.ACT and lead.offset(other.head) < 0
@@ -202,7 +203,7 @@ def _aids(aid: Habit, lead: Habit) -> bool:
         return (lead.head.startswith("git ") and in_place) or lead.occasions == 1 < len(
             lead.company
         )
-    return lead.offset(aid.head) < 0
+    return lead.offset(aid.head) < 0 or (lead.is_one_task and lead.uses[0].short)
 
 
 def _takes_in(lead: Habit, habit: Habit) -> bool:

@@ -9,7 +9,7 @@ from wellworn.learn.calls import tool_label
 from wellworn.learn.details import Seen
 from wellworn.learn.phrases import alike, common_part, topic, typical
 from wellworn.learn.routines.forms import Form, agreed_form
-from wellworn.learn.routines.glossary import JOBS, check_label, job_of, known_label
+from wellworn.learn.routines.glossary import JOBS, check_label, hinted_label, job_of, known_label
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use
@@ -119,7 +119,7 @@ class Habit:
         if fetched := re.search(r" GET \S*?([a-z]+)$", self.head):
             return f"Fetch the {fetched[1]}"
         job = job_of(self.head) if self.role == Role.CHECK else None
-        return job.label if job else ""
+        return job.label if job else hinted_label(self.head)
 
     @cached_property
     def _recurring(self) -> set[str]:

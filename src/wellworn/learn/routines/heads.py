@@ -35,6 +35,8 @@ _NO_JOB = wordset("""
     bash break case cd clear continue done esac exit kill local node perl php popd pushd python
     return ruby set sh sleep trap unset wait xargs zsh
 """)
+_SECOND_VERBS = wordset("accept create delete list pause restart resume review show status undo")
+_PREPARING = wordset("chmod cp export ln mkdir mv source") | {"conda activate", "nvm use"}
 _FETCHERS = wordset("curl http https wget xh")
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
 _CHECK_JOB = re.compile(
@@ -97,7 +99,9 @@ def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
     """The subcommand of a program that we do not know, or the program run inside a container."""
     if _IN_A_CONTAINER.fullmatch(called):
         return [word for word in rest if _SUBCOMMAND.fullmatch(word)][:3]
-    if " " in called or not rest or not _SUBCOMMAND.fullmatch(rest[0]):
+    if " " in called:
+        return [word for word in rest[:1] if word in _SECOND_VERBS]
+    if not rest or not _SUBCOMMAND.fullmatch(rest[0]):
         return []
     takes_a_task = rest[0] in ("run", "exec") and rest[1:] and _SUBCOMMAND.fullmatch(rest[1])
     return list(rest[: 2 if takes_a_task else 1])
@@ -105,7 +109,7 @@ def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
 
 def _aid_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:
     target = next((word for word in rest if not word.startswith("-")), "")
-    if guarded or not target or called not in ("export", "source", "cp", "mkdir", "chmod", "ln"):
+    if guarded or not target or called not in _PREPARING:
         return None
     return f"{called} {target.partition('=')[0]}", Role.AID
 

@@ -1,6 +1,7 @@
 """An episode as its moves: the commands that did something, without the looking around."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
@@ -66,6 +67,7 @@ class _Reader:
         self.run = Run(["" if private else wish(episode.goal)])
         self.is_long = len(episode.steps) > SHORT_RUN
         self.written: set[str] = set()
+        self.handled = _handled(episode) if not self.is_long else set()
         self.made: set[str] = set()
         self.correction = ""
 
@@ -131,6 +133,8 @@ class _Reader:
             return None
         if (known := head_of(command, guarded=self.private)) is None:
             return None
+        if known[0].startswith(f"{called} ") and known[0].split()[-1] in self.handled:
+            known = known[0].rpartition(" ")[0], known[1]
         return *known, form_of(command, known[0], self.folder, guarded=self.private)
 
     def _is_experiment(self, command: Command, called: str) -> bool:
@@ -164,6 +168,18 @@ class _Reader:
                     self.correction if head.split()[0] in self.correction else "",
                 )
             )
+
+
+def _handled(episode: Episode) -> set[str]:
+    """Words of the request that several programs are given: things, then, and not subcommands."""
+    given = {
+        (word, command.program)
+        for step in episode.steps
+        for command in split(step.command or "")
+        for word in command.words[1:]
+    }
+    programs = Counter(word for word, _ in given)
+    return {word for word in episode.goal.split()[1:20] if programs[word] > 1}
 
 
 def _new_folders(mkdir: Command) -> Iterator[str]:

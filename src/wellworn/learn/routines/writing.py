@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wellworn.learn.details import Seen, pattern_id, support_of
-from wellworn.learn.phrases import capitalised, joined, listed, lowered, typical
+from wellworn.learn.phrases import alike, capitalised, joined, listed, lowered, typical
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
 from wellworn.learn.routines.grouping import PREFIX, REQUIRED, USUAL, Member
@@ -86,7 +86,7 @@ def _goal(lead: Habit, members: Sequence[Member]) -> str:
     opening = lead.occasions == 1 and any(use.opening for use in lead.uses)
     common = lead.is_common_knowledge or lead.role == Role.CHECK
     if lead.request and (opening or (len(lead.request.split()) > 1 and not common)):
-        return capitalised(lead.request)
+        return capitalised(_with_parameters(lead))
     jobs = list(dict.fromkeys(job.verb for habit in main if (job := job_of(habit.head))))
     if lead.role == Role.CHECK and len(jobs) > 1:
         return capitalised(f"{listed(jobs)} the code")
@@ -95,6 +95,13 @@ def _goal(lead: Habit, members: Sequence[Member]) -> str:
     if labels and len(together := joined(labels)) <= MAX_GOAL:
         return together
     return lead.label or capitalised(lead.request) or f"Run `{lead.head}`"
+
+
+def _with_parameters(lead: Habit) -> str:
+    """The request, with a slot for a word that the command took in only a few of its runs."""
+    given = Counter(word for use in lead.uses for word in set(use.forms[0]))
+    words = lead.request.split()
+    return " ".join("<value>" if 0 < 2 * given[word] <= len(lead.uses) else word for word in words)
 
 
 def _situation(lead: Habit, own: Sequence[Habit]) -> str:
@@ -115,7 +122,7 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
     named = [pair for pair in asked if any(habit.answers(pair[1]) for habit in own)]
     asked = sorted(named or asked, key=lambda p: -min(p[0], HINT_WEIGHT) / (1 + ("<" in p[1])))
     telling = (said for share, said in asked if share > EXPLAINED and _EXAMPLE.fullmatch(said))
-    examples = [said for said in dict.fromkeys(telling) if said != lead.request][:2]
+    examples = [said for said in dict.fromkeys(telling) if not alike(said, lead.request)][:2]
     if examples:
         parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
     return " ".join(parts)
@@ -131,17 +138,24 @@ def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
         if edit_due and habit.head != REPRODUCE and (edit := _edit(runs)):
             edit_due = False
             yield ProcedureStep(0, edit)
-        form, tool = habit.form(runs), runs[0].detail.tool
-        label = habit.label
-        if label == JOBS[-1].label and form[-1].endswith(">") | ("<path>" in form):
-            label = "Run the tests that cover the change"
-        action = f"{label}: {_code(form)}" if label else f"Run {_code(form)}"
-        yield ProcedureStep(0, action, tool, optional=member.optional)
+        form, use = habit.form(runs), runs[0].detail
+        tool = use.tool
+        # Seen once, in a short run, each call of a command was a step of its own.
+        apart = lead.occasions == 1 and use.short and habit.role == Role.ACT
+        for each in use.forms if apart else [form]:
+            yield ProcedureStep(0, _action(habit, each), tool, optional=member.optional)
         if member.absorbed:
             for label, variant in variants(habit, form):
                 yield ProcedureStep(
                     0, f"Or {lowered(label)}: {_code(variant)}", tool, optional=True
                 )
+
+
+def _action(habit: Habit, form: Form) -> str:
+    label = habit.label
+    if label == JOBS[-1].label and (form[-1].endswith(">") or "<path>" in form):
+        label = "Run the tests that cover the change"
+    return f"{label}: {_code(form)}" if label else f"Run {_code(form)}"
 
 
 def _edit(runs: Sequence[Seen[Use]]) -> str:
