@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from wellworn.errors import EmbeddingError, InputError, StoreError
@@ -18,8 +20,7 @@ from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding import Encode
 
 if TYPE_CHECKING:
-    from wellworn.store.search.catalog import ShelvedCatalog
-    from wellworn.store.search.engine import Engine
+    from wellworn.store.search.catalog import Finder, ShelvedCatalog
     from wellworn.text.embedding.embedder import Embedder
 
 WORDS_ALONE = "none"
@@ -50,7 +51,6 @@ class Index:
             raise InputError('embedder must be a name, a folder, a function, "default" or "none"')
         self._store, self._choice, self._notify, self._download = store, embedder, notify, download
         self._embedder: Embedder | None = None
-        self._engine: Engine | None = None
         self._next_try = math.inf if embedder == WORDS_ALONE else -math.inf
         self._said: set[str] = set()
         self._loading = threading.Lock()
@@ -105,44 +105,51 @@ class Index:
             documents.drop_other_spaces(tx, project, embedder.space)
         return embedder
 
-    def ready(self, scope: Scope, kinds: Iterable[ItemKind]) -> Embedder | None:
-        """The model, if there is something to search and all of it has that model's vectors."""
-        known = self._embedder
-        with self._store.read() as tx:
-            visible = shelves.visible(tx, scope, known.space if known else "")
-        if not (searched := [shelf for kind in kinds for shelf in visible.get(kind, ())]):
-            return None
-        if known is None:
-            return self.embedder() and self.ready(scope, kinds)
-        behind = [shelf for shelf in searched if shelf.embedded < shelf.clock]
-        patience = PATIENCE_SECONDS if self._download else HURRIED_SECONDS
-        return known if self._fill(known, behind, time.monotonic() + patience) else None
+    @contextmanager
+    def opened(
+        self, scope: Scope, kinds: Collection[ItemKind], text: str
+    ) -> Iterator[tuple[Transaction, dict[ItemKind, ShelvedCatalog], Embedder | None]]:
+        """A read of what the scope can search, by kind, and the model if it can serve `text`."""
+        embedder, prepared = self._embedder, self._choice == WORDS_ALONE
+        while True:
+            if embedder and not embedder.reads(text):
+                embedder, prepared = None, True
+            with self._store.read() as tx:
+                visible = shelves.visible(tx, scope, embedder.space if embedder else "")
+                wanted = {kind: visible[kind] for kind in kinds if kind in visible}
+                behind = [s for own in wanted.values() for s in own if s.embedded < s.clock]
+                if prepared or not behind:
+                    yield tx, self._catalogs(tx, wanted, embedder), embedder if wanted else None
+                    return
+            # Outside the read, since both take long and one of them writes.
+            if embedder is None:
+                embedder = self.embedder()
+                prepared = embedder is None
+            else:
+                patience = PATIENCE_SECONDS if self._download else HURRIED_SECONDS
+                filled = self._fill(embedder, behind, time.monotonic() + patience)
+                embedder, prepared = embedder if filled else None, True
 
-    def catalogs(
-        self, tx: Transaction, scope: Scope, kinds: Iterable[ItemKind], embedder: Embedder | None
+    def _catalogs(
+        self, tx: Transaction, wanted: dict[ItemKind, list[Shelf]], embedder: Embedder | None
     ) -> dict[ItemKind, ShelvedCatalog]:
-        """What the scope can search, of the kinds that it has any of."""
-        space, dimensions = (embedder.space, embedder.dimensions) if embedder else ("", 0)
-        visible = shelves.visible(tx, scope, space)
-        if not (wanted := [kind for kind in kinds if kind in visible]):
+        if not wanted:
             return {}
-        from wellworn.store.search.catalog import ShelvedCatalog
-        from wellworn.store.search.engine import engine_for
+        from wellworn.store.search.catalog import Finder, ShelvedCatalog
 
-        # What an open write has added may yet be rolled back, so no lasting engine may see it.
-        engine = engine_for(tx.engine) if self._store.writing else self._engine_of(tx)
+        # What an open write has added may yet be rolled back, so nothing may be kept of it.
+        finder = Finder(tx.engine) if self._store.writing else self._finder
+        space, dimensions = (embedder.space, embedder.dimensions) if embedder else ("", 0)
         return {
-            kind: ShelvedCatalog(
-                tx, kind, {s: engine.open(tx, s, space, dimensions) for s in visible[kind]}, space
-            )
-            for kind in wanted
+            kind: ShelvedCatalog(finder, tx, kind, own, space, dimensions)
+            for kind, own in wanted.items()
         }
 
-    def _engine_of(self, tx: Transaction) -> Engine:
-        from wellworn.store.search.engine import engine_for
+    @cached_property
+    def _finder(self) -> Finder:
+        from wellworn.store.search.catalog import Finder
 
-        self._engine = self._engine or engine_for(tx.engine)
-        return self._engine
+        return Finder(self._store.dialect.engine)
 
     def _fill(self, embedder: Embedder, behind: list[Shelf], deadline: float) -> bool:
         """Whether every shelf was embedded to its end in time."""
@@ -173,7 +180,7 @@ class Index:
             with self._store.write(shelf.project) as tx:
                 documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
                 views = {number: packed for number, (packed, _) in vectors.items()}
-                self._engine_of(tx).add_vectors(
+                self._finder.engine.add_vectors(
                     tx, shelf, embedder.space, embedder.dimensions, views
                 )
         return True

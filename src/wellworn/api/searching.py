@@ -1,6 +1,6 @@
 """One request's searches of the index. Loaded only when there is something to search for."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
@@ -27,16 +27,18 @@ from wellworn.store.search import uses
 class Search:
     tx: Transaction
     session: Session
-    catalogs: dict[ItemKind, Catalog]
+    catalogs: Mapping[ItemKind, Catalog]
     query: Query
     tasks: list[Query]
     """Its parts, if it asks for several things in turn."""
 
-    def verdicts(self, kind: ItemKind, limit: int = CANDIDATES) -> list[Verdict]:
+    def verdicts(
+        self, kind: ItemKind, limit: int = CANDIDATES, *, every: bool = False
+    ) -> list[Verdict]:
         """Best first."""
         if kind not in self.catalogs:
             return []
-        return judge(search(self.catalogs[kind], self.query, limit), self.query)
+        return judge(search(self.catalogs[kind], self.query, limit), self.query, every=every)
 
     def procedures(self, options: Options, misfits: int) -> list[choice.Choice]:
         """Those that fit, and the best `misfits` whether they fit or not."""
@@ -47,7 +49,8 @@ class Search:
         matches = search(catalog, self.query, options.limit, {use.procedure_id for use in past})
         known = experience.gather(matches, prompts, past, self.query)
         verdicts = joined(
-            judge(matches, self.query), [judge(search(catalog, task), task) for task in self.tasks]
+            judge(matches, self.query, every=bool(misfits or known) or "episode" in self.catalogs),
+            [judge(search(catalog, task), task) for task in self.tasks],
         )
         wanted = [
             verdict.match.id
@@ -86,11 +89,7 @@ class Search:
 @contextmanager
 def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
     index = session.index
-    embedder = index.ready(session.scope, kinds)
-    if embedder and not embedder.reads(text):
-        embedder = None
-    with session.read() as tx:
-        catalogs: dict[ItemKind, Catalog] = {**index.catalogs(tx, session.scope, kinds, embedder)}
+    with index.opened(session.scope, kinds, text) as (tx, catalogs, embedder):
         # Prompts are remembered as they were typed, and are no guide to spelling.
         spellers = [catalog for kind, catalog in catalogs.items() if kind != "prompt"]
         text = corrected(text, spellers, embedder.knows if embedder else lambda _: False)

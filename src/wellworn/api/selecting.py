@@ -60,7 +60,7 @@ def _records(
 ) -> list[Record]:
     verdicts = [
         verdict
-        for place, verdict in enumerate(search.verdicts(kind))
+        for place, verdict in enumerate(search.verdicts(kind, every=options.explain))
         if verdict.fit == "clear" or (options.explain and place < _EXPLAINED)
     ]
     if not verdicts:
@@ -70,7 +70,8 @@ def _records(
     sources = {source for lesson in lessons for source in lesson.source_episodes}
     given: list[Record] = []
     for verdict in verdicts:
-        item = items[verdict.match.id]
+        if (item := items.get(verdict.match.id)) is None:  # added since this read began
+            continue
         if not (objection := records.objection(item, verdict, given, sources, options)):
             given.append(item)
         if options.explain:

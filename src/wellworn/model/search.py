@@ -1,11 +1,16 @@
 """What the search index holds of an item."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
 from wellworn.model.instant import Instant
 from wellworn.model.procedure import Procedure
+
+if TYPE_CHECKING:
+    from wellworn.text.embedding.vectors import Vectors
 
 ItemKind = Literal["procedure", "fix", "fact", "episode", "prompt"]
 """A prompt is indexed once an offer that answered it has been opened or rated."""
@@ -22,17 +27,21 @@ class Document:
     """Other ways in which it has been asked for."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Entry:
-    """A document as a search finds it."""
+    """A document as a search finds it, ready to be scored by its `text.words.features`."""
 
     id: UUID
-    terms: str
-    """The `text.words.features` of its title, its body and each cue: a line each."""
-    vectors: bytes | None
-    """Of its title, its whole text and each cue, packed; None in a search by words alone."""
-    details: bytes | None
-    """The vectors of a procedure's single lines. They are scored, but not searched."""
+    counts: dict[str, int]
+    """Of the features in all its parts."""
+    names: list[frozenset[str]]
+    """The features of its title, and of each cue."""
+    length: int
+    """How many features its title and body have."""
+    substance: int
+    """How many its body and cues have."""
+    vectors: Vectors | None
+    """Of its title, its whole text, each cue and each line; None in a search by words alone."""
 
 
 @dataclass(frozen=True, slots=True)

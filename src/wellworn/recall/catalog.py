@@ -1,6 +1,6 @@
 """What recall needs of an index."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 from uuid import UUID
 
@@ -21,6 +21,10 @@ class Catalog(Protocol):
         """Those of the words that some document holds, spelled just so."""
 
     def candidates(
-        self, weights: Mapping[str, float], vector: Vectors | None, limit: int, also: Iterable[UUID]
+        self,
+        weights: Mapping[str, float],
+        vector: Vectors | None,
+        limit: int,
+        also: Collection[UUID],
     ) -> list[Entry]:
-        """About the best `limit` by words, as many by vector, and those named in `also`."""
+        """About the best `limit` by any vector, some by words, and those named in `also`."""

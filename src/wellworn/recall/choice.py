@@ -169,6 +169,6 @@ def _crowding(decision: Decision, taken: Counter[Decision], options: Options) ->
 def _is_duplicate(one: Choice, other: Choice) -> bool:
     if one.procedure.kind != other.procedure.kind:
         return False
-    steps = (each.procedure.instructions.casefold() for each in (one, other))
-    texts = (" ".join(each.verdict.match.entry.terms.split("\n")[:2]) for each in (one, other))
+    steps = (each.procedure.instructions.casefold().split() for each in (one, other))
+    texts = (each.verdict.match.entry.counts for each in (one, other))
     return overlap(*steps) >= _SAME_STEPS and overlap(*texts) >= _SAME_TEXT

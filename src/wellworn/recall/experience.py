@@ -8,7 +8,6 @@ from uuid import UUID
 from wellworn.model.search import Use
 from wellworn.recall.gate import overlap
 from wellworn.recall.signals import Match, Query
-from wellworn.text.words import features
 
 NEAREST_PROMPTS = 10
 _SAME_MEANING, _SAME_WORDS = 0.85, 0.7  # a cosine, and an overlap, that make two prompts one
@@ -53,11 +52,11 @@ def gather(
     """By procedure. `prompts` are the remembered ones nearest to the query, and `uses` theirs."""
     if not uses:
         return {}
-    asked = " ".join(features(query.text))
     same = {
         prompt.id
         for prompt in prompts
-        if prompt.whole >= _SAME_MEANING or overlap(prompt.entry.terms, asked) >= _SAME_WORDS
+        if prompt.whole >= _SAME_MEANING
+        or overlap(prompt.entry.counts, query.features) >= _SAME_WORDS
     }
     by_id = {match.id: match for match in (*matches, *prompts)}
     found: dict[UUID, Experience] = defaultdict(Experience)
@@ -75,7 +74,7 @@ def gather(
 
 def _lift(procedure: Match, prompt: Match) -> float:
     """Only the likeness of two prompts that the procedure's own text does not explain is news."""
-    if procedure.direction is None or prompt.direction is None:
+    if (cosine := procedure.cosine(prompt)) is None:
         return min(_GAIN * prompt.score, _MOST_LIFT)
-    explained = float(procedure.direction.dot(prompt.direction)) * procedure.whole
+    explained = cosine * procedure.whole
     return min(_GAIN * (prompt.whole - explained - _UNRELATED), _MOST_LIFT)

@@ -12,7 +12,7 @@ _MOST_WORDS = 5
 def grounds(verdict: Verdict, query: Query) -> str:
     """What speaks for a match."""
     match = verdict.match
-    held = set(match.entry.terms.split())
+    held = match.entry.counts
     shared = list({stem(w): w for w in words(query.text) if stem(w) in held}.values())
     reasons = []
     if query.vector is not None:

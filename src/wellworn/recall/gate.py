@@ -5,13 +5,13 @@ judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits
 """
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from wellworn.recall.signals import WORDS_WEIGHT, Match, Query
 from wellworn.recall.smalltalk import is_small_talk
-from wellworn.text.words import features, terms
+from wellworn.text.words import PREFIX_MARK
 
 Fit = Literal["clear", "possible", "none"]
 
@@ -46,8 +46,7 @@ BY_MEANING = Bars(clear=0.26, certain=0.4, possible=0.38, reach=0.125)
 BY_WORDS = Bars(clear=0.75, certain=1.3, possible=0.6, reach=0.05)
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     match: Match
     rivals: float
     confidence: float
@@ -58,22 +57,25 @@ class Verdict:
     """Why it is not a clear fit."""
 
 
-def judge(matches: list[Match], query: Query) -> list[Verdict]:
-    """`matches` come best first."""
+def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Verdict]:
+    """`matches` come best first. Those too far behind to fit are judged only if `every`."""
     if not matches:
         return []
     bars, measure = (BY_WORDS, _by_words) if query.vector is None else (BY_MEANING, _by_meaning)
     rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
-    asked, length = set(features(query.text)), len(set(terms(query.text)))
-    vague = is_small_talk(query.text)
+    asked = frozenset(query.features)
+    length = sum(not feature.endswith(PREFIX_MARK) for feature in asked)
     verdicts = []
     for match in matches:
-        confidence, promise = measure(match, rivals, length)
         behind = matches[0].score - match.score
-        if named := _is_named(match, asked):
+        named = bool(asked) and asked in match.entry.names
+        if not (every or named or behind <= bars.reach):
+            continue
+        confidence, promise = measure(match, rivals, length)
+        if named:
             confidence, behind = max(confidence, bars.certain), 0.0
         fit, why = _fit(confidence, promise, behind, bars)
-        if vague and not named:
+        if fit != "none" and not named and is_small_talk(query.text):
             fit, why = "none", NO_TASK
         certain = fit == "clear" and confidence >= bars.certain
         verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, why))
@@ -94,7 +96,7 @@ def _by_meaning(match: Match, rivals: float, length: int) -> tuple[float, float]
     evidence = match.whole - _ECHO * (match.title - match.whole)
     evidence = max(evidence, match.cues - _CUE_DISCOUNT)
     evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
-    thinness = min(max((_SOLID - match.substance) / (_SOLID - _THIN), 0.0), 1.0)
+    thinness = min(max((_SOLID - match.entry.substance) / (_SOLID - _THIN), 0.0), 1.0)
     promise = (match.title + match.whole + 2 * match.line) / 4 + WORDS_WEIGHT * match.words
     promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _THIN_COST * rivals
     return (evidence - rivals) / (1 - _CROWDING * min(rivals, 1.0)), promise
@@ -104,12 +106,6 @@ def _by_words(match: Match, rivals: float, length: int) -> tuple[float, float]:
     # Roots, because BM25 grows with the request while each further word proves less.
     confidence = math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
     return confidence, confidence
-
-
-def _is_named(match: Match, asked: set[str]) -> bool:
-    """Whether the request has just the words of its title, or of one of its cues."""
-    title, _, *cues = match.entry.terms.split("\n")
-    return bool(asked) and any(asked == set(line.split()) for line in (title, *cues))
 
 
 def _fit(confidence: float, promise: float, behind: float, bars: Bars) -> tuple[Fit, str]:
@@ -132,12 +128,12 @@ def _rivals(matches: list[Match], background: float) -> float:
 
 
 def _says_the_same(one: Match, other: Match) -> bool:
-    if one.direction is not None and other.direction is not None:
-        return float(one.direction.dot(other.direction)) > _ALIKE_MEANING
-    return overlap(one.entry.terms, other.entry.terms) > _ALIKE_WORDS
+    if (cosine := one.cosine(other)) is not None:
+        return cosine > _ALIKE_MEANING
+    return overlap(one.entry.counts, other.entry.counts) > _ALIKE_WORDS
 
 
-def overlap(one: str, other: str) -> float:
-    """The Jaccard index of the words of two texts."""
-    ones, others = set(one.split()), set(other.split())
+def overlap(one: Iterable[str], other: Iterable[str]) -> float:
+    """The Jaccard index."""
+    ones, others = set(one), set(other)
     return len(ones & others) / len(ones | others) if ones or others else 1.0

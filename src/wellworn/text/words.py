@@ -7,6 +7,7 @@ from functools import lru_cache
 
 MAX_WORD = 40
 """Anything longer is a hash or a blob, which nobody types."""
+PREFIX_MARK = "*"
 
 _STOP_WORDS = """
     a about also am an and any are as at be been being but by can could d did do does doing for
@@ -68,7 +69,7 @@ def terms(text: str) -> list[str]:
 def features(text: str) -> list[str]:
     """What is indexed: each term, and its first letters, which `local` shares with `localize`."""
     found = terms(text)
-    return found + [term[:_PREFIX] + "*" for term in found]
+    return found + [term[:_PREFIX] + PREFIX_MARK for term in found]
 
 
 def spellings(text: str) -> set[str]:

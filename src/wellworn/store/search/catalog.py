@@ -1,44 +1,63 @@
 """Several shelves searched as one, whatever the engine."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from uuid import UUID
 
 from wellworn.model.search import Entry, ItemKind
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import documents
-from wellworn.store.search.engine import ShelfSearch
+from wellworn.store.search.engine import engine_for
+from wellworn.store.search.entries import Entries
 from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding.vectors import Vectors
+
+
+class Finder:
+    """What searches of one store keep between them."""
+
+    def __init__(self, engine: str) -> None:
+        self.engine = engine_for(engine)
+        self.entries = Entries()
 
 
 class ShelvedCatalog:
     """Satisfies `recall.catalog.Catalog` for the length of one transaction."""
 
     def __init__(
-        self, tx: Transaction, kind: ItemKind, searches: Mapping[Shelf, ShelfSearch], space: str
+        self,
+        finder: Finder,
+        tx: Transaction,
+        kind: ItemKind,
+        shelves: Sequence[Shelf],
+        space: str,
+        dimensions: int,
     ) -> None:
-        self._tx, self._kind, self._searches, self._space = tx, kind, searches, space
-        self.size = sum(shelf.size for shelf in searches)
-        self.mean_length = sum(shelf.length for shelf in searches) / self.size
+        self._entries, self._tx, self._kind = finder.entries, tx, kind
+        self._space, self._dimensions = space, dimensions
+        self._searches = [(s, finder.engine.open(tx, s, space, dimensions)) for s in shelves]
+        self.size = sum(shelf.size for shelf in shelves)
+        self.mean_length = sum(shelf.length for shelf in shelves) / self.size
 
     def frequencies(self, terms: Sequence[str]) -> list[int]:
-        counts = [search.frequencies(terms) for search in self._searches.values()]
-        return [sum(column) for column in zip(*counts, strict=True)]
+        counts = [search.frequencies(terms) for _, search in self._searches]
+        return [*map(sum, zip(*counts, strict=True))]
 
     def spelled(self, words: Sequence[str]) -> set[str]:
-        return {word for search in self._searches.values() for word in search.spelled(words)}
+        return {word for _, search in self._searches for word in search.spelled(words)}
 
     def candidates(
-        self, weights: Mapping[str, float], vector: Vectors | None, limit: int, also: Iterable[UUID]
+        self,
+        weights: Mapping[str, float],
+        vector: Vectors | None,
+        limit: int,
+        also: Collection[UUID],
     ) -> list[Entry]:
-        found: dict[UUID, Entry] = {}
-        wanted = list(also)
-        for shelf, search in self._searches.items():
-            numbers = {
-                *search.by_words(weights, limit),
-                *(() if vector is None else search.by_vector(vector, limit)),
-                *documents.numbers_of(self._tx, shelf, self._kind, wanted),
-            }
-            for entry in documents.entries(self._tx, shelf, self._space, list(numbers)):
-                found[entry.id] = entry
-        return list(found.values())
+        found: list[Entry] = []
+        for shelf, search in self._searches:
+            numbers = set(search.by_words(weights, limit if vector is None else limit // 2))
+            if vector is not None:
+                numbers.update(search.by_vector(vector, limit))
+            if also:
+                numbers.update(documents.numbers_of(self._tx, shelf, self._kind, also))
+            found += self._entries.read(self._tx, shelf, self._space, self._dimensions, numbers)
+        return found

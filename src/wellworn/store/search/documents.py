@@ -1,12 +1,12 @@
 """Documents and their vectors."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.model.scope import Scope
-from wellworn.model.search import Document, Entry, ItemKind
+from wellworn.model.search import Document, ItemKind
 from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.search import shelves
 from wellworn.store.search.shelves import Shelf
@@ -21,10 +21,12 @@ _ONE = "project = ? AND shelf = ? AND number = ?"
 
 
 class Texts(NamedTuple):
-    """What is embedded of a document; see `Entry`."""
+    """What is embedded of a document."""
 
     views: list[str]
+    """Its title, its whole text and each cue."""
     details: list[str]
+    """A procedure's single lines. They count in its score, but it is not found by them."""
 
 
 def put(tx: Transaction, scope: Scope, document: Document) -> None:
@@ -103,7 +105,7 @@ def drop_other_spaces(tx: Transaction, project: str, space: str) -> None:
         tx.run(f"DELETE FROM {table} WHERE project = ? AND space <> ?", [project, space])
 
 
-def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Sequence[UUID]) -> list[int]:
+def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Iterable[UUID]) -> list[int]:
     return [
         number
         for batch in batches(map(str, ids))
@@ -113,20 +115,4 @@ def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Sequence[UUID
             [shelf.project, kind, *batch],
         )
         if name == shelf.name
-    ]
-
-
-def entries(tx: Transaction, shelf: Shelf, space: str, numbers: Sequence[int]) -> list[Entry]:
-    """Oldest first. With a space, only the documents that have vectors in it."""
-    return [
-        Entry(UUID(item_id), terms, data, details)
-        for batch in batches(sorted(numbers))
-        for item_id, terms, data, details in tx.rows(
-            "SELECT id, terms, data, details FROM documents AS d LEFT JOIN vectors AS v "
-            "ON v.project = d.project AND v.shelf = d.shelf AND v.number = d.number AND space = ? "
-            f"WHERE d.project = ? AND d.shelf = ? AND d.number IN ({marks(batch)}) "
-            "ORDER BY d.number",
-            [space, *shelf.key, *batch],
-        )
-        if data or not space
     ]

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from wellworn.store.search.postings import best
 from wellworn.text.embedding.vectors import Vectors, quantised, search_rows
 
-SHORTLIST = 1_000
-"""Up to this many rows are compared exactly; of more, the nearest this many by their bits."""
+SHORTLIST = 200
+"""The rows nearest by their bits, which are compared exactly; up to four times more of many."""
 _ROWS_PER_PLACE = 3  # a document with cues has several rows, and they tend to come up together
 
 
@@ -51,14 +51,16 @@ class Neighbours:
         return list(dict.fromkeys(self._numbers[ranked].tolist()))[:limit]
 
     def _shortlist(self, vector: Vectors) -> NDArray[np.intp]:
-        if self._size <= SHORTLIST:
+        length = max(SHORTLIST, min(self._size // 20, 4 * SHORTLIST))
+        if self._size <= 2 * length:
             return np.arange(self._size)
         distances = np.zeros(self._size, np.uint16)
         for column, word in zip(self._bits, self._signs(vector[None])[0], strict=True):
             distances += np.bitwise_count(column[: self._size] ^ word)
-        furthest = np.partition(distances, SHORTLIST)[SHORTLIST]
-        nearer, level = np.flatnonzero(distances < furthest), np.flatnonzero(distances == furthest)
-        return np.concatenate([nearer, level])[:SHORTLIST]
+        furthest = np.partition(distances, length)[length]
+        nearest = np.flatnonzero(distances <= furthest)
+        # Many copies of one text would make a tie of any size.
+        return nearest if len(nearest) < 2 * length else distances.argpartition(length)[:length]
 
     def _signs(self, rows: Vectors) -> NDArray[np.uint64]:
         signs = np.zeros((len(rows), len(self._bits) * 64), np.bool_)
