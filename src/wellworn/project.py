@@ -4,9 +4,10 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-_REMOTE = re.compile(r'^\s*\[remote\s+"([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$', re.M | re.I)
-_URL = re.compile(r"[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/+([^?#]+).*", re.I)
-_SCP = re.compile(r"(?:[^/]*@)?([^/\\:]{2,}):(?!//)/*(.+)")
+# Not compiled here: most hook events need none of them.
+_REMOTE = r'(?im)^\s*\[remote\s+"([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$'
+_URL = r"(?i)[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/+([^?#]+).*"
+_SCP = r"(?:[^/]*@)?([^/\\:]{2,}):(?!//)/*(.+)"
 
 
 class Project(NamedTuple):  # importing dataclasses would slow a hook
@@ -27,7 +28,7 @@ def find_project(folder: Path | str = ".") -> Project:
 
 def remote_name(url: str) -> str | None:
     """`host/owner/repo`, the same for SSH and HTTPS and free of credentials; None for a path."""
-    if not (match := _URL.fullmatch(url) or _SCP.fullmatch(url)):
+    if not (match := re.fullmatch(_URL, url) or re.fullmatch(_SCP, url)):
         return None
     return f"{match[1]}/{match[2].rstrip('/').removesuffix('.git')}".lower()
 
@@ -47,5 +48,5 @@ def _common_directory(root: Path) -> Path | None:
 
 
 def _remote_of(common: Path) -> str | None:
-    remotes = dict(reversed(_REMOTE.findall(_text(common / "config"))))
+    remotes = dict(reversed(re.findall(_REMOTE, _text(common / "config"))))
     return remote_name(remotes.get("origin", remotes[min(remotes)]).strip('"')) if remotes else None

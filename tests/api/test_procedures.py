@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import DATA
 from wellworn import ConflictError, InputError, NotFoundError, Procedure
+from wellworn.interfaces.cli.demo import SAMPLES
 
 
 def test_a_procedure_comes_back_as_it_was_added(memory):
@@ -118,3 +119,15 @@ def test_secrets_are_removed_from_what_is_written(memory):
     added = memory.procedures.add("Deploy", [f"export SHOP_TOKEN={secret}"])
     edited = memory.procedures.edit(added.id, warnings=[f"mysql --password {secret}"])
     assert secret not in repr(added) + repr(edited)
+
+
+def test_a_learned_procedure_made_global_does_not_stand_in_for_another_projects_own(memory):
+    memory.learn(SAMPLES)
+    learned = memory.procedures.list()[0]
+    shared = memory.procedures.make_global(learned.id)
+    memory.relearn()
+    assert [p.id for p in memory.procedures.list() if p.goal == learned.goal] == [shared.id]
+    blog = memory.scope(project="blog")
+    blog.learn(SAMPLES)
+    assert blog.procedures.get(learned.id).source_episodes
+    assert blog.procedures.get(shared.id).source_episodes == []

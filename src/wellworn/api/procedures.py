@@ -6,7 +6,7 @@ import builtins
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from wellworn.api import ratings, staleness
 from wellworn.api.personal import shareable
@@ -166,18 +166,26 @@ class Procedures:
         return self._mark(id, pinned=bool(pinned))
 
     def make_global(self, id: UUID | str) -> Procedure:
-        """Offer it in every project. What tells of this project's runs and history is dropped."""
+        """Offer it in every project, without what tells of this project's runs and history.
+
+        A learned procedure is retired here and gets a new id there, since any project may learn
+        one with the same id.
+        """
         scope = self._session.scope
         self._session.access.require("admin", "making a procedure global")
         with self._session.write(embed=True) as tx:
             procedure = self._find(tx, id)
             if procedure.is_global:
                 return self._judged(tx, procedure)
-            versions.delete(tx, scope.project, procedure.id)
-            if procedures.stored(tx, scope.project, procedure.id):
-                raise ConflictError("another project has made this procedure global already")
             shared = replace(procedure, is_global=True, cues=[], source_episodes=[])
-            shared.origin = "written" if procedure.origin == "written" else "edited"
+            if procedure.origin == "written":
+                versions.delete(tx, scope.project, procedure.id)
+            else:
+                shared = replace(shared, id=uuid4(), origin="written", source_patterns=[])
+                procedures.put(tx, scope.project, replace(procedure, status="retired"))
+                standings.put(tx, scope.project, shared.id, self._judged(tx, procedure).standing)
+            if procedures.stored(tx, scope.project, shared.id):
+                raise ConflictError("another project has made this procedure global already")
             return self._judged(tx, versions.create(tx, scope, shared, "made global"))
 
     def forget(self, id: UUID | str) -> None:

@@ -1,4 +1,7 @@
-"""Offers and their ratings, with the standings that follow from them."""
+"""Offers and their ratings, with the standings that follow from them.
+
+The search index is imported late: a hook that only records the offer of a fix does not need it.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -12,7 +15,6 @@ from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store import forgotten, injections, standings
 from wellworn.store.dialect import Row, Transaction, batches, marks
 from wellworn.store.lookup import find_id
-from wellworn.store.search import uses
 
 _COLUMNS = [column.name for column in fields(OfferRecord)]
 _FLAGS = ("opened", "stated", "inferred")
@@ -53,6 +55,8 @@ def _insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
 
 def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     """Take in an exported offer. Its vote is in the standing that was exported with it."""
+    from wellworn.store.search import uses
+
     if forgotten.holds(tx, scope.project, offer.item_id) or not _insert(tx, scope, offer):
         return False
     rewritten = offer.version < standings.judged_from_version(tx, scope.project, offer.item_id)
@@ -101,6 +105,8 @@ def outcomes_by_version(tx: Transaction, project: str, item_id: UUID) -> Counter
 
 def revise(tx: Transaction, scope: Scope, old: OfferRecord, new: OfferRecord) -> None:
     """Replace an offer's record, and move its one vote accordingly."""
+    from wellworn.store.search import uses
+
     tx.run(
         f"UPDATE offers SET {', '.join(f'{column} = ?' for column in _COLUMNS)} "
         "WHERE project = ? AND id = ?",
@@ -149,6 +155,8 @@ def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
 
 def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> None:
     """Give a rewritten lesson a new chance. Its counters stay."""
+    from wellworn.store.search import uses
+
     standings.assign(tx, project, item_id, judged_from_version=version)
     rated = _select(
         tx, "project = ? AND item_id = ? AND rated_at IS NOT NULL", [project, str(item_id)]
@@ -159,6 +167,8 @@ def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> 
 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
     """Erase a lesson's offers and standing; a global one's in every project."""
+    from wellworn.store.search import uses
+
     uses.erase_of_item(tx, project, item_id)
     injections.erase_of_item(tx, project, item_id)
     for table in ("offers", "standings"):
@@ -172,6 +182,8 @@ def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
 
 def erase(tx: Transaction, project: str, erased: Sequence[OfferRecord]) -> None:
     """Erase offers with their prompts and reasons. The counts, which quote nothing, stay."""
+    from wellworn.store.search import uses
+
     uses.erase_of_offers(tx, project, [offer.id for offer in erased])
     for batch in batches(str(offer.id) for offer in erased):
         tx.run(
