@@ -1,0 +1,58 @@
+"""A procedure that an agent asks for by itself: by an offer's id, its own id or its name."""
+
+from contextlib import suppress
+
+from wellworn.api import ratings
+from wellworn.api.procedures import Procedures
+from wellworn.api.session import Session
+from wellworn.errors import NotFoundError
+from wellworn.model.advice import Advice, Offer
+from wellworn.model.offer import OfferRecord
+from wellworn.model.procedure import Procedure
+from wellworn.recall.composing import composed
+from wellworn.recall.wording import OPENER
+from wellworn.store import offers
+
+_WHOLE_TOKENS = 8_000  # more than fits in the most characters that a client passes on
+
+
+def find(session: Session, wanted: str) -> Procedure:
+    """For a caller who will change the procedure, and not follow it."""
+    return _found(session, wanted)[0]
+
+
+def take_up(session: Session, wanted: str) -> Offer:
+    """For a caller who will follow it. There is always an offer, so that is no new evidence."""
+    procedure, offer = _found(session, wanted)
+    if procedure.status == "retired":
+        raise NotFoundError(f"the procedure {procedure.goal!r} has been retired")
+    if offer is None:
+        offer = OfferRecord(
+            kind="procedure",
+            item_id=procedure.id,
+            version=procedure.version,
+            level="caution" if procedure.kind == "caution" else "offer",
+        )
+        with session.note() as tx:
+            offers.record(tx, session.scope, [offer])
+    else:
+        ratings.mark_opened(session, offer.id)
+    return Offer(offer.id, procedure, "it was asked for")
+
+
+def in_full(offer: Offer) -> str:
+    """The offer as advice, without the budget of a recall."""
+    failed = offer.procedure.kind == "caution"
+    chosen = Advice(cautions=[offer]) if failed else Advice(procedures=[offer])
+    return composed(chosen, _WHOLE_TOKENS, OPENER).text
+
+
+def _found(session: Session, wanted: str) -> tuple[Procedure, OfferRecord | None]:
+    procedures = Procedures(session)
+    with suppress(NotFoundError):
+        return procedures.get(wanted), None
+    with suppress(NotFoundError):
+        with session.read() as tx:
+            offer = offers.get(tx, session.scope, wanted)
+        return procedures.get(offer.item_id), offer
+    raise NotFoundError(f"no procedure, or offer of one, has the id or name {wanted[:80]!r}")

@@ -1,0 +1,146 @@
+"""The tools for what is remembered: procedures, fixes and facts."""
+
+from typing import Any, ClassVar
+
+from wellworn.api import opening
+from wellworn.api.memory import Memory, session_of
+from wellworn.api.recalling import recall
+from wellworn.errors import InputError
+from wellworn.interfaces.mcp.tool import Answer, Tool
+from wellworn.model.advice import Advice, Offer
+from wellworn.model.graph import Graph, graph_of
+from wellworn.model.ids import short
+from wellworn.model.procedure import Procedure
+from wellworn.recall.composing import composed
+
+OPENER = 'wellworn_open(id="{id}")'
+USE_RECALL = "Give the id from an `(offer …)` tag; wellworn_recall makes offers."
+
+
+class Recall(Tool):
+    """How a task or error was handled before. text: the task, or the output of a failed command."""
+
+    read_only: ClassVar[bool] = True
+
+    text: str
+    command: str = ""
+
+    def call(self, memory: Memory) -> Answer:
+        session = session_of(memory)
+        if self.command:
+            fixes = memory.fixes.find(self.text, command=self.command)
+            advice = composed(Advice(fixes=fixes), session.settings.budget, OPENER)
+        else:
+            advice = recall(session, self.text, opener=OPENER)
+        return {"text": advice.text or "Nothing remembered fits.", "offers": offers_of(advice)}
+
+
+class Open(Tool):
+    """Read a hint or procedure in full, by offer id or name."""
+
+    read_only: ClassVar[bool] = True
+    if_not_found: ClassVar[str] = USE_RECALL
+
+    id: str
+    graph: bool = False
+
+    def call(self, memory: Memory) -> Answer:
+        offer = opening.take_up(session_of(memory), self.id)
+        answer = {"text": opening.in_full(offer), **_named(offer)}
+        if self.graph:
+            answer["graph"] = graph_of(offer.procedure).to_document()
+        return answer
+
+
+class Save(Tool):
+    """Save steps that worked, for a goal or as the fix for an error. With id, refine that one."""
+
+    if_not_found: ClassVar[str] = "Leave id out to save a new procedure."
+
+    goal: str = ""
+    steps: list[str] | None = None
+    warnings: list[str] | None = None
+    name: str = ""
+    error: str = ""
+    id: str = ""
+    graph: dict[str, Any] | None = None
+
+    def call(self, memory: Memory) -> Answer:
+        if self.error:
+            return self._save_fix(memory)
+        if self.steps and self.graph:
+            raise InputError("give steps or a graph, not both: a graph's steps are read from it")
+        with session_of(memory).write(embed=True):
+            saved = self._refine(memory) if self.id else self._add(memory)
+        return {
+            "text": f"Saved as {short(saved.id)}, version {saved.version}.",
+            "procedure": short(saved.id),
+            "version": saved.version,
+        }
+
+    def _save_fix(self, memory: Memory) -> Answer:
+        if not self.steps or self.id or self.graph:
+            raise InputError("a fix takes error and steps, and neither id nor graph")
+        fix = memory.fixes.add(self.error, "\n".join([*self.steps, *(self.warnings or [])]))
+        return {"text": f"Saved the fix for {fix.error!r}.", "fix": short(fix.id)}
+
+    def _add(self, memory: Memory) -> Procedure:
+        if self.graph:
+            graph = Graph.from_document(self.graph)
+            saved = memory.graphs.add(graph, goal=self.goal, name=self.name)
+            warnings = [*saved.warnings, *(self.warnings or [])]
+            return memory.procedures.edit(saved.id, warnings=list(dict.fromkeys(warnings)))
+        if not (self.goal and self.steps):
+            raise InputError("give a goal and its steps, or the id of a procedure to refine")
+        return memory.procedures.add(self.goal, self.steps, self.warnings or [], name=self.name)
+
+    def _refine(self, memory: Memory) -> Procedure:
+        known = opening.find(session_of(memory), self.id)
+        if self.steps and known.graph:
+            raise InputError(
+                "its steps come from its graph: get that from wellworn_open with graph=true, "
+                "change it, and pass it as graph"
+            )
+        given = {"goal": self.goal, "name": self.name, "steps": self.steps}
+        changes: dict[str, Any] = {part: value for part, value in given.items() if value}
+        if self.warnings is not None:
+            changes["warnings"] = self.warnings
+        if not (changes or self.graph):
+            raise InputError("say what to replace: goal, name, steps, warnings or graph")
+        saved = memory.procedures.edit(known.id, note="refined", **changes)
+        return memory.graphs.set(known.id, Graph.from_document(self.graph)) if self.graph else saved
+
+
+class Rate(Tool):
+    """Say whether an offer helped."""
+
+    if_not_found: ClassVar[str] = USE_RECALL
+
+    offer: str
+    helped: bool
+    reason: str = ""
+
+    def call(self, memory: Memory) -> Answer:
+        memory.rate(self.offer, self.helped, reason=self.reason)
+        return {"text": "Rated."}
+
+
+class Fact(Tool):
+    """State a lasting fact. Replaces the key's value."""
+
+    key: str
+    value: str | bool | int | float
+
+    def call(self, memory: Memory) -> Answer:
+        fact = memory.learn_fact(self.key, self.value, source="an agent")
+        return {"text": f"Noted {fact.key}.", "key": fact.key}
+
+
+def offers_of(advice: Advice) -> list[dict[str, str]]:
+    kinds = {"procedure": advice.procedures, "caution": advice.cautions, "hint": advice.hints}
+    named = [{"kind": kind, **_named(offer)} for kind, made in kinds.items() for offer in made]
+    return named + [{"kind": "fix", "offer": short(offer.id)} for offer in advice.fixes]
+
+
+def _named(offer: Offer) -> dict[str, str]:
+    return {"offer": short(offer.id), "procedure": short(offer.procedure.id)}

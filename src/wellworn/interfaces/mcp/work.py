@@ -1,0 +1,151 @@
+"""The tools for the work in hand: a task's working memory, and a guided run."""
+
+from typing import Any, ClassVar
+
+from wellworn.api import guiding
+from wellworn.api.memory import Memory, session_of
+from wellworn.errors import InputError, NotFoundError
+from wellworn.interfaces.mcp.tool import Answer, Tool
+from wellworn.model.episode import Outcome
+from wellworn.model.ids import short
+from wellworn.model.working import WorkingMemory
+from wellworn.text.frame import frame, offer_tag
+from wellworn.text.plain import counted, one_line
+
+_LISTED_TASKS = 10
+_LIST_TASKS = "wellworn_task with no arguments lists the open tasks."
+
+
+class Task(Tool):
+    """Working memory that outlives the context. goal opens a task, id resumes one, neither lists
+    them. done: blockers or next actions now over."""
+
+    if_not_found: ClassVar[str] = _LIST_TASKS
+
+    id: str = ""
+    goal: str = ""
+    findings: list[str] | None = None
+    decisions: list[str] | None = None
+    blockers: list[str] | None = None
+    next: list[str] | None = None
+    done: list[str] | None = None
+
+    def call(self, memory: Memory) -> Answer:
+        has_notes = any([self.findings, self.decisions, self.blockers, self.next, self.done])
+        if not (self.id or self.goal):
+            if has_notes:
+                raise InputError(f"give the task's id, or a goal to open one. {_LIST_TASKS}")
+            return _open_tasks(memory)
+        tasks = memory.tasks
+        if has_notes:
+            with session_of(memory).write():
+                task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
+                with task.editing() as working:
+                    self._note(working)
+        else:
+            task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
+        text = f"Task {short(task.id)} is {task.status}.\n{frame(task.handoff())}"
+        return {"text": text, "task": short(task.id)}
+
+    def _note(self, working: WorkingMemory) -> None:
+        for notes, remember in (
+            (self.findings, working.remember_finding),
+            (self.decisions, working.remember_decision),
+            (self.blockers, working.remember_blocker),
+            (self.next, working.add_next_action),
+        ):
+            for note in notes or ():
+                remember(note)
+        endings = (
+            working.complete_next_action,
+            working.resolve_blocker,
+            working.resolve_open_question,
+        )
+        for item in self.done or ():
+            if not any(end(item) for end in endings):
+                pending = [b.summary for b in working.blockers if b.status == "open"]
+                raise InputError(
+                    f"nothing was noted, as {one_line(item, 80)!r} is not open; "
+                    f"done takes any of {[*pending, *working.next_actions]}"
+                )
+
+
+def _open_tasks(memory: Memory) -> Answer:
+    found = memory.tasks.list(limit=_LISTED_TASKS)
+    lines = "\n".join(f"{short(task.id)}: {one_line(task.goal, 200)}" for task in found)
+    return {"text": frame(lines) or "No task is open.", "tasks": [short(t.id) for t in found]}
+
+
+class Close(Tool):
+    """Close a task. Its findings and decisions become facts."""
+
+    if_not_found: ClassVar[str] = _LIST_TASKS
+
+    id: str
+    outcome: Outcome
+    result: str = ""
+
+    def call(self, memory: Memory) -> Answer:
+        # No steps come this way. They are in the transcript, which stays their only source.
+        left = memory.tasks.get(self.id).close(self.outcome, result=self.result)
+        text = f"Closed; {counted(len(left.facts), 'fact')} kept."
+        return {"text": text, "facts": len(left.facts)}
+
+
+class Guide(Tool):
+    """Follow a procedure step by step. Start with its id; after each step pass run and what you
+    see. state: readings by "object.property". did: what you did instead. seconds: since start."""
+
+    if_not_found: ClassVar[str] = "To start a run, pass as id an offer's id from wellworn_recall."
+
+    id: str = ""
+    goal: str = ""
+    run: str = ""
+    observation: str = ""
+    state: dict[str, Any] | None = None
+    ok: bool | None = None
+    did: str = ""
+    seconds: float | None = None
+    parameters: dict[str, Any] | None = None
+
+    def call(self, memory: Memory) -> Answer:
+        if not (self.id or self.run):
+            raise NotFoundError("give id to start a run, or run to go on with one")
+        if self.seconds is not None and not 0 <= self.seconds < float("inf"):
+            raise InputError(f"seconds must be 0 or more, not {self.seconds}")
+        session = session_of(memory)
+        report = guiding.Report(
+            observation=self.observation,
+            state=self.state or {},
+            ok=self.ok,
+            did=self.did,
+            seconds=self.seconds,
+        )
+        if self.run:
+            return _told(guiding.advance(session, self.run, report))
+        return _told(guiding.start(session, self.id, self.goal, self.parameters or {}, report))
+
+
+def _told(turn: guiding.Turn) -> Answer:
+    decision, run = turn.decision, short(turn.run)
+    step = {
+        "act": f"Next: {decision.action}",
+        "verify": f"Check, and answer with ok or state: {decision.action}",
+        "done": "Done.",
+        "lost": f"Lost. {decision.reason} Report more of what you see, or close the run as a task.",
+    }[decision.kind]
+    lines = [f"Run {run} {offer_tag(turn.offer)}", step]
+    if decision.kind == "act":
+        lines += _details(turn)
+    answer = {"text": frame("\n".join(lines)), "run": run, "kind": decision.kind}
+    return answer | {"action": decision.action, "parameters": decision.parameters}
+
+
+def _details(turn: guiding.Turn) -> list[str]:
+    decision, lines = turn.decision, []
+    for action in turn.graph.actions():
+        if action.id == decision.node:
+            lines += [f"{name}: {decision.parameters.get(name)}" for name in action.parameters]
+            lines += ["This cannot be undone."] if action.irreversible else []
+            lines += [action.note] if action.note else []
+    return [*lines, f"Until: {decision.awaiting}"] if decision.awaiting else lines
