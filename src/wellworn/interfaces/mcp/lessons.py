@@ -46,7 +46,7 @@ class Open(Tool):
 
     def call(self, memory: Memory) -> Answer:
         offer = opening.take_up(session_of(memory), self.id)
-        answer = {"text": opening.in_full(offer), **_named(offer)}
+        answer: Answer = {"text": opening.in_full(offer), **_named(offer)}
         if self.graph:
             answer["graph"] = graph_of(offer.procedure).to_document()
         return answer

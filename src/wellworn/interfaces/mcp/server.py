@@ -1,7 +1,7 @@
 """The protocol's handlers. Nothing is kept between requests, so any server can answer the next.
 
-This is the SDK's low-level server, since the other one derives schemas that are three times the
-size, and every conversation pays for them.
+This is the SDK's low-level server, since the other one derives longer schemas, and every
+conversation pays for them.
 """
 
 import json
@@ -45,56 +45,66 @@ class SwitchedOffError(WellwornError):
 
 
 def build_server(memory_for: MemoryFor) -> Server[Any]:
-    async def on_memory(context: Context, job: Callable[[Memory], T]) -> T:
-        return await to_thread.run_sync(lambda: job(memory_for(context)))
+    handlers = _Handlers(memory_for)
+    return Server(
+        "wellworn",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=handlers.list_tools,
+        on_call_tool=handlers.call_tool,
+        on_list_resources=handlers.list_resources,
+        on_list_resource_templates=handlers.list_templates,
+        on_read_resource=handlers.read_resource,
+    )
 
-    async def list_tools(context: Context, params: object) -> types.ListToolsResult:
+
+class _Handlers:
+    def __init__(self, memory_for: MemoryFor) -> None:
+        self._memory_for = memory_for
+
+    async def _on_memory(self, context: Context, job: Callable[[Memory], T]) -> T:
+        return await to_thread.run_sync(lambda: job(self._memory_for(context)))
+
+    async def list_tools(self, context: Context, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_definition(tool) for tool in TOOLS.values()])
 
     async def call_tool(
-        context: Context, params: types.CallToolRequestParams
+        self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         if (tool := TOOLS.get(params.name)) is None:
             raise MCPError(types.INVALID_PARAMS, f"the tools are {', '.join(TOOLS)}")
         try:
-            return _answered(await on_memory(context, tool.parse(params.arguments or {}).call))
+            return _answered(
+                await self._on_memory(context, tool.parse(params.arguments or {}).call)
+            )
         except NotFoundError as error:
             return _refused(f"{error}. {tool.if_not_found}")
         except WellwornError as error:
             return _refused(str(error))
 
     async def list_resources(
-        context: Context, params: types.PaginatedRequestParams | None
+        self, context: Context, params: types.PaginatedRequestParams | None
     ) -> types.ListResourcesResult:
         cursor = params.cursor if params else None
         try:
-            return await on_memory(context, lambda memory: resources.listed(memory, cursor))
+            return await self._on_memory(context, lambda memory: resources.listed(memory, cursor))
         except SwitchedOffError:
             return types.ListResourcesResult(resources=[])
         except WellwornError as error:
             raise _protocol_error(error) from error
 
-    async def list_templates(context: Context, params: object) -> types.ListResourceTemplatesResult:
+    async def list_templates(
+        self, context: Context, params: object
+    ) -> types.ListResourceTemplatesResult:
         return types.ListResourceTemplatesResult(resource_templates=resources.TEMPLATES)
 
     async def read_resource(
-        context: Context, params: types.ReadResourceRequestParams
+        self, context: Context, params: types.ReadResourceRequestParams
     ) -> types.ReadResourceResult:
         try:
-            return await on_memory(context, lambda memory: resources.read(memory, params.uri))
+            return await self._on_memory(context, lambda memory: resources.read(memory, params.uri))
         except WellwornError as error:
             raise _protocol_error(error) from error
-
-    return Server(
-        "wellworn",
-        version=__version__,
-        instructions=INSTRUCTIONS,
-        on_list_tools=list_tools,
-        on_call_tool=call_tool,
-        on_list_resources=list_resources,
-        on_list_resource_templates=list_templates,
-        on_read_resource=read_resource,
-    )
 
 
 def _definition(tool: type[Tool]) -> types.Tool:

@@ -1,5 +1,6 @@
 """The tools for the work in hand: a task's working memory, and a guided run."""
 
+from contextlib import nullcontext
 from typing import Any, ClassVar
 
 from wellworn.api import guiding
@@ -37,13 +38,11 @@ class Task(Tool):
                 raise InputError(f"give the task's id, or a goal to open one. {_LIST_TASKS}")
             return _open_tasks(memory)
         tasks = memory.tasks
-        if has_notes:
-            with session_of(memory).write():
-                task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
+        with session_of(memory).write() if has_notes else nullcontext():  # all of it, or none
+            task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
+            if has_notes:
                 with task.editing() as working:
                     self._note(working)
-        else:
-            task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
         text = f"Task {short(task.id)} is {task.status}.\n{frame(task.handoff())}"
         return {"text": text, "task": short(task.id)}
 
