@@ -25,7 +25,8 @@ _EDITORS = wordset("""
     strreplacebasededittool strreplaceeditor write writefile
 """)
 _LOOKUP_VERBS = wordset("""
-    browse calculate calculator check compute count describe fetch find get inspect is list load look lookup
+    browse calculate calculator check compute count
+    describe fetch find get inspect is list load look lookup
     query read retrieve search show validate verify view
 """)
 _CREATING = wordset("add book create issue open post schedule search send")

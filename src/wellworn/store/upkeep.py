@@ -1,12 +1,17 @@
 """What upkeep needs: the files that a project was seen to have, and the record of its tidying."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.model.codec import from_json, to_json
 from wellworn.model.instant import now, sortable
-from wellworn.model.report import Tidied
 from wellworn.store.dialect import Transaction
+
+if TYPE_CHECKING:  # hooks load this module, and have no use for reports
+    from wellworn.model.report import Tidied
 
 
 def note_files(tx: Transaction, project: str, references: Iterable[UUID]) -> None:
@@ -27,6 +32,8 @@ def push_tidying(tx: Transaction, project: str, changes: Sequence[Tidied]) -> No
 
 def pop_tidying(tx: Transaction, project: str) -> list[Tidied]:
     """The latest round, taken off the record; empty if there is none."""
+    from wellworn.model.report import Tidied
+
     sql = "SELECT at, body FROM tidyings WHERE project = ? ORDER BY at DESC LIMIT 1"
     if (row := tx.row(sql, [project])) is None:
         return []
