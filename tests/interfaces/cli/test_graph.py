@@ -132,6 +132,7 @@ def test_a_person_is_guided_by_what_they_type(wellworn):
     typed = "\n\nStill sticky\n/why\n\nIt springs back\noven.heat=225\n\n"
     said = wellworn("guide", "bread.yaml", "--set", "loaves=3", typed=typed)
     assert said.count("Knead for 3 minutes\n") == 2
+    assert "springs back" in said.partition("Still sticky")[0]
     assert "Retry (1 of 2)" in said
     assert said.endswith("Done.\n")
 

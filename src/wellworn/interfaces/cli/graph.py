@@ -165,7 +165,10 @@ def merge(
 @json_option
 @click.pass_obj
 def trace(app: App, name: str, node: str | None, dropped: bool, as_json: bool) -> None:
-    """Show the steps of the demonstrations behind each action, or behind one NODE."""
+    """Show the demonstrated steps behind each action.
+
+    NODE narrows it to one milestone, state or action.
+    """
     from wellworn.model.graph.tracing import dropped_steps, traced_steps
 
     if node and dropped:

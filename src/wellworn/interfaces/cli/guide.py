@@ -14,6 +14,7 @@ from wellworn.interfaces.cli.shared import App, complain, say
 
 if TYPE_CHECKING:
     from wellworn.guide import Decision, Guide
+    from wellworn.model.graph import Graph
 
 HELP = """\
 Enter             I did it, and have nothing to report
@@ -146,6 +147,18 @@ class _Terminal:
                 say(f"  {action.note}", dim=True)
         if decision.awaiting:
             say(f"  until {decision.awaiting}", dim=True)
+        elif signs := _signs_to_report(graph, decision):
+            say(f"  If you see this, type it: {' / '.join(signs)}")
+
+
+def _signs_to_report(graph: Graph, decision: Decision) -> list[str]:
+    """The words that decide the way on. A person cannot be expected to guess them."""
+    state = next(state for state in graph.states() if state.id == decision.state)
+    if decision.node not in [action.id for action in state.actions()[-1:]]:
+        return []
+    parts = (part for way in state.exits if way.when for part in way.when.walk())
+    signs = list(dict.fromkeys(part.mentions for part in parts if part.mentions))
+    return [sign for sign in signs if not any(other in sign for other in signs if other != sign)]
 
 
 def _read_line() -> str | None:
