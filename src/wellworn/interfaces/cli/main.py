@@ -27,6 +27,7 @@ COMMANDS = {
         "log": "log:log",
         "pause": "pause:pause",
         "resume": "pause:resume",
+        "mcp": "mcp:mcp",
     },
     "Procedures and fixes": {
         "add": "editing:add",
