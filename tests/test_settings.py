@@ -2,6 +2,7 @@ import pytest
 
 from wellworn import settings
 from wellworn.errors import FormatError
+from wellworn.project import Project
 
 
 def write_user_file(text, encoding="utf-8"):
@@ -51,3 +52,28 @@ def test_a_bad_file_is_named_with_the_cause(tmp_path, text, cause):
 def test_the_store_is_in_the_platforms_data_folder(scratch_home, monkeypatch, platform, expected):
     monkeypatch.setattr(settings.sys, "platform", platform)
     assert settings.default_store() == scratch_home / expected / "memory.db"
+
+
+def test_a_project_can_make_wellworn_more_reserved_and_not_less(tmp_path):
+    write_user_file("shadow = true")
+    (tmp_path / ".wellworn.toml").write_text("shadow = false\npaused = true")
+    found = settings.load_settings(tmp_path)
+    assert (found.shadow, found.paused) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fits"),
+    [
+        ("github.com/acme/shop", True),
+        ("github.com/Acme", True),
+        ("*/shop", True),
+        ("~/work", True),
+        ("~/work/", True),
+        ("github.com/acme/sho", False),
+        ("~/wor", False),
+    ],
+)
+def test_repositories_are_chosen_by_name_or_folder(scratch_home, pattern, fits):
+    checkout = Project("github.com/acme/shop", scratch_home / "work" / "api")
+    assert settings.Settings(repositories=(pattern,)).watches(checkout) == fits
+    assert settings.Settings(exclude_repositories=(pattern,)).watches(checkout) != fits

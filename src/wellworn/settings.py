@@ -149,7 +149,7 @@ def load_settings(root: Path | None = None) -> Settings:
 
 
 def _read(path: Path, *, trusted: bool) -> dict[str, Any]:
-    if not path.is_file():
+    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises if a folder cannot be entered)
         return {}
     import tomllib
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from wellworn.model.episode import Episode, Step
 from wellworn.settings import Settings
+from wellworn.text.shell import split
 
 _WORD = re.compile(r"""[^\s"'`=,;|&<>()\[\]{}]+""")
 _LINE_NUMBER = re.compile(r":\d.*|[:.]$")
@@ -35,7 +36,8 @@ def without_excluded(episode: Episode, settings: Settings) -> Episode:
 def is_excluded(step: Step, folder: str, settings: Settings) -> bool:
     tool = step.action.lower()
     return any(fnmatchcase(tool, pattern.lower()) for pattern in settings.exclude_tools) or any(
-        _names_one(text, folder, settings.exclude_paths) for text in _texts(step.input)
+        _names_one(text, folder, settings.exclude_paths, shell=text == step.command)
+        for text in _texts(step.input)
     )
 
 
@@ -56,11 +58,13 @@ def _texts(value: object) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _names_one(text: str, folder: str, patterns: tuple[str, ...]) -> bool:
+def _names_one(text: str, folder: str, patterns: tuple[str, ...], *, shell: bool = False) -> bool:
     if not patterns or not text:
         return False
-    quoted = re.findall(r"""["']([^"'\n]+)["']""", text)
-    words = {word for word in (text, *quoted, *_WORD.findall(text)) if len(word) <= _LONGEST_PATH}
+    # A bare name counts as an argument, and not as a word in a sentence.
+    arguments = (word for command in split(text) for word in command.words) if shell else ()
+    inside = (word for word in _WORD.findall(text) if re.search(r"[/\\.]\w|/$", word))
+    words = {word for word in (text, *arguments, *inside) if len(word) <= _LONGEST_PATH}
     paths = [_resolved(_LINE_NUMBER.sub("", word), folder) for word in words]
     return any(fnmatchcase(f"{path}/", _glob(pattern)) for pattern in patterns for path in paths)
 

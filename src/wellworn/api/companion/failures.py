@@ -4,6 +4,7 @@ from uuid import uuid4
 
 from wellworn.api import fixes
 from wellworn.api.companion.listener import Listener, Said, quoting
+from wellworn.api.session import Session
 from wellworn.model.fix import FixOffer
 from wellworn.model.fix_matching import Match
 from wellworn.model.fix_text import fix_text
@@ -24,13 +25,13 @@ def known_fixes(
     session = listener.session
     found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
     best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]
-    new = [match for match in best if not listener.has_seen(match.fix.id)]
-    while new and estimate_tokens(_text(_unrecorded(listener, new))) > session.settings.budget:
+    new = [_cleaned(session, match) for match in best if not listener.has_seen(match.fix.id)]
+    while new and estimate_tokens(_text(_unrecorded(new))) > session.settings.budget:
         new.pop()
     if not new:
         return None
     if listener.shadow:
-        offers = _unrecorded(listener, new)
+        offers = _unrecorded(new)
     else:
         offers = fixes.offer(session, new, listener.conversation.id)
     summary = f"recalled {counted(len(new), 'fix', 'fixes')} for this error"
@@ -48,12 +49,14 @@ def _is_excluded(listener: Listener, tool: str, command: str) -> bool:
     return is_excluded(Step(tool, {"command": command}), str(listener.folder), settings)
 
 
-def _unrecorded(listener: Listener, found: list[Match]) -> list[FixOffer]:
-    texts = (fix_text(match.fix, match.error, match.values) for match in found)
-    return [
-        FixOffer(uuid4(), match.fix, listener.session.clean(text))
-        for match, text in zip(found, texts, strict=True)
-    ]
+def _cleaned(session: Session, match: Match) -> Match:
+    """These parts come from the output in hand, and the text that they fill is logged."""
+    values = {slot: session.clean(value) for slot, value in match.values.items()}
+    return match._replace(error=session.clean(match.error), values=values)
+
+
+def _unrecorded(found: list[Match]) -> list[FixOffer]:
+    return [FixOffer(uuid4(), m.fix, fix_text(m.fix, m.error, m.values)) for m in found]
 
 
 def _text(offers: list[FixOffer]) -> str:

@@ -57,25 +57,8 @@ def _last_in(listener: Listener, transcript: Path) -> Episode | None:
 
 
 def _written(episode: Episode) -> str:
-    from wellworn.learn.fixes.files import edited_files
-    from wellworn.model.working import WorkingMemory
+    from wellworn.api.companion.replay import replayed
     from wellworn.model.working.handoff import handoff
 
-    working = WorkingMemory()
-    working.remember_user_goal(episode.goal)
-    steps = episode.steps[-_STEPS_REPLAYED:]
-    for step in steps:
-        working.remember_user_goal(step.prompt)
-        working.remember_assistant_summary(step.note)
-        if not step.declined:
-            working.remember_tool_call(
-                name="shell" if step.command else step.action,
-                arguments={"path": step.input.get("file_path"), **step.input},
-                result=step.observation,
-                success=step.ok is not False,
-            )
-    working.remember_assistant_summary(episode.result)
-    working.remember_user_goal(episode.reply)
-    changed = [path for step in steps if step.ok for path in edited_files(step)]
-    inside = [path.removeprefix(f"{episode.folder}/") for path in changed]
-    return handoff(working, episode.goal, changed_files=inside)
+    working, changed = replayed(replace(episode, steps=episode.steps[-_STEPS_REPLAYED:]))
+    return handoff(working, episode.goal, changed_files=changed)

@@ -20,7 +20,7 @@ def doctor(app: App, as_json: bool) -> None:
     Says when each hook last ran and how long it took, and what to do about each fault. The exit
     status is 1 if there is one.
     """
-    from wellworn.interfaces.hooks.responding import Options
+    from wellworn.interfaces.hooks.options import Options
     from wellworn.interfaces.setup.checks import findings
 
     found = list(findings(Options(app.store or "", app.project or "")))

@@ -21,7 +21,7 @@ from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
     from wellworn.interfaces.clients.client import Client
-    from wellworn.interfaces.hooks.responding import Options
+    from wellworn.interfaces.hooks.options import Options
     from wellworn.interfaces.setup.changes import Change
 
 _HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)="
@@ -91,7 +91,7 @@ def setup(
 
 def _options(app: App, root: Path | None) -> Options:
     """A client may be started from anywhere, and without this shell's environment."""
-    from wellworn.interfaces.hooks.responding import Options
+    from wellworn.interfaces.hooks.options import Options
 
     store = app.store or os.environ.get("WELLWORN_STORE", "")
     if re.search(_HOLDS_A_SECRET, store):

@@ -14,7 +14,8 @@ from wellworn.interfaces import clients
 from wellworn.interfaces.clients.client import Payload, text
 from wellworn.interfaces.hooks import scratch
 from wellworn.interfaces.hooks.journal import LEARNING, Run
-from wellworn.interfaces.hooks.responding import Options, open_companion
+from wellworn.interfaces.hooks.options import Options
+from wellworn.interfaces.hooks.responding import open_companion
 
 DEADLINE_SECONDS = 600.0
 LOCK_WAIT_SECONDS = 30.0
@@ -40,7 +41,7 @@ def start_learning(client: str, payload: Payload, options: Options) -> None:
 
 
 def _main() -> NoReturn:
-    from wellworn.interfaces.hooks.main import give_up_after, leave
+    from wellworn.interfaces.hooks.process import give_up_after, leave
 
     run = Run()
     run.event = LEARNING

@@ -1,115 +1,13 @@
-"""The hook's entry. Whatever happens, it exits 0 within its deadline and leaves a line in the log.
-
-Most events need nothing, and a process is started for each, so imports wait until they are needed.
-"""
+"""The entry of `wellworn-hook`. A process is started for each event, so the start must be quick."""
 
 import gc
-import json
-import os
-import signal
 import sys
-import threading
-from typing import NoReturn
-
-from wellworn.errors import InputError
-from wellworn.interfaces import clients
-from wellworn.interfaces.clients.client import Payload, text
-from wellworn.interfaces.hooks.journal import Run
-from wellworn.interfaces.hooks.responding import Options, respond
-from wellworn.settings import switched_off
-
-DEADLINE_SECONDS = 6.0
-"""Short of the time that setup has the clients allow, so that a late hook can still say so."""
-MAX_EVENT_BYTES = 50_000_000
-
-USAGE = f"""usage: wellworn-hook {{{",".join(clients.NAMES)}}} [--store ADDRESS] [--project NAME]
-A coding client runs this with an event's JSON on stdin. `wellworn setup` arranges that.
-"""
-
-_leaving = threading.Lock()
 
 
-def main() -> NoReturn:
+def main() -> None:
     gc.disable()  # the process is too short to gain by it
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    run = Run()
-    give_up_after(DEADLINE_SECONDS, run)
-    answer = b""
-    try:
-        answer = _answer(sys.argv[1:], run)
-    except BaseException as error:  # noqa: BLE001 (the outer edge: the agent must go on)
-        run.fail(error)
-    leave(run, answer)
+    # Developers switch this off for their own code. Here it would triple the time of every event.
+    sys.dont_write_bytecode = False
+    from wellworn.interfaces.hooks.process import handle_event
 
-
-def _answer(arguments: list[str], run: Run) -> bytes:
-    if {"-h", "--help"} & set(arguments) or os.isatty(0):
-        os.write(2, USAGE.encode())
-        os._exit(0)
-    if not arguments or arguments[0] not in clients.NAMES:
-        raise InputError(f"the hook's first argument must be one of {', '.join(clients.NAMES)}")
-    run.client = arguments[0]
-    client, options, payload = clients.load(run.client), _options(arguments[1:]), _read_event()
-    if switched_off():
-        return b""
-    event = text(payload, "hook_event_name")
-    if event not in client.hooks:
-        run.event, run.outcome = "other", "not needed"
-        return b""
-    run.event = event
-    answer = respond(client, payload, options, run)
-    return json.dumps(answer).encode() if answer else b""
-
-
-def _options(arguments: list[str]) -> Options:
-    words = [part for word in arguments for part in word.split("=", word.startswith("--"))]
-    given = dict(zip(words[::2], words[1::2], strict=False))
-    if len(words) % 2 or given.keys() - {"--store", "--project"}:
-        raise InputError("the hook takes --store and --project, each with a value, and no more")
-    return Options(given.get("--store", ""), given.get("--project", ""))
-
-
-def _read_event() -> Payload:
-    """As UTF-8 whatever the locale, and without waiting for stdin to close once it is whole."""
-    data = bytearray()
-    while True:
-        data += (chunk := os.read(0, 1 << 20))
-        if len(data) > MAX_EVENT_BYTES:
-            raise InputError(f"an event may have {MAX_EVENT_BYTES:,} bytes at most")
-        if chunk and not chunk.rstrip().endswith(b"}"):
-            continue
-        try:
-            payload = json.loads(data.decode("utf-8-sig", "replace"))
-        except (ValueError, RecursionError):
-            payload = None
-        if isinstance(payload, dict):
-            return payload
-        if not chunk:
-            raise InputError("the event on stdin is not a JSON object")
-
-
-def give_up_after(seconds: float, run: Run) -> None:
-    """A thread gets past a wait in native code, and a signal past a regular expression."""
-
-    def give_up(*_: object) -> None:
-        run.outcome, run.problem = "late", f"it gave up after {seconds:g} seconds"
-        leave(run)
-
-    timer = threading.Timer(seconds, give_up)
-    timer.daemon = True
-    timer.start()
-    if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, give_up)
-        signal.setitimer(signal.ITIMER_REAL, seconds + 1)
-
-
-def leave(run: Run, answer: bytes = b"") -> NoReturn:
-    """Every write is durable by now, so the interpreter's slow tidying is skipped."""
-    try:
-        if _leaving.acquire(timeout=1):
-            if not switched_off():
-                run.write()
-            while answer:
-                answer = answer[os.write(1, answer) :]
-    finally:
-        os._exit(0)
+    handle_event()

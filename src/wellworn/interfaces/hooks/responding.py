@@ -1,15 +1,19 @@
-"""From a client's event to calls of `Companion`, and from what that says to the client's answer."""
+"""From a client's event to calls of `Companion`, and from what that says to the client's answer.
+
+Most events need nothing, so imports wait until they are needed.
+"""
 
 from __future__ import annotations
 
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from wellworn.errors import WellwornError
 from wellworn.interfaces.clients.client import Client, Payload, text
 from wellworn.interfaces.hooks import journal
+from wellworn.interfaces.hooks.options import Options
 from wellworn.project import find_project
 from wellworn.settings import Settings, load_settings
 
@@ -19,17 +23,6 @@ if TYPE_CHECKING:
 LOCK_WAIT_SECONDS = 2.0
 _RECENT_LOG_BYTES = 20_000
 _ID_CHARACTERS = 200
-
-
-class Options(NamedTuple):
-    """The memory that setup was given; empty where the settings decide."""
-
-    store: str = ""
-    project: str = ""
-
-    def arguments(self) -> list[str]:
-        given = (("--store", self.store), ("--project", self.project))
-        return [word for flag, value in given if value for word in (flag, value)]
 
 
 def respond(

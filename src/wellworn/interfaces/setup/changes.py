@@ -12,8 +12,8 @@ from pathlib import Path
 from wellworn.errors import ConflictError, FormatError
 from wellworn.interfaces import clients
 from wellworn.interfaces.clients.client import Client
+from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.programs import command_line
-from wellworn.interfaces.hooks.responding import Options
 from wellworn.interfaces.setup import entries
 from wellworn.interfaces.setup.backups import Backup
 from wellworn.interfaces.setup.documents import Document, content_of, write_atomically
@@ -89,9 +89,13 @@ class Change:
         return lines
 
 
-def installed_clients() -> list[Client]:
-    known = map(clients.load, clients.NAMES)
-    return [client for client in known if shutil.which(client.program) or client.home().is_dir()]
+def installed_clients(root: Path | None = None) -> list[Client]:
+    """Also those that only the project at `root` has hooks for."""
+    return [
+        client
+        for client in map(clients.load, clients.NAMES)
+        if shutil.which(client.program) or client.home().is_dir() or client.hooks_file(root).exists()
+    ]
 
 
 def targets(client: Client, root: Path | None) -> list[Target]:

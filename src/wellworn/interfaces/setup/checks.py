@@ -15,7 +15,7 @@ from wellworn.api.memory import Memory, session_of
 from wellworn.errors import WellwornError
 from wellworn.interfaces.clients.client import Client, Fault
 from wellworn.interfaces.hooks import journal
-from wellworn.interfaces.hooks.responding import Options
+from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import entries
 from wellworn.interfaces.setup.changes import Target, installed_clients, targets
 from wellworn.interfaces.setup.documents import Document
@@ -37,7 +37,8 @@ class Finding(NamedTuple):
 
 def findings(given: Options) -> Iterator[Finding]:
     """The memory that is checked is the one named, or else the one that the hooks use."""
-    checkout, runs, found = find_project(), journal.runs(), installed_clients()
+    checkout, runs = find_project(), journal.runs()
+    found = installed_clients(checkout.root)
     of_clients = [each for client in found for each in _client(client, checkout, runs)]
     used = (_options_of_hooks(client, checkout) for client in found)
     options = given if any(given) else next(filter(any, used), given)

@@ -57,14 +57,16 @@ class Document:
                 )
                 raise FormatError(f"{self.path}: {place} should be {kind}")
         if self.get(keys) != value:
-            self._become(self._syntax.put(self._text, keys, value))
+            self._become(self._syntax.put(self._text, keys, value), keys)
 
     def remove(self, keys: Sequence[Key]) -> None:
-        self._become(self._syntax.remove(self._text, keys))
+        self._become(self._syntax.remove(self._text, keys), keys)
 
-    def _become(self, text: str) -> None:
-        self.data = self._parsed(text)
-        self._text, self.content = text, (self._mark + text).encode()
+    def _become(self, text: str, edited: Sequence[Key]) -> None:
+        data = self._parsed(text)
+        if _all_but(edited[0], data) != _all_but(edited[0], self.data):
+            raise FormatError(f"{self.path} is laid out in a way that cannot be edited safely")
+        self.data, self._text, self.content = data, text, (self._mark + text).encode()
 
     def _parsed(self, text: str) -> dict[str, Any]:
         try:
@@ -76,6 +78,11 @@ class Document:
         if not isinstance(data, dict):
             raise FormatError(f"{self.path} should hold an object, between {{ and }}")
         return data
+
+
+def _all_but(key: Key, data: dict[str, Any]) -> str:
+    """As text, in which "not a number" equals itself."""
+    return repr(sorted((name, repr(value)) for name, value in data.items() if name != key))
 
 
 def content_of(path: Path) -> bytes | None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from wellworn.interfaces.clients.client import SERVER, Client, text
+from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.programs import command_line, program
-from wellworn.interfaces.hooks.responding import Options
 from wellworn.interfaces.setup.documents import Document
 from wellworn.interfaces.setup.jsonc import Key
 

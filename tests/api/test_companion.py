@@ -1,0 +1,201 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.hooked import ERROR, SAMPLES, write_settings
+from tests.runs import UNRELATED, edit, run, sh
+from wellworn import Memory
+from wellworn.api.companion import Companion
+from wellworn.api.injections import logged
+from wellworn.api.memory import session_of
+from wellworn.model.injection import Conversation
+from wellworn.store import offers
+
+ASKED = "rotate the TLS certificate"
+[TRANSCRIPT] = (SAMPLES / "claude-code").glob("c977*.jsonl")
+
+
+@pytest.fixture
+def procedure(memory):
+    return memory.procedures.add("Rotate the TLS certificate", ["Run `certbot renew`"])
+
+
+@pytest.fixture
+def fix(memory):
+    return memory.fixes.add("No module named pytest", "Use `uv run pytest`", command="pytest")
+
+
+@pytest.fixture
+def companion(store_address, tmp_path):
+    """Makes a new one for each event, as a hook does."""
+    opened = []
+
+    def companion(conversation="monday", agent=""):
+        opened.append(Memory(store_address, "shop", folder=tmp_path))
+        whose = Conversation("codex", conversation, agent)
+        return Companion(session_of(opened[-1]), whose, tmp_path)
+
+    yield companion
+    for memory in opened:
+        memory.close()
+
+
+def advice(companion, prompt=ASKED):
+    said = companion.advice(prompt, opener="`open {id}`")
+    return said.text if said else ""
+
+
+def remedy(companion, command="pytest", output=ERROR):
+    said = companion.fix("Bash", command, output, failed=True)
+    return said.text if said else ""
+
+
+def log(memory):
+    return logged(session_of(memory), limit=100)
+
+
+def offers_made(memory):
+    with (session := session_of(memory)).read() as tx:
+        return offers.of_subject(tx, session.scope)
+
+
+def test_what_is_said_is_logged_exactly_and_its_offers_name_the_conversation(
+    memory, companion, procedure, fix
+):
+    said = [advice(companion()), remedy(companion())]
+    assert all(said)
+    assert [entry.text for entry in log(memory)] == said
+    assert [offer.conversation for offer in offers_made(memory)] == ["monday", "monday"]
+
+
+def test_a_prompt_that_comes_again_does_not_get_the_runners_up(memory, companion):
+    for number in range(6):
+        memory.procedures.add("Rotate the TLS certificate", [f"Run `renew-{number}`"])
+    assert advice(companion())
+    made = len(offers_made(memory))
+    assert not advice(companion())
+    assert len(offers_made(memory)) == made
+
+
+def test_something_new_is_still_said_later(memory, companion, procedure):
+    memory.procedures.add("Archive old invoices", ["Run `archive`"])
+    advice(companion())
+    assert "`archive`" in advice(companion(), "archive old invoices")
+
+
+def test_a_fix_is_said_once_to_each_agent(companion, fix):
+    told = [remedy(companion(agent=agent)) for agent in ("", "", "subagent")]
+    assert list(map(bool, told)) == [True, False, True]
+
+
+def test_without_a_conversations_id_nothing_counts_as_said(companion, procedure):
+    assert advice(companion("")) and advice(companion(""))
+
+
+def test_shadow_mode_logs_and_neither_says_nor_offers(memory, companion, procedure, fix):
+    write_settings("shadow = true")
+    assert not any([advice(companion()), advice(companion()), remedy(companion())])
+    assert [(e.occasion, e.shadow) for e in log(memory)] == [("prompt", True), ("failure", True)]
+    assert offers_made(memory) == []
+    write_settings("shadow = false")
+    assert advice(companion())
+
+
+@pytest.mark.parametrize(
+    "file", ["CLAUDE.md", "AGENTS.md", ".claude/skills/tls/SKILL.md", "docs/included.md"]
+)
+def test_what_the_projects_instructions_hold_is_not_said(companion, procedure, fix, tmp_path, file):
+    (tmp_path / "GEMINI.md").write_text("See @docs/included.md and @GEMINI.md")
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / file).write_text("Certificates: `certbot renew`. Tests: `uv run pytest`.")
+    assert not advice(companion()) and not remedy(companion())
+    (tmp_path / file).write_text("Be brief.")
+    assert advice(companion()) and remedy(companion())
+
+
+def test_the_brief_is_given_once_for_each_context(memory, companion):
+    memory.learn([run(goal, edit(), "make fmt", "make lint") for goal in UNRELATED[:6]])
+    assert "`make lint`" in companion().brief().text
+    assert companion().brief() is None
+    companion().context_was_emptied()
+    assert companion().brief()
+
+
+def test_the_handoff_is_current_without_learning_and_is_not_repeated(memory, companion):
+    assert "Goal: Now make sure" in companion().handoff(TRANSCRIPT).text
+    assert companion().handoff(TRANSCRIPT) is None
+    assert memory.episodes.list() == []
+
+
+def test_the_handoff_names_what_still_fails_and_nothing_that_was_got_past(memory, companion):
+    steps = [
+        sh("cat notes.txt", False, "cat: notes.txt: No such file or directory"),
+        sh("python -m pytest", False, ERROR),
+        sh("uv run pytest", note="Decisions:\n- Keep the old column because reports read it"),
+        sh("make lint | tail", True, "Found 2 errors"),
+    ]
+    memory.learn([run("Rename the column", *steps, conversation="monday")])
+    blockers, _, rest = companion().handoff(None).text.partition("Decisions:\n")
+    assert blockers.count("failed") == 1
+    assert "`make lint | tail`: Found 2 errors" in blockers
+    assert "Keep the old column" in rest
+
+
+def test_without_its_transcript_the_handoff_comes_from_what_was_learned(companion, tmp_path):
+    companion().end_turn([TRANSCRIPT])
+    assert "Goal: Now make sure" in companion(TRANSCRIPT.stem).handoff(tmp_path / "gone").text
+
+
+def test_a_conversation_is_not_reminded_of_itself(memory, companion):
+    memory.learn([run("Translate the landing page", "ls", conversation="monday", result="Done")])
+    assert not advice(companion(), "translate the landing page")
+    assert advice(companion("tuesday"), "translate the landing page")
+
+
+def test_an_excluded_command_is_not_looked_up(companion, fix):
+    write_settings('exclude_paths = ["payroll"]')
+    assert not remedy(companion(), "pytest payroll/test_rates.py")
+    assert remedy(companion(), "pytest tests")
+
+
+def test_a_secret_in_an_error_is_neither_said_nor_logged(memory, companion):
+    memory.fixes.add("cannot connect to <address>", "Start the database")
+    said = remedy(companion(), "migrate", "cannot connect to postgresql://app:hunter2secret@db/x")
+    assert "Start the database" in said
+    assert "hunter2secret" not in said + repr(log(memory)) + repr(offers_made(memory))
+
+
+@pytest.mark.parametrize(
+    "which",
+    [
+        {"text": "CERTBOT"},
+        {"conversation": "monday"},
+        {"since": datetime.now(UTC) - timedelta(days=1)},
+        {"everything": True},
+    ],
+)
+def test_forgetting_reaches_the_log(memory, companion, procedure, which):
+    advice(companion())
+    memory.forget(**which, dry_run=True)
+    memory.forget(conversation="tuesday")
+    assert len(log(memory)) == 1
+    memory.forget(**which)
+    assert log(memory) == []
+
+
+def test_forgetting_an_item_erases_the_texts_that_quote_it(memory, companion, procedure, fix):
+    memory.learn_fact("staging host", "stage.example.com")
+    assert all([advice(companion()), remedy(companion()), advice(companion(), "the staging host")])
+    memory.procedures.forget(procedure.id)
+    memory.fixes.forget(fix.id)
+    assert len(log(memory)) == 1
+    memory.facts.forget("staging host")
+    assert log(memory) == []
+
+
+def test_forgetting_a_conversation_erases_what_others_were_told_of_it(memory, companion):
+    companion().end_turn([TRANSCRIPT])
+    assert remedy(companion("tuesday"), "python -m pytest -q")
+    memory.forget(conversation=TRANSCRIPT.stem)
+    assert log(memory) == []
+    assert companion(TRANSCRIPT.stem).handoff(TRANSCRIPT) is None

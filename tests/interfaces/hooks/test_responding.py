@@ -1,0 +1,146 @@
+"""Each client's recorded events in, and the answer that this client reads out."""
+
+import json
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.hooked import ERROR, context, failure, first, prompt, recorded, write_settings
+from wellworn.interfaces import clients
+from wellworn.interfaces.hooks import journal
+from wellworn.interfaces.hooks.options import Options
+from wellworn.interfaces.hooks.responding import respond
+
+ASKED = "rotate the TLS certificate"
+every_client = pytest.mark.parametrize("client", clients.NAMES)
+pytestmark = pytest.mark.usefixtures("memory")
+
+
+def answer(client, event, *options):
+    run = journal.Run()
+    run.event = event["hook_event_name"]
+    found = respond(clients.load(client), event, Options(*options), run)
+    assert not run.failed, run.problem
+    return found
+
+
+@every_client
+def test_a_prompt_gets_advice_once_and_the_user_gets_a_line(client):
+    event = prompt(client, ASKED)
+    found = answer(client, event)
+    assert found["hookSpecificOutput"]["hookEventName"] == event["hook_event_name"]
+    assert "certbot renew" in context(found)
+    line = 'wellworn recalled "Rotate the TLS certificate" (see `wellworn log`)'
+    assert found["systemMessage"] == line
+    assert answer(client, event) == {}
+    assert context(answer(client, event | {"session_id": "another"}))
+
+
+@every_client
+def test_of_all_recorded_commands_only_the_failed_one_gets_a_fix(client):
+    hooks = clients.load(client).hooks
+    names = [name for name, hook in hooks.items() if hook.kind == "command"]
+    events = [event for event in recorded(client) if event["hook_event_name"] in names]
+    answers = [answer(client, e | {"session_id": str(i)}) for i, e in enumerate(events)]
+    assert [bool(each) for each in answers] == [ERROR in json.dumps(event) for event in events]
+    assert "uv run pytest" in context(next(filter(None, answers)))
+
+
+@every_client
+def test_fields_of_the_wrong_type_are_taken_as_missing(client):
+    for event in (first(client, "start"), prompt(client, ASKED), failure(client)):
+        for key in event.keys() - {"hook_event_name"}:
+            assert isinstance(answer(client, event | {key: [None]}), dict)
+
+
+@pytest.mark.parametrize(
+    ("command", "gets_a_fix"), [("python -m pytest | tail", True), ("cat build.log", False)]
+)
+def test_an_error_behind_exit_0_counts_unless_it_was_only_read(command, gets_a_fix):
+    event = first("claude-code", "command", "pytest 9.2.0")
+    event |= {"tool_input": {"command": command}, "tool_response": {"stdout": ERROR}}
+    assert bool(answer("claude-code", event)) == gets_a_fix
+
+
+def test_an_interrupted_command_gets_nothing():
+    assert answer("claude-code", failure("claude-code", is_interrupt=True)) == {}
+
+
+def test_codex_is_read_from_its_transcript_which_has_the_status_and_all_output():
+    event = failure("codex", tool_response="")
+    assert clients.load("codex").ran(event) == ("python -m pytest -q", f"{ERROR}\n", True)
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex"])
+def test_a_compaction_brings_the_handoff_and_lets_advice_come_again(client):
+    answer(client, prompt(client, ASKED))
+    handoff = context(answer(client, first(client, "start") | {"source": "compact"}))
+    assert "Goal: Now make sure the total never goes below zero" in handoff
+    assert "shop/cart.py (changed)" in handoff
+    assert context(answer(client, prompt(client, ASKED)))
+
+
+def test_gemini_hears_nothing_at_the_start_and_gets_the_handoff_with_the_next_prompt():
+    assert answer("gemini-cli", first("gemini-cli", "start") | {"source": "resume"}) == {}
+    assert "Goal: Now make sure" in context(answer("gemini-cli", prompt("gemini-cli", "go on")))
+    assert answer("gemini-cli", prompt("gemini-cli", "go on")) == {}
+
+
+def test_a_compaction_of_gemini_is_found_in_its_transcript(tmp_path):
+    sample = Path(recorded("gemini-cli", "subagent-compaction")[1]["transcript_path"]).read_text()
+    growing = tmp_path / "session.jsonl"
+    event = prompt("gemini-cli", ASKED, transcript_path=str(growing))
+    growing.write_text(sample[: sample.index("<state_snapshot>")].rpartition("\n")[0] + "\n")
+    assert "Goal:" not in context(answer("gemini-cli", event))
+    growing.write_text(sample)
+    again = context(answer("gemini-cli", event))
+    assert "Goal: Show what changed in the repository" in again
+    assert "certbot" in again
+    assert answer("gemini-cli", event) == {}
+
+
+@every_client
+def test_the_transcripts_of_subagents_are_learned_too(client):
+    known = clients.load(client)
+    names = [name for name, hook in known.hooks.items() if hook.kind == "end"]
+    ends = [e for e in recorded(client, "subagent-compaction") if e["hook_event_name"] in names]
+    assert len({path for e in ends for path in known.transcripts(e) if path.is_file()}) == 2
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "paused = true",
+        'exclude_repositories = ["/home/dev"]',
+        'exclude_repositories = ["shop"]',
+        'repositories = ["github.com/acme/*"]',
+    ],
+)
+def test_a_project_that_is_left_out_gets_nothing(setting):
+    write_settings(setting)
+    for event in (prompt("codex", ASKED), failure("codex"), first("codex", "end")):
+        run = journal.Run()
+        run.event = event["hook_event_name"]
+        assert respond(clients.load("codex"), event, Options(), run) == {}
+        assert run.outcome == "paused"
+
+
+def test_the_line_for_the_user_can_be_switched_off():
+    write_settings("notices = false")
+    assert list(answer("codex", failure("codex"))) == ["hookSpecificOutput"]
+
+
+def test_the_command_that_the_agent_is_given_opens_the_procedure(
+    memory, store_address, monkeypatch
+):
+    steps = [f"Run `migrate --step {number}`" for number in range(500)]
+    for way in ("online", "offline", "by region"):
+        memory.procedures.add(f"Migrate the database {way}", [*steps, way], warnings=["Back up!"])
+    monkeypatch.delenv("WELLWORN_STORE")
+    text = context(answer("codex", prompt("codex", "migrate the database"), store_address))
+    assert len(text.encode()) < 10_000
+    assert "Warning: Back up!" in text
+    command = text.partition("read the rest with `")[2].partition("`")[0]
+    assert "--step 499" in subprocess.check_output(shlex.split(command), text=True)
