@@ -122,7 +122,7 @@ def test_the_brief_is_given_once_for_each_context(memory, companion):
 
 
 def test_the_handoff_is_current_without_learning_and_is_not_repeated(memory, companion):
-    assert "Goal: Now make sure" in companion().handoff(TRANSCRIPT).text
+    assert "- shop/cart.py (changed)" in companion().handoff(TRANSCRIPT).text
     assert companion().handoff(TRANSCRIPT) is None
     assert memory.episodes.list() == []
 

@@ -94,7 +94,9 @@ def installed_clients(root: Path | None = None) -> list[Client]:
     return [
         client
         for client in map(clients.load, clients.NAMES)
-        if shutil.which(client.program) or client.home().is_dir() or client.hooks_file(root).exists()
+        if shutil.which(client.program)
+        or client.home().is_dir()
+        or client.hooks_file(root).exists()
     ]
 
 

@@ -19,10 +19,11 @@ def put(text: str, keys: Sequence[Key], value: object) -> str:
     document, table = _opened(text, keys[:-1])
     if isinstance(value, dict) and keys[-1] not in table and not isinstance(table, InlineTable):
         # At the very end: among dotted keys, tomlkit's new header would take in those after it.
+        nested: dict[str, Any] = value
         for key in reversed(keys):
-            value = {key: value}
+            nested = {str(key): nested}
         gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
-        return _with_line_ends_of(text, text + gap + tomlkit.dumps(value))
+        return _with_line_ends_of(text, text + gap + tomlkit.dumps(nested))
     if isinstance(table, InlineTable) and isinstance(value, dict):
         inline = tomlkit.inline_table()
         inline.update(value)
