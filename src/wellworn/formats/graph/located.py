@@ -205,6 +205,8 @@ def _json_text(word: str) -> str:
 
 def _advice(text: str, position: Position) -> str:
     line = "".join(text.split("\n")[position.line - 1 : position.line])
+    if "\xa0" in text:
+        return "; the file holds a no-break space, which YAML does not take for a space"
     if "\t" in line:
         return "; indent with spaces, not tabs"
     if ": {" in line or line.count(": ") > 1:
