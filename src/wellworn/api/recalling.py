@@ -98,7 +98,7 @@ def similar(
 
     with searching(session, asked, [kind]) as search:
         verdicts = search.verdicts(kind, limit if among is None else _WIDEST_SEARCH)
-    fitting = (verdict.match.id for verdict in verdicts if verdict.fit == "clear")
+    fitting = (verdict.match.id for verdict in verdicts if verdict.clears_the_bar)
     return [found for found in fitting if among is None or found in among][:limit]
 
 

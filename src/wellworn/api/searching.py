@@ -22,6 +22,9 @@ from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
 
+_WIDE_SEARCH = 64
+"""When every candidate fits, a caution or a better rated method may be among the next."""
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
@@ -46,16 +49,21 @@ class Search:
             return []
         catalog = self.catalogs["procedure"]
         prompts, past = self._like_prompts()
-        matches = search(catalog, self.query, options.limit, {use.procedure_id for use in past})
+        used = {use.procedure_id for use in past}
+        every = bool(misfits or used or "episode" in self.catalogs)
+        for limit in (options.limit, _WIDE_SEARCH):
+            matches = search(catalog, self.query, limit, used)
+            verdicts = judge(matches, self.query, every=every)
+            fitting = sum(each.fit != "none" or each.outshone for each in verdicts)
+            if fitting < CANDIDATES or limit >= min(_WIDE_SEARCH, catalog.size):
+                break
+        verdicts = joined(verdicts, [judge(search(catalog, task), task) for task in self.tasks])
         known = experience.gather(matches, prompts, past, self.query)
-        verdicts = joined(
-            judge(matches, self.query, every=bool(misfits or known) or "episode" in self.catalogs),
-            [judge(search(catalog, task), task) for task in self.tasks],
-        )
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
             if verdict.fit != "none"
+            or verdict.outshone
             or place < misfits
             or (verdict.match.id in known and (misfits or known[verdict.match.id].speaks_for_it))
         ]

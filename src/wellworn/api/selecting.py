@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 from uuid import UUID, uuid4
 
-from wellworn.api import fixes
 from wellworn.api.searching import Search, searching
 from wellworn.api.session import Session
 from wellworn.model.advice import Advice, Offer
@@ -13,7 +12,7 @@ from wellworn.model.fact import Fact
 from wellworn.model.scope import Scope
 from wellworn.recall import choice, explanation, records
 from wellworn.recall.options import Options
-from wellworn.store import episodes, facts
+from wellworn.store import episodes, facts, fixes
 from wellworn.store.dialect import Transaction
 
 Record = TypeVar("Record", Fact, Episode)
@@ -25,12 +24,16 @@ _EXPLAINED = 8  # candidates of each kind that did not fit
 def select(session: Session, prompt: str, asked: str, options: Options) -> Advice:
     """Advice that has no text yet. `asked` is the part of the prompt that is searched for."""
     advice = Advice()
-    wanted = (each for each in fixes.matching(session, prompt) if not options.is_left_out(each.fix))
-    advice.fixes.extend(list(wanted)[:_MOST_FIXES])
     with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
         _add_procedures(advice, search, options)
         advice.facts.extend(_records("fact", facts.get_many, advice, search, options))
         advice.episodes.extend(_records("episode", episodes.get_many, advice, search, options))
+        knows_fixes = bool(fixes.listed(search.tx, session.project, limit=1))
+    if knows_fixes:
+        from wellworn.api.fixes import matching
+
+        wanted = [each for each in matching(session, prompt) if not options.is_left_out(each.fix)]
+        advice.fixes.extend(wanted[:_MOST_FIXES])
     return advice
 
 
@@ -61,7 +64,7 @@ def _records(
     verdicts = [
         verdict
         for place, verdict in enumerate(search.verdicts(kind, every=options.explain))
-        if verdict.fit == "clear" or (options.explain and place < _EXPLAINED)
+        if verdict.clears_the_bar or (options.explain and place < _EXPLAINED)
     ]
     if not verdicts:
         return []

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 from uuid import UUID
 
-from wellworn.model.instant import Instant
-from wellworn.model.procedure import Procedure
-
 if TYPE_CHECKING:
+    from wellworn.model.instant import Instant
+    from wellworn.model.procedure import Procedure
     from wellworn.text.embedding.vectors import Vectors
 
 ItemKind = Literal["procedure", "fix", "fact", "episode", "prompt"]

@@ -32,6 +32,10 @@ class Choice:
     merit: float = 0.0
     decision: Decision = "none"
 
+    @property
+    def is_sound(self) -> bool:
+        return self.procedure.kind == "method" and self.procedure.status == "live"
+
     def rule_out(self, why: str) -> None:
         self.fit, self.why = "none", why
 
@@ -48,7 +52,11 @@ def ranked(
         for v in verdicts
         if v.match.id in procedures
     ]
+    leaders = [choice for choice in choices if choice.fit != "none"]
+    has_sound_leader = any(each.is_sound and not each.experience.strikes for each in leaders)
     for choice in choices:
+        if choice.verdict.outshone and not (has_sound_leader and choice.procedure.kind == "method"):
+            choice.fit, choice.why = "clear", ""
         _weigh_own_uses(choice)
         _weigh_situation(choice, options.context)
     for choice in choices:
@@ -85,8 +93,7 @@ def _weigh_uses_of_others(choice: Choice, choices: list[Choice]) -> None:
     if choice.experience.served or choice.fit == "none" or choice.procedure.kind == "caution":
         return
     for other in choices:
-        sound = other.procedure.kind == "method" and other.procedure.status == "live"
-        if sound and other.experience.helped_last:
+        if other.is_sound and other.experience.helped_last:
             use = other.experience.uses[0]
             passed_over = use.verdict == "followed" or choice.fit == "possible"
             if passed_over and choice.procedure.created_at < use.at:
@@ -111,18 +118,21 @@ def _weigh_situation(choice: Choice, context: TaskContext | None) -> None:
 
 
 def place(choices: list[Choice], options: Options) -> None:
-    """Decide each choice. Cautions have places of their own; methods share `limit` with hints."""
-    taken: Counter[Decision] = Counter()
+    """Decide each choice. Methods share `limit` places; cautions have places of their own."""
+    free = {"method": options.limit, "caution": MOST_CAUTIONS}
+    hints = 0
     seen: list[Choice] = []
-    for choice in sorted(choices, key=lambda choice: choice.fit != "clear"):
-        if choice.fit == "none":
-            continue
-        decision = _decision(choice)
-        if why := _objection(choice, seen, options) or _crowding(decision, taken, options):
+    fitting = (choice for choice in choices if choice.fit != "none")
+    for choice in sorted(fitting, key=lambda choice: choice.fit != "clear"):
+        kind, is_hint = choice.procedure.kind, choice.fit == "possible"
+        if not free[kind] or (is_hint and kind == "method" and hints >= MOST_HINTS):
+            choice.why = "better ones took the places"
+        elif why := _objection(choice, seen, options):
             choice.why = why
         else:
-            choice.decision = decision
-            taken[decision] += 1
+            choice.decision = "hint" if is_hint else _whole(choice)
+            free[kind] -= 1
+            hints += is_hint and kind == "method"
         seen.append(choice)
 
 
@@ -130,15 +140,13 @@ def place_all(choices: list[Choice], options: Options) -> None:
     """The ranking alone: the best methods and the best cautions, whether they fit or not."""
     taken: Counter[Decision] = Counter()
     for choice in choices:
-        decision: Decision = "caution" if choice.procedure.kind == "caution" else "offer"
+        decision = _whole(choice)
         if taken[decision] < options.limit and not options.is_left_out(choice.procedure):
             choice.decision = decision
             taken[decision] += 1
 
 
-def _decision(choice: Choice) -> Decision:
-    if choice.fit != "clear":
-        return "hint"
+def _whole(choice: Choice) -> Decision:
     return "caution" if choice.procedure.kind == "caution" else "offer"
 
 
@@ -151,19 +159,11 @@ def _objection(choice: Choice, seen: list[Choice], options: Options) -> str:
     unverified = procedure.origin == "learned" and not procedure.support.verified
     if unverified and procedure.kind == "method" and not options.unverified:
         return "unverified methods are switched off"
+    if choice.fit == "possible" and not options.hints:
+        return "only a possible fit, and hints are switched off"
     if any(_is_duplicate(choice, other) for other in seen):
         return "a near duplicate of a better one"
     return ""
-
-
-def _crowding(decision: Decision, taken: Counter[Decision], options: Options) -> str:
-    if decision == "hint" and not options.hints:
-        return "only a possible fit, and hints are switched off"
-    if decision == "caution":
-        full = taken["caution"] >= MOST_CAUTIONS
-    else:
-        full = taken["offer"] + taken["hint"] >= options.limit or taken["hint"] >= MOST_HINTS
-    return "better ones took the places" if full else ""
 
 
 def _is_duplicate(one: Choice, other: Choice) -> bool:

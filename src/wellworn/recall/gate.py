@@ -43,7 +43,7 @@ class Bars(NamedTuple):
 
 
 BY_MEANING = Bars(clear=0.26, certain=0.4, possible=0.38, reach=0.125)
-BY_WORDS = Bars(clear=0.75, certain=1.3, possible=0.6, reach=0.05)
+BY_WORDS = Bars(clear=0.75, certain=1.3, possible=0.65, reach=0.05)
 
 
 class Verdict(NamedTuple):
@@ -53,8 +53,15 @@ class Verdict(NamedTuple):
     promise: float
     fit: Fit
     certain: bool
+    outshone: bool
+    """Whether it would be a clear fit, were the best not so far ahead."""
     why: str
     """Why it is not a clear fit."""
+
+    @property
+    def clears_the_bar(self) -> bool:
+        """For what does not compete: two facts can both be needed, and so can a caution."""
+        return self.fit == "clear" or self.outshone
 
 
 def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Verdict]:
@@ -69,16 +76,21 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
     for match in matches:
         behind = matches[0].score - match.score
         named = bool(asked) and asked in match.entry.names
-        if not (every or named or behind <= bars.reach):
+        covered = length > 1 and asked <= match.entry.names[0]
+        near = behind <= bars.reach or match.score > rivals + bars.reach
+        if not (every or named or covered or near):
             continue
         confidence, promise = measure(match, rivals, length)
-        if named:
+        if named:  # the request has just the words of its title, or of a cue
             confidence, behind = max(confidence, bars.certain), 0.0
+        elif covered:  # its title has them all, however common they are in this store
+            confidence = max(confidence, bars.clear)
         fit, why = _fit(confidence, promise, behind, bars)
-        if fit != "none" and not named and is_small_talk(query.text):
-            fit, why = "none", NO_TASK
-        certain = fit == "clear" and confidence >= bars.certain
-        verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, why))
+        outshone = fit == "none" and confidence >= bars.clear
+        if (fit != "none" or outshone) and not named and is_small_talk(query.text):
+            fit, why, outshone = "none", NO_TASK, False
+        certain = confidence >= bars.certain
+        verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, outshone, why))
     return verdicts
 
 

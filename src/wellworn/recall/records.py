@@ -19,7 +19,7 @@ def objection(
     options: Options,
 ) -> str:
     """Why it is not given, if it is not. `sources` are those of the lessons that are offered."""
-    if verdict.fit != "clear":
+    if not verdict.clears_the_bar:
         return verdict.why
     if options.is_left_out(item):
         return "the caller left it out"

@@ -29,11 +29,9 @@ _POINTING = """
     now later today yet still already actually really quite too more less bit little only though
     simple simpler short shorter brief quick quickly detail sec moment minute time far up out off
 """
-_FOREIGN = (
-    "merci danke gracias grazie oui ja si nein non 好 好的 谢谢 是的 继续 可以 はい 네 ありがとう"
-)
-_EMPTY = frozenset(map(stem, words(f"{_COURTESIES} {_STEERING} {_POINTING} {_FOREIGN}")))
-_ACKNOWLEDGING = frozenset(map(stem, words(f"{_COURTESIES} {_FOREIGN} continue proceed go stop")))
+_FOREIGN = "merci danke gracias grazie oui ja si nein non 好 好的 谢谢 是的 继续 可以 はい 네"
+_EMPTY = frozenset(map(stem, f"{_COURTESIES} {_STEERING} {_POINTING} {_FOREIGN}".split()))
+_ACKNOWLEDGING = frozenset(map(stem, f"{_COURTESIES} {_FOREIGN} continue proceed go stop".split()))
 _REFERRING = frozenset({"it", "that", "this", "those", "them", "same", "again", "too", "also"})
 _MOST_IN_A_FOLLOW_UP = 2  # words of its own
 

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
+from wellworn.text.patterns import lazy
+
 MAX_WORD = 40
 """Anything longer is a hash or a blob, which nobody types."""
 PREFIX_MARK = "*"
@@ -21,14 +23,15 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 # Thai, kana and Han are written without spaces; Hangul joins its particles to the word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
 _INDIC = "\u0900-\u0963\u0966-\u0dff"  # `\w` leaves out their vowel signs
-_WORD = re.compile(
+_WORD = lazy(
     rf"([{_UNSPACED}]+)|(\b[CcFf](?:\+\+|#)|[{_INDIC}]+|[^\W_{_UNSPACED}]+)",
 )
-_HUMP = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]?[a-z]+|[A-Z]+s?|\d+")
-_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
+_ASCII_WORD = lazy(r"()(\b[CcFf](?:\+\+|#)|[A-Za-z0-9]+)")  # the same, and quick to compile
+_HUMP = lazy(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]?[a-z]+|[A-Z]+s?|\d+")
+_JOINT = lazy(r"(?<=[a-z])(?=[A-Z])|_")
 _PREFIX = 4
-_ACCENT = re.compile("[\u0300-\u036f]")
-_VOWEL = re.compile("[aeiouy]")
+_ACCENT = lazy("[\u0300-\u036f]")
+_VOWEL = lazy("[aeiouy]")
 # The clippings of programmers, where only one word is ever meant.
 _CLIPPED = {
     "auth": "authentication", "cert": "certificate", "config": "configuration", "db": "database",
@@ -38,7 +41,7 @@ _CLIPPED = {
     "prod": "production", "repo": "repository", "var": "variable", "certs": "certificates",
     "dirs": "directories", "libs": "libraries", "repos": "repositories", "vars": "variables",
 }  # fmt: skip
-_CLIPPING = re.compile(rf"(?<!\S)(?:{'|'.join(_CLIPPED)})(?=[,.:;?!]?(?:\s|$))", re.IGNORECASE)
+_CLIPPING = lazy(rf"(?<!\S)(?:{'|'.join(_CLIPPED)})(?=[,.:;?!]?(?:\s|$))", re.IGNORECASE)
 _DERIVED = (
     ("ification", "ify"), ("ization", "iz"), ("isation", "iz"), ("ation", "at"), ("ction", "ct"),
     ("ption", "pt"), ("ssion", "ss"), ("ency", "ent"), ("ence", "ent"), ("ment", ""), ("ure", ""),
@@ -51,7 +54,7 @@ def words(text: str) -> list[str]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
     found: list[str] = []
-    for unspaced, word in _WORD.findall(text):
+    for unspaced, word in (_ASCII_WORD if text.isascii() else _WORD).findall(text):
         if unspaced:
             found.extend(_pairs(unspaced))
         elif len(word) <= MAX_WORD:

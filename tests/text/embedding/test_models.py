@@ -1,0 +1,74 @@
+import subprocess
+import sys
+
+import pytest
+
+from wellworn.errors import EmbeddingError
+from wellworn.text.embedding.embedder import load
+from wellworn.text.embedding.files import DEFAULT_MODEL, locate
+
+
+@pytest.fixture
+def snapshot(tmp_path, monkeypatch):
+    """Where an empty cache would hold the model `owner/tiny`."""
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    folder = tmp_path / "models--owner--tiny/snapshots/0abc"
+    (folder / "onnx").mkdir(parents=True)
+    return folder
+
+
+def test_a_model_is_fetched_once_and_in_plain_sight(snapshot, monkeypatch):
+    from huggingface_hub.errors import EntryNotFoundError
+
+    def download(name, file, cache_dir):
+        if file not in ("tokenizer.json", "onnx/model.onnx"):
+            raise EntryNotFoundError(file)
+        (snapshot / file).touch()
+        return snapshot / file
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    notices = []
+    found = [locate("owner/tiny", download=True, notify=notices.append) for _ in range(2)]
+    assert found[0] == found[1] and found[0].network == snapshot / "onnx/model.onnx"
+    assert len(notices) == 1 and "owner/tiny" in notices[0]
+
+
+def test_a_failed_download_names_its_cause(snapshot, monkeypatch):
+    def download(*_, **__):
+        raise OSError("the network is down")
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    with pytest.raises(EmbeddingError, match="the network is down"):
+        load("owner/tiny", download=True, notify=print)
+
+
+def test_half_a_model_is_not_used_and_a_damaged_one_is_named(snapshot):
+    (snapshot / "tokenizer.json").write_text("{")
+    with pytest.raises(EmbeddingError, match="not been fetched"):
+        load("owner/tiny", download=False, notify=print)
+    (snapshot / "onnx/model.onnx").write_text("cut short")
+    with pytest.raises(EmbeddingError, match="0abc cannot be loaded"):
+        load("owner/tiny", download=False, notify=print)
+
+
+@pytest.mark.meaning
+def test_a_model_loads_from_a_folder_into_a_space_of_its_own():
+    default = load("default", download=True, notify=print)
+    folder = locate(DEFAULT_MODEL, download=False, notify=print).tokenizer.parent
+    copy = load(str(folder), download=False, notify=print)
+    car, automobile, soup = copy.embed(["a car", "an automobile", "onion soup"])
+    assert car @ automobile > 0.7 > 0.3 > car @ soup
+    assert copy.space != default.space and copy.floor < 0.02
+
+
+@pytest.mark.meaning
+def test_a_cached_model_needs_no_hub_client_and_sends_no_telemetry():
+    load("default", download=True, notify=print)
+    code = (
+        "import os, sys\n"
+        "from wellworn.text.embedding.embedder import load\n"
+        "load('default', download=True, notify=sys.exit).embed(['a car'])\n"
+        "assert 'huggingface_hub' not in sys.modules\n"
+        "assert os.environ['ORT_DISABLE_TELEMETRY'] == '1'"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
