@@ -35,7 +35,8 @@ class Atlas:
 
     def add(self, sighting: str) -> None:
         """Keeps what looking into something showed, as part of the place."""
-        self._known.scenes[self._known.place] = f"{self.scene or ''}\n{sighting}"
+        if self.scene is not None:
+            self._known.scenes[self._known.place] = f"{self.scene}\n{sighting}"
 
     def arrive(self, way: str, reply: str) -> bool:
         """Follows a move that was not refused. False if the reply shows the same place."""
@@ -101,9 +102,7 @@ class Atlas:
     def _note_ways(self, travel: Travel, description: str) -> None:
         here = self._known.place
         listed = [way for way in travel.ways if language.contains(description, way)]
-        for sign in travel.signs:
-            for found in patterns.matches(sign, description, many=True):
-                listed += [" ".join(language.words(way)) for way in patterns.items(found)]
+        listed += [way for sign in travel.signs for way in patterns.listed(sign, description)]
         if travel.direct:
             sorts = {tuple(language.wording(way)) for way in travel.ways}
             names = [thing.name.lower() for thing in scenes.things(description)]

@@ -22,7 +22,7 @@ class Errands:
         """The next thing to do so that the action becomes possible, or None once it is."""
         if attempt.is_prepared:
             return None
-        place = templates.fill(action.place, Present(self._run).value) or ""
+        place = attempt.detour or templates.fill(action.place, Present(self._run).value) or ""
         errand = None if attempt.searched else self._head_for(place)
         if errand is None and self._missing(action, attempt):
             errand = self._search(action, attempt) or self._head_for(place)
@@ -48,6 +48,15 @@ class Errands:
             is_barred = len(said) <= LONGEST_BARRING_REPLY and bool(_BARRED.intersection(said))
             if refused or is_barred or not self.atlas.arrive(advice.subject, reply):
                 self._bar(advice.subject)
+
+    def last_seen(self, action: Action) -> str:
+        """Another place that has a thing which the action names, and this one lacks."""
+        values = (self._run.values.get(name) for name in templates.names(action.do))
+        for name in (value for value in values if isinstance(value, str)):
+            places = [p for p, scene in self._known.scenes.items() if scenes.shows(scene, name)]
+            if places and self._known.place not in places:
+                return places[-1]
+        return ""
 
     def is_arrival(self, action: Action) -> bool:
         """Whether the action is only to come to the place where the run is."""

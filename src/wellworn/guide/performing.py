@@ -6,7 +6,7 @@ from wellworn.guide.chart import Chart
 from wellworn.guide.errands import Errands
 from wellworn.guide.present import Present
 from wellworn.guide.run import Advice, Attempt, Run
-from wellworn.model.graph import Action, Capture, language, patterns, replies, templates
+from wellworn.model.graph import Action, Capture, language, patterns, replies, scenes, templates
 
 # Without a limit of its own, an action that fails, or leaves no effect, is tried this often.
 DEFAULT_TRIES = 3
@@ -72,19 +72,21 @@ class Performer:
             run.spent.append(action.id)
         if ok is None and self.is_refused(advice, reply):
             attempt.refused.append(advice.text)
-            if action.irreversible or not (self.advise(action) or self._pick_again(action)):
+            if action.irreversible or not (
+                self.advise(action) or self._pick_again(action) or self._try_elsewhere(action)
+            ):
                 self.fail(action, f'"{advice.text}" was refused', reply)
             return
         attempt.tries += 1
         self.read(action.capture, reply)
+        if ok is not False:
+            self._see(action, advice, reply)
         self._hear(action, reply)
         if ok is False:
             if self._is_provided_for(action) or not self.may_repeat(action):
                 self.fail(action, f'"{advice.text}" failed', reply)
             return
         run.wordings[action.id] = attempt.wording
-        if advice.text == self._chart.world.look:
-            self._errands.atlas.describe(reply)
         if action.until:
             attempt.is_unsettled = True
         elif attempt.tries >= action.times:
@@ -105,14 +107,27 @@ class Performer:
         self._run.visit.attempts.pop(action.id, None)
 
     def fail(self, action: Action, why: str, reply: str = "") -> None:
+        visit = self._run.visit
+        visit.attempts.pop(action.id, None)
+        if action not in self._chart.states[visit.state].actions():
+            return  # it was done out of turn, and will come up again
+        if reply:
+            visit.replies[action.id] = reply
         if action.optional and not self._is_provided_for(action):
             self.finish(action)
+        else:
+            visit.failure = why
+
+    def _see(self, action: Action, advice: Advice, reply: str) -> None:
+        """Keeps what the reply shows of the place. Later rounds of a loop add nothing to it."""
+        if self._chart.graph.world is None:
             return
-        self._run.visit.attempts.pop(action.id, None)
-        if action in self._chart.states[self._run.visit.state].actions():
-            self._run.visit.failure = why
-            if reply:
-                self._run.visit.replies[action.id] = reply
+        if advice.text == self._chart.world.look:
+            self._errands.atlas.describe(reply)
+        elif action.id not in self._run.visit.first_replies and len(scenes.things(reply)) > 2:
+            # What a note or a recipe lists is not thereby in sight.
+            is_told = any(patterns.read(capture, reply) for capture in self._chart.graph.capture)
+            self._errands.atlas.add("" if is_told else reply)
 
     def _hear(self, action: Action, reply: str) -> None:
         self._run.visit.replies[action.id] = reply
@@ -123,6 +138,13 @@ class Performer:
         state = self._chart.states[self._run.visit.state]
         parts = (part for way in state.exits if way.when for part in way.when.walk())
         return action.limit is None and any(part.failed for part in parts)
+
+    def _try_elsewhere(self, action: Action) -> bool:
+        attempt = self.attempt(action)
+        place = "" if attempt.detour else self._errands.last_seen(action)
+        if place:
+            self._run.visit.attempts[action.id] = Attempt(detour=place)
+        return bool(place)
 
     def _pick_again(self, action: Action) -> bool:
         run, attempt = self._run, self.attempt(action)

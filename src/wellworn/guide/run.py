@@ -48,6 +48,8 @@ class Attempt:
     """It was carried out, and its effect has yet to be judged."""
     is_prepared: bool = False
     searched: list[str] = field(default_factory=list)
+    detour: str = ""
+    """Where to try it again, after it was refused in its usual place."""
     rejected: list[str] = field(default_factory=list)
     """Things that were picked for it and turned down."""
 

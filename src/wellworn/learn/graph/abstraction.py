@@ -33,7 +33,7 @@ class _Mention:
 
 
 def abstract(traces: list[Trace], captures: list[Capture], world: World | None) -> None:
-    furniture = _Furniture(traces) if world else None
+    furniture = _Furniture(traces, world.travel.ways if world.travel else ()) if world else None
     stated = _used_parameters(traces)
     for trace in traces:
         known: dict[str, Any] = {
@@ -67,10 +67,11 @@ def _used_parameters(traces: list[Trace]) -> list[str]:
 class _Furniture:
     """Knows the things that are always in their place, with no others of their sort."""
 
-    def __init__(self, traces: list[Trace]) -> None:
+    def __init__(self, traces: list[Trace], ways: tuple[str, ...]) -> None:
         self._sights: dict[str, dict[Trace, set[str]]] = defaultdict(dict)
         self._said = [" ".join(m.line.lower() for m in trace.moves) for trace in traces[:50]]
-        self.places = {move.place for trace in traces for move in trace.moves}
+        self._interchangeable = self._unseen_rivals(traces)
+        self.places = {*ways, *(move.place for trace in traces for move in trace.moves)}
         for trace in traces:
             for place, scene in dict.fromkeys((m.place, m.scene) for m in trace.moves if m.scene):
                 names = self._sights[place].setdefault(trace, set())
@@ -78,12 +79,23 @@ class _Furniture:
 
     def varies(self, thing: Thing, move: Move) -> bool:
         name = thing.name.lower()
+        sort = [other for other in scenes.things(move.scene) if other.head == thing.head]
+        if share(name in said for said in self._said) >= FIXTURE:
+            return bool(thing.line) and len(sort) > 1 and thing.words != language.wording(name)
         if not thing.line:
-            return share(name in said for said in self._said) < FIXTURE
+            return name in self._interchangeable
         sights = [s for s in self._sights.values() if name in s.get(move.trace, ())]
         is_fixed = any(share(name in names for names in s.values()) >= FIXTURE for s in sights)
-        sort = [other for other in scenes.things(move.scene) if other.head == thing.head]
         return not is_fixed or len(sort) > 1
+
+    def _unseen_rivals(self, traces: list[Trace]) -> set[str]:
+        """Things that were never in sight, of which each run takes one with the same words."""
+        takers: dict[str, set[str]] = defaultdict(set)
+        for move in (move for trace in traces for move in trace.moves):
+            for name in (thing.name.lower() for thing in _echoed(move)):
+                if move.line.lower().endswith(name) and share(name in s for s in self._said) < 0.5:
+                    takers[move.line.lower().removesuffix(name)].add(name)
+        return {name for names in takers.values() if len(names) > 2 for name in names}
 
 
 def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) -> list[_Mention]:
@@ -150,7 +162,9 @@ def _sightings(
             continue
         for fit, start, end in _parts(words, thing.words):
             is_echoed = language.contains(move.reply, thing.name)
-            if fit >= 1 or is_echoed or thing.head in words[start:end]:
+            # "the tin cup" is not the glass one.
+            is_other = start > 1 and words[start - 1] != "up" and language.content(words[start - 1])
+            if fit >= 1 or is_echoed or (thing.head in words[start:end] and not is_other):
                 bonus = 0.15 * (thing in handled) + 0.3 * is_echoed + 9 * (is_numbered and fit >= 1)
                 found.append((fit + bonus, _Mention(start, end, thing=thing)))
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import groupby
 from statistics import median
 
 from wellworn.learn.graph.abstraction import ANY_THING
@@ -166,7 +167,8 @@ class _Profile:
         fit, verb = _compare(key, form)
         is_settled = max(self._support[key], self._support[form]) >= SETTLED * self._count
         if fit < 0:
-            return -fit * 0.3 if language.stem(verb) in self._steady and not is_settled else 0
+            is_open = not is_settled or ANY_THING in key or ANY_THING in form
+            return -fit * 0.3 if language.stem(verb) in self._steady and is_open else 0
         return fit * 0.8
 
 
@@ -181,11 +183,19 @@ def _compare(key: str, form: str) -> tuple[float, str]:
         return 0, ""
     first, second = (set(language.content(text)) for text in (key, form))
     likeness = max(language.likeness(one, other), 0.2)
-    if first <= second or second <= first:
-        return likeness, one[0]
-    if (first - second) == {"_"} or (second - first) == {"_"}:
-        return 0.6 * likeness, one[0]
-    return -likeness, one[0]
+    is_within = first <= second or second <= first
+    return likeness if is_within and not _swaps_roles(one, other) else -likeness, one[0]
+
+
+def _swaps_roles(one: list[str], other: list[str]) -> bool:
+    """Whether both what is acted on and where to differ: "lid on jar" and "jar with lid on top"."""
+    first, second = (_arguments(words) for words in (one, other))
+    return min(len(first), len(second)) > 1 and all(first[n].isdisjoint(second[n]) for n in (0, -1))
+
+
+def _arguments(words: list[str]) -> list[set[str]]:
+    runs = groupby(words[1:], key=language.PREPOSITIONS.__contains__)
+    return [set(run) for is_preposition, run in runs if not is_preposition]
 
 
 def _merge_variants(columns: list[Column], is_loose: bool, count: int) -> list[Column]:
@@ -211,5 +221,7 @@ def _is_variant(one: Column, other: Column, is_loose: bool) -> bool:
     words = [set(language.content(move.key)[1:]) for move in (first, second)]
     common = words[0] & words[1]
     if is_loose:
-        return bool(first.known) and len(common) > 1 and len(common) >= min(map(len, words))
+        is_within = len(common) > 1 and len(common) >= min(map(len, words))
+        ends = {tuple(language.words(move.key)[-1:]) for move in (first, second)}
+        return bool(first.known) and is_within and len(ends) == 1
     return language.likeness(language.content(first.key), language.content(second.key)) >= 0.75

@@ -23,7 +23,7 @@ SAME_RUNS = 0.7
 # The most that a condition's fit may owe to luck: if it adds a detour, and if one of several ways
 # has to be chosen in any case.
 LUCK_FOR_DETOUR = 0.05
-LUCK_FOR_CHOICE = 0.6
+LUCK_FOR_CHOICE = 1.5
 RECENT_REPLIES = 3
 MOST_WAYS = 6
 
@@ -64,7 +64,8 @@ def plan(columns: list[Column], traces: list[Trace], knowledge: Knowledge) -> Pl
         trunk = [part for part in result if isinstance(part, Column)]
         if columns[index] in common:
             ways = _variants(columns[index])
-            fork = _fork(ways, trunk, traces, knowledge, LUCK_FOR_DETOUR) if ways else None
+            luck = LUCK_FOR_CHOICE if len(ways) == 2 else LUCK_FOR_DETOUR
+            fork = _fork(ways, trunk, traces, knowledge, luck) if ways else None
             is_told_apart = fork and len(fork.ways) == len(ways)
             result.append(fork if fork and is_told_apart else columns[index])
             index += 1

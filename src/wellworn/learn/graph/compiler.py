@@ -48,6 +48,8 @@ def compile_graph(episodes: Iterable[Episode]) -> Graph:
     abstract(traces, captures, world)
     setbacks.cut_setbacks(traces)
     is_loose = world is not None or any(move.step.input for move in traces[0].moves)
+    if world:
+        setbacks.drop_slips(traces)
     if not is_loose:
         drop_interruptions(traces)
     columns = align([fold(trace.moves, knowledge.lists) for trace in traces], is_loose=is_loose)

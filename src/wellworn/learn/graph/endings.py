@@ -20,6 +20,7 @@ MOST_RUNS = 20
 MOST_PHRASES = 60
 # Of the runs, this share must stop just when the condition comes true. Others may give up first.
 ON_TIME = 0.4
+PHRASE_ON_TIME = 0.7
 # Hardly any may go on after it has come true.
 TOO_EARLY = 0.15
 
@@ -121,6 +122,8 @@ def _score(condition: Condition, runs: list[list[Moment]]) -> tuple[float, int]:
     ]
     on_time = [first == len(run) - 1 for first, run in zip(firsts, runs, strict=True)]
     repeated = [hit for hit, run in zip(on_time, runs, strict=True) if len(run) > 1]
-    if share(early) > TOO_EARLY or not any(repeated):
+    # Of all the phrases in a reply, some will fit a few runs by chance.
+    is_luck = any(part.mentions for part in condition.walk()) and share(repeated) < PHRASE_ON_TIME
+    if share(early) > TOO_EARLY or is_luck or not any(repeated):
         return 0.0, 0
     return share(repeated), -sum(early)

@@ -14,6 +14,8 @@ REFUSALS = vocabulary(
     "sorry unable impossible invalid unknown unrecognized error fails failed broken"
 )
 
+INABILITY = vocabulary("cannot can't won't couldn't unable")
+
 # In a person's account of a step.
 TROUBLE = vocabulary(
     "still remain remains remained remaining stay stays stayed stuck fail fails failed failing "

@@ -1,8 +1,7 @@
 """Finds the template that the demonstrations' goals share, and each goal's values."""
 
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from itertools import combinations, groupby
+from itertools import combinations, groupby, pairwise
 
 from wellworn.learn.graph.tally import by_frequency, share
 from wellworn.learn.graph.traces import Trace
@@ -12,7 +11,6 @@ from wellworn.model.graph.structure import ValueType
 
 # More goals than this teach nothing more of the template.
 MOST_GOALS = 40
-LONGEST_GOAL = 400
 # A goal with less in common with the others than this is worded another way, not another case.
 SAME_WORDING = 0.5
 # "red" is part of the name "red box" if this share of the runs that say "red" say all of it.
@@ -71,20 +69,24 @@ def _most_typical(goals: list[str]) -> str:
     )
 
 
+def _mark_differences(own: list[str], other: list[str], varies: list[bool]) -> None:
+    pairs = language.common_order(own, other)
+    if len(pairs) < SAME_WORDING * min(len(own), len(other)) and own[:1] != other[:1]:
+        return
+    for (start, first), (end, last) in pairwise([(-1, -1), *pairs, (len(own), len(other))]):
+        start += 1
+        if start == end and language.content(" ".join(other[first + 1 : last])):
+            start, end = _host(own, start, varies)
+        varies[start:end] = [True] * (end - start)
+
+
 def _varying_spans(base: str, goals: list[str]) -> list[Span]:
     own = _tokens(base)
     varies = [False] * len(own)
-    for goal in goals if len(own) <= LONGEST_GOAL else ():
-        other = _tokens(goal)[:LONGEST_GOAL]
-        matcher = SequenceMatcher(None, own, other, autojunk=False)
-        shared = sum(block.size for block in matcher.get_matching_blocks())
-        if shared < SAME_WORDING * min(len(own), len(other)) and own[:1] != other[:1]:
-            continue
-        for tag, start, end, first, last in matcher.get_opcodes():
-            if tag == "insert" and language.words(" ".join(other[first:last])):
-                start, end = _host(own, start, varies)
-            if tag != "equal":
-                varies[start:end] = [True] * (end - start)
+    # Goals of the same length first: they show where the values are, for the others to lean on.
+    for other in sorted(map(_tokens, goals), key=lambda other: len(other) != len(own)):
+        if max(len(own), len(other)) <= patterns.LONGEST_GOAL:
+            _mark_differences(own, other, varies)
     for index, token in enumerate(own[1:-1], 1):
         if token in (",", "and"):
             # Between two values it is fixed; in a list of varying length it is part of the value.

@@ -100,6 +100,8 @@ def _learn_refusals(traces: list[Trace]) -> tuple[str, ...]:
         by_verb[verb_of(move)].append(move)
 
     def is_ordinary(cue: str) -> bool:
+        if cue in english.INABILITY:
+            return False
         hits = [move for move in moves if replies.refusal(move.reply, move.line, [cue])]
         return any(move.step.ok for move in hits) or any(
             len(by_verb[verb]) > 2 and share(move in hits for move in by_verb[verb]) > 0.35
@@ -143,7 +145,7 @@ def _follow(trace: Trace, look: str, travel: Travel | None) -> list[Leg]:
             move.has_travelled = bool(walking) and walking[-1].number > (
                 kept[-1].number if kept else 0
             )
-            if len(scenes.things(move.reply)) > 2:
+            if move.scene and len(scenes.things(move.reply)) > 2:
                 seen[place] = f"{move.scene}\n{move.reply}"
             kept.append(move)
     if travel and travel.named and walking and walking[-1] is trace.moves[-1]:
@@ -187,4 +189,8 @@ def _mapped(travel: Travel, legs: list[Leg]) -> Travel:
     if all(len(found) == 1 for found in targets.values()):
         for (place, way), (target,) in targets.items():
             links.setdefault(place, {})[way] = target
-    return replace(travel, signs=learn_signs(departures), links=links)
+    return replace(
+        travel,
+        signs=learn_signs(departures, {*travel.ways, *(leg[0] for leg in legs)}),
+        links=links,
+    )

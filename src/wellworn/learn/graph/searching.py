@@ -3,42 +3,38 @@
 from collections import defaultdict
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.tally import by_frequency, commonest, once_each
+from wellworn.learn.graph.tally import by_frequency, commonest, once_each, share
 from wellworn.learn.graph.traces import Move, Trace, verb_of
 from wellworn.model.graph import Reveal, language, scenes, templates
 
-# A step that this share of the runs take is part of the task, whatever it looks like.
-PART_OF_TASK = 0.8
 SEARCHED = "it searches"
+# A step that this share of the runs take in one place is part of the task.
+PART_OF_TASK = 0.8
+# A cue must be this much likelier for a thing that was looked into than for another.
+TELLING = 0.3
 
 
 def learn_reveal(traces: list[Trace]) -> Reveal | None:
-    """A verb that is tried on different things in each run, which then play no further part."""
-    common = once_each([move.key for move in trace.moves] for trace in traces)
-    stray: dict[str, list[Move]] = defaultdict(list)
+    """A verb that each run tries on other things, which then play no further part."""
+    common = once_each([(move.key, move.place) for move in trace.moves] for trace in traces)
+    tries: dict[str, list[Move]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
-        name = _object(move)
-        is_sighted = name and set(language.content(name)) <= set(language.content(move.scene))
-        if (
-            is_sighted
-            and common[move.key] < PART_OF_TASK * len(traces)
-            and _is_left_alone(move)
-            and not _is_stated(move)
-        ):
-            stray[verb_of(move)].append(move)
-    searches = [moves for moves in stray.values() if _is_search(moves, traces)]
-    if not searches:
+        is_usual = common[move.key, move.place] >= PART_OF_TASK * len(traces)
+        if (not is_usual or _object(move) == move.place) and _is_wild_try(move):
+            tries[verb_of(move)].append(move)
+    moves = max(
+        (moves for moves in tries.values() if _is_search(moves, traces)), key=len, default=[]
+    )
+    if not moves:
         return None
-    moves = max(searches, key=len)
     verb, _ = commonest(move.line.removesuffix(_object(move)) for move in moves)
     uses = [m for trace in traces for m in trace.moves if m.line.startswith(verb) and _object(m)]
+    cue = _cue(uses, traces)
+    uncued = [move for move in uses if not cue or cue not in _description(move)]
     for trace in traces:
         trace.drop([move for move in moves if move.trace is trace], SEARCHED)
-    return Reveal(
-        do=f"{templates.literal(verb)}{{thing}}",
-        things=tuple(by_frequency(map(_object, uses), 2)),
-        cue=_cue(uses),
-    )
+    things = tuple(by_frequency(map(_object, uncued), 2))
+    return Reveal(do=f"{templates.literal(verb)}{{thing}}", things=things, cue=cue)
 
 
 def _object(move: Move) -> str:
@@ -48,46 +44,58 @@ def _object(move: Move) -> str:
     return " ".join(words[1 + bool(has_particle) :])
 
 
-def _is_stated(move: Move) -> bool:
-    """Whether the goal names the thing, or the run comes back to it: then it is no wild try."""
-    is_redone = sum(other.key == move.key for other in move.trace.moves) > 2
-    return is_redone or language.contains(move.trace.episode.goal, _object(move))
-
-
-def _is_left_alone(move: Move) -> bool:
-    name, later = _object(move), [m for m in move.trace.moves if m.number > move.number]
-    return bool(later) and not any(
-        language.contains(m.line, name) and verb_of(m) != verb_of(move) for m in later
+def _is_wild_try(move: Move) -> bool:
+    """Whether the thing was merely in sight: not asked for, and not come back to."""
+    name, trace = _object(move), move.trace
+    if not name or not set(language.content(name)) <= set(language.content(move.scene)):
+        return False
+    later = [other for other in trace.moves if other.number > move.number]
+    is_redone = sum((m.key, m.place) == (move.key, move.place) for m in trace.moves) > 2
+    is_used = name != move.place and any(
+        language.contains(other.line, name) and verb_of(other) != verb_of(move) for other in later
     )
+    return bool(later) and not (is_redone or is_used or language.contains(trace.episode.goal, name))
 
 
 def _is_search(moves: list[Move], traces: list[Trace]) -> bool:
     verb = verb_of(moves[0])
     counts = {sum(verb_of(move) == verb for move in trace.moves) for trace in traces}
-    numbers = {(move.trace, move.number) for move in moves}
-    has_runs = sum((move.trace, move.number + 1) in numbers for move in moves) > 1
-    is_looking = verb in english.SEARCHING
-    return (
-        len({_object(move) for move in moves}) > 1 and len(counts) > 1 and (has_runs or is_looking)
+    finds = len({move.trace for move in moves if _turns_something_up(move)})
+    is_fit = verb in english.SEARCHING or finds > 1
+    return is_fit and len(counts) > 1 and len({(_object(m), m.place) for m in moves}) > 1
+
+
+def _turns_something_up(move: Move) -> bool:
+    """Whether the next move uses a thing that this one brought to light."""
+    following = next(other for other in move.trace.moves if other.number > move.number)
+    return any(
+        language.contains(following.line, thing.name)
+        and not language.contains(f"{move.scene} {move.line}", thing.name)
+        for thing in scenes.things(f"{move.reply}\n{move.view}")
     )
 
 
-def _cue(uses: list[Move]) -> str:
+def _lines(scene: str) -> dict[str, scenes.Thing]:
+    """Each line of a description, with the thing that it is about."""
+    return {thing.line: thing for thing in reversed(scenes.things(scene))}
+
+
+def _description(move: Move) -> set[str]:
+    """The words in which the thing was described before it was looked into."""
+    name = _object(move)
+    lines = [line for line, thing in _lines(move.scene).items() if thing.is_called(name)]
+    return set(language.words(" ".join(lines))) - set(language.words(move.line))
+
+
+def _cue(uses: list[Move], traces: list[Trace]) -> str:
     """The word that best sets the things that were looked into apart from the others."""
-    opened: list[set[str]] = []
-    others: list[set[str]] = []
-    for move in uses:
-        firsts = {thing.line: thing for thing in reversed(scenes.things(move.scene))}
-        for line, thing in firsts.items():
-            is_opened = thing.is_called(_object(move))
-            (opened if is_opened else others).append(
-                set(language.words(line)) - set(language.words(move.line))
-            )
-    counts, rest = once_each(map(sorted, opened)), once_each(others)
+    opened = [sorted(words) for words in map(_description, uses) if words]
+    sights = dict.fromkeys(move.scene for trace in traces[:20] for move in trace.moves)
+    lines = [set(language.words(line)) for scene in sights for line in _lines(scene)]
     gains = {
-        word: count / len(opened) - rest[word] / max(len(others), 1)
-        for word, count in counts.items()
+        word: count / len(opened) - share(word in line for line in lines)
+        for word, count in once_each(opened).items()
         if language.content(word)
     }
     best = max(gains, key=gains.__getitem__, default="")
-    return best if gains.get(best, 0) >= 0.3 else ""
+    return best if gains.get(best, 0) >= TELLING else ""

@@ -57,7 +57,7 @@ def separate(yes: list[Moment], no: list[Moment], clues: Clues) -> Finding | Non
         (1, comparisons(clues, yes + no)),
         (0.5, _equalities(yes, no, clues.parameters + clues.readings)),
         (2, _flipped(clues, yes + no)),
-        (4, thresholds(yes, no, clues.measures + clues.readings + clues.parameters)),
+        (15, thresholds(yes, no, clues.measures + clues.readings + clues.parameters)),
         *((3, _mentions(yes, no, name, of_values=True)) for name in clues.replies),
         *((6, _mentions(yes, no, name, of_values=False)) for name in clues.replies),
     ]

@@ -87,6 +87,12 @@ def cut_setbacks(traces: list[Trace]) -> None:
             index += 1
 
 
+def drop_slips(traces: list[Trace]) -> None:
+    """Drops the commands that were refused, and that the run did without."""
+    for trace in traces:
+        trace.drop([m for m in trace.moves if m.failed and not m.setback], "it was refused")
+
+
 def _cut(moves: list[Move], index: int, followers: Counter[str] | None) -> None:
     first = moves[index]
     failures, redone = [first], [first]

@@ -11,6 +11,7 @@ from wellworn.model.graph import Travel, language, patterns, scenes, templates
 SAME_FRAME = 0.6
 LONGEST_PLACE_NAME = 4
 LONGEST_COMMAND = 4
+MOST_SIGNS = 5
 
 
 class Describer:
@@ -187,7 +188,7 @@ def _unblockers(traces: list[Trace], walks: dict[Move, str]) -> tuple[str, ...]:
     return tuple(template for template, ways in found.items() if len(ways) > 1)
 
 
-def learn_signs(departures: list[tuple[str, str]]) -> tuple[str, ...]:
+def learn_signs(departures: list[tuple[str, str]], ways: set[str]) -> tuple[str, ...]:
     """Patterns that list the ways out, from descriptions and the way that was then taken."""
     counts: Counter[str] = Counter()
     for scene, way in departures:
@@ -195,15 +196,12 @@ def learn_signs(departures: list[tuple[str, str]]) -> tuple[str, ...]:
             words = language.words(sentence)
             if start := language.find_run(words, language.words(way)):
                 counts[" ".join([*words[max(0, start - 3) : start], "{}"])] += 1
-    ways = {way for _, way in departures}
 
-    def is_sound(sign: str) -> bool:
-        listed = [
-            " ".join(language.words(item))
-            for scene, _ in departures
-            for found in patterns.matches(sign, scene, many=True)
-            for item in patterns.items(found)
-        ]
-        return share(item in ways for item in listed) >= 0.5
-
-    return tuple(sign for sign, count in counts.most_common(3) if count > 1 and is_sound(sign))
+    signs: list[str] = []
+    unexplained = set(departures)
+    for sign, count in counts.most_common(MOST_SIGNS):
+        listed = {(scene, way) for scene, _ in departures for way in patterns.listed(sign, scene)}
+        if count > 1 and share(way in ways for _, way in listed) >= 0.5 and listed & unexplained:
+            signs.append(sign)
+            unexplained -= listed
+    return tuple(signs)

@@ -44,6 +44,8 @@ class Writer:
         example = next((move for move in moves if worded(move) == wordings[0]), moves[0])
         self._chosen.update(choice.name for choice in choices)
         place = _place(moves) if world and world.travel else ""
+        if place and not choices and not templates.names(place):
+            do = do.replace(f"{{{HERE}}}", place)
         is_unreliable = len(column.moves) < len(self._knowledge.traces) or any(
             m.failed for m in column.members
         )
@@ -154,8 +156,10 @@ def _sought(moves: list[Move], do: str, place: str) -> tuple[str, ...]:
             if name in move.known and name != HERE:
                 is_seen = scenes.shows(move.scene, move.known[name]) or has_searched
                 sightings.setdefault(written, []).append(is_seen)
-            elif name in texts and not place and not templates.names(texts[name]):
-                sightings.setdefault(texts[name], []).append(True)
+            elif name in texts and not templates.names(texts[name]):
+                sightings.setdefault(texts[name], []).append(
+                    scenes.shows(move.scene, texts[name]) or not place
+                )
     return tuple(
         text
         for text, seen in sightings.items()

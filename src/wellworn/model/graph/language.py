@@ -109,6 +109,25 @@ def find_run(haystack: list[str], run: list[str]) -> int | None:
     return None
 
 
+def common_order(first: list[str], second: list[str]) -> list[tuple[int, int]]:
+    """The positions of the most words that two texts have in the same order."""
+    best = [[0] * (len(second) + 1) for _ in range(len(first) + 1)]
+    for i in reversed(range(len(first))):
+        for j in reversed(range(len(second))):
+            is_same = first[i] == second[j]
+            best[i][j] = best[i + 1][j + 1] + 1 if is_same else max(best[i + 1][j], best[i][j + 1])
+    pairs, i, j = [], 0, 0
+    while i < len(first) and j < len(second):
+        if first[i] == second[j]:
+            pairs.append((i, j))
+            i, j = i + 1, j + 1
+        elif best[i + 1][j] >= best[i][j + 1]:
+            i += 1
+        else:
+            j += 1
+    return pairs
+
+
 def contains(text: str, phrase: str) -> bool:
     """Whether the phrase's words stand together in the text, whatever their case."""
     return find_run(words(text), words(phrase)) is not None

@@ -1,12 +1,14 @@
 """Takes values out of text: from an observation by a pattern, and from a goal by its template."""
 
 import re
-from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any
 
 from wellworn.model.graph import language, templates
 from wellworn.model.graph.actions import Capture
+
+LONGEST_GOAL = 400
+"""In words. Comparing two goals takes time in the square of their length."""
 
 _VALUE = r"""((?:[^\n.,;:!?()"{}\[\]]|[.:](?=[\w/])){1,120}?)"""
 _VALUES = r"""((?:[^\n.;:!?()"]|\.(?=\w)){1,400}?)"""
@@ -39,6 +41,12 @@ def items(text: str) -> list[str]:
 def matches(pattern: str, text: str, *, many: bool = False) -> list[str]:
     """Everything that stands at the pattern's `{}` in the text."""
     return [_bare(found) for found in _compiled(pattern, many).findall(text) if _bare(found)]
+
+
+def listed(pattern: str, text: str) -> list[str]:
+    """The members of every list at the pattern's `{}`, in lower case."""
+    found = (item for members in matches(pattern, text, many=True) for item in items(members))
+    return [" ".join(language.words(item)) for item in found]
 
 
 def read(capture: Capture, text: str) -> Any:
@@ -95,8 +103,7 @@ def _exact_spans(fixed: list[list[str]], goal: list[str]) -> list[tuple[int, int
 
 def _nearest_spans(fixed: list[list[str]], goal: list[str]) -> list[tuple[int, int]]:
     words = [word for anchor in fixed for word in anchor]
-    blocks = SequenceMatcher(None, words, goal, autojunk=False).get_matching_blocks()
-    where = {a + k: b + k for a, b, size in blocks for k in range(size)}
+    where = dict(language.common_order(words[:LONGEST_GOAL], goal[:LONGEST_GOAL]))
     spans, gap = [], 0
     for anchor in fixed[:-1]:
         gap += len(anchor)
