@@ -1,6 +1,7 @@
 format: 1
 goal: Desolder a six-pin header from a circuit board
 objects:
+  fume_extractor: {kind: extractor}
   soldering_iron: {kind: iron}
   sponge: {}
   board: {}
@@ -13,18 +14,44 @@ objects:
   pump: {}
   pads: {}
 milestones:
-  - id: to-clamp-board-vice
-    name: Clamp the board in the vice
+  - id: to-switch-fume-extractor
+    name: Switch on the fume extractor
     states:
-      - id: at-set-soldering-iron-350
-        name: Set the soldering iron to 350 degrees
-        objects: [soldering_iron, sponge, board, vice, iron, tip]
+      - id: at-put-safety-glasses
+        name: Put on the safety glasses
+        objects: [fume_extractor, soldering_iron, iron]
         groups:
           - actions:
+              - id: put-safety-glasses
+                do: Put on the safety glasses
+                note: Solder spits, so these go on before anything else.
+                support: 1
+              - id: clip-wrist-strap-mat
+                do: Clip the wrist strap to the mat
+                requires: [put-safety-glasses]
+                support: 1
+              - id: switch-fume-extractor
+                do: Switch on the fume extractor
+                requires: [clip-wrist-strap-mat]
+                support: 1
               - id: set-soldering-iron-350-degrees
                 do: Set the soldering iron to 350 degrees
                 note: Three fifty is plenty for a board like this.
+                requires: [switch-fume-extractor]
                 support: 1
+        exits:
+          - {to: at-dampen-sponge}
+        support: 1
+    support: 1
+  - id: to-clamp-board-vice
+    name: Clamp the board in the vice
+    requires: [to-switch-fume-extractor]
+    states:
+      - id: at-dampen-sponge
+        name: Dampen the sponge
+        objects: [sponge, board, vice, iron, tip]
+        groups:
+          - actions:
               - id: dampen-sponge
                 do: Dampen the sponge
                 requires: [set-soldering-iron-350-degrees]
@@ -42,19 +69,6 @@ milestones:
                 do: Wipe the tip on the sponge
                 requires: [wait-iron-heat-up]
                 support: 1
-        exits:
-          - {to: at-tin-tip-fresh-solder}
-        support: 1
-    support: 1
-  - id: to-turn-board-vice
-    name: Turn the board over in the vice
-    requires: [to-clamp-board-vice]
-    states:
-      - id: at-tin-tip-fresh-solder
-        name: Tin the tip with fresh solder
-        objects: [tip]
-        groups:
-          - actions:
               - id: tin-tip-fresh-solder
                 do: Tin the tip with fresh solder
                 note: A dry tip hardly passes any heat.
@@ -63,6 +77,11 @@ milestones:
         exits:
           - {to: at-brush-flux-six-joints}
         support: 1
+    support: 1
+  - id: to-all-six-holes-clear
+    name: All six holes are clear and light shows
+    requires: [to-clamp-board-vice]
+    states:
       - id: at-brush-flux-six-joints
         name: Brush flux over the six joints
         objects: [iron, braid, holes, magnifier]
@@ -98,7 +117,6 @@ milestones:
                 - {failed: true}
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
-                - {mentions: Solder is still left in three of the holes, share: 0.75}
             to: at-snip-off-used-end
             limit: 1
           - kind: switch
@@ -107,7 +125,6 @@ milestones:
                 - {failed: true}
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
-                - {mentions: Solder is still left in three of the holes, share: 0.75}
             to: at-take-desoldering-pump-shelf
           - {to: at-wiggle-each-pin-tweezers}
         support: 1
@@ -172,7 +189,6 @@ milestones:
                 - {failed: true}
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
-                - {mentions: Solder is still left in three of the holes, share: 0.75}
             to: at-take-desoldering-pump-shelf
             limit: 2
           - kind: abort
@@ -181,10 +197,14 @@ milestones:
                 - {failed: true}
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
-                - {mentions: Solder is still left in three of the holes, share: 0.75}
             note: Neither method works.
           - {to: at-wiggle-each-pin-tweezers}
         support: 1
+    support: 1
+  - id: to-pull-header-straight-out
+    name: Pull the header straight out
+    requires: [to-all-six-holes-clear]
+    states:
       - id: at-wiggle-each-pin-tweezers
         name: Wiggle each pin with the tweezers
         objects: [board, vice]
@@ -199,18 +219,6 @@ milestones:
                 do: Turn the board over in the vice
                 requires: [wiggle-each-pin-tweezers]
                 support: 1
-        exits:
-          - {to: at-grip-header-pliers}
-        support: 1
-    support: 1
-  - id: to-drop-old-header-scrap
-    name: Drop the old header in the scrap bin
-    requires: [to-turn-board-vice]
-    states:
-      - id: at-grip-header-pliers
-        name: Grip the header with the pliers
-        groups:
-          - actions:
               - id: grip-header-pliers
                 do: Grip the header with the pliers
                 requires: [turn-board-vice]
@@ -227,13 +235,13 @@ milestones:
           - {to: at-scrub-pads-isopropyl-alcohol}
         support: 1
     support: 1
-  - id: to-dry-board-lint-free-wipe
-    name: Dry the board with a lint-free wipe
-    requires: [to-drop-old-header-scrap]
+  - id: to-release-board-vice
+    name: Release the board from the vice
+    requires: [to-pull-header-straight-out]
     states:
       - id: at-scrub-pads-isopropyl-alcohol
         name: Scrub the pads with isopropyl alcohol
-        objects: [board, pads]
+        objects: [board, vice, pads]
         groups:
           - actions:
               - id: scrub-pads-isopropyl-alcohol
@@ -249,41 +257,32 @@ milestones:
                 do: Examine the pads for damage
                 requires: [dry-board-lint-free-wipe]
                 support: 1
+              - id: test-neighbouring-pads-multimeter
+                do: Test neighbouring pads with the multimeter
+                requires: [examine-pads-damage]
+                support: 1
+              - id: release-board-vice
+                do: Release the board from the vice
+                requires: [test-neighbouring-pads-multimeter]
+                support: 1
         exits:
-          - {to: at-release-board-vice}
+          - {to: at-slide-board-antistatic-bag}
         support: 1
     support: 1
   - id: to-slide-board-antistatic-bag
     name: Slide the board into an antistatic bag
-    requires: [to-dry-board-lint-free-wipe]
+    requires: [to-release-board-vice]
     states:
-      - id: at-release-board-vice
-        name: Release the board from the vice
-        objects: [board, vice]
+      - id: at-slide-board-antistatic-bag
+        name: Slide the board into an antistatic bag
+        objects: [fume_extractor, soldering_iron, board, iron, tip]
         groups:
           - actions:
-              - id: release-board-vice
-                do: Release the board from the vice
-                requires: [examine-pads-damage]
-                support: 1
               - id: slide-board-antistatic-bag
                 do: Slide the board into an antistatic bag
                 note: Finally, pack up.
                 requires: [release-board-vice]
                 support: 1
-        exits:
-          - {to: at-coat-tip-solder-storage}
-        support: 1
-    support: 1
-  - id: to-switch-off-soldering-iron
-    name: Switch off the soldering iron
-    requires: [to-slide-board-antistatic-bag]
-    states:
-      - id: at-coat-tip-solder-storage
-        name: Coat the tip with solder for storage
-        objects: [soldering_iron, iron, tip]
-        groups:
-          - actions:
               - id: coat-tip-solder-storage
                 do: Coat the tip with solder for storage
                 requires: [slide-board-antistatic-bag]
@@ -291,6 +290,15 @@ milestones:
               - id: switch-off-soldering-iron
                 do: Switch off the soldering iron
                 requires: [coat-tip-solder-storage]
+                support: 1
+              - id: switch-off-fume-extractor
+                do: Switch off the fume extractor
+                requires: [switch-off-soldering-iron]
+                support: 1
+              - id: wash-hands
+                do: Wash my hands
+                note: There's lead in that solder. And that's the job done.
+                requires: [switch-off-fume-extractor]
                 support: 1
         exits:
           - {to: done}
@@ -301,6 +309,12 @@ provenance:
     - id: demonstration
       episode: b2e5247f-8130-5d5a-a970-58f63e4fa30f
   moments:
+    put-safety-glasses:
+      demonstration: [2]
+    clip-wrist-strap-mat:
+      demonstration: [3]
+    switch-fume-extractor:
+      demonstration: [5]
     set-soldering-iron-350-degrees:
       demonstration: [6]
     dampen-sponge:
@@ -355,6 +369,8 @@ provenance:
       demonstration: [55]
     examine-pads-damage:
       demonstration: [57]
+    test-neighbouring-pads-multimeter:
+      demonstration: [58]
     release-board-vice:
       demonstration: [60]
     slide-board-antistatic-bag:
@@ -363,27 +379,19 @@ provenance:
       demonstration: [62]
     switch-off-soldering-iron:
       demonstration: [63]
+    switch-off-fume-extractor:
+      demonstration: [64]
+    wash-hands:
+      demonstration: [66]
   dropped:
     - action: Pull the stool up to the bench
       reason: it is about the person, not the task
       moments:
         demonstration: [1]
-    - action: Put on the safety glasses
-      reason: nothing else in the task refers to it
-      moments:
-        demonstration: [2]
-    - action: Clip the wrist strap to the mat
-      reason: it is about the person, not the task
-      moments:
-        demonstration: [3]
     - action: Push the keyboard out of the way
       reason: nothing else in the task refers to it
       moments:
         demonstration: [4]
-    - action: Switch on the fume extractor
-      reason: nothing else in the task refers to it
-      moments:
-        demonstration: [5]
     - action: Take a sip of coffee
       reason: it is about the person, not the task
       moments:
@@ -441,7 +449,7 @@ provenance:
       moments:
         demonstration: [37]
     - action: Stretch my back
-      reason: nothing else in the task refers to it
+      reason: it is about the person, not the task
       moments:
         demonstration: [43]
     - action: Check my phone
@@ -457,30 +465,18 @@ provenance:
       moments:
         demonstration: [52]
     - action: Wave to a colleague at the door
-      reason: it is about the person, not the task
+      reason: it only moves the body
       moments:
         demonstration: [54]
     - action: Tilt my head to one side
-      reason: nothing else in the task refers to it
-      moments:
-        demonstration: [56]
-    - action: Test neighbouring pads with the multimeter
       reason: it is about the person, not the task
       moments:
-        demonstration: [58]
+        demonstration: [56]
     - action: Hum a tune
       reason: it only moves the body
       moments:
         demonstration: [59]
-    - action: Switch off the fume extractor
-      reason: nothing else in the task refers to it
-      moments:
-        demonstration: [64]
     - action: Push the stool back
       reason: it is about the person, not the task
       moments:
         demonstration: [65]
-    - action: Wash my hands
-      reason: it is about the person, not the task
-      moments:
-        demonstration: [66]

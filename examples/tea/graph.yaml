@@ -4,17 +4,15 @@ objects:
   cup:
     properties: {on_counter: boolean, has_bag: boolean, level: number, darkness: number}
   kettle:
-    properties: {level: number, 'on': boolean}
-  phone:
-    properties: {battery: number}
+    properties: {level: number, 'on': boolean, temperature: number}
   tea_bag: {kind: bag}
 milestones:
-  - id: to-pour-water-cup
-    name: Pour the water into the cup
+  - id: to-put-tea-bag-cup
+    name: Put a tea bag in the cup
     states:
       - id: at-take-cup-cupboard
         name: Take a cup from the cupboard
-        objects: [cup, kettle]
+        objects: [cup]
         groups:
           - actions:
               - id: take-cup-cupboard
@@ -22,18 +20,18 @@ milestones:
                 until: {check: cup.on_counter, equals: true}
                 support: 15
         exits:
-          - when: {check: kettle.level, below: 300.0}
-            to: at-fill-kettle
-          - {to: at-put-tea-bag-cup}
+          - {to: at-fill-kettle}
         support: 15
       - id: at-fill-kettle
         name: Fill the kettle
-        objects: [kettle]
+        objects: [cup, kettle]
+        conditions:
+          - {check: cup.on_counter, equals: true}
         groups:
           - actions:
               - id: fill-kettle
                 do: Fill the kettle
-                until: {check: kettle.level, at_least: 554.0, tolerance: 9.0}
+                until: {check: kettle.level, at_least: 462.0, tolerance: 9.0}
                 limit: 50
                 timeout: 90.0
                 support: 10
@@ -42,7 +40,7 @@ milestones:
         support: 10
       - id: at-put-tea-bag-cup
         name: Put a tea bag in the cup
-        objects: [cup, tea_bag]
+        objects: [cup, kettle, tea_bag]
         conditions:
           - {check: cup.on_counter, equals: true}
         groups:
@@ -50,6 +48,8 @@ milestones:
               - id: put-tea-bag-cup
                 do: Put a tea bag in the cup
                 requires: [take-cup-cupboard]
+                needs:
+                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                 until: {check: cup.has_bag, equals: true}
                 support: 15
         exits:
@@ -65,6 +65,9 @@ milestones:
           - actions:
               - id: switch-kettle
                 do: Switch the kettle on
+                requires: [fill-kettle]
+                needs:
+                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                 until: {check: kettle.on, equals: true}
                 support: 13
         exits:
@@ -82,98 +85,74 @@ milestones:
                 do: Wait for the kettle
                 requires: [put-tea-bag-cup, switch-kettle]
                 needs:
+                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                   - {check: kettle.on, equals: true}
                 timeout: 2000.0
                 support: 13
         exits:
-          - when: {check: kettle.on, equals: false}
-            to: at-choose-way
+          - when: {check: kettle.temperature, at_least: 98.0, tolerance: 1.0}
+            to: at-pour-water-cup
           - {kind: retry, to: at-wait-kettle, limit: 90, timeout: 2000.0}
         support: 13
-      - id: at-choose-way
-        name: Choose the way
-        objects: [kettle]
-        exits:
-          - when: {check: kettle.on, equals: true}
-            to: at-check-phone
-          - {to: at-pour-water-cup}
-      - id: at-check-phone
-        name: Check the phone
-        objects: [phone]
-        groups:
-          - actions:
-              - id: check-phone
-                do: Check the phone
-                verifies: [phone.battery]
-                support: 2
-        exits:
-          - {to: at-pour-water-cup}
-        support: 2
+    support: 15
+  - id: to-dunk-tea-bag
+    name: Dunk the tea bag
+    requires: [to-put-tea-bag-cup]
+    states:
       - id: at-pour-water-cup
         name: Pour the water into the cup
         objects: [cup, kettle]
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.has_bag, equals: true}
-          - {check: kettle.on, equals: false}
-        recognizable: false
         groups:
           - actions:
               - id: pour-water-cup
                 do: Pour the water into the cup
                 requires: [wait-kettle]
-                until: {check: cup.level, at_least: 236.0, tolerance: 2.0}
+                needs:
+                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
+                  - {check: kettle.temperature, at_least: 98.0, tolerance: 4.0}
+                until: {check: cup.level, at_least: 211.0, tolerance: 2.0}
                 limit: 50
                 timeout: 90.0
                 support: 15
         exits:
           - {to: at-dunk-tea-bag}
         support: 15
-    support: 15
-  - id: to-remove-tea-bag
-    name: Remove the tea bag
-    requires: [to-pour-water-cup]
-    states:
       - id: at-dunk-tea-bag
         name: Dunk the tea bag
         objects: [cup, kettle, tea_bag]
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.has_bag, equals: true}
-          - {check: kettle.on, equals: false}
-          - {check: cup.level, at_least: 236.0, tolerance: 30.0}
+          - {check: cup.level, at_least: 211.0, tolerance: 10.0}
         groups:
           - actions:
               - id: dunk-tea-bag
                 do: Dunk the tea bag
                 requires: [pour-water-cup]
-                until: {check: cup.darkness, at_least: 0.3, tolerance: 0.02}
-                limit: 50
+                needs:
+                  - {check: kettle.temperature, at_least: 98.0, tolerance: 4.0}
                 timeout: 2000.0
                 support: 15
         exits:
-          - when: {check: cup.darkness, below: 0.61}
-            to: at-stroke-cat
-          - {to: at-remove-tea-bag}
+          - when: {check: cup.darkness, at_least: 0.63, tolerance: 0.02}
+            to: at-remove-tea-bag
+          - {kind: retry, to: at-dunk-tea-bag, limit: 100, timeout: 2000.0}
         support: 15
-      - id: at-stroke-cat
-        name: Stroke the cat
-        groups:
-          - actions:
-              - id: stroke-cat
-                do: Stroke the cat
-                support: 4
-        exits:
-          - {to: at-remove-tea-bag}
-        support: 4
+    support: 15
+  - id: to-remove-tea-bag
+    name: Remove the tea bag
+    requires: [to-dunk-tea-bag]
+    states:
       - id: at-remove-tea-bag
         name: Remove the tea bag
-        objects: [cup, kettle, tea_bag]
+        objects: [cup, tea_bag]
         conditions:
           - {check: cup.on_counter, equals: true}
-          - {check: kettle.on, equals: false}
-          - {check: cup.level, at_least: 236.0, tolerance: 30.0}
-          - {check: cup.darkness, at_least: 0.3, tolerance: 0.07}
+          - {check: cup.level, at_least: 211.0, tolerance: 10.0}
+          - {check: cup.darkness, at_least: 0.63, tolerance: 0.07}
         groups:
           - actions:
               - id: remove-tea-bag
@@ -223,137 +202,141 @@ provenance:
     take-cup-cupboard:
       tea-02: [1]
       tea-05: [3]
+      tea-06: [2]
       tea-07: [3]
+      tea-08: [1]
       tea-09: [1]
       tea-10: [1]
+      tea-12: [1]
+      tea-13: [3]
       tea-15: [1]
       tea-03: [1]
       tea-11: [1]
-      tea-06: [2]
-      tea-13: [3]
-      tea-08: [1]
-      tea-12: [1]
       tea-14: [2]
-      tea-04: [1]
       tea-01: [1]
+      tea-04: [1]
     fill-kettle:
       tea-02: [3]
       tea-05: [1]
+      tea-06: [1]
       tea-07: [1]
+      tea-08: [2]
       tea-09: [2]
       tea-10: [2]
-      tea-15: [3]
-      tea-06: [1]
-      tea-13: [1]
-      tea-08: [2]
       tea-12: [2]
+      tea-13: [1]
+      tea-15: [3]
     put-tea-bag-cup:
       tea-02: [2]
       tea-05: [4]
+      tea-06: [4]
       tea-07: [4]
+      tea-08: [3]
       tea-09: [3]
       tea-10: [4]
+      tea-12: [3]
+      tea-13: [5]
       tea-15: [2]
       tea-03: [2]
       tea-11: [2]
-      tea-06: [4]
-      tea-13: [5]
-      tea-08: [3]
-      tea-12: [3]
       tea-14: [3]
-      tea-04: [2]
       tea-01: [2]
+      tea-04: [2]
     switch-kettle:
       tea-02: [4]
       tea-05: [2]
+      tea-06: [3]
       tea-07: [2]
+      tea-08: [4]
       tea-09: [4]
       tea-10: [3]
+      tea-12: [4]
+      tea-13: [2]
       tea-15: [4]
       tea-03: [3]
       tea-11: [3]
-      tea-06: [3]
-      tea-13: [2]
-      tea-08: [4]
-      tea-12: [4]
       tea-14: [1]
     wait-kettle:
       tea-02: [5, 6, 7, 8, 9, 10]
       tea-05: [5, 6, 7, 8, 9, 10]
+      tea-06: [5, 6, 7, 8, 9]
       tea-07: [5, 6, 7, 8, 9, 10, 11]
+      tea-08: [5, 7, 8, 9, 10, 11]
       tea-09: [5, 6, 7, 8, 9, 10, 11]
       tea-10: [5, 6, 7, 8, 9, 10, 11]
+      tea-12: [5, 6, 8, 9, 10]
+      tea-13: [6, 7, 8, 9]
       tea-15: [5, 6, 7, 8, 9, 10, 11, 12, 13]
       tea-03: [4, 5, 6, 7, 8, 9]
       tea-11: [4, 5, 6, 7, 8, 9]
-      tea-06: [5, 6, 7, 8, 9]
-      tea-13: [6, 7, 8, 9]
-      tea-08: [5, 7, 8, 9, 10, 11]
-      tea-12: [5, 6, 8, 9, 10]
       tea-14: [4, 5, 6, 7, 8, 9]
-    check-phone:
-      tea-08: [6]
-      tea-12: [7]
     pour-water-cup:
       tea-02: [11]
       tea-05: [11]
+      tea-06: [11]
       tea-07: [12]
+      tea-08: [12]
       tea-09: [12]
       tea-10: [12]
+      tea-12: [11]
+      tea-13: [10]
       tea-15: [14]
       tea-03: [10]
       tea-11: [10]
-      tea-06: [11]
-      tea-13: [10]
-      tea-08: [12]
-      tea-12: [11]
       tea-14: [10]
-      tea-04: [3]
       tea-01: [3]
+      tea-04: [3]
     dunk-tea-bag:
       tea-02: [12, 13, 14, 15, 16, 17, 18]
       tea-05: [12, 13, 14, 15, 16, 17, 18, 19, 20, 21]
+      tea-06: [12, 14, 15, 16, 17, 18, 19]
       tea-07: [13, 14, 16, 17, 18, 19, 20]
+      tea-08: [13, 14, 15, 16, 17, 18]
       tea-09: [13, 15, 16, 17, 18, 19]
       tea-10: [14, 16, 17, 18, 19, 20, 21, 22]
+      tea-12: [12, 13, 14, 15, 16, 17, 18, 19, 20]
+      tea-13: [11, 12, 13, 14, 15, 16, 17, 18, 20, 21]
       tea-15: [15, 16, 17, 18, 19, 20, 21, 22]
       tea-03: [11, 12, 13, 14, 15, 16, 17, 18]
       tea-11: [11, 12, 13, 14, 15, 16, 17, 18, 19, 20]
-      tea-06: [12, 14, 15, 16, 17, 18, 19]
-      tea-13: [11, 12, 13, 14, 15, 16, 17, 18, 20, 21]
-      tea-08: [13, 14, 15, 16, 17, 18]
-      tea-12: [12, 13, 14, 15, 16, 17, 18, 19, 20]
       tea-14: [12, 13, 14, 16, 18, 19, 20, 21]
-      tea-04: [4, 5, 6, 7, 8, 9, 10, 11]
       tea-01: [4, 5, 6, 8, 9, 10, 11, 12, 13]
-    stroke-cat:
-      tea-06: [10]
-      tea-13: [19]
-      tea-14: [17]
-      tea-01: [7, 15]
+      tea-04: [4, 5, 6, 7, 8, 9, 10, 11]
     remove-tea-bag:
       tea-02: [19]
       tea-05: [22]
+      tea-06: [20]
       tea-07: [22]
+      tea-08: [19]
       tea-09: [20]
       tea-10: [23]
+      tea-12: [21]
+      tea-13: [22]
       tea-15: [23]
       tea-03: [19]
       tea-11: [21]
-      tea-06: [20]
-      tea-13: [22]
-      tea-08: [19]
-      tea-12: [21]
       tea-14: [23]
-      tea-04: [12]
       tea-01: [14]
+      tea-04: [12]
   dropped:
+    - action: Stroke the cat
+      reason: it is about the person, not the task
+      moments:
+        tea-01: [7, 15]
+        tea-06: [10]
+        tea-13: [19]
+        tea-14: [17]
     - action: Yawn
       reason: it only moves the body
       moments:
         tea-06: [13]
         tea-07: [15, 21]
         tea-14: [11, 22]
+    - action: Check the phone
+      reason: it is about the person, not the task
+      moments:
+        tea-08: [6]
+        tea-12: [7]
     - action: Look out of the window
       reason: it only moves the body
       moments:

@@ -11,6 +11,7 @@ FAULTS = {
     "slow-kettle": "the kettle has a third of its power",
     "weak-tea": "the tea darkens at half the usual rate",
     "loose-thermometer": "a third of the kettle's temperature readings are missing",
+    "cup-ready": "someone else put out a cup with a tea bag",
     "midway": "someone else got as far as pouring the water",
 }
 ROOM_TEMPERATURE = 21.0
@@ -25,14 +26,14 @@ class Kitchen:
         self.seconds = 0
         self.kettle_ml = 600.0 if self._faults & {"hot-water", "full-kettle"} else 0.0
         self.kettle_temperature = 99.0 if "hot-water" in faults else vary(12, 22)
-        self.kettle_on = self.cup_out = self.bag_in = False
+        self.kettle_on = False
+        self.cup_out = self.bag_in = bool(self._faults & {"cup-ready", "midway"})
         self.cup_ml = self.darkness = self.poured_at = 0.0
         self._degrees_a_second = vary(0.55, 0.8) / (3 if "slow-kettle" in faults else 1)
         self._brewing_seconds = vary(110, 190) * (2 if "weak-tea" in faults else 1)
         self._humidity, self._battery = vary(35, 60), vary(30, 95)
         if "midway" in faults:
             self.kettle_ml, self.kettle_temperature = 350.0, 97.0
-            self.cup_out = self.bag_in = True
             self.cup_ml, self.poured_at = 250.0, 98.0
 
     def look(self) -> Sight:
