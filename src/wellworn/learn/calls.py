@@ -25,9 +25,8 @@ _EDITORS = wordset("""
     strreplacebasededittool strreplaceeditor write writefile
 """)
 _LOOKUP_VERBS = wordset("""
-    browse calculate calculator check compute count
-    describe fetch find get inspect is list load look lookup
-    query read retrieve search show validate verify view
+    browse calculate calculator check compute count describe fetch find get inspect is list load
+    look lookup query read retrieve search show validate verify view
 """)
 _CREATING = wordset("add book create issue open post schedule search send")
 _PREPOSITIONS = wordset("to from for by with of in on up out off")
@@ -64,6 +63,11 @@ def is_lookup(tool: str) -> bool:
     if first == "check" and rest[:1] in (["in"], ["out"]):
         return False
     return first in _LOOKUP_VERBS or bool({"get", "search", "lookup"}.intersection(rest))
+
+
+def hands_over(tool: str) -> bool:
+    """Whether it passes the task on to a person."""
+    return bool(re.search(r"(?i)human|escalat|hand_?o(?:ff|ver)", tool))
 
 
 def edited_path(step: Step) -> str:

@@ -175,6 +175,32 @@ def common_part(phrases: Sequence[str]) -> str:
     return " ".join(kept[: shared[-1] + 1]) if shared and shared[-1] > 0 else ranked[0]
 
 
+def generalised(usual: str, requests: Sequence[str]) -> str:
+    """The usual request, with a slot where the requests name different things in the same place."""
+    ours, others = usual.split(), [request.split() for request in requests]
+    for i, word in enumerate(ours[1:], 1):
+        held = sum(_mentions(request, word) for request in requests)
+        if topic(word) and 2 * held <= len(requests):
+            rivals = (rival for other in others for rival in _in_its_place(ours, i, other))
+            if any(topic(rival) and not _mentions(usual, rival) for rival in rivals):
+                ours[i] = "<name>"
+    return " ".join(ours) if ours.count("<name>") <= min(2, len(ours) // 3) else usual
+
+
+def _mentions(text: str, word: str) -> bool:
+    """Also in a shortened form: "certs" for "certificate"."""
+    return {term[:4] for term in topic(word)} <= {term[:4] for term in topic(text)}
+
+
+def _in_its_place(ours: Sequence[str], index: int, theirs: Sequence[str]) -> list[str]:
+    """Their words that stand between the same neighbours as ours at this index."""
+
+    def around(words: Sequence[str], i: int) -> list[str]:
+        return [word.lower() for word in (words[i - 1], *words[i + 1 : i + 2])]
+
+    return [theirs[i] for i in range(1, len(theirs)) if around(theirs, i) == around(ours, index)]
+
+
 def capitalised(text: str) -> str:
     first = text.partition(" ")[0]
     return (

@@ -96,7 +96,7 @@ def test_a_short_task_seen_once_keeps_every_step_that_did_something(memory):
 
 def test_a_word_of_the_request_that_the_commands_take_is_a_parameter(memory):
     memory.learn(run(f"Onboard user {x}", f"useradd -m {x}", f"passwd {x}") for x in ("bo", "cy"))
-    assert only(memory).goal == "Onboard user <value>"
+    assert only(memory).goal == "Onboard user <name>"
     assert actions(only(memory)) == ["Run `useradd -m <value>`", "Run `passwd <value>`"]
 
 

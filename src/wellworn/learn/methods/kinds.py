@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from wellworn.learn.calls import hands_over
 from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import Trace, changes_something
 from wellworn.learn.phrases import alike, opposed, overlap, sentences, topic
@@ -35,6 +36,8 @@ def home_key(episode: Episode, trace: Trace) -> str:
     if trace.outcome == "failure" and (stuck := trace.stuck_at):
         names = [stuck.step] if changes_something(stuck.step) else [*names, stuck.step]
     if changes := sorted(set(filter(changes_something, names))):
+        # A hand-over after the work is done is for the next request.
+        changes = [change for change in changes if not hands_over(change)] or changes
         return (PREFIX + "+".join(changes))[:MAX_KEY]
     return f"{PREFIX}look {names[0] if names else ''}"[:MAX_KEY]
 

@@ -5,13 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.learn.calls import tool_label, tool_words
+from wellworn.learn.calls import hands_over, tool_label, tool_words
 from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
 from wellworn.learn.methods.kinds import Way
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import alike, capitalised, joined, listed, shortened, topic, typical
+from wellworn.learn.phrases import (
+    alike,
+    capitalised,
+    generalised,
+    joined,
+    listed,
+    shortened,
+    topic,
+    typical,
+)
 from wellworn.model.context import TaskContext
 from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep
@@ -61,7 +70,7 @@ def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]
     return Procedure(
         id=id,
         goal=goal,
-        situation=_situation(goal, requests),
+        situation=f"{_occasion(traces[0], tools)} {_examples(goal, requests)}".strip(),
         steps=steps,
         context=TaskContext(
             complexity="Simple"
@@ -86,12 +95,7 @@ def _stated_goal(traces: Sequence[Trace]) -> str:
     like = [title for title in titles if title == usual or alike(title, usual)]
     if not usual or (2 * len(like) <= len(traces) and not traces[0].narrated):
         return ""
-    # One word that differs in most runs is the task's parameter.
-    words = usual.split()
-    odd = [w for w in words[1:] if 2 * sum(topic(w) <= topic(t) for t in titles) <= len(titles)]
-    if len(odd) == 1 and len(titles) > 2:
-        words[words.index(odd[0], 1)] = "<thing>"
-    return capitalised(" ".join(words))
+    return capitalised(generalised(usual, titles))
 
 
 def _changes(tools: Sequence[str]) -> list[str]:
@@ -102,16 +106,25 @@ def _goal_from_steps(steps: Sequence[ProcedureStep]) -> str:
     tools = [step.tool_hint for step in steps if step.tool_hint]
     if not tools:
         return shortened(steps[-1].action)
-    if changes := _changes(tools):
-        return shortened(joined([tool_label(tool, any_one=True) for tool in changes]))
     needed = [step.tool_hint for step in steps if step.tool_hint and not step.optional] or tools
+    if changes := _changes(needed) or _changes(tools):
+        return shortened(joined([tool_label(tool, any_one=True) for tool in changes]))
     things = dict.fromkeys(" ".join(tool_words(tool)[1:]).lower() for tool in needed[:3])
     if "" in things:
         return joined([tool_label(tool) for tool in needed[:3]])
     return shortened(f"Answer from the {listed(things)}, changing nothing")
 
 
-def _situation(goal: str, requests: Sequence[str]) -> str:
+def _occasion(trace: Trace, tools: Sequence[str]) -> str:
+    """What it says of a customer's request that a run ends as this one does."""
+    if trace.is_title or not tools or trace.outcome == "failure":
+        return ""
+    if not (changes := _changes(tools)):
+        return "The request needs no change, or the change is not allowed."
+    return "No other tool may do what is asked." if all(map(hands_over, changes)) else ""
+
+
+def _examples(goal: str, requests: Sequence[str]) -> str:
     """A few of the requests that led to it, each unlike those before."""
     examples: list[str] = []
     for request in requests:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wellworn.learn.details import Seen, pattern_id, support_of
-from wellworn.learn.phrases import alike, capitalised, joined, listed, lowered, typical
+from wellworn.learn.phrases import alike, capitalised, generalised, joined, listed, lowered, typical
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
 from wellworn.learn.routines.grouping import PREFIX, REQUIRED, USUAL, Member
@@ -86,7 +86,7 @@ def _goal(lead: Habit, members: Sequence[Member]) -> str:
     opening = lead.occasions == 1 and any(use.opening for use in lead.uses)
     common = lead.is_common_knowledge or lead.role == Role.CHECK
     if lead.request and (opening or (len(lead.request.split()) > 1 and not common)):
-        return capitalised(_with_parameters(lead))
+        return capitalised(generalised(lead.request, [use.request for use in lead.uses]))
     jobs = list(dict.fromkeys(job.verb for habit in main if (job := job_of(habit.head))))
     if lead.role == Role.CHECK and len(jobs) > 1:
         return capitalised(f"{listed(jobs)} the code")
@@ -95,13 +95,6 @@ def _goal(lead: Habit, members: Sequence[Member]) -> str:
     if labels and len(together := joined(labels)) <= MAX_GOAL:
         return together
     return lead.label or capitalised(lead.request) or f"Run `{lead.head}`"
-
-
-def _with_parameters(lead: Habit) -> str:
-    """The request, with a slot for a word that the command took in only a few of its runs."""
-    given = Counter(word for use in lead.uses for word in set(use.forms[0]))
-    words = lead.request.split()
-    return " ".join("<value>" if 0 < 2 * given[word] <= len(lead.uses) else word for word in words)
 
 
 def _situation(lead: Habit, own: Sequence[Habit]) -> str:
