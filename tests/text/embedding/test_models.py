@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import pytest
 
@@ -18,14 +19,17 @@ def snapshot(tmp_path, monkeypatch):
 
 
 def test_a_model_is_fetched_once_and_in_plain_sight(snapshot, monkeypatch):
-    from huggingface_hub.errors import EntryNotFoundError
+    from huggingface_hub.errors import HfHubHTTPError
+
+    def ask(url):
+        if not url.endswith(("tokenizer.json", "onnx/model.onnx")):
+            raise HfHubHTTPError("missing", response=Mock(status_code=404, headers={}))
 
     def download(name, file, cache_dir):
-        if file not in ("tokenizer.json", "onnx/model.onnx"):
-            raise EntryNotFoundError(file)
         (snapshot / file).touch()
         return snapshot / file
 
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", ask)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     notices = []
     found = [locate("owner/tiny", download=True, notify=notices.append) for _ in range(2)]
@@ -33,13 +37,12 @@ def test_a_model_is_fetched_once_and_in_plain_sight(snapshot, monkeypatch):
     assert len(notices) == 1 and "owner/tiny" in notices[0]
 
 
-def test_a_failed_download_names_its_cause(snapshot, monkeypatch):
-    def download(*_, **__):
-        raise OSError("the network is down")
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+def test_offline_the_hub_is_asked_once_and_the_cause_is_named(snapshot, monkeypatch):
+    ask = Mock(side_effect=OSError("the network is down"))
+    monkeypatch.setattr("huggingface_hub.get_hf_file_metadata", ask)
     with pytest.raises(EmbeddingError, match="the network is down"):
         load("owner/tiny", download=True, notify=print)
+    assert ask.call_count == 1
 
 
 def test_half_a_model_is_not_used_and_a_damaged_one_is_named(snapshot):

@@ -41,10 +41,7 @@ def recall(
 
     TEXT is the task in your own words, or - to read it from standard input.
     """
-    from wellworn.api import recalling
-
-    advice = recalling.recall(
-        app.session,
+    advice = app.memory.recall(
         sys.stdin.read() if text == ("-",) else " ".join(text),
         limit=limit,
         budget=budget,

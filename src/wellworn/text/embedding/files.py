@@ -66,22 +66,28 @@ def _cached(name: str) -> ModelFiles | None:
 
 def _fetched(name: str) -> ModelFiles:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    tokenizer = _download(name, TOKENIZER, required=True)
-    network = next(filter(None, (_download(name, file) for file in NETWORKS)), None)
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    try:
+        tokenizer = _download(name, TOKENIZER, required=True)
+        network = next(filter(None, (_download(name, file) for file in NETWORKS)), None)
+        pooling = None if name == DEFAULT_MODEL else _download(name, POOLING)
+    except Exception as error:  # the client lets its transport's errors through, of many families
+        cause = str(error).partition("\n")[0][:200].rstrip(".") or type(error).__name__
+        raise EmbeddingError(f"{name} could not be fetched ({cause})") from error
     if tokenizer is None or network is None:
-        raise EmbeddingError(f"no ONNX file of {name} could be fetched ({', '.join(NETWORKS)})")
-    pooling = None if name == DEFAULT_MODEL else _download(name, POOLING)
+        raise EmbeddingError(f"{name} has none of the files {', '.join(NETWORKS)}")
     return ModelFiles(tokenizer, network, pooling)
 
 
 def _download(name: str, file: str, *, required: bool = False) -> Path | None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import HfHubHTTPError
 
     try:
-        return Path(hf_hub_download(name, file, cache_dir=_cache()))
-    except Exception as error:  # the client lets its transport's errors through, of many families
-        if isinstance(error, EntryNotFoundError) and not required:
+        # Asked once first: offline, a download would retry for half a minute in every process.
+        get_hf_file_metadata(hf_hub_url(name, file))
+    except HfHubHTTPError as error:
+        if not required and error.response.status_code in (403, 404):  # mirrors say either
             return None
-        cause = str(error).partition("\n")[0][:200] or type(error).__name__
-        raise EmbeddingError(f"{name} could not be fetched: {cause}") from error
+        raise
+    return Path(hf_hub_download(name, file, cache_dir=_cache()))
