@@ -73,6 +73,28 @@ def test_codex_is_read_from_its_transcript_which_has_the_status_and_all_output()
     assert clients.load("codex").ran(event) == ("python -m pytest -q", f"{ERROR}\n", True)
 
 
+@pytest.mark.parametrize(
+    ("output", "failed"), [("SHOP_ENV is not set", True), ("3 passed, 0 failed", False)]
+)
+def test_without_its_transcript_codex_is_judged_by_the_output(output, failed):
+    event = failure("codex", transcript_path=None, tool_response=output)
+    assert clients.load("codex").ran(event).failed == failed
+
+
+def test_a_notice_that_the_client_submits_is_no_request():
+    assert answer("claude-code", prompt("claude-code", f"<task-notification>{ASKED}")) == {}
+
+
+def test_outside_a_repository_the_project_stays_where_the_client_started(
+    memory, monkeypatch, tmp_path
+):
+    memory.scope(project=tmp_path.as_posix()).procedures.add(ASKED, ["Run `renew-here`"])
+    monkeypatch.delenv("WELLWORN_PROJECT")
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(tmp_path))
+    event = prompt("claude-code", ASKED, cwd=str(tmp_path / "docs"))
+    assert "renew-here" in context(answer("claude-code", event))
+
+
 @pytest.mark.parametrize("client", ["claude-code", "codex"])
 def test_a_compaction_brings_the_handoff_and_lets_advice_come_again(client):
     answer(client, prompt(client, ASKED))

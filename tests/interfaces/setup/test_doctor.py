@@ -34,7 +34,7 @@ def test_it_says_when_each_hook_ran_and_for_how_long(wellworn):
     run_hook("claude-code", stdin=failure("claude-code"))
     said = " ".join(wellworn("doctor").split())
     assert f"PostToolUseFailure just now, {journal.runs()[0].milliseconds:,} ms" in said
-    assert "UserPromptSubmit has not run yet" in said
+    assert "not run yet: SessionStart, UserPromptSubmit" in said
     assert "team.db: 0 procedures" in said
 
 
@@ -119,6 +119,11 @@ def test_log_shows_the_exact_text_and_its_size(wellworn, ask):
     assert f"{len(monday)} characters" in shown
     assert [e["text"] for e in json.loads(wellworn("log", "-n", 1, "--json"))] == [tuesday]
     assert tuesday not in wellworn("log", "--conversation", "mon")
+
+
+def test_log_reads_the_store_that_the_hooks_use(wellworn):
+    wellworn("--store", "team.db", "--project", "ours", "setup", "codex", "--yes")
+    assert "the project ours" in wellworn("log")
 
 
 def test_pause_and_resume_keep_the_rest_of_the_settings(wellworn, ask):

@@ -189,6 +189,7 @@ def test_what_a_running_client_wrote_in_the_meantime_is_kept():
 def test_the_store_and_project_reach_the_hook_and_the_server(wellworn, repository, client):
     wellworn("setup", client, "--yes")
     wellworn("--store", "our memory.db", "--project", "it's ours", "setup", client, "--yes")
+    assert "Already set up" in wellworn("setup", client)
     with Memory("our memory.db", "it's ours") as memory:
         memory.procedures.add("Rotate the TLS certificate", ["Run `certbot renew`"])
     event = json.dumps(prompt(client, "rotate the TLS certificate"))

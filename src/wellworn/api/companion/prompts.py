@@ -7,6 +7,7 @@ from uuid import UUID
 from wellworn.api.companion.handoff import last_stored_episode
 from wellworn.api.companion.listener import Listener, Said, quoting
 from wellworn.api.recalling import recall
+from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.model.advice import Advice
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
@@ -19,6 +20,8 @@ _TITLE = 60  # characters, so that the user's line stays one line
 
 
 def advice(listener: Listener, prompt: str, opener: str) -> Said | None:
+    if not (prompt := users_words(prompt)):  # a client also submits notices of its own
+        return None
     before = last_stored_episode(listener) if is_follow_up(prompt) else None
     ask = partial(
         recall,

@@ -8,7 +8,7 @@ import click
 
 from wellworn.interfaces.cli.shared import App, json_option, say, say_json
 from wellworn.text.budget import estimate_tokens
-from wellworn.text.plain import counted
+from wellworn.text.plain import counted, plain
 
 if TYPE_CHECKING:
     from wellworn.model.injection import Injection
@@ -23,10 +23,16 @@ if TYPE_CHECKING:
 @json_option
 @click.pass_obj
 def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
-    """Show the exact text that hooks have injected, and its size."""
-    from wellworn.api.injections import logged
-    from wellworn.text.plain import plain
+    """Show the exact text that hooks have injected, and its size.
 
+    It reads the store and project that the hooks were set up with, unless you name others.
+    """
+    from wellworn.api.injections import logged
+    from wellworn.interfaces.setup.changes import options_in_use
+    from wellworn.project import find_project
+
+    if not (app.store or app.project):
+        app.store, app.project = (each or None for each in options_in_use(find_project().root, None))
     entries = logged(app.session, conversation=plain(conversation), limit=limit)
     if as_json:
         say_json([_described(entry) for entry in entries])

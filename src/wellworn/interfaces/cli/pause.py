@@ -14,7 +14,7 @@ _SETTING = "exclude_repositories"
 def pause(app: App) -> None:
     """Stop capture and advice in this project.
 
-    What was learned stays. For one run of a client, set WELLWORN_OFF=1 instead.
+    What was learned stays, and commands that you run yourself work as before.
     """
     project, _ = _set_paused(app, True)
     say(f"Paused in {project}. `wellworn resume` undoes this.")

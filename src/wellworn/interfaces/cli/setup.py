@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from wellworn.interfaces.setup.changes import Change
 
 _HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)="
+_THROWN_AWAY = r"/archive-v\d+/|/pipx/\.cache/|/[.]?[Cc]aches?/pipx/"  # by uvx and pipx run
 
 
 @click.command()
@@ -78,7 +79,7 @@ def setup(
         sys.exit(1)
     changes = _plan(chosen, root, options)
     if not dry_run:
-        app.memory.project  # noqa: B018 (a store that cannot be opened must stop us now)
+        _open_memory(app, options)
     if chosen and not _change_files(changes, dry_run, yes):
         say("Already set up: nothing to change.")
     _say_entries(others, options)
@@ -92,6 +93,7 @@ def setup(
 def _options(app: App, root: Path | None) -> Options:
     """A client may be started from anywhere, and without this shell's environment."""
     from wellworn.interfaces.hooks.options import Options
+    from wellworn.interfaces.setup.changes import options_in_use
 
     store = app.store or os.environ.get("WELLWORN_STORE", "")
     if re.search(_HOLDS_A_SECRET, store):
@@ -106,7 +108,23 @@ def _options(app: App, root: Path | None) -> Options:
     if store and "://" not in store:
         store = str(Path(store).expanduser().absolute())
     # A variable that is set for one folder must not name the project of all the user's others.
-    return Options(store, app.project or (os.environ.get("WELLWORN_PROJECT", "") if root else ""))
+    project = app.project or (os.environ.get("WELLWORN_PROJECT", "") if root else "")
+    earlier = options_in_use(root)
+    return Options(store or earlier.store, project or earlier.project)
+
+
+def _open_memory(app: App, options: Options) -> None:
+    """First, so that no client is pointed at a store that cannot be opened."""
+    from wellworn.interfaces.hooks.programs import command_line
+    from wellworn.interfaces.setup.checks import home_short
+
+    app.store, app.project = (each or None for each in options)
+    say(f"The memory is kept in {home_short(app.session.store.dialect.label)}.")
+    if any(options):
+        say(f"Other commands reach it as: wellworn {command_line(options.arguments())} COMMAND")
+    if re.search(_THROWN_AWAY, Path(sys.executable).as_posix()):
+        say("This wellworn runs from a cache, and hooks stop when that is cleared: install it.")
+    say()
 
 
 def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> list[Change]:
@@ -197,9 +215,9 @@ def _say_what_is_left(chosen: list[Client], root: Path | None) -> None:
     say()
     for client in chosen:
         for fault in faults_of(client, find_project().root, client.hooks_file(root)):
-            say(f"One more step for {client.title}. {fault.remedy}", bold=True)
-            say(f"  ({fault.problem})")
-    if load_settings().shadow:
+            say(f"{client.title} needs one more step.", bold=True)
+            say(f"  {fault.problem}\n  {fault.remedy}\n")
+    if load_settings(find_project().root).shadow:
         say("Shadow mode is on: advice is logged, and not injected.")
     say("Start a new conversation and work as before.")
     say("`wellworn log` shows what your agent is told, and `wellworn doctor` checks on the hooks.")

@@ -55,6 +55,9 @@ class ClaudeCode(Client):
         streams = (text(payload, "tool_response", stream) for stream in ("stdout", "stderr"))
         return Ran(command, "\n".join(streams), failed=False)
 
+    def started_in(self) -> Path | None:
+        return Path(folder) if (folder := os.environ.get("CLAUDE_PROJECT_DIR")) else None
+
     def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
         files = (self.hooks_file(root), root / ".claude" / "settings.json", self.hooks_file(None))
         deciding = next((path for path in files if "disableAllHooks" in read(path)), None)

@@ -73,6 +73,10 @@ class Client(ABC):
     def ran(self, payload: Payload) -> Ran | None:
         """What a shell command came to; None if it was interrupted."""
 
+    def started_in(self) -> Path | None:
+        """For a client whose `cwd` follows the agent's shell: the folder that it began in."""
+        return None
+
     def transcripts(self, payload: Payload) -> list[Path]:
         """Those that may have grown, when a turn or a subagent ends."""
         path = text(payload, "agent_transcript_path") or text(payload, "transcript_path")

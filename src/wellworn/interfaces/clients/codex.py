@@ -21,6 +21,11 @@ from wellworn.interfaces.clients.client import (
 
 _TAIL_BYTES = 2_000_000  # a command's record is among the last, and may hold a long output
 _DEFAULT_TIMEOUT = 600
+# With no transcript there is no exit code, and the end of the output is all there is to go by.
+_LAST_WORDS = 1_000
+_SOUNDS_FAILED = (
+    r"(?i)\b(?:cannot|can't|not|unable|(?<!\b0 )failed|missing|invalid|refused|denied|unknown)\b"
+)
 # Codex starts a server with a bare environment. These say where the memory and its model are.
 _PASSED_ON = (
     *("WELLWORN_STORE", "WELLWORN_PROJECT", "WELLWORN_EMBEDDER", "WELLWORN_OFF"),
@@ -57,7 +62,8 @@ class Codex(Client):
         """The event has no exit code, and of a polled command only the last output."""
         item = _recorded(text(payload, "transcript_path"), text(payload, "tool_use_id"))
         output = text(item, "aggregated_output") or text(payload, "tool_response")
-        return Ran(text(payload, "tool_input", "command"), output, bool(item.get("exit_code")))
+        failed = item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_LAST_WORDS:])
+        return Ran(text(payload, "tool_input", "command"), output, bool(failed))
 
     def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
         config_file = self.servers(None).path
@@ -72,7 +78,7 @@ class Codex(Client):
             faults.append(Fault("Codex skips the hooks of a project that is not trusted", remedy))
         if waiting := list(_untrusted(hooks_file, read(hooks_file), config)):
             problem = f"Codex skips hooks until you trust them: {', '.join(waiting)}"
-            faults.append(Fault(problem, "Start `codex`, type /hooks, and trust wellworn's."))
+            faults.append(Fault(problem, "Start `codex`, and trust the hooks when it asks, or under /hooks."))
         return faults
 
 

@@ -60,7 +60,7 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
         os._exit(0)
     # A conversation that ended before its first prompt has no transcript.
     transcripts = [path for path in client.transcripts(payload) if path.is_file()]
-    companion = open_companion(client.name, payload, options, run, LOCK_WAIT_SECONDS)
+    companion = open_companion(client, payload, options, run, LOCK_WAIT_SECONDS)
     report = companion.end_turn(transcripts)
     run.outcome = "learned" if report.episodes else "nothing new"
     if report.skipped:

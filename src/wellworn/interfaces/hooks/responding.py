@@ -47,14 +47,14 @@ def respond(
 
 
 def open_companion(
-    client: str, payload: Payload, options: Options, run: journal.Run, lock_wait: float
+    client: Client, payload: Payload, options: Options, run: journal.Run, lock_wait: float
 ) -> Companion:
     from wellworn.api.companion import Companion
     from wellworn.api.memory import Memory, session_of
     from wellworn.model.injection import Conversation
     from wellworn.text.plain import plain
 
-    folder = _folder(payload)
+    folder = _folder(client, payload)
     memory = Memory(
         options.store or None,
         options.project or None,
@@ -64,17 +64,21 @@ def open_companion(
         on_notice=run.note,
     )
     ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
-    return Companion(session_of(memory), Conversation(client, *ids), folder)
+    return Companion(session_of(memory), Conversation(client.name, *ids), folder)
 
 
-def _folder(payload: Payload) -> Path:
-    return Path(text(payload, "cwd") or ".").absolute()
+def _folder(client: Client, payload: Payload) -> Path:
+    """Outside a repository the project is the folder, which an agent's `cd` must not change."""
+    here, start = Path(text(payload, "cwd") or ".").absolute(), client.started_in()
+    if start and start in here.parents and not (find_project(here).root / ".git").exists():
+        return start
+    return here
 
 
 class _Event:
     def __init__(self, client: Client, payload: Payload, options: Options, run: journal.Run):
         self._client, self._payload, self._options, self._run = client, payload, options, run
-        self._checkout = find_project(_folder(payload))
+        self._checkout = find_project(_folder(client, payload))
         self.said: list[Said] = []
 
     def start(self) -> None:
@@ -167,7 +171,7 @@ class _Event:
     @cached_property
     def _companion(self) -> Companion:
         return open_companion(
-            self._client.name, self._payload, self._options, self._run, LOCK_WAIT_SECONDS
+            self._client, self._payload, self._options, self._run, LOCK_WAIT_SECONDS
         )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import unified_diff
+from itertools import product
 from pathlib import Path
 
 from wellworn.errors import ConflictError, FormatError
@@ -107,6 +108,17 @@ def targets(client: Client, root: Path | None) -> list[Target]:
         Target(client, path, root, path == hooks, servers.keys if path == servers.path else ())
         for path in dict.fromkeys([hooks, servers.path])
     ]
+
+
+def options_in_use(*roots: Path | None) -> Options:
+    """The store and project that hooks were set up with, in the first of these scopes to say."""
+    for root, client in product(roots, map(clients.load, clients.NAMES)):
+        with suppress(FormatError, OSError):  # setup and doctor report such a file themselves
+            document = Document.read(client.hooks_file(root))
+            for entry in entries.hooks_in(document, next(iter(client.hooks))):
+                if any(entry.options):
+                    return entry.options
+    return Options()
 
 
 def planned(target: Target, options: Options | None) -> Change:

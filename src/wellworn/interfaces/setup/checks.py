@@ -17,7 +17,7 @@ from wellworn.interfaces.clients.client import Client, Fault
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import entries
-from wellworn.interfaces.setup.changes import Target, installed_clients, targets
+from wellworn.interfaces.setup.changes import Target, installed_clients, options_in_use, targets
 from wellworn.interfaces.setup.documents import Document
 from wellworn.project import Project, find_project
 from wellworn.settings import data_folder, load_settings, user_file
@@ -40,9 +40,7 @@ def findings(given: Options) -> Iterator[Finding]:
     checkout, runs = find_project(), journal.runs()
     found = installed_clients(checkout.root)
     of_clients = [each for client in found for each in _client(client, checkout, runs)]
-    used = (_options_of_hooks(client, checkout) for client in found)
-    options = given if any(given) else next(filter(any, used), given)
-    yield from _memory(options, checkout)
+    yield from _memory(given if any(given) else options_in_use(checkout.root, None), checkout)
     yield from _log(runs)
     yield from of_clients
     if not found:
@@ -120,7 +118,14 @@ def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Itera
     if any(finding.status == "ok" for finding in wiring):
         own = [run for run in runs if run.client == client.name]
         for event in (*client.hooks, journal.LEARNING):
-            yield _last_run(client, event, [run for run in own if run.event == event])
+            if of_event := [run for run in own if run.event == event]:
+                yield _last_run(client, event, of_event)
+        waiting = [event for event in client.hooks if all(run.event != event for run in own)]
+        if len(waiting) == len(client.hooks):
+            remedy = f"Start a new conversation in {client.title}."
+            yield Finding(client.title, "note", "no hook has run yet", remedy)
+        elif waiting:
+            yield Finding(client.title, "note", f"not run yet: {', '.join(waiting)}")
 
 
 def _wiring(client: Client, checkout: Project) -> Iterator[Finding]:
@@ -161,36 +166,15 @@ def _hook_faults(
     if missing := [event for event in client.hooks if event not in events]:
         yield Fault(f"no hook for {', '.join(missing)}", _RUN_SETUP)
     found = (entry for event in events for entry in entries.hooks_in(document, event))
-    for start in {word for entry in found for word in _words(entry.command)[:1]}:
+    for start in {word for entry in found for word in entry.words[:1]}:
         if not re.search("[$=~]", start) and not shutil.which(start):
             remedy = "Remove any hook that you wrote by hand for it, and run `wellworn setup`."
             yield Fault(f"the hook's program is missing: {start}", remedy)
     yield from faults_of(client, checkout.root, document.path)
 
 
-def _options_of_hooks(client: Client, checkout: Project) -> Options:
-    for root in (checkout.root, None):
-        try:
-            document = Document.read(client.hooks_file(root))
-        except (WellwornError, OSError):  # it is reported with the client
-            continue
-        for entry in entries.hooks_in(document, next(iter(client.hooks))):
-            following = dict(pairwise(_words(entry.command)))
-            return Options(following.get("--store", ""), following.get("--project", ""))
-    return Options()
-
-
-def _words(command: str) -> list[str]:
-    try:
-        return shlex.split(command)
-    except ValueError:
-        return [command]
-
-
 def _last_run(client: Client, event: str, runs: list[journal.Run]) -> Finding:
     name = f"{event:<{max(map(len, client.hooks))}}"
-    if not runs:
-        return Finding(client.title, "note", f"{name}  has not run yet")
     last = runs[-1]
     text = f"{name}  {_ago(last.at)}, {last.milliseconds:,} ms: {last.outcome}"
     if last.failed:

@@ -1,7 +1,9 @@
 """wellworn's entries in a client's files: finding, adding and removing them."""
 
 import re
+import shlex
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from wellworn.interfaces.clients.client import SERVER, Client, text
@@ -22,6 +24,18 @@ class Entry(NamedTuple):
     def is_by_hand(self) -> bool:
         """Setup always writes a whole path. Anything else is the user's own, and is left alone."""
         return not _ABSOLUTE.match(self.command)
+
+    @property
+    def words(self) -> list[str]:
+        try:
+            return shlex.split(self.command)
+        except ValueError:
+            return [self.command]
+
+    @property
+    def options(self) -> Options:
+        following = dict(pairwise(self.words))
+        return Options(following.get("--store", ""), following.get("--project", ""))
 
 
 def server_command(options: Options) -> list[str]:
