@@ -32,7 +32,9 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
     from wellworn.project import find_project
 
     if not (app.store or app.project):
-        app.store, app.project = (each or None for each in options_in_use(find_project().root, None))
+        app.store, app.project = (
+            each or None for each in options_in_use(find_project().root, None)
+        )
     entries = logged(app.session, conversation=plain(conversation), limit=limit)
     if as_json:
         say_json([_described(entry) for entry in entries])

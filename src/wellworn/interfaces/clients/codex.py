@@ -78,7 +78,9 @@ class Codex(Client):
             faults.append(Fault("Codex skips the hooks of a project that is not trusted", remedy))
         if waiting := list(_untrusted(hooks_file, read(hooks_file), config)):
             problem = f"Codex skips hooks until you trust them: {', '.join(waiting)}"
-            faults.append(Fault(problem, "Start `codex`, and trust the hooks when it asks, or under /hooks."))
+            faults.append(
+                Fault(problem, "Start `codex`, and trust the hooks when it asks, or under /hooks.")
+            )
         return faults
 
 

@@ -2,11 +2,9 @@
 
 import os
 import re
-import shlex
 import shutil
 import time
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 from typing import Literal, NamedTuple
 
