@@ -1,0 +1,142 @@
+"""Writing procedures where agents read them, without touching what is not ours."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+from uuid import UUID
+
+from wellworn.api.session import Session
+from wellworn.errors import FormatError
+from wellworn.formats.graph.files import write_whole
+from wellworn.formats.skills import files, section
+from wellworn.formats.skills.writing import Mark, mark_of, skill_name, skill_text
+from wellworn.model.ids import short
+from wellworn.model.procedure import Procedure
+from wellworn.store import forgotten, procedures
+
+MAX_SECTION = 8_000
+"""Characters. An instruction file is read in every conversation, whatever its task."""
+
+
+@dataclass(frozen=True, slots=True)
+class Exported:
+    path: Path
+    change: Literal["written", "unchanged", "removed", "skipped"]
+    procedure_id: UUID | None = None
+    reason: str = ""
+    """Why it was skipped or removed."""
+
+
+def export_section(file: Path, chosen: Sequence[Procedure], *, dry_run: bool) -> list[Exported]:
+    entries: dict[UUID, str] = {}
+    room = MAX_SECTION
+    for procedure in chosen:
+        if len(entry := section.entry(procedure)) <= room:
+            entries[procedure.id], room = entry, room - len(entry)
+    content = files.read_bytes(file) if file.exists() else b""
+    try:
+        old = content.decode()
+        new = section.with_section(old, list(entries.values()))
+    except UnicodeError as error:
+        raise FormatError(f"{file}: not UTF-8 text; save it as UTF-8") from error
+    except FormatError as error:
+        raise FormatError(f"{file}: {error}") from error
+    if new != old and not dry_run:
+        _write(file, new)
+    if new != old and not entries:
+        return [Exported(file, "removed", reason="its section has nothing left to hold")]
+    full = f"the section holds {MAX_SECTION:,} characters; export it as a skill"
+    return [
+        Exported(file, "unchanged" if new == old else "written", procedure.id)
+        if procedure.id in entries
+        else Exported(file, "skipped", procedure.id, full)
+        for procedure in chosen
+    ]
+
+
+def export_folders(
+    session: Session, folder: Path, chosen: Sequence[Procedure], *, prune: bool, dry_run: bool
+) -> list[Exported]:
+    if folder.exists() and not folder.is_dir():
+        raise FormatError(f"{folder}: give a folder for skills, or a file whose name ends in .md")
+    ours = dict(_our_skills(folder))
+    homes = {mark.procedure: file for file, mark in ours.items()}
+    report: list[Exported] = []
+    for procedure in chosen:
+        taken = {each.path for each in report}
+        file = homes.get(procedure.id) or _new_home(folder, procedure, taken)
+        report.append(_export(file, procedure, ours.get(file), dry_run))
+    wanted = {procedure.id for procedure in chosen}
+    for file, mark in ours.items():
+        if mark.procedure in wanted:
+            continue
+        if reason := _why_outdated(session, mark.procedure) or ("pruned" if prune else ""):
+            report.append(_remove(file, mark, reason, dry_run))
+    return report
+
+
+def _our_skills(folder: Path) -> Iterator[tuple[Path, Mark]]:
+    for file in sorted(folder.glob(f"*/{files.SKILL_FILE}")):
+        if file.is_symlink() or file.parent.is_symlink():
+            continue  # it lives elsewhere, and is kept up from there
+        try:
+            mark = mark_of(files.read_text(file))
+        except FormatError:
+            continue  # we write nothing that we cannot read
+        if mark:
+            yield file, mark
+
+
+def _new_home(folder: Path, procedure: Procedure, taken: set[Path]) -> Path:
+    name = skill_name(procedure)
+    file = folder / name / files.SKILL_FILE
+    # A skill that has the procedure's own name is most likely where it was imported from.
+    if file in taken or (os.path.lexists(file.parent) and name != procedure.name):
+        return folder / f"{name}-{short(procedure.id)}" / files.SKILL_FILE
+    return file
+
+
+def _export(file: Path, procedure: Procedure, mark: Mark | None, dry_run: bool) -> Exported:
+    if os.path.lexists(file.parent) and not (mark and mark.procedure == procedure.id):
+        return Exported(file, "skipped", procedure.id, "another skill has this name")
+    if mark and mark.is_edited:
+        reason = "it was edited by hand; import it to keep the edit, then delete it"
+        return Exported(file, "skipped", procedure.id, reason)
+    text = skill_text(procedure, file.parent.name)
+    if mark and files.read_text(file) == text:
+        return Exported(file, "unchanged", procedure.id)
+    if not dry_run:
+        _write(file, text)
+    return Exported(file, "written", procedure.id)
+
+
+def _why_outdated(session: Session, procedure_id: UUID) -> str:
+    """Nothing for one that this memory never had: a teammate may have exported it."""
+    with session.read() as tx:
+        known = procedures.get_many(tx, session.project, [procedure_id]).get(procedure_id)
+        if known is None:
+            is_gone = forgotten.holds(tx, session.project, procedure_id)
+            return "its procedure was forgotten" if is_gone else ""
+    if known.kind == "caution":
+        return "its procedure keeps failing"
+    return "" if known.status == "live" else f"its procedure is {known.status}"
+
+
+def _remove(file: Path, mark: Mark, reason: str, dry_run: bool) -> Exported:
+    if mark.is_edited:
+        return Exported(file, "skipped", mark.procedure, f"{reason}, but it was edited by hand")
+    if not dry_run:
+        file.unlink()
+        if not any(file.parent.iterdir()):
+            file.parent.rmdir()
+    return Exported(file, "removed", mark.procedure, reason)
+
+
+def _write(file: Path, text: str) -> None:
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FormatError(f"{file}: cannot be written: {error.strerror}") from error
+    write_whole(file, text)

@@ -1,0 +1,78 @@
+"""`memory.skills`"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from uuid import UUID
+
+from wellworn.api.procedures import Procedures
+from wellworn.api.session import Session
+from wellworn.api.skill_exports import Exported, export_folders, export_section
+from wellworn.api.skill_imports import Imported, load
+from wellworn.errors import InputError
+from wellworn.model.procedure import Procedure
+
+PROOFS = 2
+"""Runs in which it was seen to work, and good ratings, together. Once can be luck."""
+
+PathLike = str | os.PathLike[str]
+
+
+class Skills:
+    """Procedures to and from the Markdown files that agents read by themselves."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def proven(self) -> list[Procedure]:
+        """The live methods that have worked twice or more and mostly do, best proven first."""
+        found = [
+            procedure
+            for procedure in Procedures(self._session).list()
+            if procedure.status == "live" and procedure.steps and _is_proven(procedure)
+        ]
+        return sorted(found, key=_proofs, reverse=True)
+
+    def export(
+        self,
+        path: PathLike,
+        *,
+        ids: Iterable[UUID | str] | None = None,
+        prune: bool = False,
+        dry_run: bool = False,
+    ) -> list[Exported]:
+        """Write the proven procedures, or those with these `ids`.
+
+        A `path` that ends in `.md` gets a marked section; any other is a folder of Agent Skills.
+        `prune` also removes the skills that we exported there and have not chosen this time.
+        """
+        target = Path(path).expanduser()
+        chosen = self.proven() if ids is None else self._named(ids)
+        if target.suffix.lower() == ".md":
+            return export_section(target, chosen, dry_run=dry_run)
+        return export_folders(self._session, target, chosen, prune=prune, dry_run=dry_run)
+
+    def load(
+        self, paths: PathLike | Iterable[PathLike], *, dry_run: bool = False
+    ) -> list[Imported]:
+        """Save the procedures in SKILL.md files and Markdown runbooks, or in folders of them."""
+        each = [paths] if isinstance(paths, str | os.PathLike) else paths
+        return load(self._session, [Path(path).expanduser() for path in each], dry_run=dry_run)
+
+    def _named(self, ids: Iterable[UUID | str]) -> list[Procedure]:
+        found = map(Procedures(self._session).get, [ids] if isinstance(ids, str | UUID) else ids)
+        chosen = list({procedure.id: procedure for procedure in found}.values())
+        for procedure in chosen:
+            if procedure.kind == "caution" or procedure.status == "retired" or not procedure.steps:
+                raise InputError(f"{procedure.goal!r} is not a live method with steps to export")
+        return chosen
+
+
+def _proofs(procedure: Procedure) -> int:
+    return procedure.support.verified + procedure.standing.successes
+
+
+def _is_proven(procedure: Procedure) -> bool:
+    return _proofs(procedure) >= PROOFS and procedure.standing.trust >= 0.5

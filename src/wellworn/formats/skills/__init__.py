@@ -1,0 +1,1 @@
+"""Procedures as Markdown: Agent Skills, a section of AGENTS.md, and runbooks."""

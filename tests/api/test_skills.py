@@ -1,0 +1,127 @@
+import pytest
+from skills_ref import validate
+
+from wellworn import InputError, Memory
+from wellworn.api.memory import session_of
+from wellworn.api.skills import Skills
+from wellworn.interfaces.cli.demo import SAMPLES
+
+STEPS = ["Run `certbot renew`", "Reload:\n```sh\nnginx -t\nnginx -s reload\n```"]
+
+
+@pytest.fixture
+def skills(memory):
+    return Skills(session_of(memory))
+
+
+@pytest.fixture
+def tls(memory):
+    added = memory.procedures.add("Rotate TLS", STEPS, ["Not on Fridays"], situation="It expires")
+    memory.procedures.rate(added.id, True)
+    return memory.procedures.rate(added.id, True)
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "skills"
+
+
+def changes(report):
+    return [each.change for each in report]
+
+
+def test_proven_procedures_pass_the_reference_validator(memory, skills, tls, folder):
+    memory.learn(SAMPLES)
+    untried = memory.procedures.add("Deploy on a hunch", ["make deploy"])
+    report = skills.export(folder)
+    assert len(report) > 1
+    assert untried.id not in [each.procedure_id for each in report]
+    assert [validate(skill) for skill in folder.iterdir()] == [[]] * len(report)
+    assert set(changes(skills.export(folder))) == {"unchanged"}
+
+
+def test_a_skill_that_is_not_ours_is_never_touched(memory, skills, tls, folder):
+    (theirs := folder / "rotate-tls" / "SKILL.md").parent.mkdir(parents=True)
+    theirs.write_text("Mine")
+    [written] = skills.export(folder, prune=True)
+    assert written.path.parent.name == f"rotate-tls-{str(tls.id)[:8]}"
+    named = memory.procedures.add("Other", ["x"], name="rotate-tls")
+    assert changes(skills.export(folder, ids=[named.id])) == ["skipped"]
+    assert theirs.read_text() == "Mine"
+
+
+def test_a_skill_follows_its_procedure(memory, skills, tls, folder):
+    [first] = skills.export(folder)
+    memory.procedures.edit(tls.id, goal="Renew the certificate")
+    assert changes(skills.export(folder, dry_run=True)) == ["written"]
+    assert "Renew the" not in first.path.read_text()
+    assert [each.path for each in skills.export(folder)] == [first.path]
+    assert "Renew the" in first.path.read_text()
+    memory.procedures.forget(tls.id)
+    assert changes(skills.load(folder)) == ["skipped"]
+    assert changes(skills.export(folder)) == ["removed"]
+    assert list(folder.iterdir()) == []
+
+
+def test_an_edit_by_hand_is_kept_and_can_be_imported(memory, skills, tls, folder):
+    [written] = skills.export(folder)
+    written.path.write_text(edited := written.path.read_text().replace("renew", "renew -q"))
+    assert changes(skills.export(folder)) == ["skipped"]
+    assert written.path.read_text() == edited
+    assert changes(skills.load(folder)) == ["updated"]
+    assert memory.procedures.get(tls.id).steps[0].action == "Run `certbot renew -q`"
+
+
+def test_importing_our_own_export_is_no_echo(memory, skills, tls, folder):
+    skills.export(folder)
+    skills.export(folder / "AGENTS.md")
+    assert sorted(changes(skills.load(folder))) == ["skipped", "unchanged"]
+    assert memory.procedures.list() == [tls]
+
+
+def test_a_teammate_gets_the_procedure_and_leaves_the_file(skills, tls, folder, tmp_path):
+    skills.export(folder)
+    with Memory(tmp_path / "theirs.db", "shop") as other:
+        theirs = Skills(session_of(other))
+        assert theirs.export(folder) == []
+        [got] = [each.procedure for each in theirs.load(folder)]
+    parts = ("id", "goal", "situation", "steps", "warnings")
+    assert [getattr(got, part) for part in parts] == [getattr(tls, part) for part in parts]
+    assert got.standing.successes == 0
+
+
+def test_a_section_leaves_the_rest_of_the_file(memory, skills, tls, tmp_path):
+    (file := tmp_path / "AGENTS.md").write_bytes(own := b"\xef\xbb\xbf# Rules\r\nNo tabs.\t")
+    assert changes(skills.export(file)) == ["written"]
+    assert file.read_bytes().startswith(own)
+    assert str(tls.id) in file.read_text("utf-8")
+    assert changes(skills.export(file)) == ["unchanged"]
+    memory.procedures.retire(tls.id)
+    assert changes(skills.export(file)) == ["removed"]
+    assert file.read_bytes() == own
+    with pytest.raises(InputError, match="not a live method"):
+        skills.export(file, ids=[tls.id])
+
+
+def test_a_runbook_read_again_makes_a_version_only_if_it_changed(memory, skills, tmp_path):
+    (file := tmp_path / "deploy.md").write_text("1. export SHOP_TOKEN=" + "zq8Xv2Lm" * 4)
+    assert changes(skills.load(file, dry_run=True)) == ["added"]
+    assert memory.procedures.list() == []
+    [added] = skills.load(file)
+    assert "zq8X" not in added.procedure.instructions
+    memory.procedures.edit(added.procedure.id, warnings=["Ours"])
+    assert changes(skills.load(file)) == ["unchanged"]
+    file.write_text("1. make deploy")
+    assert changes(skills.load(file)) == ["updated"]
+    [deploy] = memory.procedures.list()
+    assert (deploy.goal, deploy.version, deploy.standing.saved_again) == ("Deploy", 3, 0)
+
+
+def test_a_bad_file_is_named_and_the_rest_kept(skills, folder):
+    folder.mkdir()
+    (folder / "a.md").write_bytes(b"1. caf\xe9")
+    (folder / "b.md").write_text("1. make")
+    (folder / "c.md").write_text("x" * 1_000_001)
+    report = skills.load([folder, folder / "missing.md"])
+    assert changes(report) == ["failed", "added", "failed", "failed"]
+    assert "UTF-8" in report[0].reason
