@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         DeadlineError,
         InputError,
         NotFoundError,
+        ServerError,
         StoreError,
         WellwornError,
     )
@@ -58,6 +59,7 @@ __all__ = [
     "Offer",
     "Procedure",
     "ProcedureStep",
+    "ServerError",
     "Step",
     "StoreError",
     "Task",
@@ -95,6 +97,7 @@ _HOMES = {
     "Offer": "model.advice",
     "Procedure": "model.procedure",
     "ProcedureStep": "model.procedure",
+    "ServerError": "errors",
     "Step": "model.episode",
     "StoreError": "errors",
     "Task": "api.tasks",

@@ -29,6 +29,10 @@ class StoreError(WellwornError):
     """The store cannot be opened, read or written."""
 
 
+class ServerError(WellwornError):
+    """A wellworn server cannot be reached, or could not do the work."""
+
+
 class EmbeddingError(WellwornError):
     """The embedding model cannot be fetched, loaded or run."""
 

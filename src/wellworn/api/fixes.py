@@ -111,6 +111,8 @@ class Fixes:
                 origin="written" if fix.origin == "written" else "edited",
                 status="retired" if fix.status == "retired" else "live",
                 version=fix.version + 1,
+                # A fix keeps no earlier versions, so its words are now the editor's.
+                added_by=self._session.scope.actor or fix.added_by,
             )
             offers.judge_afresh(tx, self._session.project, fix.id, fix.version)
             return self._save(tx, fix)

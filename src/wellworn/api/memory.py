@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
     from wellworn.api.recalling import LeaveOut
+    from wellworn.api.skills import Skills
     from wellworn.api.subjects import Subjects
     from wellworn.api.tasks import Tasks
     from wellworn.model.advice import Advice
@@ -139,6 +140,12 @@ class Memory:
         from wellworn.api.graphs import Graphs
 
         return Graphs(self._session)
+
+    @property
+    def skills(self) -> Skills:
+        from wellworn.api.skills import Skills
+
+        return Skills(self._session)
 
     @property
     def subjects(self) -> Subjects:

@@ -44,6 +44,8 @@ def mark_opened(session: Session, offer_id: UUID | str) -> OfferRecord:
 
 
 def _settle(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecord) -> OfferRecord:
+    if (new.helped, new.reason) != (old.helped, old.reason):
+        new = replace(new, rated_by=session.scope.actor or old.rated_by)
     if new != old:
         offers.revise(tx, session.scope, old, new)
         if new.kind == "procedure" and new.helped is False:

@@ -37,6 +37,7 @@ class OfferRecord:
     reason: str = ""
     reward: float = 0.0
     rated_at: Instant | None = None
+    rated_by: str = ""
 
     @property
     def helped(self) -> bool | None:

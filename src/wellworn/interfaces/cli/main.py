@@ -28,6 +28,7 @@ COMMANDS = {
         "pause": "pause:pause",
         "resume": "pause:resume",
         "mcp": "mcp:mcp",
+        "skills": "skills:skills",
     },
     "Procedures and fixes": {
         "add": "editing:add",

@@ -18,8 +18,8 @@ CREATE TABLE procedures (
     body TEXT NOT NULL,
     PRIMARY KEY (project, id)
 );
-CREATE INDEX procedures_by_fingerprint ON procedures (project, fingerprint);
-CREATE INDEX procedures_by_name ON procedures (project, name) WHERE name <> '';
+CREATE INDEX procedures_by_fingerprint ON procedures (project, fingerprint, created_at);
+CREATE INDEX procedures_by_name ON procedures (project, name, updated_at) WHERE name <> '';
 CREATE INDEX procedures_pinned ON procedures (project, pinned) WHERE pinned = 1;
 CREATE INDEX procedures_by_age ON procedures (project, created_at, id);
 

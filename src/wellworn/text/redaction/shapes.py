@@ -15,6 +15,7 @@ _SHAPES = {
     "Google": r"AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}",
     "Slack": r"x(?:ox[abcdeoprs]|app)-[\w-]{15,}",
     "JSON Web Token": r"eyJ[\w-]{8,4000}+\.[\w-]{2,}+(?:\.[\w-]*+){1,3}",
+    "wellworn": r"wwt_[a-f\d]{48}\b",
     "npm": r"npm_[A-Za-z\d]{30,}",
     "PyPI": r"pypi-Ag[\w-]{30,}",
     "RubyGems": r"rubygems_[a-f\d]{40,}",
