@@ -99,7 +99,8 @@ CREATE TABLE offers (
 CREATE INDEX offers_by_item ON offers (project, item_id, at);
 CREATE INDEX offers_rated ON offers (project, item_id, rated_at) WHERE rated_at IS NOT NULL;
 CREATE INDEX offers_by_time ON offers (project, subject, at);
-CREATE INDEX offers_by_conversation ON offers (project, conversation) WHERE conversation <> '';
+CREATE INDEX offers_by_conversation ON offers (project, conversation, subject, at)
+    WHERE conversation <> '';
 
 CREATE TABLE standings (
     project TEXT NOT NULL,
