@@ -25,6 +25,10 @@ class Day(NamedTuple):
     failed: int
     unrated: int
 
+    @property
+    def offers(self) -> int:
+        return self.helped + self.failed + self.unrated
+
 
 class Share(NamedTuple):
     times: int
@@ -77,14 +81,15 @@ def recurrence(session: Session, fix: Fix) -> Recurrence:
     return Recurrence(fix, known, Share(unaided[0], runs[0]), Share(unaided[1] + aided, runs[1]))
 
 
-def latest_methods(session: Session, size: int = COMPARED) -> list[Procedure]:
-    listing = listings.procedures(session.project, "method")
+def latest(session: Session, shelf: listings.Shelf, size: int) -> list[Procedure]:
+    """The latest learned or changed first."""
+    listing = listings.procedures(session.project, shelf)
     return browsing.page(session, PROCEDURES, listing, size=size).items
 
 
 def concerns(session: Session) -> list[Concern]:
     """A few of each kind, the gravest kind first."""
-    project, latest = session.project, latest_methods(session)
+    project, recent = session.project, latest(session, "method", COMPARED)
     failing: list[Procedure | Fix] = [
         *browsing.page(session, PROCEDURES, listings.failing_procedures(project)).items,
         *browsing.page(session, FIXES, listings.failing_fixes(project)).items,
@@ -92,10 +97,10 @@ def concerns(session: Session) -> list[Concern]:
     stale: list[Procedure | Fix] = [
         *browsing.page(session, PROCEDURES, listings.procedures(project, "stale")).items,
         *browsing.page(session, FIXES, listings.fixes(project, "stale")).items,
-        *latest,
+        *recent,
     ]
     only_stale = {x.id: x for x in stale if x.status == "stale" and not x.standing.failing}
-    twins = list(duplicates(each for each in latest if not each.is_global))
+    twins = list(duplicates(each for each in recent if not each.is_global))
     return [
         *(Concern("failing", lesson) for lesson in failing[:_SHOWN]),
         *(Concern("stale", lesson) for lesson in [*only_stale.values()][:_SHOWN]),

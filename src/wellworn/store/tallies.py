@@ -62,14 +62,14 @@ def times_called_for(tx: Transaction, project: str, item_id: UUID, unasked: str)
     return int(tx.rows(sql, [project, str(item_id), unasked])[0][0])
 
 
-def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[tuple[str, UUID]]:
-    """The kind and id of each lesson that the episode is evidence for."""
+def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[UUID]:
+    """The procedures and fixes that it is evidence for."""
     rows = tx.rows(
-        "SELECT DISTINCT kind, item_id FROM lesson_keys WHERE project = ? AND key IN "
-        "(SELECT key FROM sightings WHERE project = ? AND episode_id = ?) ORDER BY 1 DESC, 2",
+        "SELECT DISTINCT item_id FROM lesson_keys WHERE project = ? AND key IN "
+        "(SELECT key FROM sightings WHERE project = ? AND episode_id = ?) ORDER BY 1",
         [project, project, str(episode_id)],
     )
-    return [(kind, UUID(item_id)) for kind, item_id in rows]
+    return [UUID(item_id) for (item_id,) in rows]
 
 
 def subjects(tx: Transaction, project: str, most: int) -> list[str]:

@@ -4,19 +4,25 @@ import json
 import re
 from collections.abc import Callable
 from datetime import datetime
+from difflib import unified_diff
+from itertools import groupby
+from textwrap import dedent
 from typing import Any
 
 from markupsafe import Markup, escape
 
 from wellworn.api.browsing import MOST_COUNTED
+from wellworn.model.content import Content
 from wellworn.model.fact import written
-from wellworn.model.fix_text import fix_text
+from wellworn.model.fix import Fix
+from wellworn.model.fix_text import evidence, fix_text
 from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.text.plain import counted, head_and_tail, one_line
 
 _CODE = re.compile(r"`` (.{1,2000}?) ``|`([^`\n]{1,2000})`")
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
+_GIST = 48
 _RELATIVE_FOR = 14 * 86_400
 """An older time reads better as a date."""
 
@@ -29,6 +35,24 @@ def prose(text: str) -> Markup:
         pieces += [escape(text[end : match.start()]), code]
         end = match.end()
     return Markup().join([*pieces, escape(text[end:])])
+
+
+def gist(action: str) -> Markup:
+    """A step in a few words: its command, if it has one."""
+    if match := _CODE.search(action):
+        return Markup("<code>{}</code>").format(one_line(match[1] or match[2], _GIST))
+    return escape(one_line(action, _GIST))
+
+
+def remedy(fix: Fix) -> str:
+    """What to do, without the lines that name the error and the evidence."""
+    return fix_text(fix).removesuffix(evidence(fix)).partition("\n")[2].strip()
+
+
+def passages(text: str) -> list[tuple[bool, str]]:
+    """Runs of lines, each with whether it is indented as code."""
+    runs = groupby(text.splitlines(), lambda line: line.startswith("    "))
+    return [(is_code, dedent("\n".join(lines))) for is_code, lines in runs]
 
 
 def sentence(text: str) -> str:
@@ -50,14 +74,24 @@ def _ago(moment: datetime) -> str:
     return next(spans, "just now")
 
 
+def differences(old: Content, new: Content) -> list[tuple[str, str]]:
+    """The lines that changed and those around them, each with its sign: +, -, a space or @."""
+    lines = list(unified_diff(old.outline(), new.outline(), lineterm="", n=2))[3:]
+    return [(line[0], "⋯" if line[0] == "@" else line[1:]) for line in lines]
+
+
 FILTERS: dict[str, Callable[..., Any]] = {
     "capped": lambda n: f"{n - 1:,}+" if n >= MOST_COUNTED else f"{n:,}",
     "counted": counted,
     "cut": head_and_tail,
-    "fix_text": fix_text,
+    "day": lambda day: f"{day.day} {day:%b}",
+    "differences": differences,
+    "gist": gist,
+    "remedy": remedy,
     "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "line": one_line,
     "number": lambda value: f"{value:,}",
+    "passages": passages,
     "prose": prose,
     "sentence": sentence,
     "short": short,

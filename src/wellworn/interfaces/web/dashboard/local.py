@@ -2,13 +2,15 @@
 
 import secrets
 import socket
+from datetime import UTC, datetime
 
 import uvicorn
 
 from wellworn.api.memory import Memory
+from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.web.dashboard.app import create_app
 from wellworn.interfaces.web.dashboard.guard import LocalGuard
-from wellworn.interfaces.web.dashboard.visit import Host
+from wellworn.interfaces.web.dashboard.visit import HookFailure, Host
 
 LOOPBACK = "127.0.0.1"
 
@@ -22,7 +24,7 @@ class LocalDashboard:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         port, token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
         self.address = f"http://{LOOPBACK}:{port}/?token={token}"
-        host = Host(lambda _, project: memory.scope(project=project))
+        host = Host(lambda _, project: memory.scope(project=project), hook_failures)
         config = uvicorn.Config(
             LocalGuard(create_app(host), token, port),
             lifespan="off",
@@ -41,3 +43,16 @@ class LocalDashboard:
 
     def stop(self) -> None:
         self._server.should_exit = True
+
+
+def hook_failures() -> list[HookFailure]:
+    """Of each client's event, the latest failure in the hooks' log; newest first."""
+    failures: dict[str, HookFailure] = {}
+    for run in journal.runs():
+        where = f"{run.client} {run.event}".strip()
+        if run.failed:
+            at = datetime.fromtimestamp(run.at, UTC)
+            failures[where] = HookFailure(at, where, run.problem or "it ran out of time")
+        elif where in failures:
+            failures[where] = failures[where]._replace(recovered=True)
+    return sorted(failures.values(), reverse=True)

@@ -18,6 +18,7 @@ from wellworn.api.session import Session
 from wellworn.interfaces.web.dashboard.forms import Form
 from wellworn.interfaces.web.dashboard.rendering import render, root_of
 from wellworn.model.access import Role
+from wellworn.model.procedure import Procedure
 from wellworn.store.paging import Listing
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class HookFailure(NamedTuple):
     at: datetime
     where: str
     problem: str
+    recovered: bool = False
+    """That hook has worked since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +96,17 @@ class Visit:
         """The page of a list that the address asks for."""
         search, after = self.query.text("q"), self.query.text("after")
         return browsing.page(self.session, source, listing, search=search, after=after)
+
+    def rate(self, rate_item: Callable[..., object]) -> None:
+        """Rate the offer that the form names, or else the item of the address."""
+        helped, reason = self.form.yes("helped"), self.form.text("reason")
+        if offer := self.form.text("offer"):
+            self.memory.rate(offer, helped, reason=reason)
+        else:
+            rate_item(self.id, helped, reason=reason)
+
+    def may_change(self, procedure: Procedure) -> bool:
+        return self.may("admin" if procedure.is_global else "write")
 
     def may(self, role: Role) -> bool:
         return self.session.access.allows(role)

@@ -1,5 +1,16 @@
 """The pages, a module for each subject. A new one is registered here."""
 
-from wellworn.interfaces.web.dashboard.pages import facts
+from wellworn.interfaces.web.dashboard.pages import (
+    editing,
+    episodes,
+    facts,
+    fixes,
+    overview,
+    procedures,
+    tasks,
+    trying,
+)
 
-PAGES = [page for subject in (facts,) for page in subject.PAGES]
+# `editing` comes before `procedures`, so that "/procedures/new" is not read as an id.
+_SUBJECTS = (overview, editing, procedures, fixes, facts, episodes, tasks, trying)
+PAGES = [page for subject in _SUBJECTS for page in subject.PAGES]

@@ -23,6 +23,9 @@ document.addEventListener("change", ({ target }) => {
   if (target.matches("[data-submits]")) target.form.requestSubmit();
 });
 
+const submits = ({ target, ctrlKey, metaKey, shiftKey, isComposing }) =>
+  ctrlKey || metaKey || (target.matches("[data-enter-submits]") && !shiftKey && !isComposing);
+
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   const search = document.querySelector("input[type=search]");
@@ -34,7 +37,8 @@ document.addEventListener("keydown", (event) => {
   } else if (key === "/" && search && !target.matches("input, textarea, select")) {
     event.preventDefault();
     search.select();
-  } else if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.matches("textarea")) {
+  } else if (key === "Enter" && target.matches("textarea") && submits(event)) {
+    event.preventDefault();
     target.form.requestSubmit();
   }
 });

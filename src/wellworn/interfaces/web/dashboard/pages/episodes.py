@@ -1,0 +1,61 @@
+"""Episodes: what happened, and what was kept of it."""
+
+from typing import get_args
+
+from starlette.responses import Response
+
+from wellworn.api import browsing, provenance
+from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.model.episode import Outcome
+from wellworn.store import listings
+
+STEPS_A_PAGE = 200
+
+
+def listed(visit: Visit) -> Response:
+    outcomes = ("", *get_args(Outcome))
+    lists = {outcome: listings.episodes(visit.session.scope, outcome) for outcome in outcomes}
+    chosen = visit.query.choice("outcome", outcomes)
+    return visit.page(
+        "episodes.html",
+        chosen=chosen,
+        counts=browsing.counts(visit.session, lists),
+        page=visit.listed(browsing.EPISODES, lists[chosen]),
+    )
+
+
+def shown(visit: Visit) -> Response:
+    episode = visit.memory.episodes.get(visit.id)
+    learned = provenance.yield_of(visit.session, episode)
+    steps = list(enumerate(zip(episode.steps, learned.kept, strict=True), 1))
+    kept = [(number, (step, lessons)) for number, (step, lessons) in steps if lessons]
+    showing, start = visit.query.choice("steps", ("", "kept")), visit.query.number("after", 0)
+    wanted, end = kept if showing else steps, start + STEPS_A_PAGE
+    return visit.page(
+        "episode.html",
+        episode=episode,
+        learned=learned,
+        showing=showing,
+        counts={"": len(steps), "kept": len(kept)},
+        steps=wanted[start:end],
+        later=end if end < len(wanted) else None,
+    )
+
+
+def set_outcome(visit: Visit) -> Response:
+    outcome = visit.form.choice("outcome", get_args(Outcome), required=True)
+    episode = visit.memory.episodes.set_outcome(visit.id, outcome)
+    return visit.redirect("episodes", episode.uuid, done="outcome")
+
+
+def forget(visit: Visit) -> Response:
+    visit.memory.episodes.forget(visit.id)
+    return visit.redirect("episodes", done="forgotten")
+
+
+PAGES = [
+    Page("GET", "/episodes", listed),
+    Page("GET", "/episodes/{id}", shown),
+    Page("POST", "/episodes/{id}/outcome", set_outcome, "write"),
+    Page("POST", "/episodes/{id}/forget", forget, "write"),
+]

@@ -1,0 +1,115 @@
+"""Fixes: errors, and what got past them."""
+
+from starlette.responses import Response
+
+from wellworn.api import browsing, overview, provenance
+from wellworn.errors import ConflictError, InputError
+from wellworn.interfaces.web.dashboard.filters import remedy
+from wellworn.interfaces.web.dashboard.rendering import status_of
+from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.model.fix import Fix
+from wellworn.store import listings
+
+_STATUSES = ("", "stale", "retired")
+_FIELDS = ("error", "remedy", "command")
+
+
+def listed(visit: Visit) -> Response:
+    lists = {status: listings.fixes(visit.session.project, status) for status in _STATUSES}
+    shelf = visit.query.choice("shelf", _STATUSES)
+    return visit.page(
+        "fixes.html",
+        shelf=shelf,
+        counts=browsing.counts(visit.session, lists),
+        page=visit.listed(browsing.FIXES, lists[shelf]),
+    )
+
+
+def shown(visit: Visit) -> Response:
+    fix = visit.memory.fixes.get(visit.id)
+    return visit.page(
+        "fix.html",
+        fix=fix,
+        recurrence=overview.recurrence(visit.session, fix),
+        offers=provenance.latest_offers(visit.session, fix),
+        sources=provenance.sources(visit.session, fix),
+    )
+
+
+def blank(visit: Visit) -> Response:
+    return visit.page("fix_edit.html", fix=None, draft=dict.fromkeys(_FIELDS, ""), problem="")
+
+
+def add(visit: Visit) -> Response:
+    error, advice, command = map(visit.form.text, _FIELDS)
+    try:
+        fix = visit.memory.fixes.add(error, advice, command=command)
+    except InputError as refusal:
+        return _refused(visit, None, refusal)
+    return visit.redirect("fixes", fix.id, done="saved")
+
+
+def filled(visit: Visit) -> Response:
+    fix = visit.memory.fixes.get(visit.id)
+    return visit.page("fix_edit.html", fix=fix, draft=_wording(fix), problem="")
+
+
+def save(visit: Visit) -> Response:
+    fixes = visit.memory.fixes
+    try:
+        with visit.session.write():
+            fix = fixes.get(visit.id)
+            if fix.version != visit.form.number("version"):
+                raise ConflictError(
+                    f"someone changed this fix in the meantime, to: {remedy(fix)} "
+                    "Saving again replaces that with yours"
+                )
+            # A remedy that is left alone keeps its structure, by which it is seen to be followed.
+            given = {name: visit.form.text(name) for name in _wording(fix)}
+            if changes := {k: v for k, v in given.items() if v != _wording(fix)[k]}:
+                fixes.edit(fix.id, **changes)
+    except (InputError, ConflictError) as refusal:
+        return _refused(visit, fixes.get(visit.id), refusal)
+    return visit.redirect("fixes", fix.id, done="saved")
+
+
+def rate(visit: Visit) -> Response:
+    visit.rate(visit.memory.fixes.rate)
+    return visit.redirect("fixes", visit.id, done="rated")
+
+
+def retire(visit: Visit) -> Response:
+    return visit.redirect("fixes", visit.memory.fixes.retire(visit.id).id, done="retired")
+
+
+def revive(visit: Visit) -> Response:
+    return visit.redirect("fixes", visit.memory.fixes.revive(visit.id).id, done="revived")
+
+
+def forget(visit: Visit) -> Response:
+    visit.memory.fixes.forget(visit.id)
+    return visit.redirect("fixes", done="forgotten")
+
+
+def _wording(fix: Fix) -> dict[str, str]:
+    return {"error": fix.error, "remedy": remedy(fix)}
+
+
+def _refused(visit: Visit, fix: Fix | None, error: InputError | ConflictError) -> Response:
+    draft = {name: visit.form.text(name) for name in _FIELDS}
+    status = status_of(error)
+    return visit.page("fix_edit.html", status=status, fix=fix, draft=draft, problem=str(error))
+
+
+PAGES = [
+    Page("GET", "/fixes", listed),
+    Page("GET", "/fixes/new", blank, "write"),
+    Page("POST", "/fixes/new", add, "write"),
+    Page("GET", "/fixes/{id}", shown),
+    Page("GET", "/fixes/{id}/edit", filled, "write"),
+    Page("POST", "/fixes/{id}/edit", save, "write"),
+    Page("POST", "/fixes/{id}/rate", rate, "write"),
+    Page("POST", "/fixes/{id}/retire", retire, "write"),
+    Page("POST", "/fixes/{id}/revive", revive, "write"),
+    Page("POST", "/fixes/{id}/forget", forget, "write"),
+]

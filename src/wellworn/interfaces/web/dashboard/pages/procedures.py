@@ -1,0 +1,139 @@
+"""Procedures: the list, one of them, its versions, and what can be done to it."""
+
+import json
+from typing import get_args
+
+from starlette.responses import Response
+
+from wellworn.api import browsing, provenance
+from wellworn.errors import NotFoundError
+from wellworn.formats.archive import Record, lines_of
+from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.model.ids import short
+from wellworn.model.lesson import Origin
+from wellworn.store import listings
+
+
+def listed(visit: Visit) -> Response:
+    project, query = visit.session.project, visit.query
+    shelf = query.choice("shelf", get_args(listings.Shelf))
+    order = query.choice("order", get_args(listings.Order))
+    origin = query.choice("origin", ("", *get_args(Origin)))
+    shelves = {name: listings.procedures(project, name) for name in get_args(listings.Shelf)}
+    return visit.page(
+        "procedures.html",
+        shelf=shelf,
+        narrowed=bool(origin) or order == "helped",
+        counts=browsing.counts(visit.session, shelves),
+        page=visit.listed(browsing.PROCEDURES, listings.procedures(project, shelf, order, origin)),
+    )
+
+
+def shown(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.get(visit.id)
+    return visit.page(
+        "procedure.html",
+        procedure=procedure,
+        offers=provenance.latest_offers(visit.session, procedure),
+        sources=provenance.sources(visit.session, procedure),
+    )
+
+
+def versions(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.get(visit.id)
+    history = {each.number: each for each in visit.memory.procedures.history(procedure.id)}
+    number = visit.query.number("version", max(history))
+    before = visit.query.number("against", max((n for n in history if n < number), default=0))
+    if number not in history or (before and before not in history):
+        raise NotFoundError(f"the procedure has no such version; its latest is {max(history)}")
+    return visit.page(
+        "versions.html",
+        procedure=procedure,
+        history=[*history.values()][::-1],
+        version=history[number],
+        against=history.get(before),
+    )
+
+
+def merging(visit: Visit) -> Response:
+    """The choice of another procedure, then the two side by side."""
+    procedures = visit.memory.procedures
+    procedure = procedures.get(visit.id)
+    if other := visit.query.text("other"):
+        return visit.page("merge.html", procedure=procedure, other=procedures.get(other))
+    page = visit.listed(
+        browsing.PROCEDURES, listings.procedures(visit.session.project, procedure.kind)
+    )
+    return visit.page("merge_choice.html", procedure=procedure, page=page)
+
+
+def merge(visit: Visit) -> Response:
+    kept = visit.memory.procedures.merge(visit.id, visit.form.text("other"))
+    return visit.redirect("procedures", kept.id, done="merged")
+
+
+def export(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.get(visit.id)
+    name = f"procedure-{short(procedure.id)}"
+    if visit.query.choice("as", ("archive", "wire")) == "wire":
+        text = json.dumps(procedure.to_wire(), indent=2, ensure_ascii=False)
+        return visit.download(f"{name}.json", text, "application/json")
+    record = Record("procedure", provenance.whole(visit.session, procedure.id))
+    text = "".join(lines_of(visit.session.project, [record]))
+    return visit.download(f"{name}.jsonl", text, "application/jsonl")
+
+
+def rate(visit: Visit) -> Response:
+    visit.rate(visit.memory.procedures.rate)
+    return _back(visit, "rated")
+
+
+def restore(visit: Visit) -> Response:
+    visit.memory.procedures.restore(visit.id, visit.form.number("version"))
+    return _back(visit, "restored")
+
+
+def pin(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.pin(visit.id, visit.form.yes("pinned"))
+    return _back(visit, "pinned" if procedure.pinned else "unpinned")
+
+
+def make_global(visit: Visit) -> Response:
+    visit.memory.procedures.make_global(visit.id)
+    return _back(visit, "global")
+
+
+def retire(visit: Visit) -> Response:
+    visit.memory.procedures.retire(visit.id)
+    return _back(visit, "retired")
+
+
+def revive(visit: Visit) -> Response:
+    visit.memory.procedures.revive(visit.id)
+    return _back(visit, "revived")
+
+
+def forget(visit: Visit) -> Response:
+    visit.memory.procedures.forget(visit.id)
+    return visit.redirect("procedures", done="forgotten")
+
+
+def _back(visit: Visit, done: str) -> Response:
+    return visit.redirect("procedures", visit.id, done=done)
+
+
+PAGES = [
+    Page("GET", "/procedures", listed),
+    Page("GET", "/procedures/{id}", shown),
+    Page("GET", "/procedures/{id}/versions", versions),
+    Page("GET", "/procedures/{id}/export", export),
+    Page("GET", "/procedures/{id}/merge", merging, "write"),
+    Page("POST", "/procedures/{id}/merge", merge, "write"),
+    Page("POST", "/procedures/{id}/rate", rate, "write"),
+    Page("POST", "/procedures/{id}/restore", restore, "write"),
+    Page("POST", "/procedures/{id}/pin", pin, "write"),
+    Page("POST", "/procedures/{id}/global", make_global, "admin"),
+    Page("POST", "/procedures/{id}/retire", retire, "write"),
+    Page("POST", "/procedures/{id}/revive", revive, "write"),
+    Page("POST", "/procedures/{id}/forget", forget, "write"),
+]

@@ -1,0 +1,48 @@
+"""Tasks, each with its working memory and its handoff."""
+
+from typing import get_args
+
+from starlette.responses import Response
+
+from wellworn.api import browsing
+from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.model.episode import Outcome
+from wellworn.store import listings
+
+_STATUSES = ("open", "closed")
+
+
+def listed(visit: Visit) -> Response:
+    lists = {status: listings.tasks(visit.session.scope, status) for status in _STATUSES}
+    shelf = visit.query.choice("shelf", _STATUSES)
+    return visit.page(
+        "tasks.html",
+        shelf=shelf,
+        counts=browsing.counts(visit.session, lists),
+        page=visit.listed(browsing.TASKS, lists[shelf]),
+    )
+
+
+def shown(visit: Visit) -> Response:
+    task = visit.memory.tasks.get(visit.id)
+    record = browsing.one(visit.session, browsing.TASKS, str(task.id))
+    return visit.page("task.html", task=record, handoff=task.handoff())
+
+
+def close(visit: Visit) -> Response:
+    outcome = visit.form.choice("outcome", get_args(Outcome), required=True)
+    visit.memory.tasks.get(visit.id).close(outcome)
+    return visit.redirect("tasks", visit.id, done="closed")
+
+
+def forget(visit: Visit) -> Response:
+    visit.memory.tasks.forget(visit.id)
+    return visit.redirect("tasks", done="forgotten")
+
+
+PAGES = [
+    Page("GET", "/tasks", listed),
+    Page("GET", "/tasks/{id}", shown),
+    Page("POST", "/tasks/{id}/close", close, "write"),
+    Page("POST", "/tasks/{id}/forget", forget, "write"),
+]
