@@ -59,20 +59,20 @@ def _procedure_words(procedure: Procedure) -> str:
     return "\n".join([*texts, *procedure.warnings, *procedure.context.tags])
 
 
-PROCEDURES = Source[Procedure](_procedures, _procedure_words, "procedure")
-FIXES = Source[Fix](
+PROCEDURES: Source[Procedure] = Source(_procedures, _procedure_words, "procedure")
+FIXES: Source[Fix] = Source(
     lambda session, tx, ids: {each: fixes.get(tx, session.project, each) for each in ids},
     lambda fix: f"{fix.error} {fix_line(fix)}",
 )
-FACTS = Source[Fact](
+FACTS: Source[Fact] = Source(
     lambda session, tx, ids: facts.get_many(tx, session.scope, ids), lambda fact: fact.text, "fact"
 )
-EPISODES = Source[Episode](
+EPISODES: Source[Episode] = Source(
     lambda session, tx, ids: episodes.get_many(tx, session.scope, ids),
     lambda episode: episode.goal,
     "episode",
 )
-TASKS = Source[TaskRecord](
+TASKS: Source[TaskRecord] = Source(
     lambda session, tx, ids: {each: tasks.stored(tx, session.scope, each) for each in ids},
     lambda task: task.goal,
 )

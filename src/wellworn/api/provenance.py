@@ -7,6 +7,9 @@ from uuid import UUID
 from wellworn.api import browsing
 from wellworn.api.browsing import EPISODES, FIXES, PROCEDURES
 from wellworn.api.session import Session
+from wellworn.learn.fixes.learner import recoveries
+from wellworn.learn.fixes.privacy import said_by_user
+from wellworn.learn.following import carrying_out
 from wellworn.model.episode import Episode, Step
 from wellworn.model.fix import Fix
 from wellworn.model.fix_matching import matches

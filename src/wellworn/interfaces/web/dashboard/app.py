@@ -4,7 +4,6 @@ It trusts its host to say who is asking: the host checks tokens, and the Origin 
 """
 
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
@@ -19,10 +18,8 @@ from wellworn.errors import WellwornError
 from wellworn.interfaces.web.dashboard.forms import Form, read_form
 from wellworn.interfaces.web.dashboard.headers import SafeHeaders
 from wellworn.interfaces.web.dashboard.pages import PAGES
-from wellworn.interfaces.web.dashboard.rendering import problem_page, status_of
+from wellworn.interfaces.web.dashboard.rendering import STATIC, problem_page, status_of
 from wellworn.interfaces.web.dashboard.visit import Host, Page, Visit
-
-STATIC = Path(__file__).with_name("static")
 
 
 def create_app(host: Host) -> Starlette:

@@ -54,7 +54,7 @@ def _sum(days: Sequence[Day]) -> Day:
 
 
 def _round_step(highest: int) -> int:
-    steps = (digit * 10**power for power in count() for digit in (1, 2, 3, 5))
+    steps = (digit * int(10**power) for power in count() for digit in (1, 2, 3, 5))
     return next(step for step in steps if step * _LINES >= highest)
 
 

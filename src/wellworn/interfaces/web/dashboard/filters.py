@@ -12,6 +12,7 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from wellworn.api.browsing import MOST_COUNTED
+from wellworn.interfaces.web.dashboard import diagram
 from wellworn.model.content import Content
 from wellworn.model.fact import written
 from wellworn.model.fix import Fix
@@ -90,11 +91,14 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "remedy": remedy,
     "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "line": one_line,
+    "name": diagram.name_of,
     "number": lambda value: f"{value:,}",
     "passages": passages,
     "prose": prose,
     "sentence": sentence,
     "short": short,
+    "unfilled": diagram.unfilled,
     "when": when,
+    "wording": diagram.wording,
     "written": written,
 }

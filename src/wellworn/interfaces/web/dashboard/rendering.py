@@ -10,6 +10,8 @@ from starlette.responses import HTMLResponse, Response
 from wellworn import errors
 from wellworn.interfaces.web.dashboard.filters import FILTERS
 
+STATIC = Path(__file__).with_name("static")
+
 _STATUSES = {
     errors.InputError: 400,
     errors.AccessError: 403,

@@ -5,6 +5,8 @@ from wellworn.interfaces.web.dashboard.pages import (
     episodes,
     facts,
     fixes,
+    graphs,
+    guiding,
     overview,
     procedures,
     tasks,
@@ -12,5 +14,5 @@ from wellworn.interfaces.web.dashboard.pages import (
 )
 
 # `editing` comes before `procedures`, so that "/procedures/new" is not read as an id.
-_SUBJECTS = (overview, editing, procedures, fixes, facts, episodes, tasks, trying)
+_SUBJECTS = (overview, editing, procedures, graphs, guiding, fixes, facts, episodes, tasks, trying)
 PAGES = [page for subject in _SUBJECTS for page in subject.PAGES]

@@ -1,0 +1,128 @@
+"""A graph, worded for drawing. The browser places it: see `static/js/graph/`."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from wellworn.model.graph import DONE, Action, Condition, Exit, Graph, Milestone, State, templates
+from wellworn.text.plain import counted
+
+_MINUTES_FROM = 120  # seconds
+_OTHERWISE = "otherwise"
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
+    """An exit, as an edge with its label."""
+
+    kind: str
+    to: str
+    """A state's id, "done", or nothing for an abort."""
+    criterion: str = ""
+    limits: str = ""
+    note: str = ""
+
+
+class Diagram:
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        ids = [state.id for state in graph.states()]
+        self._after = dict(zip(ids, [*ids[1:], DONE], strict=True))
+        self.names = {state.id: name_of(state) for state in graph.states()} | {DONE: "Done"}
+        self.numbers = {action.id: number for number, action in enumerate(graph.actions(), 1)}
+        self.demonstrations = len(graph.provenance.demonstrations) if graph.provenance else 0
+
+    def ways(self, state: State) -> list[Way]:
+        """In the order in which they are tried. A state with no exits leads to the next."""
+        ways = [
+            Way(way.kind, _target(state, way), _criterion(way, place), limits(way), way.note)
+            for place, way in enumerate(state.exits)
+        ]
+        return ways or [Way("advance", self._after[state.id])]
+
+    def ways_out(self, milestone: Milestone) -> list[Way]:
+        """Those that are drawn while it is closed."""
+        inside = {state.id for state in milestone.states}
+        leaving = (
+            Way(way.kind, way.to, "" if way.criterion == _OTHERWISE else way.criterion)
+            for state in milestone.states
+            for way in self.ways(state)
+            if way.to and way.to not in inside
+        )
+        return list(dict.fromkeys(leaving))
+
+    def detours(self, milestone: Milestone) -> Counter[str]:
+        """How many exits of each kind but "advance" it holds."""
+        kinds = (way.kind for state in milestone.states for way in state.exits)
+        return Counter(kind for kind in kinds if kind != "advance")
+
+    def details(self, action: Action) -> dict[str, str]:
+        """What unfolds beneath an action, after its parameters."""
+        found = {
+            "After": ", ".join(str(self.numbers.get(each, each)) for each in action.requires),
+            "Needs": "; ".join(map(wording, action.needs)),
+            "Until": wording(action.until) if action.until else "",
+            "Limit": limits(action),
+            "Where": unfilled(action.place),
+            "Find": _listed(action.find),
+            "Choose": _listed(choice.name for choice in action.choose),
+            "Reads": _listed([*(capture.name for capture in action.capture), *action.verifies]),
+            "Or say": _listed(action.otherwise),
+            "Note": action.note,
+            "Seen in": self.support(action.support),
+        }
+        return {label: text for label, text in found.items() if text}
+
+    def parameters(self, action: Action) -> dict[str, object]:
+        """Its arguments, and the goal's parameters that its wording uses."""
+        used = {n: self.graph.parameters.get(n) for n in templates.names_within([action.do])}
+        of_goal = {
+            name: "from the goal" if each.default is None else each.default
+            for name, each in used.items()
+            if each is not None
+        }
+        return of_goal | action.parameters
+
+    def support(self, count: int) -> str:
+        if not count or self.demonstrations < count:
+            return counted(count, "demonstration") if count else ""
+        return f"{count} of {counted(self.demonstrations, 'demonstration')}"
+
+
+def name_of(node: Milestone | State) -> str:
+    return node.name or node.id.replace("-", " ").capitalize()
+
+
+def wording(condition: Condition) -> str:
+    """As the condition says itself, but with a choice of mentions told once."""
+    said = [f"“{part.mentions}”" for part in condition.any_of if part.mentions]
+    if len(said) < 2:
+        return unfilled(str(condition))
+    others = [f"({p})" if p.all_of else str(p) for p in condition.any_of if not p.mentions]
+    mentions = f"the observation mentions {', '.join(said[:-1])} or {said[-1]}"
+    return unfilled(", or ".join([*others, mentions]))
+
+
+def limits(limited: Exit | Action) -> str:
+    parts = [f"up to {counted(limited.limit, 'time')}"] if limited.limit else []
+    if seconds := limited.timeout:
+        span = f"{seconds / 60:.0f} min" if seconds >= _MINUTES_FROM else f"{seconds:g} s"
+        parts.append(f"within {span}")
+    return ", ".join(parts)
+
+
+def _target(state: State, way: Exit) -> str:
+    return "" if way.kind == "abort" else way.to or state.id
+
+
+def _criterion(way: Exit, place: int) -> str:
+    return wording(way.when) if way.when else _OTHERWISE if place else ""
+
+
+def unfilled(text: str) -> str:
+    """A template as people read it, with each `{name}` left standing."""
+    return templates.sketch(text, lambda _: None)
+
+
+def _listed(texts: Iterable[str]) -> str:
+    return ", ".join(map(unfilled, texts))

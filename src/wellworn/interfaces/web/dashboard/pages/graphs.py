@@ -1,0 +1,69 @@
+"""A procedure's graph: to look at, to edit as YAML, and to take away."""
+
+from starlette.responses import Response
+
+from wellworn.errors import ConflictError, InputError
+from wellworn.formats.graph import export_graph
+from wellworn.formats.graph.files import check_graph_text
+from wellworn.interfaces.web.dashboard.diagram import Diagram
+from wellworn.interfaces.web.dashboard.rendering import status_of
+from wellworn.interfaces.web.dashboard.viewer import viewer_page
+from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.model.graph import graph_of
+from wellworn.model.ids import short
+
+_ENDINGS = {"html": "html", "yaml": "yaml", "mermaid": "mmd"}
+
+
+def shown(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.get(visit.id)
+    return visit.page("graph.html", procedure=procedure, diagram=Diagram(graph_of(procedure)))
+
+
+def export(visit: Visit) -> Response:
+    procedure, format = visit.memory.procedures.get(visit.id), visit.query.choice("as", _ENDINGS)
+    graph = graph_of(procedure)
+    text = viewer_page(graph) if format == "html" else export_graph(graph, format)
+    name = f"graph-{short(procedure.id)}.{_ENDINGS[format]}"
+    return visit.download(name, text, "application/octet-stream")
+
+
+def filled(visit: Visit) -> Response:
+    procedure = visit.memory.procedures.get(visit.id)
+    return _editor(visit, export_graph(graph_of(procedure)), procedure.version)
+
+
+def save(visit: Visit) -> Response:
+    """Checks the text, and saves it unless only a check was asked for."""
+    text, began_at = visit.form.text("yaml") + "\n", visit.form.number("version")
+    graph, problems = check_graph_text(text)
+    if graph is None or visit.form.text("check"):
+        return _editor(visit, text, began_at, problems=problems, is_sound=graph is not None)
+    try:
+        note = visit.form.text("note")
+        saved = visit.memory.graphs.set(visit.id, graph, note=note, if_version=began_at)
+    except InputError as error:
+        return _editor(visit, text, began_at, status=status_of(error), problem=str(error))
+    except ConflictError as error:
+        history = visit.memory.procedures.history(visit.id)
+        base = next((each for each in history if each.number == began_at), history[0])
+        theirs = base.content, history[-1].content
+        return _editor(visit, text, history[-1].number, status=status_of(error), theirs=theirs)
+    done = "unchanged" if saved.version == began_at else "versioned"
+    return visit.redirect("procedures", saved.id, "graph", done=done)
+
+
+def _editor(visit: Visit, text: str, version: int, status: int = 200, **values: object) -> Response:
+    values = {"problems": [], "problem": "", "is_sound": False, "theirs": None, **values}
+    procedure = visit.memory.procedures.get(visit.id)
+    return visit.page(
+        "graph_edit.html", status=status, procedure=procedure, text=text, version=version, **values
+    )
+
+
+PAGES = [
+    Page("GET", "/procedures/{id}/graph", shown),
+    Page("GET", "/procedures/{id}/graph/export", export),
+    Page("GET", "/procedures/{id}/graph/edit", filled, "write"),
+    Page("POST", "/procedures/{id}/graph/edit", save, "write"),
+]
