@@ -1,4 +1,4 @@
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 
@@ -12,7 +12,9 @@ def procedure(*actions, **more):
     return Procedure(goal="Check the work", steps=steps, **more)
 
 
-CHECKS = procedure("Edit `src/app.py`", "Run `npm run lint`", "Run the tests: `npm test -q`")
+CHECKS = procedure(
+    "Edit `src/app.py`", "Run `npm run lint`", "Run the tests: `npm test -q`", id=UUID(int=7)
+)
 
 
 @pytest.mark.parametrize(
