@@ -149,6 +149,10 @@ class Habit:
         return bool(known_label(self.head))
 
     @property
+    def is_git(self) -> bool:
+        return self.head.startswith("git ")
+
+    @property
     def is_tool(self) -> bool:
         return self.seen[0].detail.tool == self.head and "(" in self.seen[0].detail.forms[0][0]
 

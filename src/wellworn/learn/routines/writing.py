@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.phrases import alike, capitalised, generalised, joined, listed, lowered, typical
+from wellworn.learn.routines.belonging import REQUIRED, USUAL
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
-from wellworn.learn.routines.grouping import PREFIX, REQUIRED, USUAL, Member
+from wellworn.learn.routines.grouping import PREFIX, Member
 from wellworn.learn.routines.habits import EXPLAINED, HINT_WEIGHT, STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
