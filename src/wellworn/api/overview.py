@@ -66,7 +66,8 @@ def repeated_errors(session: Session) -> list[Recurrence]:
     """Those that most runs made."""
     fixes = browsing.page(session, FIXES, listings.fixes(session.project)).items
     repeated = [fix for fix in fixes if fix.support.runs + fix.standing.offered > 1]
-    return [recurrence(session, fix) for fix in repeated[:_SHOWN]]
+    found = [recurrence(session, fix) for fix in repeated[:_SHOWN]]
+    return sorted(found, key=lambda each: -each.before.times - each.since.times)
 
 
 def recurrence(session: Session, fix: Fix) -> Recurrence:

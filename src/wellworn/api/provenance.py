@@ -15,7 +15,7 @@ from wellworn.model.fix import Fix
 from wellworn.model.fix_matching import matches
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
-from wellworn.store import offers, tallies, versions
+from wellworn.store import episodes, offers, tallies, versions
 from wellworn.store import procedures as stored
 from wellworn.store.sections import WholeProcedure
 
@@ -41,6 +41,11 @@ def sources(session: Session, lesson: Procedure | Fix) -> list[Episode]:
     """Those that are not private to another subject."""
     with session.read() as tx:
         return browsing.loaded(session, tx, EPISODES, lesson.source_episodes[:SHOWN])
+
+
+def added_by(session: Session, episode: Episode) -> str:
+    with session.read() as tx:
+        return episodes.added_by(tx, session.project, episode.uuid)
 
 
 def whole(session: Session, id: UUID) -> WholeProcedure:

@@ -103,8 +103,12 @@ def wording(condition: Condition) -> str:
     return unfilled(", or ".join([*others, mentions]))
 
 
+def times(count: int) -> str:
+    return {0: "never", 1: "once", 2: "twice"}.get(count) or counted(count, "time")
+
+
 def limits(limited: Exit | Action) -> str:
-    parts = [f"up to {counted(limited.limit, 'time')}"] if limited.limit else []
+    parts = [f"{times(limited.limit)} at most"] if limited.limit else []
     if seconds := limited.timeout:
         span = f"{seconds / 60:.0f} min" if seconds >= _MINUTES_FROM else f"{seconds:g} s"
         parts.append(f"within {span}")

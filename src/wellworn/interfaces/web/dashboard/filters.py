@@ -16,14 +16,14 @@ from wellworn.interfaces.web.dashboard import diagram
 from wellworn.model.content import Content
 from wellworn.model.fact import written
 from wellworn.model.fix import Fix
-from wellworn.model.fix_text import evidence, fix_text
+from wellworn.model.fix_text import evidence, fix_line, fix_text
 from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.text.plain import counted, head_and_tail, one_line
 
 _CODE = re.compile(r"`` (.{1,2000}?) ``|`([^`\n]{1,2000})`")
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
-_GIST = 48
+_GIST, _SHORTEST_HEADLINE, _HEADLINE = 48, 25, 130  # characters
 _RELATIVE_FOR = 14 * 86_400
 """An older time reads better as a date."""
 
@@ -48,6 +48,17 @@ def gist(action: str) -> Markup:
 def remedy(fix: Fix) -> str:
     """What to do, without the lines that name the error and the evidence."""
     return fix_text(fix).removesuffix(evidence(fix)).partition("\n")[2].strip()
+
+
+def remedy_line(fix: Fix) -> str:
+    trigger = one_line(fix_text(fix).partition("\n")[0])
+    return fix_line(fix).removeprefix(trigger).strip()
+
+
+def headline(request: str) -> str:
+    """Its first line, if that says enough."""
+    first = request.strip().partition("\n")[0]
+    return one_line(first if len(first) >= _SHORTEST_HEADLINE else request, _HEADLINE)
 
 
 def passages(text: str) -> list[tuple[bool, str]]:
@@ -88,15 +99,18 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "day": lambda day: f"{day.day} {day:%b}",
     "differences": differences,
     "gist": gist,
-    "remedy": remedy,
+    "headline": headline,
     "json": lambda value: json.dumps(value, indent=2, ensure_ascii=False),
     "line": one_line,
     "name": diagram.name_of,
     "number": lambda value: f"{value:,}",
     "passages": passages,
     "prose": prose,
+    "remedy": remedy,
+    "remedy_line": remedy_line,
     "sentence": sentence,
     "short": short,
+    "times": diagram.times,
     "unfilled": diagram.unfilled,
     "when": when,
     "wording": diagram.wording,

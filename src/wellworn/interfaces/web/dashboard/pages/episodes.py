@@ -34,6 +34,7 @@ def shown(visit: Visit) -> Response:
     return visit.page(
         "episode.html",
         episode=episode,
+        added_by=provenance.added_by(visit.session, episode),
         learned=learned,
         showing=showing,
         counts={"": len(steps), "kept": len(kept)},
@@ -57,5 +58,5 @@ PAGES = [
     Page("GET", "/episodes", listed),
     Page("GET", "/episodes/{id}", shown),
     Page("POST", "/episodes/{id}/outcome", set_outcome, "write"),
-    Page("POST", "/episodes/{id}/forget", forget, "write"),
+    Page("POST", "/episodes/{id}/forget", forget, "admin"),
 ]

@@ -111,5 +111,5 @@ PAGES = [
     Page("POST", "/fixes/{id}/rate", rate, "write"),
     Page("POST", "/fixes/{id}/retire", retire, "write"),
     Page("POST", "/fixes/{id}/revive", revive, "write"),
-    Page("POST", "/fixes/{id}/forget", forget, "write"),
+    Page("POST", "/fixes/{id}/forget", forget, "admin"),
 ]

@@ -135,5 +135,5 @@ PAGES = [
     Page("POST", "/procedures/{id}/global", make_global, "admin"),
     Page("POST", "/procedures/{id}/retire", retire, "write"),
     Page("POST", "/procedures/{id}/revive", revive, "write"),
-    Page("POST", "/procedures/{id}/forget", forget, "write"),
+    Page("POST", "/procedures/{id}/forget", forget, "admin"),
 ]

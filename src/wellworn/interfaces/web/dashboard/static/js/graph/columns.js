@@ -1,7 +1,9 @@
 // Deals the milestones into columns. It goes by their numbers of states, not by what is open, so
 // that a click never sends a milestone to another column.
 
-const NARROWEST = 290;
+const NARROWEST = 250;
+const USUAL = 310;
+const SHRINKING = 0.82; // one more column is worth drawing the graph this much smaller
 const WIDEST = 440;
 const MOST_COLUMNS = 4;
 
@@ -26,10 +28,10 @@ export function arrange(stage, width) {
   const style = getComputedStyle(stage);
   const gap = parseFloat(style.columnGap);
   const room = width - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight) + gap;
-  const fitting = Math.min(MOST_COLUMNS, Math.max(1, Math.floor(room / (NARROWEST + gap))));
+  const fitting = Math.min(MOST_COLUMNS, Math.max(1, Math.floor(room / SHRINKING / (USUAL + gap))));
   const stops = [...stage.querySelectorAll(".column > .stop")];
   const runs = runsOf(stops.map((stop) => Number(stop.dataset.weight)), fitting);
-  const each = Math.min(WIDEST, Math.max(NARROWEST, Math.floor(room / runs.length - gap)));
+  const each = Math.min(WIDEST, Math.max(runs.length > 1 ? USUAL : NARROWEST, Math.floor(room / runs.length - gap)));
   stage.style.setProperty("--column", `${each}px`);
 
   const present = [...stage.querySelectorAll(".column")];

@@ -100,12 +100,15 @@ function shape(name, attributes, ...children) {
 function drawn({ kind, points, edge }) {
   if (!edge) return shape("g", { class: kind }, shape("path", { class: "edge", d: rounded(points) }));
   const tip = towards(points.at(-1), points.at(-2), STANDOFF);
-  return shape(
+  const line = shape(
     "g",
     { class: kind, "data-to": edge.element.dataset.to },
     shape("path", { class: "edge", d: rounded([...points.slice(0, -1), tip]) }),
     shape("path", { class: "arrowhead", d: arrowhead(points.at(-2), tip) }),
   );
+  edge.element.onpointerenter = () => line.classList.add("traced");
+  edge.element.onpointerleave = () => line.classList.remove("traced");
+  return line;
 }
 
 export function drawEdges(stage) {

@@ -40,7 +40,7 @@ class Channel {
     }
     const last = Math.max(0, ...placed.map((lane) => lane.number));
     const width = Math.abs(this.far - this.near);
-    const pitch = Math.min(LANE, (width - CLEARANCE - 4) / Math.max(last, 1));
+    const pitch = Math.min(LANE, (width - CLEARANCE - BEND) / Math.max(last, 1));
     const first = Math.max(CLEARANCE, (width - pitch * last) / 2);
     for (const lane of placed) {
       lane.at = this.near + Math.sign(this.far - this.near) * (first + pitch * lane.number);
