@@ -10,7 +10,7 @@ from wellworn.model.graph import Action, Capture, language, patterns, replies, s
 
 # Without a limit of its own, an action that fails, or leaves no effect, is tried this often.
 DEFAULT_TRIES = 3
-MOST_REJECTED_PICKS = 3
+MOST_REJECTED_PICKS = 6
 # A world that keeps asking is not going to accept the action.
 MOST_ANSWERS = 3
 

@@ -74,7 +74,7 @@ def _candidates(trace: Trace) -> list[tuple[str, bool]]:
 
 
 def _contexts(text: str, action: list[str], news: set[str]) -> Iterator[tuple[str, bool]]:
-    for sentence in language.sentences(text):
+    for sentence in language.sentences(patterns.one_line_lists(text)):
         words = language.words(sentence)
         if news.isdisjoint(words):
             continue
@@ -94,7 +94,8 @@ def _leads(sentence: str, index: int) -> list[str]:
     words = language.words(before)
     if re.search(r",\s*(?:and\s+)?(?:an?|the|some)\s+$", before, re.IGNORECASE):
         return []  # the next member of a list
-    leads = (" ".join(words[-width:]) for width in range(CONTEXT_WORDS, 0, -1))
+    colon = ":" if before.rstrip(" '\"").endswith(":") else ""
+    leads = (" ".join(words[-width:]) + colon for width in range(CONTEXT_WORDS, 0, -1))
     return [
         lead for lead in dict.fromkeys(leads) if language.content(lead) or len(lead.split()) > 2
     ]

@@ -31,6 +31,8 @@ def _name(uses: list[tuple[Move, Slot]], names: Names) -> None:
     unnamed = [(m, slot) for m, slot in uses if _identity(slot) not in m.trace.chosen]
     given = [m.trace.chosen[_identity(slot)] for m, slot in uses if (m, slot) not in unnamed]
     _, agreement = commonest(_identity(slot) for _, slot in uses)
+    if len({slot.said for _, slot in uses}) == 1 and not given:
+        return  # whatever it was, the same words named it
     if not unnamed or (not given and agreement >= CONSTANT):
         return
     name = commonest(given)[0] if given else None

@@ -33,6 +33,7 @@ CHECKING = stems(
     "reinspect retest confirm watch listen"
 )
 SEARCHING = stems("open search look check inspect examine lift rummage peek")
+SHUTTING = stems("close shut")
 WAITING = stems("wait let leave allow keep rest steep simmer")
 
 # Verbs of the body and of company, which take no part in a task whatever follows them.

@@ -20,7 +20,7 @@ def learn_reveal(traces: list[Trace]) -> Reveal | None:
     tries: dict[str, list[Move]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
         is_usual = common[move.key, move.place] >= PART_OF_TASK * len(traces)
-        if (not is_usual or _object(move) == move.place) and _is_wild_try(move):
+        if (not is_usual or _object(move) == move.place or _is_shut_again(move)) and _is_wild_try(move):
             tries[verb_of(move)].append(move)
     moves = max(
         (moves for moves in tries.values() if _is_search(moves, traces)), key=len, default=[]
@@ -32,7 +32,10 @@ def learn_reveal(traces: list[Trace]) -> Reveal | None:
     cue = _cue(uses, traces)
     uncued = [move for move in uses if not cue or cue not in _description(move)]
     for trace in traces:
-        trace.drop([move for move in moves if move.trace is trace], SEARCHED)
+        own = [move for move in moves if move.trace is trace]
+        opened = set(map(_object, own))
+        shut = [m for m in trace.moves if verb_of(m) in english.SHUTTING and _object(m) in opened]
+        trace.drop([*own, *shut], SEARCHED)
     things = tuple(by_frequency(map(_object, uncued), 2))
     return Reveal(do=f"{templates.literal(verb)}{{thing}}", things=things, cue=cue)
 
@@ -52,9 +55,14 @@ def _is_wild_try(move: Move) -> bool:
     later = [other for other in trace.moves if other.number > move.number]
     is_redone = sum((m.key, m.place) == (move.key, move.place) for m in trace.moves) > 2
     is_used = name != move.place and any(
-        language.contains(other.line, name) and verb_of(other) != verb_of(move) for other in later
+        language.contains(other.line, name) and verb_of(other) not in (verb_of(move), *english.SHUTTING) for other in later
     )
     return bool(later) and not (is_redone or is_used or language.contains(trace.episode.goal, name))
+
+
+def _is_shut_again(move: Move) -> bool:
+    later = (other for other in move.trace.moves if other.number > move.number)
+    return any(verb_of(other) in english.SHUTTING and _object(other) == _object(move) for other in later)
 
 
 def _is_search(moves: list[Move], traces: list[Trace]) -> bool:

@@ -1,6 +1,7 @@
 """Learns how a world of places is looked at and walked through."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from itertools import pairwise
 
 from wellworn.learn.graph.tally import by_frequency, commonest, once_each, share
@@ -12,6 +13,8 @@ SAME_FRAME = 0.6
 LONGEST_PLACE_NAME = 4
 LONGEST_COMMAND = 4
 MOST_SIGNS = 5
+# Many places are only passed through, so not every one has been seen described.
+PLACES_KNOWN = 0.4
 
 
 class Describer:
@@ -57,10 +60,12 @@ def _changes_place(move: Move, describer: Describer) -> bool:
 
 
 def learn_travel(traces: list[Trace], describer: Describer, look: str) -> Travel | None:
-    prefix = _named_prefix(traces, describer)
-    named = prefix is not None
+    places = _places(traces, describer)
+    prefix, named = _named_prefix(traces, lambda _, rest: rest in places), True
     if prefix is None:
-        prefix = _direction_prefix(traces, describer, look)
+        prefix, named = _direction_prefix(traces, describer, look), False
+    if prefix is None:
+        prefix, named = _named_prefix(traces, _is_about_contents), True
     if prefix is None:
         return None
     move = f"{templates.literal(prefix)} {{way}}".strip()
@@ -96,31 +101,32 @@ def _after(prefix: str, move: Move) -> str | None:
     )
 
 
-def _named_prefix(traces: list[Trace], describer: Describer) -> str | None:
+def _places(traces: list[Trace], describer: Describer) -> set[str]:
+    replies = [move.reply for trace in traces for move in trace.moves]
+    openings = [trace.episode.start.observation for trace in traces]
+    return set(map(scenes.heading, [*openings, *filter(describer.is_scene, replies)]))
+
+
+def _named_prefix(traces: list[Trace], is_place: Callable[[Move, str], bool]) -> str | None:
     """The words that come before a place's name in the action that goes there."""
-    moves = [move for trace in traces for move in trace.moves]
-    places = {scenes.heading(trace.episode.start.observation) for trace in traces}
-    places |= {scenes.heading(m.reply) for m in moves if describer.is_scene(m.reply)}
     rests: dict[str, list[tuple[Move, str]]] = defaultdict(list)
-    for move in moves:
+    for move in (move for trace in traces for move in trace.moves):
         words = language.words(move.line)
         for cut in range(1, min(len(words), LONGEST_COMMAND + 1)):
             rests[" ".join(words[:cut])].append((move, " ".join(words[cut:])))
-    for fits in (lambda m, rest: rest in places, _is_about_contents):
-        found = {
-            prefix: uses
-            for prefix, uses in rests.items()
-            if len({rest for _, rest in uses}) > 1
-            and share(fits(m, rest) for m, rest in uses) >= 0.4
-        }
-        walking = [prefix for prefix, uses in found.items() if _is_walk(uses, found)]
-        if walking:
-            return max(walking, key=lambda prefix: (len(found[prefix]), len(prefix)))
-    return None
+    found = {
+        prefix: uses
+        for prefix, uses in rests.items()
+        if len({rest for _, rest in uses}) > 1 and share(is_place(*use) for use in uses) >= PLACES_KNOWN
+    }
+    walking = [prefix for prefix, uses in found.items() if _is_walk(uses, found)]
+    return max(walking, key=lambda prefix: (len(found[prefix]), len(prefix)), default=None)
 
 
 def _is_about_contents(move: Move, rest: str) -> bool:
-    return scenes.heading(move.reply) == rest and len(scenes.things(move.reply)) > 1
+    """Whether the reply lists what is at the thing, as in a world where things are the places."""
+    is_echo = language.contains(move.reply, f"you {language.words(move.line)[0]}")
+    return not is_echo and scenes.heading(move.reply) == rest and len(scenes.things(move.reply)) > 1
 
 
 def _is_walk(uses: list[tuple[Move, str]], rivals: dict[str, list[tuple[Move, str]]]) -> bool:

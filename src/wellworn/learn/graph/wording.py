@@ -158,7 +158,7 @@ def _sought(moves: list[Move], do: str, place: str) -> tuple[str, ...]:
                 sightings.setdefault(written, []).append(is_seen)
             elif name in texts and not templates.names(texts[name]):
                 sightings.setdefault(texts[name], []).append(
-                    scenes.shows(move.scene, texts[name]) or not place
+                    scenes.shows(move.scene, texts[name]) or has_searched
                 )
     return tuple(
         text

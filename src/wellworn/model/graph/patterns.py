@@ -14,6 +14,7 @@ _VALUE = r"""((?:[^\n.,;:!?()"{}\[\]]|[.:](?=[\w/])){1,120}?)"""
 _VALUES = r"""((?:[^\n.;:!?()"]|\.(?=\w)){1,400}?)"""
 _VALUE_END = r"""(?=\s*(?:[\n,;!?()"}\]]|[.:](?![\w/])|$))"""
 _VALUES_END = r"""(?=\s*(?:[\n;:!?()"]|\.(?!\w)|$))"""
+_BLOCK = re.compile(r":[ \t]*+\n((?:[ \t*•-]++[^\n.:()]++(?:\n|$))++)")
 _ARTICLE = re.compile(r"^(?:an?|the|some)\s+(?=\S)")
 _TOKEN = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)|\w+(?:[-./@]\w+)*|[^\w\s]")
 _SLOT = re.compile(r"(?<!\{)\{([^\W\d][\w.-]*)\}")
@@ -24,9 +25,20 @@ def _compiled(pattern: str, many: bool) -> re.Pattern[str]:
     left, _, right = (
         r"\W+".join(map(re.escape, language.words(side))) for side in pattern.partition("{}")
     )
-    opening = rf"(?<!\w){left}(?!\w)(?:[^\w-]|-(?!\d))*+" if left else r"(?:^|(?<=[\n.!?]))\s*"
+    colon = r"\s*:" if pattern.partition("{}")[0].rstrip().endswith(":") else ""
+    opening = rf"(?<!\w){left}(?!\w){colon}(?:[^\w-]|-(?!\d))*+" if left else r"(?:^|(?<=[\n.!?]))\s*"
     closing = rf"[^\w\n]+{right}(?!\w)" if right else _VALUES_END if many else _VALUE_END
     return re.compile(opening + (_VALUES if many else _VALUE) + closing, re.IGNORECASE)
+
+
+def _on_one_line(block: re.Match[str]) -> str:
+    members = (line.strip(" \t-*•") for line in block[1].strip().splitlines())
+    return f": {', '.join(members)}\n"
+
+
+def one_line_lists(text: str) -> str:
+    """The text with each list that stands under a heading, an item a line, written with commas."""
+    return _BLOCK.sub(_on_one_line, text)
 
 
 def _bare(text: str) -> str:
@@ -40,6 +52,8 @@ def items(text: str) -> list[str]:
 
 def matches(pattern: str, text: str, *, many: bool = False) -> list[str]:
     """Everything that stands at the pattern's `{}` in the text."""
+    if many:
+        text = one_line_lists(text)
     return [_bare(found) for found in _compiled(pattern, many).findall(text) if _bare(found)]
 
 

@@ -1,8 +1,10 @@
 """Reads the description of a place: its name, and the things in it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from wellworn.model.graph import language
 from wellworn.model.graph.language import ARTICLES, FUNCTION_WORDS
@@ -12,6 +14,7 @@ _NAMING = language.vocabulary("called named")
 _HOLDING = language.vocabulary("containing holding")
 _LIST_ITEM = re.compile(r"(?:^\s+|^[-*]\s+|[:,]\s*|\band\s+)$")
 _NEXT_THING = re.compile(r"\b(?:an?|the)\b", re.IGNORECASE)
+_ENDS_IN_S = re.compile(r"[^sua]s$")
 LONGEST_NAME = 6
 LONGEST_SCENE = 20_000
 
@@ -43,10 +46,8 @@ class Thing:
 @lru_cache(maxsize=2048)
 def things(text: str) -> tuple[Thing, ...]:
     """The things that a description names, each once."""
-    text = text[:LONGEST_SCENE]
-    lines = text.splitlines() if "\n" in text.strip() else language.sentences(text)
     found: dict[str, Thing] = {}
-    for line in lines:
+    for line in _entries(text[:LONGEST_SCENE]):
         for start, end in _phrases(line):
             name = line[start:end]
             found.setdefault(name.lower(), Thing(name, _about(line[end:]), line))
@@ -73,6 +74,12 @@ def shows(text: str, name: str) -> bool:
     return len(language.words(name)) > 1 and language.contains(text, name)
 
 
+def _entries(text: str) -> Iterator[str]:
+    """The parts that are each about one thing: a line of a list, or a sentence of prose."""
+    for line in text.splitlines():
+        yield from [line] if line.startswith((" ", "\t", "-", "*")) else language.sentences(line)
+
+
 def _phrases(line: str) -> list[tuple[int, int]]:
     located = language.located_words(line)
     spans: list[tuple[int, int]] = []
@@ -88,18 +95,20 @@ def _phrases(line: str) -> list[tuple[int, int]]:
 
 
 def _phrase_end(line: str, located: list[re.Match[str]], start: int) -> int:
+    """Where the name that begins at a word ends."""
+    words = [word[0].lower() for word in located[start : start + LONGEST_NAME + 1]]
     is_singular = start > 0 and located[start - 1][0].lower() in ("a", "an")
-    end = start
-    while end < len(located) and end - start < LONGEST_NAME:
-        word = located[end][0].lower()
-        if word in FUNCTION_WORDS or language.is_negation(word):
-            break
-        if end > start and line[located[end - 1].end() : located[end].start()].strip():
-            break
-        if end > start and is_singular and re.search(r"[^sua]s$", word):
-            break  # the verb of "a key lies here"
-        end += 1
-    return end
+    for size, (word, following) in enumerate(pairwise([*words, ""])):
+        at = start + size
+        if size and line[located[at - 1].end() : located[at].start()].strip():
+            return at
+        if size and word == "of" and following.isalpha() and language.content(following):
+            continue  # "a loaf of bread"
+        # The verb of "a key lies here", or of "the box holds a key".
+        is_verb = size and _ENDS_IN_S.search(word) and (is_singular or following in ARTICLES)
+        if is_verb or not language.content(word) or size == LONGEST_NAME:
+            return at
+    return start + len(words)
 
 
 def _is_introduced(line: str, located: list[re.Match[str]], start: int, end: int) -> bool:
