@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from wellworn.errors import InputError
-from wellworn.learn.graph import branches, habits, sequence, setbacks
+from wellworn.learn.graph import branches, habits, narration, sequence, setbacks
 from wellworn.learn.graph.abstraction import abstract, item_name
 from wellworn.learn.graph.alignment import Column, align
 from wellworn.learn.graph.assembly import assemble
@@ -37,7 +37,7 @@ def compile_graph(episodes: Iterable[Episode]) -> Graph:
     world = habits.learn_world(traces) if habits.is_driven_by_commands(traces) else None
     sensors = Sensors(traces)
     if world is None:
-        setbacks.notice_trouble(traces)
+        narration.notice_trouble(traces)
         drop_idle(traces, sensors)
     traces = _usable(traces)
     goal = learn_goal(traces, names, names_vary=bool(world and (world.look or world.travel)))
@@ -46,10 +46,8 @@ def compile_graph(episodes: Iterable[Episode]) -> Graph:
     for of in knowledge.lists:
         names.take(item_name(of))
     abstract(traces, captures, world)
-    setbacks.cut_setbacks(traces)
+    setbacks.cut_setbacks(traces, are_commands=world is not None)
     is_loose = world is not None or any(move.step.input for move in traces[0].moves)
-    if world:
-        setbacks.drop_slips(traces)
     if not is_loose:
         drop_interruptions(traces)
     columns = align([fold(trace.moves, knowledge.lists) for trace in traces], is_loose=is_loose)

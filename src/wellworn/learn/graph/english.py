@@ -23,6 +23,11 @@ TROUBLE = vocabulary(
     "persists jammed blocked clogged plugged error unchanged too nothing"
 )
 AGAIN = vocabulary("again another retry repeat redo more second third twice")
+ONCE_MORE = vocabulary("again once more time second third another")
+NONE = vocabulary("no none nothing never without")
+RELIEF = stems(
+    "clear clean free loose empty open gone work finally last done freely cleanly smoothly"
+)
 INSTEAD = vocabulary("instead switch switching different alternative abandon")
 MOVING_ON = vocabulary("now next then finally last lastly")
 REASONS = vocabulary("because so since otherwise first never always must")

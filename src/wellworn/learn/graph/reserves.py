@@ -14,7 +14,8 @@ def keep_in_reserve(spare: list[Column], usual: Column, kind: Literal["recover",
         return
     for trace, move in zip(traces, usual.members, strict=False):
         remedy = [column.moves[trace] for column in spare]
-        move.setback = Setback(kind, [move], [move], remedy, None)
+        recovery, alternative = (remedy, []) if kind == "recover" else ([], remedy)
+        move.setback = Setback(kind, [move], [move], recovery, alternative)
 
 
 def offer_as_supply(detour: list[Column], following: Column) -> None:

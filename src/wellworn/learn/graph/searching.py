@@ -20,7 +20,9 @@ def learn_reveal(traces: list[Trace]) -> Reveal | None:
     tries: dict[str, list[Move]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
         is_usual = common[move.key, move.place] >= PART_OF_TASK * len(traces)
-        if (not is_usual or _object(move) == move.place or _is_shut_again(move)) and _is_wild_try(move):
+        if (not is_usual or _object(move) == move.place or _is_shut_again(move)) and _is_wild_try(
+            move
+        ):
             tries[verb_of(move)].append(move)
     moves = max(
         (moves for moves in tries.values() if _is_search(moves, traces)), key=len, default=[]
@@ -55,14 +57,18 @@ def _is_wild_try(move: Move) -> bool:
     later = [other for other in trace.moves if other.number > move.number]
     is_redone = sum((m.key, m.place) == (move.key, move.place) for m in trace.moves) > 2
     is_used = name != move.place and any(
-        language.contains(other.line, name) and verb_of(other) not in (verb_of(move), *english.SHUTTING) for other in later
+        language.contains(other.line, name)
+        and verb_of(other) not in (verb_of(move), *english.SHUTTING)
+        for other in later
     )
     return bool(later) and not (is_redone or is_used or language.contains(trace.episode.goal, name))
 
 
 def _is_shut_again(move: Move) -> bool:
     later = (other for other in move.trace.moves if other.number > move.number)
-    return any(verb_of(other) in english.SHUTTING and _object(other) == _object(move) for other in later)
+    return any(
+        verb_of(other) in english.SHUTTING and _object(other) == _object(move) for other in later
+    )
 
 
 def _is_search(moves: list[Move], traces: list[Trace]) -> bool:

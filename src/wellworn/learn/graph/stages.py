@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from wellworn.learn.graph.alignment import Column, align
@@ -15,6 +16,7 @@ from wellworn.model.graph import Condition, language
 
 # Beyond the most failures that a demonstration got over, this many more are worth a try.
 SPARE_TRIES = 2
+RARE_WAY = 0.15
 
 
 @dataclass(slots=True)
@@ -25,6 +27,8 @@ class Trouble:
     """What is done before a retry."""
     alternative: list[Stage]
     """What is done when the retries are used up."""
+    checks: set[Move]
+    """The moves that showed it to be over."""
     result: str
     """How a narrator put it when the trouble was over."""
 
@@ -86,6 +90,9 @@ def _is_redone(stage: Stage, redone: set[Move]) -> bool:
 
 
 def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Trouble:
+    # One run in many that got over it in its own way has more likely made a slip.
+    kinds = Counter(setback.kind == "switch" for setback in setbacks)
+    setbacks = [s for s in setbacks if kinds[s.kind == "switch"] > RARE_WAY * len(setbacks)]
     switches = [setback for setback in setbacks if setback.kind == "switch"]
     others = [setback for setback in setbacks if setback.kind != "switch"]
     # A program that has refused once will refuse again.
@@ -103,13 +110,14 @@ def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Tro
         [move for column in stage.columns[:-1] for move in column.members],
         knowledge.sensors,
     )
-    before_retry = [s.remedy for s in others] + [s.between for s in switches if len(s.failures) > 1]
+    before_retry = [s.recovery for s in setbacks if s.kind != "switch" or len(s.failures) > 1]
     results = (s.success.reply for s in setbacks if s.success and not knowledge.world)
     return Trouble(
         sign=sign,
         retries=max(tries),
         recovery=_remedy(before_retry, knowledge),
-        alternative=_remedy([setback.remedy for setback in switches], knowledge),
+        alternative=_remedy([setback.alternative for setback in switches], knowledge),
+        checks={setback.success for setback in setbacks if setback.success},
         result=next((reply for reply in results if len(language.content(reply)) > 1), ""),
     )
 

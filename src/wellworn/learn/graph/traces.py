@@ -37,11 +37,12 @@ class Setback:
     failures: list[Move]
     redone: list[Move]
     """The moves that are done again on a retry, ending with the one that failed."""
-    remedy: list[Move]
-    success: Move | None
+    recovery: list[Move] = field(default_factory=list)
+    """What was done before trying again."""
+    alternative: list[Move] = field(default_factory=list)
+    """What was done in its place."""
+    success: Move | None = None
     """The move that showed the trouble to be over."""
-    between: list[Move] = field(default_factory=list)
-    """What was done between the tries, before the switch."""
 
 
 @dataclass(slots=True, eq=False)

@@ -117,7 +117,8 @@ def _named_prefix(traces: list[Trace], is_place: Callable[[Move, str], bool]) ->
     found = {
         prefix: uses
         for prefix, uses in rests.items()
-        if len({rest for _, rest in uses}) > 1 and share(is_place(*use) for use in uses) >= PLACES_KNOWN
+        if len({rest for _, rest in uses}) > 1
+        and share(is_place(*use) for use in uses) >= PLACES_KNOWN
     }
     walking = [prefix for prefix, uses in found.items() if _is_walk(uses, found)]
     return max(walking, key=lambda prefix: (len(found[prefix]), len(prefix)), default=None)

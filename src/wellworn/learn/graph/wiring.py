@@ -200,15 +200,18 @@ class Wiring:
 
     def _add_alternative(self, entry: Link, trouble: Trouble) -> list[Link]:
         """The other strategy. The step that shows whether it worked is a state of its own."""
-        *work, check = trouble.alternative
-        if self._knowledge.world or check.rounds:
-            return self._add_side(entry, trouble.alternative)
-        self._open = self._add_side(entry, work)
-        draft = self._begin(self._actions(check.columns))
+        stages = trouble.alternative
+        at = next(
+            (n for n, s in enumerate(stages) if trouble.checks & {*s.columns[-1].members}), -1
+        )
+        if self._knowledge.world or at < 0 or stages[at].rounds or stages[at].trouble:
+            return self._add_side(entry, stages)
+        self._open = self._add_side(entry, stages[:at])
+        draft = self._begin(self._actions(stages[at].columns))
         draft.is_main = False
         draft.link(Exit(kind="retry", when=trouble.sign, limit=SPARE_TRIES), entry.target)
         draft.link(Exit(kind="abort", when=trouble.sign, note="Neither method works."))
-        return [draft.link(Exit())]
+        return self._add_side(draft.link(Exit()), stages[at + 1 :])
 
 
 def _timeout(columns: list[Column]) -> float | None:

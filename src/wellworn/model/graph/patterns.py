@@ -26,7 +26,9 @@ def _compiled(pattern: str, many: bool) -> re.Pattern[str]:
         r"\W+".join(map(re.escape, language.words(side))) for side in pattern.partition("{}")
     )
     colon = r"\s*:" if pattern.partition("{}")[0].rstrip().endswith(":") else ""
-    opening = rf"(?<!\w){left}(?!\w){colon}(?:[^\w-]|-(?!\d))*+" if left else r"(?:^|(?<=[\n.!?]))\s*"
+    opening = (
+        rf"(?<!\w){left}(?!\w){colon}(?:[^\w-]|-(?!\d))*+" if left else r"(?:^|(?<=[\n.!?]))\s*"
+    )
     closing = rf"[^\w\n]+{right}(?!\w)" if right else _VALUES_END if many else _VALUE_END
     return re.compile(opening + (_VALUES if many else _VALUE) + closing, re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wellworn.model.graph import language
-from wellworn.model.graph.language import ARTICLES, FUNCTION_WORDS
+from wellworn.model.graph.language import ARTICLES
 
 # What follows these is the thing that is meant: "a dog called Rex".
 _NAMING = language.vocabulary("called named")

@@ -1,0 +1,110 @@
+"""Reads trouble in a person's account: that a step failed, was tried again, or came right."""
+
+from wellworn.learn.graph import english
+from wellworn.learn.graph.traces import Move, Trace, predicate, verb_of
+from wellworn.model.graph import language
+
+# How far after a failure the reaction to it can come.
+REACH = 16
+# Two accounts of a step are of the same step if they share this much of the shorter one.
+SAME_STEP = 0.6
+SAME_TROUBLE = 0.3
+_TROUBLE = frozenset(map(language.stem, english.TROUBLE))
+
+
+def notice_trouble(traces: list[Trace]) -> None:
+    """Marks the failures that are only put in words: trouble seen, and a reaction to it."""
+    for trace in traces:
+        for index, move in enumerate(trace.moves):
+            if move.step.ok is None and _reads_as_trouble(move) and not _is_polling(move):
+                later = trace.moves[index + 1 : index + 1 + REACH]
+                said = " ".join([move.step.note, *(f"{m.text} {m.step.note}" for m in later[:2])])
+                reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(said))
+                move.failed = bool(reacts) or any(sounds_alike(move, other) for other in later)
+
+
+def _reads_as_trouble(move: Move) -> bool:
+    """ "No solder remains" is good news, and "it does not move" is not."""
+    for clause in language.clauses(move.reply.replace("’", "'")):
+        words = language.words(clause)
+        cues = [word for word in words if word in english.TROUBLE]
+        is_denied = not english.NONE.isdisjoint(words) and not set(cues) <= english.NONE
+        if cues and not is_denied:
+            return True
+    return False
+
+
+def _is_polling(move: Move) -> bool:
+    """Whether the move is one of the rounds of a wait, in which "not yet" is no failure."""
+    rounds = [other for other in move.trace.moves if other.key == move.key]
+    is_creeping = any(isinstance(move.after[name], float) for name in move.changes())
+    return verb_of(move) in english.WAITING or (is_creeping and len(rounds) > 1)
+
+
+def is_check(move: Move) -> bool:
+    return verb_of(move) in english.CHECKING
+
+
+def gist(move: Move) -> set[str]:
+    """What a step does, whichever time round it is."""
+    words = [w.removeprefix("re-") for w in predicate(move.text) if w not in english.ONCE_MORE]
+    return set(language.content(" ".join(["check", *words[1:]] if is_check(move) else words)))
+
+
+def sounds_alike(one: Move, other: Move) -> bool:
+    """Nearly the same words: "heat the pin", "reheat the pin once more"."""
+    first, second = gist(one), gist(other)
+    second = {word[2:] if word.startswith("re") and word[2:] in first else word for word in second}
+    common = len(first & second)
+    is_said_again = not english.ONCE_MORE.isdisjoint(language.words(other.text))
+    is_same_deed = verb_of(other).removeprefix("re") == verb_of(one).removeprefix("re")
+    if first == second or (is_said_again and is_same_deed):
+        return True
+    is_close = common >= 2 and common >= SAME_STEP * min(len(first), len(second))
+    return is_close and (is_same_deed or is_said_again or (is_check(one) and is_check(other)))
+
+
+def is_same_trouble(one: Move, other: Move) -> bool:
+    signs = [language.content(move.reply) for move in (one, other)]
+    return language.likeness(*signs) >= SAME_TROUBLE
+
+
+def relief(failure: Move, move: Move) -> float:
+    """How surely a later move shows that the failure is overcome; 0 if nothing says so."""
+    changes = move.changes()
+    is_undone = any(
+        name in changes and (name in failure.changes() or len(failure.step.state) <= 2)
+        for name in failure.step.state
+    )
+    subject = set(language.content(failure.reply)) - _TROUBLE
+    about = min(len(subject.intersection(language.content(move.reply))), 2)
+    is_good = not english.RELIEF.isdisjoint(language.content(f"{move.reply} {move.step.note}"))
+    is_good = is_good or (about > 0 and not english.NONE.isdisjoint(language.words(move.reply)))
+    is_again = move.key == failure.key or sounds_alike(failure, move)
+    return (
+        3 * is_again
+        + 3 * is_undone
+        + (about / 2 + 0.5 * bool(about) * is_check(move))
+        + is_good * (1 + bool(about))
+    )
+
+
+def is_announced_as_new(failure: Move, following: list[Move]) -> bool:
+    said = " ".join([failure.step.note, *(f"{m.text} {m.step.note}" for m in following[:2])])
+    return not english.INSTEAD.isdisjoint(language.words(said))
+
+
+def tidying(moves: list[Move], start: int, stop: int) -> int:
+    """Where a remedy ends, with the steps after it that put away what it alone brought in."""
+    known = set(
+        language.content(" ".join([moves[0].trace.episode.goal, *(m.text for m in moves[:start])]))
+    )
+    brought = {word for move in moves[start:stop] for word in language.content(move.text)[1:]}
+    brought -= known | english.VAGUE
+    while stop < len(moves):
+        things = set(language.content(" ".join(predicate(moves[stop].text)[1:])))
+        later = (language.content(move.text) for move in moves[stop + 3 :])
+        if not things.intersection(brought).difference(*later):
+            break
+        stop += 1
+    return stop
