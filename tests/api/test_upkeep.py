@@ -30,6 +30,16 @@ def test_a_command_that_stops_working_gives_way(memory, order):
     assert memory.procedures.get(old.id).status == "live"
 
 
+def test_so_does_one_that_keeps_failing_with_no_change_to_blame(memory):
+    broken = sh("make test", False, "make: *** [test] Error 1")
+    memory.learn([run("Run the tests", "make test") for _ in range(10)])
+    memory.learn([run("Run the tests", broken, outcome="failure") for _ in range(3)])
+    memory.learn(run("Run the tests", "just test"))
+
+    first = memory.recall("run the tests").procedures[0].procedure
+    assert actions(first) == ["Run the tests: `just test`"]
+
+
 def test_a_new_form_of_a_command_is_a_new_version(memory):
     memory.learn([run(goal, edit(), "pytest") for goal in UNRELATED])
     missing = sh("pytest", False, "bash: pytest: command not found")

@@ -1,17 +1,22 @@
 """A lesson is stale once a script or file that it needs has left the project."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.api.session import Session
 from wellworn.learn.references import Reference, references
 from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id
-from wellworn.model.procedure import Procedure
-from wellworn.store import procedures, upkeep
+from wellworn.store import upkeep
 from wellworn.store.dialect import Transaction
+
+if TYPE_CHECKING:  # a hook loads this module for fixes alone, and has little time
+    from wellworn.model.procedure import Procedure
 
 GONE = " is no longer in the project"
 
@@ -42,6 +47,8 @@ def note_files(session: Session, tx: Transaction, lesson: Procedure | Fix) -> No
 
 def refresh(session: Session, tx: Transaction) -> None:
     """Store what `checked` says of every procedure."""
+    from wellworn.store import procedures
+
     project = session.project
     for procedure_id in procedures.goals(tx, project) if session.root else ():
         procedure = procedures.stored(tx, project, procedure_id)
@@ -54,7 +61,7 @@ def refresh(session: Session, tx: Transaction) -> None:
 def missing(session: Session, tx: Transaction, lesson: Procedure | Fix) -> Reference | None:
     root = session.root
     if root is None or (
-        isinstance(lesson, Procedure) and (lesson.is_global or lesson.kind != "method")
+        not isinstance(lesson, Fix) and (lesson.is_global or lesson.kind != "method")
     ):
         return None
     absent = (each for each in references(lesson) if not _exists(root, each))

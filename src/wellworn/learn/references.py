@@ -1,13 +1,17 @@
 """The project's own scripts and files on which a lesson depends."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wellworn.model.fix import Fix
 from wellworn.model.fix_commands import parsed
-from wellworn.model.procedure import Procedure
 from wellworn.text.shell import Command, name
+
+if TYPE_CHECKING:
+    from wellworn.model.procedure import Procedure
 
 MAX_STEPS = 50
 _TASK_FILES = {

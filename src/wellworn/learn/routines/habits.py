@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import median
 
 from wellworn.learn.calls import tool_label
 from wellworn.learn.details import Seen
@@ -87,10 +88,7 @@ class Habit:
     def offset(self, other: str) -> float:
         """Where the other command usually comes, counted from this one."""
         found = [use.neighbours[other] for use in self.uses if other in use.neighbours]
-        offsets = sorted(each.offset for each in found if each.near or self.is_one_task)
-        return sum(offsets[(len(offsets) - 1) // 2 : len(offsets) // 2 + 1]) / (
-            2 - len(offsets) % 2
-        )
+        return median(each.offset for each in found if each.near or self.is_one_task)
 
     def form(self, runs: Sequence[Seen[Use]]) -> Form:
         """Its form in these runs. A form that has since been given up no longer votes."""
@@ -171,7 +169,8 @@ class Habit:
 
 def _is_broken(use: Use) -> bool:
     """A check that finds a fault in the work is not itself at fault."""
-    failed = use.verdict == "failed" and (use.role != Role.CHECK or use.superseded)
+    no_work_to_blame = use.superseded or (use.outcome == "failure" and not use.edited)
+    failed = use.verdict == "failed" and (use.role != Role.CHECK or no_work_to_blame)
     return failed or use.verdict == "wrong"
 
 

@@ -107,19 +107,22 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
         before_commit = sum(each is not None and each.offset > 0 for each in commits)
         often = before_commit >= max(2, len(lead.uses) / 4)
         parts.append("After changing code" + (", before a commit." if often else "."))
-    asked = [
-        (habit.explained(said), said)
+    if examples := [said for said in _examples(own) if not alike(said, lead.request)][:2]:
+        parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
+    return " ".join(parts)
+
+
+def _examples(own: Sequence[Habit]) -> list[str]:
+    """Requests that show when it applies: those that name what it does, and have no slot, first."""
+    shares = {
+        said: share
         for habit in own
         for cue in habit.cues
         for said in cue.split(". ")
-    ]
-    named = [pair for pair in asked if any(habit.answers(pair[1]) for habit in own)]
-    asked = sorted(named or asked, key=lambda p: -min(p[0], HINT_WEIGHT) / (1 + ("<" in p[1])))
-    telling = (said for share, said in asked if share > EXPLAINED and _EXAMPLE.fullmatch(said))
-    examples = [said for said in dict.fromkeys(telling) if not alike(said, lead.request)][:2]
-    if examples:
-        parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
-    return " ".join(parts)
+        if _EXAMPLE.fullmatch(said) and (share := habit.explained(said)) > EXPLAINED
+    }
+    named = [said for said in shares if any(habit.answers(said) for habit in own)]
+    return sorted(named or shares, key=lambda said: ("<" in said, -min(shares[said], HINT_WEIGHT)))
 
 
 def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
