@@ -16,13 +16,14 @@ from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use
 from wellworn.learn.routines.variants import variants
+from wellworn.learn.routines.worth import ASKED_FOR
 from wellworn.model.context import TaskContext
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 
 MAX_CUES = 24
-_EXAMPLE = re.compile(r"(?=.* )(?!.*(?:<id>|(?<!\S)/)).{1,70}")
-"""A request that reads well on its own: no slash command, and no id taken out of it."""
+_EXAMPLE = re.compile(r"(?=.* )(?!.*(?:<id>|<url>|(?<!\S)/)).{1,70}")
+"""A request that reads well on its own: no slash command, and no id or link taken out of it."""
 MAX_WARNINGS = 3
 MAX_GOAL = 80
 ROUTINE = "routine"
@@ -34,10 +35,11 @@ def write_routine(lead: Habit, members: Sequence[Member]) -> Procedure:
     # Which of its commands leads can change with the next episode; the id must not.
     core = (member.habit for member in members if member.absorbed and not member.optional)
     namesake = max(core, key=lambda habit: habit.standing)
+    goal = _goal(lead, members)
     procedure = Procedure(
         id=derived_id("procedure", PREFIX + namesake.head),
-        goal=_goal(lead, members),
-        situation=_situation(lead, own),
+        goal=goal,
+        situation=_situation(lead, own, goal),
         steps=[replace(step, order=i) for i, step in enumerate(_steps(lead, members), 1)],
         warnings=list(dict.fromkeys(_warnings(lead, members)))[:MAX_WARNINGS],
         context=_context(lead, members),
@@ -98,7 +100,7 @@ def _goal(lead: Habit, members: Sequence[Member]) -> str:
     return lead.label or capitalised(lead.request) or f"Run `{lead.head}`"
 
 
-def _situation(lead: Habit, own: Sequence[Habit]) -> str:
+def _situation(lead: Habit, own: Sequence[Habit], goal: str) -> str:
     if lead.occasions == 1:
         return ""
     parts = []
@@ -107,7 +109,8 @@ def _situation(lead: Habit, own: Sequence[Habit]) -> str:
         before_commit = sum(each is not None and each.offset > 0 for each in commits)
         often = before_commit >= max(2, len(lead.uses) / 4)
         parts.append("After changing code" + (", before a commit." if often else "."))
-    if examples := [said for said in _examples(own) if not alike(said, lead.request)][:2]:
+    goal_says_it = alike(goal, lead.request) and not lead.is_common_knowledge
+    if examples := [] if goal_says_it else _examples(own)[:2]:
         parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
     return " ".join(parts)
 
@@ -121,7 +124,11 @@ def _examples(own: Sequence[Habit]) -> list[str]:
         for said in cue.split(". ")
         if _EXAMPLE.fullmatch(said) and (share := habit.explained(said)) > EXPLAINED
     }
-    named = [said for said in shares if any(habit.answers(said) for habit in own)]
+    named = [
+        said
+        for said in shares
+        if any(habit.answers(said) for habit in own) and shares[said] > ASKED_FOR
+    ]
     return sorted(named or shares, key=lambda said: ("<" in said, -min(shares[said], HINT_WEIGHT)))
 
 
