@@ -146,6 +146,16 @@ def test_without_its_transcript_the_handoff_comes_from_what_was_learned(companio
     assert "Goal: Now make sure" in companion(TRANSCRIPT.stem).handoff(tmp_path / "gone").text
 
 
+def test_the_end_of_a_turn_reads_only_what_is_new(companion, tmp_path):
+    growing, turn = tmp_path / "growing.jsonl", TRANSCRIPT.read_text()
+    for day in range(10, 20):
+        later = turn.replace("2026-12-25", f"2027-01-{day}").replace("toolu_", f"toolu_{day}")
+        with growing.open("a") as file:
+            file.write(later.replace('"uuid":"', f'"uuid":"{day}'))
+        report = companion().end_turn([growing])
+    assert report.steps and report.episodes + report.already_known == 3
+
+
 def test_a_conversation_is_not_reminded_of_itself(memory, companion):
     memory.learn([run("Translate the landing page", "ls", conversation="monday", result="Done")])
     assert not advice(companion(), "translate the landing page")

@@ -14,8 +14,8 @@ _FOLDERS = {
 }
 _INCLUDED = r"(?<!\S)@([\w./-]+\.md)\b"
 
-MAX_FILES, MAX_CHARACTERS = 200, 100_000
-"""A hook reads no more than this many files, nor more than this of each."""
+MAX_FILES, MAX_CHARACTERS = 200, 1_000_000
+"""A hook reads no more than this, in all."""
 
 
 def instruction_texts(root: Path, folder: Path) -> list[str]:
@@ -24,10 +24,12 @@ def instruction_texts(root: Path, folder: Path) -> list[str]:
     between = (place for place in (folder, *folder.parents) if root in place.parents)
     waiting = [path for place in (root, *between) for path in _in(place)]
     texts: dict[Path, str] = {}
-    while waiting and len(texts) < MAX_FILES:
+    room = MAX_CHARACTERS
+    while waiting and room and len(texts) < MAX_FILES:
         path = waiting.pop(0)
-        if (text := _read(path)) and path.resolve() not in texts:
+        if (text := _read(path, room)) and path.resolve() not in texts:
             texts[path.resolve()] = text
+            room -= len(text)
             if "@" in text:
                 waiting += [path.parent / name for name in re.findall(_INCLUDED, text)]
     return list(texts.values())
@@ -40,11 +42,11 @@ def _in(folder: Path) -> Iterator[Path]:
             yield from sorted((folder / name).glob(pattern))
 
 
-def _read(path: Path) -> str:
+def _read(path: Path, most: int) -> str:
     try:
         if not path.is_file():
             return ""
         with path.open(encoding="utf-8-sig", errors="replace") as file:
-            return file.read(MAX_CHARACTERS)
+            return file.read(most)
     except OSError:  # the agent cannot read it either
         return ""

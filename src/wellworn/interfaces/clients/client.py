@@ -54,6 +54,8 @@ class Client(ABC):
     """By the client's name for the event."""
     hears_at_start = True
     """If not, what is due at the start is said with the next prompt."""
+    shell_is_confined = False
+    """Whether the agent's commands may be unable to reach the store."""
     compaction_mark = b""
     """For a client with no event after a compaction: what it then writes to its transcript."""
 

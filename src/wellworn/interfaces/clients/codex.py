@@ -45,6 +45,7 @@ class Codex(Client):
             "SessionEnd": Hook("end", timeout=3),  # the most that it allows
         }
     )
+    shell_is_confined = True
 
     def home(self) -> Path:
         return folder_from("CODEX_HOME", ".codex")

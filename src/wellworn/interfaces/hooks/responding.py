@@ -162,7 +162,8 @@ class _Event:
         folders = os.get_exec_path()
         on_path = any(Path(folder, "wellworn").is_file() for folder in folders)
         start = ["wellworn"] if on_path else program("wellworn")
-        return f"`{command_line([*start, *self._options.arguments()])} show {{id}}`"
+        command = f"`{command_line([*start, *self._options.arguments()])} show {{id}}`"
+        return f"{command} or the tool wellworn_open" if self._client.shell_is_confined else command
 
     @cached_property
     def _settings(self) -> Settings:
