@@ -84,6 +84,12 @@ def test_a_locked_store_lets_the_agent_go_on(memory, store_address):
     assert journal.runs()[-1].failed
 
 
+def test_a_hook_leaves_the_store_as_one_file(memory, store_address):
+    memory.close()
+    assert context(run_hook("codex", stdin=failure("codex")))
+    assert not Path(f"{store_address}-wal").exists()
+
+
 def test_a_broken_store_is_logged_and_the_user_is_told_at_the_start(tmp_path):
     (store := tmp_path / "broken.db").write_text("not a database, " * 100)
     answer = run_hook("codex", "--store", str(store), stdin=first("codex", "start"))

@@ -29,6 +29,9 @@ class Companion:
         self._session = session
         self._listener = Listener(session, conversation, folder)
 
+    def close(self) -> None:
+        self._session.store.close()
+
     def brief(self) -> Said | None:
         from wellworn.api.companion.opening import project_brief
 

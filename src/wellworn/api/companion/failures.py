@@ -30,13 +30,12 @@ def known_fixes(
         new.pop()
     if not new:
         return None
-    if listener.shadow:
-        offers = _unrecorded(new)
-    else:
-        offers = fixes.offer(session, new, listener.conversation.id)
     summary = f"recalled {counted(len(new), 'fix', 'fixes')} for this error"
     items = quoting((match.fix for match in new), "whole")
-    return listener.tell("failure", Said(_text(offers), summary), items)
+    with session.note():  # the offers and the log, in one commit
+        conversation = listener.conversation.id
+        offers = _unrecorded(new) if listener.shadow else fixes.offer(session, new, conversation)
+        return listener.tell("failure", Said(_text(offers), summary), items)
 
 
 def _is_excluded(listener: Listener, tool: str, command: str) -> bool:

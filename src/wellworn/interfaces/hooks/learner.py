@@ -8,6 +8,7 @@ import json
 import os
 import sys
 import time
+from contextlib import closing
 from typing import NoReturn
 
 from wellworn.interfaces import clients
@@ -60,8 +61,8 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
         os._exit(0)
     # A conversation that ended before its first prompt has no transcript.
     transcripts = [path for path in client.transcripts(payload) if path.is_file()]
-    companion = open_companion(client, payload, options, run, LOCK_WAIT_SECONDS)
-    report = companion.end_turn(transcripts)
+    with closing(open_companion(client, payload, options, run, LOCK_WAIT_SECONDS)) as companion:
+        report = companion.end_turn(transcripts)
     run.outcome = "learned" if report.episodes else "nothing new"
     if report.skipped:
         run.note(str(report.skipped[0]))

@@ -40,6 +40,8 @@ def respond(
         handlers[client.hooks[run.event].kind]()
     except WellwornError as error:
         run.fail(error)
+    finally:
+        event.close()
     if event.said and not run.failed:
         run.outcome = "injected"
     context = "\n".join(said.text for said in event.said)
@@ -123,6 +125,11 @@ class _Event:
         if not (self.said and self._settings.notices):
             return ""
         return f"wellworn {'; '.join(said.summary for said in self.said)} (see `wellworn log`)"
+
+    def close(self) -> None:
+        """The process leaves without tidying up, and SQLite's log would then only grow."""
+        if opened := vars(self).get("_companion"):
+            opened.close()
 
     def _is_in_trouble(self) -> bool:
         if self._run.failed or self._run.outcome == "paused":
