@@ -104,6 +104,8 @@ def test_a_graph_is_stored_shown_compared_and_exported(wellworn):
     assert wellworn("graph", "export", "bread", "--format", "dot").startswith("digraph")
     wellworn("graph", "export", "bread", "-o", "bread.mmd")
     assert Path("bread.mmd").read_text().startswith("flowchart")
+    wellworn("graph", "view", "bread")
+    assert "Heat the oven" in Path("graph.html").read_text(encoding="utf-8")
     assert "neither a file nor" in wellworn("graph", "show", "cake", status=1)
 
 

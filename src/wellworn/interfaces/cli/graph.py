@@ -124,6 +124,21 @@ def export(app: App, name: str, output: Path | None, format: str | None) -> None
 
 
 @graph.command()
+@click.argument("name", metavar="GRAPH")
+@click.option("-o", "--output", type=FILE, default="graph.html", show_default=True)
+@click.pass_obj
+def view(app: App, name: str, output: Path) -> None:
+    """Write a graph as one HTML page, to explore in a browser."""
+    from wellworn.formats.graph.files import write_whole
+    from wellworn.interfaces.web.dashboard.viewer import viewer_page
+
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise click.UsageError(f"the page's name must end in .html, not be {output}")
+    write_whole(output, viewer_page(find_graph(app, name)))
+    say(f"Wrote {output}.")
+
+
+@graph.command()
 @click.argument("old", metavar="GRAPH")
 @click.argument("new", metavar="OTHER")
 @json_option

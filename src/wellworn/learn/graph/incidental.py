@@ -7,7 +7,7 @@ step costs far more than keeping an idle one, so a step stays unless something s
 from collections import defaultdict
 from itertools import pairwise
 
-from wellworn.learn.graph import english
+from wellworn.learn.graph import english, everyday
 from wellworn.learn.graph.sensors import Sensors
 from wellworn.learn.graph.tally import commonest, once_each, share
 from wellworn.learn.graph.traces import Move, Trace, predicate
@@ -41,6 +41,8 @@ def drop_idle(traces: list[Trace], sensors: Sensors) -> None:
         if is_account:
             idle = [move for move in idle if move in trace.moves]
             trace.drop(_isolated(trace, idle, task), "nothing else in the task refers to it")
+            idle = [move for move in idle if move in trace.moves]
+            trace.drop(_everyday(trace, idle, task), "it belongs to everyday life, not to the task")
 
 
 def drop_interruptions(traces: list[Trace]) -> None:
@@ -118,7 +120,27 @@ def _is_personal(move: Move, task: set[str]) -> bool:
         words[-1],
     }
     is_care = is_dressing or not english.CARE.isdisjoint(map(language.stem, words))
-    return bool(head) and head[0] in english.PERSONAL and head[0] not in task and not is_care
+    if not head or head[0] not in english.PERSONAL or head[0] in task or is_care:
+        return False
+    if head[0] not in everyday.ALSO_OF_THINGS:
+        return True
+    # "The face" is a part's; and one's own fingers, run along the workpiece, are a tool.
+    is_own = not everyday.POSSESSIVES.isdisjoint(words)
+    return (is_own or "the" not in words) and task.isdisjoint(language.content(move.text))
+
+
+def _everyday(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
+    """The steps that read like life around the task, and touch nothing that the others do."""
+    suspects = [move for move in idle if everyday.is_everyday(move.text)]
+    work = [move for move in trace.moves if move not in suspects]
+    handled = task.union(*(language.content(f"{move.text} {move.reply}") for move in work))
+    return [
+        move
+        for move in suspects
+        if handled.isdisjoint(everyday.things_in(move.text))
+        and english.REASONS.isdisjoint(language.words(move.step.note))
+        and english.CARE.isdisjoint(language.content(move.text))
+    ]
 
 
 def _isolated(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
@@ -141,11 +163,12 @@ def _isolated(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
         for move in alone
         if english.REASONS.isdisjoint(language.words(move.step.note))
         and english.CARE.isdisjoint(language.content(move.text))
-        and (_is_side_work(move) or (is_well_observed and not leaves_trace(move)))
+        and (_is_side_work(move, task) or (is_well_observed and not leaves_trace(move)))
     ]
 
 
-def _is_side_work(move: Move) -> bool:
+def _is_side_work(move: Move, task: set[str]) -> bool:
     words = predicate(move.text)
     is_own = words[1:2] == ["my"] and words[-1] not in ("on", "off")
+    is_own = is_own and task.isdisjoint(language.content(move.text))
     return is_own or any(language.contains(move.text, phrase) for phrase in english.ASIDE)
