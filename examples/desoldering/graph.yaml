@@ -126,7 +126,7 @@ milestones:
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
             to: at-take-desoldering-pump-shelf
-          - {to: at-wiggle-each-pin-tweezers}
+          - {to: at-turn-board-vice}
         support: 1
       - id: at-snip-off-used-end
         name: Snip off the used end of the braid
@@ -200,24 +200,30 @@ milestones:
             note: Neither method works.
           - {to: at-wiggle-each-pin-tweezers}
         support: 1
-    support: 1
-  - id: to-pull-header-straight-out
-    name: Pull the header straight out
-    requires: [to-all-six-holes-clear]
-    states:
       - id: at-wiggle-each-pin-tweezers
         name: Wiggle each pin with the tweezers
-        objects: [board, vice]
         groups:
           - actions:
               - id: wiggle-each-pin-tweezers
                 do: Wiggle each pin with the tweezers
                 note: Now to get the header out. If a pin is stuck, pulling will tear the pad.
-                requires: [inspect-holes-magnifier]
                 support: 1
+        exits:
+          - {to: at-turn-board-vice}
+        support: 1
+    support: 1
+  - id: to-pull-header-straight-out
+    name: Pull the header straight out
+    requires: [to-all-six-holes-clear]
+    states:
+      - id: at-turn-board-vice
+        name: Turn the board over in the vice
+        objects: [board, vice]
+        groups:
+          - actions:
               - id: turn-board-vice
                 do: Turn the board over in the vice
-                requires: [wiggle-each-pin-tweezers]
+                requires: [inspect-holes-magnifier]
                 support: 1
               - id: grip-header-pliers
                 do: Grip the header with the pliers
@@ -457,7 +463,7 @@ provenance:
       moments:
         demonstration: [45]
     - action: Push my sleeves up
-      reason: it is about the person, not the task
+      reason: nothing else in the task refers to it
       moments:
         demonstration: [48]
     - action: Take another sip of coffee

@@ -19,6 +19,7 @@ def is_kept(action, goal="Mount the bracket"):
         "She goes back to the office",
         "Zip up my jacket",
         "Answer the door",
+        "She adjusts her lanyard",
         "Scratch my neck",
     ],
 )
@@ -34,6 +35,8 @@ def test_life_around_the_task_is_dropped(action):
         "Look over the seam",
         "Clean the flange face",
         "Polish the glass",
+        "Record her pulse",
+        "He fetches his chisel",
         "Run my finger along the bracket",
         "Put a cap on the bolt",
         "Put on my safety boots",

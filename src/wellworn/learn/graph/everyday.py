@@ -13,6 +13,8 @@ ALSO_OF_THINGS = stems(
     "hand foot feet back weight sleeve collar glass pocket"
 )
 
+_OWN = {"he": "his", "she": "her", "we": "our", "they": "their"}
+_TAKING_UP = stems("take took fetch get grab pick use")
 _PAST = {
     "ate": "eat",
     "came": "come",
@@ -59,7 +61,7 @@ def is_everyday(text: str) -> bool:
         verb in _PASTIMES
         or (verb in _MOVING and _is_going(rest))
         or not _SURROUNDINGS.isdisjoint(things_in(text))
-        or (not POSSESSIVES.isdisjoint(rest) and not english.PERSONAL.isdisjoint(things_in(text)))
+        or _is_about_own_things(text, verb, rest)
     )
 
 
@@ -67,6 +69,15 @@ def things_in(text: str) -> set[str]:
     """The stems of what a step names besides its verb."""
     named = [word for word in _split(text)[1] if word not in POSSESSIVES]
     return set(language.content(" ".join(named))) - english.VAGUE
+
+
+def _is_about_own_things(text: str, verb: str, rest: list[str]) -> bool:
+    """Not of someone who is cared for ("wash her arm"), nor of a tool that is taken up."""
+    subject = next(iter(language.words(text)), "")
+    if _OWN.get(subject, "my") not in rest:
+        return False
+    is_tool = verb in _TAKING_UP or not {"with", "using", "on"}.isdisjoint(rest)
+    return not is_tool or not english.PERSONAL.isdisjoint(things_in(text))
 
 
 def _is_going(rest: list[str]) -> bool:
