@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 from uuid import UUID
 
-from wellworn.recall.signals import WORDS_WEIGHT, Match, Query
+from wellworn.recall.signals import CANDIDATES, WORDS_WEIGHT, Match, Query
 from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text.words import PREFIX_MARK
 
@@ -27,6 +27,7 @@ _ECHO = 0.25
 _CUE_DISCOUNT = 0.1  # cues are short, and short texts reach higher cosines than whole ones
 _ONE_WORD = 1.5  # in BM25; the cosine has counted a single shared word already
 _LENGTH_ALLOWANCE = 0.04  # a long request says much else, which dilutes its cosines
+_FEW_WORDS_WORTH = 0.7  # among few documents, an everyday word passes for a rare one
 _THIN, _SOLID, _THIN_COST = 20, 60, 0.9
 """Features beside the title. A thin document matches by chance, and its hint would hide little."""
 
@@ -68,7 +69,7 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
     """`matches` come best first. Those too far behind to fit are judged only if `every`."""
     if not matches:
         return []
-    bars, measure = (BY_WORDS, _by_words) if query.vector is None else (BY_MEANING, _by_meaning)
+    bars = BY_WORDS if query.vector is None else BY_MEANING
     rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
     asked = frozenset(query.features)
     length = sum(not feature.endswith(PREFIX_MARK) for feature in asked)
@@ -80,7 +81,11 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
         near = behind <= bars.reach or match.score > rivals + bars.reach
         if not (every or named or covered or near):
             continue
-        confidence, promise = measure(match, rivals, length)
+        if query.vector is None:
+            confidence = promise = _confidence_by_words(match, rivals)
+        else:
+            confidence = _confidence(match, rivals)
+            promise = _promise(match, rivals, length, few=len(matches) < CANDIDATES)
         if named:  # the request has just the words of its title, or of a cue
             confidence, behind = max(confidence, bars.certain), 0.0
         elif covered:  # its title has them all, however common they are in this store
@@ -103,21 +108,26 @@ def joined(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
     return list(verdicts.values())
 
 
-def _by_meaning(match: Match, rivals: float, length: int) -> tuple[float, float]:
-    """Its confidence and its promise. For a hint, one telling line is nearly enough."""
-    evidence = match.whole - _ECHO * (match.title - match.whole)
-    evidence = max(evidence, match.cues - _CUE_DISCOUNT)
+def _confidence(match: Match, rivals: float) -> float:
+    evidence = max(match.whole - _ECHO * (match.title - match.whole), match.cues - _CUE_DISCOUNT)
     evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
+    return (evidence - rivals) / (1 - _CROWDING * min(rivals, 1.0))
+
+
+def _promise(match: Match, rivals: float, length: int, *, few: bool) -> float:
+    """For a hint, one telling line is nearly enough."""
     thinness = min(max((_SOLID - match.entry.substance) / (_SOLID - _THIN), 0.0), 1.0)
-    promise = (match.title + match.whole + 2 * match.line) / 4 + WORDS_WEIGHT * match.words
-    promise += _LENGTH_ALLOWANCE * math.log1p(length) - thinness * _THIN_COST * rivals
-    return (evidence - rivals) / (1 - _CROWDING * min(rivals, 1.0)), promise
+    return (
+        (match.title + match.whole + 2 * match.line) / 4
+        + WORDS_WEIGHT * match.words * (_FEW_WORDS_WORTH if few else 1.0)
+        + _LENGTH_ALLOWANCE * math.log1p(length)
+        - _THIN_COST * thinness * rivals
+    )
 
 
-def _by_words(match: Match, rivals: float, length: int) -> tuple[float, float]:
+def _confidence_by_words(match: Match, rivals: float) -> float:
     # Roots, because BM25 grows with the request while each further word proves less.
-    confidence = math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
-    return confidence, confidence
+    return math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
 
 
 def _fit(confidence: float, promise: float, behind: float, bars: Bars) -> tuple[Fit, str]:
