@@ -1,0 +1,114 @@
+"""Memory for Pydantic AI agents."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Any, Self
+
+from wellworn.adapters._core import DEADLINE, Adviser, Judge, Subject, Turn, advice_in, joined
+from wellworn.api.memory import Memory
+from wellworn.errors import MissingExtraError
+
+try:
+    from pydantic_ai import AgentRunResult, DeferredToolRequests, RunContext
+    from pydantic_ai import messages as parts
+    from pydantic_ai.capabilities import AbstractCapability
+    from pydantic_ai.models import ModelRequestContext
+except ImportError as error:
+    raise MissingExtraError("The Pydantic AI adapter", "pydantic-ai") from error
+
+__all__ = ["WellwornCapability"]
+
+_NEVER_RAN = ("denied", "interrupted", "skipped")
+
+
+class WellwornCapability(AbstractCapability[Any]):
+    """`Agent(model, capabilities=[WellwornCapability(memory)])`
+
+    Args:
+        subject: The end user, or a function from the `RunContext` to the end user. Default: the
+            run's `user_id`, if it has one.
+        outcome: A function from the run's result to whether it succeeded.
+        deadline: The most seconds that the agent waits for the memory at a time.
+    """
+
+    def __init__(
+        self,
+        memory: Memory,
+        *,
+        subject: Subject = None,
+        outcome: Judge = None,
+        deadline: float = DEADLINE,
+    ) -> None:
+        self._adviser = Adviser("pydantic-ai", memory, subject, outcome, deadline)
+        self._notes: dict[str, str] = {}
+
+    @classmethod
+    def get_serialization_name(cls) -> None:
+        """An agent's specification cannot hold an open memory."""
+
+    async def for_run(self, ctx: RunContext[Any]) -> Self:
+        own = copy(self)
+        own._notes = {}
+        return own
+
+    async def prepare_model_request(
+        self, ctx: RunContext[Any], request_context: ModelRequestContext
+    ) -> ModelRequestContext:
+        """Only this request changes: the history never holds advice."""
+        notes = self._notes = await self._adviser.notes_async(self._turn(ctx, ctx.messages))
+        parameters = request_context.model_request_parameters
+        if advice := advice_in(notes):
+            given = [*(parameters.instruction_parts or ())]
+            given.append(parts.InstructionPart(advice, dynamic=True))
+            parameters = replace(parameters, instruction_parts=given)
+        messages = [_with_fixes(message, notes) for message in request_context.messages]
+        return replace(request_context, messages=messages, model_request_parameters=parameters)
+
+    async def after_run(
+        self, ctx: RunContext[Any], *, result: AgentRunResult[Any]
+    ) -> AgentRunResult[Any]:
+        if not isinstance(result.output, DeferredToolRequests):  # else the run that resumes it does
+            await self._adviser.record_async(self._turn(ctx, result.all_messages()), result)
+        return result
+
+    def _turn(self, ctx: RunContext[Any], messages: Sequence[parts.ModelMessage]) -> Turn:
+        history = list(messages)
+        return Turn(
+            ctx, lambda: list(_plain(history)), self._notes, ctx.conversation_id, ctx.user_id
+        )
+
+
+def _plain(messages: Sequence[parts.ModelMessage]) -> Iterator[dict[str, Any]]:
+    every = [part for message in messages for part in message.parts]
+    returns = [part for part in every if isinstance(part, parts.ToolReturnPart)]
+    never_ran = {part.tool_call_id for part in returns if part.outcome in _NEVER_RAN}
+    for part in every:
+        if isinstance(part, parts.UserPromptPart):
+            pieces = [part.content] if isinstance(part.content, str) else part.content
+            texts = (getattr(piece, "content", piece) for piece in pieces)
+            yield {"role": "user", "content": "\n".join(t for t in texts if isinstance(t, str))}
+        elif isinstance(part, parts.TextPart):
+            yield {"role": "assistant", "content": part.content}
+        elif isinstance(part, parts.ToolCallPart) and part.tool_call_id not in never_ran:
+            call = {"id": part.tool_call_id, "name": part.tool_name, "arguments": part.args}
+            yield {"role": "assistant", "tool_calls": [call]}
+        elif isinstance(part, parts.ToolReturnPart) and part.tool_call_id not in never_ran:
+            yield {
+                "role": "tool",
+                "tool_call_id": part.tool_call_id,
+                "content": part.model_response_str(wrap_if_error=False),
+                "status": "success" if part.outcome == "success" else "error",
+            }
+
+
+def _with_fixes(message: parts.ModelMessage, notes: dict[str, str]) -> parts.ModelMessage:
+    if not isinstance(message, parts.ModelRequest):
+        return message
+    told = [
+        replace(part, content=joined(part.model_response_str(wrap_if_error=False), note))
+        if type(part) is parts.ToolReturnPart and (note := notes.get(part.tool_call_id))
+        else part
+        for part in message.parts
+    ]
+    return replace(message, parts=told)

@@ -1,0 +1,167 @@
+"""An agent's run inside a framework: the notes to give before each model call, and its episode."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+from wellworn.api import learning
+from wellworn.api.exclusions import is_excluded
+from wellworn.api.fixes import Fixes
+from wellworn.api.recalling import recall
+from wellworn.api.session import Session
+from wellworn.formats.conversation import boilerplate, intent
+from wellworn.formats.conversation.commands import with_command
+from wellworn.formats.conversation.cutter import cut
+from wellworn.formats.conversation.events import Call, Event, Injection, Prompt, Result, Setting
+from wellworn.formats.message_events import message_events
+from wellworn.model.advice import Advice
+from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.ids import derived_id
+from wellworn.model.instant import now, rfc3339
+from wellworn.recall.composing import composed
+from wellworn.recall.wording import OPENER
+from wellworn.store import episode_queries, offers
+
+Notes = dict[str, str]
+"""What a run has been told: a tool call's fixes under its id, and the advice under `REQUEST`."""
+REQUEST = ""
+
+_MOST_FIXES = 2
+_MAY_NOT_FIT = "(only a possible fit; ignore it if this task is another)"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A conversation so far. The run is what follows the user's last message."""
+
+    framework: str
+    messages: Sequence[Mapping[str, Any]]
+    """As OpenAI's APIs write them."""
+    notes: Notes
+    conversation: str = ""
+
+
+def advise(session: Session, run: Run) -> Notes:
+    """The notes that are due and have not been given. An empty one says that nothing fits."""
+    if session.settings.shadow or not _is_watched(session):
+        return {}
+    earlier, present = _split(run)
+    due = {}
+    if REQUEST not in run.notes:
+        due[REQUEST] = _for_request(session, [*earlier, *present[:1]], run.conversation)
+    calls = {event.id: event for event in present if isinstance(event, Call)}
+    for event in present:
+        if isinstance(event, Result) and event.ok is False and event.call_id not in run.notes:
+            call = calls.get(event.call_id) or Call(event.call_id, "", {})
+            due[event.call_id] = _for_failure(session, call, event, run.conversation)
+    return due
+
+
+def record(session: Session, run: Run, outcome: Outcome | None) -> None:
+    """Keep the task that the run worked on. One that began in an earlier run grows."""
+    if not _is_watched(session):
+        return
+    earlier, present = _split(run)
+    told = [Setting(run.conversation), *earlier, *_with_notes(present, run.notes)]
+    whole, before = (cut(events, run.framework, gathers=True) for events in (told, earlier))
+    if not whole:
+        return
+    episode, known = whole[-1], None
+    steps_before = len(before[-1].steps) if len(before) == len(whole) else 0
+    has_acted = len(episode.steps) > steps_before
+    if steps_before and (known := _stored(session, episode)):
+        episode = _continuing(known, episode, has_acted)
+    elif not has_acted:
+        return
+    else:  # any earlier steps were never recorded, or have been forgotten
+        episode = replace(episode, steps=episode.steps[steps_before:])
+    if outcome and has_acted:
+        episode = replace(
+            episode, outcome=outcome, basis=None if outcome == "unknown" else "stated"
+        )
+    # Some providers number their calls from 1 in every conversation, so the time tells runs apart.
+    at = (known and known.at) or now()
+    uuid = derived_id("episode", run.framework, episode.id, rfc3339(at))
+    learning.learn(session, replace(episode, at=at, uuid=uuid))
+
+
+def _is_watched(session: Session) -> bool:
+    return session.settings.watches(session.checkout, session.project)
+
+
+def _split(run: Run) -> tuple[list[Event], list[Event]]:
+    """The events before the run, and the run's own, which open with its prompt if it has one."""
+    records = json.loads(json.dumps(run.messages, default=str), parse_constant=str)
+    events = [event for record in records for event in message_events(record)]
+    prompts = [i for i, event in enumerate(events) if isinstance(event, Prompt) and event.text]
+    start = prompts[-1] if prompts else 0
+    return events[:start], events[start:]
+
+
+def _for_request(session: Session, events: list[Event], conversation: str) -> str:
+    # Advice is not kept in the history, so after "yes" the request before it needs it again.
+    said = (event.text for event in events if isinstance(event, Prompt))
+    *_, before, last = ["", "", *(text for text in said if not intent.is_empty(text))]
+    advice = recall(session, last, earlier=before, conversation=conversation)
+    return _without_hints(session, advice).text if advice.hints else advice.text
+
+
+def _without_hints(session: Session, advice: Advice) -> Advice:
+    """The agent has no tool to open one with. Where nothing fits clearly, it is given the best."""
+    methods = [hint for hint in advice.hints if hint.procedure.kind == "method"]
+    offered = list(advice.procedures)
+    if methods and all(offer.procedure.pinned for offer in offered):
+        best = methods[0]
+        # A new offer, since marking the hint as opened would teach recall that it fits.
+        with session.note() as tx:
+            made = replace(offers.get(tx, session.scope, best.id), id=uuid4(), level="offer")
+            offers.record(tx, session.scope, [made])
+        doubted = replace(best.procedure, goal=f"{_MAY_NOT_FIT} {best.procedure.goal}")
+        offered.append(replace(best, id=made.id, procedure=doubted))
+    return composed(replace(advice, procedures=offered, hints=[]), session.settings.budget, OPENER)
+
+
+def _for_failure(session: Session, call: Call, result: Result, conversation: str) -> str:
+    arguments = with_command(call.action, call.input)
+    step = Step(call.action, arguments)
+    if boilerplate.is_our_tool(call.action) or is_excluded(step, "", session.settings):
+        return ""
+    found = Fixes(session).find(
+        result.text, tool=call.action, input=arguments, limit=_MOST_FIXES, conversation=conversation
+    )
+    return composed(Advice(fixes=found), session.settings.budget, OPENER).text
+
+
+def _with_notes(events: list[Event], notes: Notes) -> Iterator[Event]:
+    """As the model saw them, so that advice which was followed is credited and not learned."""
+    for index, event in enumerate(events):
+        yield event
+        if index == 0:
+            yield Injection(notes.get(REQUEST, ""))
+        if isinstance(event, Result):
+            yield Injection(notes.get(event.call_id, ""))
+
+
+def _stored(session: Session, episode: Episode) -> Episode | None:
+    with session.read() as tx:
+        namesakes = episode_queries.named(tx, session.scope, episode.id)
+    first = learning.admitted(session, replace(episode, steps=episode.steps[:1]))
+    same = [
+        each
+        for each in namesakes
+        if (each.source, each.goal, each.conversation)
+        == (first.source, first.goal, first.conversation)
+    ]
+    return max(same, key=lambda each: each.at or now(), default=None)
+
+
+def _continuing(known: Episode, episode: Episode, has_acted: bool) -> Episode:
+    """The history holds neither the notes of earlier runs nor the outcome that they were given."""
+    given = {index: step.offers for index, step in enumerate(known.steps)}
+    steps = [replace(s, offers=given.get(i) or s.offers) for i, s in enumerate(episode.steps)]
+    episode = replace(episode, steps=tuple(steps))
+    if has_acted or episode.basis == "stated":
+        return episode
+    return replace(episode, outcome=known.outcome, basis=known.basis)
