@@ -1,12 +1,14 @@
 import asyncio
 import sys
 import threading
+from dataclasses import replace
 from importlib import import_module
 
 import pytest
 
 from wellworn import Memory
 from wellworn.api import agent_runs
+from wellworn.api.recalling import recall
 from wellworn.settings import user_file
 from wellworn.text.frame import OPENING
 
@@ -43,11 +45,13 @@ def test_a_mistake_of_one_user_s_run_is_fixed_in_the_next(run_each_way, memory, 
     assert (fix.standing.offered, fix.standing.followed_and_worked) == (1, 1)
 
 
-def test_a_possible_fit_is_given_whole_and_marked(run, memory, procedure):
-    memory.procedures.add("Change a delivery address", ["Ask for the new one"])
-    request = "The parcel is late, can I get a refund of the postage"
-    assert memory.recall(request, record=False).hints
-    [instructions] = run(request, ["No."]).instructions
+def test_a_possible_fit_is_given_whole_and_marked(run, procedure, monkeypatch):
+    def unsure(*arguments, **options):
+        advice = recall(*arguments, **options)
+        return replace(advice, procedures=[], hints=advice.procedures)
+
+    monkeypatch.setattr(agent_runs, "recall", unsure)
+    [instructions] = run(GOAL, ["No."]).instructions
     assert "only a possible fit" in instructions
     assert "Ask for a photo" in instructions
     assert "wellworn show" not in instructions

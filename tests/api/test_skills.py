@@ -2,8 +2,6 @@ import pytest
 from skills_ref import validate
 
 from wellworn import InputError, Memory
-from wellworn.api.memory import session_of
-from wellworn.api.skills import Skills
 from wellworn.interfaces.cli.demo import SAMPLES
 
 STEPS = ["Run `certbot renew`", "Reload:\n```sh\nnginx -t\nnginx -s reload\n```"]
@@ -11,7 +9,7 @@ STEPS = ["Run `certbot renew`", "Reload:\n```sh\nnginx -t\nnginx -s reload\n```"
 
 @pytest.fixture
 def skills(memory):
-    return Skills(session_of(memory))
+    return memory.skills
 
 
 @pytest.fixture
@@ -82,7 +80,7 @@ def test_importing_our_own_export_is_no_echo(memory, skills, tls, folder):
 def test_a_teammate_gets_the_procedure_and_leaves_the_file(skills, tls, folder, tmp_path):
     skills.export(folder)
     with Memory(tmp_path / "theirs.db", "shop") as other:
-        theirs = Skills(session_of(other))
+        theirs = other.skills
         assert theirs.export(folder) == []
         [got] = [each.procedure for each in theirs.load(folder)]
     parts = ("id", "goal", "situation", "steps", "warnings")

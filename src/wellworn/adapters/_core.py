@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
 from wellworn.api import agent_runs
 from wellworn.api.agent_runs import REQUEST, Notes, Run
@@ -19,6 +19,7 @@ from wellworn.errors import InputError
 from wellworn.model.episode import Outcome
 from wellworn.model.task import checked_outcome
 
+T = TypeVar("T")
 Subject = str | Callable[[Any], object] | None
 Judge = Callable[[Any], Outcome | bool | None] | None
 
@@ -130,8 +131,9 @@ def joined(text: str | None, note: str) -> str:
     return f"{text}\n\n{note}" if text else note
 
 
-def _submit(kind: str, work: Callable[..., Any], *arguments: object) -> Future[Any]:
-    return _threads(os.getpid(), kind).submit(copy_context().run, work, *arguments)
+def _submit(kind: str, work: Callable[..., T], *arguments: object) -> Future[T]:
+    context = copy_context()
+    return _threads(os.getpid(), kind).submit(lambda: context.run(work, *arguments))
 
 
 @cache

@@ -105,10 +105,10 @@ def _plain(messages: Sequence[parts.ModelMessage]) -> Iterator[dict[str, Any]]:
 def _with_fixes(message: parts.ModelMessage, notes: dict[str, str]) -> parts.ModelMessage:
     if not isinstance(message, parts.ModelRequest):
         return message
-    told = [
-        replace(part, content=joined(part.model_response_str(wrap_if_error=False), note))
-        if type(part) is parts.ToolReturnPart and (note := notes.get(part.tool_call_id))
-        else part
-        for part in message.parts
-    ]
-    return replace(message, parts=told)
+    return replace(message, parts=[_with_fix(part, notes) for part in message.parts])
+
+
+def _with_fix(part: Any, notes: dict[str, str]) -> Any:
+    if type(part) is parts.ToolReturnPart and (note := notes.get(part.tool_call_id)):
+        return replace(part, content=joined(part.model_response_str(wrap_if_error=False), note))
+    return part

@@ -13,7 +13,6 @@ from wellworn.text.plain import counted, one_line
 if TYPE_CHECKING:
     from wellworn.api.skill_exports import Exported
     from wellworn.api.skill_imports import Imported
-    from wellworn.api.skills import Skills
 
 _PATH = click.Path(path_type=Path)
 _dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change.")
@@ -55,7 +54,7 @@ def export(
         ids = tuple(str(procedure.id) for procedure in live if procedure.steps)
     target = path or app.session.checkout.root / ".agents" / "skills"
     chosen = ids if ids or everything else None
-    report = _group(app).export(target, ids=chosen, prune=prune, dry_run=dry_run)
+    report = app.memory.skills.export(target, ids=chosen, prune=prune, dry_run=dry_run)
     if as_json:
         say_json([{**_fields(each), "procedure_id": each.procedure_id} for each in report])
         return
@@ -83,7 +82,7 @@ def import_(app: App, paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> 
 
     PATHS are files or folders. Importing a changed file again makes a new version.
     """
-    report = _group(app).load(paths, dry_run=dry_run)
+    report = app.memory.skills.load(paths, dry_run=dry_run)
     if as_json:
         say_json([{**_fields(each), "procedure": each.procedure} for each in report])
     else:
@@ -95,12 +94,6 @@ def import_(app: App, paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> 
             say(_DRY_RUN, dim=True)
     if any(each.change == "failed" for each in report):
         raise click.exceptions.Exit(1)
-
-
-def _group(app: App) -> Skills:
-    from wellworn.api.skills import Skills
-
-    return Skills(app.session)
 
 
 def _fields(item: Exported | Imported) -> dict[str, str]:
