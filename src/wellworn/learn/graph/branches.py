@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.choices import worded
+from wellworn.learn.graph.incidental import FEW_TRACES
 from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.reserves import keep_in_reserve, offer_as_supply
 from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
@@ -19,6 +20,7 @@ from wellworn.model.graph import Condition, language, templates
 # People skip steps of a task, so a step is kept even if a little under half of the runs show it.
 USUAL = 0.4
 NEARLY_ALL = 0.9
+UNSEEN_WORK = 0.65
 SAME_RUNS = 0.7
 # The most that a condition's fit may owe to luck: if it adds a detour, and if one of several ways
 # has to be chosen in any case.
@@ -100,7 +102,13 @@ def _is_common(column: Column, knowledge: Knowledge) -> bool:
 
 
 def _is_kept(column: Column, count: int, knowledge: Knowledge) -> bool:
-    return len(column.moves) >= count / 2 if knowledge.world else is_usual(column, count)
+    if knowledge.world:
+        return len(column.moves) >= count / 2
+    # Where sensors watch, a step that changes nothing and that many runs do without is idle.
+    sensors = knowledge.sensors
+    if sensors.is_dense and count > FEW_TRACES and len(column.moves) < UNSEEN_WORK * count:
+        return is_usual(column, count) and bool(sensors.effect(column.members, is_gradual=True))
+    return is_usual(column, count)
 
 
 def _rival_ways(columns: Iterable[Column]) -> list[Way]:

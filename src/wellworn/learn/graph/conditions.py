@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from wellworn.learn.graph.drafts import Draft
-from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.sensors import Readings, Sensors
 from wellworn.learn.graph.separating import Moment
 from wellworn.learn.graph.tally import share
 from wellworn.learn.graph.traces import Move
@@ -15,35 +15,50 @@ MOST_CONDITIONS = 6
 STILL_TRUE = 0.9
 
 
+Achieved = dict[str | None, tuple[Condition, Draft]]
+"""For each reading, the latest effect on it and the state that had it, oldest first."""
+
+
 def add_conditions(drafts: list[Draft], sensors: Sensors) -> None:
-    achieved: dict[str | None, tuple[Condition, Draft]] = {}
+    achieved: Achieved = {}
     passed: list[Draft] = []
-    main = [draft for draft in drafts if draft.is_main and draft.actions]
-    for draft in main:
-        entry: list[Condition] = []
-        needs = []
-        for condition, source in reversed(achieved.values()):
-            if len(entry) == MOST_CONDITIONS or not _holds(condition, source, draft, at_end=False):
-                continue
-            # What fades by itself is asked of the step that it was for, and of none after.
-            if sensors.fades(condition, _pairs(source, draft, 0)) and source is not passed[-1]:
-                continue
-            entry.append(condition)
-            is_undone = any(effect.check == condition.check for effect in draft.effects)
-            is_passing = sensors.fades(condition, _pairs(source, main[-1], 0))
-            if is_undone or is_passing or not _holds(condition, source, draft, at_end=True):
-                needs.append(condition)
+    for draft in (draft for draft in drafts if draft.is_main and draft.actions):
+        _forget_faded(achieved, draft, passed[-1:], sensors)
+        entry = [c for c, source in achieved.values() if _holds(c, source, draft, at_end=False)]
+        entry = entry[-MOST_CONDITIONS:]
         draft.conditions = tuple(
-            condition for condition in reversed(entry) if condition not in needs
+            c for c in entry if _lasts(c, achieved[c.check][1], draft, sensors)
         )
         first, column = draft.actions[0]
-        draft.actions[0] = (replace(first, needs=tuple(reversed(needs))), column)
+        needs = tuple(condition for condition in entry if condition not in draft.conditions)
+        draft.actions[0] = (replace(first, needs=needs), column)
         draft.recognizable = not entry or not _held_earlier(entry, passed)
         for effect in draft.effects:
             achieved.pop(effect.check, None)
             achieved[effect.check] = (sensors.lasting(effect), draft)
         if draft.effects:
             passed.append(draft)
+
+
+def _forget_faded(achieved: Achieved, draft: Draft, last: list[Draft], sensors: Sensors) -> None:
+    """What fades by itself is asked only of the step that it was for, and never of a wait."""
+    is_wait = draft.actions[0][0].limit or any(link.target is draft for link in draft.links)
+    for name, (condition, source) in list(achieved.items()):
+        so_far = [(one.last.after, other.before) for one, other in _pairs(source, draft, 0)]
+        has_faded = source not in last and sensors.fades(condition, so_far)
+        if has_faded or (is_wait and sensors.fades(condition, _spans(draft))):
+            del achieved[name]
+
+
+def _lasts(condition: Condition, source: Draft, draft: Draft, sensors: Sensors) -> bool:
+    """Whether what is true at the state's start stays so all through it."""
+    is_undone = any(effect.check == condition.check for effect in draft.effects)
+    is_kept = _holds(condition, source, draft, at_end=True)
+    return is_kept and not is_undone and not sensors.fades(condition, _spans(draft))
+
+
+def _spans(draft: Draft) -> list[tuple[Readings, Readings]]:
+    return [(move.before, move.last.after) for move in _moves(draft, 0)]
 
 
 def _moves(draft: Draft, index: int) -> list[Move]:

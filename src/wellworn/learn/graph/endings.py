@@ -23,6 +23,8 @@ ON_TIME = 0.4
 PHRASE_ON_TIME = 0.7
 # Hardly any may go on after it has come true.
 TOO_EARLY = 0.15
+# People go on a little past a level that a reading shows, but not for most of their rounds.
+OVERSHOOT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,30 +36,32 @@ class Ending:
 
 
 def find_ending(body: list[Column], knowledge: Knowledge) -> Ending | None:
-    for column in reversed(body):
-        effect = knowledge.sensors.effect(column.members, is_gradual=True)
-        earlier = [
-            Moment(r.last.after if r.laps == [] else r.after)
-            for m in body[-1].members
-            for r in m.rounds[:-1]
-        ]
-        if effect and share(effect.evaluate(moment) for moment in earlier) <= 0.3:
-            return Ending(effect)
+    if level := _reading(body, knowledge):
+        return Ending(level)
     counts = [len(move.rounds) for move in body[0].members]
     if len(counts) > 2 and len(set(counts)) == 1:
         return None  # it was counted, not watched
-    rounds = [r for move in body[-1].members for r in move.rounds]
-    is_watched = (
-        share(r.view or (len(body) > 1 and r.repeats and r.repeats[-1].view) for r in rounds) > 0.7
-    )
-    for needs_look in (False, True)[: 1 + is_watched]:
+    rounds = [round_ for move in body[-1].members for round_ in move.rounds]
+    is_watched = share(_view(round_, body) for round_ in rounds) >= PHRASE_ON_TIME
+    for needs_look in (False, True) if is_watched else (False,):
         runs = [_rounds(move, body, knowledge, needs_look) for move in body[0].members[:MOST_RUNS]]
-        scored = [(_score(c, runs), c) for c in _candidates(runs, body, knowledge)]
-        (on_time, _), best = max(scored, key=lambda entry: entry[0], default=((0.0, 0), None))
-        if best and on_time >= ON_TIME:
+        scores = {c: _score(c, runs) for c in _candidates(runs, body, knowledge)}
+        best = max(scores, key=scores.__getitem__)
+        if (on_time := scores[best][0]) >= ON_TIME:
             knowledge.ledger.use(best)
             return Ending(best, needs_look, is_sure=on_time == 1)
     return None
+
+
+def _reading(body: list[Column], knowledge: Knowledge) -> Condition | None:
+    earlier = [Moment(round_.after) for move in body[-1].members for round_ in move.rounds[:-1]]
+    effects = (knowledge.sensors.effect(column.members, is_gradual=True) for column in body[::-1])
+    return next((e for e in effects if e and share(map(e.evaluate, earlier)) <= OVERSHOOT), None)
+
+
+def _view(move: Move, body: list[Column]) -> str:
+    """What a look showed at the end of this round's move."""
+    return move.repeats[-1].view if move.repeats and len(body) > 1 else move.view
 
 
 def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bool) -> list[Moment]:
@@ -70,12 +74,7 @@ def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bo
             values.update(
                 {s.capture.name: s.value(move) for s in knowledge.ledger.measures(column)}
             )
-        views = [
-            other.view
-            for move in now.values()
-            for other in (move, *move.repeats)
-            if len(body) > 1 or other is move
-        ]
+        views = [_view(move, body) for move in now.values()]
         text = "\n".join([*(move.reply for move in now.values()), *(views if with_view else ())])
         changed = any(
             language.wording(move.reply) != language.wording(moves[c].reply)

@@ -1,5 +1,8 @@
 """Reads trouble in a person's account: that a step failed, was tried again, or came right."""
 
+from collections import defaultdict
+from collections.abc import Iterator
+
 from wellworn.learn.graph import english
 from wellworn.learn.graph.traces import Move, Trace, predicate, verb_of
 from wellworn.model.graph import language
@@ -9,6 +12,7 @@ REACH = 16
 # Two accounts of a step are of the same step if they share this much of the shorter one.
 SAME_STEP = 0.6
 SAME_TROUBLE = 0.3
+SAME_RESULT = 0.5
 _TROUBLE = frozenset(map(language.stem, english.TROUBLE))
 
 
@@ -21,6 +25,24 @@ def notice_trouble(traces: list[Trace]) -> None:
                 said = " ".join([move.step.note, *(f"{m.text} {m.step.note}" for m in later[:2])])
                 reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(said))
                 move.failed = bool(reacts) or any(sounds_alike(move, other) for other in later)
+        for move in _unmoved(trace.moves):
+            move.failed = move.step.ok is not True
+
+
+def _unmoved(moves: list[Move]) -> Iterator[Move]:
+    """Checks that gave the same result, try after try, until something else was done."""
+    checks: dict[str, list[int]] = defaultdict(list)
+    for index, move in enumerate(moves):
+        if move.reply and is_check(move):
+            checks[" ".join(sorted(gist(move)))].append(index)
+    for *tries, last in (indices for indices in checks.values() if len(indices) > 2):
+        said = [language.wording(moves[index].reply) for index in (*tries, last)]
+        is_same = all(language.likeness(said[0], other) >= SAME_RESULT for other in said[1:-1])
+        tried = {move.key for move in moves[: tries[-1]]}
+        is_new = any(move.key not in tried for move in moves[tries[-1] + 1 : last])
+        is_close = last - tries[-1] <= REACH and tries[1] - tries[0] > 1
+        if is_same and is_new and is_close and language.likeness(*said[-2:]) < SAME_RESULT:
+            yield from (moves[index] for index in tries)
 
 
 def _reads_as_trouble(move: Move) -> bool:

@@ -1,9 +1,10 @@
 """Finds how a failure shows: in the report of it, in a reading, or in words."""
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.sensors import SIGNAL, Sensors
+from wellworn.learn.graph.sensors import Sensors, words_of
 from wellworn.learn.graph.separating import Moment, thresholds
 from wellworn.learn.graph.tally import by_frequency
+from wellworn.learn.graph.thresholds import SIGNAL
 from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import Condition, language, templates
 from wellworn.model.graph.conditions import any_of
@@ -60,7 +61,7 @@ def _readings(failures: list[Move], good: list[Move], sensors: Sensors) -> list[
     said = set(language.content(" ".join(f"{move.text} {move.reply}" for move in failures)))
     found: list[tuple[int, int, Condition]] = []
     for name in sensors.steady():
-        words = set(language.content(name.replace(".", " ").replace("_", " ")))
+        words = set(words_of(name))
         is_about_it = len(words & said)
         is_reported = all(name in move.step.state for move in (*failures, *good))
         if not (good and is_reported and (is_about_it or any(name in m.changes() for m in good))):

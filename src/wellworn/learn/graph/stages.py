@@ -29,6 +29,8 @@ class Trouble:
     """What is done when the retries are used up."""
     checks: set[Move]
     """The moves that showed it to be over."""
+    remark: str
+    """What a narrator said on giving the first method up."""
     result: str
     """How a narrator put it when the trouble was over."""
 
@@ -118,6 +120,7 @@ def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Tro
         recovery=_remedy(before_retry, knowledge),
         alternative=_remedy([setback.alternative for setback in switches], knowledge),
         checks={setback.success for setback in setbacks if setback.success},
+        remark=next((s.failures[-1].step.note for s in switches), ""),
         result=next((reply for reply in results if len(language.content(reply)) > 1), ""),
     )
 

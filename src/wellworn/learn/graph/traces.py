@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import dropwhile
@@ -185,9 +186,9 @@ def verb_of(move: Move) -> str:
     return language.stem(next(iter(predicate(move.key)), move.key).removeprefix("re-"))
 
 
+def is_reading(value: object) -> bool:
+    return isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value))
+
+
 def _known(state: dict[str, Any]) -> dict[str, Any]:
-    return {
-        name: value
-        for name, value in state.items()
-        if isinstance(value, bool | int | float | str) and value == value
-    }
+    return {name: value for name, value in state.items() if is_reading(value)}

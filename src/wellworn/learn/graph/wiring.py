@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from wellworn.learn.graph.abstraction import item_name
 from wellworn.learn.graph.alignment import Column
+from wellworn.learn.graph.channels import rounded
 from wellworn.learn.graph.drafts import Draft, Link
 from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.milestones import headline, phrase_of
-from wellworn.learn.graph.sensors import rounded
 from wellworn.learn.graph.stages import SPARE_TRIES, Stage, Trouble
 from wellworn.learn.graph.tally import commonest, quantile
 from wellworn.learn.graph.wording import Writer
@@ -189,7 +189,7 @@ class Wiring:
         elif trouble.retries:
             draft.link(Exit(kind="retry", when=sign, limit=trouble.retries), draft)
         if trouble.alternative:
-            entry = draft.link(Exit(kind="switch", when=sign))
+            entry = draft.link(Exit(kind="switch", when=sign, note=trouble.remark))
             ends = self._add_alternative(entry, trouble)
             self._alternative = entry.target
         elif last.optional:

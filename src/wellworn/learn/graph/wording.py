@@ -54,7 +54,9 @@ class Writer:
             do=do,
             parameters=_arguments(example, arguments),
             otherwise=tuple(wordings[1:MOST_WORDINGS]) if world else (),
-            note=one_line(next(filter(None, (m.step.note for m in moves)), ""))[:LONGEST_NOTE],
+            note=one_line(next(filter(None, (m.step.note for m in moves if not m.failed)), ""))[
+                :LONGEST_NOTE
+            ],
             place=place,
             find=_sought(moves, do, place) if world and (world.look or world.travel) else (),
             choose=tuple(choices),
