@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import require
+from wellworn import Memory
 
 # Read now: the fixtures clear wellworn's variables before each test.
 PROGRAMS = os.environ.get("WELLWORN_TEST_CLIENTS", "")
@@ -52,6 +53,7 @@ SCRIPTS = {
     "test-prices.sh": "echo '3 passed'",
 }
 EXPORT, LOAD, TEST = (f"./{name}" for name in SCRIPTS)
+WORK = [EXPORT, LOAD, EXPORT, TEST]
 
 
 class Newcomer:
@@ -123,15 +125,15 @@ def newcomer(request, tmp_path):
 @pytest.mark.meaning
 def test_the_second_conversation_gets_the_procedure_and_the_fix(newcomer, memory):
     memory.procedures.add("Have the model fetched", ["The newcomer has no proxy settings."])
-    store = ["--store", str(newcomer.home / "our memory.db")]
-    newcomer.wellworn(*store, "setup", newcomer.client, "--yes")
+    store = newcomer.home / "our memory.db"
+    newcomer.wellworn("--store", store, "setup", newcomer.client, "--yes")
 
-    first = newcomer.talk("Export the price list and test it", [EXPORT, LOAD, EXPORT, TEST])
+    first = newcomer.talk("Export the price list and test it", WORK)
     assert len(first) == 5
     assert not any("[wellworn:" in request for request in first)
 
     (newcomer.repository / ".rates").unlink()
-    with_prompt, after_failure, *_ = newcomer.talk("export the price list again", [EXPORT, LOAD])
+    with_prompt, after_failure, *_ = newcomer.talk("export the price list again", WORK)
     assert "Procedure: Export the price list" in with_prompt
     assert TEST in with_prompt
     assert "Known fixes" not in with_prompt
@@ -140,5 +142,9 @@ def test_the_second_conversation_gets_the_procedure_and_the_fix(newcomer, memory
     [resumed] = newcomer.talk("continue", [], resume=True)
     assert "Goal: export the price list again" in resumed
 
-    logged = json.loads(newcomer.wellworn(*store, "log", "--json"))
+    with Memory(store, folder=newcomer.repository) as learned:
+        [fix] = learned.fixes.list()
+    assert fix.standing.followed_and_worked == 1, "following advice counts as a rating"
+
+    logged = json.loads(newcomer.wellworn("log", "--json"))
     assert [entry["occasion"] for entry in logged] == ["prompt", "failure", "handoff"]
