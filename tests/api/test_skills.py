@@ -79,9 +79,15 @@ def test_importing_our_own_export_is_no_echo(memory, skills, tls, folder):
 
 def test_a_teammate_gets_the_procedure_and_leaves_the_file(skills, tls, folder, tmp_path):
     skills.export(folder)
+    skills.export(rules := tmp_path / "AGENTS.md")
     with Memory(tmp_path / "theirs.db", "shop") as other:
         theirs = other.skills
         assert theirs.export(folder) == []
+        own = other.procedures.add("Deploy", ["make deploy"])
+        assert changes(theirs.export(rules, ids=[own.id])) == ["written"]
+        assert "certbot" in rules.read_text()
+        assert changes(theirs.export(rules, ids=[own.id], prune=True)) == ["removed", "unchanged"]
+        assert "certbot" not in rules.read_text()
         [got] = [each.procedure for each in theirs.load(folder)]
     parts = ("id", "goal", "situation", "steps", "warnings")
     assert [getattr(got, part) for part in parts] == [getattr(tls, part) for part in parts]
@@ -99,6 +105,12 @@ def test_a_section_leaves_the_rest_of_the_file(memory, skills, tls, tmp_path):
     assert file.read_bytes() == own
     with pytest.raises(InputError, match="not a live method"):
         skills.export(file, ids=[tls.id])
+
+
+def test_a_section_keeps_to_its_size(memory, skills, tls, tmp_path):
+    long = memory.procedures.add("Everything", ["one more step"] * 600)
+    report = skills.export(tmp_path / "AGENTS.md", ids=[long.id, tls.id])
+    assert changes(report) == ["skipped", "written"]
 
 
 def test_a_runbook_read_again_makes_a_version_only_if_it_changed(memory, skills, tmp_path):

@@ -18,6 +18,7 @@ from wellworn.store import forgotten, procedures
 
 MAX_SECTION = 8_000
 """Characters. An instruction file is read in every conversation, whatever its task."""
+_SECTION_IS_FULL = f"the section may hold {MAX_SECTION:,} characters; export it as a skill"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,31 +30,35 @@ class Exported:
     """Why it was skipped or removed."""
 
 
-def export_section(file: Path, chosen: Sequence[Procedure], *, dry_run: bool) -> list[Exported]:
-    entries: dict[UUID, str] = {}
-    room = MAX_SECTION
-    for procedure in chosen:
-        if len(entry := section.entry(procedure)) <= room:
-            entries[procedure.id], room = entry, room - len(entry)
+def export_section(
+    session: Session, file: Path, chosen: Sequence[Procedure], *, prune: bool, dry_run: bool
+) -> list[Exported]:
+    text, held = _read_section(file)
+    wanted = {procedure.id: section.entry(procedure) for procedure in chosen}
+    reasons = {id: _why_removed(session, id, prune) for id in held if id not in wanted}
+    report = [Exported(file, "removed", id, reason) for id, reason in reasons.items() if reason]
+    entries = {id: entry for id, entry in held.items() if not reasons.get(id)}
+    for id, entry in wanted.items():
+        if sum(map(len, (entries | {id: entry}).values())) > MAX_SECTION:
+            entries.pop(id, None)
+            report.append(Exported(file, "skipped", id, _SECTION_IS_FULL))
+        else:
+            entries[id] = entry
+            report.append(Exported(file, "unchanged" if held.get(id) == entry else "written", id))
+    if entries != held and not dry_run:
+        _write(file, section.with_section(text, list(entries.values())))
+    return report
+
+
+def _read_section(file: Path) -> tuple[str, dict[UUID, str]]:
     content = files.read_bytes(file) if file.exists() else b""
     try:
-        old = content.decode()
-        new = section.with_section(old, list(entries.values()))
+        text = content.decode()
+        return text, section.entries_in(text)
     except UnicodeError as error:
         raise FormatError(f"{file}: not UTF-8 text; save it as UTF-8") from error
     except FormatError as error:
         raise FormatError(f"{file}: {error}") from error
-    if new != old and not dry_run:
-        _write(file, new)
-    if new != old and not entries:
-        return [Exported(file, "removed", reason="its section has nothing left to hold")]
-    full = f"the section holds {MAX_SECTION:,} characters; export it as a skill"
-    return [
-        Exported(file, "unchanged" if new == old else "written", procedure.id)
-        if procedure.id in entries
-        else Exported(file, "skipped", procedure.id, full)
-        for procedure in chosen
-    ]
 
 
 def export_folders(
@@ -72,7 +77,7 @@ def export_folders(
     for file, mark in ours.items():
         if mark.procedure in wanted:
             continue
-        if reason := _why_outdated(session, mark.procedure) or ("pruned" if prune else ""):
+        if reason := _why_removed(session, mark.procedure, prune):
             report.append(_remove(file, mark, reason, dry_run))
     return report
 
@@ -110,6 +115,11 @@ def _export(file: Path, procedure: Procedure, mark: Mark | None, dry_run: bool) 
     if not dry_run:
         _write(file, text)
     return Exported(file, "written", procedure.id)
+
+
+def _why_removed(session: Session, procedure_id: UUID, prune: bool) -> str:
+    """Of an earlier export that is not chosen this time; empty if it stays."""
+    return _why_outdated(session, procedure_id) or ("it was pruned" if prune else "")
 
 
 def _why_outdated(session: Session, procedure_id: UUID) -> str:

@@ -46,13 +46,12 @@ class Skills:
         """Write the proven procedures, or those with these `ids`.
 
         A `path` that ends in `.md` gets a marked section; any other is a folder of Agent Skills.
-        `prune` also removes the skills that we exported there and have not chosen this time.
+        `prune` also removes what we exported there before and have not chosen this time.
         """
         target = Path(path).expanduser()
         chosen = self.proven() if ids is None else self._named(ids)
-        if target.suffix.lower() == ".md":
-            return export_section(target, chosen, dry_run=dry_run)
-        return export_folders(self._session, target, chosen, prune=prune, dry_run=dry_run)
+        write = export_section if target.suffix.lower() == ".md" else export_folders
+        return write(self._session, target, chosen, prune=prune, dry_run=dry_run)
 
     def load(
         self, paths: PathLike | Iterable[PathLike], *, dry_run: bool = False

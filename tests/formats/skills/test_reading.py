@@ -87,9 +87,10 @@ def test_a_skill_is_one_procedure():
     assert skill.steps == ["Build: Run make.", "Ship: Tag it", "Push it"]
 
 
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_from_windows_read_the_same(tmp_path, encoding):
-    (file := tmp_path / "runbook.md").write_text(RUNBOOK, encoding, newline="\r\n")
+def test_files_from_other_systems_read_the_same(tmp_path, encoding, newline):
+    (file := tmp_path / "runbook.md").write_text(RUNBOOK, encoding, newline=newline)
     assert read(read_text(file)) == read(RUNBOOK)
 
 

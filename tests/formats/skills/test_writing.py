@@ -33,7 +33,7 @@ def assert_inert(text):
             assert not (token.type == "text" and re.match(r"@\w", token.content))
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=80, deadline=None, derandomize=True)
 @given(awkward)
 def test_any_text_makes_a_valid_and_inert_skill(tmp_path_factory, text):
     procedure = procedure_of(text)

@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 
 from wellworn.errors import FormatError
+from wellworn.text.plain import plain
 
 SKILL_FILE = "SKILL.md"
 MAX_BYTES = 1_000_000
@@ -60,14 +61,14 @@ def read_text(path: Path) -> str:
         raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8") from error
     if "\x00" in text:
         raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8")
-    return re.sub(r"\r+\n?", "\n", text)
+    return plain(text.replace("\r\r\n", "\n"))
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """The fields, with every value as text, and the Markdown after them."""
     if not (found := _FRONT_MATTER.match(text[:MAX_FRONT_MATTER])):
         return {}, text
-    head, body = found[1] or "", text[found.end() :]
+    head, body = (found[1] or "").replace("\xa0", " "), text[found.end() :]
     try:
         fields = yaml.load(head, yaml.BaseLoader)  # builds only texts, lists and mappings
     except (yaml.YAMLError, RecursionError):

@@ -2,19 +2,31 @@
 
 import re
 from collections.abc import Sequence
+from uuid import UUID
 
 from wellworn.errors import FormatError
 from wellworn.formats.skills.writing import NOTICE, markdown
 from wellworn.model.procedure import Procedure
 
-_START = "<!-- wellworn:start. `wellworn skills export` rewrites all from here to the end mark. -->"
+_START = "<!-- wellworn:start. `wellworn skills export` rewrites what follows, to the end mark. -->"
 _END = "<!-- wellworn:end -->"
 _MARKS = re.compile(r"(?:^|(?<=\A\ufeff))<!-- wellworn:(start|end)\b[^\r\n]*?-->", re.MULTILINE)
+_ENTRY_END = re.compile(r"(<!-- wellworn:procedure ([0-9a-f]{8}(?:-?[0-9a-f]{4}){6}) -->)")
 
 
 def entry(procedure: Procedure) -> str:
     """With its id, by which a hook knows that the agent has it already."""
     return f"{markdown(procedure, 3)}\n\n<!-- wellworn:procedure {procedure.id} -->"
+
+
+def entries_in(text: str) -> dict[UUID, str]:
+    """What the section holds now, by procedure."""
+    start, end = _span(text) or (0, 0)
+    *pieces, _ = _ENTRY_END.split(text[start:end].replace("\r\n", "\n").partition(NOTICE)[2])
+    return {
+        UUID(id): f"{body.lstrip()}{mark}"
+        for body, mark, id in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True)
+    }
 
 
 def with_section(text: str, entries: Sequence[str]) -> str:

@@ -28,7 +28,7 @@ def skills() -> None:
 @click.argument("path", type=_PATH, required=False)
 @click.option("--id", "ids", multiple=True, metavar="ID", help="This procedure, proven or not.")
 @click.option("--all", "everything", is_flag=True, help="Every live method, proven or not.")
-@click.option("--prune", is_flag=True, help="Remove the exported skills that are not chosen now.")
+@click.option("--prune", is_flag=True, help="Remove earlier exports that are not chosen now.")
 @_dry_run_option
 @json_option
 @click.pass_obj
@@ -59,7 +59,7 @@ def export(
         say_json([{**_fields(each), "procedure_id": each.procedure_id} for each in report])
         return
     for each in report:
-        is_section = each.path == target and each.procedure_id
+        is_section = each.path == target and each.change != "removed"
         goal = app.memory.procedures.get(str(each.procedure_id)).goal if is_section else ""
         _say_line(each, one_line(goal, 80))
     if not report:
