@@ -156,6 +156,15 @@ def test_the_end_of_a_turn_reads_only_what_is_new(companion, tmp_path):
     assert report.steps and report.episodes + report.already_known == 3
 
 
+@pytest.mark.parametrize("client", ["claude-code", "codex", "gemini-cli"])
+def test_a_turns_edits_are_kept_without_their_text(memory, companion, client):
+    companion().end_turn(
+        [path for path in (SAMPLES / client).glob("*.jsonl") if "hook" not in path.name]
+    )
+    latest = repr(memory.episodes.list()[0])
+    assert "cart.py" in latest and "sum(prices)" not in latest
+
+
 def test_a_conversation_is_not_reminded_of_itself(memory, companion):
     memory.learn([run("Translate the landing page", "ls", conversation="monday", result="Done")])
     assert not advice(companion(), "translate the landing page")

@@ -101,6 +101,7 @@ def test_a_compaction_brings_the_handoff_and_lets_advice_come_again(client):
     handoff = context(answer(client, first(client, "start") | {"source": "compact"}))
     assert "Goal: Now make sure the total never goes below zero" in handoff
     assert "State: The total is now clamped at zero" in handoff
+    assert "- shop/cart.py (changed)" in handoff
     assert context(answer(client, prompt(client, ASKED)))
 
 

@@ -97,7 +97,7 @@ class _Reader:
                 call = Call(call_id, _SHELL, {"command": item.get("command")}, at)
                 yield from self._completed(call, item, text(item.get("aggregated_output")))
             case "FileChange":
-                call = Call(call_id, "apply_patch", {"changes": item.get("changes")}, at)
+                call = Call(call_id, "apply_patch", {"input": _patch(item.get("changes"))}, at)
                 output = text(item.get("stdout")) + text(item.get("stderr"))
                 yield from self._completed(call, item, output)
             case "McpToolCall":
@@ -159,6 +159,21 @@ class _Reader:
             yield Result(call_id, whole, status[1] == "0", int(status[1]))
         else:
             yield _plain_result(call_id, output[header.end() if header else 0 :])
+
+
+def _patch(changes: object) -> str:
+    """In the form that a direct call of the tool has, by which an edit is known."""
+    lines = ["*** Begin Patch"]
+    for path, change in mapping(changes).items():
+        kind, content = mapping(change).get("type"), text(mapping(change).get("content"))
+        if kind == "add":
+            lines += [f"*** Add File: {path}", *(f"+{line}" for line in content.splitlines())]
+        elif kind == "delete":
+            lines.append(f"*** Delete File: {path}")
+        else:
+            diff = text(mapping(change).get("unified_diff"))
+            lines += [f"*** Update File: {path}", *diff.splitlines()]
+    return "\n".join([*lines, "*** End Patch"])
 
 
 def _plain_result(call_id: str, output: str) -> Result:

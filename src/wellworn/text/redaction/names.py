@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
+from wellworn.text.patterns import lazy
 from wellworn.text.redaction.values import (
     VALUE,
     Span,
@@ -26,8 +27,8 @@ class _Kind(Enum):
 _STEMS = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential")
 _HEADERS = {"authorization", "proxy-authorization", "cookie", "set-cookie"}
 _LONGEST_NAME = 80
-_NAME_START = re.compile(rf"[\w.-]{{0,{_LONGEST_NAME}}}", re.ASCII)
-_BINDING = re.compile(
+_NAME_START = lazy(rf"[\w.-]{{0,{_LONGEST_NAME}}}", re.ASCII)
+_BINDING = lazy(
     rf"""(?P<rest>[\w-]{{0,40}}+)
     (?P<sign>
         \\?["']?\]?(?::[ ]?(?:str|string)[ ](?==))?[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?![:/]))
@@ -38,10 +39,10 @@ _BINDING = re.compile(
     ){VALUE}""",
     re.VERBOSE | re.ASCII,
 )
-_WORDS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_WORDS = lazy(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _VARIANT = r"(?: (?:prod|production|dev|test|staging|live|old|new|base|value|b|hex|confirmation))*"
 _KINDS = [
-    (kind, re.compile(rf"(?:{pattern}){_VARIANT}$"))
+    (kind, lazy(rf"(?:{pattern}){_VARIANT}$"))
     for kind, pattern in (
         (_Kind.PASSWORD, r"pass ?(?:word|wd|phrase|code)|(?:db|smtp|user|admin|sql|redis) ?pass"),
         (_Kind.PASSWORD, r"(?:db|sql|user|admin|root) pwd?|sshpass|storepass|keypass|requirepass"),
@@ -53,14 +54,14 @@ _KINDS = [
         (_Kind.KEY, r"\bkey"),
     )
 ]
-_ORDINARY_KEY = re.compile(r"(?i)cache|public|pub_?key|primary|foreign|sort|partition|idempot")
-_TOPIC = re.compile(r"(?i)reset|forgot|change|recover|rotate|how|where")  # not its value
-_MORE_WORDS = re.compile(r" [A-Za-z(`'\"]")
-_SECRET_WORD = re.compile(r"(?i)pass|pwd|secret|token|key")
-_PATH = re.compile(r"(?:~|\.{1,2})/.*|(?:/[a-z_.][\w.-]*){2,}/?|https?://[^@]*")
-_USAGE = re.compile(r"[A-Z_]+|string|str|value|text|--?[a-z][a-z-]*")  # as in: --token TOKEN
-_FROM_CODE = re.compile(r"(?:os|process|settings|self|config)\.\w")
-_LONG_TOKEN = re.compile(r"(?=\D*\d|[A-Za-z]{24}|[^+]*\+)[\w+/=.~-]{12,}")
+_ORDINARY_KEY = lazy(r"(?i)cache|public|pub_?key|primary|foreign|sort|partition|idempot")
+_TOPIC = lazy(r"(?i)reset|forgot|change|recover|rotate|how|where")  # not its value
+_MORE_WORDS = lazy(r" [A-Za-z(`'\"]")
+_SECRET_WORD = lazy(r"(?i)pass|pwd|secret|token|key")
+_PATH = lazy(r"(?:~|\.{1,2})/.*|(?:/[a-z_.][\w.-]*){2,}/?|https?://[^@]*")
+_USAGE = lazy(r"[A-Z_]+|string|str|value|text|--?[a-z][a-z-]*")  # as in: --token TOKEN
+_FROM_CODE = lazy(r"(?:os|process|settings|self|config)\.\w")
+_LONG_TOKEN = lazy(r"(?=\D*\d|[A-Za-z]{24}|[^+]*\+)[\w+/=.~-]{12,}")
 _JUDGED = 250
 _RANDOM_TOKEN = 8
 _RANDOM_KEY = 20

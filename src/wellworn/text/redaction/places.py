@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from wellworn.text.patterns import lazy
 from wellworn.text.redaction.values import VALUE, Span, is_stand_in
 
 _ARGUMENTS = r"\b(?:[^\n|;&]|\\\n){0,300}?[ ]"
@@ -11,7 +12,7 @@ _WORD = r"""[^\s"'`\\]"""
 
 # A cue, which is cheap to look for, and what follows it. Both are matched in lower case.
 _PLACES = [
-    (cue, re.compile(re.escape(cue) + rest, re.VERBOSE))
+    (cue, lazy(re.escape(cue) + rest, re.VERBOSE))
     for cue, rest in (
         (
             "://",

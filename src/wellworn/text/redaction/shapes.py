@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Iterator
 
+from wellworn.text.patterns import lazy
 from wellworn.text.redaction.values import Span, is_hash, is_words
 
 _SHAPES = {
@@ -46,13 +47,13 @@ _SHAPES = {
     "password hash": r"2[aby]\$(?<=\$...)\d\d\$[A-Za-z\d./]{53}",
 }
 # A secret starts a word, or follows an escape such as \n or %3D.
-_SHAPE = re.compile(
+_SHAPE = lazy(
     rf"(?:(?<![A-Za-z\d])|(?<=\\[nrt])|(?<=%[\dA-F]{{2}}))(?:{'|'.join(_SHAPES.values())})",
     re.ASCII,
 )
-_AWS_SECRET = re.compile(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+=])")
+_AWS_SECRET = lazy(r"(?<![\w/+])[A-Za-z\d/+]{40}(?![\w/+=])")
 _AWS_PAIR_DISTANCE = 120
-_LOWER_CASE_NAME = re.compile(r"sk(?:-[a-z]{1,15}\d{0,3}|-\d{1,4})+")
+_LOWER_CASE_NAME = lazy(r"sk(?:-[a-z]{1,15}\d{0,3}|-\d{1,4})+")
 
 # Every shape holds a long run of these characters. Such runs are found at the speed of a
 # substring search, and the slow pattern sees nothing else.
@@ -61,16 +62,16 @@ _RUNS = bytes(ord("x" if byte in _RUN_CHARACTERS else " ") for byte in range(256
 _SHORTEST_RUN = b"x" * 20
 
 # The body ends at the footer or, when that was cut off, with the last line of base 64.
-_PRIVATE_KEY = re.compile(
+_PRIVATE_KEY = lazy(
     r"""-----BEGIN[ A-Z\d]{0,30}PRIVATE\ KEY(?:\ BLOCK)?-----
     (?: (?:[^-]|-(?!----)){0,20000}+-----END[ A-Z\d]{0,50}-----
       | (?:(?:\\[nr]|[^A-Za-z]){1,40}?(?:[A-Za-z\d+/=]{16,}+|(?:Proc-Type|DEK-Info):.*+))++ )""",
     re.VERBOSE,
 )
-_KEY_FOOTER = re.compile(r"-----END[ A-Z\d]{0,30}PRIVATE KEY(?: BLOCK)?-----")
+_KEY_FOOTER = lazy(r"-----END[ A-Z\d]{0,30}PRIVATE KEY(?: BLOCK)?-----")
 _BREAK = r"(?:\s|[nr]\\)"
 _DIGIT = r"(?:(?![nr]\\)[A-Za-z\d+/=])"
-_KEY_BODY_BACKWARDS = re.compile(rf"{_BREAK}*+{_DIGIT}*+(?:{_BREAK}++{_DIGIT}{{16,}}+)++")
+_KEY_BODY_BACKWARDS = lazy(rf"{_BREAK}*+{_DIGIT}*+(?:{_BREAK}++{_DIGIT}{{16,}}+)++")
 _LONGEST_KEY = 8000
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from wellworn.text.patterns import lazy
+
 MARK = "[REDACTED]"
 
 Span = tuple[int, int]
@@ -15,7 +17,7 @@ VALUE = r"""(?:
   | (?P<bare>["']?(?:[^\s"'`;&\\]|\\[^nrt"\s]|[;&](?![\s&;]|[\w.-]{1,40}+[= ]|$))++)
 )"""
 
-_STAND_IN = re.compile(
+_STAND_IN = lazy(
     r"""["']?(?:
         \\?\$[{(].* | \\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:[/:$.,)}\]].*)?
       | %\w+% | %(?:\(\w+\))?[sqv] | \{\{.* | \{[\w.\[\]'"]*\}? | <[\w .|/-]*>?[,.)]* | <<.*
@@ -24,18 +26,18 @@ _STAND_IN = re.compile(
     )""",
     re.VERBOSE | re.DOTALL,
 )
-_CODE = re.compile(
+_CODE = lazy(
     r"""[&*!@:]?[A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]\w*+)*+[(\[{<].*    # a call or an index
       | [&*!@]?[A-Za-z_]\w*+(?:(?:\??\.|::|->)[A-Za-z_]+\d?)++[,:!)}\]]*    # an attribute
       | [&*!@:]?[A-Za-z_]++[,:)}\]]++ | [(\[{].*
       | (?i:str|string|bytes|bool|boolean|int|number|any|text|await|new|lambda)""",
     re.VERBOSE,
 )
-_OPENER = re.compile(r"[(\[{<]")
-_PLAIN_WORDS = re.compile(r"[A-Za-z_./ -]*[.,:!?)]*")
-_DIGITS = re.compile(r"\d+")
-_CASE_CHANGES = re.compile(r"[a-z][A-Z]")
-_HASH = re.compile(r"[0-9a-f-]+|[0-9A-F-]+")
+_OPENER = lazy(r"[(\[{<]")
+_PLAIN_WORDS = lazy(r"[A-Za-z_./ -]*[.,:!?)]*")
+_DIGITS = lazy(r"\d+")
+_CASE_CHANGES = lazy(r"[a-z][A-Z]")
+_HASH = lazy(r"[0-9a-f-]+|[0-9A-F-]+")
 
 
 def is_stand_in(value: str) -> bool:

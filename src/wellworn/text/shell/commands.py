@@ -4,13 +4,15 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from wellworn.text.patterns import lazy
+
 MAX_LINE = 200_000
 MAX_COMMANDS = 100
 """Characters and commands past these are not read."""
 MAX_NESTING = 20
 """A substitution deeper than this runs to the end of the line."""
 
-_TOKEN = re.compile(
+_TOKEN = lazy(
     r"""(?:[ \t\r]|\\\n)*+(?:
         (?P<comment>\#[^\n]*)
       | (?P<redirect>\d?(?:<<<|<<-?|>>|[<>]&|>\||[<>](?!\())|&>>?)
@@ -20,11 +22,11 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
-_WORD_PART = re.compile(r"""[$<>=]\(|["`]|'[^']*+'?|\\.?|[^ \t\r\n;&|<>()'"\\`$=]++|[$=]""", re.S)
-_IN_QUOTES = re.compile(r'\\.|"|\$\(', re.S)
-_QUOTED = re.compile(r"""'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\(.)""", re.S)
-_ESCAPED = re.compile(r'\\([$`"\\])')
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
+_WORD_PART = lazy(r"""[$<>=]\(|["`]|'[^']*+'?|\\.?|[^ \t\r\n;&|<>()'"\\`$=]++|[$=]""", re.S)
+_IN_QUOTES = lazy(r'\\.|"|\$\(', re.S)
+_QUOTED = lazy(r"""'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\(.)""", re.S)
+_ESCAPED = lazy(r'\\([$`"\\])')
+_ASSIGNMENT = lazy(r"[A-Za-z_]\w*=")
 _KEYWORDS = frozenset(["if", "then", "elif", "else", "fi", "while", "until", "do", "done", *"{}!"])
 
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
+from wellworn.text.patterns import lazy
 from wellworn.text.shell.commands import Command, split
 
 Purpose = Literal["read", "write", "check", "setup", "other"]
@@ -36,11 +37,11 @@ _CHECKERS = _set("""
     nosetests nox phpstan phpunit playwright pre-commit prettier py.test pylint pyright pytest rspec
     rubocop ruff shellcheck tox tsc unittest vitest
 """)
-_CHECK_WORD = re.compile(
+_CHECK_WORD = lazy(
     r"(?<![a-z])(?:(?:run|doc|unit)?tests?|lint|(?:type)?check|build|compile|fmt|format|vet|verify"
     r"|clippy|spec)(?![a-z])"
 )
-_INTERPRETER = re.compile(r"(?:python|pypy|ruby|perl|php|node|bash|sh|zsh|Rscript|lua)[\d.]*")
+_INTERPRETER = lazy(r"(?:python|pypy|ruby|perl|php|node|bash|sh|zsh|Rscript|lua)[\d.]*")
 _WRAPPERS = _set("command env exec nice nohup sudo time timeout xargs npx bunx uvx")
 _RUNNERS = _set("uv+run poetry+run pipenv+run pdm+run hatch+run bundle+exec pnpm+exec")
 _WITH_SUBCOMMANDS = _set("""
@@ -51,7 +52,7 @@ _WITH_SUBCOMMANDS = _set("""
 """)
 _TWO_LEVELS = _set("aws az gcloud gh glab run compose mod stash worktree remote submodule")
 _FLAGS_WITH_A_VALUE = _set("-C -c -f -R --prefix --filter --cwd --repo --namespace -n")
-_SUBCOMMAND = re.compile(r"[a-z][\w:-]*")
+_SUBCOMMAND = lazy(r"[a-z][\w:-]*")
 _NO_FILE = ("/dev/null", "/dev/stderr", "/dev/stdout")
 
 
