@@ -109,6 +109,13 @@ def test_without_a_temperature_no_water_is_poured():
         assert kitchen.succeeded() if ending == "done" else kitchen.cup_ml == 0
 
 
+@pytest.mark.parametrize("fault", ["hot-water", "midway"])
+def test_water_that_is_hot_is_not_heated_again(fault):
+    for seed in range(100, 110):
+        actions, _ = run("tea", Kitchen(fault, seed=seed))
+        assert (seed, count("kettle", actions)) == (seed, 0)
+
+
 def test_tea_does_not_depend_on_the_room_or_on_distractions():
     graph = compiled("tea")
     assert {role for role, thing in graph.objects.items() if thing.properties} == {"kettle", "cup"}
