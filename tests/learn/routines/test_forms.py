@@ -43,6 +43,7 @@ def test_looking_around_and_undoing_have_no_head(line):
     [
         ("uv run pytest -x tests/test_a.py", ("pytest", Role.CHECK)),
         ("python manage.py test shop", ("manage.py test", Role.CHECK)),
+        ("ruff format .", ("ruff format", Role.CHECK)),
         ("alembic upgrade head", ("alembic upgrade", Role.ACT)),
         ("shopctl set --cache=off", ("shopctl set --cache=off", Role.ACT)),
         ("kubectl logs web-7f9c", ("kubectl logs", Role.LOOKUP)),

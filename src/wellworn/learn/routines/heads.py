@@ -37,6 +37,7 @@ _NO_JOB = wordset("""
 """)
 _SECOND_VERBS = wordset("accept create delete list pause restart resume review show status undo")
 _PREPARING = wordset("chmod cp export ln mkdir mv source") | {"conda activate", "nvm use"}
+_MODES_OF_A_CHECKER = wordset("check fmt format lint")
 _FETCHERS = wordset("curl http https wget xh")
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
 _CHECK_JOB = re.compile(
@@ -64,7 +65,8 @@ def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
     if job == "read" and (" " not in called or _SELF_DESCRIPTION.intersection(called.split())):
         return None
     if job == "check":
-        return _RUN_IS_IMPLIED.sub(r"\1", called), Role.CHECK
+        chosen = [word for word in rest[:1] if word in _MODES_OF_A_CHECKER]
+        return " ".join([_RUN_IS_IMPLIED.sub(r"\1", called), *chosen]), Role.CHECK
     if program in _FETCHERS or called.endswith(" api") or " api " in called:
         return _request_head(
             called.partition(" api")[0] + " api" * (" api" in called), rest, guarded
