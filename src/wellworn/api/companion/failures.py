@@ -11,7 +11,6 @@ from wellworn.model.fix_text import fix_text
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import frame, offer_tag
 from wellworn.text.plain import counted, plain
-from wellworn.text.shell import only_reads
 
 MOST_FIXES = 2
 _HEADING = "Known fixes for this error:"
@@ -20,8 +19,8 @@ _HEADING = "Known fixes for this error:"
 def known_fixes(
     listener: Listener, tool: str, command: str, output: str, *, failed: bool
 ) -> Said | None:
-    if (not failed and only_reads(command)) or _is_excluded(listener, tool, command):
-        return None  # a command that only reads is quoting the error
+    if _is_excluded(listener, tool, command):
+        return None
     session = listener.session
     found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
     best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]

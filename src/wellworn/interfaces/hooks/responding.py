@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wellworn.errors import WellwornError
-from wellworn.interfaces.clients.client import Client, Payload, text
+from wellworn.interfaces.clients.client import Client, Payload, Ran, text
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
 from wellworn.project import find_project
@@ -106,7 +106,7 @@ class _Event:
     def command(self) -> None:
         tool = text(self._payload, "tool_name")
         ran = self._client.ran(self._payload) if tool == self._client.shell_tool else None
-        if ran is None or not (ran.failed or _shows_an_error(ran.output)) or self._is_paused():
+        if ran is None or not (ran.failed or _hides_an_error(ran)) or self._is_paused():
             return
         self._catch_up()
         self._say(self._companion.fix(tool, ran.command, ran.output, failed=ran.failed))
@@ -183,7 +183,12 @@ class _Event:
         )
 
 
-def _shows_an_error(output: str) -> bool:
+def _hides_an_error(ran: Ran) -> bool:
+    """Asked here, so that a command that worked need not open the store."""
     from wellworn.text.signatures.lines import error_lines
 
-    return bool(error_lines(output, failed=False))
+    if not error_lines(ran.output, failed=False):
+        return False
+    from wellworn.text.shell import only_reads
+
+    return not only_reads(ran.command)  # then it is quoting the error
