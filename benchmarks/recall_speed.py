@@ -9,6 +9,7 @@ take each query in turn, so that they share the machine's moods. `--peers` needs
 
 import argparse
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ LARGEST_FOR_PEERS = 10_000
 COLD = f"""
 import sys
 from wellworn import Memory
-memory = Memory(sys.argv[1], project="{PROJECT}", embedder="default")
+memory = Memory(sys.argv[1], project="{PROJECT}", embedder="default", download=False)
 for query in sys.argv[2:]:
     memory.recall(query)
 if sys.platform == "linux":
@@ -77,20 +78,26 @@ def after_a_write(path, reader, queries):
         times = []
         for number, query in enumerate(queries):
             added = writer.procedures.add(f"Restart worker {number}", ["systemctl restart worker"])
-            times.append((timed(reader.recall, query)[0], timed(reader.recall, query)[0]))
+            times.append((timed(reader.recall, query)[1], timed(reader.recall, query)[1]))
             writer.procedures.forget(added.id)
     first, again = map(median, zip(*times, strict=True))
-    print(f"  just after another's write: {first:.2f} ms, and {again:.2f} ms asked again")
+    print(f"  just after another's write: {first:.2f} ms of CPU, and {again:.2f} asked again")
 
 
-def cold(path, queries):
+def cold(path, queries, runs):
     def run(code, *arguments):
         command = [sys.executable, "-c", code, *map(str, arguments)]
         return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
-    pairs = [(timed(run, "pass")[0], timed(run, COLD, path, query)[0]) for query in queries[:7]]
+    def cpu(*arguments):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        run(*arguments)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
+
+    pairs = [(cpu("pass"), cpu(COLD, path, query)) for query in queries[:runs]]
     bare, ours = map(median, zip(*pairs, strict=True))
-    print(f"  cold process: {ours:.0f} ms, {ours / bare:.1f} times `python -c pass`")
+    print(f"  cold process: {ours:.0f} ms of CPU, {ours / bare:.1f} times `python -c pass`")
     if peak := run(COLD, path, *queries).strip():
         print(f"  peak memory: {int(peak) / 1024:.0f} MB")
 
@@ -123,7 +130,7 @@ def main():
             print(f"{size:,} procedures")
             with memories[size] as memory:
                 after_a_write(path, memory, queries[:20])
-            cold(path, queries)
+            cold(path, queries, runs=5 if size <= LARGEST_FOR_PEERS else 1)
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ def pruning(arguments):
         keys = add(memory, crowd + [row for rows, _ in sets for row in rows])
         print(f"{len(keys):,} procedures, {len(queries)} queries")
         firsts = {}
-        # "as at 100,000" reads the same share of this store as the defaults do of one that size.
+        # "as at 100,000" reads no larger a share of this store than is read of one that size.
         shares = {"full": 1e6, "default": 1, "as at 100,000": len(keys) / 100_000}
         for name, share in shares.items():
             with (

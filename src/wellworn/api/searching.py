@@ -72,7 +72,7 @@ class Search:
             return choice.ranked(verdicts, found, known, options)
         found |= self._loaded(each.match.id for each in verdicts if each.match.id not in found)
         ranked = choice.ranked(verdicts, found, known, options)
-        return precedent.by_precedent(ranked, self._nearest_runs())
+        return precedent.by_precedent(ranked, self.query.text, self._nearest_runs())
 
     def _loaded(self, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
         found = procedures.get_many(self.tx, self.session.project, ids).values()

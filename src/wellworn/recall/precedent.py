@@ -4,6 +4,7 @@ Such methods share most of their words, and a request often does not say how it 
 guess is then the method that agrees most with all of the nearest runs, not the nearest method.
 """
 
+import re
 from collections.abc import Sequence
 
 from wellworn.model.episode import Episode
@@ -13,6 +14,14 @@ from wellworn.recall.choice import Choice
 SEARCHED = 30
 """Episodes; many of them will have failed, and have no vote."""
 VOTERS = 10
+SAME_FACTS = 2
+"""A run counts so many times if its request gave the same kinds of id: it could start alike."""
+_SHAPES = {
+    "address": r"\w@\w",
+    "code": r"\b(?=\d*[A-Z])[A-Z\d]{6,}\b",
+    "handle": r"[a-z]_\d",
+    "number": r"\b\d{5,}\b",
+}
 CONSENSUS = 0.6
 """A possible fit is clear if its tools and those of the nearest runs overlap so much."""
 
@@ -24,13 +33,21 @@ def is_open_to_vote(procedure: Procedure) -> bool:
     return calls and learned and procedure.kind == "method" and procedure.status == "live"
 
 
-def by_precedent(choices: list[Choice], nearest: Sequence[tuple[float, Episode]]) -> list[Choice]:
+def _kinds_of_value(request: str) -> set[str]:
+    """What the request identifies things by, told from the shape of its ids."""
+    return {kind for kind, shape in _SHAPES.items() if re.search(shape, request)}
+
+
+def by_precedent(
+    choices: list[Choice], request: str, nearest: Sequence[tuple[float, Episode]]
+) -> list[Choice]:
     """The method that the runs choose takes the leader's place and its fit.
 
     `choices` come best first, `nearest` with their scores by words. Ratings outweigh the vote.
     """
+    given = _kinds_of_value(request)
     ballots = [
-        (score**2, tools)
+        (score**2 * (SAME_FACTS if _kinds_of_value(episode.goal) == given else 1), tools)
         for score, episode in sorted(nearest, key=lambda pair: -pair[0])
         if episode.outcome != "failure" and score > 0
         if (tools := {step.action for step in episode.steps if step.ok is not False})

@@ -1,6 +1,7 @@
 """An inverted index in memory: sorted integers, each a term's hash above a document's slot."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,10 +43,11 @@ class Postings:
         """Take documents in the order of their numbers, each with its terms as one text."""
         added = [self._recent]
         for page in pages:
-            bags = [set(terms.split()) for _, terms in page]
+            bags = [terms.split() for _, terms in page]
             sizes = np.array([len(bag) for bag in bags])
             slots = np.repeat(np.arange(self.size, self.size + len(page)), sizes)
-            added.append(_hashes([term for bag in bags for term in bag]) | slots)
+            postings = np.sort(_hashes([*chain.from_iterable(bags)]) | slots)
+            added.append(postings[np.diff(postings, prepend=-1) != 0])
             self._numbers = np.append(self._numbers, [number for number, _ in page])
             self._worth = np.append(self._worth, ((sizes + 1) ** -0.3).astype(np.float32))
         if sum(map(len, added)) > _MOST_RECENT:

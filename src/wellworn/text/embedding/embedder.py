@@ -91,7 +91,7 @@ def load(choice: str | Encode, *, download: bool, notify: Callable[[str], None])
         return Embedder(choice, getattr(choice, "__qualname__", type(choice).__qualname__))
     name = DEFAULT_MODEL if choice == "default" else choice
     files = locate(name, download=download, notify=notify)
-    return Embedder(OnnxEncoder(files), name, is_default=name == DEFAULT_MODEL)
+    return Embedder(OnnxEncoder(files, brief=not download), name, is_default=name == DEFAULT_MODEL)
 
 
 def _fingerprint(network: Path) -> str:
