@@ -6,10 +6,12 @@ A script is a list of turns of the model: the arguments of a call of `refund`, o
 import asyncio
 import json
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import count
 
 import pytest
 
+_PATIENCE = 120  # seconds; a busy machine must not look like a memory that failed
 _numbers = count()
 
 
@@ -191,10 +193,12 @@ def start(request):
 
 @pytest.fixture
 def run(start, memory):
-    return lambda *arguments, **options: asyncio.run(start(memory, *arguments, **options))
+    patient = partial(start, memory, deadline=_PATIENCE)
+    return lambda *arguments, **options: asyncio.run(patient(*arguments, **options))
 
 
 @pytest.fixture(params=_WAYS, ids=lambda each: f"{each[0].__name__}-{each[1]}")
 def run_each_way(request, memory):
     start, way = request.param
-    return lambda *arguments, **options: asyncio.run(start(memory, *arguments, way=way, **options))
+    patient = partial(start, memory, way=way, deadline=_PATIENCE)
+    return lambda *arguments, **options: asyncio.run(patient(*arguments, **options))

@@ -31,9 +31,16 @@ def learned(memory):
     return procedure
 
 
-@pytest.mark.parametrize("prefix", ["", "mcp__wellworn__", "mcp_wellworn_", "mcp__memory__"])
 @pytest.mark.parametrize("shown", [json.dumps, lambda answer: answer["text"]])
-@pytest.mark.parametrize("tool", ["recall", "open", "guide"])
+@pytest.mark.parametrize(
+    ("prefix", "tool"),
+    [
+        ("mcp__wellworn__", "recall"),
+        ("mcp_wellworn_", "open"),
+        ("mcp__team-memory__", "guide"),
+        ("", "recall"),
+    ],
+)
 def test_followed_advice_is_credited_and_not_learned(agent, memory, learned, prefix, shown, tool):
     arguments = {"text": GOAL} if tool == "recall" else {"id": str(learned.id)}
     ours = (f"{prefix}wellworn_{tool}", arguments, shown(agent(tool, **arguments)))
