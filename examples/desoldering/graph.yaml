@@ -107,7 +107,6 @@ milestones:
                 support: 1
               - id: inspect-holes-magnifier
                 do: Inspect the holes through the magnifier
-                note: Hmm. That only took it off the top.
                 requires: [lift-braid-iron-away-together]
                 support: 1
         exits:
@@ -126,6 +125,7 @@ milestones:
                 - {mentions: still left, share: 1}
                 - {mentions: Solder is still left in four of the holes, share: 0.75}
             to: at-take-desoldering-pump-shelf
+            note: No, the braid can't reach down there. I'll use the pump instead.
           - {to: at-turn-board-vice}
         support: 1
       - id: at-snip-off-used-end

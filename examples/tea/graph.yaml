@@ -7,8 +7,8 @@ objects:
     properties: {level: number, 'on': boolean, temperature: number}
   tea_bag: {kind: bag}
 milestones:
-  - id: to-put-tea-bag-cup
-    name: Put a tea bag in the cup
+  - id: to-kettle-temperature-reaches-97
+    name: Kettle temperature reaches 97
     states:
       - id: at-take-cup-cupboard
         name: Take a cup from the cupboard
@@ -32,7 +32,6 @@ milestones:
               - id: fill-kettle
                 do: Fill the kettle
                 until: {check: kettle.level, at_least: 462.0, tolerance: 9.0}
-                limit: 50
                 timeout: 90.0
                 support: 10
         exits:
@@ -43,13 +42,12 @@ milestones:
         objects: [cup, kettle, tea_bag]
         conditions:
           - {check: cup.on_counter, equals: true}
+          - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
         groups:
           - actions:
               - id: put-tea-bag-cup
                 do: Put a tea bag in the cup
                 requires: [take-cup-cupboard]
-                needs:
-                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                 until: {check: cup.has_bag, equals: true}
                 support: 15
         exits:
@@ -60,14 +58,13 @@ milestones:
         objects: [cup, kettle]
         conditions:
           - {check: cup.on_counter, equals: true}
+          - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
           - {check: cup.has_bag, equals: true}
         groups:
           - actions:
               - id: switch-kettle
                 do: Switch the kettle on
                 requires: [fill-kettle]
-                needs:
-                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                 until: {check: kettle.on, equals: true}
                 support: 13
         exits:
@@ -78,6 +75,7 @@ milestones:
         objects: [cup, kettle]
         conditions:
           - {check: cup.on_counter, equals: true}
+          - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
           - {check: cup.has_bag, equals: true}
         groups:
           - actions:
@@ -85,19 +83,18 @@ milestones:
                 do: Wait for the kettle
                 requires: [put-tea-bag-cup, switch-kettle]
                 needs:
-                  - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
                   - {check: kettle.on, equals: true}
                 timeout: 2000.0
                 support: 13
         exits:
-          - when: {check: kettle.temperature, at_least: 98.0, tolerance: 1.0}
+          - when: {check: kettle.temperature, at_least: 97.0, tolerance: 1.0}
             to: at-pour-water-cup
           - {kind: retry, to: at-wait-kettle, limit: 90, timeout: 2000.0}
         support: 13
     support: 15
-  - id: to-dunk-tea-bag
-    name: Dunk the tea bag
-    requires: [to-put-tea-bag-cup]
+  - id: to-cup-darkness-reaches-0-62
+    name: Cup darkness reaches 0.62
+    requires: [to-kettle-temperature-reaches-97]
     states:
       - id: at-pour-water-cup
         name: Pour the water into the cup
@@ -105,6 +102,7 @@ milestones:
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.has_bag, equals: true}
+          - {check: kettle.temperature, at_least: 97.0, tolerance: 4.0}
         groups:
           - actions:
               - id: pour-water-cup
@@ -112,9 +110,7 @@ milestones:
                 requires: [wait-kettle]
                 needs:
                   - {check: kettle.level, at_least: 462.0, tolerance: 30.0}
-                  - {check: kettle.temperature, at_least: 98.0, tolerance: 4.0}
                 until: {check: cup.level, at_least: 211.0, tolerance: 2.0}
-                limit: 50
                 timeout: 90.0
                 support: 15
         exits:
@@ -122,7 +118,7 @@ milestones:
         support: 15
       - id: at-dunk-tea-bag
         name: Dunk the tea bag
-        objects: [cup, kettle, tea_bag]
+        objects: [cup, tea_bag]
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.has_bag, equals: true}
@@ -132,19 +128,17 @@ milestones:
               - id: dunk-tea-bag
                 do: Dunk the tea bag
                 requires: [pour-water-cup]
-                needs:
-                  - {check: kettle.temperature, at_least: 98.0, tolerance: 4.0}
                 timeout: 2000.0
                 support: 15
         exits:
-          - when: {check: cup.darkness, at_least: 0.63, tolerance: 0.02}
+          - when: {check: cup.darkness, at_least: 0.62, tolerance: 0.02}
             to: at-remove-tea-bag
           - {kind: retry, to: at-dunk-tea-bag, limit: 100, timeout: 2000.0}
         support: 15
     support: 15
   - id: to-remove-tea-bag
     name: Remove the tea bag
-    requires: [to-dunk-tea-bag]
+    requires: [to-cup-darkness-reaches-0-62]
     states:
       - id: at-remove-tea-bag
         name: Remove the tea bag
@@ -152,7 +146,7 @@ milestones:
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.level, at_least: 211.0, tolerance: 10.0}
-          - {check: cup.darkness, at_least: 0.63, tolerance: 0.07}
+          - {check: cup.darkness, at_least: 0.62, tolerance: 0.07}
         groups:
           - actions:
               - id: remove-tea-bag

@@ -42,7 +42,7 @@ def add_conditions(drafts: list[Draft], sensors: Sensors) -> None:
 
 def _forget_faded(achieved: Achieved, draft: Draft, last: list[Draft], sensors: Sensors) -> None:
     """What fades by itself is asked only of the step that it was for, and never of a wait."""
-    is_wait = draft.actions[0][0].limit or any(link.target is draft for link in draft.links)
+    is_wait = draft.is_wait
     for name, (condition, source) in list(achieved.items()):
         so_far = [(one.last.after, other.before) for one, other in _pairs(source, draft, 0)]
         has_faded = source not in last and sensors.fades(condition, so_far)

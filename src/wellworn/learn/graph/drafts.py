@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from wellworn.learn.graph.alignment import Column
-from wellworn.model.graph import DONE, Action, ActionGroup, Condition, Exit, ForEach, State
+from wellworn.model.graph import (
+    DONE,
+    Action,
+    ActionGroup,
+    Condition,
+    Exit,
+    ForEach,
+    State,
+    templates,
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -27,11 +36,20 @@ class Draft:
     effects: list[Condition] = field(default_factory=list)
     """What readings show once it is over."""
     result: str = ""
-    """The same in a narrator's words."""
+    """The same in words, if it is worth naming a milestone after."""
     conditions: tuple[Condition, ...] = ()
     recognizable: bool = True
+    is_wait: bool = False
+    """It may go on for long, round after round."""
     is_main: bool = True
     """Every run passes through it."""
+
+    def achieve(self, effect: Condition, *, is_wait: bool) -> None:
+        self.effects, self.is_wait = list(effect.all_of or [effect]), is_wait
+        level = effect.at_most if effect.at_least is None else effect.at_least
+        if is_wait and effect.check and level is not None:
+            subject = effect.check.replace(".", " ").replace("_", " ")
+            self.result = f"{subject} reaches {templates.show(level)}"
 
     def link(self, way: Exit, target: Draft | None = None) -> Link:
         self.links.append(Link(way, target))

@@ -21,12 +21,32 @@ def notice_trouble(traces: list[Trace]) -> None:
     for trace in traces:
         for index, move in enumerate(trace.moves):
             if move.step.ok is None and _reads_as_trouble(move) and not _is_polling(move):
-                later = trace.moves[index + 1 : index + 1 + REACH]
-                said = " ".join([move.step.note, *(f"{m.text} {m.step.note}" for m in later[:2])])
-                reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(said))
-                move.failed = bool(reacts) or any(sounds_alike(move, other) for other in later)
+                tried = _first_tries(trace.moves, index)
+                for failure in (
+                    (*tried, move) if tried or _draws_reaction(trace.moves, index) else ()
+                ):
+                    failure.failed = True
         for move in _unmoved(trace.moves):
             move.failed = move.step.ok is not True
+
+
+def _draws_reaction(moves: list[Move], index: int) -> bool:
+    move, later = moves[index], moves[index + 1 : index + 1 + REACH]
+    said = " ".join([move.step.note, *(f"{other.text} {other.step.note}" for other in later[:2])])
+    reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(said))
+    return bool(reacts) or any(sounds_alike(move, other) for other in later)
+
+
+def _first_tries(moves: list[Move], index: int) -> list[Move]:
+    """If it is "still" so, then the same step went no better the time before."""
+    move = moves[index]
+    is_still = "still" in language.words(move.reply)
+    return [
+        other
+        for other in moves[max(0, index - REACH // 2) : index]
+        if sounds_alike(other, move)
+        and (other.failed or (is_still and other.reply and other.step.ok is None))
+    ]
 
 
 def _unmoved(moves: list[Move]) -> Iterator[Move]:
@@ -80,7 +100,7 @@ def sounds_alike(one: Move, other: Move) -> bool:
     common = len(first & second)
     is_said_again = not english.ONCE_MORE.isdisjoint(language.words(other.text))
     is_same_deed = verb_of(other).removeprefix("re") == verb_of(one).removeprefix("re")
-    if first == second or (is_said_again and is_same_deed):
+    if first == second or (is_said_again and is_same_deed and len(second - first) < 2):
         return True
     is_close = common >= 2 and common >= SAME_STEP * min(len(first), len(second))
     return is_close and (is_same_deed or is_said_again or (is_check(one) and is_check(other)))
@@ -92,7 +112,7 @@ def is_same_trouble(one: Move, other: Move) -> bool:
 
 
 def relief(failure: Move, move: Move) -> float:
-    """How surely a later move shows that the failure is overcome; 0 if nothing says so."""
+    """How surely a later move shows that the failure is overcome; under a half if it may not."""
     changes = move.changes()
     is_undone = any(
         name in changes and (name in failure.changes() or len(failure.step.state) <= 2)
@@ -102,13 +122,12 @@ def relief(failure: Move, move: Move) -> float:
     about = min(len(subject.intersection(language.content(move.reply))), 2)
     is_good = not english.RELIEF.isdisjoint(language.content(f"{move.reply} {move.step.note}"))
     is_good = is_good or (about > 0 and not english.NONE.isdisjoint(language.words(move.reply)))
-    is_again = move.key == failure.key or sounds_alike(failure, move)
-    return (
-        3 * is_again
-        + 3 * is_undone
-        + (about / 2 + 0.5 * bool(about) * is_check(move))
-        + is_good * (1 + bool(about))
-    )
+    if move.key == failure.key or sounds_alike(failure, move):
+        return 3 + 3 * is_undone + is_good
+    # Failing all else, the first result of whatever is done next.
+    guess = 0.1 * bool(move.reply) + 0.1 * bool(move.reply and subject.intersection(gist(move)))
+    seen = about / 2 + 0.5 * bool(about) * is_check(move) + is_good * (1 + bool(about))
+    return 3 * is_undone + seen + guess
 
 
 def is_announced_as_new(failure: Move, following: list[Move]) -> bool:

@@ -44,7 +44,7 @@ class _Cutter:
         first = moves[index]
         setback = Setback("retry", [first], [first])
         end = self._take_failed_tries(moves, index, setback)
-        stop, setback.success = self._rejoin(moves, end, first)
+        stop, setback.success = self._rejoin(moves, end, setback)
         rest = moves[end:stop]
         twins = self._twins(moves, index, [move for move in rest if move is not setback.success])
         fresh = [move for move in rest if move not in twins and move is not setback.success]
@@ -68,7 +68,7 @@ class _Cutter:
     def _take_failed_tries(self, moves: list[Move], index: int, setback: Setback) -> int:
         """Gathers the further tries that failed too, and returns where they end."""
         first, end = moves[index], index + 1
-        while (again := self._next_try(moves, end, first)) is not None and moves[again].failed:
+        while (again := self._next_try(moves, end, first)) is not None:
             twins = self._twins(moves, index, moves[end:again])
             if (
                 len(twins) < (again - end) / 2
@@ -100,10 +100,13 @@ class _Cutter:
         return narration.gist(one) == narration.gist(other)
 
     def _next_try(self, moves: list[Move], start: int, first: Move) -> int | None:
+        """Where the step fails again, unless it works first."""
         for index, move in enumerate(moves[start : start + LONGEST_ATTEMPT + 2], start):
-            is_echo = self._is_told and move.failed and narration.is_same_trouble(first, move)
-            if is_echo or self._is_same(first, move):
+            is_echo = self._is_told and narration.is_same_trouble(first, move)
+            if move.failed and (is_echo or self._is_same(first, move)):
                 return index
+            if move.key == first.key:
+                break
         return None
 
     def _twins(self, moves: list[Move], index: int, again: list[Move]) -> dict[Move, Move]:
@@ -134,8 +137,10 @@ class _Cutter:
                 following.update([move.key for move in run[index + 1 : index + 3]] or [""])
         return {other for other, count in following.items() if count >= max(following.values()) / 2}
 
-    def _rejoin(self, moves: list[Move], start: int, first: Move) -> tuple[int, Move | None]:
+    def _rejoin(self, moves: list[Move], start: int, setback: Setback) -> tuple[int, Move | None]:
         """Where the run is back on its track, and the move that showed the trouble to be over."""
+        first = setback.failures[0]
+        is_certain = first.step.ok is False or len(setback.failures) > 1
         window = list(enumerate(moves[start : start + narration.REACH], start))
         if track := self._track(first.key):
             done = set() if self._are_commands else {move.key for move in moves[:start]}
@@ -152,7 +157,7 @@ class _Cutter:
             (narration.relief(first, move), -index) for index, move in window if not move.failed
         ]
         relief, position = max(scored, default=(0, -start))
-        if not scored or not (relief or first.step.ok is False):
+        if not scored or not (relief >= 0.5 or is_certain):
             return start, None
         success = moves[-position]
         is_retry = self._is_same(first, success) and -position == start
@@ -162,7 +167,7 @@ class _Cutter:
         """Whether what came before the same step worked was another way of doing the work."""
         first = setback.failures[0]
         is_announced = narration.is_announced_as_new(setback.failures[-1], fresh)
-        if len(setback.failures) > 1 and len(fresh) > max(1, len(twins)):
+        if len(setback.failures) > 1 and len(fresh) > max(not self._is_told, len(twins)):
             return narration.is_check(first) or is_announced or self._is_told
         is_different = len(fresh) > len(twins) and (is_announced or len(fresh) > 1)
         return narration.is_check(first) and is_different

@@ -123,15 +123,10 @@ class Wiring:
         effect = self._knowledge.sensors.effect(moves, is_gradual=False) if moves else None
         if effect is None:
             return action
-        is_gradual = bool(effect.tolerance) or self._knowledge.sensors.is_wait(column.first)
-        limit = FEWEST_ROUNDS if is_gradual else None
-        return replace(
-            action,
-            until=effect,
-            times=1,
-            limit=limit,
-            timeout=_timeout([column]) if is_gradual else None,
-        )
+        is_wait = column.is_repeated or self._knowledge.sensors.is_wait(column.first)
+        timeout = _timeout([column]) if is_wait or effect.tolerance else None
+        limit = FEWEST_ROUNDS if is_wait else None
+        return replace(action, until=effect, times=1, limit=limit, timeout=timeout)
 
     def _add_step(self, column: Column) -> None:
         (action, _), *look = self._actions([column])
@@ -142,7 +137,7 @@ class Wiring:
         draft = self._begin([(action, column), *look])
         self._open = [draft.link(Exit())]
         if action.until:
-            draft.effects = list(action.until.all_of or [action.until])
+            draft.achieve(action.until, is_wait=bool(action.limit))
         else:
             self._plain = draft
 
@@ -153,6 +148,7 @@ class Wiring:
             actions.append((self._writer.look(Column()), Column()))
         timeout = _timeout(stage.columns) if ending else None
         draft = self._begin([(replace(a, timeout=timeout), column) for a, column in actions])
+        draft.is_wait = True
         ends = [draft.link(Exit(when=ending.condition))] if ending else []
         if ending and ending.is_sure:
             limit = max(PATIENCE * most, FEWEST_ROUNDS)
@@ -169,7 +165,7 @@ class Wiring:
         if not (ending and ending.is_sure):
             ends.append(draft.link(Exit()))
         if ending and set(ending.condition.names()) & set(self._knowledge.sensors.channels):
-            draft.effects = list(ending.condition.all_of or [ending.condition])
+            draft.achieve(ending.condition, is_wait=True)
         self._open = ends
 
     def _add_attempt(self, stage: Stage, trouble: Trouble) -> None:
@@ -178,7 +174,8 @@ class Wiring:
             self._with_effect(last, column).until if not lead and not trouble.alternative else None
         )
         draft = self._begin([*lead, (replace(last, until=effect), column)])
-        draft.effects = list(effect.all_of or [effect]) if effect else []
+        if effect:
+            draft.achieve(effect, is_wait=False)
         draft.result, sign = trouble.result, trouble.sign
         ends: list[Link] = []
         if trouble.retries and trouble.recovery:
