@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import islice
 
+from wellworn.api.serving import tokens
 from wellworn.api.session import Session
 from wellworn.api.transfer import records
 from wellworn.api.upkeep import relearn
@@ -35,7 +36,8 @@ def copy(
         if on_project:
             on_project(project)
         counts += _copy_project(source.within(project), target.within(project))
-    return dict(counts)
+    counts["token"] = tokens.copy(source, target, only)
+    return dict(+counts)
 
 
 def _copy_project(source: Session, target: Session) -> Counter[str]:

@@ -60,6 +60,10 @@ def _dialect_for(address: str, wait: float) -> Dialect:
         from wellworn.store.postgres import Postgres
 
         return Postgres(address, wait)
+    if is_url and scheme.lower() in ("http", "https"):
+        raise StoreError(
+            "this needs the store itself, a file or a postgresql:// address, and not a server's"
+        )
     if is_url:
         raise StoreError(f"a store is a file or a postgresql:// address, not {scheme[:20]}://")
     if address == ":memory:":

@@ -1,0 +1,1 @@
+"""What a server does besides the operations of `Memory`."""

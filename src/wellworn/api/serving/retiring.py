@@ -1,0 +1,150 @@
+"""Take out of use all that one token added, in a way that can be undone.
+
+Procedures and fixes are retired, and edits are taken back by a new version. Episodes and facts have
+no such state, so they move to an export, which `wellworn import` puts back.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from uuid import UUID
+
+from wellworn.api import lessons
+from wellworn.api.procedures import changeable
+from wellworn.api.serving import tokens
+from wellworn.api.session import Session
+from wellworn.formats import archive
+from wellworn.formats.archive import Record
+from wellworn.model.access import Access
+from wellworn.model.content import Version
+from wellworn.model.ids import derived_id, short
+from wellworn.model.instant import now
+from wellworn.store import (
+    authors,
+    episodes,
+    facts,
+    fixes,
+    offers,
+    procedures,
+    subjects,
+    versions,
+)
+from wellworn.store.dialect import Transaction
+from wellworn.store.sections import WholeEpisode
+
+
+@dataclass(frozen=True, slots=True)
+class Retired:
+    project: str
+    counts: dict[str, int]
+    file: str
+    """Where its episodes and facts went; empty if there were none."""
+
+
+class _OnlyLookingError(Exception):
+    """Rolls a dry run back."""
+
+
+def retire(session: Session, name: str, folder: Path, *, dry_run: bool = False) -> list[Retired]:
+    """Revoke the token and retire its work, each project in one transaction."""
+    token = tokens.named(session, name) if dry_run else tokens.revoke(session, name)
+    done = []
+    for project in token.projects or tokens.projects_held(session) or [session.project]:
+        stamp = f"{short(derived_id(project))}-{now():%Y%m%dT%H%M%S}"
+        view = session.acting_as(tokens.OUR_OWN_NAME, Access(), project)
+        retired = _retire_in(view, name, None if dry_run else folder / f"{name}-{stamp}.jsonl")
+        done += [retired] if retired.counts else []
+    return done
+
+
+def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
+    with suppress(_OnlyLookingError), session.write(embed=True) as tx:
+        counts = Counter(rating=_take_back_ratings(session, tx, author))
+        moved = [*_remove_episodes(session, tx, author), *_remove_facts(session, tx, author)]
+        counts.update(record.type for record in moved)
+        for procedure_id in authors.procedure_ids(tx, session.project, author):
+            counts.update(_undo_procedure(session, tx, author, procedure_id))
+        counts["fix"] = _retire_fixes(session, tx, author)
+        if file is None:
+            raise _OnlyLookingError
+        if moved:  # before the commit, so that nothing is lost if the file cannot be written
+            file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            archive.write(file, session.project, moved)
+    return Retired(session.project, dict(+counts), str(file) if file and moved else "")
+
+
+def _take_back_ratings(session: Session, tx: Transaction, author: str) -> int:
+    rated = authors.rated_offer_ids(tx, session.project, author)
+    for subject, offer_id in rated:
+        scope = session.about(subject).scope
+        old = offers.get(tx, scope, offer_id)
+        new = replace(old, stated=None, inferred=None, reason="", reward=0.0, rated_at=None)
+        offers.revise(tx, scope, old, new)
+    return len(rated)
+
+
+def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[Record]:
+    """What was learned from them is learned again from the others alone."""
+    added, moved = authors.episode_ids(tx, session.project, author), []
+    for subject, episode_id in added:
+        scope = session.about(subject).scope
+        set_later = episodes.outcome_was_set_later(tx, scope, episode_id)
+        whole = WholeEpisode(episodes.get(tx, scope, episode_id), set_later, author)
+        moved.append(Record("episode", whole, subject))
+        episodes.delete(tx, session.project, episode_id)
+    lessons.retract(session, tx, [episode_id for _, episode_id in added])
+    return moved
+
+
+def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record]:
+    """The values that they had superseded hold again."""
+    moved = []
+    for subject in ["", *subjects.names(tx, session.project)]:
+        scope = session.about(subject).scope
+        values = facts.every(tx, scope)
+        touched = {fact.id for fact in values if fact.added_by == author}
+        for fact_id in touched:
+            facts.delete(tx, scope, fact_id)
+        for fact in values:
+            if fact.added_by == author:
+                moved.append(Record("fact", fact, subject))
+            elif fact.id in touched:
+                facts.put(tx, scope, fact)
+    return moved
+
+
+def _undo_procedure(session: Session, tx: Transaction, author: str, id: UUID) -> list[str]:
+    """Names what it did."""
+    procedure, done = changeable(session, tx, id), []
+    note = f"took back the edits of {author}"
+    history = versions.stored(tx, procedures.home_of(session.project, procedure), id)
+    if (before := _before_edits(history, author, note)) is not None:
+        revised = versions.revise(tx, session.scope, procedure, before.content, note)
+        done += ["edit"] if revised.version != procedure.version else []
+        procedure = replace(revised, origin="learned") if before.learned else revised
+        procedures.put(tx, session.project, procedure)
+    # A learned one follows its episodes, of which the others' may still support it.
+    is_learned = procedure.origin == "learned"
+    goes = not procedure.source_episodes if is_learned else procedure.added_by == author
+    if goes and procedure.status != "retired":
+        procedures.put(tx, session.project, replace(procedure, status="retired", updated_at=now()))
+        done.append("procedure")
+    return done
+
+
+def _before_edits(history: list[Version], author: str, note: str) -> Version | None:
+    """The version before its first edit. Later ones may build on that edit, whoever made them."""
+    if any((each.note, each.author) == (note, tokens.OUR_OWN_NAME) for each in history):
+        return None
+    edits = (old for old, new in pairwise(history) if new.author == author and not new.learned)
+    return next(edits, None)
+
+
+def _retire_fixes(session: Session, tx: Transaction, author: str) -> int:
+    in_use = fixes.listed(tx, session.project, statuses=["live", "stale"])
+    written = [fix for fix in in_use if fix.added_by == author and fix.origin != "learned"]
+    for fix in written:
+        fixes.put(tx, session.project, replace(fix, status="retired"))
+    return len(written)

@@ -1,0 +1,109 @@
+"""Making, checking and revoking tokens. Only whoever can open the store makes or revokes one."""
+
+import hashlib
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from wellworn.api.session import Session
+from wellworn.errors import AccessError, ConflictError, InputError, NotFoundError
+from wellworn.model.access import Role
+from wellworn.model.instant import Instant, now
+from wellworn.model.scope import GLOBAL, Scope
+from wellworn.model.token import PREFIX, SECRET_BYTES, SHAPE, Token
+from wellworn.store import projects, tokens
+
+_NAME = re.compile(r"[A-Za-z0-9][\w.@-]{0,63}", re.ASCII)
+OUR_OWN_NAME = "wellworn"  # the author of a version that no one asked for
+
+
+def create(
+    session: Session, name: str, role: Role, reach: Sequence[str] | None, days: int | None = None
+) -> tuple[Token, str]:
+    """The token and its secret. With no `reach` it is for all projects, future ones too."""
+    if not _NAME.fullmatch(name) or name == OUR_OWN_NAME:
+        raise InputError(
+            "a token's name has up to 64 letters, digits and . _ @ -, and is not 'wellworn'"
+        )
+    checked = None if reach is None else {Scope(each).checked().project for each in reach}
+    expiry = None if days is None else Instant.of(now() + timedelta(days=days))
+    token = Token(name, role, None if checked is None else (*sorted(checked),), expires_at=expiry)
+    secret = PREFIX + secrets.token_hex(SECRET_BYTES)
+    with session.store.write(None) as tx:
+        if not tokens.add(tx, _digest(secret), token):
+            raise ConflictError(
+                f"there is or was a token called {name}, and items carry that name; choose another"
+            )
+    return token, secret
+
+
+def listed(session: Session) -> list[Token]:
+    with session.read() as tx:
+        return list(tokens.every(tx).values())
+
+
+def named(session: Session, name: str) -> Token:
+    for token in listed(session):
+        if token.name == name:
+            return token
+    raise NotFoundError("no token has that name; `wellworn token list` shows them")
+
+
+def revoke(session: Session, name: str) -> Token:
+    with session.store.write(None) as tx:
+        token = named(session, name)
+        token = replace(token, revoked_at=token.revoked_at or now())
+        tokens.update(tx, token)
+    return token
+
+
+def verified(session: Session, secret: str) -> Token:
+    """Asks the store every time, so that a revocation holds at once on every server."""
+    token = None
+    if re.fullmatch(SHAPE, secret):
+        with session.read() as tx:
+            token = tokens.with_digest(tx, _digest(secret))
+    if token is None:
+        raise AccessError("the token is not valid" if secret else "this needs a token")
+    if token.status != "live":
+        raise AccessError(f"the token is {token.status}")
+    return token
+
+
+def session_for(server: Session, token: Token, project: str | None) -> Session:
+    """A token for one project need not name it."""
+    if not project:
+        if token.projects is None or len(token.projects) != 1:
+            raise InputError("this token is for several projects; name one with ?project=NAME")
+        [project] = token.projects
+    return server.acting_as(token.name, token.access, project)
+
+
+def projects_held(session: Session) -> list[str]:
+    """What a token for every project reaches at present."""
+    with session.read() as tx:
+        return [name for name in projects.names(tx) if name != GLOBAL]
+
+
+def copy(source: Session, target: Session, only: Sequence[str]) -> int:
+    """Those that reach nothing but `only`, if it names projects. A revocation is carried over."""
+    with source.read() as tx:
+        held = tokens.every(tx)
+    added = 0
+    with target.store.write(None) as tx:
+        for digest, token in held.items():
+            if known := tokens.with_digest(tx, digest):
+                tokens.update(tx, replace(known, revoked_at=known.revoked_at or token.revoked_at))
+            elif not only or (token.projects is not None and set(token.projects) <= set(only)):
+                if not tokens.add(tx, digest, token):
+                    target.resources.notify(f"The token {token.name} stays behind: name taken.")
+                    continue
+                added += 1
+    return added
+
+
+def _digest(secret: str) -> str:
+    """A secret is 192 random bits, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode()).hexdigest()

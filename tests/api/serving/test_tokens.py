@@ -1,0 +1,57 @@
+import pytest
+
+from wellworn import Memory
+from wellworn.api import copying
+from wellworn.api.memory import session_of
+from wellworn.api.serving import receiving, tokens
+from wellworn.errors import AccessError, ConflictError, InputError
+
+
+def test_only_a_hash_is_kept(memory):
+    session = session_of(memory)
+    token, secret = tokens.create(session, "alice", "read", ["shop"])
+    assert tokens.verified(session, secret) == token
+    with session.read() as tx:
+        assert secret.removeprefix("wwt_") not in str(tx.rows("SELECT * FROM tokens"))
+
+
+def test_a_name_is_never_used_twice(memory):
+    session = session_of(memory)
+    tokens.create(session, "alice", "read", ["shop"])
+    tokens.revoke(session, "alice")
+    with pytest.raises(ConflictError):
+        tokens.create(session, "alice", "read", ["shop"])
+
+
+@pytest.mark.parametrize(
+    ("name", "project"), [("", "shop"), ("../a", "shop"), ("wellworn", "shop"), ("a", "*")]
+)
+def test_bad_names_are_refused(memory, name, project):
+    with pytest.raises(InputError):
+        tokens.create(session_of(memory), name, "read", [project])
+
+
+def test_a_copy_carries_tokens_and_later_revocations(memory, tmp_path):
+    memory.learn_fact("region", "eu")
+    old = session_of(memory)
+    _, secret = tokens.create(old, "alice", "write", ["shop"])
+    tokens.create(old, "root", "admin", None)
+    with Memory(tmp_path / "new.db") as target:
+        new = session_of(target)
+        assert copying.copy(old, new, ["shop"])["token"] == 1
+        assert tokens.verified(new, secret).name == "alice"
+        tokens.revoke(old, "alice")
+        assert copying.copy(old, new) == {"token": 1}
+        with pytest.raises(AccessError, match="revoked"):
+            tokens.verified(new, secret)
+
+
+def test_a_write_that_fails_leaves_no_receipt(memory):
+    def write(key):
+        memory.learn_fact("first", 1)
+        return memory.learn_fact(key, 2).key
+
+    with pytest.raises(InputError):
+        receiving.once(session_of(memory), "key", "request", lambda: write(""))
+    assert memory.facts.list() == []
+    assert receiving.once(session_of(memory), "key", "request", lambda: write("b")) == "b"
