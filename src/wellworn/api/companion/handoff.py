@@ -19,8 +19,16 @@ _STEPS_REPLAYED = 300  # a working memory has long since dropped what came befor
 
 
 def task_handoff(listener: Listener, transcript: Path | None) -> Said | None:
-    episode = _last_in(listener, transcript) if transcript else None
-    episode = episode or last_stored_episode(listener)
+    if transcript is None:
+        return handoff_of(listener, None)
+    with listener.session.read() as tx:
+        resume = cursors.get(tx, listener.session.scope, transcript)
+    return handoff_of(listener, last_task_in(transcript, resume))
+
+
+def handoff_of(listener: Listener, task: Episode | None) -> Said | None:
+    """`task` is as it was read. Without one, the last that was stored stands in."""
+    episode = (task and _admitted(listener, task)) or last_stored_episode(listener)
     if episode is None or not episode.steps:
         return None
     text = frame(f"{_HEADING}\n{_written(episode)}")
@@ -39,21 +47,23 @@ def last_stored_episode(listener: Listener) -> Episode | None:
     return next(iter(found), None)
 
 
-def _last_in(listener: Listener, transcript: Path) -> Episode | None:
-    from wellworn.api.learning import admitted
+def last_task_in(transcript: Path, resume: str | None) -> Episode | None:
     from wellworn.formats.episodes import read_file
 
-    session = listener.session
-    with session.read() as tx:
-        resume = cursors.get(tx, session.scope, transcript)
     # A bad line is reported when the turn is learned.
     reading = read_file(transcript, lambda problem: None, resume=resume)
     for episode in deque((each for each in reading if each.steps), maxlen=1):
-        with session.read() as tx:
-            if forgotten.holds(tx, session.project, episode.uuid):
-                return None
-        return admitted(session, replace(episode, steps=episode.steps[-_STEPS_REPLAYED:]))
+        return replace(episode, steps=episode.steps[-_STEPS_REPLAYED:])
     return None
+
+
+def _admitted(listener: Listener, task: Episode) -> Episode | None:
+    from wellworn.api.learning import admitted
+
+    session = listener.session
+    with session.read() as tx:
+        is_forgotten = forgotten.holds(tx, session.project, task.uuid)
+    return None if is_forgotten else admitted(session, task)
 
 
 def _written(episode: Episode) -> str:

@@ -57,6 +57,12 @@ COMMANDS = {
         "episode": "episodes:episode",
         "subject": "subjects:subject",
     },
+    "Teams": {
+        "serve": "serve:serve",
+        "token": "tokens:token",
+        "login": "login:login",
+        "logout": "login:logout",
+    },
     "The store": {
         "export": "transfer:export",
         "import": "transfer:import_",

@@ -14,8 +14,13 @@ def mcp(app: App) -> None:
 
     The client starts this command; `wellworn setup` tells it how.
     """
+    from wellworn.api.remote import server_in_use
+    from wellworn.interfaces.mcp.relay import serve_relay
     from wellworn.interfaces.mcp.stdio import LocalMemory, serve
 
     if sys.stdin.isatty():
         complain("Waiting for an MCP client on stdin; Ctrl-D ends. `wellworn setup` connects one.")
-    serve(LocalMemory(app.store, app.project, app.subject, complain))
+    if address := server_in_use(app.store):
+        serve_relay(address, app.project, app.subject)
+    else:
+        serve(LocalMemory(app.store, app.project, app.subject, complain))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wellworn.api.remote import server_in_use
 from wellworn.errors import EmbeddingError, FormatError, InputError
 from wellworn.interfaces import clients
 from wellworn.interfaces.cli.learn import progress_bar, say_report
@@ -115,11 +116,16 @@ def _options(app: App, root: Path | None) -> Options:
 
 def _open_memory(app: App, options: Options) -> None:
     """First, so that no client is pointed at a store that cannot be opened."""
+    from wellworn.api.remote.link import Link
     from wellworn.interfaces.hooks.programs import command_line
     from wellworn.interfaces.setup.checks import home_short
 
     app.store, app.project = (each or None for each in options)
-    say(f"The memory is kept in {home_short(app.session.store.dialect.label)}.")
+    if address := server_in_use(app.store):
+        name = Link.of(address, app.project, Path()).token(any_project=True).name
+        say(f"The memory is kept by the server {address}, which knows you as {name}.")
+    else:
+        say(f"The memory is kept in {home_short(app.session.store.dialect.label)}.")
     if any(options):
         say(f"Other commands reach it as: wellworn {command_line(options.arguments())} COMMAND")
     if re.search(_THROWN_AWAY, Path(sys.executable).as_posix()):
@@ -187,6 +193,8 @@ def _say_entries(names: list[str], options: Options) -> None:
 
 def _fetch_model(app: App) -> None:
     """Here and in plain sight, since hooks never download."""
+    if server_in_use(app.store):
+        return
     try:
         app.session.index.rebuild(app.memory.project)
     except EmbeddingError:  # its notice has named the cause
@@ -196,10 +204,10 @@ def _fetch_model(app: App) -> None:
 def _offer_to_learn(app: App, wanted: bool | None, *, ask: bool) -> None:
     from wellworn.formats.discovery import project_transcripts
 
-    session = app.session
-    if wanted is False or not session.settings.watches(session.checkout, session.project):
+    checkout = find_project()
+    if wanted is False or not load_settings(checkout.root).watches(checkout, app.memory.project):
         return
-    if not (transcripts := project_transcripts(session.checkout)):
+    if not (transcripts := project_transcripts(checkout)):
         return
     earlier = f"{counted(len(transcripts), 'earlier conversation')} in this project"
     if wanted or (ask and click.confirm(f"\nLearn from the {earlier}?", default=True)):

@@ -31,9 +31,9 @@ class App:
     @property
     def memory(self) -> Memory:
         if self._memory is None:
-            from wellworn.api.memory import Memory
+            from wellworn.api.remote import open_memory
 
-            self._memory = Memory(self.store, project=self.project, on_notice=complain)
+            self._memory = open_memory(self.store, self.project, on_notice=complain)
         return self._memory.scope(subject=self.subject)
 
     @property

@@ -51,12 +51,21 @@ def respond(
 def open_companion(
     client: Client, payload: Payload, options: Options, run: journal.Run, lock_wait: float
 ) -> Companion:
-    from wellworn.api.companion import Companion
-    from wellworn.api.memory import Memory, session_of
+    from wellworn.api.remote import server_in_use
     from wellworn.model.injection import Conversation
     from wellworn.text.plain import plain
 
     folder = _folder(client, payload)
+    ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
+    conversation = Conversation(client.name, *ids)
+    if address := server_in_use(options.store):
+        from wellworn.api.remote.companion import RemoteCompanion
+        from wellworn.api.remote.link import Link
+
+        return RemoteCompanion(Link.of(address, options.project, folder), conversation, folder)
+    from wellworn.api.companion import Companion
+    from wellworn.api.memory import Memory, session_of
+
     memory = Memory(
         options.store or None,
         options.project or None,
@@ -65,8 +74,7 @@ def open_companion(
         lock_timeout=lock_wait,
         on_notice=run.note,
     )
-    ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
-    return Companion(session_of(memory), Conversation(client.name, *ids), folder)
+    return Companion(session_of(memory), conversation, folder)
 
 
 def _folder(client: Client, payload: Payload) -> Path:

@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 from wellworn.api import health
 from wellworn.api.memory import Memory, session_of
+from wellworn.api.remote import server_in_use
+from wellworn.api.remote.link import Link
 from wellworn.errors import WellwornError
 from wellworn.interfaces.clients.client import Client, Fault
 from wellworn.interfaces.hooks import journal
@@ -69,12 +71,31 @@ def _memory(options: Options, checkout: Project) -> Iterator[Finding]:
     if settings.shadow:
         remedy = "`wellworn log` shows what would be. Set `shadow = false` to inject it."
         yield Finding("Memory", "note", "shadow mode: nothing is injected", remedy)
+    if address := server_in_use(options.store):
+        yield from _server(address, project)
+        return
     try:
         with Memory(options.store or None, project, download=False) as memory:
             yield from _store_and_model(memory)
     except WellwornError as error:
         remedy = "Mend that, or choose another store: `wellworn --store PATH setup`."
         yield Finding("Memory", "fault", str(error), remedy)
+
+
+def _server(address: str, project: str) -> Iterator[Finding]:
+    try:
+        link = Link.of(address, project, Path())
+        token = link.token()
+    except WellwornError as error:
+        remedy = "Mend that. What hooks could not deliver is sent after the next turn."
+        yield Finding("Memory", "fault", str(error), remedy)
+        return
+    yield Finding("Memory", "ok", f"server {link.address}: {token.role} access as {token.name}")
+    if not token.access.allows("write"):
+        yield Finding("Memory", "note", "the token only reads, so nothing is learned from here")
+    if owed := link.outbox.owed():
+        remedy = "They are sent after the next turn."
+        yield Finding("Memory", "note", f"{counted(len(owed), 'transcript')} to deliver", remedy)
 
 
 def _store_and_model(memory: Memory) -> Iterator[Finding]:

@@ -1,0 +1,111 @@
+"""A hook's half of a conversation whose memory is on a server."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import structs
+
+from wellworn.api.companion import Companion, Said
+from wellworn.api.companion.instructions import instruction_texts
+from wellworn.api.remote.link import Link
+from wellworn.model.episode import Step
+from wellworn.model.fix import Fix
+from wellworn.model.injection import Conversation
+from wellworn.model.procedure import Procedure
+from wellworn.model.report import LearnReport
+from wellworn.remote.hook_wire import HookAnswer, HookEvent, Moment, Preferences
+
+TIMEOUT_SECONDS = 2.5
+"""The user is waiting, so there is one try, and two requests fit the hook's deadline."""
+_MAX_OPENER = 500
+
+
+class RemoteCompanion(Companion):
+    def __init__(self, link: Link, conversation: Conversation, folder: Path) -> None:
+        self._link, self._conversation, self._folder = link, conversation, folder
+        self._outbox = link.outbox
+
+    def close(self) -> None:
+        """Nothing stays open."""
+
+    def brief(self) -> Said | None:
+        return self._vetted(self._event("brief"))
+
+    def handoff(self, transcript: Path | None) -> Said | None:
+        from wellworn.api.companion.handoff import last_task_in
+
+        task = last_task_in(transcript, self._outbox.cursor(transcript)) if transcript else None
+        return _said(self._send(self._event("handoff", task=task and self._link.admitted(task))))
+
+    def context_was_emptied(self) -> None:
+        self._send(self._event("emptied"))
+
+    def advice(self, prompt: str, *, opener: str) -> Said | None:
+        from wellworn.formats.conversation.boilerplate import users_words
+
+        if not (text := self._cleaned(users_words(prompt))):
+            return None
+        return self._vetted(self._event("prompt", text=text, opener=opener[:_MAX_OPENER]))
+
+    def fix(self, tool: str, command: str, output: str, *, failed: bool) -> Said | None:
+        from wellworn.api.exclusions import is_excluded
+        from wellworn.text.shell import only_reads
+        from wellworn.text.signatures.lines import error_lines
+
+        step = Step(tool, {"command": command})
+        if is_excluded(step, str(self._folder), self._link.settings):
+            return None
+        if (not failed and only_reads(command)) or not error_lines(output, failed=failed):
+            return None  # nothing would answer it, so it need not leave
+        command, output = self._cleaned(command), self._cleaned(output)
+        return self._vetted(
+            self._event("failure", tool=tool, command=command, text=output, failed=failed)
+        )
+
+    def end_turn(self, transcripts: Sequence[Path]) -> LearnReport:
+        """Delivers what earlier turns could not, also of conversations that have ended since."""
+        from wellworn.api.remote.delivery import Delivery
+
+        for path in transcripts:
+            self._outbox.owe(path)
+        may_write = self._link.token().access.allows("write")
+        delivery, owed = Delivery(self._link), self._outbox.owed()
+        for path in owed:
+            if may_write and path.is_file():
+                delivery.read(path)
+        report = delivery.finish()
+        for path in owed:
+            self._outbox.settle(path)
+        return report
+
+    def _cleaned(self, text: str) -> str:
+        return self._link.redactor.text(self._link.excerpt(text))
+
+    def _event(self, moment: Moment, **details: Any) -> HookEvent:
+        own = self._link.settings
+        preferences = Preferences(own.budget, own.hints, own.unverified, own.shadow)
+        return HookEvent(moment, *self._conversation, preferences=preferences, **details)
+
+    def _vetted(self, event: HookEvent) -> Said | None:
+        """The project's instructions outrank a lesson, and do not leave this machine."""
+        texts = instruction_texts(self._link.checkout.root, self._folder)
+        answer = self._send(structs.replace(event, vet=bool(texts)))
+        lessons: list[Procedure | Fix] = [*answer.procedures, *answer.fixes]
+        if lessons:
+            from wellworn.recall.house_rules import HouseRules
+
+            rules = HouseRules(texts)
+            allowed = [lesson.id for lesson in lessons if not rules.settle(lesson)]
+            answer = self._send(structs.replace(event, allowed=allowed))
+        return _said(answer)
+
+    def _send(self, event: HookEvent) -> HookAnswer:
+        client = self._link.client(timeout=TIMEOUT_SECONDS, retry=False)
+        return client.call("POST", "/v1/hook-events", HookAnswer, event)
+
+
+def _said(answer: HookAnswer) -> Said | None:
+    return Said(answer.text, answer.summary) if answer.text else None

@@ -1,0 +1,86 @@
+"""What every operation on a server works with: its address, and this machine's settings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from wellworn.errors import AccessError
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.scope import Scope
+from wellworn.model.token import Token
+from wellworn.project import Project, find_project
+from wellworn.remote.client import Client
+from wellworn.remote.credentials import checked_address
+from wellworn.remote.outbox import Outbox
+from wellworn.settings import Settings, load_settings
+from wellworn.text.redaction import Redactor
+
+if TYPE_CHECKING:
+    from wellworn.model.episode import Episode
+
+T = TypeVar("T")
+
+MAX_CHARACTERS = 200_000
+"""Of a longer prompt or output, a server would read only the start and the end."""
+
+
+@dataclass(frozen=True)
+class Link:
+    address: str
+    scope: Scope
+    checkout: Project
+    settings: Settings
+
+    @classmethod
+    def of(cls, address: str, project: str | None, folder: Path) -> Link:
+        checkout = find_project(folder)
+        settings = load_settings(checkout.root)
+        scope = Scope(project or settings.project or checkout.name).checked()
+        return cls(checked_address(address), scope, checkout, settings)
+
+    def about(self, subject: str | None) -> Link:
+        return replace(self, scope=replace(self.scope, subject=subject or "").checked())
+
+    def client(self, **options: Any) -> Client:
+        names = {"project": self.scope.project, "subject": self.scope.subject}
+        return Client(self.address, names, **options)
+
+    def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
+        """The body is redacted."""
+        return self.client().call(method, path, answer, self.redactor.data(to_builtins(body)))
+
+    def token(self, *, any_project: bool = False) -> Token:
+        """Raises unless the server is there, and takes the token for this project."""
+        token = self.client(retry=False).call("GET", "/v1/token", Token)
+        if not (any_project or token.access.reaches(self.scope.project)):
+            raise AccessError(
+                f"the token {token.name} is not for the project {self.scope.project}; "
+                "name one of its own with --project, or ask for another token"
+            )
+        return token
+
+    @property
+    def outbox(self) -> Outbox:
+        return Outbox(self.address, self.scope)
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        return Redactor(self.settings.redact)
+
+    def excerpt(self, text: str) -> str:
+        """Cut between words, so that no half of a secret is left for redaction to miss."""
+        if len(text) <= MAX_CHARACTERS:
+            return text
+        half = MAX_CHARACTERS // 2
+        return "\n".join([*text[:half].rsplit(None, 1)[:-1], *text[-half:].split(None, 1)[1:]])
+
+    def admitted(self, episode: Episode) -> Episode:
+        """No more than a store would keep of it."""
+        from wellworn.api.exclusions import without_excluded
+        from wellworn.learn.excerpts import trimmed
+
+        cleaned = from_data(type(episode), self.redactor.data(to_builtins(episode)), "the episode")
+        return replace(trimmed(without_excluded(cleaned, self.settings)), uuid=episode.uuid)

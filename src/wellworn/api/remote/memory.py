@@ -1,0 +1,148 @@
+"""What the command line can do through a server. Whatever needs the store itself says so."""
+
+from __future__ import annotations
+
+import builtins
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NoReturn
+from urllib.parse import quote
+from uuid import UUID
+
+from wellworn.api.fixes import Fixes
+from wellworn.api.memory import Memory
+from wellworn.api.procedures import Procedures
+from wellworn.api.remote.link import Link
+from wellworn.errors import InputError
+from wellworn.model.advice import Advice
+from wellworn.model.fix import Fix, FixOffer
+from wellworn.model.procedure import Procedure
+from wellworn.model.report import LearnReport
+from wellworn.remote.wire import Saved
+
+_PAGE = 500
+
+
+class _Remote:
+    def __init__(self, link: Link) -> None:
+        self._link = link
+
+    def __getattr__(self, name: str) -> NoReturn:
+        """Every method that is inherited, and not written anew here, asks for the session."""
+        if name != "_session":
+            raise AttributeError(name)
+        raise InputError(
+            f"this needs the store itself, and {self._link.address} is a server. Through a server "
+            "you can learn, recall, fix, rate, add, list, show and retire. Do the rest on its "
+            "dashboard, or with --store and the database's address"
+        )
+
+    def _rate(self, of: str, id: UUID | str, helped: bool, details: Mapping[str, Any]) -> UUID:
+        rating = {"of": of, "id": str(id), "helped": helped, **details}
+        return self._link.call("POST", "/v1/ratings", Saved, rating).id
+
+
+def _segment(id: UUID | str) -> str:
+    return quote(str(id), safe="", errors="replace")
+
+
+class RemoteMemory(_Remote, Memory):
+    def __repr__(self) -> str:
+        return f"Memory({self._link.address!r}, project={self.project!r})"
+
+    def close(self) -> None:
+        """Nothing stays open."""
+
+    @property
+    def project(self) -> str:
+        return self._link.scope.project
+
+    def scope(self, *, subject: str | None = None, project: str | None = None) -> Memory:
+        own = self._link.scope
+        scope = replace(own, subject=subject or own.subject, project=project or own.project)
+        return RemoteMemory(replace(self._link, scope=scope.checked()))
+
+    @property
+    def procedures(self) -> Procedures:
+        return _RemoteProcedures(self._link)
+
+    @property
+    def fixes(self) -> Fixes:
+        return _RemoteFixes(self._link)
+
+    def learn(self, sources: Any = None, *, on_progress: Any = None) -> LearnReport:
+        from wellworn.api.remote.delivery import Delivery
+        from wellworn.formats.discovery import project_transcripts
+
+        self._link.token().access.require("write", "learning")
+        delivery = Delivery(self._link)
+        paths = project_transcripts(self._link.checkout) if sources is None else map(Path, sources)
+        files = delivery.files_in(paths)
+        for done, path in enumerate(files):
+            if on_progress:
+                on_progress(done, len(files))
+            delivery.read(path)
+        return delivery.finish()
+
+    def recall(self, text: str, limit: int = 3, **options: Any) -> Advice:
+        if options.get("budget") is None:
+            options["budget"] = self._link.settings.budget
+        request = {"text": self._link.excerpt(text), "limit": limit, **options}
+        return self._link.call("POST", "/v1/recall", Advice, request)
+
+    def open_hint(self, offer_id: UUID | str) -> Procedure:
+        return self._link.call("POST", f"/v1/hints/{_segment(offer_id)}/open", Procedure)
+
+    def rate(self, offer_id: UUID | str, helped: bool, **details: Any) -> None:
+        self._rate("offer", offer_id, helped, details)
+
+
+class _RemoteProcedures(_Remote, Procedures):
+    def add_many(self, items: Iterable[Any]) -> builtins.list[Procedure]:
+        saved = [self._link.call("POST", "/v1/procedures", Saved, item) for item in items]
+        return [self.get(each.id) for each in saved]
+
+    def get(self, id: UUID | str) -> Procedure:
+        return self._link.call("GET", f"/v1/procedures/{_segment(id)}", Procedure)
+
+    def list(self, *, kind: Any = "method", **options: Any) -> builtins.list[Procedure]:
+        found: builtins.list[Procedure] = []
+        wanted = options | ({"kind": kind} if kind else {})
+        while True:
+            query = {"limit": _PAGE, "offset": len(found)} | wanted
+            page = self._link.client().call(
+                "GET", "/v1/procedures", builtins.list[Procedure], **query
+            )
+            found += page
+            if len(page) < _PAGE or "limit" in wanted:
+                return found
+
+    def rate(self, id: UUID | str, helped: bool, **details: Any) -> Procedure:
+        return self.get(self._rate("procedure", id, helped, details))
+
+    def retire(self, id: UUID | str) -> Procedure:
+        return self._change(id, retired=True)
+
+    def revive(self, id: UUID | str) -> Procedure:
+        return self._change(id, retired=False)
+
+    def _change(self, id: UUID | str, **changes: Any) -> Procedure:
+        path = f"/v1/procedures/{_segment(id)}"
+        return self.get(self._link.call("PATCH", path, Saved, changes).id)
+
+
+class _RemoteFixes(_Remote, Fixes):
+    def find(self, output: str = "", **options: Any) -> builtins.list[FixOffer]:
+        request = {"output": self._link.excerpt(output), **options}
+        return self._link.call("POST", "/v1/recall/fixes", builtins.list[FixOffer], request)
+
+    def add(self, error: str, remedy: str, **options: Any) -> Fix:
+        new = {"error": error, "remedy": remedy, **options}
+        return self.get(self._link.call("POST", "/v1/fixes", Saved, new).id)
+
+    def get(self, id: UUID | str) -> Fix:
+        return self._link.call("GET", f"/v1/fixes/{_segment(id)}", Fix)
+
+    def rate(self, id: UUID | str, helped: bool, **details: Any) -> Fix:
+        return self.get(self._rate("fix", id, helped, details))

@@ -1,0 +1,44 @@
+"""`wellworn serve`"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from wellworn.interfaces.cli.shared import App, say
+
+USUAL_PORT = 7469
+USUAL_RATE = 1_200
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 for every address.")
+@click.option("--port", default=USUAL_PORT, type=click.IntRange(0, 65535), show_default=True)
+@click.option(
+    "--rate",
+    default=USUAL_RATE,
+    type=click.IntRange(1),
+    metavar="N",
+    show_default=True,
+    help="The requests a minute that this server takes from each token.",
+)
+@click.option("--tls", type=(_FILE, _FILE), metavar="CERTIFICATE KEY", help="Serve HTTPS.")
+@click.pass_obj
+def serve(app: App, host: str, port: int, rate: int, tls: tuple[Path, Path] | None) -> None:
+    """Share the store with a team.
+
+    Serves the JSON API under /v1, the MCP tools at /mcp and the dashboard at /, each only to a
+    caller with a token: see `wellworn token`. Prints its address once it is ready.
+    """
+    from wellworn.interfaces.web.server.app import create_app
+    from wellworn.interfaces.web.server.running import Listening, log_to_stderr
+
+    log_to_stderr()
+    server = Listening(create_app(app.memory, rate=rate), host, port, tls)
+    app.session.index.embedder()  # now, or the first caller would wait for it
+    app.session.store.dialect.label = "of this server"  # callers need not know where it is
+    say(server.address)
+    with suppress(KeyboardInterrupt):
+        server.serve()

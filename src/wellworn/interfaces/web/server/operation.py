@@ -1,0 +1,91 @@
+"""One operation of the JSON API: what it takes and gives, and how a request becomes a call."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, cast, get_type_hints
+
+import msgspec
+from starlette.requests import Request
+
+from wellworn.api.memory import view_of
+from wellworn.api.serving import receiving, tokens
+from wellworn.api.session import Session
+from wellworn.errors import InputError
+from wellworn.formats import limits
+from wellworn.model.access import Role
+from wellworn.model.codec import from_data, from_json, to_json
+from wellworn.model.token import Token
+
+KEY_HEADER = "Idempotency-Key"
+MAX_KEY_CHARACTERS = 200
+_DEPTH_OF_A_STEP = 5  # the limit on nesting is for a step's input, which lies this far down
+
+
+class Query(msgspec.Struct):
+    project: Annotated[
+        str, msgspec.Meta(description="May be left out if the token is for one project.")
+    ] = ""
+    subject: Annotated[
+        str, msgspec.Meta(description="The end user whose facts, episodes and offers to use.")
+    ] = ""
+
+
+@dataclass(frozen=True)
+class Operation:
+    """The handler's parameters say what it takes: `memory` or `token`, `id`, `query` and `body`."""
+
+    method: Literal["GET", "POST", "PATCH"]
+    path: str
+    handler: Callable[..., object]
+    role: Role = "read"
+    keyed: bool = False
+    """Whether sending it twice would write twice, but for an Idempotency-Key."""
+    read_body: Callable[[Any], object] | None = None
+    """For a body that takes more than a check of its types."""
+
+    @cached_property
+    def types(self) -> dict[str, Any]:
+        return get_type_hints(self.handler)
+
+    @property
+    def template(self) -> str:
+        return re.sub(r":\w+}", "}", self.path)
+
+    def answer(self, server: Session, request: Request, body: bytes) -> str:
+        """JSON. It blocks, so it belongs in a worker thread."""
+        token: Token = request.state.token
+        if "token" in self.types:
+            return to_json(self.handler(token))
+        query = self._query(request)
+        session = tokens.session_for(server, token, query.project).about(query.subject)
+        session.access.require(self.role, "this")
+        given = {"memory": view_of(session), "query": query, **request.path_params}
+        if "body" in self.types:
+            given["body"] = self._body(body)
+        arguments = {name: value for name, value in given.items() if name in self.types}
+
+        def run() -> str:
+            return to_json(self.handler(**arguments))
+
+        if not (self.keyed and (key := request.headers.get(KEY_HEADER))):
+            return run()
+        if len(key) > MAX_KEY_CHARACTERS:
+            raise InputError(f"an {KEY_HEADER} has at most {MAX_KEY_CHARACTERS} characters")
+        asked = to_json([self.path, request.path_params, query.subject, given.get("body")])
+        return receiving.once(session, key, asked, run)
+
+    def _query(self, request: Request) -> Any:
+        try:
+            kind = self.types.get("query", Query)
+            return msgspec.convert(dict(request.query_params), kind, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"the query: {error}") from error
+
+    def _body(self, body: bytes) -> object:
+        data: Any = from_json(cast("type[Any]", Any), body, "the body")
+        limits.measure(data, depth=-_DEPTH_OF_A_STEP)
+        if self.read_body:
+            return self.read_body(data)
+        return from_data(self.types["body"], data, "the body")

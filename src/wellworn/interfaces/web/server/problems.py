@@ -1,0 +1,25 @@
+"""From an error to its answer."""
+
+import logging
+from collections.abc import Mapping
+
+from starlette.responses import JSONResponse, Response
+
+from wellworn.errors import WellwornError
+from wellworn.interfaces.web.dashboard.rendering import status_of
+from wellworn.text.plain import one_line
+
+log = logging.getLogger("wellworn.server")
+
+_MAX_MESSAGE = 1_000
+
+
+def problem(status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse({"error": one_line(message, _MAX_MESSAGE)}, status, headers)
+
+
+def refusal(error: WellwornError) -> Response:
+    if (status := status_of(error)) < 500:
+        return problem(status, str(error))
+    log.warning("%s", error)  # what is wrong with the database is for the operator
+    return problem(status, "the store is out of reach; try again", {"Retry-After": "1"})

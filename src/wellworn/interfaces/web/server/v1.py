@@ -1,0 +1,141 @@
+"""Version 1 of the JSON API. Its routes and fields may be added to, and never changed."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, structs
+
+from wellworn.api import ratings
+from wellworn.api.memory import Memory, session_of
+from wellworn.api.serving import hooks, receiving
+from wellworn.errors import InputError
+from wellworn.formats.episode_lines import episode_from
+from wellworn.interfaces.web.server.operation import Operation, Query
+from wellworn.model.advice import Advice
+from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.fix import Fix, FixOffer
+from wellworn.model.procedure import Kind, Procedure
+from wellworn.model.report import LearnReport
+from wellworn.model.token import Token
+from wellworn.remote import wire
+from wellworn.remote.hook_wire import HookAnswer, HookEvent
+
+
+class ListQuery(Query):
+    kind: Kind | None = None
+    retired: bool = False
+    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
+
+
+def get_token(token: Token) -> Token:
+    """The caller's own token: its name, role and projects."""
+    return token
+
+
+def recall(memory: Memory, body: wire.RecallRequest) -> Advice:
+    """The advice for a task. Its `text` is empty when nothing fits."""
+    return memory.recall(**structs.asdict(body))
+
+
+def recall_fixes(memory: Memory, body: wire.FixRequest) -> list[FixOffer]:
+    """What got past an error before, best first."""
+    return memory.fixes.find(**structs.asdict(body))
+
+
+def open_hint(memory: Memory, id: str) -> Procedure:
+    """The whole procedure behind a hint."""
+    return memory.open_hint(id)
+
+
+def learn(memory: Memory, body: wire.EpisodeBatch) -> LearnReport:
+    """Learn from runs. A run that is sent again is known by its content, and counts once."""
+    return receiving.take_episodes(session_of(memory), body.episodes)
+
+
+def _episodes(data: Any) -> wire.EpisodeBatch:
+    """Read as the lines of an episode file are."""
+    if isinstance(data, dict) and isinstance(lines := data.get("episodes"), list):
+        for number, line in enumerate(lines[: wire.MAX_EPISODES]):
+            try:
+                lines[number] = episode_from(line) if isinstance(line, dict) else line
+            except InputError as error:
+                raise InputError(f"episode {number + 1}: {error}") from error
+    return from_data(wire.EpisodeBatch, data, "the body")
+
+
+def rate(memory: Memory, body: wire.Rating) -> wire.Saved:
+    """Say whether advice helped."""
+    id, helped, reason, reward = body.id, body.helped, body.reason, body.reward
+    if body.of == "offer":
+        return wire.Saved(ratings.rate(session_of(memory), id, helped, reason, reward).item_id)
+    if body.of == "fix":
+        return wire.Saved(memory.fixes.rate(id, helped, reason=reason, reward=reward).id)
+    rated = memory.procedures.rate(id, helped, reason=reason, reward=reward, prompt=body.prompt)
+    return wire.Saved(rated.id)
+
+
+def list_procedures(memory: Memory, query: ListQuery) -> list[Procedure]:
+    """A page of the procedures, oldest first."""
+    return memory.procedures.list(
+        kind=query.kind, retired=query.retired, limit=query.limit, offset=query.offset
+    )
+
+
+def add_procedure(memory: Memory, body: wire.NewProcedure) -> wire.Saved:
+    """Save a method or a caution."""
+    return wire.Saved(memory.procedures.add(**to_builtins(body)).id)
+
+
+def get_procedure(memory: Memory, id: str) -> Procedure:
+    """A procedure, by its id, the start of that, or its name."""
+    return memory.procedures.get(id)
+
+
+def change_procedure(memory: Memory, id: str, body: wire.ProcedureChange) -> wire.Saved:
+    """Edit, retire or revive a procedure. A global one needs an admin."""
+    changes = to_builtins(body)
+    retired = changes.pop("retired", None)
+    with session_of(memory).write(embed=True):
+        procedure = memory.procedures.edit(id, **changes)
+        if retired is not None:
+            (memory.procedures.retire if retired else memory.procedures.revive)(procedure.id)
+    return wire.Saved(procedure.id)
+
+
+def add_fix(memory: Memory, body: wire.NewFix) -> wire.Saved:
+    """Write down what to do about an error."""
+    return wire.Saved(memory.fixes.add(**structs.asdict(body)).id)
+
+
+def get_fix(memory: Memory, id: str) -> Fix:
+    """A fix, by its id or the start of that."""
+    return memory.fixes.get(id)
+
+
+def state_fact(memory: Memory, body: wire.NewFact) -> wire.Saved:
+    """State what is true. Recall gives it where it fits."""
+    return wire.Saved(memory.learn_fact(**structs.asdict(body)).id)
+
+
+def answer_hook(memory: Memory, body: HookEvent) -> HookAnswer:
+    """What to tell a coding agent at one moment of a conversation. `wellworn-hook` calls this."""
+    return hooks.answer(session_of(memory), body)
+
+
+OPERATIONS = [
+    Operation("GET", "/v1/token", get_token),
+    Operation("POST", "/v1/recall", recall),
+    Operation("POST", "/v1/recall/fixes", recall_fixes),
+    Operation("POST", "/v1/hints/{id}/open", open_hint),
+    Operation("POST", "/v1/episodes", learn, "write", read_body=_episodes),
+    Operation("POST", "/v1/ratings", rate, "write", keyed=True),
+    Operation("GET", "/v1/procedures", list_procedures),
+    Operation("POST", "/v1/procedures", add_procedure, "write", keyed=True),
+    # A procedure's name may hold a slash.
+    Operation("GET", "/v1/procedures/{id:path}", get_procedure),
+    Operation("PATCH", "/v1/procedures/{id:path}", change_procedure, "write", keyed=True),
+    Operation("POST", "/v1/fixes", add_fix, "write", keyed=True),
+    Operation("GET", "/v1/fixes/{id}", get_fix),
+    Operation("POST", "/v1/facts", state_fact, "write", keyed=True),
+    Operation("POST", "/v1/hook-events", answer_hook),
+]

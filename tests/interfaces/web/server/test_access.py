@@ -1,0 +1,210 @@
+"""Every route and tool, as the app itself lists them, with each token that must not get through."""
+
+import re
+from typing import NamedTuple
+
+import pytest
+from starlette.routing import Mount
+
+from tests.support import exported, fill
+from wellworn.api.serving import tokens
+from wellworn.interfaces.cli.demo import COMMAND, ERROR
+from wellworn.interfaces.mcp.server import TOOLS
+from wellworn.interfaces.web.dashboard.pages import PAGES
+from wellworn.interfaces.web.server.v1 import OPERATIONS
+
+OPEN = {"/health", "/metrics", "/openapi.json", "/sign-in", "/sign-out", "/static"}
+ASKED = "rotate the TLS certificate"
+SHOPS_WORDS = re.compile("certbot|nginx|parcel|Deploy by FTP|pytest|eu-west|Tune the cache")
+# What a reader's recall leaves: its offers, and the counts of them.
+RECORDS_OF_ASKING = ('{"type": "offer"', '{"type": "standing"', '{"type":"offer"', '{"type":"stand')
+
+
+class Try(NamedTuple):
+    method: str
+    path: str
+    options: dict
+    changes: bool
+
+
+@pytest.fixture
+def ids(memory):
+    fill(memory)
+    memory.learn_fact("region", "eu-west")
+    return {
+        "procedures": str(memory.procedures.get("tls").id),
+        "hints": str(memory.recall(ASKED).procedures[0].id),
+        "fixes": str(memory.fixes.list()[0].id),
+        "facts": str(memory.facts.list()[0].id),
+        "episodes": str(memory.episodes.list()[0].uuid),
+        "tasks": str(memory.tasks.open("Tune the cache").id),
+    }
+
+
+def bodies(ids):
+    """A valid one for each operation that takes any, so that only the token can be at fault."""
+    return {
+        "recall": {"text": ASKED},
+        "recall_fixes": {"output": ERROR, "command": COMMAND},
+        "learn": {"episodes": [{"goal": "Say hello", "steps": [{"action": "Wave"}]}]},
+        "rate": {"id": ids["hints"], "helped": True},
+        "add_procedure": {"goal": "Say hello", "steps": ["Wave"]},
+        "change_procedure": {"warnings": ["Mind the gap"]},
+        "add_fix": {"error": "disk is full", "remedy": "Free some"},
+        "state_fact": {"key": "greeting", "value": "hello"},
+        "answer_hook": {"moment": "prompt", "client": "c", "conversation": "1", "text": ASKED},
+    }
+
+
+def arguments(ids):
+    return {
+        "wellworn_recall": {"text": ASKED},
+        "wellworn_open": {"id": ids["procedures"]},
+        "wellworn_save": {"id": ids["procedures"], "warnings": ["Mind the gap"]},
+        "wellworn_rate": {"offer": ids["hints"], "helped": True},
+        "wellworn_fact": {"key": "greeting", "value": "hello"},
+        "wellworn_task": {"id": ids["tasks"], "findings": ["It is cold"]},
+        "wellworn_guide": {"id": ids["procedures"], "observation": "A shell"},
+        "wellworn_close": {"id": ids["tasks"], "outcome": "success"},
+    }
+
+
+def routes_of(app):
+    for route in app.routes:
+        if isinstance(route, Mount) and route.routes:
+            yield from routes_of(route)
+        else:
+            yield route
+
+
+def filled_in(path, ids):
+    kind = next((part for part in path.split("/") if part in ids), "procedures")
+    return re.sub(r"\{.*?\}", ids[kind], path)
+
+
+def tries(server, ids):
+    """One for each operation, tool and page. A new one with no sample above is a KeyError."""
+    for each in OPERATIONS:
+        body = bodies(ids)[each.handler.__name__] if "body" in each.types else None
+        yield Try(each.method, filled_in(each.path, ids), {"json": body}, each.role != "read")
+    for name, tool in TOOLS.items():
+        params = {"name": name, "arguments": arguments(ids)[name]}
+        call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        accept = {"Accept": "application/json, text/event-stream"}
+        yield Try("POST", "/mcp", {"json": call, "headers": accept}, not tool.read_only)
+    roles = {(page.method, page.path): page.role for page in PAGES}
+    for route in routes_of(server.app):
+        if route.path not in OPEN and not route.path.startswith(("/v1/", "/mcp")):
+            for method in route.methods - {"HEAD"}:
+                yield Try(
+                    method, filled_in(route.path, ids), {}, roles[method, route.path] != "read"
+                )
+
+
+def attempt(server, each, secret, project="shop"):
+    return server.send(each.method, each.path, secret, params={"project": project}, **each.options)
+
+
+def is_refused(response, reason):
+    """A tool's refusal is a result, for the model to read."""
+    by_tool = response.url.path == "/mcp" and response.json()["result"].get("isError")
+    return (by_tool or response.status_code == 403) and reason in response.text
+
+
+def content(memory, tmp_path):
+    return [line for line in exported(memory, tmp_path) if not line.startswith(RECORDS_OF_ASKING)]
+
+
+def test_without_a_live_token_every_route_is_closed(server, ids, memory, tmp_path):
+    revoked = server.token("gone", "admin")
+    assert server.send("GET", "/v1/token", revoked).status_code == 200
+    tokens.revoke(server.session, "gone")
+    before, closed = exported(memory, tmp_path), [*tries(server, ids)]
+    closed += [
+        Try("DELETE", filled_in(route.path, ids), {}, False)
+        for route in routes_of(server.app)
+        if route.path not in OPEN
+    ]
+    for secret in (server.token("old", days=-1), "wwt_" + "0" * 48, "wrong"):
+        assert server.send("GET", "/v1/token", secret).status_code == 401
+    for secret in (None, revoked):
+        for each in closed:
+            response = attempt(server, each, secret)
+            assert response.status_code == 401, each
+            assert not SHOPS_WORDS.search(response.text)
+    assert exported(memory, tmp_path) == before
+
+
+def test_a_reader_reads_everything_and_changes_nothing(server, ids, memory, tmp_path):
+    before = content(memory, tmp_path)
+    for each in tries(server, ids):
+        response = attempt(server, each, "read")
+        if each.changes:
+            assert is_refused(response, "this token has read access"), (each, response.text)
+        elif each.path.startswith(("/v1", "/mcp")):
+            assert response.status_code == 200 and '"isError":true' not in response.text, each
+        else:
+            assert response.status_code < 500, each
+    assert content(memory, tmp_path) == before
+
+
+def test_a_writer_gets_through_with_the_same_requests(server, ids):
+    for each in tries(server, ids):
+        if each.path.startswith(("/v1", "/mcp")):
+            response = attempt(server, each, "write")
+            assert response.status_code == 200 and '"isError":true' not in response.text, each
+
+
+def test_another_projects_token_is_refused_alike_whether_the_project_exists(server, ids):
+    outsider = server.token("outsider", "admin", ["blog"])
+    for each in tries(server, ids):
+        if each.path != "/v1/token":
+            real, unreal = (attempt(server, each, outsider, name) for name in ("shop", "shoe"))
+            assert is_refused(real, "not for that project"), (each, real.text)
+            assert real.text == unreal.text
+
+
+def test_ids_from_another_project_reach_nothing(server, ids, memory, tmp_path):
+    outsider = server.token("outsider", "admin", ["blog"])
+    before = exported(memory, tmp_path)
+    for each in tries(server, ids):
+        response = attempt(server, each, outsider, "blog")
+        assert response.status_code < 500 and not SHOPS_WORDS.search(response.text), each
+        if any(id in each.path for id in ids.values()):
+            assert response.status_code in (400, 404), each
+    assert exported(memory, tmp_path) == before
+
+
+def test_only_an_admin_makes_or_changes_a_global_procedure(server, memory):
+    id = memory.procedures.add("Read a stack trace", ["bottom up"]).id
+    assert server.send("POST", f"/procedures/{id}/global").status_code == 403
+    assert server.send("POST", f"/procedures/{id}/global", "admin").status_code == 303
+    for change in ({"steps": ["top down"]}, {"retired": True}):
+        assert server.send("PATCH", f"/v1/procedures/{id}", json=change).status_code == 403
+    refused = server.tool("wellworn_save", {"id": str(id), "steps": ["top down"]})
+    assert is_refused(refused, "needs admin access")
+    assert memory.scope(project="blog").procedures.get(id).instructions == "bottom up"
+
+
+def test_the_global_project_cannot_be_named(server):
+    everywhere = server.token("everywhere", "write", None)
+    new = {"goal": "Say hello", "steps": ["Wave"]}
+    server.post("/v1/procedures", new, everywhere, 400, params={"project": "*"})
+    assert "name one" in server.post("/v1/procedures", new, everywhere, 400)["error"]
+
+
+def test_what_is_open_names_no_project_token_or_text(server, ids):
+    for each in tries(server, ids):
+        attempt(server, each, "read")
+    server.send("SHOP", "/shop/certbot")
+    for path in OPEN - {"/sign-out", "/static"}:
+        response = server.send("GET", path, None)
+        assert response.status_code == 200
+        assert not re.search(f"(?i)shop|wwt_|{ids['procedures']}|certbot", response.text)
+    counted = 'wellworn_requests_total{method="POST",route="/v1/recall",status="200"} 1.0'
+    assert counted in server.send("GET", "/metrics", None).text
+
+
+def test_the_open_folder_is_no_way_around(server):
+    for path in ("/static/%2e%2e/app.py", "/static/%2e%2e/procedures", "/health/%2e%2e/procedures"):
+        assert server.send("GET", path, None).status_code in (401, 404)

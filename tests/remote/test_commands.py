@@ -1,0 +1,158 @@
+"""The command line and the MCP server, with a server's address in place of a store."""
+
+import json
+import stat
+import sys
+
+import anyio
+import pytest
+from click.testing import CliRunner
+from mcp import Client
+
+from tests.hooked import write_settings
+from wellworn import Memory
+from wellworn.api.remote import delivery
+from wellworn.errors import ServerError
+from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
+from wellworn.interfaces.cli.main import cli
+from wellworn.interfaces.mcp.relay import build_relay
+from wellworn.remote import client, credentials
+
+SECRET = "hunter2-x9Qv71"
+
+
+def run(*arguments, status=0, stdin=None):
+    result = CliRunner().invoke(cli, [*map(str, arguments)], stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return json.loads(result.stdout) if "--json" in arguments else result.output
+
+
+def learned(memory):
+    procedures = {(p.id, p.instructions) for p in memory.procedures.list(kind=None)}
+    return procedures, {(f.id, f.changes) for f in memory.fixes.list()}, memory.episodes.list()
+
+
+def test_a_server_learns_what_a_store_would(server, memory, sent, tmp_path):
+    with Memory(tmp_path / "own.db", project="shop") as own:
+        report = own.learn(SAMPLES)
+        assert run("learn", SAMPLES, "--json")["fixes"] == report.fixes > 0
+        assert learned(memory) == learned(own)
+    assert run("learn", SAMPLES, "--json")["episodes"] == 0
+    assert run("fix", ERROR, "-c", COMMAND, "--json")
+
+
+def test_the_main_loop(server, memory):
+    run("add", "Rotate the TLS certificate", "-s", "certbot renew", "--name", "ops/tls")
+    offer = run("recall", "rotate the TLS certificate", "--json")["procedures"][0]["id"][:8]
+    assert "certbot renew" in run("show", offer) == run("show", "ops/tls")
+    run("rate", offer, "helped")
+    run("rate", "ops/tls", "helped")
+    assert run("list", "--json")[0]["standing"]["helped"] == 2
+    assert "no procedure, fix or hint" in run("show", "abcd", status=1)
+    run("retire", "ops/tls")
+    assert len(run("list", "--retired", "--json")) == 1 and not memory.procedures.list()
+
+
+@pytest.mark.parametrize("command", [["tidy"], ["token", "list"], ["history", "a"], ["serve"]])
+def test_a_command_that_needs_the_store_says_so(server, command):
+    assert "needs the store itself" in run(*command, status=2)
+
+
+def test_no_secret_leaves_this_machine(server, sent, tmp_path):
+    write_settings('redact = ["ACME-[0-9]+"]\nexclude_paths = ["payroll"]')
+    text = f"export DB_PASSWORD={SECRET} for ACME-1234 with {server.secrets['write']}"
+    steps = [{"action": "bash", "input": {"command": each}} for each in (text, "cat payroll/x")]
+    (tmp_path / "runs.jsonl").write_text(json.dumps({"goal": text, "steps": steps}))
+    run("learn", tmp_path / "runs.jsonl")
+    run("recall", text)
+    run("fix", text, "-c", text)
+    run("add", text, "-s", text)
+
+    async def call():
+        async with Client(build_relay(server.address, None, None)) as agent:
+            await agent.call_tool("wellworn_recall", {"text": text})
+            return await agent.call_tool("wellworn_fact", {"key": "password", "value": SECRET})
+
+    assert not anyio.run(call).is_error
+    assert sum("DB_PASSWORD" in body for body in sent) == 5
+    for private in (SECRET, "ACME-1234", "wwt_", "payroll"):
+        assert private not in "".join(sent)
+
+
+def test_a_write_whose_answer_was_lost_is_sent_again_and_lands_once(server, memory, monkeypatch):
+    id, send, lost = memory.procedures.add("Deploy", ["make"]).id, client.Client._send, []
+
+    def losing(self, request):
+        answer = send(self, request)
+        if request.data and len(lost) < 2:
+            lost.append(answer)
+            raise client._PassingError("cut off")
+        return answer
+
+    monkeypatch.setattr(client.Client, "_send", losing)
+    run("rate", id, "helped")
+    assert len(lost) == 2 and memory.procedures.get(id).standing.helped == 1
+
+
+def test_what_was_not_delivered_is_read_again(server, memory, monkeypatch, tmp_path):
+    send, batches = client.Client._send, []
+
+    def failing_midway(self, request):
+        batches.extend([request] if request.data else [])
+        if len(batches) > 1:
+            raise ServerError("it is down")
+        return send(self, request)
+
+    with monkeypatch.context() as patched:
+        patched.setattr(delivery, "MAX_EPISODES", 1)
+        patched.setattr(client.Client, "_send", failing_midway)
+        run("learn", SAMPLES, status=1)
+    assert len(memory.episodes.list()) == 1
+    run("learn", SAMPLES)
+    with Memory(tmp_path / "own.db", project="shop") as own:
+        own.learn(SAMPLES)
+        assert learned(memory) == learned(own)
+
+
+def test_login_keeps_the_token_in_one_private_file(server, monkeypatch, scratch_home):
+    monkeypatch.delenv("WELLWORN_TOKEN")
+    monkeypatch.delenv("WELLWORN_STORE")
+    secret = server.secrets["write"]
+    assert "wellworn login" in run("--store", server.address, "list", status=1)
+    assert "not valid" in run("login", server.address, stdin="wwt_" + "0" * 48, status=1)
+    said = run("login", f"{server.address}/", stdin=secret)
+    said += run("setup", "claude-code", "--yes") + run("doctor")
+    assert f"server {server.address}: write access as write" in said and secret not in said
+    files = (path for path in scratch_home.rglob("*") if path.is_file())
+    [kept] = [path for path in files if secret.encode() in path.read_bytes()]
+    assert kept == credentials.token_file(server.address)
+    assert sys.platform == "win32" or stat.S_IMODE(kept.stat().st_mode) == 0o600
+    run("logout")
+    assert not kept.exists() and "server" not in run("doctor").partition("Claude")[0]
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [
+        ("http://memory.example", "in the clear"),
+        (f"https://me:{SECRET}@memory.example", "holds no token"),
+        (f"https://memory.example/?token={SECRET}", "holds no token"),
+        ("https://memory.example:port", "of the form"),
+        ("https://memory example", "of the form"),
+    ],
+)
+def test_a_bad_address_is_refused_and_not_repeated(address, cause):
+    with pytest.raises(ValueError, match=cause) as refusal:
+        credentials.checked_address(address)
+    assert SECRET not in str(refusal.value)
+
+
+def test_tokens_are_made_listed_and_retired(store_address):
+    def token(*arguments, **options):
+        return run("--store", store_address, "token", *arguments, **options)
+
+    assert "--all-projects" in token("create", "alice", status=2)
+    assert token("create", "alice", "--project", "shop", "--json")["secret"].startswith("wwt_")
+    assert "Revoked alice" in token("retire", "alice")
+    assert "revoked" in token("list") and "wwt_" not in token("list")
+    token("revoke", "bob", status=1)
