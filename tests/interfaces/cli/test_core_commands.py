@@ -36,7 +36,7 @@ def test_help_loads_no_heavy_library():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     )
     assert "Learn from transcripts" in done.stdout
-    heavy = {"numpy", "onnxruntime", "tokenizers", "rich", "yaml", "mcp", "starlette", "sqlite3"}
+    heavy = {"numpy", "onnxruntime", "tokenizers", "jinja2", "yaml", "mcp", "starlette", "sqlite3"}
     assert not heavy & set(done.stdout.splitlines()[-1].split())
 
 
