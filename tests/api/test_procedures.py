@@ -131,3 +131,24 @@ def test_a_learned_procedure_made_global_does_not_stand_in_for_another_projects_
     blog.learn(SAMPLES)
     assert blog.procedures.get(learned.id).source_episodes
     assert blog.procedures.get(shared.id).source_episodes == []
+
+
+def test_going_global_neither_loses_nor_shows_the_history(memory):
+    own = memory.procedures.add("Deploy", ["ssh shop-internal"], name="deploy")
+    memory.procedures.edit(own.id, steps=["make deploy"])
+    shared = memory.procedures.make_global(own.id)
+    assert "shop-internal" not in repr(memory.scope(project="blog").procedures.history("deploy"))
+    assert "shop-internal" in repr(memory.procedures.history(own.id))
+    assert [p.id for p in memory.procedures.list()] == [shared.id]
+
+
+def test_the_same_procedure_goes_global_once(memory):
+    for procedures in (memory.procedures, memory.scope(project="blog").procedures):
+        procedures.make_global(procedures.add("Lint", ["make lint"]).id)
+    assert len(memory.procedures.list()) == 1
+
+
+def test_an_edit_through_a_subjects_view_leaves_the_other_fields_alone(memory):
+    added = memory.procedures.add("Restart the proxy", ["listen on port 8080"])
+    edited = memory.scope(subject="alice").procedures.edit(added.id, warnings=["alice said no"])
+    assert edited.steps == added.steps and "alice" not in edited.warnings[0]

@@ -101,7 +101,7 @@ class Procedures:
                     "it was changed in the meantime"
                 )
             present = {part.name: getattr(procedure, part.name) for part in fields(Content)}
-            content = self._content(present | changes)
+            content = self._content(present | shareable(self._session, changes))
             return self._judged(tx, self._revise(tx, procedure, content, note))
 
     def history(self, id: UUID | str) -> builtins.list[Version]:
@@ -168,25 +168,13 @@ class Procedures:
     def make_global(self, id: UUID | str) -> Procedure:
         """Offer it in every project, without what tells of this project's runs and history.
 
-        A learned procedure is retired here and gets a new id there, since any project may learn
-        one with the same id.
+        One that was learned or has earlier versions stays here, retired, and has a new id there.
         """
-        scope = self._session.scope
         self._session.access.require("admin", "making a procedure global")
         with self._session.write(embed=True) as tx:
             procedure = self._find(tx, id)
-            if procedure.is_global:
-                return self._judged(tx, procedure)
-            shared = replace(procedure, is_global=True, cues=[], source_episodes=[])
-            if procedure.origin == "written":
-                versions.delete(tx, scope.project, procedure.id)
-            else:
-                shared = replace(shared, id=uuid4(), origin="written", source_patterns=[])
-                procedures.put(tx, scope.project, replace(procedure, status="retired"))
-                standings.put(tx, scope.project, shared.id, self._judged(tx, procedure).standing)
-            if procedures.stored(tx, scope.project, shared.id):
-                raise ConflictError("another project has made this procedure global already")
-            return self._judged(tx, versions.create(tx, scope, shared, "made global"))
+            shared = procedure if procedure.is_global else _share(self._session, tx, procedure)
+            return self._judged(tx, shared)
 
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions and offers. It will not be learned again."""
@@ -208,8 +196,7 @@ class Procedures:
         return procedures.with_standings(tx, self._session.project, [current])[0]
 
     def _content(self, given: Mapping[str, Any], what: str = "the procedure") -> Content:
-        content = Content.parse(shareable(self._session, dict(given)), what)
-        return self._session.clean_value(content).checked(what)
+        return self._session.clean_value(Content.parse(given, what)).checked(what)
 
     def _prepared(self, item: Mapping[str, Any] | Procedure, what: str) -> Procedure:
         if isinstance(item, Procedure):
@@ -218,7 +205,7 @@ class Procedures:
             return from_data(Content, shared, what).checked(what).applied_to(procedure)
         if not isinstance(item, Mapping):
             raise InputError(f"{what} must be a mapping with a goal, not {type(item).__name__}")
-        content = self._content(item, what)
+        content = self._content(shareable(self._session, dict(item)), what)
         return content.applied_to(Procedure.new("", "", content.context, []))
 
     def _save(self, tx: Transaction, new: Procedure) -> Procedure:
@@ -271,6 +258,25 @@ def changeable(session: Session, tx: Transaction, id: UUID | str) -> Procedure:
     session.access.require("admin", "changing a global procedure")
     tx.lock(GLOBAL)  # the writers of every project take turns at it
     return procedures.find(tx, session.project, procedure.id)
+
+
+def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure:
+    project = session.project
+    tx.lock(GLOBAL)
+    shared = replace(procedure, is_global=True, cues=[], source_episodes=[])
+    # Any project may learn or import a procedure with this id, which the global one would shadow.
+    moves = procedure.origin == "written" and procedure.version == 1
+    if moves and not procedures.stored(tx, GLOBAL, procedure.id):
+        versions.delete(tx, project, procedure.id)
+    else:
+        procedures.put(tx, project, replace(procedure, name="", status="retired"))
+        shared = replace(shared, id=uuid4(), origin="written", version=1, source_patterns=[])
+        standings.put(tx, project, shared.id, standings.get(tx, project, procedure.id))
+    if (twin := procedures.stored_twin(tx, GLOBAL, shared)) and Content.of(twin) == Content.of(
+        shared
+    ):
+        return twin
+    return versions.create(tx, session.scope, shared, "made global")
 
 
 def _version(history: Sequence[Version], number: int) -> Version:
