@@ -23,7 +23,7 @@ from wellworn.store.paging import Listing
 T = TypeVar("T")
 
 PAGE = 25
-SEARCHED = 2_000
+SEARCHED = 1_000
 """One page of a search reads so many items, and offers to read on."""
 MOST_COUNTED = 1_000
 _MOST_WORDS, _MOST_CHARACTERS = 12, 300

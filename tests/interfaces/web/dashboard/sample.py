@@ -92,3 +92,18 @@ def open_task(memory):
         working.add_next_action("Move `checkout/views.py` to the cart service")
         working.add_open_question("Do guest carts merge at login?")
     return task
+
+
+def addresses(items):
+    """One of each page, and of each way that a page can look."""
+    tls, fix, episode = items.tls.id, items.fix.id, items.learned.source_episodes[0]
+    return [
+        *("/", "/?project=empty", "/procedures", "/procedures?shelf=stale", "/procedures/new"),
+        *(f"/procedures/{each.id}" for each in (items.learned, items.failing)),
+        *(f"/procedures/{tls}/{view}" for view in ("edit", "versions", "merge", "guide")),
+        f"/procedures/{tls}/merge?other={items.twin.id}",
+        *(f"/procedures/{items.tea.id}/graph{view}" for view in ("", "/edit")),
+        *("/fixes", f"/fixes/{fix}", f"/fixes/{fix}/edit", "/facts", f"/facts/{items.fact.id}"),
+        *("/episodes", f"/episodes/{episode}", "/tasks", f"/tasks/{items.task.id}"),
+        *("/try", "/try?task=rotate+the+TLS+certificate"),
+    ]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import pairwise
 
 from wellworn.model.graph import DONE, Action, Condition, Exit, Graph, Milestone, State, templates
 from wellworn.text.plain import counted
@@ -30,6 +31,11 @@ class Diagram:
         self._after = dict(zip(ids, [*ids[1:], DONE], strict=True))
         self.names = {state.id: name_of(state) for state in graph.states()} | {DONE: "Done"}
         self.numbers = {action.id: number for number, action in enumerate(graph.actions(), 1)}
+        pairs = pairwise(graph.actions())
+        self.is_partly_ordered = 2 * sum(b.requires != (a.id,) for a, b in pairs) > len(
+            self.numbers
+        )
+        """Most actions need something else than the one before, so it is worth saying what."""
         self.demonstrations = len(graph.provenance.demonstrations) if graph.provenance else 0
 
     def ways(self, state: State) -> list[Way]:
@@ -56,10 +62,14 @@ class Diagram:
         kinds = (way.kind for state in milestone.states for way in state.exits)
         return Counter(kind for kind in kinds if kind != "advance")
 
+    def after(self, action: Action) -> str:
+        """The numbers of the actions that it requires."""
+        return ", ".join(map(str, sorted(self.numbers.get(each, 0) for each in action.requires)))
+
     def details(self, action: Action) -> dict[str, str]:
         """What unfolds beneath an action, after its parameters."""
         found = {
-            "After": ", ".join(str(self.numbers.get(each, each)) for each in action.requires),
+            "After": self.after(action),
             "Needs": "; ".join(map(wording, action.needs)),
             "Until": wording(action.until) if action.until else "",
             "Limit": limits(action),

@@ -10,6 +10,7 @@ const TRUNK = 35; // from the left of a column
 const BEND = 8;
 const LANE = 11;
 const PORT = 11;
+const FIRST_LINE = 28; // tall headings are met at one height, so that a row of them is joined straight
 const CLEARANCE = 13;
 
 const middleOf = (box) => (box.top + box.bottom) / 2;
@@ -63,8 +64,9 @@ class Ports {
   settle() {
     for (const { node, ports } of this.#sides.values()) {
       const pitch = Math.min(PORT, (node.head.bottom - node.head.top - BEND) / ports.size);
+      const middle = Math.min(middleOf(node.head), node.head.top + FIRST_LINE);
       [...ports.values()].forEach((port, place) => {
-        port.y = middleOf(node.head) + pitch * (place - (ports.size - 1) / 2);
+        port.y = middle + pitch * (place - (ports.size - 1) / 2);
       });
     }
   }
