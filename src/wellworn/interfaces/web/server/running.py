@@ -73,3 +73,5 @@ def log_to_stderr() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    # While the database is down the pool warns without end; a refused request says it once.
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
