@@ -25,7 +25,7 @@ def _compiled(pattern: str, many: bool) -> re.Pattern[str]:
     left, _, right = (
         r"\W+".join(map(re.escape, language.words(side))) for side in pattern.partition("{}")
     )
-    colon = r"\s*:" if pattern.partition("{}")[0].rstrip().endswith(":") else ""
+    colon = r"[\s'\"]*:" if pattern.partition("{}")[0].rstrip().endswith(":") else ""
     opening = (
         rf"(?<!\w){left}(?!\w){colon}(?:[^\w-]|-(?!\d))*+" if left else r"(?:^|(?<=[\n.!?]))\s*"
     )

@@ -1,0 +1,91 @@
+"""Shows that compiling is linear in the demonstrations, and that a decision's cost is constant.
+
+The demonstrations are invented: 50 steps in a partly free order, with noisy readings and skipped,
+repeated and stray steps. Times are CPU times, and the figures that count are ratios in one run.
+"""
+
+import argparse
+import gc
+import random
+import time
+from collections.abc import Callable
+
+from wellworn import Episode, Guide, Step, compile_graph
+from wellworn.model.episode import Start
+from wellworn.model.graph import Graph
+
+STEPS = 50
+PARTS = ["valve", "bracket", "rotor", "hose", "panel", "lens", "gasket", "spring", "filter", "axle"]
+VERBS = ["Clean", "Fit", "Align", "Tighten", "Label"]
+
+
+def demonstration(seed: int) -> Episode:
+    chance = random.Random(seed)
+    # Each part goes through the verbs in order; neighbouring parts overlap in time.
+    plan = sorted(
+        (number + chance.uniform(0, 2), part) for number, part in enumerate(PARTS) for _ in VERBS
+    )
+    stages = dict.fromkeys(PARTS, "new")
+    start = Start(state={f"{part}.stage": stage for part, stage in stages.items()})
+    verbs = {part: iter(VERBS) for part in PARTS}
+    steps = []
+    for _, part in plan:
+        verb = stages[part] = next(verbs[part])
+        action, roll = f"{verb} the {part}", chance.random()
+        if roll < 0.03:
+            action = steps[-1].action if steps and roll < 0.015 else f"Fetch box {seed}"
+        state = {f"{part}.stage": verb, "room.noise": chance.gauss(50, 5)}
+        steps.append(Step(action, observation=f"The {part} is ready.", state=state))
+    return Episode(f"Build pump {seed}", tuple(steps), outcome="success", start=start)
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    gc.collect()
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def compare_compiling(repeats: int) -> None:
+    episodes = [demonstration(seed) for seed in range(1000)]
+    compile_graph(episodes[:5])  # imports and caches
+    few, many = (
+        min(cpu_seconds(lambda n=n: compile_graph(episodes[:n])) for _ in range(repeats))
+        for n in (100, 1000)
+    )
+    print(f"compile 100 x {STEPS} steps: {few:.2f} s; 1,000: {many:.2f} s; ratio {many / few:.1f}")
+
+
+def endless_wait() -> Graph:
+    wait = {"id": "wait", "do": "Wait"}
+    exits = [{"when": {"check": "tank.level", "at_least": 90}, "to": "done"}, {"kind": "retry"}]
+    state = {"id": "filling", "groups": [{"actions": [wait]}], "exits": exits}
+    return Graph.from_document({"goal": "Fill", "milestones": [{"id": "full", "states": [state]}]})
+
+
+def compare_deciding(turns: int, batch: int = 2000) -> None:
+    for mode in ("observe", "tick"):
+        decide = getattr(Guide(endless_wait()), mode)
+
+        def some_turns(decide: Callable[..., object] = decide) -> None:
+            for _ in range(batch):
+                decide(state={"tank.level": 10})
+
+        costs = [cpu_seconds(some_turns) / batch * 1e6 for _ in range(turns // batch)]
+        early, late = min(costs[:3]), min(costs[-3:])
+        print(
+            f"{mode}: {early:.0f} µs at first, {late:.0f} µs by turn {turns:,}; ratio {late / early:.2f}"
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repeats", type=int, default=3, help="the best of this many counts")
+    parser.add_argument("--turns", type=int, default=50_000)
+    args = parser.parse_args()
+    compare_compiling(args.repeats)
+    compare_deciding(args.turns)
+
+
+if __name__ == "__main__":
+    main()
