@@ -73,9 +73,8 @@ def compare_deciding(turns: int, batch: int = 2000) -> None:
 
         costs = [cpu_seconds(some_turns) / batch * 1e6 for _ in range(turns // batch)]
         early, late = min(costs[:3]), min(costs[-3:])
-        print(
-            f"{mode}: {early:.0f} µs at first, {late:.0f} µs by turn {turns:,}; ratio {late / early:.2f}"
-        )
+        figures = f"{early:.0f} µs at first, {late:.0f} µs by turn {turns:,}"
+        print(f"{mode}: {figures}; ratio {late / early:.2f}")
 
 
 def main() -> None:

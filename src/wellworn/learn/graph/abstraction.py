@@ -71,6 +71,7 @@ class _Furniture:
         self._sights: dict[str, dict[Trace, set[str]]] = defaultdict(dict)
         self._said = [" ".join(m.line.lower() for m in trace.moves) for trace in traces[:50]]
         self._interchangeable = self._unseen_rivals(traces)
+        self._verdicts: dict[str, bool] = {}
         self.places = {*ways, *(move.place for trace in traces for move in trace.moves)}
         for trace in traces:
             for place, scene in dict.fromkeys((m.place, m.scene) for m in trace.moves if m.scene):
@@ -78,6 +79,12 @@ class _Furniture:
                 names.update(thing.name.lower() for thing in scenes.things(scene))
 
     def varies(self, thing: Thing, move: Move) -> bool:
+        """Is settled once for each name, so that moves with the same words have the same key."""
+        if thing.name not in self._verdicts:
+            self._verdicts[thing.name] = self._judge(thing, move)
+        return self._verdicts[thing.name]
+
+    def _judge(self, thing: Thing, move: Move) -> bool:
         name = thing.name.lower()
         sort = [other for other in scenes.things(move.scene) if other.head == thing.head]
         if share(name in said for said in self._said) >= FIXTURE:

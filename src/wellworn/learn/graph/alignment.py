@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
-from statistics import median
 
 from wellworn.learn.graph.abstraction import ANY_THING
-from wellworn.learn.graph.tally import once_each, share
+from wellworn.learn.graph.tally import commonest, once_each
 from wellworn.learn.graph.traces import Move, Trace, verb_of
 from wellworn.model.graph import language, templates
 
@@ -22,6 +21,7 @@ RARE = 0.04
 SETTLED = 0.6
 # A step is in a loop if this share of the runs repeat it; for the rest, once was enough.
 LOOPED = 0.3
+STEADY = 0.7
 
 
 @dataclass(slots=True, eq=False)
@@ -74,13 +74,12 @@ class _Profile:
             [k for k, n in Counter(m.key for m in run).items() if n > 1] for run in runs
         )
         self._single = {key for key, n in self._support.items() if twice[key] < 0.4 * n}
-        verbs = [Counter(map(verb_of, run)) for run in runs]
-        self._steady = {
-            verb
-            for verb in set().union(*verbs)
-            if share(run[verb] == median(other[verb] for other in verbs[:50]) for run in verbs[:50])
-            >= 0.7
-        }
+        counts: dict[str, list[int]] = defaultdict(list)
+        for run in runs:
+            for verb, count in Counter(map(verb_of, run)).items():
+                counts[verb].append(count)
+        # The verbs that the runs use equally often: their nth uses are likely one step.
+        self._steady = {verb for verb, own in counts.items() if commonest(own)[1] >= STEADY}
 
     def oddness(self, run: list[Move]) -> float:
         """Typical runs go first, and set the pattern for the rest."""

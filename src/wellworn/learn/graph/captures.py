@@ -91,9 +91,11 @@ def _leads(sentence: str, index: int) -> list[str]:
     """The words that lead up to one, if they introduce it and do not just come before it."""
     located = language.located_words(sentence)
     before = sentence[: located[index].start()]
-    words = language.words(before)
     if re.search(r",\s*(?:and\s+)?(?:an?|the|some)\s+$", before, re.IGNORECASE):
         return []  # the next member of a list
+    # An article alone says too little: what introduces the value is then the clause before.
+    *earlier, own = language.clauses(before) or [""]
+    words = language.words(own if language.content(own) else " ".join([*earlier[-1:], own]))
     colon = ":" if before.rstrip(" '\"").endswith(":") else ""
     leads = (" ".join(words[-width:]) + colon for width in range(CONTEXT_WORDS, 0, -1))
     return [

@@ -102,7 +102,8 @@ def _plan(
     if not plan:
         raise InputError("the demonstrations have no steps in common: are they of one task?")
     trunk = [part for part in plan if isinstance(part, Column)]
-    return plan, required if set(trunk) == set(usual) else sequence.requirements(trunk)
+    is_covered = set(usual).issuperset(trunk)
+    return plan, sequence.among(required, trunk) if is_covered else sequence.requirements(trunk)
 
 
 def _without_idle_parameters(graph: Graph, traces: list[Trace]) -> Graph:

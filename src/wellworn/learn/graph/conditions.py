@@ -10,6 +10,7 @@ from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import Condition
 
 MOST_MOVES = 30
+FEW_MOVES = 9
 # The latest effects tell a state from its neighbours; a list of all would bury them.
 MOST_CONDITIONS = 6
 STILL_TRUE = 0.9
@@ -80,7 +81,10 @@ def _holds(condition: Condition, source: Draft, draft: Draft, *, at_end: bool) -
 
 def _held_earlier(entry: list[Condition], passed: list[Draft]) -> bool:
     return any(
-        share(all(c.evaluate(Moment(move.before)) for c in entry) for move in _moves(draft, 0))
+        share(
+            all(c.evaluate(Moment(move.before)) for c in entry[::-1])
+            for move in _moves(draft, 0)[:FEW_MOVES]
+        )
         > 0.5
         for draft in passed
     )

@@ -1,10 +1,13 @@
 """Puts the columns in one order, and finds which of that order is required."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import chain, combinations
+
+import numpy as np
 
 from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.ordering import required_order
+from wellworn.learn.graph.ordering.orders import direct, implied
 from wellworn.learn.graph.traces import Trace
 
 Requirements = set[tuple[Column, Column]]
@@ -16,8 +19,9 @@ MOST_RUNS = 100
 def _runs(columns: list[Column], *, with_repeats: bool) -> list[list[Column]]:
     done: dict[Trace, list[tuple[int, Column]]] = defaultdict(list)
     for column in columns:
+        is_counted = with_repeats and not column.is_repeated
         for trace, move in column.moves.items():
-            times = move.everything() if with_repeats and not column.is_repeated else [move]
+            times = move.everything() if is_counted else [move]
             done[trace] += [(other.number, column) for other in times]
     return [
         [column for _, column in sorted(run, key=lambda step: step[0])] for run in done.values()
@@ -27,6 +31,16 @@ def _runs(columns: list[Column], *, with_repeats: bool) -> list[list[Column]]:
 def requirements(columns: list[Column]) -> Requirements:
     texts = {column: column.first.text for column in columns}
     return required_order(_runs(columns, with_repeats=True), texts)
+
+
+def among(required: Requirements, columns: list[Column]) -> Requirements:
+    """The direct requirements that are left when other columns are taken out."""
+    index = {column: n for n, column in enumerate(dict.fromkeys([*columns, *chain(*required)]))}
+    edges = np.zeros((len(index), len(index)), dtype=np.bool_)
+    for before, after in required:
+        edges[index[before], index[after]] = True
+    kept = direct(implied(edges)[: len(columns), : len(columns)])
+    return {(columns[before], columns[after]) for before, after in np.argwhere(kept)}
 
 
 def usual_order(columns: list[Column], required: Requirements) -> list[Column]:

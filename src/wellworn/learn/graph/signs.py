@@ -5,7 +5,7 @@ from wellworn.learn.graph.sensors import Sensors, words_of
 from wellworn.learn.graph.separating import Moment, thresholds
 from wellworn.learn.graph.tally import by_frequency
 from wellworn.learn.graph.thresholds import SIGNAL
-from wellworn.learn.graph.traces import Move
+from wellworn.learn.graph.traces import Move, is_reading
 from wellworn.model.graph import Condition, language, templates
 from wellworn.model.graph.conditions import any_of
 
@@ -63,7 +63,7 @@ def _readings(failures: list[Move], good: list[Move], sensors: Sensors) -> list[
     for name in sensors.steady():
         words = set(words_of(name))
         is_about_it = len(words & said)
-        is_reported = all(name in move.step.state for move in (*failures, *good))
+        is_reported = all(is_reading(move.step.state.get(name)) for move in (*failures, *good))
         if not (good and is_reported and (is_about_it or any(name in m.changes() for m in good))):
             continue
         for condition in _differences(name, bad, fine, sensors):
