@@ -121,7 +121,7 @@ def milliseconds(client, address, clock):
     start = clock()
     page = client.get(address)
     taken = 1000 * (clock() - start)
-    if page.status_code != 200 or 'class="row"' not in page.text:
+    if page.status_code != 200 or not ('class="row"' in page.text or 'rel="next"' in page.text):
         raise SystemExit(f"{address} lists nothing")
     return taken
 

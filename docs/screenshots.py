@@ -20,8 +20,8 @@ def views(memory):
     opened.append(f"state:{graph.states()[0].id}")
     fragment = urlencode({"open": opened}, doseq=True)
     return {
-        "graph": (f"/procedures/{items.desoldering.id}/graph#{fragment}", "light", 1000),
-        "procedures": ("/procedures?order=helped", "dark", 800),
+        "graph": (f"/procedures/{items.desoldering.id}/graph#{fragment}", "light", 1120),
+        "procedures": ("/procedures?order=helped", "dark", 860),
     }
 
 

@@ -12,11 +12,6 @@ _SHELF = "(CASE WHEN status = 'retired' THEN status ELSE kind END)"
 _FAILING = "SELECT 1 FROM standings WHERE project = ? AND item_id = p.id AND failing = 1"
 _HELPED = "(helped + followed_and_worked)"
 _OWN = "FROM procedures AS p WHERE project = ?"
-# CROSS JOIN makes SQLite start from the standings, which are the fewer.
-_RATED = (
-    "FROM standings AS s CROSS JOIN {} AS p "
-    "WHERE s.project = ? AND p.project = ? AND p.id = s.item_id"
-)
 
 
 def procedures(project: str, shelf: Shelf, order: Order = "changed", origin: str = "") -> Listing:
@@ -24,11 +19,11 @@ def procedures(project: str, shelf: Shelf, order: Order = "changed", origin: str
 
     In the order "helped", those that have never helped are left out.
     """
-    rated = _RATED.format("procedures")
-    start = f"{rated} AND {_HELPED} > 0" if order == "helped" else None
     made, how = (" AND origin = ?", [origin]) if origin else ("", [])
     parts = []
     for home in (project, GLOBAL):
+        rated = _rated("procedures", home)
+        start = f"{rated} AND {_HELPED} > 0" if order == "helped" else None
         source, whose = (start, [project, home]) if start else (_OWN, [home])
         if shelf == "stale":
             parts.append(Part(f"{source} AND status = 'stale'{made}", [*whose, *how]))
@@ -56,13 +51,13 @@ def fixes(project: str, status: str = "") -> Listing:
 
 
 def failing_procedures(project: str) -> Listing:
-    source = f"{_RATED.format('procedures')} AND failing = 1 AND status <> 'retired'"
-    return Listing([Part(source, [project, home]) for home in (project, GLOBAL)], "updated_at")
+    return Listing(
+        [_failing("procedures", project, home) for home in (project, GLOBAL)], "updated_at"
+    )
 
 
 def failing_fixes(project: str) -> Listing:
-    source = f"{_RATED.format('fixes')} AND failing = 1 AND status <> 'retired'"
-    return Listing([Part(source, [project, project])], "runs", int)
+    return Listing([_failing("fixes", project, project)], "runs", int)
 
 
 def facts(scope: Scope) -> Listing:
@@ -75,6 +70,17 @@ def episodes(scope: Scope, outcome: str = "") -> Listing:
 
 def tasks(scope: Scope, status: str) -> Listing:
     return Listing([_private("tasks", scope, status=status)], "updated_at")
+
+
+def _rated(table: str, home: str) -> str:
+    """Lessons with their standings. CROSS JOIN makes SQLite start from the smaller side."""
+    sides = ["standings AS s", f"{table} AS p"]
+    joined = " CROSS JOIN ".join(sides[::-1] if home == GLOBAL else sides)
+    return f"FROM {joined} WHERE s.project = ? AND p.project = ? AND p.id = s.item_id"
+
+
+def _failing(table: str, project: str, home: str) -> Part:
+    return Part(f"{_rated(table, home)} AND failing = 1 AND status <> 'retired'", [project, home])
 
 
 def _private(table: str, scope: Scope, **wanted: object) -> Part:

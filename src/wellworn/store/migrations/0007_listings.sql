@@ -9,7 +9,7 @@ CREATE INDEX procedures_shelved_by_goal ON procedures
     (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), lower(substr(goal, 1, 60)), id);
 CREATE INDEX procedures_shelved_by_origin ON procedures
     (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), origin, updated_at, id);
-CREATE INDEX procedures_stale ON procedures (project, updated_at, id) WHERE status = 'stale';
+CREATE INDEX procedures_stale ON procedures (project, status, updated_at, id) WHERE status = 'stale';
 
 CREATE INDEX fixes_in_use ON fixes (project, runs, id) WHERE status <> 'retired';
 CREATE INDEX fixes_by_status ON fixes (project, status, runs, id);

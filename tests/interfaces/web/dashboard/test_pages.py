@@ -117,7 +117,8 @@ def test_the_actions_on_a_procedure(client, memory, items):
     assert after("pin", pinned="yes").pinned
     assert after("retire").status == "retired"
     assert after("revive").status == "live"
-    assert after("global").is_global
+    shared = client.post(f"/procedures/{items.learned.id}/global").url.path.rpartition("/")[2]
+    assert memory.procedures.get(shared).is_global
 
 
 def test_the_actions_on_everything_else(client, memory, items):
@@ -151,6 +152,7 @@ def test_an_export_can_be_imported(client, items, tmp_path):
     with Memory(tmp_path / "other.db", project="other") as other:
         other.load(file)
         assert len(other.procedures.history(items.tls.id)) == 2
+    assert "certbot renew" in client.get(f"{address}?as=skill").text
     assert Procedure.from_wire(client.get(f"{address}?as=wire").json()).goal == items.tls.goal
 
 

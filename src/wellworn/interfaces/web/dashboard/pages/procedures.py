@@ -8,6 +8,7 @@ from starlette.responses import Response
 from wellworn.api import browsing, provenance
 from wellworn.errors import NotFoundError
 from wellworn.formats.archive import Record, lines_of
+from wellworn.formats.skills.writing import skill_name, skill_text
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.ids import short
 from wellworn.model.lesson import Origin
@@ -75,7 +76,11 @@ def merge(visit: Visit) -> Response:
 def export(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
     name = f"procedure-{short(procedure.id)}"
-    if visit.query.choice("as", ("archive", "wire")) == "wire":
+    format = visit.query.choice("as", ("archive", "skill", "wire"))
+    if format == "skill":
+        text = skill_text(procedure, skill_name(procedure))
+        return visit.download("SKILL.md", text, "text/markdown")
+    if format == "wire":
         text = json.dumps(procedure.to_wire(), indent=2, ensure_ascii=False)
         return visit.download(f"{name}.json", text, "application/json")
     record = Record("procedure", provenance.whole(visit.session, procedure.id))
@@ -99,8 +104,8 @@ def pin(visit: Visit) -> Response:
 
 
 def make_global(visit: Visit) -> Response:
-    visit.memory.procedures.make_global(visit.id)
-    return _back(visit, "global")
+    shared = visit.memory.procedures.make_global(visit.id)
+    return visit.redirect("procedures", shared.id, done="global")
 
 
 def retire(visit: Visit) -> Response:
