@@ -463,7 +463,7 @@ provenance:
       moments:
         demonstration: [45]
     - action: Push my sleeves up
-      reason: nothing else in the task refers to it
+      reason: it is about the person, not the task
       moments:
         demonstration: [48]
     - action: Take another sip of coffee

@@ -1,20 +1,35 @@
-"""How English tells of the life around a task: coming and going, comforts, company and pastimes."""
+"""How English tells of the life around a task: coming and going, comforts, company and pastimes.
+
+Words only raise a suspicion. Whether a step goes is for `incidental` to say, on the evidence.
+"""
+
+from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 from wellworn.learn.graph import english
 from wellworn.learn.graph.english import stems
-from wellworn.learn.graph.traces import predicate
+from wellworn.learn.graph.tally import commonest, share
 from wellworn.model.graph import language
 from wellworn.model.graph.language import vocabulary
 
-POSSESSIVES = vocabulary("my his her our their your myself himself herself")
 # Words for the body and its belongings that also name parts and materials.
-ALSO_OF_THINGS = stems(
+_ALSO_OF_THINGS = stems(
     "head face neck shoulder nose cheek eye ear throat lip knuckle leg knee arm elbow finger thumb "
     "hand foot feet back weight sleeve collar glass pocket"
 )
-
-_OWN = {"he": "his", "she": "her", "we": "our", "they": "their"}
+_POSSESSIVES = vocabulary("my his her our their your myself himself herself")
+_INDEFINITE = vocabulary("a an some")
+_PLACING = vocabulary("in into on onto over under to from with")
+_PRONOUNS = vocabulary("it them this that these those")
 _TAKING_UP = stems("take took fetch get grab pick use")
+# Verbs that change a thing, or put it into the work without saying where. They only ever keep.
+_HANDIWORK = stems(
+    "add apply attach fit insert install mount fasten tighten loosen connect fill pour mix stir "
+    "spread sprinkle spray cut trim chop slice peel drill grind sand fold wrap cover seal heat dry "
+    "wet soak rinse scrub clean wipe dust sweep brush polish label mark weigh measure set prepare"
+)
+# Verbs that say too little to judge a step by: "run a test", "make a note".
+_LIGHT = _TAKING_UP | stems("make made do does run give put open start select choose write print")
 _PAST = {
     "ate": "eat",
     "came": "come",
@@ -46,6 +61,8 @@ _DIRECTIONS = vocabulary(
     "to into out outside inside back away up down over around round across toward towards past "
     "upstairs downstairs home"
 )
+_PATHS = vocabulary("over back across out off round")
+_CHANGING_OVER = stems("switch change swap hand turn")
 _SURROUNDINGS = stems(
     "room hall hallway corridor stairs doorway van sofa couch sky sun rain view traffic street "
     "bird pigeon wasp puppy kitten wife husband partner son daughter child kid boss visitor "
@@ -55,41 +72,170 @@ _SURROUNDINGS = stems(
 )
 
 
-def is_everyday(text: str) -> bool:
-    verb, rest = _split(text)
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """The words of one step, from its verb on."""
+
+    verb: str
+    rest: tuple[str, ...]
+    own: frozenset[str]
+    """The possessives that stand for the actor: "her" in "wash her arm" is someone else."""
+
+    @property
+    def things(self) -> set[str]:
+        """The stems of all that it names."""
+        return {language.stem(word) for word in self.rest if _is_name(word)}
+
+    @property
+    def first_thing(self) -> list[str]:
+        names = takewhile(_is_name, dropwhile(lambda word: not _is_name(word), self.rest))
+        return [language.stem(word) for word in names]
+
+    @property
+    def direct_object(self) -> list[str]:
+        """Its first thing, unless that is a place: "walk the dog", but not "walk to the dog"."""
+        lead = language.FUNCTION_WORDS.intersection(self._lead)
+        return self.first_thing if lead <= language.ARTICLES | _POSSESSIVES else []
+
+    @property
+    def is_on_own_thing(self) -> bool:
+        return not self.own.isdisjoint(self._lead)
+
+    @property
+    def refers_back(self) -> bool:
+        return not _PRONOUNS.isdisjoint(self.rest)
+
+    @property
+    def _lead(self) -> list[str]:
+        return list(takewhile(lambda word: not _is_name(word), self.rest))
+
+
+def phrases(texts: list[str]) -> list[Phrase]:
+    """The steps of one account, each without its subject."""
+    told = [language.words(text) for text in texts]
+    name = _actor(told)
+    return [_phrase(words, name) for words in told]
+
+
+def moves_the_body(phrase: Phrase) -> bool:
+    verb, rest = phrase.verb, phrase.rest
+    is_posture = not english.POSTURES.get(verb, frozenset()).isdisjoint(rest[:1])
+    is_idle = verb in english.IDLE_VERBS or is_posture or (verb == "stretch" and not rest)
+    is_walk = verb in _MOVING and _is_heading_somewhere(rest)
+    return (is_idle or is_walk) and not _has_purpose(phrase)
+
+
+def is_personal(phrase: Phrase) -> bool:
+    """Whether it acts on the actor's body, comforts or company."""
+    if phrase.is_on_own_thing and phrase.rest[1:2] == ("back",):
+        return True
+    head = "".join(phrase.first_thing[-1:])
+    if head not in english.PERSONAL or is_care(phrase):
+        return False
+    if phrase.is_on_own_thing:
+        return True
+    # "The face" is a part's, and "her arm" a patient's.
+    is_anothers = not _POSSESSIVES.isdisjoint(phrase.rest)
+    is_of_a_thing = head in _ALSO_OF_THINGS and "the" in phrase.rest
+    return not (is_anothers or is_of_a_thing or _is_handiwork(phrase))
+
+
+def is_everyday(phrase: Phrase) -> bool:
+    if is_care(phrase) or _is_handiwork(phrase) or _has_purpose(phrase):
+        return False
+    is_anothers = not (_POSSESSIVES - phrase.own).isdisjoint(phrase.rest)
     return (
-        verb in _PASTIMES
-        or (verb in _MOVING and _is_going(rest))
-        or not _SURROUNDINGS.isdisjoint(things_in(text))
-        or _is_about_own_things(text, verb, rest)
+        phrase.verb in _PASTIMES
+        or (phrase.verb in _MOVING and _is_going(phrase.rest))
+        or (_is_heading_somewhere(phrase.rest) and phrase.verb not in _CHANGING_OVER)
+        or not (is_anothers or _SURROUNDINGS.isdisjoint(phrase.things))
+        or _is_about_own_things(phrase)
     )
 
 
-def things_in(text: str) -> set[str]:
-    """The stems of what a step names besides its verb."""
-    named = [word for word in _split(text)[1] if word not in POSSESSIVES]
-    return set(language.content(" ".join(named))) - english.VAGUE
+def is_clearing_away(phrase: Phrase) -> bool:
+    return any(language.contains(" ".join(phrase.rest), way) for way in english.ASIDE)
 
 
-def _is_about_own_things(text: str, verb: str, rest: list[str]) -> bool:
-    """Not of someone who is cared for ("wash her arm"), nor of a tool that is taken up."""
-    subject = next(iter(language.words(text)), "")
-    if _OWN.get(subject, "my") not in rest:
+def is_in_passing(phrase: Phrase) -> bool:
+    """Whether it brings up something new and puts it nowhere: "kick a pebble"."""
+    rest = phrase.rest
+    is_new = not _INDEFINITE.isdisjoint(rest[:2]) and "the" not in rest and not phrase.refers_back
+    is_placed = not _PLACING.isdisjoint(rest)
+    is_work = phrase.verb in _HANDIWORK | _LIGHT | english.CHECKING | english.WAITING
+    return is_new and not (is_placed or is_work or is_care(phrase))
+
+
+def is_care(phrase: Phrase) -> bool:
+    """Washing and dressing, which a task may well ask for."""
+    is_dressing = phrase.verb == "put" and "on" in (*phrase.rest[:1], *phrase.rest[-1:])
+    is_worn = is_dressing and _INDEFINITE.isdisjoint(phrase.rest)
+    return is_worn or not english.CARE.isdisjoint({phrase.verb, *phrase.things})
+
+
+def _is_name(word: str) -> bool:
+    is_grammar = word in language.FUNCTION_WORDS or word in _POSSESSIVES
+    return not is_grammar and word != "half" and language.stem(word) not in english.VAGUE
+
+
+def _actor(told: list[list[str]]) -> str:
+    """The name that most steps begin with, if what follows it is a verb: "Tom adds sand"."""
+    starts = [words[:2] for words in told if len(words) > 1]
+    if not starts:
+        return ""
+    name, portion = commonest(first for first, _ in starts)
+    verbs = {second for first, second in starts if first == name}
+    is_told = share(verb.endswith(("s", "ed")) or verb in _PAST for verb in verbs) > 0.5
+    return name if portion > 0.5 and is_told and len(verbs) > 1 else ""
+
+
+def _phrase(words: list[str], name: str) -> Phrase:
+    subject = list(takewhile(lambda word: word in english.SUBJECTS or word == name, words))
+    if words[:1] == ["the"]:  # "The baker sat down"
+        subject = words[:2]
+    verb, *rest = words[len(subject) :] or [""]
+    is_third_person = not {"he", "she", "they", "the", name}.isdisjoint(subject)
+    own = _POSSESSIVES if is_third_person else vocabulary("my myself our your")
+    return Phrase(language.stem(_PAST.get(verb, "go" if verb == "goes" else verb)), (*rest,), own)
+
+
+def _is_handiwork(phrase: Phrase) -> bool:
+    """Whether something is worked on, or a tool used, other than the actor's own self."""
+    is_with_tool = "with" in phrase.rest and bool(phrase.direct_object)
+    is_work = phrase.verb in _HANDIWORK or (is_with_tool and phrase.verb not in _PASTIMES)
+    return is_work and phrase.own.isdisjoint(phrase.rest)
+
+
+def _has_purpose(phrase: Phrase) -> bool:
+    """ "Lean in and inspect the joint" is an inspection, and so is "look around for leaks"."""
+    rest = phrase.rest
+    clauses = [
+        Phrase(language.stem(rest[index + 1]), rest[index + 2 :], phrase.own)
+        for index, word in enumerate(rest[:-1])
+        if word in ("and", "to", "then")
+    ]
+    deeds = english.CHECKING | _HANDIWORK | _TAKING_UP
+    return (phrase.verb in english.CHECKING and "for" in rest) or any(
+        clause.verb in deeds and not is_personal(clause) for clause in clauses
+    )
+
+
+def _is_about_own_things(phrase: Phrase) -> bool:
+    """Not of a tool that is taken up, or put to use."""
+    if phrase.own.isdisjoint(phrase.rest):
         return False
-    is_tool = verb in _TAKING_UP or not {"with", "using", "on"}.isdisjoint(rest)
-    return not is_tool or not english.PERSONAL.isdisjoint(things_in(text))
+    is_tool = phrase.verb in _TAKING_UP or not {"with", "using", "on"}.isdisjoint(phrase.rest)
+    return not is_tool or not english.PERSONAL.isdisjoint(phrase.things)
 
 
-def _is_going(rest: list[str]) -> bool:
+def _is_heading_somewhere(rest: tuple[str, ...]) -> bool:
+    """ "Over to the sink", with nothing that is taken there: the actor goes, whatever the verb."""
+    is_path = rest[1:3] in (("to", "the"), ("into", "the")) and rest[0] in _PATHS
+    return is_path and not {"and", "for", "with"}.intersection(rest)
+
+
+def _is_going(rest: tuple[str, ...]) -> bool:
     """True of "get out of the van", and not of "go over the seam", which has an object."""
     leads = rest[:1] and rest[0] in _DIRECTIONS
-    has_object = rest[1:2] in (["the"], ["each"], ["every"]) and rest[0] not in ("to", "into")
+    has_object = rest[1:2] in (("the",), ("each",), ("every",)) and rest[0] not in ("to", "into")
     return bool(leads) and not has_object and not {"and", "for"}.intersection(rest)
-
-
-def _split(text: str) -> tuple[str, list[str]]:
-    words = predicate(text)
-    if words[:1] == ["the"]:  # "The baker sat down"
-        words = words[2:]
-    verb = words[0] if words else ""
-    return language.stem(_PAST.get(verb, "go" if verb == "goes" else verb)), words[1:]

@@ -1,16 +1,20 @@
 """Drops what a person did on the side: moving about, fidgeting, and things that lead nowhere.
 
 The test is whether forgetting the step could stop someone from reproducing the task. Losing a real
-step costs far more than keeping an idle one, so a step stays unless something speaks against it.
+step costs far more than keeping an idle one, so a step goes only if something speaks against it
+and nothing ties it to the task: no reading that it changes, and no thing that it shares with the
+goal or with the steps that stay. Standing alone is not enough: so does many an "add the salt".
 """
 
 from collections import defaultdict
-from itertools import pairwise
+from functools import cached_property
+from typing import NamedTuple
 
 from wellworn.learn.graph import english, everyday
-from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.everyday import Phrase
+from wellworn.learn.graph.sensors import Sensors, words_of
 from wellworn.learn.graph.tally import commonest, once_each, share
-from wellworn.learn.graph.traces import Move, Trace, predicate
+from wellworn.learn.graph.traces import Move, Trace
 from wellworn.model.graph import language
 
 # With more demonstrations than this, what they agree on is better evidence than their words.
@@ -19,30 +23,33 @@ FEW_TRACES = 2
 LONG_ACCOUNT = 20
 # Where this share of the other steps leave a trace, one that leaves none is telling.
 WELL_OBSERVED = 0.85
+# An account with this share of plainly idle steps tells all that happened, not only the work.
+UNEDITED = 0.05
 # A step that fewer runs take than this is no part of the task unless it has its place.
 MINORITY = 0.4
 MAJORITY = 0.8
 
 
+class _Doubt(NamedTuple):
+    reason: str
+    lifted_by: set[str]
+    """The step stays if the task is about any of these."""
+
+
 def drop_idle(traces: list[Trace], sensors: Sensors) -> None:
-    """Drops steps for what their words say."""
+    """Drops the steps that read as idle, and that nothing ties to the task."""
+    support = once_each([move.key for move in trace.moves] for trace in traces)
+    is_few = len(traces) <= FEW_TRACES
+    agreed = {key for key, runs in support.items() if not is_few and runs >= MAJORITY * len(traces)}
     for trace in traces:
         is_observed = any(move.reply or move.after or move.step.note for move in trace.moves)
-        is_account = len(traces) <= FEW_TRACES and len(trace.moves) >= LONG_ACCOUNT
+        is_account = is_few and len(trace.moves) >= LONG_ACCOUNT
         if not (is_observed or is_account):
             continue
-        idle = [move for move in trace.moves if not (move.step.input or _has_effect(move, sensors))]
-        task = _task_words(trace, sensors)
-        trace.drop(filter(_is_body_movement, idle), "it only moves the body")
-        idle = [move for move in idle if move in trace.moves]
-        trace.drop(
-            (m for m in idle if _is_personal(m, task)), "it is about the person, not the task"
-        )
+        account = _Account(trace, sensors)
+        account.drop_unless_tied(account.doubts(agreed, is_long=is_account))
         if is_account:
-            idle = [move for move in idle if move in trace.moves]
-            trace.drop(_isolated(trace, idle, task), "nothing else in the task refers to it")
-            idle = [move for move in idle if move in trace.moves]
-            trace.drop(_everyday(trace, idle, task), "it belongs to everyday life, not to the task")
+            account.drop_unless_tied(account.loose_ends())
 
 
 def drop_interruptions(traces: list[Trace]) -> None:
@@ -70,6 +77,102 @@ def drop_interruptions(traces: list[Trace]) -> None:
         trace.drop(moves, "it has no place of its own among the demonstrations")
 
 
+class _Account:
+    """One demonstration, read for what its steps have to do with each other."""
+
+    def __init__(self, trace: Trace, sensors: Sensors) -> None:
+        self._trace = trace
+        texts = [move.text for move in trace.moves]
+        self._phrases = dict(zip(trace.moves, everyday.phrases(texts), strict=True))
+        self._inert = {m for m in trace.moves if not (m.step.input or _has_effect(m, sensors))}
+        readings = () if sensors.is_dense else sensors.channels
+        self._subject = set(language.content(trace.episode.goal)).union(*map(words_of, readings))
+
+    def doubts(self, agreed: set[str], *, is_long: bool) -> dict[Move, _Doubt]:
+        """The steps whose words speak against them."""
+        found = {}
+        for move, phrase in self._inert_steps():
+            if everyday.moves_the_body(phrase):
+                moved = () if phrase.is_on_own_thing else phrase.direct_object
+                found[move] = _Doubt("it only moves the body", set(moved))
+            elif move.key in agreed and not phrase.is_on_own_thing:
+                continue
+            elif everyday.is_personal(phrase):
+                found[move] = _Doubt("it is about the person, not the task", self._touched(phrase))
+            elif is_long and everyday.is_everyday(phrase) and not _is_explained(move):
+                things = phrase.things.difference(
+                    phrase.first_thing if phrase.is_on_own_thing else ()
+                )
+                found[move] = _Doubt("it belongs to everyday life, not to the task", things)
+        return found
+
+    def loose_ends(self) -> dict[Move, _Doubt]:
+        """The steps on things that nothing else comes back to, if more speaks against them."""
+        moves = self._trace.moves
+        alone = [(move, phrase) for move, phrase in self._inert_steps() if self._is_alone(move)]
+        others = set(moves).difference(move for move, _ in alone)
+        is_well_observed = share(map(self._leaves_trace, others)) >= WELL_OBSERVED
+        is_unedited = len(moves) <= (1 - UNEDITED) * len(self._phrases)
+
+        def is_loose(move: Move, phrase: Phrase) -> bool:
+            is_passing = is_unedited and everyday.is_in_passing(phrase)
+            is_mute = not self._leaves_trace(move) and (is_well_observed or is_passing)
+            return is_mute or everyday.is_clearing_away(phrase)
+
+        return {
+            move: _Doubt("nothing else in the task refers to it", set())
+            for move, phrase in alone
+            if is_loose(move, phrase) and not (_is_explained(move) or everyday.is_care(phrase))
+        }
+
+    def drop_unless_tied(self, doubts: dict[Move, _Doubt]) -> None:
+        """A step that turns out to be part of the work vouches for others in its turn."""
+        handled, acted_on = set(self._subject), set[str]()
+        work = [move for move in self._trace.moves if move not in doubts]
+        while work and doubts:
+            for move in work:
+                handled.update(self._phrases[move].things, language.content(move.reply))
+                acted_on.update(self._phrases[move].first_thing[-1:])
+            work = [
+                move
+                for move, doubt in doubts.items()
+                if doubt.lifted_by & handled
+                or (doubt.lifted_by and acted_on.intersection(language.content(move.reply)))
+            ]
+            doubts = {move: doubt for move, doubt in doubts.items() if move not in work}
+        for reason in dict.fromkeys(doubt.reason for doubt in doubts.values()):
+            self._trace.drop((move for move in doubts if doubts[move].reason == reason), reason)
+
+    def _inert_steps(self) -> list[tuple[Move, Phrase]]:
+        return [(move, self._phrases[move]) for move in self._trace.moves if move in self._inert]
+
+    def _touched(self, phrase: Phrase) -> set[str]:
+        """One's own hand is not the work's "hand", but run along the workpiece it is a tool."""
+        if not phrase.is_on_own_thing:
+            return set(phrase.first_thing)
+        return phrase.things & self._subject
+
+    def _is_alone(self, move: Move) -> bool:
+        moves, things = self._trace.moves, set(self._phrases[move].first_thing)
+        following = moves[moves.index(move) + 1 :][:1]
+        if things & self._subject or any(self._phrases[m].refers_back for m in following):
+            return False
+        return not any(things & self._said[other] for other in moves if other.key != move.key)
+
+    @cached_property
+    def _said(self) -> dict[Move, set[str]]:
+        return {
+            m: set(language.content(f"{m.text} {m.reply} {m.step.note}")) for m in self._phrases
+        }
+
+    def _leaves_trace(self, move: Move) -> bool:
+        return bool(move.reply or move.step.note or move not in self._inert)
+
+
+def _is_explained(move: Move) -> bool:
+    return not english.REASONS.isdisjoint(language.words(move.step.note))
+
+
 def _has_effect(move: Move, sensors: Sensors) -> bool:
     """Whether it fails, or changes something other than where the person is."""
     return move.failed or any(
@@ -77,98 +180,3 @@ def _has_effect(move: Move, sensors: Sensors) -> bool:
         and not (sensors.is_dense and sensors.channels[name].is_number)
         for name in set(move.changes()).intersection(sensors.steady())
     )
-
-
-def _is_body_movement(move: Move) -> bool:
-    words = predicate(move.text)
-    verb = language.stem(words[0]) if words else ""
-    is_idle = verb in english.IDLE_VERBS or not english.POSTURES.get(verb, frozenset()).isdisjoint(
-        words[1:2]
-    )
-    # "Lean in and inspect the joint" is an inspection.
-    purposes = {language.stem(after) for word, after in pairwise(words) if word in ("and", "to")}
-    return (is_idle or words == ["stretch"]) and purposes.isdisjoint(english.CHECKING)
-
-
-def _object(move: Move) -> list[str]:
-    """The stems of the first thing that the step acts on."""
-    found: list[str] = []
-    for word in predicate(move.text)[1:]:
-        is_filler = word in language.FUNCTION_WORDS or language.stem(word) in english.VAGUE
-        if word == "back" and language.contains(move.text, "my back"):
-            is_filler = False
-        if is_filler and found:
-            break
-        if not is_filler:
-            found.append(language.stem(word))
-    return found
-
-
-def _task_words(trace: Trace, sensors: Sensors) -> set[str]:
-    """What the task is about: its goal, its readings, and what is observed again and again."""
-    readings = () if sensors.is_dense else sensors.channels
-    named = " ".join([trace.episode.goal, *readings]).replace("_", " ").replace(".", " ")
-    observed = once_each(language.content(reply) for reply in {m.reply for m in trace.moves})
-    return {*language.content(named), *(word for word, count in observed.items() if count > 2)}
-
-
-def _is_personal(move: Move, task: set[str]) -> bool:
-    head = _object(move)[-1:]
-    words = predicate(move.text)
-    is_dressing = words[:1] in (["put"], ["puts"], ["take"]) and {"on", "off"} & {
-        *words[1:2],
-        words[-1],
-    }
-    is_care = is_dressing or not english.CARE.isdisjoint(map(language.stem, words))
-    if not head or head[0] not in english.PERSONAL or head[0] in task or is_care:
-        return False
-    if head[0] not in everyday.ALSO_OF_THINGS:
-        return True
-    # "The face" is a part's; and one's own fingers, run along the workpiece, are a tool.
-    is_own = not everyday.POSSESSIVES.isdisjoint(words)
-    return (is_own or "the" not in words) and task.isdisjoint(language.content(move.text))
-
-
-def _everyday(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
-    """The steps that read like life around the task, and touch nothing that the others do."""
-    suspects = [move for move in idle if everyday.is_everyday(move.text)]
-    work = [move for move in trace.moves if move not in suspects]
-    handled = task.union(*(language.content(f"{move.text} {move.reply}") for move in work))
-    return [
-        move
-        for move in suspects
-        if handled.isdisjoint(everyday.things_in(move.text))
-        and english.REASONS.isdisjoint(language.words(move.step.note))
-        and english.CARE.isdisjoint(language.content(move.text))
-    ]
-
-
-def _isolated(trace: Trace, idle: list[Move], task: set[str]) -> list[Move]:
-    """The steps on things that nothing else comes back to, if they also look like side work."""
-    said = {m: set(language.content(f"{m.text} {m.reply} {m.step.note}")) for m in trace.moves}
-
-    def is_alone(move: Move) -> bool:
-        others = (words for other, words in said.items() if other.key != move.key)
-        return set(_object(move)).isdisjoint(task.union(*others))
-
-    def leaves_trace(move: Move) -> bool:
-        return bool(move.reply or move.step.note or move not in idle)
-
-    alone = [move for move in idle if is_alone(move)]
-    is_well_observed = (
-        share(leaves_trace(m) for m in trace.moves if m not in alone) >= WELL_OBSERVED
-    )
-    return [
-        move
-        for move in alone
-        if english.REASONS.isdisjoint(language.words(move.step.note))
-        and english.CARE.isdisjoint(language.content(move.text))
-        and (_is_side_work(move, task) or (is_well_observed and not leaves_trace(move)))
-    ]
-
-
-def _is_side_work(move: Move, task: set[str]) -> bool:
-    words = predicate(move.text)
-    is_own = words[1:2] == ["my"] and words[-1] not in ("on", "off")
-    is_own = is_own and task.isdisjoint(language.content(move.text))
-    return is_own or any(language.contains(move.text, phrase) for phrase in english.ASIDE)
