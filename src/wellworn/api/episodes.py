@@ -14,6 +14,7 @@ from wellworn.api.learning import admitted
 from wellworn.api.session import Session
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.codec import from_data, to_builtins
+from wellworn.model.counts import checked_limit
 from wellworn.model.episode import Episode, Outcome, Step
 from wellworn.model.instant import When, moment_of, now
 from wellworn.model.task import checked_outcome
@@ -91,9 +92,7 @@ class Episodes:
         limit: int | None = None,
     ) -> builtins.list[Episode]:
         """Newest first. `since` is inclusive and `until` is not."""
-        if limit is not None and (not isinstance(limit, int) or limit < 0):
-            raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
-        wanted = _filter(outcome, since, until)
+        wanted, limit = _filter(outcome, since, until), checked_limit(limit)
         with self._session.read() as tx:
             return self._loaded(tx, episode_queries.ids(tx, self._session.scope, wanted, limit))
 

@@ -11,6 +11,7 @@ from uuid import UUID, uuid4
 
 from wellworn.api.session import Session
 from wellworn.errors import InputError
+from wellworn.model.counts import checked_count, checked_limit
 from wellworn.model.failure import Failure
 from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.fix_matching import Match, matches, mentioning, ranked
@@ -61,8 +62,7 @@ class Fixes:
                 an unmistakable error only.
             conversation: The client's id of the conversation, for the record of the offers.
         """
-        if not isinstance(limit, int) or limit < 1:
-            raise InputError(f"limit must be a whole number of at least 1, not {limit!r}")
+        limit = checked_count(limit, "limit", least=1)
         found = matched(self._session, failure(output, command, tool, input, failed=failed))
         if not (found or command or tool or input) and failed and len(output) <= MAX_ERROR:
             found = mentioning(self.list(limit=fixes.MAX_CANDIDATES), output)
@@ -88,8 +88,7 @@ class Fixes:
         self, *, retired: bool = False, limit: int | None = None, offset: int = 0
     ) -> builtins.list[Fix]:
         """The live ones, or the retired ones, best supported first."""
-        if min(limit or 0, offset) < 0:
-            raise InputError("limit and offset cannot be negative")
+        limit, offset = checked_limit(limit), checked_count(offset, "offset")
         statuses: tuple[Status, ...] = ("retired",) if retired else ("live", "stale")
         with self._session.read() as tx:
             project = self._session.project
@@ -193,6 +192,8 @@ def failure(
     failed: bool = True,
 ) -> Failure:
     """The caller's arguments, checked. A tool whose input has a `command` is a shell."""
+    if not isinstance(failed, bool):
+        raise InputError(f"failed must be True or False, not {type(failed).__name__}")
     if not isinstance(input, Mapping | None):
         raise InputError(f"input must be a mapping of arguments, not {type(input).__name__}")
     if not command and input and isinstance(input.get("command"), str):

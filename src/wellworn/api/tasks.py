@@ -12,6 +12,7 @@ from uuid import UUID
 from wellworn.api import stored_working
 from wellworn.api.session import Session
 from wellworn.errors import InputError
+from wellworn.model.counts import checked_limit
 from wellworn.model.episode import Outcome, Step
 from wellworn.model.ids import short
 from wellworn.model.instant import now
@@ -167,9 +168,7 @@ class Tasks:
         """The latest changed first. `status=None` gives both kinds."""
         if status not in ("open", "closed", None):
             raise InputError(f"status must be 'open', 'closed' or None, not {status!r}")
-        if limit is not None and (not isinstance(limit, int) or limit < 0):
-            raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
-        return self._listed(status=status, limit=limit)
+        return self._listed(status=status, limit=checked_limit(limit))
 
     def abandoned(self, *, idle: timedelta = ABANDONED_AFTER) -> builtins.list[Task]:
         """The open tasks that nobody has changed for so long."""

@@ -4,16 +4,32 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, get_type_hints
 
-from wellworn.errors import FormatError
+from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits
 from wellworn.formats.conversation.commands import with_command
-from wellworn.formats.fields import Record, mapping, mappings
+from wellworn.formats.fields import Record, arguments, mapping, mappings, output_text
 from wellworn.formats.format import RunFormat
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.episode import Episode, Step
 from wellworn.model.ids import NIL
 from wellworn.text.frame import offers_in, without_advice
+
+_OUTCOMES: dict[object, str] = {
+    **dict.fromkeys(["success", "succeeded", "successful", "passed", True], "success"),
+    **dict.fromkeys(["failure", "failed", "fail", False], "failure"),
+    **dict.fromkeys(["unknown", ""], "unknown"),
+}
+
+
+def _types(kind: type, names: str) -> dict[str, Any]:
+    return {name: hint for name, hint in get_type_hints(kind).items() if name in names.split()}
+
+
+# Other programs' logs use these common words for things of their own.
+_EPISODE_EXTRAS = _types(Episode, "basis result reply conversation folder source uuid")
+_STEP_EXTRAS = _types(Step, "exit_code declined prompt offers")
 
 
 def _recognises(record: Record) -> bool:
@@ -26,14 +42,17 @@ def episode_from(record: Record) -> Episode:
     """A null counts as a field left out, and unknown fields are ignored."""
     limits.measure(record, depth=-3)  # the limit is on a step's input, three levels down
     fields = _present(record)
-    if type(fields.get("id")) is int:
-        fields["id"] = str(fields["id"])
-    if isinstance(outcome := fields.get("outcome"), str):
-        fields["outcome"] = outcome.strip().lower() or "unknown"
-        if fields["outcome"] not in ("success", "failure", "unknown"):
-            raise FormatError(f'"outcome" is {outcome[:40]!r}: use success, failure or unknown')
-    if isinstance(start := fields.get("start"), dict):
-        fields["start"] = _present(start)
+    for key in ("id", "conversation"):
+        if type(fields.get(key)) in (int, float):
+            fields[key] = str(fields[key])
+    fields = _less_foreign(fields, _EPISODE_EXTRAS)
+    fields["outcome"] = _outcome(fields.get("outcome", ""))
+    if fields.get("at") == "":
+        del fields["at"]
+    if isinstance(start := fields.get("start"), str):
+        fields["start"] = {"observation": start}
+    elif isinstance(start, dict):
+        fields["start"] = _observed(_present(start))
     offers: list[str] = []
     if isinstance(goal := fields.get("goal"), str):
         offers, fields["goal"] = offers_in(goal), without_advice(goal)
@@ -48,15 +67,46 @@ def _present(record: Record) -> Record:
     return {key: value for key, value in record.items() if value is not None}
 
 
+def _less_foreign(fields: Record, extras: dict[str, Any]) -> Record:
+    """An extra field of another type than ours is somebody else's, and ignored like any other."""
+    return {k: v for k, v in fields.items() if k not in extras or _is_a(extras[k], v)}
+
+
+def _is_a(kind: Any, value: object) -> bool:
+    try:
+        from_data(kind, value, "")
+    except InputError:
+        return False
+    return True
+
+
+def _outcome(given: object) -> str:
+    word = given.strip().lower() if isinstance(given, str) else given
+    if not isinstance(word, str | bool) or word not in _OUTCOMES:
+        raise FormatError(f'"outcome" is {given!r:.42}: use success, failure or unknown')
+    return _OUTCOMES[word]
+
+
+def _observed(fields: Record) -> Record:
+    """A tool's result is often logged as the JSON that it was."""
+    if "observation" in fields:
+        fields["observation"] = output_text(fields["observation"])
+    return fields
+
+
 def _step(step: object, number: int, offers: list[str]) -> object:
     """`offers` holds the advice given before the step, and is left with that given in it."""
+    if isinstance(step, str):
+        step = {"action": step}
     if not isinstance(step, dict) or not isinstance(action := step.get("action"), str):
         raise FormatError(f'step {number} is not an object with an "action" in words')
     if not action.strip():
         raise FormatError(f'the "action" of step {number} is empty')
-    fields = _present(step)
-    if isinstance(fields.get("input"), dict):
-        fields["input"] = with_command(action, fields["input"])
+    fields = _observed(_less_foreign(_present(step), _STEP_EXTRAS))
+    if "input" in fields:
+        fields["input"] = with_command(action, arguments(fields["input"]))
+    if type(fields.get("ok")) is int and fields["ok"] in (0, 1):
+        fields["ok"] = bool(fields["ok"])
     if offers:
         fields.setdefault("offers", offers.copy())
         offers.clear()

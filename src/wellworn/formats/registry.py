@@ -5,11 +5,11 @@ from wellworn.formats.clients import claude_code, codex, gemini_cli
 from wellworn.formats.format import Format
 
 FORMATS: tuple[Format, ...] = (
+    episode_lines.FORMAT,
     claude_code.FORMAT,
     codex.FORMAT,
     gemini_cli.FORMAT,
     mini_swe_agent.FORMAT,
-    episode_lines.FORMAT,
     messages.CONVERSATIONS,
     messages.MESSAGES,
 )

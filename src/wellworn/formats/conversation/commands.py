@@ -17,6 +17,9 @@ def with_command(action: str, arguments: Record) -> Record:
     for key in _KEYS:
         if line := _line(key, arguments.get(key)):
             return {"command": line} | {k: v for k, v in arguments.items() if k not in _KEYS}
+    line = _line("input", arguments["input"]) if arguments.keys() == {"input"} else ""
+    if line and not line.startswith('{"'):  # which would be arguments that were cut short
+        return {"command": line}
     return arguments
 
 

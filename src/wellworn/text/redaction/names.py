@@ -31,9 +31,9 @@ _NAME_START = lazy(rf"[\w.-]{{0,{_LONGEST_NAME}}}", re.ASCII)
 _BINDING = lazy(
     rf"""(?P<rest>[\w-]{{0,40}}+)
     (?P<sign>
-        \\?["']?\]?(?::[ ]?(?:str|string)[ ](?==))?[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?![:/]))
+        \\?["']?\]?(?::[ ]?&?(?:str|[sS]tring)[ ](?==))?[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?![:/]))
             [ \t]{{0,40}}+
-      | ["'],[ ]?(?=["']) | >(?=[^<>\s]{{1,200}}</)
+      | \\?["'],[ ]?(?=\\?["']) | >(?=[^<>\s]{{1,200}}</)
       | ["']?,?(?:\s|\\n){{1,40}}+"?value"?:[ ]
       | [ ](?:is|was|to):?[ ] | [ \t]{{1,8}}+(?![-=:])
     ){VALUE}""",
@@ -159,7 +159,10 @@ def _is_meant(name: str, kind: _Kind, value: str, match: re.Match[str]) -> bool:
         return not (_FROM_CODE.match(value) or (sign != "=" and _USAGE.fullmatch(value)))
     if sign.strip() in ("", "is", "was", "to", "is:") or sign.rstrip().endswith(","):
         if kind is not _Kind.PASSWORD:
-            return is_random(value, 2 * _RANDOM_TOKEN) and not _is_hash_in_prose(name, value)
+            # No sentence has API_TOKEN or X-Api-Key before a random word but to give it that value.
+            is_identifier = kind is _Kind.CREDENTIAL and not name.replace(" ", "").isalpha()
+            shortest = _RANDOM_TOKEN if is_identifier else 2 * _RANDOM_TOKEN
+            return is_random(value, shortest) and not _is_hash_in_prose(name, value)
         if quoted and "," not in sign and match.lastgroup != "ticked":
             return " " not in value and not is_code(value)
         return len(value) > 5 and not _is_wordy(value.rstrip("\\n")) and value[0].isalnum()

@@ -9,6 +9,7 @@ from wellworn.text.redaction.values import VALUE, Span, is_stand_in
 _ARGUMENTS = r"\b(?:[^\n|;&]|\\\n){0,300}?[ ]"
 _QUOTE = r"""\\?["']?"""
 _WORD = r"""[^\s"'`\\]"""
+_LONE_TOKEN = r"(?P<it>(?=[a-z_.]*\d)\w[\w.-]{7,}+)(?!=)"
 
 # A cue, which is cheap to look for, and what follows it. Both are matched in lower case.
 _PLACES = [
@@ -39,15 +40,25 @@ _PLACES = [
         (" login ", rf"(?:[^\n|;&]{{0,200}}?[ ])?-p[ ](?!-){VALUE}"),
         (" login ", r"\S{1,100}+[ ]password[ ](?P<it>\S++)(?![ ]\w)"),
         ("redis-cli", rf"{_ARGUMENTS}-a[ ]{VALUE}"),
+        ("redis-cli", rf"{_ARGUMENTS}auth[ ](?:default[ ])?{VALUE}"),
+        ("sqlcmd", rf"{_ARGUMENTS}-p[ ]?(?!-){VALUE}"),
+        ("sqlplus", rf"""{_ARGUMENTS}\w++/(?P<it>[^\s"'@]++)"""),
+        ("zip ", rf"(?:-\w+[ ])?-p[ ](?!\S*\.zip){VALUE}[ ]\S*\.zip"),
+        ("http", rf"s?(?=[ ]){_ARGUMENTS}(?:-a|--auth)[ =]{_QUOTE}[\w.@-]++:(?P<it>{_WORD}+)"),
+        ("auth", rf"""[ ]?=[ ]?\w*\([^,()\n]{{1,80}}+,[ ]?(?=\\?["']){VALUE}\)"""),
+        ("cargo login ", _LONE_TOKEN),
+        ("vault login ", _LONE_TOKEN),
         ("secret set ", rf"\w+{_ARGUMENTS}(?:-b|--body)[ =]{VALUE}"),
         ("identified by ", rf"(?=['\"]){VALUE}"),
         ("echo ", rf"(?:-n[ ])?{VALUE}[ ]?\|[^\n|]{{0,200}}?(?:-stdin|--with-token|sudo[ ]-s)\b"),
     )
 ]
+# Go's MySQL driver has addresses with no scheme, in which the cue comes after the secret.
+_DRIVER_ADDRESS = lazy(r"""(?<=\w):(?P<it>[^\s"'`:]{1,200})@(?:tcp|unix)\(""")
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for cue, pattern in _PLACES:
+    for cue, pattern in (*_PLACES, ("@tcp(", _DRIVER_ADDRESS), ("@unix(", _DRIVER_ADDRESS)):
         if cue in lower:
             for match in pattern.finditer(lower):
                 start, end = match.span(match.lastgroup or 0)
