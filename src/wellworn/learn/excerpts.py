@@ -9,6 +9,7 @@ from typing import Any
 from wellworn.learn.fixes import files
 from wellworn.learn.fixes.differences import DIFFERENCES, Difference, difference, kept_differences
 from wellworn.model.episode import Episode, Step
+from wellworn.model.failure import is_out_of_reach
 from wellworn.text.plain import head_and_tail
 from wellworn.text.shell import name, only_reads, purpose, split
 from wellworn.text.signatures import excerpt, find_error
@@ -31,6 +32,8 @@ SAME_SCRIPT = 0.4
 """A new file with more than this share of its lines from an earlier one is a version of it."""
 CUT = "…"
 
+_SHELL_SAYS = re.compile(r"fatal: |(?:/\S*/)?(?:ba|z|da)?sh:(?:\d+:)? |\(eval\):")
+_SERVICES = ("docker ", "kubectl ")
 _LISTS_NAMES = frozenset(["ls", "pwd", "which", "whoami", "echo", "git status", "git rev-parse"])
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _SENTENCE = re.compile(r"(?<=[.!?\n])(?=\s)")
@@ -137,12 +140,21 @@ def _shell_output(step: Step, following: Sequence[Step]) -> str:
     if len(output) <= MAX_OUTPUT and not shows_a_file and "Traceback" not in output:
         return output
     if only_reads(line):
-        programs = tuple(f"{command.program}: " for command in split(line))
-        said = (x for x in output.splitlines() if x.startswith((*programs, "fatal: ", "bash: ")))
-        return _cut(next(said, ""), MAX_OUTPUT) if failed else ""
+        return _cut(_why_a_read_failed(line, output), MAX_OUTPUT) if failed else ""
     if errors := excerpt(output, failed=failed):
         return "\n".join([errors, *_suggested(output, following, errors)])
     return "" if shows_a_file else _cut(output.rstrip().rpartition("\n")[2], MAX_OUTPUT)
+
+
+def _why_a_read_failed(line: str, output: str) -> str:
+    """Only what a program or the shell said itself, for any other line may be a file's."""
+    programs = tuple(f"{command.program}: " for command in split(line))
+    for said in output.splitlines():
+        if said.startswith(programs) or _SHELL_SAYS.match(said):
+            return said
+    asks_a_service = name(split(line)[0]).startswith(_SERVICES) if programs else False
+    error = find_error(output) if asks_a_service else None
+    return error.line if error and is_out_of_reach(error) else ""
 
 
 def _suggested(output: str, following: Sequence[Step], kept: str) -> list[str]:

@@ -5,11 +5,17 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from wellworn.text.plain import head_and_tail, plain
-from wellworn.text.shell import Command, purpose, split
+from wellworn.text.shell import Command, name, only_reads, purpose, split
 from wellworn.text.signatures import Signature, error_lines, signature
 from wellworn.text.signatures.lines import SEARCHED
 
 _NO_SUCH_OPTION = r"(?i)(?:invalid|illegal|unknown|unrecognized) (?:option|flag|argument)"
+_GROUPS = frozenset(["headers", "params", "query", "options", "body", "json"])
+_OUT_OF_REACH = (
+    r"(?i)\brefused\b|(?:cannot|can't|could not|unable to|failed to) connect"
+    r"|connection to .* failed|unauthori[sz]ed|credential|not logged in|be logged in|token .*expired"
+    r"|dubious ownership"
+)
 
 
 class Failure(NamedTuple):
@@ -43,6 +49,9 @@ class Failure(NamedTuple):
         speaker = [c for c in commands if error.values[:1] in ((c.program,), c.words[:1])]
         if speaker and is_unrunnable(error):
             return speaker[:1]
+        asking = [c for c in commands if purpose(c) == "read" and " " in name(c)]
+        if asking and is_out_of_reach(error) and only_reads(self.command):
+            return asking[::-1]
         if speaker and purpose(speaker[-1]) in ("read", "setup"):
             return []
         if speaker and purpose(speaker[0]) == "write" and is_missing_file(error):
@@ -54,9 +63,25 @@ class Failure(NamedTuple):
         return named[:1] or able[::-1]
 
 
+def flat_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """With a request's headers, parameters and options under names like `headers.Accept`."""
+    flat: dict[str, Any] = {}
+    for key, value in arguments.items():
+        if key in _GROUPS and isinstance(value, Mapping):
+            flat |= {f"{key}.{inner}": item for inner, item in value.items()}
+        else:
+            flat[key] = value
+    return flat
+
+
 def is_unrunnable(error: Signature) -> bool:
     """Whether this machine lacks the program or its option. That is a lesson even for a search."""
     return is_missing_program(error) or bool(re.search(_NO_SUCH_OPTION, error.line))
+
+
+def is_out_of_reach(error: Signature) -> bool:
+    """Whether a service is down or wants a login. That stops `docker ps` as it stops any work."""
+    return bool(re.search(_OUT_OF_REACH, error.line))
 
 
 def is_missing_program(error: Signature) -> bool:

@@ -7,7 +7,9 @@ from uuid import UUID
 from wellworn.model.instant import Instant, now
 from wellworn.model.lesson import Origin, Standing, Status, Support
 
-ChangeKind = Literal["run", "set", "replace", "edit", "call", "argument", "wait", "advice"]
+ChangeKind = Literal[
+    "run", "set", "replace", "edit", "call", "argument", "reword", "wait", "advice"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,8 +22,9 @@ class Change:
     | set | `NAME=value` | | |
     | replace | the command or tool that worked | the one that failed | |
     | edit | the lines added | the lines removed | the file, or nothing for a one-off script |
-    | call | a tool to call first | | |
+    | call | a tool to call first, or a step in words | | |
     | argument | the value that was accepted, or nothing | the one refused, or nothing | its name |
+    | reword | the words that were accepted | those refused | the argument that holds them |
     | wait | for how long, if that is known | | |
     | advice | what to do, in someone's words | | |
     """

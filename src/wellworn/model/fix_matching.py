@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from wellworn.model.failure import Failure
+from wellworn.model.failure import Failure, flat_arguments
 from wellworn.model.fix import Fix
 from wellworn.model.fix_commands import carried_over
 from wellworn.text.plain import one_line, plain
@@ -158,8 +158,8 @@ def _fitted(match: Match, error: Signature, failure: Failure) -> Match | None:
         return _for_tool(match, error, failure)
     if not failure.command:
         return match
-    if fix.tool:
-        return None
+    if fix.tool:  # an episode may give a command line as the step's action
+        return match if fix.tool == failure.command.strip() else None
     suspects = failure.suspects(error)
     if not suspects:
         return match if fix.origin == "written" and not fix.command else None
@@ -177,7 +177,7 @@ def _for_tool(match: Match, error: Signature, failure: Failure) -> Match | None:
             return None
     given = {
         f"<{key}>": one_line(plain(str(value)), MAX_VALUE)
-        for key, value in (failure.input or {}).items()
+        for key, value in flat_arguments(failure.input or {}).items()
     }
     return match._replace(values=given | match.values, same_command=same)
 

@@ -6,7 +6,7 @@ from textwrap import indent
 
 from wellworn.model.fix import Change, Fix
 from wellworn.text.plain import counted, one_line
-from wellworn.text.signatures.slots import ARGUMENTS, FAILED, SLOT, substituted
+from wellworn.text.signatures.slots import ARGUMENTS, FAILED, substituted
 
 MAX_ERROR = 160
 MAX_FAILED = 50
@@ -104,6 +104,10 @@ def _phrase(change: Change, values: Mapping[str, str]) -> str:
     match change.kind:
         case "call" if change.target:
             return f"take {_code(change.target)} from the result of {new}"
+        case "call" if "(" not in change.new or " " in change.new.partition("(")[0]:
+            return f'do "{one_line(change.new)}"'
+        case "reword":
+            return f"in {_code(change.target)}, write {new} instead of {old}"
         case "run" | "set" | "call":
             return f"{change.kind} {new}"
         case "replace":
@@ -129,5 +133,5 @@ def _argument(change: Change, values: Mapping[str, str]) -> str:
         return f"pass {'another value for ' if change.old else ''}{_code(change.target)}"
     passed = f"pass {_code(f'{change.target}={_filled(change.new, values)}')}"
     old = values.get(f"<{change.target}>") or _filled(change.old, values)
-    is_known = change.old and not SLOT.fullmatch(old)
+    is_known = change.old and old != f"<{change.target}>"
     return f"{passed} instead of {_code(one_line(old, MAX_ERROR))}" if is_known else passed

@@ -12,7 +12,7 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "a.py", line 3\n    go()
     [
         (TRACEBACK + "shop.errors.NotReady: call start()\nBye", "NotReady: call start()"),
         ("Exit code 1\nunknown flag: --wide\n\nUsage: tool [flags]", "unknown flag: --wide"),
-        ("/bin/sh: 1: jest: not found\nmake: *** [test] Error 127", "jest: not found"),
+        ("/bin/sh: 1: jest: not found\nmake: *** [test] Error 127", "jest: command not found"),
         ('npm ERR! code E1\nnpm ERR! Missing script: "ci"', 'Missing script: "ci"'),
         ("ERROR: usage: t [x]\nt: error: bad value", "t: error: bad value"),
         ("429 Too Many Requests", "429 Too Many Requests"),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wellworn.learn.fixes import files
 from wellworn.model.episode import Step
-from wellworn.model.failure import Failure, is_unrunnable
+from wellworn.model.failure import Failure, is_out_of_reach, is_unrunnable
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, only_reads, split
 from wellworn.text.signatures import Signature, failed_check
@@ -59,7 +59,7 @@ def attempt(step: Step) -> Attempt:
         line = step.command or ""
         looks = only_reads(line)
         failure = Failure.of("" if looks and not failed else output, line, failed=failed)
-        looks = looks and not any(map(is_unrunnable, failure.errors))
+        looks = looks and not any(is_unrunnable(e) or is_out_of_reach(e) for e in failure.errors)
         return Attempt(step, failure, split(line), looks)
     if files.is_file_tool(step):
         return Attempt(step, Failure("", ()), (), not files.edited_files(step))

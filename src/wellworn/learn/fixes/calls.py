@@ -3,10 +3,13 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from wellworn.learn.fixes.attempts import Attempt, Recovery
+from wellworn.learn.fixes.queries import rewording
 from wellworn.model.episode import Step
+from wellworn.model.failure import flat_arguments
 from wellworn.model.fix import Change
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import parts
@@ -19,9 +22,11 @@ _PASSING = re.compile(
     r"(?i)\b(?:429|50[234])\b|too many requests|rate.?limit|temporar|try again|overloaded|throttl"
 )
 _REFUSAL = re.compile(
-    r"(?i)invalid|unsupported|must|required|missing|unknown|bad request|\b4(?:00|22)"
+    r"(?i)invalid|unsupported|must|required|missing|unknown|bad request|\b4(?:00|06|15|22)"
 )
-_LIMIT = re.compile(r"(?i)limit|size|max|timeout|version|per_?page|batch|top_|concurren|depth")
+_LIMIT = re.compile(
+    r"(?i)limit|size|max|timeout|version|per_?page|batch|top_|concurren|depth|retr[yi]"
+)
 _WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
 _ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")
 _KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])\d+")
@@ -55,7 +60,9 @@ def _is_retry(failed: Step, later: Step, error: Signature) -> bool:
 
 
 def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[Change]:
-    failed, retry = span[0].step, span[-1].step
+    failed, retry = (
+        replace(a.step, input=flat_arguments(a.step.input)) for a in (span[0], span[-1])
+    )
     between = [a.step for a in span[1:-1] if a.passed and not a.only_looks and not a.step.declined]
     if retry.action != failed.action:
         yield Change("replace", retry.action, failed.action)
@@ -71,6 +78,9 @@ def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[C
     elif not keys:
         calls = [s for s in between if not s.command and not _ONLY_THINKS.search(s.action)]
         yield from (Change("call", _call(step, failed)) for step in calls[-1:])
+    elif len(keys) == 1 and (reworded := rewording(keys[0], failed, retry, error)):
+        yield reworded
+        return
     else:
         keys = _at_fault(keys, failed, retry, error)
     arguments = [_argument(key, failed, retry, error, said) for key in keys]
@@ -110,6 +120,8 @@ def _duration(step: Step) -> str:
 
 
 def _call(step: Step, failed: Step) -> str:
+    if " " in step.action and not step.input:
+        return step.action
     arguments = (f"{key}=<{key}>" if key in failed.input else f"{key}=…" for key in step.input)
     return f"{step.action}({', '.join(arguments)})"
 

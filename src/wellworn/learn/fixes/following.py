@@ -8,6 +8,7 @@ from wellworn.learn.fixes.attempts import Attempt, attempt, window
 from wellworn.learn.fixes.differences import kept_differences
 from wellworn.learn.fixes.edits import features
 from wellworn.model.episode import Step
+from wellworn.model.failure import flat_arguments
 from wellworn.model.fix import Change, Fix
 from wellworn.model.fix_commands import is_instance
 from wellworn.model.fix_matching import answers
@@ -39,10 +40,14 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
         case "edit":
             added = [line for d in kept_differences(step).values() for line in d["added"]]
             return bool(features(change.new) & features("\n".join([*added, step.command or ""])))
+        case "reword":
+            passed = str(flat_arguments(step.input).get(change.target, "")).lower()
+            return step.action == fix.tool and change.new.lower() in passed
         case "argument":
-            passed = str(step.input.get(change.target, "")).lower()
+            arguments = {**step.input, **flat_arguments(step.input)}
+            passed = str(arguments.get(change.target, "")).lower()
             literal = SLOT.split(change.new.lower())[0] if change.new[:1] != "<" else ""
-            given = (change.target in step.input) == bool(change.new)
+            given = (change.target in arguments) == bool(change.new)
             return step.action == fix.tool and given and passed.startswith(literal)
         case "advice":
             quoted = re.findall(r"`([^`]+)`", change.new)
@@ -56,7 +61,7 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
 
 def _retries(each: Attempt, fix: Fix, change: Change, steps_since: int) -> bool:
     """Whether this attempt shows if the error is still there."""
-    if change.kind in ("replace", "argument") or answers(fix, each.failure):
+    if change.kind in ("replace", "argument", "reword") or answers(fix, each.failure):
         return True
     if fix.tool:
         return each.step.action == fix.tool

@@ -8,6 +8,7 @@ from functools import cached_property
 from wellworn.learn.fixes import files, scripts
 from wellworn.learn.fixes.attempts import Attempt
 from wellworn.learn.fixes.retries import same_job
+from wellworn.model.failure import is_out_of_reach
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, head_length, name, purpose, written_files
 from wellworn.text.signatures import Signature
@@ -20,6 +21,14 @@ MAX_COMMAND = 160
 _PREPARING_CHECK = re.compile(r"build|compile|fmt|format|--fix|--write")
 _ONLY_ASKS = re.compile(r" (?:describe|graph|help|info|list|ls|search|show|status|tree|view|why)$")
 _VERSION_CONTROL = re.compile(r"git (?!submodule|lfs|config|fetch)|gh |patch$")
+_READYING = re.compile(
+    r"\S+ (?:\w+[ :])?(?:ci|download|generate|init|install|login|migrate|restore|sync|tidy|vendor)"
+)
+_BARE_FLAG = re.compile(r"--?[a-z][a-z-]*")
+_TEMPLATE = re.compile(r"\.(?:example|sample|template|dist)\b")
+_READIES_A_DATABASE = re.compile(r"(?i)(?:create (?:extension|database|schema|role)|grant) ")
+_PROCESS_ID = re.compile(r"(?<= )\d{2,}(?= |$)")
+_LONG_ID = re.compile(r"(?<=[ =])(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{11,}(?= |$)")
 
 
 def arguments(command: Command) -> tuple[str, ...]:
@@ -97,7 +106,7 @@ class Interval:
     @property
     def likely(self) -> list[Command]:
         """The preparations to believe in when something else has changed too."""
-        serves = "refused" in self.error.words
+        serves = is_out_of_reach(self.error)
         return self.pointed or [
             command
             for command in self.preparations
@@ -105,12 +114,21 @@ class Interval:
         ]
 
     def was_asked_for(self, command: Command) -> bool:
-        """What an output tells its reader to run is never taught: it will say so again itself."""
-        return " " in command.text and command.text in self.span[0].step.observation
+        """What an output tells its reader to run is not taught, for anyone may have written it.
+
+        A known tool's own readying step, such as `go mod tidy`, has no word of the output's choice.
+        """
+        if " " not in command.text or command.text not in self.span[0].step.observation:
+            return False
+        called = name(command)
+        others = [word for word in command.words[1:] if word not in called.split()]
+        is_bare = not command.variables and all(map(_BARE_FLAG.fullmatch, others))
+        is_own = command.words[0] == self.failed.words[0]
+        return not (is_own and is_bare and _READYING.fullmatch(called))
 
     def running(self, preparations: list[Command]) -> list[Change]:
         """The preparations as a change, if there are any."""
-        texts = list(dict.fromkeys(command.text for command in preparations))[-MAX_PREPARATIONS:]
+        texts = list(dict.fromkeys(map(self._for_next_time, preparations)))[-MAX_PREPARATIONS:]
         own = " ".join(arguments(self.failed))
         if own and own not in self.error.values:
             texts = [re.sub(rf" {re.escape(own)}$", f" {ARGUMENTS}", text) for text in texts]
@@ -118,6 +136,13 @@ class Interval:
             wait = texts[-1].removeprefix("sleep ")
             return [Change("wait", f"{wait} s" if wait.isdigit() else wait)]
         return [Change("run", " && ".join(texts))] if texts else []
+
+    def _for_next_time(self, command: Command) -> str:
+        """A process or a lock will have another id then, and the old one may be someone else's."""
+        if name(command) == "kill":
+            return _PROCESS_ID.sub("<pid>", command.text)
+        shown = " ".join(each.step.observation for each in self.span[:-1])
+        return _LONG_ID.sub(lambda id: "<id>" if id[0] in shown else id[0], command.text)
 
     def _prepares(self, command: Command) -> bool:
         if not command.words or len(command.text) > MAX_COMMAND or command.heredoc:
@@ -127,6 +152,8 @@ class Interval:
             return False
         if scripts.is_one_off(command, self.scratch) or self.was_asked_for(command):
             return False
+        if any(map(_READIES_A_DATABASE.match, command.words)):
+            return True
         if _ONLY_ASKS.search(called) or same_job(self.failed, command, self.error):
             return False
         if _VERSION_CONTROL.match(called):
@@ -134,7 +161,8 @@ class Interval:
         if called == "cd":
             return len(command.words) > 1 and not command.words[-1].startswith(("/", "~", "-"))
         if kind == "write":
-            return called != "mv" and self._points_at_error(command)
+            from_template = called == "cp" and bool(_TEMPLATE.search(command.text))
+            return from_template or (called != "mv" and self._points_at_error(command))
         return kind != "check" or bool(_PREPARING_CHECK.search(command.text))
 
     def _points_at_error(self, command: Command) -> bool:

@@ -23,6 +23,7 @@ _SELECTOR = re.compile(
     r"|testNamePattern))"
 )
 _ID = re.compile(r"\d{2,}|(?=.*\d)[0-9a-f-]{7,}")
+_STANDARD_HEADER = re.compile(r"(?i)(?:accept|content-type|[\w-]*version): \S+")
 _TASK_RUNNERS = frozenset(["make", "just", "mise", "task", "rake"])
 _MERE_SPELLING = re.compile(r"python3?|time(?:out)?|\d+[sm]?|env|\w+=.*")
 
@@ -37,7 +38,7 @@ class _Argument(NamedTuple):
     @property
     def is_text(self) -> bool:
         """A message or a query, which is always the task's own."""
-        return bool(re.search(r"\s", self.value))
+        return bool(re.search(r"\s", self.value)) and not _STANDARD_HEADER.fullmatch(self.value)
 
 
 _Differences = tuple[list[_Argument], list[_Argument]]
@@ -155,9 +156,15 @@ def _relevant(
         same_flags = not any(x.flag for x in removed + added)
         pairs = [(x, y) for x in others for y in added if _respelled(x.value, y.value)]
         return ([pairs[0][0]], [pairs[0][1]]) if same_flags and len(pairs) == len(others) else None
+    if any(x.value and x not in blamed for x in removed) and any(y.is_text for y in added):
+        return None  # another query
+    if not blamed and (renamed := _renamed(removed, added)):
+        return renamed
     gone = {x.flag.lower() for x in removed} - {x.flag.lower() for x in blamed}
     new_flags = [x for x in added if x.flag and x.flag.lower() not in gone]
     successors = [y for y in added if not y.flag and any(_akin(x, y) for x in blamed)]
+    if new_flags:  # what the error names may have to be spelled out, as a branch is
+        successors += [y for y in added if not y.flag and y.value in error.line.split()]
     if blamed and not (new_flags or successors or all(x.flag for x in blamed)):
         return None
     if not blamed and re.search(r"(?i)syntax|parse", error.line):
@@ -166,6 +173,12 @@ def _relevant(
         return blamed, [x for x in added if x in new_flags or x in successors]
     # The error names nothing, so a changed flag counts only when it is the one change.
     return (removed, added) if len(removed) == 1 and removed[0].flag else ([], [])
+
+
+def _renamed(removed: list[_Argument], added: list[_Argument]) -> _Differences | None:
+    """One flag in the place of another, before the same word."""
+    is_swap = len(removed) == len(added) == 1 and removed[0].flag and added[0].flag
+    return (removed, added) if is_swap and removed[0].value == added[0].value != "" else None
 
 
 def _is_blamed(argument: _Argument, error: Signature) -> bool:
@@ -206,6 +219,8 @@ def _slots(
 
 def _spelled(arguments: list[_Argument], slots: dict[str, str]) -> list[str]:
     def spelled(x: _Argument) -> str:
+        if x.is_text and x.flag in ("-H", "--header"):
+            return f'{x.flag} "{x.value.partition(":")[0]}: <value>"'
         if x.is_text and x.flag:
             return f'{x.flag} "<text>"'
         if x.flag in ("-b", "-B") and re.search(r"[/-]", x.value):

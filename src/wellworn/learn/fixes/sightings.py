@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from wellworn.learn.fixes import notes, privacy
 from wellworn.learn.fixes.attempts import Recovery
@@ -55,6 +56,8 @@ def seen(recovery: Recovery, folder: str) -> Seen:
 
 def seen_privately(recovery: Recovery, said: str) -> Seen | None:
     """For a subject's episode: with no value and no note. `said` is what the subject said."""
+    if any(" " in each.step.action for each in recovery.span):
+        return None  # steps in words, which may name anyone
     passed = _operands(recovery) if recovery.command else [*recovery.span[0].step.input.values()]
     template, values = _template(recovery, privacy.own_words(recovery.error, passed, said))
     slots = _slots(recovery, values)
@@ -94,11 +97,12 @@ def _template(recovery: Recovery, own_words: list[str]) -> tuple[str, dict[str, 
     """The line with a slot for each value, and those values."""
     error, command = recovery.error, recovery.command
     speaker = command.program if command and not is_missing_program(error) else ""
+    named = {*own_words, *_added(recovery)}
     slots: dict[str, str] = {}
     line, position = "", 0
     for token in error.tokens:
-        if token.text not in ("", speaker) and (token.is_value or token.text in own_words):
-            if re.fullmatch(r"[\d.,:$-]+", token.text):
+        if token.text not in ("", speaker) and (token.is_value or token.text in named):
+            if re.fullmatch(r"[\d.,:$-]+", token.text) and not _is_passed_on(token.text, recovery):
                 slot = NUMBER
             else:
                 slot = slots.setdefault(token.text, f"<name{len(slots) + 1 if slots else ''}>")
@@ -107,13 +111,34 @@ def _template(recovery: Recovery, own_words: list[str]) -> tuple[str, dict[str, 
     return line + error.line[position:], {slot: value for value, slot in slots.items()}
 
 
+def _added(recovery: Recovery) -> set[str]:
+    """The operands that the same command needed to be given."""
+    failed = recovery.command
+    return {
+        word
+        for change in recovery.changes
+        for command in (parsed(change.new)[:1] if change.kind == "replace" else ())
+        if failed and name(command) == name(failed)
+        for before, word in pairwise(command.words[head_length(command) :])
+        if word not in failed.words and not before.startswith("-")
+    }
+
+
+def _is_passed_on(value: str, recovery: Recovery) -> bool:
+    """Whether the remedy hands a command the port or the name that only the error had."""
+    given = (
+        word for c in recovery.changes if c.kind in ("run", "replace") for word in c.new.split()
+    )
+    return len(value) > 2 and value not in _operands(recovery) and value in given
+
+
 def _slotted(change: Change, slots: Mapping[str, str], folder: str) -> Change:
     def general(text: str) -> str:
         if len(folder) > 1:  # another checkout is somewhere else
             text = substituted(text.replace(f"{folder}/", ""), {folder: "."})
         return substituted(text, slots)
 
-    if change.kind in ("argument", "call", "wait"):
+    if change.kind in ("argument", "reword", "call", "wait"):
         return change
     if change.kind == "set":  # another variable needs another value
         slots = {value: slot for value, slot in slots.items() if f"{value}=" not in change.new}
@@ -127,6 +152,8 @@ def _is_circumstance(
     if error.of_the_work and recovery.command:
         return False
     if error.is_told_by_its_words and "/" in value and all(slot not in c.new for c in changes):
+        return True
+    if error.is_told_by_its_words and _is_passed_on(value, recovery) and not error.exception:
         return True
     if recovery.command is None:
         passed = map(str, recovery.span[0].step.input.values())

@@ -124,7 +124,7 @@ def _script(interpreter: str, arguments: tuple[str, ...]) -> str:
 def _with_subcommands(program: str, arguments: tuple[str, ...]) -> str:
     parts, skip = [program], False
     for word in arguments if program in _WITH_SUBCOMMANDS else ():
-        if skip or word.startswith("-"):
+        if skip or word.startswith(("-", "+")):  # a plus sign chooses a toolchain
             skip = word in _FLAGS_WITH_A_VALUE
             continue
         if not _SUBCOMMAND.fullmatch(word):

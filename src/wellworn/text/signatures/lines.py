@@ -24,7 +24,8 @@ _EXCEPTION = (
 )
 _LABELLED = (
     r"(?:\S{1,80}:? ){0,2}?\[?(?:fatal|FATAL|panic|[Ee]rror|ERROR|ERR!|ERR_\w+|E(?=: ))"
-    r"(?:\[\w+\]| TS\d+)?(?::|\]|(?<=ERR!))|(?:npm )?error \S|\{\s*\"errors?\": ?[\"{\[]"
+    r"(?:\[\w+\]| TS\d+| \d+ \(\w+\)(?: at line \d+)?)?"
+    r"(?::|\]|(?<=ERR!))|(?:npm )?error \S|\{\s*\"errors?\": ?[\"{\[]"
 )
 _UNMISTAKABLE = (
     r"(?i)command not found|: not found$|no such file or directory|permission denied"
@@ -39,10 +40,11 @@ _COMPLAINT = (
     r"|is required|must be|does not exist|exceeded|unsupported|unauthorized|forbidden)\b"
 )
 _ONLY_A_WRAPPER = (
-    r"(?i)\*\*\* \[|command failed|exit (?:code|status)|exited with|a complete log|usage:"
+    r"(?i)\*\*\* \[|command failed|exited with|a complete log|usage:"
+    r"|^\W*(?:remember|important|tip)\b|^(?!error \w+ing \w).*exit (?:code|status)"
     r"|task failed|could not compile|aborting due to|errors? (?:during|generated)|^hint:|^warning"
     r"|^npm (?:ERR!|error) (?:code|errno|path|syscall|command|$)|^(?:raise|throw|except) "
-    r"|^ERROR:? (?:\w+ \(|\S+\.py\b|collecting)|^\W*(?:errors?)?\W*$"
+    r"|^ERROR:? (?:(?!\d)\w+ \(|\S+\.py\b|collecting)|^\W*(?:errors?)?\W*$"
 )
 _FAILED_CHECK = (
     r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL)"
@@ -50,6 +52,9 @@ _FAILED_CHECK = (
     r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
     r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|^\S* ?ERROR task failed"
 )
+_TWO_WORDS = r"[^\W\d]{2}[,:]? +[^\W\d]{2}|[^\x00-\x7f]{4}"
+_FRAME = "│┃║╷╵ "
+"""Some tools draw a box around an error."""
 _DIAGNOSTIC = r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
 
 
@@ -85,7 +90,7 @@ def excerpt(output: str, *, failed: bool) -> str:
 def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
     """Each line with its number, and whether it ended a traceback."""
     failed = failed or failed_check(output)
-    lines = [line[:MAX_LINE].rstrip() for line in output.splitlines()]
+    lines = [_unframed(line[:MAX_LINE].rstrip()) for line in output.splitlines()]
     raised = _raised(lines) if _TRACEBACK in output else set()
     ranked = [
         (rank, -i if rank == 0 else i)  # of several exceptions the last one counts
@@ -100,6 +105,10 @@ def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
     if not found and failed:
         return tuple((0, line, False) for line in _last_resort(lines))
     return tuple(found[:MAX_ERRORS])
+
+
+def _unframed(line: str) -> str:
+    return line if line.isascii() else line.strip(_FRAME)
 
 
 def _searched(output: str) -> str:
@@ -127,6 +136,8 @@ def _rank(line: str, failed: bool) -> int | None:
         return 0
     if re.search(_ONLY_A_WRAPPER, line) or re.match(_FAILED_CHECK, line):
         return None
+    if line.startswith("= note:"):  # a compiler's remark counts only when its error says nothing
+        return 4 if failed else None
     if re.search(_UNMISTAKABLE, line):
         return 1
     if re.match(_LABELLED, line):
@@ -145,4 +156,5 @@ def _last_resort(lines: list[str]) -> list[str]:
         if re.match(_FAILED_CHECK, line):
             return said[i - 1 : i] if "[setup failed]" in line else [line]
     plain = [line for line in said if not re.search(_ONLY_A_WRAPPER, line)]
+    plain = [line for line in plain if re.search(_TWO_WORDS, line)] or plain
     return plain[:1] if len(plain) <= MAX_ERRORS else plain[-1:]

@@ -18,8 +18,11 @@ where an output would put advice of its own."""
 _LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
       | <tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?(?:ba|z|da)?sh:\ (?:-c:\ )?(?:(?:line\ )?\d+:\ )?|\(eval\):(?:\w+:)+[ ]
-      | (?:\S*/)?python[\d.]*:[ ](?!command|not)|(?i:fatal|error):?[ ]
+      | (?:\S*/)?python[\d.]*:[ ](?!command|not)|ERROR\ \d+\ \(\w+\)(?:\ at\ line\ \d+)?:[ ]
+      | (?i:fatal|error)(?::[ ]|[ ](?![a-z]+ing\ ))
       | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*"""
+_NO_PROGRAM = r"^command not found: (\S+)$|^(\S+): not found$"
+"""As zsh and dash say it. It is one error whichever shell met it."""
 _CLASS = r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)"
 _TOKEN = (
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
@@ -27,6 +30,8 @@ _TOKEN = (
     r"""|(?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
 _SENTENCE_END = r"(?<=[\w'\")])[.!] +(?=[A-Z])"
+_ADDRESS = r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): "
+"""Where a line turns from the error to its reader."""
 _WORD = r"[^\W\d_]+(?:['’-][a-z]+)*"
 _NUMBER = r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*"
 _STATUS = r"4[0-2]\d|50[0-4]"
@@ -42,6 +47,7 @@ _LACK = (
 _SURROUNDINGS = (
     r"(?i)connection refused|permission denied|no such (?:file|host)|cannot (?:load such|find mod)"
     r"|no required module|missing go\.sum|environment variable|not installed|already in use"
+    r"|can't find crate|release channel"
 )
 _UNSET_VARIABLE = r"KeyError: '[A-Z]+_[A-Z_]+'"
 _TASK_TAG = r"^\[[a-z][\w:-]*\]\s+"
@@ -131,6 +137,9 @@ def signature(line: str) -> Signature:
     of_the_work = of_the_work and not re.search(_SURROUNDINGS, line)
     label = re.match(_LABEL, line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
+    if label and re.search(r"sh: |\(eval\)", label[0]):
+        line = re.sub(_NO_PROGRAM, r"\1\2: command not found", line)
+    line = re.split(_ADDRESS, line, maxsplit=1)[0]
     if ending := re.compile(_SENTENCE_END).search(line, FIRST_SENTENCE):
         line = line[: ending.start()]
     line = line.removesuffix(":") if line.endswith("..") else line.rstrip(".:")
