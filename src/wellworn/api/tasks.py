@@ -142,7 +142,8 @@ class Tasks:
         with self._session.write() as tx:
             record = tasks.open_under(tx, self._session.scope, key)
             if record is None:
-                record = TaskRecord(goal=head_and_tail(goal, MAX_GOAL_CHARACTERS), key=key)
+                kept = head_and_tail(goal, MAX_GOAL_CHARACTERS)
+                record = TaskRecord(goal=kept, key=key, added_by=self._session.scope.actor)
                 record.working.active_task_id = str(record.id)
                 record.working.remember_user_goal(goal)
                 tasks.put(tx, self._session.scope, record)

@@ -13,8 +13,8 @@ _NO_SUCH_OPTION = r"(?i)(?:invalid|illegal|unknown|unrecognized) (?:option|flag|
 _GROUPS = frozenset(["headers", "params", "query", "options", "body", "json"])
 _OUT_OF_REACH = (
     r"(?i)\brefused\b|(?:cannot|can't|could not|unable to|failed to) connect"
-    r"|connection to .* failed|unauthori[sz]ed|credential|not logged in|be logged in|token .*expired"
-    r"|dubious ownership"
+    r"|connection to .* failed|unauthori[sz]ed|credential|not logged in|be logged in"
+    r"|token .*expired|dubious ownership"
 )
 
 

@@ -36,6 +36,7 @@ class TaskRecord:
     run: dict[str, Any] | None = None
     """The guided run that this task is, for as long as it lasts."""
     working: WorkingMemory = field(default_factory=WorkingMemory)
+    added_by: str = ""
     opened_at: Instant = field(default_factory=now)
     updated_at: Instant = field(default_factory=now)
 
