@@ -41,6 +41,8 @@ VIEWS = [
     *(f"procedures?order={order}" for order in ("runs", "helped", "goal")),
     *("procedures?origin=written", "fixes?shelf=retired", "episodes?outcome=failure"),
     "tasks?shelf=closed",
+    *(f"procedures?origin=written&order={order}" for order in ("runs", "goal")),
+    "procedures?shelf=stale&order=goal",
 ]
 
 
@@ -113,7 +115,7 @@ def addresses(memory, size):
             found[f"{name.rstrip('?')}, deep"] = f"/{name}&{urlencode({'after': bookmark})}"
     for name in LISTS:
         found[f"{name}, a common search"] = f"/{name}?q=ledger"
-        found[f"{name}, a rare search"] = f"/{name}?q=unit700+deploy"
+        found[f"{name}, a rare search"] = f"/{name}?q=unit{size * 7 // 10}+deploy"
     return found
 
 
@@ -129,7 +131,7 @@ def milliseconds(client, address, clock):
 def report(memories, sizes, clock):
     clients = [TestClient(create_app(Host(lambda *_, m=memory: m))) for memory in memories]
     pages = [addresses(memory, size) for memory, size in zip(memories, sizes, strict=True)]
-    print(f"{'page':36}{sizes[0]:>10,}{sizes[1]:>10,}  ratio")
+    print(f"{'page':40}{sizes[0]:>10,}{sizes[1]:>10,}  ratio")
     ratios = []
     for name in pages[0]:
         rounds = [
@@ -141,7 +143,7 @@ def report(memories, sizes, clock):
         ]
         small, large = map(statistics.median, zip(*rounds[1:], strict=True))
         ratios.append(large / small)
-        print(f"{name:36}{small:7.1f} ms{large:7.1f} ms{ratios[-1]:7.2f}", flush=True)
+        print(f"{name:40}{small:7.1f} ms{large:7.1f} ms{ratios[-1]:7.2f}", flush=True)
     print(f"median {statistics.median(ratios):.2f}, worst {max(ratios):.2f}, target {TARGET}")
     return max(ratios) <= TARGET
 

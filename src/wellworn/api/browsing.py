@@ -27,7 +27,7 @@ SEARCHED = 1_000
 """One page of a search reads so many items, and offers to read on."""
 MOST_COUNTED = 1_000
 _MOST_WORDS, _MOST_CHARACTERS = 12, 300
-_MOST_RELATED = 8
+_MOST_RELATED = 12
 _MOST_SUBJECTS = 20
 
 
@@ -119,8 +119,8 @@ def _related(
 
     with searching(session, text, [source.indexed_as]) as search:
         fitting = [v.match.id for v in search.verdicts(source.indexed_as) if v.fit != "none"]
-        ids = paging.among(search.tx, listing, [each for each in fitting if each not in listed])
-        return loaded(session, search.tx, source, ids[:_MOST_RELATED])
+        others = [each for each in fitting if each not in listed][:_MOST_RELATED]
+        return loaded(session, search.tx, source, paging.among(search.tx, listing, others))
 
 
 def loaded(session: Session, tx: Transaction, source: Source[T], ids: Iterable[UUID]) -> list[T]:

@@ -28,7 +28,7 @@ def procedures(project: str, shelf: Shelf, order: Order = "changed", origin: str
         if shelf == "stale":
             parts.append(Part(f"{source} AND status = 'stale'{made}", [*whose, *how]))
         elif shelf == "method":
-            sound = f"{_SHELF} = 'method' AND ({_FAILING}) IS NULL"
+            sound = f"{_SHELF} = 'method' AND NOT EXISTS ({_FAILING})"
             parts.append(Part(f"{source} AND {sound}{made}", [*whose, project, *how]))
         else:
             parts.append(Part(f"{source} AND {_SHELF} = ?{made}", [*whose, shelf, *how]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.errors import InputError
-from wellworn.store.dialect import Transaction, marks
+from wellworn.store.dialect import Transaction
 from wellworn.text.plain import plain
 
 _LARGEST_KEY = 2**62
@@ -83,8 +83,12 @@ def among(tx: Transaction, listing: Listing, ids: Sequence[UUID]) -> list[UUID]:
     """Those of a few ids that it holds, in the order given."""
     held: set[str] = set()
     for part in listing.parts if ids else ():
-        sql = f"SELECT {listing.id} {part.source} AND {listing.id} IN ({marks(ids)})"
-        held.update(found for (found,) in tx.rows(sql, [*part.parameters, *map(str, ids)]))
+        # With `IN`, SQLite would walk the list's own index and not look each one up.
+        sql = " UNION ALL ".join(
+            [f"SELECT {listing.id} {part.source} AND {listing.id} = ?"] * len(ids)
+        )
+        values = [value for each in ids for value in (*part.parameters, str(each))]
+        held.update(found for (found,) in tx.rows(sql, values))
     return [each for each in ids if str(each) in held]
 
 

@@ -9,6 +9,13 @@ CREATE INDEX procedures_shelved_by_goal ON procedures
     (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), lower(substr(goal, 1, 60)), id);
 CREATE INDEX procedures_shelved_by_origin ON procedures
     (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), origin, updated_at, id);
+CREATE INDEX procedures_shelved_by_origin_and_runs ON procedures
+    (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), origin, runs, id);
+CREATE INDEX procedures_shelved_by_origin_and_goal ON procedures
+    (project, (CASE WHEN status = 'retired' THEN status ELSE kind END), origin, lower(substr(goal, 1, 60)), id);
+CREATE INDEX procedures_stale_by_runs ON procedures (project, status, runs, id) WHERE status = 'stale';
+CREATE INDEX procedures_stale_by_goal ON procedures (project, status, lower(substr(goal, 1, 60)), id)
+    WHERE status = 'stale';
 CREATE INDEX procedures_stale ON procedures (project, status, updated_at, id) WHERE status = 'stale';
 
 CREATE INDEX fixes_in_use ON fixes (project, runs, id) WHERE status <> 'retired';
