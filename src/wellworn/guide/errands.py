@@ -20,6 +20,9 @@ class Errands:
 
     def before(self, action: Action, attempt: Attempt) -> Advice | None:
         """The next thing to do so that the action becomes possible, or None once it is."""
+        if attempt.may_open:
+            attempt.may_open = False
+            return self._reveal(self.closed_to(action), "What it needs is closed.")
         if attempt.is_prepared:
             return None
         place = attempt.detour or templates.fill(action.place, Present(self._run).value) or ""
@@ -44,10 +47,20 @@ class Errands:
             known.is_fresh = known.is_fresh and refused
             self.atlas.add(reply)
         elif advice.purpose == "move":
-            said = language.words(reply)
-            is_barred = len(said) <= LONGEST_BARRING_REPLY and bool(_BARRED.intersection(said))
-            if refused or is_barred or not self.atlas.arrive(advice.subject, reply):
+            is_stopped = refused or self._is_barred(advice.subject, reply)
+            if is_stopped or not self.atlas.arrive(advice.subject, reply):
                 self._bar(advice.subject)
+
+    def _is_barred(self, way: str, reply: str) -> bool:
+        travel, said = self._world.travel, language.words(reply)
+        if travel and travel.direct and scenes.heading(reply) == way:
+            return False  # it is the cupboard that one has come to which is closed
+        return len(said) <= LONGEST_BARRING_REPLY and not _BARRED.isdisjoint(said)
+
+    def closed_to(self, action: Action) -> list[str]:
+        """The closed things here that the action names."""
+        text = templates.sketch(action.do, Present(self._run).value)
+        return [name for name in self._closed_things() if language.contains(text, name)]
 
     def last_seen(self, action: Action) -> str:
         """Another place that has a thing which the action names, and this one lacks."""
@@ -140,21 +153,21 @@ class Errands:
         return self._move(way, reason) if way else None
 
     def _search_here(self, reason: str) -> Advice | None:
-        known, reveal = self._known, self._world.reveal
+        known = self._known
         if self.atlas.scene is None:
             return self.look(reason)
-        for name in self._closed_things():
-            if reveal and (key := f"{known.place}>{name}") not in known.opened:
-                known.opened.append(key)
-                text = templates.sketch(reveal.do, {"thing": name}.get)
-                return Advice(
-                    purpose="reveal",
-                    text=text,
-                    name=reveal.do,
-                    parameters={"thing": name},
-                    reason=reason,
-                )
-        return None if known.is_fresh else self.look(reason)
+        return self._reveal(self._closed_things(), reason) or (
+            None if known.is_fresh else self.look(reason)
+        )
+
+    def _reveal(self, names: list[str], reason: str) -> Advice | None:
+        known, reveal = self._known, self._world.reveal
+        if reveal is None or not names:
+            return None
+        known.opened.append(f"{known.place}>{names[0]}")
+        thing = {"thing": names[0]}
+        text = templates.sketch(reveal.do, thing.get)
+        return Advice(purpose="reveal", text=text, name=reveal.do, parameters=thing, reason=reason)
 
     def _closed_things(self) -> list[str]:
         reveal, scene = self._world.reveal, self.atlas.scene or ""
@@ -163,10 +176,8 @@ class Errands:
         names = [name for name in reveal.things if _has_all_parts(scene, name)]
         firsts = {thing.line: thing for thing in reversed(scenes.things(scene))}
         cued = [t.name for t in reversed(firsts.values()) if reveal.cue in language.words(t.line)]
-        return [
-            *names,
-            *(name for name in cued if not any(language.contains(name, n) for n in names)),
-        ]
+        names += [name for name in cued if not any(language.contains(name, n) for n in names)]
+        return [name for name in names if f"{self._known.place}>{name}" not in self._known.opened]
 
     def _open_choices(self, action: Action) -> list[Choice]:
         return [choice for choice in action.choose if choice.name not in self._run.values]

@@ -169,7 +169,7 @@ class Guide:
             return Decision(kind=kind, milestone=milestone, state=state, reason=run.why)
         return Decision(
             kind="verify" if advice.purpose == "verify" else "act",
-            action=advice.answer or advice.text,
+            action=advice.spoken,
             name="answer" if advice.answer else advice.name,
             parameters={} if advice.answer else dict(advice.parameters),
             milestone=milestone,

@@ -7,7 +7,6 @@ from wellworn.guide.present import Present
 from wellworn.guide.run import Advice, Run, Visit
 from wellworn.guide.walker import Walker
 from wellworn.model.episode import Start, Step
-from wellworn.model.graph import templates
 
 
 class Listener:
@@ -100,14 +99,12 @@ class Listener:
         """Closes the advice, as a step of the run's episode."""
         run = self._run
         run.advice = None
-        action = self._chart.actions.get(advice.node) if advice.purpose == "action" else None
         if advice.name == "verify":
             return  # a question to the executor, and no step of the task
-        arguments = action.parameters if action and not advice.answer else {}
         run.steps.append(
             Step(
                 action=advice.answer or advice.text,
-                input=templates.resolve(arguments, Present(run).value),
+                input={} if advice.answer else advice.arguments,
                 ok=ok,
                 observation=reply,
                 state=dict(run.readings),

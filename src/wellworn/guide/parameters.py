@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from wellworn.errors import InputError
-from wellworn.guide.performing import typed
 from wellworn.model.graph import Graph, Parameter, patterns
 
 
@@ -29,4 +28,4 @@ def _converted(value: Any, parameter: Parameter) -> Any:
         return patterns.items(value)
     if parameter.type == "boolean":
         return value.lower() in ("true", "yes", "on")
-    return typed(value) if parameter.type == "number" else value
+    return patterns.as_number(value) if parameter.type == "number" else value

@@ -1,7 +1,5 @@
 """Words an action for the executor, and judges what came of it."""
 
-from typing import Any
-
 from wellworn.guide.chart import Chart
 from wellworn.guide.errands import Errands
 from wellworn.guide.present import Present
@@ -30,6 +28,7 @@ class Performer:
         attempt, present = self.attempt(action), Present(self._run)
         if any(present.value(n) is None for n in templates.names_within(action.parameters)):
             return None
+        arguments = templates.resolve(action.parameters, present.value)
         wordings = [action.do, *action.otherwise]
         for index in sorted(range(len(wordings)), key=lambda index: index != attempt.wording):
             text = templates.fill(wordings[index], present.value)
@@ -41,7 +40,8 @@ class Performer:
                     text=text,
                     name=action.do,
                     node=action.id,
-                    parameters={**named, **templates.resolve(action.parameters, present.value)},
+                    parameters={**named, **arguments},
+                    arguments=arguments,
                     awaiting=action.until,
                 )
         return None
@@ -72,9 +72,8 @@ class Performer:
             run.spent.append(action.id)
         if ok is None and self.is_refused(advice, reply):
             attempt.refused.append(advice.text)
-            if action.irreversible or not (
-                self.advise(action) or self._pick_again(action) or self._try_elsewhere(action)
-            ):
+            ways_out = (self._open_first, self.advise, self._pick_again, self._try_elsewhere)
+            if action.irreversible or not any(way(action) for way in ways_out):
                 self.fail(action, f'"{advice.text}" was refused', reply)
             return
         attempt.tries += 1
@@ -95,7 +94,9 @@ class Performer:
     def read(self, captures: tuple[Capture, ...], text: str) -> None:
         for capture in captures:
             if (value := patterns.read(capture, text)) is not None:
-                self._run.values[capture.name] = typed(value)
+                self._run.values[capture.name] = (
+                    patterns.as_number(value) if capture.number else value
+                )
 
     def may_repeat(self, action: Action) -> bool:
         limit = action.limit or max(DEFAULT_TRIES, action.times)
@@ -139,6 +140,13 @@ class Performer:
         parts = (part for way in state.exits if way.when for part in way.when.walk())
         return action.limit is None and any(part.failed for part in parts)
 
+    def _open_first(self, action: Action) -> bool:
+        attempt = self.attempt(action)
+        attempt.may_open = bool(self._errands.closed_to(action))
+        if attempt.may_open:
+            attempt.refused.pop()
+        return attempt.may_open
+
     def _try_elsewhere(self, action: Action) -> bool:
         attempt = self.attempt(action)
         place = "" if attempt.detour else self._errands.last_seen(action)
@@ -156,12 +164,3 @@ class Performer:
             del run.surroundings.picked[name]
         attempt.is_prepared, attempt.wording = False, 0
         return True
-
-
-def typed(value: Any) -> Any:
-    """A text that spells a number as that number, unless that would change how it is written."""
-    number = language.number(value) if isinstance(value, str) else None
-    if number is None:
-        return value
-    plain = int(value) if value.strip().lstrip("-").isdigit() else number
-    return plain if str(plain) == value else value

@@ -12,7 +12,7 @@ SAME_ACTION = 0.75
 def recognize(chart: Chart, run: Run, text: str) -> Advice:
     """The report as the advice that would have asked for it."""
     said = language.words(text)
-    if run.advice and said == language.words(run.advice.answer or run.advice.text):
+    if run.advice and said in map(language.words, (run.advice.spoken, run.advice.text)):
         return run.advice
     if action := _action(chart, run, text):
         return Advice(purpose="action", text=text, node=action.id, since=run.time)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import uuid4
 
+from wellworn.model.codec import to_json
 from wellworn.model.episode import Start, Step
 from wellworn.model.graph import Condition
 from wellworn.model.instant import Instant, now
@@ -24,6 +25,8 @@ class Advice:
     name: str = ""
     node: str = ""
     parameters: dict[str, Any] = field(default_factory=dict)
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """Those of the parameters that the text does not hold."""
     awaiting: Condition | None = None
     subject: str = ""
     """The way that a move takes, or the thing that is looked into."""
@@ -35,6 +38,12 @@ class Advice:
     """The exits that held already when it began, and so cannot be what ends it."""
     is_reported: bool = False
     """The executor has said that this is what it did."""
+
+    @property
+    def spoken(self) -> str:
+        """What the executor is to do now, with a tool's arguments."""
+        listed = ", ".join(f"{name}={to_json(value)}" for name, value in self.arguments.items())
+        return self.answer or (f"{self.text}({listed})" if listed else self.text)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -48,6 +57,8 @@ class Attempt:
     """It was carried out, and its effect has yet to be judged."""
     is_prepared: bool = False
     searched: list[str] = field(default_factory=list)
+    may_open: bool = False
+    """It was refused, and something that it names is closed."""
     detour: str = ""
     """Where to try it again, after it was refused in its usual place."""
     rejected: list[str] = field(default_factory=list)

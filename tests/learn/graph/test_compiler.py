@@ -88,7 +88,8 @@ class TestValues:
         middle = [f"{verb} {item}" for item in ("oil", "wax", "rags") for verb in ("Find", "Scan")]
         assert advice(guide, lambda _: "") == ["Take a cart", *middle, "Pay", "done"]
 
-    def test_a_tool_takes_its_arguments_from_the_goal_and_from_earlier_results(self):
+    @pytest.mark.parametrize("count", [1, 3])
+    def test_a_tool_takes_its_arguments_from_the_goal_and_from_earlier_results(self, count):
         runs = [
             episode(
                 Step("find_order", {"email": email}, observation=f'{{"order_id": "{order}"}}'),
@@ -97,11 +98,12 @@ class TestValues:
             )
             for email, order in [("a@x.org", "K-17"), ("bo@y.org", "P-3"), ("cy@z.org", "M-88")]
         ]
-        guide = Guide(compile_graph(runs), goal="Refund the order of dee@w.org")
+        guide = Guide(compile_graph(runs[:count]), goal="Refund the order of dee@w.org")
         first = guide.observe()
         second = guide.observe('{"order_id": "Z-9"}')
         assert (first.name, first.parameters) == ("find_order", {"email": "dee@w.org"})
         assert (second.name, second.parameters) == ("refund", {"order": "Z-9", "notify": True})
+        assert second.action == 'refund(order="Z-9", notify=true)'
 
 
 @pytest.fixture(scope="module")

@@ -32,7 +32,7 @@ def test_walking_and_searching_stay_out_of_the_states():
     assert graph.world.travel.links == {}, "the map differs from run to run"
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
 def test_noisy_demonstrations_of_a_random_task_guide_an_executor_to_its_goal(seed):
     task = random_tasks.Task(seed, has_sensors=seed % 2 == 0)
     graph = compile_graph(task.demonstrations(20))

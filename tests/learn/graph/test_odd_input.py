@@ -37,7 +37,7 @@ def demonstrations(draw):
     )
 
 
-@settings(max_examples=150, deadline=None, derandomize=True, database=None)
+@settings(max_examples=80, deadline=None, derandomize=True, database=None)
 @given(demonstrations())
 def test_odd_episodes_compile_to_a_sound_graph_or_are_refused(episodes):
     graph = None

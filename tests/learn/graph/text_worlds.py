@@ -236,7 +236,8 @@ class Pantry(TextWorld):
         self.where[self.item] = self.chance.choice(self.places[:7])
         self.shut = {place for place in self.places if place.startswith("locker")}
         self.here, self.is_rinsed = "", False
-        self.goal = f"put a rinsed {self.kind} on the trolley"
+        self.target = self.chance.choice(["trolley 1", "locker 4"])
+        self.goal = f"put a rinsed {self.kind} on {self.target}"
         self.opening = (
             f"You are in a pantry. Around you are {', '.join(f'a {p}' for p in self.places)}."
         )
@@ -251,7 +252,7 @@ class Pantry(TextWorld):
         if (place := action.removeprefix("approach ")) in self.places:
             self.here = place
             if place in self.shut:
-                return f"The {place} is latched."
+                return f"The {place} is shut."
             return f"At the {place}, you notice {self.contents()}."
         if action == f"unlatch {self.here}" and self.here in self.shut:
             self.shut.remove(self.here)
@@ -263,7 +264,8 @@ class Pantry(TextWorld):
         if action == f"rinse {self.item} in basin 1" and is_held and self.here == "basin 1":
             self.is_rinsed = True
             return f"You rinse the {self.item}."
-        if action == f"set {self.item} on trolley 1" and is_held and self.here == "trolley 1":
+        is_there = self.here == self.target and self.here not in self.shut
+        if action == f"set {self.item} on {self.target}" and is_held and is_there:
             self.won = self.is_rinsed
             return f"You set the {self.item} down."
         return "Nothing happens."
@@ -277,7 +279,10 @@ class Pantry(TextWorld):
                 break
         yield f"lift {self.item} from {self.here}"
         yield from ("approach basin 1", f"rinse {self.item} in basin 1")
-        yield from ("approach trolley 1", f"set {self.item} on trolley 1")
+        yield f"approach {self.target}"
+        if self.target in self.shut:
+            yield f"unlatch {self.target}"
+        yield f"set {self.item} on {self.target}"
 
 
 class Assay(TextWorld):

@@ -7,9 +7,12 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from wellworn.learn.graph.lookups import keyed_captures
 from wellworn.learn.graph.tally import once_each, share
 from wellworn.learn.graph.traces import Move, Trace
-from wellworn.model.graph import Capture, language, patterns
+from wellworn.model.graph import Capture, language, patterns, scenes
 from wellworn.model.graph.plain import Names
 
 MOST_TRACES = 20
@@ -38,14 +41,21 @@ def learn_captures(traces: list[Trace], names: Names) -> list[Capture]:
         capture = Capture(name="", patterns=(pattern,), many=many)
         if count >= max(2, len(sample) / 4) and (explained := _explained(capture, sample)):
             found.append((sum(len(value) for _, value in explained), capture, explained))
-    captures: list[Capture] = []
-    covered: set[tuple[Trace, str]] = set()
+    captures = [replace(keyed, name=names.take(keyed.name)) for keyed in keyed_captures(sample)]
+    covered = {
+        (trace, word)
+        for capture in captures
+        for trace in sample
+        for _, items in _readings(capture, trace)
+        for word in language.words(" ".join(items))
+    }
     for _, capture, explained in sorted(found, key=lambda entry: -entry[0]):
         words = {(trace, word) for trace, value in explained for word in language.words(value)}
         if len(words - covered) > len(words) / 2:
             covered |= words
             name = names.take(name_for(capture.patterns[0], many=capture.many))
-            captures.append(Capture(name=name, patterns=capture.patterns, many=capture.many))
+            is_number = all(language.number(value) is not None for _, value in explained)
+            captures.append(replace(capture, name=name, number=is_number))
     return captures
 
 
@@ -93,6 +103,12 @@ def _leads(sentence: str, index: int) -> list[str]:
     before = sentence[: located[index].start()]
     if re.search(r",\s*(?:and\s+)?(?:an?|the|some)\s+$", before, re.IGNORECASE):
         return []  # the next member of a list
+    listed = scenes.things(sentence)
+    named = language.words(f"{before} {located[index][0]}")[-2:]
+    if len(listed) > 2 and any(
+        language.find_run(thing.words, named) is not None for thing in listed
+    ):
+        return []  # the middle of a name in a list
     # An article alone says too little: what introduces the value is then the clause before.
     *earlier, own = language.clauses(before) or [""]
     words = language.words(own if language.content(own) else " ".join([*earlier[-1:], own]))

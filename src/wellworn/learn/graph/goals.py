@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import combinations, groupby, pairwise
 
 from wellworn.learn.graph.tally import by_frequency, share
-from wellworn.learn.graph.traces import Trace
+from wellworn.learn.graph.traces import Trace, spelled
 from wellworn.model.graph import Parameter, language, patterns, scenes, templates
 from wellworn.model.graph.plain import Names
 from wellworn.model.graph.structure import ValueType
@@ -34,9 +34,9 @@ def learn_goal(traces: list[Trace], taken: Names, *, names_vary: bool) -> GoalTe
     base = _most_typical(goals)
     spans = _varying_spans(base, goals)
     defaults = not spans
-    if defaults and names_vary:
-        spans = _acted_on(base, traces)
-    spans = _widened(base, spans, traces)
+    if defaults:
+        spans = _acted_on(base, traces, names_vary)
+    spans = _widened(base, _parted(base, spans, traces), traces)
     rows = [patterns.bind(_template(base, spans), trace.episode.goal) for trace in traces]
     columns = [tuple(row.get(f"_{n}") for row in rows) for n in range(len(spans))]
     names: dict[tuple[str | None, ...], str] = {}
@@ -116,15 +116,34 @@ def _host(own: list[str], gap: int, varies: list[bool]) -> Span:
     return index, index + bool(own)
 
 
-def _acted_on(base: str, traces: list[Trace]) -> list[Span]:
-    own, spans = _tokens(base), []
-    for thing in scenes.things(base):
-        start = language.find_run(own, thing.words)
-        if start is not None and all(_says(trace, thing.name) for trace in traces):
-            spans.append((start, start + len(thing.words)))
-    return sorted(
-        a for a in spans if not any(b[0] <= a[0] and a[1] <= b[1] and a != b for b in spans)
-    )
+def _acted_on(base: str, traces: list[Trace], names_vary: bool) -> list[Span]:
+    """Where the goal has a tool's argument, or a thing that the commands name."""
+    arguments = [spelled(value) for move in traces[0].moves for value in move.step.input.values()]
+    things = [thing.name for thing in scenes.things(base) if names_vary]
+    own = _tokens(base)
+    spans: list[Span] = []
+    for phrase in sorted(filter(language.content, [*arguments, *things]), key=len, reverse=True):
+        start = language.find_run(own, run := _tokens(phrase))
+        if start and all(_says(trace, phrase) for trace in traces):
+            span = (start, start + len(run))
+            spans += [span] if all(span[1] <= a or b <= span[0] for a, b in spans) else []
+    return sorted(spans)
+
+
+def _parted(base: str, spans: list[Span], traces: list[Trace]) -> list[Span]:
+    """Makes two values of "hot pan" if the actions only ever say "pan"."""
+    rows = [(t, patterns.bind(_template(base, spans), t.episode.goal)) for t in traces[:MOST_GOALS]]
+    parted = []
+    for index, (start, end) in enumerate(spans):
+        values = [(trace, row.get(f"_{index}", "")) for trace, row in rows]
+        is_two = end - start > 1 and all(
+            len(patterns.items(value)) == 1
+            and not _names(trace, value)
+            and _says(trace, value.partition(" ")[2])
+            for trace, value in values
+        )
+        parted += [(start, start + 1), (start + 1, end)] if is_two else [(start, end)]
+    return parted
 
 
 def _says(trace: Trace, phrase: str) -> bool:
@@ -180,7 +199,8 @@ def _names(trace: Trace, phrase: str) -> bool:
 
 def _type(column: tuple[str | None, ...], traces: list[Trace]) -> ValueType:
     values = [(trace, value) for trace, value in zip(traces, column, strict=True) if value]
-    if values and all(language.number(value) is not None for _, value in values):
+    is_sent_as_text = any(v in m.step.input.values() for t, v in values for m in t.moves)
+    if values and not is_sent_as_text and all(language.number(v) is not None for _, v in values):
         return "number"
     lists = [(trace, value) for trace, value in values if len(patterns.items(value)) > 1]
     is_taken_apart = share(

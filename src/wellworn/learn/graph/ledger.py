@@ -38,7 +38,10 @@ class Ledger:
             counts = once_each(map(_number_patterns, moves))
             self._measures[column] = [
                 Source(
-                    column, Capture(name=self._names.take(name_for(pattern)), patterns=(pattern,))
+                    column,
+                    Capture(
+                        name=self._names.take(name_for(pattern)), patterns=(pattern,), number=True
+                    ),
                 )
                 for pattern, count in counts.most_common(MOST_MEASURES)
                 if count >= 0.7 * len(moves) and _varies(pattern, column)

@@ -113,21 +113,27 @@ def is_same_trouble(one: Move, other: Move) -> bool:
 
 def relief(failure: Move, move: Move) -> float:
     """How surely a later move shows that the failure is overcome; under a half if it may not."""
-    changes = move.changes()
+    said, changes = set(language.content(move.reply)), move.changes()
     is_undone = any(
         name in changes and (name in failure.changes() or len(failure.step.state) <= 2)
         for name in failure.step.state
     )
-    subject = set(language.content(failure.reply)) - _TROUBLE
-    about = min(len(subject.intersection(language.content(move.reply))), 2)
-    is_good = not english.RELIEF.isdisjoint(language.content(f"{move.reply} {move.step.note}"))
-    is_good = is_good or (about > 0 and not english.NONE.isdisjoint(language.words(move.reply)))
-    if move.key == failure.key or sounds_alike(failure, move):
-        return 3 + 3 * is_undone + is_good
-    # Failing all else, the first result of whatever is done next.
-    guess = 0.1 * bool(move.reply) + 0.1 * bool(move.reply and subject.intersection(gist(move)))
-    seen = about / 2 + 0.5 * bool(about) * is_check(move) + is_good * (1 + bool(about))
-    return 3 * is_undone + seen + guess
+    of_aim = min(len(said & gist(failure)), 2)
+    of_trouble = min(len(said.intersection(language.content(failure.reply)) - _TROUBLE), 2)
+    is_about_it = bool(of_aim or of_trouble)
+    is_denied = is_about_it and not english.NONE.isdisjoint(language.words(move.reply))
+    is_good = is_denied or not english.RELIEF.isdisjoint([*said, *language.content(move.step.note)])
+    signs = [
+        (4, move.key == failure.key or sounds_alike(failure, move)),
+        (4, is_undone),
+        (0.7, of_aim),
+        (0.5, of_trouble),
+        (0.6, is_good),
+        (0.8, is_good and is_about_it),
+        (0.8, is_about_it and (is_check(move) or verb_of(move) == verb_of(failure))),
+        (0.1, bool(said)),  # failing all else, the first result of whatever is done next
+    ]
+    return sum(weight * count for weight, count in signs)
 
 
 def is_announced_as_new(failure: Move, following: list[Move]) -> bool:

@@ -61,7 +61,8 @@ def _is_wild_try(move: Move) -> bool:
         and verb_of(other) not in (verb_of(move), *english.SHUTTING)
         for other in later
     )
-    return bool(later) and not (is_redone or is_used or language.contains(trace.episode.goal, name))
+    is_asked_for = name != move.place and language.contains(trace.episode.goal, name)
+    return bool(later) and not (is_redone or is_used or is_asked_for)
 
 
 def _is_shut_again(move: Move) -> bool:

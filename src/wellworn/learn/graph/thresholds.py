@@ -30,15 +30,15 @@ def level_reached(
     ends = [sign * course[-1] for course in courses]
     if quantile(ends, 0.85) - quantile(ends, 0.15) > SPREAD * size:
         return None
+    tolerance = rounded(min(max(channel.noise, size / 200), size / 10))
     if short := [sign * course[-2] for course in courses if len(course) > 2]:
-        mark = _between(short, ends)
+        mark = _between(short, ends) + tolerance  # so that the wait ends no earlier than there
     elif is_gradual:
         mark = quantile(ends, 0.05) - size / 20 / len(ends)
     elif _creeps_on(name, moves, change):
         return None
     else:
         mark = min(ends) - max(size / 10, (max(ends) - min(ends)) / 2)
-    tolerance = rounded(min(max(channel.noise, size / 200), size / 10))
     level = sign * floored(mark, tolerance)
     if sign > 0:
         return Condition(check=name, at_least=level, tolerance=tolerance)

@@ -15,6 +15,8 @@ LONGEST_COMMAND = 4
 MOST_SIGNS = 5
 # Many places are only passed through, so not every one has been seen described.
 PLACES_KNOWN = 0.4
+# Other places are empty or closed, and have nothing to list.
+LISTING = 0.2
 
 
 class Describer:
@@ -61,11 +63,14 @@ def _changes_place(move: Move, describer: Describer) -> bool:
 
 def learn_travel(traces: list[Trace], describer: Describer, look: str) -> Travel | None:
     places = _places(traces, describer)
-    prefix, named = _named_prefix(traces, lambda _, rest: rest in places), True
+    prefix, named = (
+        _named_prefix(traces, lambda uses: share(r in places for _, r in uses) >= PLACES_KNOWN),
+        True,
+    )
     if prefix is None:
         prefix, named = _direction_prefix(traces, describer, look), False
     if prefix is None:
-        prefix, named = _named_prefix(traces, _is_about_contents), True
+        prefix, named = _named_prefix(traces, _shows_contents), True
     if prefix is None:
         return None
     move = f"{templates.literal(prefix)} {{way}}".strip()
@@ -74,7 +79,7 @@ def learn_travel(traces: list[Trace], describer: Describer, look: str) -> Travel
         leading = {way for m, way in walks if _leads_away(m, describer, look)}
         walks = [(m, way) for m, way in walks if way in leading and m.line != look]
     ways = tuple(by_frequency(way for _, way in walks))
-    describes = share(len(scenes.things(m.reply)) > 1 for m, _ in walks) > 0.4
+    describes = share(len(scenes.things(m.reply)) > 1 for m, _ in walks) >= LISTING
     return Travel(
         move=move,
         unblock=_unblockers(traces, dict(walks)),
@@ -107,7 +112,9 @@ def _places(traces: list[Trace], describer: Describer) -> set[str]:
     return set(map(scenes.heading, [*openings, *filter(describer.is_scene, replies)]))
 
 
-def _named_prefix(traces: list[Trace], is_place: Callable[[Move, str], bool]) -> str | None:
+def _named_prefix(
+    traces: list[Trace], are_places: Callable[[list[tuple[Move, str]]], bool]
+) -> str | None:
     """The words that come before a place's name in the action that goes there."""
     rests: dict[str, list[tuple[Move, str]]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
@@ -117,17 +124,23 @@ def _named_prefix(traces: list[Trace], is_place: Callable[[Move, str], bool]) ->
     found = {
         prefix: uses
         for prefix, uses in rests.items()
-        if len({rest for _, rest in uses}) > 1
-        and share(is_place(*use) for use in uses) >= PLACES_KNOWN
+        if len({rest for _, rest in uses}) > 1 and are_places(uses)
     }
     walking = [prefix for prefix, uses in found.items() if _is_walk(uses, found)]
     return max(walking, key=lambda prefix: (len(found[prefix]), len(prefix)), default=None)
 
 
-def _is_about_contents(move: Move, rest: str) -> bool:
-    """Whether the reply lists what is at the thing, as in a world where things are the places."""
-    is_echo = language.contains(move.reply, f"you {language.words(move.line)[0]}")
-    return not is_echo and scenes.heading(move.reply) == rest and len(scenes.things(move.reply)) > 1
+def _shows_contents(uses: list[tuple[Move, str]]) -> bool:
+    """Whether the replies say what is at each thing, as in a world where things are the places."""
+    verb = language.words(uses[0][0].line)[0]
+    about = [
+        move.reply
+        for move, rest in uses
+        if scenes.heading(move.reply) == rest and not language.contains(move.reply, f"you {verb}")
+    ]
+    is_listing = share(len(scenes.things(reply)) > 1 for reply in about) >= LISTING
+    is_roaming = len(uses) >= 2 * len({move.trace for move, _ in uses})
+    return len(about) > len(uses) / 2 and is_listing and is_roaming
 
 
 def _is_walk(uses: list[tuple[Move, str]], rivals: dict[str, list[tuple[Move, str]]]) -> bool:

@@ -19,6 +19,8 @@ class Capture(Node, frozen=True, kw_only=True):
     """Words around the value, which stands at `{}`. Without any, the value is the whole text."""
     many: bool = False
     """The value is a list, written with commas or "and"."""
+    number: bool = False
+    """The value is handed on as a number, not as text."""
 
 
 class Choice(Node, frozen=True, kw_only=True):

@@ -73,6 +73,13 @@ def read(capture: Capture, text: str) -> Any:
     return None if capture.patterns else text or None
 
 
+def as_number(value: Any) -> Any:
+    """The number that a text spells; anything else, such as "007", as it is."""
+    if language.number(value) is None or not isinstance(value, str) or re.match(r"-?0\d", value):
+        return value
+    return float(value) if "." in value else int(value)
+
+
 def tokens(text: str) -> list[re.Match[str]]:
     """A goal's words and marks."""
     return list(_TOKEN.finditer(text))
