@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support import DATA
-from wellworn import ConflictError, InputError, NotFoundError, Procedure
+from wellworn import ConflictError, Episode, InputError, Memory, NotFoundError, Procedure
 from wellworn.interfaces.cli.demo import SAMPLES
 
 
@@ -152,3 +152,22 @@ def test_an_edit_through_a_subjects_view_leaves_the_other_fields_alone(memory):
     added = memory.procedures.add("Restart the proxy", ["listen on port 8080"])
     edited = memory.scope(subject="alice").procedures.edit(added.id, warnings=["alice said no"])
     assert edited.steps == added.steps and "alice" not in edited.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda memory: Memory(7),
+        lambda memory: Memory("unused.db", folder=None),
+        lambda memory: Memory("unused.db", lock_timeout=None),
+        lambda memory: memory.export(None),
+        lambda memory: memory.load("a\0b"),
+        lambda memory: memory.procedures.add_many(None),
+        lambda memory: memory.procedures.list(limit="3"),
+        lambda memory: memory.procedures.list(offset=None),
+        lambda memory: Episode("goal", [{"action": "a"}]),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_our_own_error(memory, call):
+    with pytest.raises(InputError):
+        call(memory)

@@ -36,6 +36,8 @@ if TYPE_CHECKING:
     from wellworn.model.report import LearnReport, Tidied
     from wellworn.model.selection import Erased
 
+_DAY = 86_400
+
 
 class Memory:
     """One project's memory. Safe to share between threads.
@@ -64,12 +66,15 @@ class Memory:
         lock_timeout: float = LOCK_WAIT_SECONDS,
         on_notice: Callable[[str], None] | None = None,
     ) -> None:
-        here = find_project(Path(folder))
+        here = find_project(_path(folder, "folder"))
         settings = load_settings(here.root)
         if project is None:
             project = settings.project or here.name
         scope = Scope(project).checked()
-        opened = Store(os.fspath(store or settings.store or default_store()), wait=lock_timeout)
+        if not (isinstance(lock_timeout, int | float) and 0 <= lock_timeout <= _DAY):
+            raise InputError(f"lock_timeout must be from 0 to {_DAY} seconds, not {lock_timeout!r}")
+        address = _text_of(store or settings.store or default_store(), "store")
+        opened = Store(address, wait=lock_timeout)
         resources = Resources(
             opened, settings, embedder or settings.embedder, download, on_notice or _log
         )
@@ -318,13 +323,13 @@ class Memory:
         """
         from wellworn.api.transfer import export
 
-        return export(self._session, Path(path))
+        return export(self._session, _path(path, "path"))
 
     def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Add what an export holds, all or nothing. Returns how many records were new, by type."""
         from wellworn.api.transfer import load
 
-        return load(self._session, Path(path))
+        return load(self._session, _path(path, "path"))
 
 
 def session_of(memory: Memory) -> Session:
@@ -336,6 +341,17 @@ def view_of(session: Session) -> Memory:
     view = object.__new__(Memory)
     view._session, view._owns_store = session, False
     return view
+
+
+def _text_of(place: object, what: str) -> str:
+    text = os.fspath(place) if isinstance(place, os.PathLike) else place
+    if not isinstance(text, str) or "\0" in text:
+        raise InputError(f"{what} must be a path, not {place!r:.40}")
+    return text
+
+
+def _path(place: object, what: str) -> Path:
+    return Path(_text_of(place, what))
 
 
 def _log(notice: str) -> None:

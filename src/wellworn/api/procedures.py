@@ -15,6 +15,7 @@ from wellworn.errors import ConflictError, InputError, NotFoundError
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
+from wellworn.model.counts import checked_count, checked_limit
 from wellworn.model.instant import now
 from wellworn.model.lesson import Status
 from wellworn.model.offer import OfferRecord
@@ -50,6 +51,8 @@ class Procedures:
 
     def add_many(self, items: Iterable[Mapping[str, Any] | Procedure]) -> builtins.list[Procedure]:
         """Save all or none. An item is a mapping of `add`'s arguments, or a `Procedure`."""
+        if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
+            raise InputError(f"add_many takes a list of procedures, not {type(items).__name__}")
         items = [*items]
         new = [
             self._prepared(item, f"procedure {number}" if len(items) > 1 else "the procedure")
@@ -76,8 +79,7 @@ class Procedures:
         """The live ones, or the retired ones, oldest first. `kind=None` gives both kinds."""
         if kind not in ("method", "caution", None):
             raise InputError(f"kind must be 'method', 'caution' or None, not {kind!r}")
-        if min(limit or 0, offset) < 0:
-            raise InputError("limit and offset cannot be negative")
+        limit, offset = checked_limit(limit), checked_count(offset, "offset")
         statuses: Sequence[Status] = ["retired"] if retired else ["live", "stale"]
         with self._session.read() as tx:
             listed = procedures.listed(

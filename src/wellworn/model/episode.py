@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID
 
+from wellworn.errors import InputError
 from wellworn.model.ids import NIL, derived_id
 from wellworn.model.instant import Instant
 
@@ -74,6 +75,10 @@ class Episode:
     """The same for every reading of one run: from a copy, or after the run has gone on."""
 
     def __post_init__(self) -> None:
+        if not isinstance(self.steps, tuple | list) or not all(
+            isinstance(s, Step) for s in self.steps
+        ):
+            raise InputError("an episode's steps must be a tuple of `Step`")
         if self.uuid == NIL:
             object.__setattr__(self, "uuid", derived_id("episode", self._identity()))
 
