@@ -153,3 +153,17 @@ def test_a_run_is_resumed_and_recorded(wellworn, memory):
 def test_a_lost_guide_says_why_and_exits_1(wellworn, memory):
     memory.procedures.add("Wash up", ["Soak"], name="wash")
     assert "Lost. " in wellworn("guide", "wash", typed="\n" + "/failed no water\n" * 5, status=1)
+
+
+def test_a_bare_number_is_the_reading_that_the_step_waits_for(wellworn):
+    heat = {"id": "heat", "do": "Heat up", "until": {"check": "oven.heat", "at_least": 220}}
+    state = {"id": "baking", "groups": [{"actions": [heat]}], "exits": [{"to": "done"}]}
+    document = {
+        "goal": "Heat the oven",
+        "objects": {"oven": {"properties": {"heat": "number"}}},
+        "milestones": [{"id": "hot", "states": [state]}],
+    }
+    save_graph(Graph.from_document(document), "oven.yaml")
+    assert wellworn("guide", "oven.yaml", typed="\n180\n").endswith("Stopped.\n")
+    said = wellworn("guide", "oven.yaml", typed="\n225,5 °C\n")
+    assert (said.endswith("Done.\n"), "Check" in said) == (True, False)

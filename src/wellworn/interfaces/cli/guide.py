@@ -14,17 +14,19 @@ from wellworn.interfaces.cli.shared import App, complain, say
 
 if TYPE_CHECKING:
     from wellworn.guide import Decision, Guide
-    from wellworn.model.graph import Graph
+    from wellworn.model.graph import Condition, Graph
 
 HELP = """\
 Enter             I did it, and have nothing to report
 any words         what I see now; name.property=value gives a reading
 yes, no           answer a question
+a number          the reading that is awaited
 /failed [words]   it did not work
 /did ACTION       I did something else
 /why              why this step
 /quit             stop here"""
 _READING = re.compile(r"""([^\W\d][\w.-]*)\s*=\s*("[^"]*"|[^\s;]*[^\s,;])[,;]?""")
+_QUANTITY = re.compile(r"(-?\d+(?:\.\d+|,\d\d?)?)\s*(?:[^\d\s,]{1,7})?")
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False}
 
 
@@ -120,7 +122,14 @@ class _Terminal:
     def _report(self, line: str, ok: bool | None) -> Decision:
         state = {name: _value(text) for name, text in _READING.findall(line) if "." in name}
         words = _READING.sub(lambda found: "" if "." in found[1] else found[0], line)
-        return self._guide.observe(words.strip(), state=state, ok=ok)
+        return self._guide.observe(words.strip(), state=state or self._bare_reading(line), ok=ok)
+
+    def _bare_reading(self, line: str) -> dict[str, Any]:
+        """A number by itself, or with its unit, is the one reading that the step waits for."""
+        awaited = self._decision and self._decision.awaiting
+        names = {part.check for part in awaited.walk() if _is_level(part)} if awaited else set()
+        found = _QUANTITY.fullmatch(line)
+        return {str(names.pop()): _value(found[1])} if found and len(names) == 1 else {}
 
     def _show(self, decision: Decision) -> None:
         if decision.kind in ("done", "lost"):
@@ -149,6 +158,10 @@ class _Terminal:
             say(f"  until {decision.awaiting}", dim=True)
         elif signs := _signs_to_report(graph, decision):
             say(f"  If you see this, type it: {' / '.join(signs)}")
+
+
+def _is_level(condition: Condition) -> bool:
+    return any(type(value) in (int, float) for _, value in condition.comparisons())
 
 
 def _signs_to_report(graph: Graph, decision: Decision) -> list[str]:
