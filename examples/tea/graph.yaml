@@ -7,8 +7,8 @@ objects:
     properties: {level: number, 'on': boolean, temperature: number}
   tea_bag: {kind: bag}
 milestones:
-  - id: to-kettle-temperature-reaches-97
-    name: Kettle temperature reaches 97
+  - id: to-kettle-temperature-reaches-98
+    name: Kettle temperature reaches 98
     states:
       - id: at-take-cup-cupboard
         name: Take a cup from the cupboard
@@ -87,14 +87,14 @@ milestones:
                 timeout: 2000.0
                 support: 13
         exits:
-          - when: {check: kettle.temperature, at_least: 97.0, tolerance: 1.0}
+          - when: {check: kettle.temperature, at_least: 98.0, tolerance: 1.0}
             to: at-pour-water-cup
           - {kind: retry, to: at-wait-kettle, limit: 90, timeout: 2000.0}
         support: 13
     support: 15
-  - id: to-cup-darkness-reaches-0-62
-    name: Cup darkness reaches 0.62
-    requires: [to-kettle-temperature-reaches-97]
+  - id: to-cup-darkness-reaches-0-64
+    name: Cup darkness reaches 0.64
+    requires: [to-kettle-temperature-reaches-98]
     states:
       - id: at-pour-water-cup
         name: Pour the water into the cup
@@ -102,7 +102,7 @@ milestones:
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.has_bag, equals: true}
-          - {check: kettle.temperature, at_least: 97.0, tolerance: 4.0}
+          - {check: kettle.temperature, at_least: 98.0, tolerance: 4.0}
         groups:
           - actions:
               - id: pour-water-cup
@@ -131,14 +131,14 @@ milestones:
                 timeout: 2000.0
                 support: 15
         exits:
-          - when: {check: cup.darkness, at_least: 0.62, tolerance: 0.02}
+          - when: {check: cup.darkness, at_least: 0.64, tolerance: 0.02}
             to: at-remove-tea-bag
           - {kind: retry, to: at-dunk-tea-bag, limit: 100, timeout: 2000.0}
         support: 15
     support: 15
   - id: to-remove-tea-bag
     name: Remove the tea bag
-    requires: [to-cup-darkness-reaches-0-62]
+    requires: [to-cup-darkness-reaches-0-64]
     states:
       - id: at-remove-tea-bag
         name: Remove the tea bag
@@ -146,7 +146,7 @@ milestones:
         conditions:
           - {check: cup.on_counter, equals: true}
           - {check: cup.level, at_least: 211.0, tolerance: 10.0}
-          - {check: cup.darkness, at_least: 0.62, tolerance: 0.07}
+          - {check: cup.darkness, at_least: 0.64, tolerance: 0.07}
         groups:
           - actions:
               - id: remove-tea-bag
