@@ -29,6 +29,7 @@ _LIMIT = re.compile(
 )
 _WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
 _ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")
+_LOOKS_UP = re.compile(r"(?i)(?:.*__)?(?:get|list|find|search|show|check|look_?up|describe)")
 _KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])\d+")
 _FORMS = {
     r"\d{4}-\d\d-\d\d": "<YYYY-MM-DD>",
@@ -77,7 +78,8 @@ def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[C
             yield Change("wait", _duration(waits[-1]) if waits else "")
     elif not keys:
         calls = [s for s in between if not s.command and not _ONLY_THINKS.search(s.action)]
-        yield from (Change("call", _call(step, failed)) for step in calls[-1:])
+        doing = [step for step in calls if not _LOOKS_UP.match(step.action)] or calls
+        yield from (Change("call", _call(step, failed)) for step in doing[-1:])
     elif len(keys) == 1 and (reworded := rewording(keys[0], failed, retry, error)):
         yield reworded
         return

@@ -7,7 +7,7 @@ from wellworn.learn.fixes.attempts import Attempt, Recovery
 from wellworn.learn.fixes.differences import kept_differences
 from wellworn.learn.fixes.interval import Interval, arguments
 from wellworn.learn.fixes.replacements import replacement
-from wellworn.learn.fixes.retries import check_kind, same_job
+from wellworn.learn.fixes.retries import check_kind, evades, same_job
 from wellworn.model.failure import is_missing_file, is_unrunnable
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, name, purpose
@@ -25,6 +25,8 @@ def _tries(
 ) -> Iterator[Recovery]:
     one_off = scripts.is_one_off(failed, scratch)
     for interval in _intervals(span, error, failed, scratch):
+        if evades(failed, interval.retry):
+            return
         later = interval.span[-1]
         changes = _script_changes(interval) if one_off else _command_changes(interval)
         if later.meets(error):

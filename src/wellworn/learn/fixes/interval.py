@@ -20,6 +20,14 @@ MAX_COMMAND = 160
 
 _PREPARING_CHECK = re.compile(r"build|compile|fmt|format|--fix|--write")
 _ONLY_ASKS = re.compile(r" (?:describe|graph|help|info|list|ls|search|show|status|tree|view|why)$")
+_PROBE = re.compile(
+    r"(?:dig|free|host|nc|netstat|nslookup|pg_isready|ping|ss|traceroute)(?: |$)"
+    r"|\S+ (?:-[vV]|version)$"
+    r"|curl (?!.*(?: -\w*[oOXdFT]| --(?:output|request|data|json|form|remote)))"
+)
+_REBUILT = re.compile(
+    r"(?:\S*/)?(?:node_modules|__pycache__|target|dist|build|\.(?:next|terraform|venv|\w*cache))/?"
+)
 _VERSION_CONTROL = re.compile(r"git (?!submodule|lfs|config|fetch)|gh |patch$")
 _READYING = re.compile(
     r"\S+ (?:\w+[ :])?(?:ci|download|generate|init|install|login|migrate|restore|sync|tidy|vendor)"
@@ -33,6 +41,14 @@ _LONG_ID = re.compile(r"(?<=[ =])(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{11,}(?= |$)")
 
 def arguments(command: Command) -> tuple[str, ...]:
     return command.written[head_length(command) :]
+
+
+def _is_housekeeping(command: Command) -> bool:
+    """Copying a template into place, or clearing what a build will make again."""
+    paths = [word for word in command.words[1:] if not word.startswith("-")]
+    if name(command) == "rm":
+        return bool(paths) and all(map(_REBUILT.fullmatch, paths))
+    return name(command) == "cp" and bool(_TEMPLATE.search(command.text))
 
 
 @dataclass(frozen=True)
@@ -154,6 +170,8 @@ class Interval:
             return False
         if any(map(_READIES_A_DATABASE.match, command.words)):
             return True
+        if _PROBE.match(command.text) or called in ("sh", "bash"):  # a pipe's end
+            return False
         if _ONLY_ASKS.search(called) or same_job(self.failed, command, self.error):
             return False
         if _VERSION_CONTROL.match(called):
@@ -161,11 +179,12 @@ class Interval:
         if called == "cd":
             return len(command.words) > 1 and not command.words[-1].startswith(("/", "~", "-"))
         if kind == "write":
-            from_template = called == "cp" and bool(_TEMPLATE.search(command.text))
-            return from_template or (called != "mv" and self._points_at_error(command))
+            return _is_housekeeping(command) or (called != "mv" and self._points_at_error(command))
         return kind != "check" or bool(_PREPARING_CHECK.search(command.text))
 
     def _points_at_error(self, command: Command) -> bool:
+        if name(command) == "mkdir" and f"{command.words[-1].rstrip('/')}/" in self.error.line:
+            return True
         named = set(re.split(r"[\s/=@]", " ".join(command.words[1:]).lower().replace("-", "_")))
         values = (files.base_name(value).lower().replace("-", "_") for value in self.error.values)
         return any(len(value) > 2 and value in named for value in values)

@@ -176,9 +176,12 @@ def _relevant(
 
 
 def _renamed(removed: list[_Argument], added: list[_Argument]) -> _Differences | None:
-    """One flag in the place of another, before the same word."""
-    is_swap = len(removed) == len(added) == 1 and removed[0].flag and added[0].flag
-    return (removed, added) if is_swap and removed[0].value == added[0].value != "" else None
+    """One flag in the place of another: before the same word, or as `-i` for `-it`."""
+    if not (len(removed) == len(added) == 1 and removed[0].flag and added[0].flag):
+        return None
+    old, new = removed[0], added[0]
+    fewer_letters = re.fullmatch(r"-[a-zA-Z]{2,4}", old.flag) and set(new.flag) < set(old.flag)
+    return (removed, added) if old.value == new.value and (old.value or fewer_letters) else None
 
 
 def _is_blamed(argument: _Argument, error: Signature) -> bool:

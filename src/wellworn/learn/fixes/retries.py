@@ -19,6 +19,18 @@ _CHECKS = {
 _CARRIES_ON = frozenset(["--continue", "--abort", "--quit", "--help", "--version", "--dry-run"])
 _TEST_FILE = re.compile(r"^test_.*\.\w+$|[._](?:test|spec)\.\w+$")
 _INSTALLS = re.compile(r"\b(?:install|add|sync|ci|get)$")
+_SKIPS_A_CHECK = re.compile(
+    r"(?i)--no-verify|-D(?:skip\w+|maven\.test\.\w+)(?:=true)?|--skip-(?:tests?|checks?|lint)"
+    r"|--passWithNoTests|--(?:exit-zero|no-lint)|HUSKY=0|SKIP=.+"
+)
+_FORCES = re.compile(r"-f|--force.*")
+
+
+def evades(failed: Command, later: Command) -> bool:
+    """Whether it only switches off the check that failed, or overwrites the work of others."""
+    new = {*later.words, *later.variables} - {*failed.words, *failed.variables}
+    forced = name(later) == "git push" and any(map(_FORCES.fullmatch, new))
+    return forced or any(map(_SKIPS_A_CHECK.fullmatch, new))
 
 
 def pieces(command: Command) -> set[str]:
@@ -66,6 +78,8 @@ def same_job(failed: Command, later: Command, error: Signature) -> bool:
         return False
     if bool(_INSTALLS.search(one)) != bool(_INSTALLS.search(other)):
         return False
+    if _INSTALLS.search(one) and pieces(failed) and pieces(failed) == pieces(later):
+        return True  # the same packages, by another manager
     if _TEST_FILE.search(other):  # a test run as a script
         return any(word.endswith(other) for word in failed.words)
     if check_kind(failed) and check_kind(failed) == check_kind(later):

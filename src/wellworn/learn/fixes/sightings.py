@@ -11,6 +11,7 @@ from wellworn.learn.fixes.differences import names
 from wellworn.model.failure import is_missing_program
 from wellworn.model.fix import Change
 from wellworn.model.fix_commands import parsed
+from wellworn.text.redaction import MARK
 from wellworn.text.shell import head_length, name
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import ARGUMENTS, NUMBER, SLOT, substituted
@@ -136,7 +137,7 @@ def _slotted(change: Change, slots: Mapping[str, str], folder: str) -> Change:
     def general(text: str) -> str:
         if len(folder) > 1:  # another checkout is somewhere else
             text = substituted(text.replace(f"{folder}/", ""), {folder: "."})
-        return substituted(text, slots)
+        return substituted(text, slots).replace(MARK, "<secret>")
 
     if change.kind in ("argument", "reword", "call", "wait"):
         return change

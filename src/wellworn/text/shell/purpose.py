@@ -34,7 +34,7 @@ _WRITES = _set("""
 _SETUP = _set(". alias cd export popd pushd set source unset conda+activate nvm+use")
 _CHECKERS = _set("""
     black clippy ctest cypress eslint flake8 gofmt golangci-lint isort jest mocha mypy nose2
-    nosetests nox phpstan phpunit playwright pre-commit prettier py.test pylint pyright pytest rspec
+    nosetests nox phpstan phpunit pre-commit prettier py.test pylint pyright pytest rspec
     rubocop ruff shellcheck tox tsc unittest vitest
 """)
 _CHECK_WORD = lazy(
@@ -47,10 +47,11 @@ _RUNNERS = _set("uv+run poetry+run pipenv+run pdm+run hatch+run bundle+exec pnpm
 _WITH_SUBCOMMANDS = _set("""
     apt apt-get aws az bazel brew bun bundle cargo composer conda dart deno docker docker-compose
     dotnet flutter gcloud gem gh git glab go gradle gradlew helm just kubectl make mise mix mvn mvnw
-    npm nvm pdm pip pipenv pnpm podman poetry rails rake rustup sbt swift systemctl task terraform
-    uv yarn
+    npm nvm pdm pip pipenv playwright pnpm podman poetry prisma rails rake rustup sbt swift
+    systemctl task terraform uv yarn
 """)
 _TWO_LEVELS = _set("aws az gcloud gh glab run compose mod stash worktree remote submodule")
+_RUNS_NO_SCRIPT = _set("cargo+run docker+run podman+run")
 _FLAGS_WITH_A_VALUE = _set("-C -c -f -R --prefix --filter --cwd --repo --namespace -n")
 _SUBCOMMAND = lazy(r"[a-z][\w:-]*")
 _NO_FILE = ("/dev/null", "/dev/stderr", "/dev/stdout")
@@ -130,7 +131,11 @@ def _with_subcommands(program: str, arguments: tuple[str, ...]) -> str:
         if not _SUBCOMMAND.fullmatch(word):
             break
         parts.append(word)
-        if len(parts) > 2 or not _TWO_LEVELS.intersection(parts):
+        if (
+            len(parts) > 2
+            or not _TWO_LEVELS.intersection(parts)
+            or " ".join(parts) in _RUNS_NO_SCRIPT
+        ):
             break
     return " ".join(parts)
 
@@ -163,6 +168,8 @@ def purpose(command: Command) -> Purpose:
         return "setup"
     if called in _WRITES or _edits_in_place(command):
         return "write"
+    if called == "go env" and "-w" in command.words:
+        return "other"
     if called.lower() in _READS or not command.words:
         changes = written_files(command) or (called == "find" and "-delete" in command.words)
         return "write" if changes else "read"
