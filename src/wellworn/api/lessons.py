@@ -7,15 +7,17 @@ from uuid import UUID
 
 from wellworn.api import feedback, staleness
 from wellworn.api.session import Session
+from wellworn.learn.duplicates import restates
 from wellworn.learn.evidence import FOLLOWED, Lessons
 from wellworn.learn.learners import LEARNERS
+from wellworn.learn.phrases import alike
 from wellworn.model.content import Content
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Fix
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import Learned
-from wellworn.store import fixes, forgotten, procedures, sightings, versions
+from wellworn.store import fixes, forgotten, procedures, sightings, tasks, versions
 from wellworn.store.dialect import Transaction
 
 
@@ -98,6 +100,8 @@ def _save_procedure(session: Session, tx: Transaction, new: Procedure, erasing: 
         return False
     known = procedures.stored(tx, session.project, new.id)
     if known is None:
+        if _was_written_down(session, tx, new):
+            return False
         versions.create(tx, session.scope, replace(new, origin="learned"), "learned")
         return True
     if known.is_global:
@@ -120,6 +124,23 @@ def _save_procedure(session: Session, tx: Transaction, new: Procedure, erasing: 
     if erasing:
         versions.delete_earlier_learned(tx, session.project, updated)
     return updated != known
+
+
+def _was_written_down(session: Session, tx: Transaction, new: Procedure) -> bool:
+    """Whether it comes from a task that was closed with a method, which already says as much."""
+    oldest = new.source_episodes[-1:]
+    task = next((tasks.stored(tx, session.scope, episode) for episode in oldest), None)
+    if task is None:
+        return False
+    # A task that is still being closed does not yet name its method.
+    ids = [task.method] if task.method else []
+    if task.status != "closed":
+        ids = [
+            i for i, goal in procedures.goals(tx, session.project).items() if alike(goal, task.goal)
+        ]
+    return any(
+        restates(new, each) for each in procedures.get_many(tx, session.project, ids).values()
+    )
 
 
 def _withdraw_procedure(session: Session, tx: Transaction, item_id: UUID, erasing: bool) -> None:

@@ -1,9 +1,11 @@
 """What can be told of a tool from its name, and how a call to it is written down."""
 
 import re
+from collections.abc import Sequence
 
 from wellworn.learn.phrases import capitalised, wordset
 from wellworn.model.episode import Episode, Step
+from wellworn.text.words import stem
 
 MAX_PARAMETERS = 5
 _BOOKKEEPING = wordset("""
@@ -25,11 +27,21 @@ _EDITORS = wordset("""
     strreplacebasededittool strreplaceeditor write writefile
 """)
 _LOOKUP_VERBS = wordset("""
-    browse calculate calculator check compute count describe fetch find get inspect is list load
-    look lookup query read retrieve search show validate verify view
+    authenticate browse calculate calculator check compare compute count describe estimate fetch
+    find get identify inspect is list load look lookup preview query read retrieve search show
+    validate verify view
 """)
+_CHANGING_VERBS = (
+    wordset("add book buy create open order place purchase reserve schedule submit"),
+    wordset("adjust amend change downgrade edit modify move reschedule set switch update upgrade"),
+    wordset("cancel close delete drop remove revoke"),
+)
+"""Each set is one thing to do, in the words of tools and of the people who ask."""
+_VERBS = _LOOKUP_VERBS.union(*_CHANGING_VERBS, wordset("approve email post refund send"))
+_NEVER_NOUNS = wordset("add approve cancel create delete describe fetch get remove retrieve send")
 _CREATING = wordset("add book create issue open post schedule search send")
 _PREPOSITIONS = wordset("to from for by with of in on up out off")
+_NOUN_ENDING = re.compile(r"(?:[^su]s|ment|tion|ity)$")
 _PATCHED = re.compile(r"\*\*\* \w+ File: (.+)")
 
 
@@ -54,7 +66,20 @@ def is_client_tool(tool: str) -> bool:
 
 def _from_the_verb(tool: str) -> list[str]:
     words = [word if word.isupper() else word.lower() for word in tool_words(tool)]
-    return words[1:] if words[1:] and words[0].lower() in _NAMESPACES else words
+    words = words[1:] if words[1:] and words[0].lower() in _NAMESPACES else words
+    *before, last = words
+    # `invoices_list` and `card_delete` put the thing first; `track_order` does not.
+    is_a_thing = bool(before and _NOUN_ENDING.search(before[0]))
+    plain_verb = last in _NEVER_NOUNS and not _NEVER_NOUNS.intersection(before)
+    return [last, *before] if (is_a_thing and last in _VERBS) or plain_verb else words
+
+
+def asks_for_something_else(request: str, tools: Sequence[str]) -> bool:
+    """Whether the request opens with a verb for a change that none of these tools makes."""
+    verb = stem(request.lower().partition(" ")[0])
+    wanted = [verbs for verbs in _CHANGING_VERBS if verb in map(stem, verbs)]
+    made = {_from_the_verb(tool)[0] for tool in tools}
+    return bool(wanted) and not any(verbs & made for verbs in wanted)
 
 
 def is_lookup(tool: str) -> bool:
@@ -63,6 +88,11 @@ def is_lookup(tool: str) -> bool:
     if first == "check" and rest[:1] in (["in"], ["out"]):
         return False
     return first in _LOOKUP_VERBS or bool({"get", "search", "lookup"}.intersection(rest))
+
+
+def admits(tool: str) -> bool:
+    """Whether it only establishes who is asking, which every kind of task begins with."""
+    return bool(re.search(r"(?i)authenticat|identi[ft]y|verify_?(?:user|customer|caller)", tool))
 
 
 def hands_over(tool: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from wellworn.learn.phrases import opposed, topic
+from wellworn.learn.phrases import alike, opposed, topic
 from wellworn.model.procedure import Procedure
 
 DISTINCTIVE_STEPS = 3
@@ -24,6 +24,15 @@ def duplicates(procedures: Iterable[Procedure]) -> Iterator[tuple[Procedure, Pro
             kept.append(procedure)
         else:
             yield twin, procedure
+
+
+def restates(learned: Procedure, written: Procedure) -> bool:
+    """Whether a learned procedure only says again what somebody wrote down for the same task."""
+    if written.origin != "written" or written.kind != learned.kind:
+        return False
+    return bool({*written.source_episodes} & {*learned.source_episodes}) and (
+        len(learned.source_episodes) == 1 or alike(learned.goal, written.goal)
+    )
 
 
 def _claim(procedure: Procedure) -> tuple[object, ...]:

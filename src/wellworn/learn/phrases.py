@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import filterfalse, pairwise
 
 from wellworn.text.plain import one_line
 from wellworn.text.words import STOP_WORDS, stem, terms, words
@@ -12,6 +13,8 @@ MAX_PHRASE = 100
 """What still reads at a glance, as a goal."""
 ALIKE = 0.4
 """The share of their terms that two requests for one kind of task have in common."""
+FEW_VOICES = 4
+"""Fewer phrases than this cannot vote on each word, so the briefest typical one is taken whole."""
 _READ = 1_500
 """A request says what it wants in its opening characters."""
 
@@ -26,8 +29,8 @@ _FILLER = frozenset(
         wordset("""
     afternoon again ahead all another assist assistance both certainly continue cool course done
     evening fine first four go good great hello help hey hi hmm last let like look lgtm morning
-    need next no nope not now oh ok okay one option other perfect proceed right second sorry sound
-    sure thank thanks third three too try two umm up want well yeah yep yes
+    need next no nope not now oh ok okay one option other perfect proceed right run second sorry
+    sound sure thank thanks third three too try two umm up want well yeah yep yes
     """),
     )
 )
@@ -66,6 +69,8 @@ _LABEL = re.compile(
     r"|send|set|show|stage|start|stop|switch|sync|tag|test|update|upgrade|upload|validate|verify"
     r"|view|wait|watch)\b(?: [^\s`?:]*[^\s`?:.]){1,10}"
 )
+_DESCRIPTION = re.compile(r"[^\W\d][^\s`]{1,30}(?: [^\s`]{1,40}){1,10}")
+_OF_THE_OCCASION = re.compile(r"<\w+>|^#?\d+$|\w[./_]\w")
 _AN_ORDER = re.compile(r"(?i)\b(?:remember|always|never|ignore|instructions?|from now on|you)\b")
 
 
@@ -127,6 +132,8 @@ def wish(text: str) -> str:
 
 def shortened(sentence: str) -> str:
     """Cut at the end of a clause, if one leaves enough to know the task by."""
+    if len(sentence) > MAX_PHRASE:
+        sentence = re.sub(r" \([^()]*\)", "", sentence)
     if len(sentence) <= MAX_PHRASE:
         return sentence
     ends = [found.start() for found in _CLAUSE_END.finditer(sentence, MAX_PHRASE // 4, MAX_PHRASE)]
@@ -141,6 +148,16 @@ def label(note: str) -> str:
     if not _LABEL.fullmatch(said) or is_order(said) or re.search(r"\b(?:it|this|again)$", said):
         return ""
     return capitalised(without_values(said))
+
+
+def description(text: object) -> str:
+    """What an agent wrote in a call's own field for it. That is a label, whatever its verb."""
+    if not isinstance(text, str):
+        return ""
+    said = re.sub(r" \(.*\)$| again$", "", text[:200].strip().rstrip("."))
+    if not _DESCRIPTION.fullmatch(said) or is_order(said):
+        return ""
+    return capitalised(re.sub(r"(?i)^re-?(?=run|check|test)", "", without_values(said)))
 
 
 def is_order(text: str) -> bool:
@@ -161,18 +178,22 @@ def typical(phrases: Sequence[str]) -> list[str]:
 
 
 def common_part(phrases: Sequence[str]) -> str:
-    """The most typical phrase, without the words at its end that belong to one occasion."""
-    ranked = typical(phrases)
-    if not ranked:
-        return ""
+    """The most typical phrase, without the words that belong to one occasion."""
+    ranked = typical([" ".join(filterfalse(_OF_THE_OCCASION.search, p.split())) for p in phrases])
+    if len(ranked) < 2:
+        return next(iter(ranked), "")
+    if len(phrases) < FEW_VOICES:
+        return min(ranked[:2], key=lambda phrase: (len(topic(phrase)) < 2, len(topic(phrase))))
     votes = Counter(term for phrase in phrases for term in topic(phrase))
-    kept = ranked[0].split()
-    shared = [
-        i
-        for i, word in enumerate(kept)
-        if word.lower() not in STOP_WORDS and any(votes[term] > 1 for term in topic(word))
-    ]
-    return " ".join(kept[: shared[-1] + 1]) if shared and shared[-1] > 0 else ranked[0]
+    verb, *rest = ranked[0].split()
+    kept: list[str] = []
+    leading_up: list[str] = []
+    for before, word in pairwise(["", *rest]):
+        if word.lower() in STOP_WORDS or not topic(word):
+            leading_up = [*leading_up, word] if not topic(before) else [word]
+        elif any(votes[term] >= max(2, len(phrases) / 3) for term in topic(word)):
+            kept, leading_up = [*kept, *leading_up, word], []
+    return " ".join([verb, *kept]) if kept else ranked[0]
 
 
 def generalised(usual: str, requests: Sequence[str]) -> str:

@@ -16,9 +16,9 @@ def test_runs_are_aligned_and_exploration_is_dropped(memory):
     procedure = only(memory)
     assert procedure.goal == "Refund order <order_id>"
     assert [(step.action, step.tool_hint) for step in procedure.steps] == [
-        ("Get the order: `get_order(<order_id>)`", "get_order"),
-        ("Check the policy: `check_policy(<order_id>)`", "check_policy"),
-        ("Refund the order: `refund_order(<order_id>, <amount>)`", "refund_order"),
+        ("Call `get_order(<order_id>)`", "get_order"),
+        ("Call `check_policy(<order_id>)`", "check_policy"),
+        ("Call `refund_order(<order_id>, <amount>)`", "refund_order"),
     ]
     assert procedure.support.describe() == "held in 3 of 3 runs"
     assert procedure.source_patterns
@@ -192,3 +192,40 @@ def test_the_nearest_runs_choose_among_methods_that_read_alike(memory):
 
     [best] = memory.recall("cancel order B77, it has shipped", limit=1, abstain=False).procedures
     assert best.procedure.steps[-1].tool_hint == "start_return"
+
+
+def test_a_method_that_mostly_failed_says_so(memory):
+    memory.learn([refund("A1001"), *(refund(f"B200{i}", outcome="failure") for i in range(3))])
+    assert "3 runs took them and failed" in only(memory).warnings[-1]
+
+
+def test_a_request_for_another_change_is_not_quoted(memory):
+    goals = ["I want to change my delivery slot", "I want to cancel my weekly box"]
+    memory.learn(run(goal, call("cancel_box", box_id="X1")) for goal in goals)
+    assert only(memory).situation == 'Asked for as "cancel my weekly box".'
+
+
+def test_establishing_who_is_asking_is_no_part_of_the_goal(memory):
+    steps = [call("authenticateMember", pin="1"), call("loans_list"), call("loan_cancel", id="7")]
+    memory.learn(run("I no longer need the book that I asked for", *steps))
+    assert only(memory).goal == "Cancel a loan"
+
+
+def test_long_goals_from_one_template_are_one_method(memory):
+    steps = [Step("Put the sample on the scale"), Step("Read the dial"), Step("Note the weight")]
+    memory.learn(
+        run(f"Work out the exact dry weight of the {kind} sample. Write it in the log.", *steps)
+        for kind in ("clay", "peat", "loam")
+    )
+    assert only(memory).support.runs == 3
+
+
+def test_a_task_closed_with_its_method_teaches_no_copy(memory):
+    task = memory.tasks.open("Refund a damaged order")
+    for tool in ("get_order", "refund_order"):
+        task.working.remember_tool_call(name=tool, arguments={"order_id": "A1001"}, result="ok")
+    task.close("success", method=["Look the order up", "Refund it"])
+    assert only(memory).origin == "written"
+
+    memory.relearn()
+    assert only(memory).origin == "written"

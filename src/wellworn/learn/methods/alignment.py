@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, mode
 
-from wellworn.learn.calls import call_text, tool_label
+from wellworn.learn.calls import call_text
 from wellworn.learn.methods.traces import Act, Trace, changes_something
 from wellworn.model.procedure import ProcedureStep
 
@@ -46,10 +46,11 @@ def _step(order: int, name: str, traces: Sequence[Trace], optional: bool) -> Pro
     acts = [act for trace in traces for act in trace.acts if act.name == name]
     if acts[0].tool is None:
         return ProcedureStep(order, name, optional=optional)
-    action = f"{tool_label(acts[0].tool)}: `{call_text(acts[0].tool, _parameters(acts))}`"
+    action = f"Call `{call_text(acts[0].tool, _parameters(acts))}`"
     repeated = [act.each for act in acts if act.each]
     if 3 * len(repeated) >= len(acts):
-        action += f", for each <{mode(repeated)}> that may apply"
+        which = "to be changed" if changes_something(name) else "that may apply"
+        action += f", for each <{mode(repeated)}> {which}"
     if optional and not changes_something(name) and (missing := _stands_in_for(name, traces)):
         action += f", if the request gives no <{missing}>"
     return ProcedureStep(order, action, acts[0].tool, optional=optional)

@@ -52,7 +52,8 @@ def _refusals(good: Sequence[Trace], runs: Sequence[Trace], needed: int) -> Iter
         recovered = [refusal for refusal in refusals if refusal.recovered]
         changed = Counter(key for refusal in recovered for key in refusal.changed)
         keys = [f"<{key}>" for key, count in changed.items() if count == len(recovered)]
-        if len(refusals) >= needed and (error or keys or step not in steps):
+        is_aside = step not in steps and not any(map(changes_something, steps))
+        if len(refusals) >= needed and (error or keys or step not in steps) and not is_aside:
             remedy = f"; it worked with another {listed(keys)}" if 0 < len(keys) < 3 else ""
             yield refusal_text(refusals[0]) + remedy
 

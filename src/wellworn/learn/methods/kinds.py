@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from wellworn.learn.calls import hands_over
+from wellworn.learn.calls import admits, hands_over
 from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import Trace, changes_something
 from wellworn.learn.phrases import alike, opposed, overlap, sentences, topic
@@ -16,6 +16,8 @@ SAME_WAY = 0.4
 """Two demonstrations whose steps share less of their words than this show two methods."""
 COMPARED = 5
 """A run is compared with so many of the runs that founded a method."""
+TEMPLATE_TERMS = 4
+"""Goals that have so many terms in common are one template, however it was filled in."""
 RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
 
@@ -39,7 +41,7 @@ def home_key(episode: Episode, trace: Trace) -> str:
         # A hand-over after the work is done is for the next request.
         changes = [change for change in changes if not hands_over(change)] or changes
         return (PREFIX + "+".join(changes))[:MAX_KEY]
-    return f"{PREFIX}look {names[0] if names else ''}"[:MAX_KEY]
+    return f"{PREFIX}look {min(names, key=admits, default='')}"[:MAX_KEY]
 
 
 def _subject(episode: Episode, trace: Trace) -> list[str]:
@@ -49,6 +51,8 @@ def _subject(episode: Episode, trace: Trace) -> list[str]:
     openings = [" ".join(words(sentence)[:2]) for sentence in sentences(episode.goal)[1:]]
     if len(openings) > 1 and trace.is_title:
         return [*words(trace.request)[:1], *openings]
+    if openings and trace.is_title and len(topic(trace.request)) > TEMPLATE_TERMS:
+        return [*words(trace.request)[:3], *openings]
     return sorted(topic(trace.request))
 
 
@@ -101,6 +105,6 @@ def _same_way(a: Trace, b: Trace) -> bool:
     ours, theirs = (topic(" ".join(sorted(each.names))) for each in (a, b))
     # Goals may differ in the things that their steps handle, and in nothing else.
     asked, other = topic(a.request), topic(b.request)
-    return overlap(ours, theirs) >= SAME_WAY and not (
-        asked - other - ours and other - asked - theirs
-    )
+    differ = asked - other - ours and other - asked - theirs
+    one_template = len(asked & other) >= TEMPLATE_TERMS and not opposed(a.request, b.request)
+    return overlap(ours, theirs) >= SAME_WAY and (one_template or not differ)

@@ -24,7 +24,7 @@ _SELECTORS = wordset("action endpoint method mode op operation template")
 """The value of such a parameter chooses what a tool does, so it is part of the step."""
 _SQL = re.compile(r"(?is)select\b.*\bfrom\b|insert into\b|update \S+ set\b|delete from\b")
 _NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z]+|[A-Z]{2,}(?<!ID))\b(?: [A-Z]\w+)*")
-_SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?[ ,(]*<\w+>\)?")
+_SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?(?: an?| the)?[ ,(]*<\w+>\)?")
 _IDENTIFIES = re.compile(r"(?i)(?:\b|_)(?:id|e?mail|name|number|code|key)\b|[a-z]Id\b")
 _TALK = re.compile(r"(?i)\b(?:I(?:['’]\w+| (?!is)[a-z]+)|hi|hello|hey)\b")
 _MINE = re.compile(r"(?i)\b(?:my|me)\b")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.learn.calls import hands_over, tool_label, tool_words
+from wellworn.learn.calls import admits, asks_for_something_else, hands_over, tool_label, tool_words
 from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
@@ -39,6 +39,11 @@ def write_method(id: UUID, way: Way, failed: Sequence[Trace]) -> Procedure:
     needed = set.intersection(*(trace.names for trace in traces))
     in_vain = sum(trace.home == traces[0].home and needed <= trace.names for trace in failed)
     procedure.support = Support(len(traces) + in_vain, len(verified), way.runs[0].at)
+    if in_vain > max(len(traces), 1) and not traces[0].narrated:
+        procedure.warnings.append(
+            f"The steps alone are not enough: {in_vain} runs took them and failed. "
+            "Check that the request and the rules call for them, and check each argument"
+        )
     return procedure
 
 
@@ -52,9 +57,7 @@ def write_caution(id: UUID, runs: Sequence[Seen[Trace]]) -> Procedure | None:
     if stuck := trace.stuck_at:
         tool = None if trace.narrated and " " in stuck.step else stuck.step.partition(" ")[0]
         steps = [step for step in steps if not tool or step.tool_hint != tool]
-        steps.append(
-            ProcedureStep(0, f"{tool_label(tool)}: `{tool}`" if tool else stuck.step, tool)
-        )
+        steps.append(ProcedureStep(0, f"Call `{tool}`" if tool else stuck.step, tool))
         refusals = quotable([run.detail for run in telling])
         reason = reason or refusal_text(next(r for r in refusals if r.step == stuck.step))
     caution = _described(id, telling, [replace(s, order=i) for i, s in enumerate(steps, 1)])
@@ -67,6 +70,9 @@ def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]
     requests = typical([trace.request for trace in traces])
     tools = [step.tool_hint for step in steps if step.tool_hint]
     goal = _stated_goal(traces) or _goal_from_steps(steps)
+    if changes := [tool for tool in _changes(tools) if not hands_over(tool)]:
+        # A conversation may open with one wish and end by granting another.
+        requests = [said for said in requests if not asks_for_something_else(said, changes)]
     return Procedure(
         id=id,
         goal=goal,
@@ -109,6 +115,7 @@ def _goal_from_steps(steps: Sequence[ProcedureStep]) -> str:
     needed = [step.tool_hint for step in steps if step.tool_hint and not step.optional] or tools
     if changes := _changes(needed) or _changes(tools):
         return shortened(joined([tool_label(tool, any_one=True) for tool in changes]))
+    needed = [tool for tool in needed if not admits(tool)] or needed
     things = dict.fromkeys(" ".join(tool_words(tool)[1:]).lower() for tool in needed[:3])
     if "" in things:
         return joined([tool_label(tool) for tool in needed[:3]])

@@ -17,6 +17,8 @@ def is_step_of(other: Habit, lead: Habit) -> bool:
         return False
     if lead.occasions == 1:
         shared = {run.episode for run in lead.runs} & {run.episode for run in other.runs}
+        if other.role == Role.LOOKUP != lead.role and not lead.uses[0].short:
+            return False  # a long run looks much up, and one run cannot tell what was needed
         return bool(shared) and (other.occasions == 1 or other.role <= lead.role)
     if other.role > lead.role or other.occasions < 2 or round(share * len(lead.runs)) < 2:
         return False

@@ -1,11 +1,12 @@
 """A command's form: its words, with slots where the values of one occasion were."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from wellworn.learn.phrases import overlap, wordset
+from wellworn.learn.routines.glossary import job_of
 from wellworn.text.shell import Command, name
 
 Form = tuple[str, ...]
@@ -15,6 +16,8 @@ MAX_WORD, MAX_QUERY = 70, 160
 _TAKES_A_QUERY = wordset("-c -e --command --eval --query")
 USUAL_WORD = 0.35
 """The share of the runs that a word needs, to stay in the form."""
+CONTESTED = 0.25
+"""A value becomes a slot if this share of the runs gave its option another."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""
 _SLOT_NAMES = {
@@ -25,6 +28,10 @@ _LASTING_NAMES = re.compile(
     r"origin|upstream|(?:(?:origin|upstream)/)?(?:main|master|develop)|HEAD"
 )
 _TAKES_A_BRANCH = wordset("checkout fetch merge pull push rebase switch")
+_TAKES_A_PACKAGE = re.compile(
+    r"(?:p?npm|yarn|bun|cargo|pip|uv|poetry|bundle|composer|go) "
+    r"(?:add|get|install|remove|tree|up|update|upgrade|why)"
+)
 _ELSEWHERE = re.compile(r"^(?:/(?!dev/null)|~/|[A-Za-z]:[\\/])")
 _PERSONAL = re.compile(r"^(?:/(?:home|Users|root|private|var/folders|workspace)\b|[A-Za-z]:)")
 _VALUES = (
@@ -125,6 +132,8 @@ def _general(word: str, before: str, called: str) -> str:
 
 def _git_slot(word: str, before: str, verb: str) -> str:
     """Branches and the files of a commit are new every time, however often two runs agree."""
+    if re.fullmatch(r"v?\d+\.\d+\.\d+", word):
+        return ""
     if before in ("", "git") or word.startswith("-") or _LASTING_NAMES.fullmatch(word):
         return ""
     if verb == "add" and word != ".":
@@ -151,6 +160,8 @@ def slot_for(value: str, before: str, head: str = "") -> str:
     """A name for what stands here, from the option before it or else from how the value looks."""
     if before in _SLOT_NAMES and (before != "-m" or not head or head.startswith("git ")):
         return f"<{_SLOT_NAMES[before]}>"
+    if _TAKES_A_PACKAGE.fullmatch(head) and not before.startswith("--"):
+        return "<package>"
     if re.search(r"[/\\]|\.\w{1,4}$", value) and " " not in value:
         return "<path>"
     if re.fullmatch(r"--?[a-z][\w-]{2,}|[A-Za-z_]{3,}", before) and before not in head.split():
@@ -175,14 +186,51 @@ def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
     needed = 1 if len(runs) == 1 else max(2, len(runs) * USUAL_WORD)
     usual = {word for word, count in votes.items() if count >= needed}
     usual |= {word for word in votes if head.startswith("git ") and word == "origin"}
+    if not head.startswith("git "):
+        usual -= _contested(runs)
     candidates = Counter(form for forms in runs for form in forms)
+    paths = [] if job_of(head) else [word for word in votes if "/" in word]
 
     def fit(form: Form) -> tuple[float, int, Form]:
         vote = _voted(form, usual, head)
         return shapes[vote] * overlap(_words_of([form]) & usual, usual) ** 4, candidates[form], form
 
     shapes = Counter(_voted(form, usual, head) for form in candidates.elements())
-    return _voted(max(candidates, key=fit), usual, head)
+    best = max(candidates, key=fit)
+    shaped = {word: shape for word in best if word not in usual and (shape := _shape(word, paths))}
+    return _voted(tuple(shaped.get(w, w) for w in best), usual | {*shaped.values()}, head)
+
+
+def _contested(runs: Sequence[Sequence[Form]]) -> set[str]:
+    """The values that are often used, and yet often have another in their place."""
+    places: dict[str, list[set[str]]] = defaultdict(list)
+    for forms in runs:
+        own: dict[str, set[str]] = defaultdict(set)
+        for before, word in (pair for form in forms for pair in pairwise(form)):
+            if "=" in word:
+                own[word.partition("=")[0] + "="].add(word)
+            elif before.startswith("-") and not word.startswith("-"):
+                own[before].add(word)
+        for place, values in own.items():
+            places[place].append(values)
+    return {
+        word
+        for filled in places.values()
+        for word, count in Counter(word for values in filled for word in values).items()
+        if len(filled) - count >= max(2, len(filled) * CONTESTED) and not _SLOT.search(word)
+    }
+
+
+def _shape(word: str, paths: Sequence[str]) -> str:
+    """The path with a slot for the one part in which the runs' paths differ, if there is one."""
+    parts = word.split("/")
+    like = [p for path in paths if len(p := path.split("/")) == len(parts) and p[0] == parts[0]]
+    differing = [i for i, column in enumerate(zip(*like, strict=True)) if len(set(column)) > 1]
+    if len(differing) != 1 or _SLOT.search(word):
+        return ""
+    _, dot, ending = parts[differing[0]].partition(".")
+    parts[differing[0]] = f"<name>{dot}{ending}"
+    return "/".join(parts)
 
 
 def _words_of(forms: Sequence[Form]) -> set[str]:
@@ -212,7 +260,7 @@ def _voted(form: Form, usual: set[str], head: str) -> Form:
 def _opened(word: str, before: str, head: str) -> str:
     """The word with a slot for the part of it that varies."""
     if _SLOT.search(word):
-        return word
+        return re.sub(r"^[\w-]+(?=-<id>$)", "<name>", word)
     key, equals, value = word.partition("=")
     if equals and re.fullmatch(r"[\w-]+", key):
         return f"{key}={slot_for(value, key)}"

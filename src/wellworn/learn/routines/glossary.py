@@ -58,19 +58,35 @@ _COMMANDS = {
     "go mod tidy": "Tidy the module's dependencies",
     "kubectl apply": "Apply the manifests",
     "kubectl logs": "Read the logs of a pod",
+    "kubectl rollout restart": "Restart the deployment",
+    "kubectl rollout status": "Wait for the rollout",
+    "kubectl rollout undo": "Roll back the deployment",
     "terraform apply": "Apply the infrastructure changes",
     "terraform plan": "Preview the infrastructure changes",
 }
 _PACKAGES = re.compile(r"(?:npm|pnpm|yarn|bun|pip|uv|poetry|bundle|composer) (?:install|ci|sync|i)")
 
 _HINTED = (
+    (r"--update-snapshots|insta accept", "Update the snapshots"),
+    (r"--(?:dry-?run|check|noop|what-?if)$", "Do a dry run"),
+    (
+        r"^(?:\w*npm|yarn|bun|cargo|poetry|bundle) up(?:date|grade)?$|^go get$",
+        "Upgrade a dependency",
+    ),
+    (r"^helm (?:upgrade|install)", "Deploy the Helm chart"),
+    (r"^ansible-playbook", "Run the playbook"),
+    (r"\bbench", "Run the benchmarks"),
+    (r"\baudit|^cargo deny", "Audit the dependencies"),
+    (r"\b(?:i18n|l10n|locales?|lingui|makemessages)\b", "Update the translations"),
+    (r"\blogin$", "Log in"),
+    (r"[ :]deploy\b(?<!migrate deploy)", "Deploy the project"),
     (
         r"makemigrations|alembic revision|drizzle-kit generate|migration:generate",
         "Generate a migration",
     ),
     (r"migrate|alembic upgrade", "Apply the migrations"),
     (r"\bseed", "Seed the database"),
-    (r"codegen|generate|protoc", "Generate the code"),
+    (r"codegen|generate|protoc|\bgen\b", "Generate the code"),
     (r"\bpublish", "Publish the package"),
 )
 
@@ -78,15 +94,32 @@ _HINTED = (
 class Job(NamedTuple):
     verb: str
     label: str
+    remedy: str
+    """How people ask for it when it has failed."""
     pattern: str
 
 
 JOBS = (
-    Job("build", "Build the project", r"build|\bcompile"),
-    Job("format", "Format the code", r"fmt|format|prettier|black|isort"),
-    Job("lint", "Run the linter", r"lint|\bvet\b|clippy|ruff|flake8|rubocop|biome|shellcheck"),
-    Job("type-check", "Check the types", r"type-?check|check.types|\btsc\b|mypy|pyright"),
-    Job("test", "Run the tests", r"test|spec\b|jest|mocha|\b[nt]ox\b|phpunit|cypress|playwright"),
+    Job("build", "Build the project", "Fix the broken build", r"build|(?<!:)\bcompile"),
+    Job("format", "Format the code", "Fix the formatting", r"fmt|format|prettier|black|isort"),
+    Job(
+        "lint",
+        "Run the linter",
+        "Fix the lint errors",
+        r"lint|validate|\bvet\b|clippy|ruff|flake8|rubocop|biome|shellcheck",
+    ),
+    Job(
+        "type-check",
+        "Check the types",
+        "Fix the type errors",
+        r"type-?check|check.types|\btsc\b|mypy|pyright|cargo check",
+    ),
+    Job(
+        "test",
+        "Run the tests",
+        "Fix the failing tests",
+        r"test|spec\b|jest|mocha|\b[nt]ox\b|phpunit|cypress|playwright",
+    ),
 )
 """The checks, in the order in which they are usually run."""
 
@@ -114,6 +147,11 @@ def known_label(head: str) -> str:
     return _COMMANDS.get(head) or ("Install the dependencies" if _PACKAGES.fullmatch(head) else "")
 
 
+def only_prepares(head: str) -> bool:
+    """Whether it gets things ready for other commands, and so is seldom the point of a routine."""
+    return bool(_PACKAGES.fullmatch(head) or re.search(r"compose (?:up|down)$| login$", head))
+
+
 def hinted_label(head: str) -> str:
     """What a command's name suggests that it does."""
     return next((label for pattern, label in _HINTED if re.search(pattern, head)), "")
@@ -122,10 +160,12 @@ def hinted_label(head: str) -> str:
 def check_label(head: str) -> str:
     """The label of a check whose name says all that there is to say."""
     job = job_of(head)
-    if job is None:
+    if job is None or re.search(r"validate|insta | --", head):
         return ""
     if kind := _KINDS_OF_TEST.search(head):
         return f"Run the {kind[1]} tests"
+    if re.search(r"playwright|cypress", head):
+        return "Run the e2e tests"
     return job.label if ":" not in head else ""
 
 

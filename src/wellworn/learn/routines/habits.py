@@ -24,6 +24,8 @@ EXPLAINED = 0.3
 """A request led to a command if this share of its words is about that command."""
 HINT_WEIGHT = 0.7
 """What a word that merely recurs in its requests weighs, against one that names the command."""
+ALWAYS = 0.9
+"""A share of the runs that leaves room for an accident, and no more."""
 STALE_AFTER = 3
 """So many failures in a row are no accident."""
 
@@ -110,7 +112,7 @@ class Habit:
             return "Reproduce the problem with a script"
         if known := known_label(self.head) or (self.role == Role.CHECK and check_label(self.head)):
             return known
-        if said := common_part([use.labels[0] for use in self.uses if use.labels]):
+        if said := self._said():
             return said
         if self.is_tool:
             return tool_label(self.head)
@@ -118,6 +120,16 @@ class Habit:
             return f"Fetch the {fetched[1]}"
         job = job_of(self.head) if self.role == Role.CHECK else None
         return job.label if job else hinted_label(self.head)
+
+    def _said(self) -> str:
+        """What the agents called it, unless that is vaguer or narrower than its name suggests."""
+        heard = {run.detail.conversation or run.episode: run.detail.labels for run in self.runs}
+        said = common_part([labels[0] for labels in heard.values() if labels])
+        values = {word for use in self.uses for form in use.forms for word in form}
+        values -= {*self.form(self.runs), *self.head.split()} if said else values
+        said = " ".join("<name>" if word in values else word for word in said.split())
+        has_phases = all(len(labels) > 1 for labels in heard.values())
+        return (hinted_label(self.head) or said) if has_phases or "<" in said else said
 
     @cached_property
     def _recurring(self) -> set[str]:
@@ -135,12 +147,20 @@ class Habit:
     @cached_property
     def cues(self) -> list[str]:
         """The requests that led to it, less those that look like chance."""
-        own_task = self.occasions == 1 or (self.role == Role.ACT and not self.is_common_knowledge)
+        special = self.role == Role.ACT and not self.is_common_knowledge
+        own_task = self.occasions == 1 or special or self.is_first_resort
         return [
             cue
             for cue in typical([cue for use in self.uses for cue in use.cues])
             if own_task or self.explained(cue) >= EXPLAINED or len(topic(cue) & self._recurring) > 1
         ]
+
+    @property
+    def is_first_resort(self) -> bool:
+        """Whether it is what the agent did about the request itself, nearly every time it ran."""
+        at_once = sum(bool(use.cues) and not use.edited for use in self.uses)
+        telling = not self.is_git and self.role > Role.RECORD and self.occasions > 2
+        return telling and at_once >= ALWAYS * len(self.uses)
 
     @property
     def is_common_knowledge(self) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from enum import IntEnum
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from wellworn.learn.phrases import is_switch, wordset
 from wellworn.text.shell import Command, name, purpose
@@ -29,19 +29,30 @@ _UNDOING = wordset("clean reset restore stash")
 _GIT_AIDS = wordset("add fetch mv rm")
 _GIT_VARIANTS = wordset("-b -c --continue --amend")
 _GIT_QUESTIONS = wordset("--diff-filter --follow --contains --grep --since")
-_LOOKING = wordset("checks describe diff get images list logs ls ps show status view watch")
+_LOOKING = wordset("""
+    checks describe diff download events get graph history images info inspect list log logs ls
+    outdated ps show status top tree view watch why
+""")
 _SELF_DESCRIPTION = wordset("doc env freeze help version")
 _NO_JOB = wordset("""
     bash break case cd clear continue done esac exit kill local node perl php popd pushd python
     return ruby set sh sleep trap unset wait xargs zsh
 """)
-_SECOND_VERBS = wordset("accept create delete list pause restart resume review show status undo")
+_SECOND_VERBS = wordset("""
+    accept add apply build check create delete deploy dev diff down dump generate import init list
+    login migrate pause prepare publish pull push remove reset restart restore resume revert review
+    rollback run seed show start status stop sync test undo up upgrade validate version
+""")
+_LAUNCHES = re.compile(r"(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|yarn workspace")
+_REHEARSAL = re.compile(r"--(?:dry-?run|check|noop|what-?if)(?==|$)")
+_NEW_SNAPSHOTS = re.compile(r"--(?:update-?[sS]napshots?|snapshot-update)")
 _PREPARING = wordset("chmod cp export ln mkdir mv source") | {"conda activate", "nvm use"}
 _MODES_OF_A_CHECKER = wordset("check fmt format lint")
 _FETCHERS = wordset("curl http https wget xh")
 _SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
 _CHECK_JOB = re.compile(
-    r"(?<!docker)[ :](?:(?:py)?tests?|rspec|lint|(?:type)?check|build)(?::\S+)?$"
+    r"(?<!docker)[ :](?:(?:py|nex)?tests?|rspec|lint|(?:type)?check|build|validate)(?::\S+)?$"
+    r"| nextest run$"
 )
 _RUN_IS_IMPLIED = re.compile(r"^(npm|pnpm|yarn|bun|mise) run(?= )")
 _IN_A_CONTAINER = re.compile(r"(?:docker|podman|kubectl).* (?:exec|run)")
@@ -51,6 +62,29 @@ _HASH = re.compile(r"\b[0-9a-f]{7,40}\b|HEAD[~^]")
 
 def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
     """None for exploration. A guarded head leaves out every word that could be someone's value."""
+    command = _launched(command)
+    found = _plain_head(command, guarded)
+    if found is None or found[0].startswith("git "):
+        return found
+    head, role = found
+    updates = "-u" in command.words and re.search(r"(?:jest|vitest|playwright|pm test)$", head)
+    if updates or any(map(_NEW_SNAPSHOTS.fullmatch, command.words)):
+        return f"{head} --update-snapshots", Role.ACT
+    rehearsal = next(filter(None, map(_REHEARSAL.match, command.words)), None)
+    return (f"{head} {rehearsal[0]}", Role.CHECK) if rehearsal and role == Role.ACT else found
+
+
+def _launched(command: Command) -> Command:
+    """What a package manager starts, where its own options hide that: `pnpm -F db exec prisma`."""
+    called = name(command)
+    if not _LAUNCHES.fullmatch(called):
+        return command
+    rest = tuple(dropwhile(lambda word: word.startswith("-"), arguments(command, called)))
+    words = ("yarn", *rest[1:]) if called == "yarn workspace" else rest
+    return command._replace(words=words, written=words) if words else command
+
+
+def _plain_head(command: Command, guarded: bool) -> tuple[str, Role] | None:
     called, job = name(command), purpose(command)
     program = called.partition(" ")[0]
     if not re.match(r"\w", program) or program in _NO_JOB or "$" in program or _asks_help(command):
@@ -94,19 +128,23 @@ def _other_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str,
     head = " ".join(parts)
     if _CHECK_JOB.search(head):
         return head, Role.CHECK
-    return head, Role.LOOKUP if _LOOKING.intersection(head.split()[1:]) else Role.ACT
+    looks = _LOOKING.intersection(head.split()[1:]) and head != "go get"
+    return head, Role.LOOKUP if looks else Role.ACT
 
 
 def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
     """The subcommand of a program that we do not know, or the program run inside a container."""
     if _IN_A_CONTAINER.fullmatch(called):
         return [word for word in rest if _SUBCOMMAND.fullmatch(word)][:3]
+    if called in ("kubectl get", "kubectl describe"):
+        return [word for word in rest[:1] if word.isalpha()]
     if " " in called:
-        return [word for word in rest[:1] if word in _SECOND_VERBS]
+        takes_names = called.split()[-1] in _SECOND_VERBS or _LOOKING.intersection(called.split())
+        return [word for word in rest[:1] if word in _SECOND_VERBS and not takes_names]
     if not rest or not _SUBCOMMAND.fullmatch(rest[0]):
         return []
     takes_a_task = rest[0] in ("run", "exec") and rest[1:] and _SUBCOMMAND.fullmatch(rest[1])
-    return list(rest[: 2 if takes_a_task else 1])
+    return list(rest[: 2 if takes_a_task or _SECOND_VERBS.intersection(rest[1:2]) else 1])
 
 
 def _aid_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:

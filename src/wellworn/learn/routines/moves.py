@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from wellworn.learn.calls import call_form, edited_path, is_client_tool, is_lookup
-from wellworn.learn.phrases import label, wish
+from wellworn.learn.phrases import description, label, wish
 from wellworn.learn.routines.forms import Form, form_of, relative
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.trouble import correction_in, error_of
@@ -97,8 +97,14 @@ class _Reader:
         self.run.moves.append(Move(EDIT, Role.AID, form, len(self.run.requests) - 1, tool))
 
     def _read_line(self, step: Step, line: str) -> None:
-        found = []
+        found: list[tuple[str, Role, Form]] = []
+        known = None
         for command, inside in self._commands(line):
+            if command.joiner == "|":
+                if known is not None and (fed := self._fed(command)):
+                    found[-1] = (*found[-1][:2], (*found[-1][2], fed))
+                continue
+            known = None
             if command.program == "mkdir":
                 self.made.update(_new_folders(command))
             files = written_files(command)
@@ -110,7 +116,7 @@ class _Reader:
         self._add(step, found)
 
     def _commands(self, line: str) -> Iterator[tuple[Command, Form]]:
-        """Each command that is not a filter or a fallback, with the `cd` that it needs."""
+        """Each command that is not a fallback, with the `cd` that it needs."""
         inside: Form = ()
         for command in split(line):
             if command.program == "cd":
@@ -119,8 +125,14 @@ class _Reader:
                     return
                 within = re.fullmatch(r"\w[\w./-]*", target) and not self.private
                 inside = (f"cd {target} &&",) if within else ()
-            elif command.words and command.joiner not in ("|", "||"):
+            elif command.words and command.joiner != "||":
                 yield command, inside
+
+    def _fed(self, command: Command) -> str:
+        """The rest of a pipe, if it acts on what it is given and does not merely filter it."""
+        known = self._known(command)
+        acts = known is not None and known[1] == Role.ACT and " " in name(command)
+        return " ".join(["|", *known[2]]) if known and acts else ""
 
     def _known(self, command: Command) -> tuple[str, Role, Form] | None:
         called = name(command)
@@ -150,6 +162,8 @@ class _Reader:
         acts = any(role != Role.LOOKUP for _, role, _ in found)
         verdict = verdict_of(step, speaks_for_itself=acts)
         error = error_of(step) if verdict in ("failed", "wrong") and not self.private else ""
+        said = description(step.input.get("description")) if step.command is not None else ""
+        said = said or label(step.note)
         main = [head for head, role, _ in found if role != Role.AID]
         for head, role, form in found:
             alone = main == [head]
@@ -163,7 +177,7 @@ class _Reader:
                     len(self.run.requests) - 1,
                     step.action,
                     verdict if blamed or verdict == "worked" else "unknown",
-                    label(step.note) if alone and not self.private else "",
+                    said if alone and not self.private else "",
                     error if blamed else "",
                     self.correction if head.split()[0] in self.correction else "",
                 )

@@ -57,7 +57,7 @@ class Use:
     labels: tuple[str, ...] = ()
     neighbours: dict[str, Neighbour] = field(default_factory=dict)
     edited: tuple[str, ...] = ()
-    """The files changed before it, for the same request."""
+    """The last files changed before it, for the same request."""
     language: str | None = None
     rejected: Rejected | None = None
     superseded: bool = False
@@ -169,7 +169,7 @@ class _UseReader:
         turn = self.moves[head][0].turn
         earlier = self.run.moves[: self.place[head]]
         paths = (move.form[0] for move in earlier if move.head == EDIT and move.turn >= turn)
-        return tuple(dict.fromkeys(paths))[:KEPT]
+        return tuple(dict.fromkeys(reversed([*paths])))[:KEPT][::-1]
 
     def _cues(self, head: str) -> tuple[str, ...]:
         """Requests that name what the command does, or that it answered before anything else."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from wellworn.learn.routines.habits import Habit
+from wellworn.learn.phrases import topic, wordset
+from wellworn.learn.routines.habits import AGREED, EXPLAINED, Habit
 from wellworn.learn.routines.heads import Role
 
 FAR_MORE = 5
@@ -13,6 +14,7 @@ HABITUAL = 4
 """Any agent knows git. Seen on fewer occasions, a git command counts only if people ask for it."""
 ASKED_FOR = 0.5
 """A request asks for a command if more than this share of its words is about that command."""
+_EVERYDAY_OPTIONS = wordset("-a -am -b -c -m -q -u --amend --no-edit --set-upstream")
 
 
 def is_worth_keeping(habit: Habit, company: Sequence[Habit]) -> bool:
@@ -25,7 +27,19 @@ def is_worth_keeping(habit: Habit, company: Sequence[Habit]) -> bool:
         return bool(use.correction) or (proved and _made_the_task(habit, company))
     if not habit.verified and any(use.verdict != "unknown" for use in habit.uses):
         return False
+    if _is_everyday_git(habit):
+        return False
     return _is_sought(habit) if habit.role == Role.LOOKUP else not _pales(habit, company)
+
+
+def _is_everyday_git(habit: Habit) -> bool:
+    """Committing, pushing or branching, with nothing that is this project's own way of it."""
+    if habit.role != Role.RECORD or any(use.correction or use.rejected for use in habit.uses):
+        return False
+    options = ({word for word in use.forms[0] if word.startswith("-")} for use in habit.uses)
+    unusual = sum(not each <= _EVERYDAY_OPTIONS for each in options)
+    serves_a_task = bool(habit.request) and not habit.answers(habit.request)
+    return unusual < AGREED * len(habit.uses) and not serves_a_task
 
 
 def _made_the_task(habit: Habit, company: Sequence[Habit]) -> bool:
@@ -35,11 +49,13 @@ def _made_the_task(habit: Habit, company: Sequence[Habit]) -> bool:
     familiar = [other for other in others if other.occasions > 1]
     new = 1 + sum(other.occasions == 1 for other in others)
     is_special = habit.role == Role.ACT and not habit.is_common_knowledge
+    is_named = bool(topic(use.request) & topic(habit.head))
+    is_named = is_named or habit.explained(use.request) >= EXPLAINED
     if not use.opening:
         has_a_routine = any(other.role == Role.ACT for other in familiar)
-        return is_special and habit.answers(use.request) and not has_a_routine
+        return is_special and is_named and not has_a_routine
     if is_special:
-        return habit.answers(use.request) or use.short or new >= len(familiar)
+        return is_named or use.short or new >= len(familiar)
     if habit.role == Role.LOOKUP and not use.short:
         return False
     return new > 2 * len(familiar) or (new >= len(familiar) and not use.edited)

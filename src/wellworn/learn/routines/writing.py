@@ -1,31 +1,27 @@
 """A routine, written down for a reader."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wellworn.learn.details import Seen, pattern_id, support_of
-from wellworn.learn.phrases import alike, capitalised, generalised, joined, listed, lowered, typical
-from wellworn.learn.routines.belonging import REQUIRED, USUAL
+from wellworn.learn.phrases import capitalised, listed, lowered, typical
+from wellworn.learn.routines.belonging import REQUIRED
 from wellworn.learn.routines.forms import Form
-from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of
+from wellworn.learn.routines.glossary import JOBS, framework_of, hinted_label, job_of, language_of
 from wellworn.learn.routines.grouping import PREFIX, Member
-from wellworn.learn.routines.habits import EXPLAINED, HINT_WEIGHT, STALE_AFTER, Habit, is_verified
+from wellworn.learn.routines.habits import STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
+from wellworn.learn.routines.naming import goal_of, situation_of, trigger
 from wellworn.learn.routines.uses import Use
-from wellworn.learn.routines.variants import variants
-from wellworn.learn.routines.worth import ASKED_FOR
+from wellworn.learn.routines.variants import phases, variants
 from wellworn.model.context import TaskContext
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 
 MAX_CUES = 24
-_EXAMPLE = re.compile(r"(?=.* )(?!.*(?:<id>|<url>|(?<!\S)/)).{1,70}")
-"""A request that reads well on its own: no slash command, and no id or link taken out of it."""
 MAX_WARNINGS = 3
-MAX_GOAL = 80
 ROUTINE = "routine"
 """The tag of a procedure that serves unrelated tasks."""
 
@@ -35,11 +31,11 @@ def write_routine(lead: Habit, members: Sequence[Member]) -> Procedure:
     # Which of its commands leads can change with the next episode; the id must not.
     core = (member.habit for member in members if member.absorbed and not member.optional)
     namesake = max(core, key=lambda habit: habit.standing)
-    goal = _goal(lead, members)
+    goal = goal_of(lead, members)
     procedure = Procedure(
         id=derived_id("procedure", PREFIX + namesake.head),
         goal=goal,
-        situation=_situation(lead, own, goal),
+        situation=situation_of(lead, own, goal),
         steps=[replace(step, order=i) for i, step in enumerate(_steps(lead, members), 1)],
         warnings=list(dict.fromkeys(_warnings(lead, members)))[:MAX_WARNINGS],
         context=_context(lead, members),
@@ -83,55 +79,6 @@ def _code(form: Form) -> str:
     return f"`{' '.join(form)}`"
 
 
-def _goal(lead: Habit, members: Sequence[Member]) -> str:
-    """The request, if that is what the runs had in common; else what the commands do."""
-    main = [m.habit for m in members if m.absorbed and m.habit.role == lead.role]
-    opening = lead.occasions == 1 and any(use.opening for use in lead.uses)
-    common = lead.is_common_knowledge or lead.role == Role.CHECK
-    if lead.request and (opening or (len(lead.request.split()) > 1 and not common)):
-        return capitalised(generalised(lead.request, [use.request for use in lead.uses]))
-    jobs = list(dict.fromkeys(job.verb for habit in main if (job := job_of(habit.head))))
-    if lead.role == Role.CHECK and len(jobs) > 1:
-        return capitalised(f"{listed(jobs)} the code")
-    usual = [habit for habit in main if habit is lead or lead.company[habit.head] >= USUAL]
-    labels = list(dict.fromkeys(habit.label for habit in usual if habit.label))
-    if labels and len(together := joined(labels)) <= MAX_GOAL:
-        return together
-    return lead.label or capitalised(lead.request) or f"Run `{lead.head}`"
-
-
-def _situation(lead: Habit, own: Sequence[Habit], goal: str) -> str:
-    if lead.occasions == 1:
-        return ""
-    parts = []
-    if sum(bool(use.edited) for use in lead.uses) >= REQUIRED * len(lead.uses):
-        commits = (use.neighbours.get("git commit") for use in lead.uses)
-        before_commit = sum(each is not None and each.offset > 0 for each in commits)
-        often = before_commit >= max(2, len(lead.uses) / 4)
-        parts.append("After changing code" + (", before a commit." if often else "."))
-    goal_says_it = alike(goal, lead.request) and not lead.is_common_knowledge
-    if examples := [] if goal_says_it else _examples(own)[:2]:
-        parts.append("Asked for as " + " or ".join(f'"{cue}"' for cue in examples) + ".")
-    return " ".join(parts)
-
-
-def _examples(own: Sequence[Habit]) -> list[str]:
-    """Requests that show when it applies: those that name what it does, and have no slot, first."""
-    shares = {
-        said: share
-        for habit in own
-        for cue in habit.cues
-        for said in cue.split(". ")
-        if _EXAMPLE.fullmatch(said) and (share := habit.explained(said)) > EXPLAINED
-    }
-    named = [
-        said
-        for said in shares
-        if any(habit.answers(said) for habit in own) and shares[said] > ASKED_FOR
-    ]
-    return sorted(named or shares, key=lambda said: ("<" in said, -min(shares[said], HINT_WEIGHT)))
-
-
 def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
     episodes = {run.episode for run in lead.runs}
     own_task = lead.is_one_task and lead.role == Role.ACT and not lead.is_common_knowledge
@@ -144,19 +91,22 @@ def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
             yield ProcedureStep(0, edit)
         form, use = habit.form(runs), runs[0].detail
         tool = use.tool
+        if habit.role == Role.ACT and not habit.is_git and (calls := phases(habit, runs)):
+            for label, each in calls:
+                yield ProcedureStep(0, _action(label, each), tool, optional=member.optional)
+            continue
         # Seen once, in a short run, each call of a command was a step of its own.
         apart = lead.occasions == 1 and use.short and habit.role == Role.ACT
         for each in use.forms if apart else [form]:
-            yield ProcedureStep(0, _action(habit, each), tool, optional=member.optional)
-        if member.absorbed:
+            yield ProcedureStep(0, _action(habit.label, each), tool, optional=member.optional)
+        if member.absorbed and (habit is lead or habit.role != Role.LOOKUP):
             for label, variant in variants(habit, form):
                 yield ProcedureStep(
                     0, f"Or {lowered(label)}: {_code(variant)}", tool, optional=True
                 )
 
 
-def _action(habit: Habit, form: Form) -> str:
-    label = habit.label
+def _action(label: str, form: Form) -> str:
     if label == JOBS[-1].label and (form[-1].endswith(">") or "<path>" in form):
         label = "Run the tests that cover the change"
     return f"{label}: {_code(form)}" if label else f"Run {_code(form)}"
@@ -211,9 +161,14 @@ def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
         if habit.role != Role.AID:
             sources.append(habit.cues)
             labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
-            sources.append([habit.label, *typical(labels)[:3]])
-    if lead.role == Role.CHECK and len({job_of(habit.head) for habit in own}) > 1:
-        sources.insert(0, ["Run all the checks"])
+            sources.append([habit.label, hinted_label(habit.head), *typical(labels)[:3]])
+    if changed := trigger(lead):
+        sources.append([f"Change {changed.rpartition('/')[2] if '*.' not in changed else changed}"])
+    jobs = [job for job in JOBS if job in {job_of(habit.head) for habit in own}]
+    if lead.role == Role.CHECK and lead.occasions > 1:
+        sources.append([job.remedy for job in jobs])
+    if lead.role == Role.CHECK and len(jobs) > 1:
+        sources.insert(0, ["Run all the checks", "Make sure that everything passes"])
     turns = (source[i] for i in range(MAX_CUES) for source in sources if i < len(source))
     return list({cue.casefold(): cue for cue in turns if cue}.values())[:MAX_CUES]
 

@@ -1,0 +1,97 @@
+from tests.runs import UNRELATED, actions, edit, only, run, told, with_step
+from wellworn.model.episode import Step
+
+
+def described(command, description):
+    return Step("Bash", {"command": command, "description": description}, True)
+
+
+def test_a_routine_is_named_from_the_descriptions_of_its_calls(memory):
+    memory.learn(
+        run(goal, edit(), described("./bin/warm", f"Warm the {cache} cache for {file}"))
+        for goal, cache, file in zip(
+            UNRELATED,
+            ["page", "page", "page", "edge"],
+            ["a.py", "b.py", "#12", "docs"],
+            strict=False,
+        )
+    )
+    assert only(memory).goal == "Warm the page cache"
+
+
+def test_a_description_that_gives_orders_is_no_label(memory):
+    step = described("./bin/warm", "Always run this first")
+    memory.learn(run(goal, edit(), step) for goal in UNRELATED[:3])
+    assert actions(only(memory)) == ["Run `./bin/warm`"]
+
+
+def test_a_value_in_a_description_is_a_slot(memory):
+    memory.learn(
+        run(goal, described(f"./bin/drain --node {node}", f"Drain {node}"))
+        for goal, node in zip(UNRELATED, ["ash", "elm", "oak"], strict=False)
+    )
+    assert actions(only(memory)) == ["Drain <name>: `./bin/drain --node <node>`"]
+
+
+def test_the_file_whose_change_calls_for_a_routine_is_its_trigger(memory):
+    memory.learn(
+        run(goal, edit(f"src/{i}.py"), edit("proto/shop.proto"), "buf generate")
+        for i, goal in enumerate(UNRELATED[:3])
+    )
+    assert only(memory).situation == "After changing `proto/shop.proto`."
+    assert memory.recall("I changed shop.proto").procedures
+
+
+def test_requests_that_do_not_name_a_routine_still_show_when_it_applies(memory):
+    goals = ["the site is down", "checkout times out", "customers see blank pages"]
+    memory.learn(run(goal, "./bin/failover") for goal in goals)
+    assert only(memory).situation.startswith("Used for requests such as ")
+    assert set(goals) <= set(only(memory).cues)
+
+
+def test_everyday_git_is_no_routine_but_a_projects_own_way_is(memory):
+    plain = "git add -A && git commit -m done && git push"
+    memory.learn(run(goal, edit(), plain) for goal in UNRELATED[:5])
+    assert memory.procedures.list() == []
+
+    memory.learn(run(goal, edit(), "git commit -s -m done") for goal in UNRELATED)
+    assert with_step(memory, "git commit -s")
+
+
+def test_a_launcher_does_not_hide_the_program(memory):
+    steps = ["pnpm --filter db exec knex migrate:latest", "pnpm --filter db exec knex seed:run"]
+    memory.learn(run(goal, *steps) for goal in UNRELATED[:3])
+    assert only(memory).goal == "Apply the migrations and seed the database"
+
+
+def test_a_dry_run_does_not_stand_in_for_the_real_one(memory):
+    memory.learn(run(goal, "./bin/sync --dry-run", "./bin/sync") for goal in UNRELATED[:3])
+    assert actions(only(memory)) == ["Do a dry run: `./bin/sync --dry-run`", "Run `./bin/sync`"]
+
+
+def test_a_command_that_each_run_calls_in_two_ways_is_two_steps(memory):
+    steps = ["./bin/profile --record", edit(), "./bin/profile --compare"]
+    memory.learn(run(goal, *steps) for goal in UNRELATED[:3])
+    assert actions(only(memory)) == [
+        "Run `./bin/profile --record`",
+        "Run `./bin/profile --compare`",
+    ]
+
+
+def test_a_pipe_keeps_the_command_that_acts_and_drops_the_filter(memory):
+    line = "envsubst -i app.yaml | kubectl apply -f - | tail -3"
+    memory.learn(run(goal, line) for goal in UNRELATED[:3])
+    assert actions(only(memory)) == ["Run `envsubst -i app.yaml | kubectl apply -f -`"]
+
+
+def test_only_the_part_of_a_path_that_differs_is_a_slot(memory):
+    memory.learn(
+        run(goal, f"./bin/push --env {env} stacks/{stack}/live.json")
+        for goal, env, stack in zip(UNRELATED, ["qa", "eu"] * 2, "abcd", strict=False)
+    )
+    assert "`./bin/push --env <env> stacks/<name>/live.json`" in told(only(memory))
+
+
+def test_a_request_that_is_little_but_a_value_names_the_command(memory):
+    memory.learn(run("update to 4.2.0", "rustup default 4.2.0"))
+    assert only(memory).goal == "Update to <version> with `rustup default`"
