@@ -32,14 +32,12 @@ def _action(chart: Chart, run: Run, text: str) -> Action | None:
     """The likest action that is still to do; of equals, the first from the present state on."""
     lookup, said = Present(run).value, language.content(text)
     start = chart.position[run.visit.state]
-    best, best_likeness = None, 0.0
-    for index, state in enumerate([*chart.order[start:], *chart.order[:start]]):
-        for action in state.actions():
-            texts = (templates.sketch(way, lookup) for way in (action.do, *action.otherwise))
-            likeness = max(language.likeness(said, language.content(own)) for own in texts)
-            is_behind = index >= len(chart.order) - start or action.id in run.done
-            if likeness > best_likeness or (
-                likeness == best_likeness and best and best.id in run.done and not is_behind
-            ):
-                best, best_likeness = action, likeness
-    return best if best_likeness >= SAME_ACTION else None
+    states = [*chart.order[start:], *chart.order[:start]]
+
+    def likeness(action: Action) -> float:
+        texts = (templates.sketch(way, lookup) for way in (action.do, *action.otherwise))
+        return max(language.likeness(said, language.content(own)) for own in texts)
+
+    actions = (action for state in states for action in state.actions())
+    best = max(actions, key=lambda a: (likeness(a), a.id not in run.done), default=None)
+    return best if best and likeness(best) >= SAME_ACTION else None

@@ -218,3 +218,21 @@ class TestProvenance:
 def test_what_cannot_be_compiled_is_refused_with_the_cause(episodes, message):
     with pytest.raises(InputError, match=message):
         compile_graph(episodes)
+
+
+def test_one_failure_that_a_later_result_puts_right_is_a_switch():
+    story = episode(
+        ("Turn the nut", "The nut will not budge."),
+        "Fit the long bar",
+        ("Heave on the bar", "The nut turns freely."),
+        "Lift the bracket",
+    )
+    given = advice(Guide(compile_graph([story])), lambda _: "It moves.")
+    assert given == ["Turn the nut", "Lift the bracket", "done"]
+
+
+def test_one_timeline_waits_for_about_the_level_that_it_left_at_and_a_blind_run_keeps_that():
+    steps = [Step("Wait", state={"oven.heat": heat}) for heat in (120, 221)]
+    watched = episode(*steps, "Load", start=Start(state={"oven.heat": 21}))
+    for runs in ([watched], [watched, episode("Wait", "Wait", "Load")]):
+        assert 205 <= compile_graph(runs).states()[0].awaited().at_least <= 221

@@ -17,6 +17,12 @@ ANY_THING = "{_}"
 FIXTURE = 0.9
 # A value that fewer runs use than this is in an action by chance.
 USED_BY = 0.15
+# Readings of the same words compete by how much of a name they cover, from 0 to 1, plus these.
+NUMBERED_VALUE = 9  # "mug 2", where the goal says "mug"
+WHOLE_VALUE = 2
+ECHOED = 0.3
+PART_OF_VALUE = 0.2
+HANDLED = 0.15
 
 
 def item_name(of: str) -> str:
@@ -29,6 +35,8 @@ class _Mention:
     start: int
     end: int
     name: str = ""
+    member: str = ""
+    """Which item it is, if the name stands for those of a list."""
     thing: Thing | None = None
 
 
@@ -112,12 +120,12 @@ def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) ->
     for name, value in known.items():
         for item in value if isinstance(value, list) else [value]:
             run = language.words(str(item))
-            called = item_name(name) if isinstance(value, list) else name
+            called = (item_name(name), item) if isinstance(value, list) else (name, "")
             for start in _starts(words, run):
-                found.append((2 + len(run), _Mention(start, start + len(run), called)))
+                found.append((WHOLE_VALUE + len(run), _Mention(start, start + len(run), *called)))
             if handled is not None and len(run) > 1:
                 found += [
-                    (fit + 0.2, _Mention(a, b, called))
+                    (fit + PART_OF_VALUE, _Mention(a, b, *called))
                     for fit, a, b in _parts(words, run)
                     if b - a > 1 or _is_short_for(words[a], str(item), move)
                 ]
@@ -172,7 +180,8 @@ def _sightings(
             # "the tin cup" is not the glass one.
             is_other = start > 1 and words[start - 1] != "up" and language.content(words[start - 1])
             if fit >= 1 or is_echoed or (thing.head in words[start:end] and not is_other):
-                bonus = 0.15 * (thing in handled) + 0.3 * is_echoed + 9 * (is_numbered and fit >= 1)
+                bonus = HANDLED * (thing in handled) + ECHOED * is_echoed
+                bonus += NUMBERED_VALUE * (is_numbered and fit >= 1)
                 found.append((fit + bonus, _Mention(start, end, thing=thing)))
     return found
 
@@ -188,9 +197,9 @@ def _echoed(move: Move) -> list[Thing]:
 
 
 def _overlaps(name: str, value: str) -> bool:
-    return language.contains(name, value) or language.words(value)[
-        : len(name.split())
-    ] == language.words(name)
+    """Whether a thing is the value under a longer name, or under the start of its name."""
+    own = language.words(name)
+    return language.contains(name, value) or language.words(value)[: len(own)] == own
 
 
 def _rewrite(
@@ -212,11 +221,8 @@ def _rewrite(
             move.slots.append(slot)
         else:
             written = keyed = f"{{{mention.name}}}"
-        identity = (
-            thing.name.lower()
-            if thing
-            else f"{written}{said.lower() if mention.name.endswith('item') else ''}"
-        )
+            move.known[mention.name] = said
+        identity = thing.name.lower() if thing else f"{written} {mention.member}"
         if identity not in named:
             named.add(identity)
             move.new_names.append(written)
@@ -225,8 +231,3 @@ def _rewrite(
         done = end
     rest = templates.literal(move.line[done:])
     move.template, move.key = "".join([*template, rest]), key_of("".join([*key, rest]))
-    move.known = {
-        m.name: move.line[located[m.start].start() : located[m.end - 1].end()]
-        for m in mentions
-        if m.name
-    }

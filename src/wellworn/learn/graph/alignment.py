@@ -22,6 +22,8 @@ SETTLED = 0.6
 # A step is in a loop if this share of the runs repeat it; for the rest, once was enough.
 LOOPED = 0.3
 STEADY = 0.7
+# A step that this share of the runs come back to is two steps with the same words.
+TWICE = 0.4
 
 
 @dataclass(slots=True, eq=False)
@@ -42,11 +44,8 @@ class Column:
     def is_repeated(self) -> bool:
         """Whether the step is part of a loop, and not just done twice by someone's mistake."""
         repeated = sum(len(move.rounds) > 1 for move in self.moves.values())
-        return (
-            repeated >= LOOPED * len(self.moves)
-            and (repeated > 1 or len(self.moves) < 3)
-            and repeated > 0
-        )
+        fewest = 1 if len(self.moves) < 3 else 2
+        return repeated >= max(fewest, LOOPED * len(self.moves))
 
     @property
     def first(self) -> Move:
@@ -73,7 +72,7 @@ class _Profile:
         twice = once_each(
             [k for k, n in Counter(m.key for m in run).items() if n > 1] for run in runs
         )
-        self._single = {key for key, n in self._support.items() if twice[key] < 0.4 * n}
+        self._single = {key for key, n in self._support.items() if twice[key] < TWICE * n}
         counts: dict[str, list[int]] = defaultdict(list)
         for run in runs:
             for verb, count in Counter(map(verb_of, run)).items():

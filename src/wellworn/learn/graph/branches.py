@@ -13,7 +13,7 @@ from wellworn.learn.graph.incidental import FEW_TRACES
 from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.reserves import keep_in_reserve, offer_as_supply
 from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
-from wellworn.learn.graph.tally import share
+from wellworn.learn.graph.tally import once_each
 from wellworn.learn.graph.traces import Move, Trace, key_of
 from wellworn.model.graph import Condition, language, templates
 
@@ -37,12 +37,9 @@ class Way:
 
     @property
     def traces(self) -> set[Trace]:
-        return {
-            t
-            for c in self.columns
-            for t in c.moves
-            if share(t in o.moves for o in self.columns) >= 0.5
-        }
+        """The runs that take at least half of its steps."""
+        counts = once_each(column.moves for column in self.columns)
+        return {trace for trace, count in counts.items() if count >= len(self.columns) / 2}
 
 
 @dataclass(slots=True)
@@ -58,36 +55,47 @@ def is_usual(column: Column, count: int) -> bool:
     return len(column.moves) >= USUAL * count
 
 
-def plan(columns: list[Column], traces: list[Trace], knowledge: Knowledge) -> Plan:
+def plan(columns: list[Column], knowledge: Knowledge) -> Plan:
     result: Plan = []
     common = {column for column in columns if _is_common(column, knowledge)}
     index = 0
     while index < len(columns):
         trunk = [part for part in result if isinstance(part, Column)]
         if columns[index] in common:
-            ways = _variants(columns[index])
-            luck = LUCK_FOR_CHOICE if len(ways) == 2 else LUCK_FOR_DETOUR
-            fork = _fork(ways, trunk, traces, knowledge, luck) if ways else None
-            is_told_apart = fork and len(fork.ways) == len(ways)
-            result.append(fork if fork and is_told_apart else columns[index])
+            result.append(_fork_of_wordings(columns[index], trunk, knowledge) or columns[index])
             index += 1
-            continue
-        ways = _rival_ways(takewhile(lambda column: column not in common, columns[index:]))
-        index += sum(len(way.columns) for way in ways)
-        is_choice = len(ways) > 1 and sum(len(way.traces) for way in ways) >= 0.7 * len(traces)
-        luck = LUCK_FOR_CHOICE if is_choice else LUCK_FOR_DETOUR
-        if fork := _fork(ways, trunk, traces, knowledge, luck):
-            result.append(fork)
-        elif is_choice and knowledge.world:
-            usual, spare, *_ = sorted(ways, key=lambda way: -len(way.traces))
-            keep_in_reserve(spare.columns, usual.columns[-1], "switch")
-            result += usual.columns
         else:
-            kept = [c for way in ways for c in way.columns if _is_kept(c, len(traces), knowledge)]
-            if knowledge.world and not kept and index < len(columns):
-                offer_as_supply(ways[0].columns, columns[index])
-            result += kept
+            ways = _rival_ways(takewhile(lambda column: column not in common, columns[index:]))
+            index += sum(len(way.columns) for way in ways)
+            luck = LUCK_FOR_CHOICE if _is_choice(ways, knowledge.traces) else LUCK_FOR_DETOUR
+            fork = _fork(ways, trunk, knowledge, luck)
+            result += [fork] if fork else _unexplained(ways, columns[index : index + 1], knowledge)
     return result
+
+
+def _is_choice(ways: list[Way], traces: list[Trace]) -> bool:
+    """Whether the runs take one way or another, rather than some of them a detour."""
+    return len(ways) > 1 and sum(len(way.traces) for way in ways) >= SAME_RUNS * len(traces)
+
+
+def _fork_of_wordings(column: Column, trunk: list[Column], knowledge: Knowledge) -> Fork | None:
+    ways = _variants(column)
+    luck = LUCK_FOR_CHOICE if len(ways) == 2 else LUCK_FOR_DETOUR
+    fork = _fork(ways, trunk, knowledge, luck) if ways else None
+    return fork if fork and len(fork.ways) == len(ways) else None
+
+
+def _unexplained(ways: list[Way], following: list[Column], knowledge: Knowledge) -> list[Column]:
+    """What is kept of ways that no condition tells apart."""
+    if knowledge.world and _is_choice(ways, knowledge.traces):
+        usual, spare, *_ = sorted(ways, key=lambda way: -len(way.traces))
+        keep_in_reserve(spare.columns, usual.columns[-1], "switch")
+        return usual.columns
+    columns = (column for way in ways for column in way.columns)
+    kept = [column for column in columns if _is_kept(column, len(knowledge.traces), knowledge)]
+    if knowledge.world and following and not kept:
+        offer_as_supply(ways[0].columns, following[0])
+    return kept
 
 
 def _is_common(column: Column, knowledge: Knowledge) -> bool:
@@ -145,11 +153,10 @@ def _variants(column: Column) -> list[Way]:
     )
 
 
-def _fork(
-    ways: list[Way], trunk: list[Column], traces: list[Trace], knowledge: Knowledge, luck: float
-) -> Fork | None:
+def _fork(ways: list[Way], trunk: list[Column], knowledge: Knowledge, luck: float) -> Fork | None:
+    traces = knowledge.traces
     ways = sorted(ways, key=lambda way: len(way.traces))
-    is_exhaustive = len(ways) > 1 and sum(len(way.traces) for way in ways) >= 0.7 * len(traces)
+    is_exhaustive = _is_choice(ways, traces)
     if not is_exhaustive and not any(1 < len(way.traces) < len(traces) - 1 for way in ways):
         return None
     clues, moments = _evidence(ways, trunk, traces, knowledge)

@@ -98,7 +98,7 @@ def _plan(
         columns = sequence.usual_order(
             [c for c in columns if c in usual or len(c.moves) > 1], required
         )
-    plan = branches.plan(columns, traces, knowledge)
+    plan = branches.plan(columns, knowledge)
     if not plan:
         raise InputError("the demonstrations have no steps in common: are they of one task?")
     trunk = [part for part in plan if isinstance(part, Column)]

@@ -74,7 +74,7 @@ def _pairs(source: Draft, draft: Draft, index: int) -> list[tuple[Move, Move]]:
 
 
 def _holds(condition: Condition, source: Draft, draft: Draft, *, at_end: bool) -> bool:
-    moves = [move for _, move in _pairs(source, draft, -at_end)]
+    moves = [move for _, move in _pairs(source, draft, -at_end) if move.after]
     moments = (Moment(move.last.after if at_end else move.before) for move in moves)
     return share(map(condition.evaluate, moments)) >= STILL_TRUE
 

@@ -44,7 +44,9 @@ def learn_goal(traces: list[Trace], taken: Names, *, names_vary: bool) -> GoalTe
     for span, column in zip(spans, columns, strict=True):
         if column not in names:
             kind = _type(column, traces)
-            name = names[column] = taken.take(_name(base, span, column, kind))
+            name = names[column] = taken.take(
+                _argument(column[0], traces[0]) or _name(base, span, column, kind)
+            )
             examples = tuple(by_frequency(filter(None, column))[:MOST_EXAMPLES])
             default = examples[0] if defaults and examples else None
             parameters[name] = Parameter(type=kind, default=default, examples=examples)
@@ -208,6 +210,14 @@ def _type(column: tuple[str | None, ...], traces: list[Trace]) -> ValueType:
         for trace, value in lists
     )
     return "list" if is_taken_apart > 0.5 else "text"
+
+
+def _argument(value: str | None, trace: Trace) -> str:
+    """The name of the tool argument that the value fills, if any."""
+    arguments = (pair for move in trace.moves for pair in move.step.input.items())
+    return next(
+        (name for name, own in arguments if spelled(own) == value and name.isidentifier()), ""
+    )
 
 
 def _name(base: str, span: Span, column: tuple[str | None, ...], kind: ValueType) -> str:

@@ -5,7 +5,7 @@ graph's `world`, from which the guide plans them anew.
 """
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from statistics import median
 
 from msgspec.structs import replace
@@ -28,6 +28,7 @@ from wellworn.model.graph import (
 LONGEST_COMMAND = 10
 # The habits of a world are plain after this many runs.
 MOST_TRACES = 50
+QUESTION_WORDS = 5
 
 
 def is_driven_by_commands(traces: list[Trace]) -> bool:
@@ -68,18 +69,20 @@ def _learn_questions(traces: list[Trace]) -> tuple[Question, ...]:
     for trace in traces:
         for move, following in pairwise(trace.moves):
             if "?" in move.reply and not replies.menu(move.reply):
-                sentence = language.sentences(move.reply.rpartition("?")[0])[-1:]
-                own = language.words(move.line)
-                words = language.words(sentence[0]) if sentence else []
-                lead = words[
-                    : next((n for n, w in enumerate(words) if w in own and language.content(w)), 5)
-                ]
-                asked[" ".join(lead[:5])].append((move, following))
+                asked[_opening_of_question(move)].append((move, following))
     return tuple(
         Question(asks=asks, answer=templates.literal(pairs[0][1].line))
         for asks, pairs in asked.items()
         if len(asks.split()) > 1 and len(pairs) > 1 and len({b.key for _, b in pairs}) == 1
     )
+
+
+def _opening_of_question(move: Move) -> str:
+    """The first words of what the reply asks, up to where it names what the action did."""
+    question = " ".join(language.sentences(move.reply.rpartition("?")[0])[-1:])
+    own = {word for word in language.words(move.line) if language.content(word)}
+    words = takewhile(lambda word: word not in own, language.words(question)[:QUESTION_WORDS])
+    return " ".join(words)
 
 
 def _drop_answers(trace: Trace, questions: tuple[Question, ...]) -> None:
@@ -126,6 +129,7 @@ def _follow(trace: Trace, look: str, travel: Travel | None) -> list[Leg]:
     seen, legs = {place: start}, []
     kept: list[Move] = []
     walking: list[Move] = []
+    has_walked = False
     for move in trace.moves:
         way = way_of(travel, move) if travel else None
         if travel and way and not move.failed:
@@ -136,15 +140,14 @@ def _follow(trace: Trace, look: str, travel: Travel | None) -> list[Leg]:
                 seen[place] = move.reply
         if way or (travel and _is_unblocking(travel, move)):
             walking.append(move)
+            has_walked = True
         elif look and move.line == look:
             seen[place] = move.reply
-            if kept and kept[-1].number > max((m.number for m in walking), default=0):
+            if kept and not has_walked:
                 kept[-1].view = move.reply
         else:
             move.place, move.scene = place, seen.get(place, "")
-            move.has_travelled = bool(walking) and walking[-1].number > (
-                kept[-1].number if kept else 0
-            )
+            move.has_travelled, has_walked = has_walked, False
             if move.scene and len(scenes.things(move.reply)) > 2:
                 seen[place] = f"{move.scene}\n{move.reply}"
             kept.append(move)

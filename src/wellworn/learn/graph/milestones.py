@@ -71,7 +71,8 @@ def name_of(actions: list[str], goal: str) -> str:
 
 
 def phrase_of(action: Action) -> str:
-    return " ".join([action.do, *map(str, action.parameters.values())])
+    """An action in words. A shell tool's name says nothing without its command."""
+    return str(action.parameters.get("command") or action.do)
 
 
 def headline(action: str) -> str:

@@ -13,6 +13,8 @@ REACH = 16
 SAME_STEP = 0.6
 SAME_TROUBLE = 0.3
 SAME_RESULT = 0.5
+# Relief this sure shows that there was a failure, though nobody said "again" or "instead".
+PLAIN_RELIEF = 1.8
 _TROUBLE = frozenset(map(language.stem, english.TROUBLE))
 
 
@@ -34,7 +36,13 @@ def _draws_reaction(moves: list[Move], index: int) -> bool:
     move, later = moves[index], moves[index + 1 : index + 1 + REACH]
     said = " ".join([move.step.note, *(f"{other.text} {other.step.note}" for other in later[:2])])
     reacts = (english.AGAIN | english.INSTEAD).intersection(language.words(said))
-    return bool(reacts) or any(sounds_alike(move, other) for other in later)
+    return bool(reacts) or any(sounds_alike(move, m) or _puts_right(move, m) for m in later)
+
+
+def _puts_right(failure: Move, move: Move) -> bool:
+    """Whether a later result speaks of the same thing, and is what was hoped for."""
+    is_about_it = not set(language.content(failure.reply)).isdisjoint(language.content(move.reply))
+    return is_about_it and not _reads_as_trouble(move) and relief(failure, move) >= PLAIN_RELIEF
 
 
 def _first_tries(moves: list[Move], index: int) -> list[Move]:

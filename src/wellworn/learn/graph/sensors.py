@@ -76,7 +76,8 @@ class Sensors:
     def _effect_on(self, name: str, moves: list[Move], is_gradual: bool) -> Condition | None:
         channel = self.channels[name]
         pairs = [(m.before.get(name), m.last.after[name]) for m in moves if name in m.last.after]
-        if len(pairs) < AGREEMENT * len(moves):
+        watched = sum(name in move.trace.originals[-1].after for move in moves)
+        if not pairs or len(pairs) < AGREEMENT * watched:
             return None
         if channel.is_number:
             return level_reached(name, channel, moves, is_gradual=is_gradual)

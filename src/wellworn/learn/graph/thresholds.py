@@ -14,6 +14,8 @@ SIGNAL = 4.0
 OWN_CHANGE = 0.3
 # The runs must end at about one value: within this share of the change.
 SPREAD = 0.4
+# However seldom they looked, the runs are taken to have gone no further past the level than this.
+OVERSHOOT = 0.05
 MOST_MOVES = 100
 
 
@@ -32,9 +34,11 @@ def level_reached(
         return None
     tolerance = rounded(min(max(channel.noise, size / 200), size / 10))
     if short := [sign * course[-2] for course in courses if len(course) > 2]:
-        mark = _between(short, ends) + tolerance  # so that the wait ends no earlier than there
+        mark = (
+            _between(short, ends, size) + tolerance
+        )  # so that the wait ends no earlier than there
     elif is_gradual:
-        mark = quantile(ends, 0.05) - size / 20 / len(ends)
+        mark = quantile(ends, 0.05) - OVERSHOOT * size / len(ends)
     elif _creeps_on(name, moves, change):
         return None
     else:
@@ -52,13 +56,14 @@ def _course(name: str, move: Move) -> list[float]:
     return [number for number in numbers if number is not None]
 
 
-def _between(short: list[float], ends: list[float]) -> float:
+def _between(short: list[float], ends: list[float], size: float) -> float:
     """The level at which the runs stopped, having gone on below it. A few records are faulty."""
     candidates = sorted(ends)[: len(ends) // 5 + 1]
     lowest = max(
         candidates, key=lambda level: sum(v >= level for v in ends) + sum(v < level for v in short)
     )
-    return (lowest + max((value for value in short if value < lowest), default=lowest)) / 2
+    gap = lowest - max((value for value in short if value < lowest), default=lowest)
+    return lowest - min(gap / 2, OVERSHOOT * size)
 
 
 def _creeps_on(name: str, moves: list[Move], change: float) -> bool:

@@ -1,5 +1,6 @@
 """Builds states from stages, and joins them with exits."""
 
+from collections import defaultdict
 from statistics import median
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.milestones import headline, phrase_of
 from wellworn.learn.graph.stages import SPARE_TRIES, Stage, Trouble
 from wellworn.learn.graph.tally import commonest, quantile
+from wellworn.learn.graph.traces import Trace
 from wellworn.learn.graph.wording import Writer
 from wellworn.model.graph import Action, Condition, Exit, ForEach, language
 from wellworn.model.graph.plain import Names
@@ -50,21 +52,19 @@ class Wiring:
             draft = self._begin(self._actions(stage.columns))
             draft.for_each = ForEach(name=item_name(stage.each), of=stage.each)
             self._open = [draft.link(Exit())]
-        elif stage.ending or (
-            stage.rounds and (len(stage.columns) > 1 or (is_last and self._knowledge.world))
-        ):
+        elif self._is_loop(stage, is_last):
             self._add_loop(stage, alternative, is_last)
         else:
             self._add_step(stage.columns[0])
 
+    def _is_loop(self, stage: Stage, is_last: bool) -> bool:
+        """One step that is repeated a usual number of times needs no state of its own."""
+        is_open_ended = is_last and self._knowledge.world is not None
+        return bool(stage.ending or (stage.rounds and (len(stage.columns) > 1 or is_open_ended)))
+
     def add_fork(self, branches: Branches) -> None:
-        if (
-            len(self._open) == 1
-            and self._open[0].exit.when is None
-            and self._open[0] in self.drafts[-1].links
-            and len(self.drafts[-1].links) == 1
-        ):
-            decider = self.drafts[-1]
+        if len(self._open) == 1 and self._open == self.drafts[-1].links:
+            decider = self.drafts[-1]  # it has one plain exit, which the branches take over
             decider.links.clear()
         else:
             decider = self._begin([], "Choose the way")
@@ -112,9 +112,10 @@ class Wiring:
     def _times(self, column: Column) -> int:
         counts = [len(move.repeats) + 1 for move in column.members]
         usual, agreement = commonest(counts)
-        if agreement >= 0.5 or not self._knowledge.world:
-            return usual if agreement >= 0.5 else int(median(counts))
-        return int(quantile(counts, 0.75))
+        if agreement >= 0.5:
+            return usual
+        # In a world of commands a repeated step is mostly a wait, and too long does less harm.
+        return int(quantile(counts, 0.75) if self._knowledge.world else median(counts))
 
     def _with_effect(self, action: Action, column: Column) -> Action:
         moves = [
@@ -213,13 +214,8 @@ class Wiring:
 
 def _timeout(columns: list[Column]) -> float | None:
     """How long a wait may take, if the demonstrations were timed."""
-    totals = [
-        sum(
-            other.duration or 0
-            for column in columns
-            if trace in column.moves
-            for other in column.moves[trace].everything()
-        )
-        for trace in columns[0].moves
-    ]
-    return rounded(PATIENCE * max(totals)) if max(totals) > 0 else None
+    totals: dict[Trace, float] = defaultdict(float)
+    for move in (move for column in columns for move in column.members):
+        totals[move.trace] += sum(part.duration or 0 for part in move.everything())
+    longest = max(totals.values())
+    return rounded(PATIENCE * longest) if longest > 0 else None
