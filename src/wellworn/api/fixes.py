@@ -211,7 +211,17 @@ def matched(session: Session, failed: Failure) -> list[Match]:
     families = {family for error in failed.errors for family in error.kindred}
     with session.read() as tx:
         found = matches(fixes.candidates(tx, session.project, families), failed)
+        # Slots are filled from the failure, and a secret shows as one only in its whole line.
+        if found and (cleaned := _cleaned(session, failed)) != failed:
+            found = matches((match.fix for match in found), cleaned)
         return ranked(match._replace(fix=_checked(session, tx, match.fix)) for match in found)
+
+
+def _cleaned(session: Session, failed: Failure) -> Failure:
+    output, command = session.clean(failed.output), session.clean(failed.command)
+    if output == failed.output:
+        return failed._replace(command=command)
+    return Failure.of(output, command, failed.tool, failed.input)
 
 
 def _checked(session: Session, tx: Transaction, fix: Fix) -> Fix:

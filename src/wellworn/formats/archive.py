@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -60,7 +61,7 @@ def read(path: Path) -> Iterator[tuple[str, Record]]:
             file = cast("IO[bytes]", gzip.GzipFile(fileobj=raw) if packed else raw)
             lines = _lines(path, file)
             _, first = next(lines, ("", b""))
-            if _HEADER.encode() in first[:40]:
+            if _is_header(first):
                 _check_format(path, _record(f"{path}, line 1", first))
                 yield from _records(path, lines)
             else:
@@ -78,6 +79,11 @@ def _lines(path: Path, file: IO[bytes]) -> Iterator[tuple[str, bytes]]:
             yield f"{path}, line {number}", line
 
 
+def _is_header(line: bytes) -> bool:
+    """A tool that rewrites JSON may have put the keys in another order."""
+    return re.search(rb'"type": *"%b"' % _HEADER.encode(), line) is not None
+
+
 def _record(place: str, line: bytes) -> Record:
     try:
         return from_json(Record, line, place)
@@ -86,7 +92,10 @@ def _record(place: str, line: bytes) -> Record:
 
 
 def _check_format(path: Path, header: Record) -> None:
-    if not isinstance(header.value, dict) or header.value.get("format") != FORMAT:
+    number = header.value.get("format") if isinstance(header.value, dict) else None
+    if not isinstance(number, int | float):
+        raise FormatError(f'{path}: the "format" in its header is not a number')
+    if number != FORMAT:
         raise FormatError(f"{path} was exported by a newer wellworn; upgrade to import it")
 
 

@@ -234,6 +234,12 @@ def test_evading_a_check_or_probing_is_no_fix(memory, command, then):
     assert memory.fixes.list() == []
 
 
+def test_a_secret_in_the_failed_command_fills_no_slot(memory):
+    teach(memory, *LESSONS["a numbered error"][0])
+    text = advice(memory, failed(f"mysql -u root -p{noise(14)} shop", NO_LOCAL))
+    assert "`mysql --local-infile=1 -u root -p[REDACTED] shop`" in text
+
+
 def test_a_command_line_given_as_the_action_is_found_by_that_command(memory):
     error = "sh: jest: not found"
     teach(memory, Step("npm test", ok=False, observation=error), Step("npm ci"), Step("npm test"))

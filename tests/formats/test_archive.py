@@ -1,0 +1,25 @@
+import json
+
+import pytest
+
+from wellworn.errors import FormatError
+from wellworn.formats import archive
+
+RECORD = archive.Record("fact", {"key": "plan"})
+
+
+def rewritten(tmp_path, change):
+    path = tmp_path / "export.jsonl"
+    path.write_text("".join(change(line) for line in archive.lines_of("shop", [RECORD])))
+    return path
+
+
+def test_the_order_of_keys_makes_no_difference(tmp_path):
+    path = rewritten(tmp_path, lambda x: json.dumps(dict(reversed(json.loads(x).items()))) + "\n")
+    assert [record for _, record in archive.read(path)] == [RECORD]
+
+
+def test_a_damaged_header_is_not_taken_for_a_newer_one(tmp_path):
+    path = rewritten(tmp_path, lambda line: line.replace('"format":1', '"format":"1"'))
+    with pytest.raises(FormatError, match="not a number"):
+        list(archive.read(path))
