@@ -72,11 +72,8 @@ class RemoteCompanion(Companion):
         for path in transcripts:
             self._outbox.owe(path)
         may_write = self._link.token().access.allows("write")
-        delivery, owed = Delivery(self._link), self._outbox.owed()
-        for path in owed:
-            if may_write and path.is_file():
-                delivery.read(path)
-        report = delivery.finish()
+        owed = self._outbox.owed()
+        report = Delivery(self._link).take([path for path in owed if may_write and path.is_file()])
         for path in owed:
             self._outbox.settle(path)
         return report

@@ -1,60 +1,46 @@
 """Learning through a server. A cursor moves only once all that lies before it has arrived."""
 
-from collections.abc import Iterable
 from pathlib import Path
 
+from wellworn.api.intake import Intake
 from wellworn.api.remote.link import Link
-from wellworn.formats.episodes import Problem, find_files, read_file
-from wellworn.model.codec import to_json
+from wellworn.errors import InputError
+from wellworn.formats.episode_lines import episode_from
+from wellworn.model.codec import to_data, to_json
 from wellworn.model.episode import Episode
+from wellworn.model.ids import short
 from wellworn.model.report import LearnReport, Skipped
 from wellworn.remote.wire import MAX_BODY_BYTES, MAX_EPISODES, EpisodeBatch
 
 _BATCH_BYTES = 1_000_000
 _MAX_EPISODE_BYTES = MAX_BODY_BYTES - 1_000
 _COUNTS = ("episodes", "steps", "already_known", "procedures", "cautions", "fixes")
-_MOST_SKIPPED_LISTED = 1_000
 
 
-class Delivery:
+class Delivery(Intake):
     def __init__(self, link: Link) -> None:
-        self._link, self._outbox = link, link.outbox
-        self._report = LearnReport()
-        self._episodes: list[Episode] = []
-        self._cursors: dict[Path, str] = {}
-        self._bytes = 0
+        super().__init__(link.checkout)
+        self._link, self._bytes = link, 0
 
-    def files_in(self, paths: Iterable[Path]) -> list[Path]:
-        return find_files(list(paths), self._skip)
+    def _cursor(self, path: Path) -> str | None:
+        return self._link.outbox.cursor(path)
 
-    def read(self, path: Path) -> None:
-        reading = read_file(path, self._skip, resume=self._outbox.cursor(path))
-        for episode in reading:
-            self._add(episode, str(path))
-        if reading.format:
-            self._report.files[reading.format] = self._report.files.get(reading.format, 0) + 1
-        if reading.cursor:
-            self._cursors[path] = reading.cursor
-
-    def _add(self, episode: Episode, source: str) -> None:
+    def _add(self, episode: Episode) -> None:
         episode = self._link.admitted(episode)
-        if (size := len(to_json(episode).encode())) > _MAX_EPISODE_BYTES:
-            reason = f"a run is left out: a server takes {MAX_BODY_BYTES:,} bytes at most"
-            self._report.skipped.append(Skipped(source, None, reason, damaged=True))
+        try:
+            size = _checked_size(episode)
+        except InputError as error:  # or the server would refuse its batch, each time
+            run = f"the run {episode.id or short(episode.uuid)}"
+            self._report.skipped.append(Skipped(run, None, str(error), damaged=True))
             return
         if self._bytes + size > _BATCH_BYTES or len(self._episodes) == MAX_EPISODES:
             self._send()
         self._episodes.append(episode)
         self._bytes += size
 
-    def finish(self) -> LearnReport:
+    def _finish(self) -> LearnReport:
         self._send()
         return self._report
-
-    def _skip(self, problem: Problem) -> None:
-        if len(self._report.skipped) < _MOST_SKIPPED_LISTED:
-            skipped = Skipped(str(problem.path), problem.line, problem.message, problem.damaged)
-            self._report.skipped.append(skipped)
 
     def _send(self) -> None:
         if self._episodes:
@@ -63,5 +49,12 @@ class Delivery:
             for count in _COUNTS:
                 setattr(self._report, count, getattr(self._report, count) + getattr(done, count))
         for path, cursor in self._cursors.items():
-            self._outbox.advance(path, cursor)
+            self._link.outbox.advance(path, cursor)
         self._episodes, self._cursors, self._bytes = [], {}, 0
+
+
+def _checked_size(episode: Episode) -> int:
+    if (size := len(to_json(episode).encode())) > _MAX_EPISODE_BYTES:
+        raise InputError(f"a server takes {MAX_BODY_BYTES:,} bytes at most")
+    episode_from(to_data(episode))
+    return size

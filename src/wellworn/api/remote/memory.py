@@ -5,7 +5,6 @@ from __future__ import annotations
 import builtins
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import quote
 from uuid import UUID
@@ -73,17 +72,9 @@ class RemoteMemory(_Remote, Memory):
 
     def learn(self, sources: Any = None, *, on_progress: Any = None) -> LearnReport:
         from wellworn.api.remote.delivery import Delivery
-        from wellworn.formats.discovery import project_transcripts
 
         self._link.token().access.require("write", "learning")
-        delivery = Delivery(self._link)
-        paths = project_transcripts(self._link.checkout) if sources is None else map(Path, sources)
-        files = delivery.files_in(paths)
-        for done, path in enumerate(files):
-            if on_progress:
-                on_progress(done, len(files))
-            delivery.read(path)
-        return delivery.finish()
+        return Delivery(self._link).take(sources, on_progress)
 
     def recall(self, text: str, limit: int = 3, **options: Any) -> Advice:
         if options.get("budget") is None:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import timedelta
-from uuid import UUID
 
 from wellworn.api import learning, retention
 from wellworn.api.session import Session
@@ -39,14 +38,9 @@ def take_episodes(session: Session, sent: Iterable[Episode]) -> LearnReport:
         own = [
             episode
             for episode in sent
-            if not episodes.holds(tx, session.project, stored_as := _stored_id(session, episode))
-            or episodes.added_by(tx, session.project, stored_as) == session.scope.actor
+            if not episodes.holds(tx, session.project, id := learning.stored_id(session, episode))
+            or episodes.added_by(tx, session.project, id) == session.scope.actor
         ]
     report = learning.learn(session, own)
     retention.trim_log(session)
     return replace(report, already_known=report.already_known + len(sent) - len(own))
-
-
-def _stored_id(session: Session, episode: Episode) -> UUID:
-    subject = session.scope.subject
-    return derived_id(subject, episode.uuid) if subject else episode.uuid
