@@ -19,7 +19,8 @@ import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import quantiles
 
@@ -104,11 +105,23 @@ class Deployment(ExitStack):
         command = [sys.executable, "-m", "wellworn", "serve", "--port=0", f"--rate={10**9}"]
         environment = {**os.environ, "WELLWORN_STORE": self.store, "WELLWORN_EMBEDDER": "default"}
         for _ in range(SERVERS):
-            server = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True)
+            server = subprocess.Popen(
+                command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
+            )  # as services are, so that the clients' threads do not share their turn on the CPU
             self.servers.append(self.enter_context(server))
             self.callback(server.terminate)
         ports = [int(server.stdout.readline().rpartition(":")[2]) for server in self.servers]
         self.crowd = Crowd(ports, secret, queries, ids, keys=keys)
+
+    def cpu_seconds(self):
+        """Of the servers, by their own metrics. The database's is not in it."""
+        total = 0.0
+        for port in self.crowd.ports:
+            with closing(HTTPConnection("127.0.0.1", port)) as connection:
+                connection.request("GET", "/metrics")
+                text = connection.getresponse().read().decode()
+            total += float(text.partition("\nprocess_cpu_seconds_total ")[2].split()[0])
+        return total
 
 
 def p95(times):
@@ -119,18 +132,21 @@ def speed(deployments, seconds):
     """Returns the tally of all that was written, by size."""
     alone, crowded, warming = ({size: Tally() for size in deployments} for _ in range(3))
     for size, each in deployments.items():
-        each.crowd.run(warming[size], CLIENTS, seconds / 2, seed="warm", mix={"recall": 1})
+        each.crowd.run(warming[size], CLIENTS, seconds / 3, seed="warm", mix={"recall": 1})
+    cpu = Counter()
     for seed in range(ROUNDS):
         for size, each in deployments.items():
             each.crowd.run(alone[size], 1, seconds / 3, seed=f"alone {seed}", mix={"recall": 1})
+            cpu[size] -= each.cpu_seconds()
             each.crowd.run(crowded[size], CLIENTS, seconds, seed=seed)
+            cpu[size] += each.cpu_seconds()
     print(f"{'procedures':>10}{'requests':>10}{'a second':>10}  p95 in ms:", end="")
-    print("".join(f"{kind:>8}" for kind in MIX), " recall alone")
+    print("".join(f"{kind:>8}" for kind in MIX), " recall alone  server CPU ms")
     for size, tally in crowded.items():
         count = sum(map(len, tally.times.values()))
         print(f"{size:>10,}{count:>10,}{count / tally.seconds:>10.1f}{'':12}", end="")
         print("".join(f"{p95(tally.times[kind]):>8.0f}" for kind in MIX), end="")
-        print(f"{p95(alone[size].times['recall']):>14.0f}")
+        print(f"{p95(alone[size].times['recall']):>14.0f}{cpu[size] * 1000 / count:>15.0f}")
     for name, tallies in ((f"under {CLIENTS} clients", crowded), ("alone", alone)):
         small, large = (p95(tallies[pick(tallies)].times["recall"]) for pick in (min, max))
         print(f"p95 of recall {name} grows {large / small:.2f} times")
