@@ -218,3 +218,15 @@ def test_forgetting_a_conversation_erases_what_others_were_told_of_it(memory, co
     memory.forget(conversation=TRANSCRIPT.stem)
     assert log(memory) == []
     assert companion(TRANSCRIPT.stem).handoff(TRANSCRIPT) is None
+
+
+def test_a_password_in_the_failed_command_reaches_neither_advice_nor_log(memory, companion):
+    error = "ERROR 3948 (42000): Loading local data is disabled"
+    memory.learn(
+        run("Load the data", sh("mysql shop", False, error), "mysql --local-infile=1 shop")
+    )
+    said = companion().fix("Bash", "mysql -u root -pXk29fjwq8Lp shop", error, failed=True)
+    assert "--local-infile" in said.text
+    assert "Xk29fjwq8Lp" not in said.text + str(
+        logged(session_of(memory), conversation="", limit=5)
+    )

@@ -4,7 +4,6 @@ from uuid import uuid4
 
 from wellworn.api import fixes
 from wellworn.api.companion.listener import Listener, Said, quoting
-from wellworn.api.session import Session
 from wellworn.model.fix import FixOffer
 from wellworn.model.fix_matching import Match
 from wellworn.model.fix_text import fix_text
@@ -23,8 +22,11 @@ def known_fixes(
         return None
     session = listener.session
     found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
+    if found:  # they fill a text that is logged, and a secret shows only in its whole line
+        output, command = session.clean(output), session.clean(command)
+        found = fixes.matched(session, fixes.failure(output, command, failed=failed))
     best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]
-    new = [_cleaned(session, match) for match in best if not listener.has_seen(match.fix.id)]
+    new = [match for match in best if not listener.has_seen(match.fix.id)]
     while new and estimate_tokens(_text(_unrecorded(new))) > session.settings.budget:
         new.pop()
     if not new:
@@ -45,12 +47,6 @@ def _is_excluded(listener: Listener, tool: str, command: str) -> bool:
     from wellworn.model.episode import Step
 
     return is_excluded(Step(tool, {"command": command}), str(listener.folder), settings)
-
-
-def _cleaned(session: Session, match: Match) -> Match:
-    """These parts come from the output in hand, and the text that they fill is logged."""
-    values = {slot: session.clean(value) for slot, value in match.values.items()}
-    return match._replace(error=session.clean(match.error), values=values)
 
 
 def _unrecorded(found: list[Match]) -> list[FixOffer]:

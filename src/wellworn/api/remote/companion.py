@@ -52,13 +52,12 @@ class RemoteCompanion(Companion):
 
     def fix(self, tool: str, command: str, output: str, *, failed: bool) -> Said | None:
         from wellworn.api.exclusions import is_excluded
-        from wellworn.text.shell import only_reads
         from wellworn.text.signatures.lines import error_lines
 
         step = Step(tool, {"command": command})
         if is_excluded(step, str(self._folder), self._link.settings):
             return None
-        if (not failed and only_reads(command)) or not error_lines(output, failed=failed):
+        if not error_lines(output, failed=failed):
             return None  # nothing would answer it, so it need not leave
         command, output = self._cleaned(command), self._cleaned(output)
         return self._vetted(
