@@ -1,7 +1,7 @@
 """Take out of use all that one token added, in a way that can be undone.
 
-Procedures and fixes are retired, and edits are taken back by a new version. Episodes and facts have
-no such state, so they move to an export, which `wellworn import` puts back.
+Procedures and fixes are retired, and edits are taken back by a new version. Episodes, facts and
+tasks have no such state, so they move to an export, which `wellworn import` puts back.
 """
 
 from collections import Counter
@@ -29,6 +29,7 @@ from wellworn.store import (
     offers,
     procedures,
     subjects,
+    tasks,
     versions,
 )
 from wellworn.store.dialect import Transaction
@@ -40,7 +41,7 @@ class Retired:
     project: str
     counts: dict[str, int]
     file: str
-    """Where its episodes and facts went; empty if there were none."""
+    """Where its episodes, facts and tasks went; empty if there were none."""
 
 
 class _OnlyLookingError(Exception):
@@ -63,6 +64,7 @@ def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
     with suppress(_OnlyLookingError), session.write(embed=True) as tx:
         counts = Counter(rating=_take_back_ratings(session, tx, author))
         moved = [*_remove_episodes(session, tx, author), *_remove_facts(session, tx, author)]
+        moved += _remove_tasks(session, tx, author)
         counts.update(record.type for record in moved)
         for procedure_id in authors.procedure_ids(tx, session.project, author):
             counts.update(_undo_procedure(session, tx, author, procedure_id))
@@ -112,6 +114,18 @@ def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record
                 moved.append(Record("fact", fact, subject))
             elif fact.id in touched:
                 facts.put(tx, scope, fact)
+    return moved
+
+
+def _remove_tasks(session: Session, tx: Transaction, author: str) -> list[Record]:
+    moved = [
+        Record("task", whole, subject)
+        for subject in ["", *subjects.names(tx, session.project)]
+        for whole in tasks.every(tx, session.about(subject).scope)
+        if whole.task.added_by == author
+    ]
+    for record in moved:
+        tasks.delete(tx, session.project, record.value.task)
     return moved
 
 

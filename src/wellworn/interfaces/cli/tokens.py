@@ -102,8 +102,8 @@ def revoke(app: App, name: str, as_json: bool) -> None:
 def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
     """Revoke a token, and take all that it added out of use.
 
-    Its procedures and fixes are retired, and its edits and ratings taken back. Its episodes and
-    facts move to a file that `wellworn import` reads, and lessons are learned again without them.
+    Its procedures and fixes are retired, and its edits and ratings taken back. Its episodes, facts
+    and tasks move to a file that `wellworn import` reads. Lessons are learned again without them.
     """
     from wellworn.api.serving import retiring
     from wellworn.settings import data_folder
@@ -119,7 +119,7 @@ def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
         )
         say(f"{'Would retire' if dry_run else 'Retired'} in {each.project}: {', '.join(counts)}.")
         if each.file:
-            say(f"  Its episodes and facts are in {each.file}")
+            say(f"  Its episodes, facts and tasks are in {each.file}")
     if not done:
         say("Nothing that it added is in use.")
 
