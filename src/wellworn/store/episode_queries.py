@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from wellworn.model.codec import to_json
 from wellworn.model.episode import Episode, Outcome
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
@@ -39,8 +38,6 @@ def ids(tx: Transaction, scope: Scope, wanted: Filter, limit: int | None = None)
 
 
 def named(tx: Transaction, scope: Scope, name: str) -> list[Episode]:
-    """Those whose own `id` this is. The name has no column, so this reads the subject's rows."""
-    written = f'"id":{to_json(name)}'
-    pattern = written.replace("!", "!!").replace("%", "!%").replace("_", "!_")
-    found = episodes.select(tx, scope, "body LIKE ? ESCAPE '!'", [f"%{pattern}%"])
+    """Those whose own `id` this is."""
+    found = episodes.select(tx, scope, "name = ?", [name[: episodes.NAME_CHARACTERS]])
     return [episode for episode in found if episode.id == name]

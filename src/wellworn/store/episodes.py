@@ -13,6 +13,8 @@ from wellworn.store import forgotten, injections, search
 from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.lookup import find_id
 
+NAME_CHARACTERS = 200
+"""So much of the source's own id is indexed."""
 _SEARCHED_CHARACTERS = 1_000
 
 
@@ -99,14 +101,14 @@ def put(
     at = episode.at or now()
     episode = replace(episode, at=at)
     tx.run(
-        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (project, id) DO UPDATE SET at = excluded.at, goal = excluded.goal,
             outcome = excluded.outcome, outcome_set_later = excluded.outcome_set_later,
             steps = excluded.steps, body = excluded.body""",
         [
             *(scope.project, str(episode.uuid), scope.subject, sortable(at)),
             *(episode.conversation, episode.goal[:500], episode.outcome, int(outcome_set_later)),
-            *(len(episode.steps), scope.actor, to_json(episode)),
+            *(len(episode.steps), scope.actor, to_json(episode), episode.id[:NAME_CHARACTERS]),
         ],
     )
     goal, result = (text[:_SEARCHED_CHARACTERS] for text in (episode.goal, episode.result))

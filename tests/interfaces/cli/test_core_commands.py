@@ -47,7 +47,7 @@ def test_version(run):
 def test_learn_says_what_it_read_learned_and_skipped(run, tmp_path):
     (tmp_path / "notes.txt").write_text("Nothing to see.")
     output = run("learn", SAMPLES, tmp_path / "notes.txt")
-    assert "3 claude-code" in output and "Learned" in output and "notes.txt" in output
+    assert "claude-code: 3" in output and "Learned" in output and "notes.txt" in output
     assert "nothing new" in run("learn", SAMPLES)
     assert "absent.jsonl" in run("learn", tmp_path / "absent.jsonl", status=1)
 

@@ -62,7 +62,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
 
 
 def say_report(report: LearnReport) -> None:
-    formats = ", ".join(f"{count} {name}" for name, count in sorted(report.files.items()))
+    formats = ", ".join(f"{name}: {count}" for name, count in sorted(report.files.items()))
     files = counted(sum(report.files.values()), "file") + (f" ({formats})" if formats else "")
     new = f"{counted(report.episodes, 'new episode')} of {counted(report.steps, 'step')}"
     known = f"; {report.already_known:,} already known" if report.already_known else ""

@@ -44,8 +44,10 @@ CREATE TABLE episodes (
     steps INTEGER NOT NULL,
     added_by TEXT NOT NULL,
     body TEXT NOT NULL,
+    name TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (project, id)
 );
+CREATE INDEX episodes_by_name ON episodes (project, subject, name);
 CREATE INDEX episodes_by_time ON episodes (project, subject, at, id);
 CREATE INDEX episodes_by_conversation ON episodes (project, conversation);
 
