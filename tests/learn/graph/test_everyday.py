@@ -56,6 +56,8 @@ def test_life_around_the_task_is_dropped(action):
         "Scour the seat with a toothbrush",
         "Sit the bracket on the rail",
         "Put on the apron",
+        "Centre it by eye",
+        "Rub on a coat of wax",
     ],
 )
 def test_work_in_everyday_words_is_kept(action):

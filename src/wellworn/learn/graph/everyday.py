@@ -201,8 +201,12 @@ def _phrase(words: list[str], name: str) -> Phrase:
 
 def _is_handiwork(phrase: Phrase) -> bool:
     """Whether something is worked on, or a tool used, other than the actor's own self."""
+    # "Centre it by eye" goes on with the thing in hand, and "rub on a coat of wax" applies one.
+    is_continued = phrase.rest[:1] in (("it",), ("them",))
+    is_applied = phrase.rest[:1] in (("on",), ("in",)) and phrase.rest[3:4] == ("of",)
     is_with_tool = "with" in phrase.rest and bool(phrase.direct_object)
-    is_work = phrase.verb in _HANDIWORK or (is_with_tool and phrase.verb not in _PASTIMES)
+    is_deed = (is_continued or is_applied or is_with_tool) and phrase.verb not in _PASTIMES
+    is_work = phrase.verb in _HANDIWORK or is_deed
     return is_work and phrase.own.isdisjoint(phrase.rest)
 
 
