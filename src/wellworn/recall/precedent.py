@@ -16,12 +16,8 @@ SEARCHED = 30
 VOTERS = 10
 SAME_FACTS = 2
 """A run counts so many times if its request gave the same kinds of id: it could start alike."""
-_SHAPES = {
-    "address": r"\w@\w",
-    "code": r"\b(?=\d*[A-Z])[A-Z\d]{6,}\b",
-    "handle": r"[a-z]_\d",
-    "number": r"\b\d{5,}\b",
-}
+_TOKEN = re.compile(r"\w[\w@.-]{3,78}\w")
+"""Anything shorter is an amount or an abbreviation."""
 CONSENSUS = 0.6
 """A possible fit is clear if its tools and those of the nearest runs overlap so much."""
 
@@ -33,9 +29,13 @@ def is_open_to_vote(procedure: Procedure) -> bool:
     return calls and learned and procedure.kind == "method" and procedure.status == "live"
 
 
-def _kinds_of_value(request: str) -> set[str]:
-    """What the request identifies things by, told from the shape of its ids."""
-    return {kind for kind, shape in _SHAPES.items() if re.search(shape, request)}
+def _kinds_of_value(request: str) -> set[tuple[bool, bool, str]]:
+    """What the request identifies things by: for each id, the case of its letters and its marks."""
+    return {
+        (token != token.upper(), token.isupper(), "".join(sorted(set(token) & set("@_-"))))
+        for token in _TOKEN.findall(request)
+        if token.isupper() or re.search(r"[\d@]", token)
+    }
 
 
 def by_precedent(

@@ -229,3 +229,10 @@ def test_a_task_closed_with_its_method_teaches_no_copy(memory):
 
     memory.relearn()
     assert only(memory).origin == "written"
+
+
+def test_a_one_word_step_that_is_often_repeated_is_no_tool(memory):
+    memory.learn(
+        run("Proof the dough", Step("Cover the bowl"), *[Step("Wait")] * 5, Step("Fold it"))
+    )
+    assert actions(only(memory)) == ["Cover the bowl", "Wait", "Fold it"]

@@ -95,3 +95,28 @@ def test_only_the_part_of_a_path_that_differs_is_a_slot(memory):
 def test_a_request_that_is_little_but_a_value_names_the_command(memory):
     memory.learn(run("update to 4.2.0", "rustup default 4.2.0"))
     assert only(memory).goal == "Update to <version> with `rustup default`"
+
+
+def test_a_test_run_that_rewrites_what_is_expected_is_a_routine_of_its_own(memory):
+    rewrite = described("UPDATE_GOLDEN=1 make test", "Rewrite the golden files")
+    memory.learn(run(goal, edit(), "make test") for goal in UNRELATED[:4])
+    memory.learn(run(goal, edit(), rewrite) for goal in UNRELATED[4:6])
+    assert {each.goal for each in memory.procedures.list()} == {
+        "Run the tests",
+        "Rewrite the golden files",
+    }
+
+
+def test_a_path_that_is_merely_the_most_frequent_is_a_slot(memory):
+    files = ["a", "a", "a", "b", "b", "c"]
+    memory.learn(
+        run(goal, edit(), f"pytest tests/{file}.py")
+        for goal, file in zip(UNRELATED, files, strict=False)
+    )
+    assert actions(only(memory)) == ["Run the tests that cover the change: `pytest <path>`"]
+
+
+def test_a_request_that_points_at_something_unnamed_is_no_goal(memory):
+    step = described("./bin/ship preview", "Deploy a preview")
+    memory.learn(run(goal, step) for goal in ["put this on preview", "Put it on preview"])
+    assert only(memory).goal == "Deploy a preview"

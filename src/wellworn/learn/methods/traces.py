@@ -173,7 +173,9 @@ def _values(value: Any) -> Iterator[str]:
 class _Reader:
     def __init__(self, steps: list[Step], subjects_words: frozenset[str] | None) -> None:
         self.steps, self.subjects_words = steps, subjects_words
-        self.in_words = 2 * sum(map(_has_words, steps)) > len(steps)
+        # Each action counts once: "Wait", repeated, does not make the steps calls of tools.
+        distinct = {step.action: step for step in steps}.values()
+        self.in_words = 2 * sum(map(_has_words, distinct)) > len(distinct)
 
     def _is_told(self, step: Step) -> bool:
         """Among steps told in words, "Stir" is one too, and not the name of a tool."""

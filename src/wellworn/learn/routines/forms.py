@@ -17,7 +17,7 @@ _TAKES_A_QUERY = wordset("-c -e --command --eval --query")
 USUAL_WORD = 0.35
 """The share of the runs that a word needs, to stay in the form."""
 CONTESTED = 0.25
-"""A value becomes a slot if this share of the runs gave its option another."""
+"""A value becomes a slot if this share of the runs had another in its place."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""
 _SLOT_NAMES = {
@@ -211,6 +211,8 @@ def _contested(runs: Sequence[Sequence[Form]]) -> set[str]:
                 own[word.partition("=")[0] + "="].add(word)
             elif before.startswith("-") and not word.startswith("-"):
                 own[before].add(word)
+            elif "/" in word:
+                own[word.partition("/")[0] + "/"].add(word)
         for place, values in own.items():
             places[place].append(values)
     return {

@@ -89,6 +89,13 @@ _HINTED = (
     (r"codegen|generate|protoc|\bgen\b", "Generate the code"),
     (r"\bpublish", "Publish the package"),
 )
+_ALSO_ASKED_AS = {
+    "Apply the migrations": ("Change the database schema", "Add a column to a table"),
+    "Generate a migration": ("Change the database schema", "Add a column to a table"),
+    "Publish the package": ("Release a new version",),
+    "Run the benchmarks": ("Measure the performance",),
+    "Upgrade a dependency": ("Bump a package to the latest version",),
+}
 
 
 class Job(NamedTuple):
@@ -155,6 +162,12 @@ def only_prepares(head: str) -> bool:
 def hinted_label(head: str) -> str:
     """What a command's name suggests that it does."""
     return next((label for pattern, label in _HINTED if re.search(pattern, head)), "")
+
+
+def ways_of_asking(head: str) -> list[str]:
+    """How people ask for what a command's name suggests, before anybody here has."""
+    label = hinted_label(head)
+    return [label, *_ALSO_ASKED_AS.get(label, ())]
 
 
 def check_label(head: str) -> str:

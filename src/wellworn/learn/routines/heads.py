@@ -46,6 +46,8 @@ _SECOND_VERBS = wordset("""
 _LAUNCHES = re.compile(r"(?:npm|pnpm|yarn|bun) (?:exec|dlx|x)|yarn workspace")
 _REHEARSAL = re.compile(r"--(?:dry-?run|check|noop|what-?if)(?==|$)")
 _NEW_SNAPSHOTS = re.compile(r"--(?:update-?[sS]napshots?|snapshot-update)")
+_REWRITES_EXPECTED = re.compile(r"(?:[A-Z]+_)*(?:RECORD|UPDATE|REGENERATE|BLESS)(?:_[A-Z]+)*(?==)")
+"""A variable with which a test run writes down what it sees, and so is no check."""
 _PREPARING = wordset("chmod cp export ln mkdir mv source") | {"conda activate", "nvm use"}
 _MODES_OF_A_CHECKER = wordset("check fmt format lint")
 _FETCHERS = wordset("curl http https wget xh")
@@ -70,6 +72,9 @@ def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
     updates = "-u" in command.words and re.search(r"(?:jest|vitest|playwright|pm test)$", head)
     if updates or any(map(_NEW_SNAPSHOTS.fullmatch, command.words)):
         return f"{head} --update-snapshots", Role.ACT
+    rewrites = next(filter(None, map(_REWRITES_EXPECTED.match, command.variables)), None)
+    if rewrites and role == Role.CHECK:
+        return f"{head} {rewrites[0]}", Role.ACT
     rehearsal = next(filter(None, map(_REHEARSAL.match, command.words)), None)
     return (f"{head} {rehearsal[0]}", Role.CHECK) if rehearsal and role == Role.ACT else found
 

@@ -22,7 +22,11 @@ def goal_of(lead: Habit, members: Sequence[Member]) -> str:
     main = [m.habit for m in members if m.absorbed and m.habit.role == lead.role]
     opening = lead.occasions == 1 and any(use.opening for use in lead.uses)
     common = lead.is_common_knowledge or lead.role == Role.CHECK
-    if lead.request and (opening or (len(lead.request.split()) > 1 and not common)):
+    leans_on_context = lead.label and re.search(
+        r"(?i)^\w+ (?:it|this|that) (?:on|to|up)\b", lead.request
+    )
+    stands_alone = len(lead.request.split()) > 1 and not leans_on_context
+    if lead.request and (opening or (stands_alone and not common)):
         asked = capitalised(generalised(lead.request, [use.request for use in lead.uses]))
         says_too_little = len(topic(asked)) < 2 and re.search(r" to <\w+>", asked)
         first = next(member.habit for member in members if member.habit.role == lead.role)
@@ -38,7 +42,7 @@ def goal_of(lead: Habit, members: Sequence[Member]) -> str:
     for some in (labels, labels[:1] + labels[1:][-1:], labels[-1:]):
         if some and len(together := joined(some)) <= MAX_GOAL:
             return together
-    return capitalised(lead.request) or f"Run `{lead.head}`"
+    return capitalised(lead.request) or f"Run `{telling[-1].head}`"
 
 
 def situation_of(lead: Habit, own: Sequence[Habit], goal: str) -> str:

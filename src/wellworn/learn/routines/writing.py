@@ -8,7 +8,7 @@ from wellworn.learn.details import Seen, pattern_id, support_of
 from wellworn.learn.phrases import capitalised, listed, lowered, typical
 from wellworn.learn.routines.belonging import REQUIRED
 from wellworn.learn.routines.forms import Form
-from wellworn.learn.routines.glossary import JOBS, framework_of, hinted_label, job_of, language_of
+from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of, ways_of_asking
 from wellworn.learn.routines.grouping import PREFIX, Member
 from wellworn.learn.routines.habits import STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
@@ -161,7 +161,7 @@ def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
         if habit.role != Role.AID:
             sources.append(habit.cues)
             labels = [label for use in habit.uses if is_verified(use) for label in use.labels]
-            sources.append([habit.label, hinted_label(habit.head), *typical(labels)[:3]])
+            sources.append([habit.label, *typical(labels)[:3], *ways_of_asking(habit.head)])
     if changed := trigger(lead):
         sources.append([f"Change {changed.rpartition('/')[2] if '*.' not in changed else changed}"])
     jobs = [job for job in JOBS if job in {job_of(habit.head) for habit in own}]
