@@ -11,7 +11,7 @@ from uuid import uuid4
 MIX = {"recall": 70, "rate": 15, "learn": 10, "add": 5}
 MOST_REQUESTS = 5_000  # from one client in one round
 PATIENCE_SECONDS = 90
-ANSWERS_LOST = 0.05
+ANSWERS_LOST = 0.25
 """A crash seldom falls between a commit and its answer, so under faults clients also drop some."""
 
 

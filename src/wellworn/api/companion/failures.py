@@ -22,9 +22,6 @@ def known_fixes(
         return None
     session = listener.session
     found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
-    if found:  # they fill a text that is logged, and a secret shows only in its whole line
-        output, command = session.clean(output), session.clean(command)
-        found = fixes.matched(session, fixes.failure(output, command, failed=failed))
     best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]
     new = [match for match in best if not listener.has_seen(match.fix.id)]
     while new and estimate_tokens(_text(_unrecorded(new))) > session.settings.budget:

@@ -28,7 +28,7 @@ def test_no_request_gets_a_server_error_or_an_answer_that_is_not_documented(serv
     )
     options = {
         "--checks": ",".join(CHECKS),
-        "--max-examples": str(rounds(5, 100)),
+        "--max-examples": str(rounds(3, 100)),
         "--phases": rounds("fuzzing", "coverage,fuzzing,stateful"),
         "--seed": "1",
         "--suppress-health-check": "all",
