@@ -50,7 +50,8 @@ def test_a_secret_is_removed_and_a_parameter_named_like_one_is_not(graphs):
     graph = graph_with(
         (
             "do: Bake",
-            "do: curl -u baker:h7Kq2xLp9vTz oven\n                parameters: {password: '{password}'}",
+            "do: curl -u baker:h7Kq2xLp9vTz oven\n"
+            "                parameters: {password: '{password}'}",
         ),
         ("parameters:\n  loaves", "parameters:\n  password: {type: number}\n  loaves"),
     )

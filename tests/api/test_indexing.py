@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -157,3 +158,18 @@ def test_an_acknowledgement_loads_nothing_heavy(tmp_path):
         "assert not {'numpy', 'onnxruntime'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code, tmp_path / "memory.db"], check=True)
+
+
+def test_threads_that_meet_one_backlog_embed_it_once(store_address):
+    with Memory(store_address, project="shop", embedder="none") as memory:
+        memory.procedures.add_many({"goal": f"Restart worker {n}"} for n in range(12))
+    embedded = []
+
+    def encode(texts):
+        embedded.extend(text for text in texts if text.startswith("Restart worker"))
+        time.sleep(0.02)
+        return [[1.0, len(text)] for text in texts]
+
+    with Memory(store_address, "shop", embedder=encode) as memory, ThreadPoolExecutor(6) as pool:
+        list(pool.map(memory.recall, ["bounce the queue"] * 6))
+    assert len(embedded) == len(set(embedded)) == 12

@@ -53,7 +53,7 @@ class Index:
         self._embedder: Embedder | None = None
         self._next_try = math.inf if embedder == WORDS_ALONE else -math.inf
         self._said: set[str] = set()
-        self._loading = threading.Lock()
+        self._loading, self._embedding = threading.Lock(), threading.Lock()
         self.problem = ""
         """Why the model could not be used, the last time that it could not."""
 
@@ -171,19 +171,30 @@ class Index:
     def _fill_shelf(self, embedder: Embedder, shelf: Shelf, deadline: float) -> bool:
         reached, size = shelf.embedded, _BATCH if deadline == math.inf else _HURRIED_BATCH
         while reached < shelf.clock:
-            if time.monotonic() > deadline:
+            left = deadline - time.monotonic()
+            # One thread at a time, or every waiting recall would embed the same backlog.
+            if left < 0 or not self._embedding.acquire(timeout=-1 if left == math.inf else left):
                 return False
-            with self._store.read() as tx:
-                batch = documents.unembedded(tx, shelf, reached, size)
-            vectors = _packed(embedder, batch)
-            reached = max(batch) if len(batch) == size else max([shelf.clock, *batch])
-            with self._store.write(shelf.project) as tx:
-                documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
-                views = {number: packed for number, (packed, _) in vectors.items()}
-                self._finder.engine.add_vectors(
-                    tx, shelf, embedder.space, embedder.dimensions, views
-                )
+            try:
+                reached = self._fill_batch(embedder, shelf, size)
+            finally:
+                self._embedding.release()
         return True
+
+    def _fill_batch(self, embedder: Embedder, shelf: Shelf, size: int) -> int:
+        """Embed the next documents that nobody has, and return how far the shelf is embedded."""
+        with self._store.read() as tx:
+            reached = shelves.embedded(tx, shelf, embedder.space)
+            if reached >= shelf.clock:
+                return reached
+            batch = documents.unembedded(tx, shelf, reached, size)
+        vectors = _packed(embedder, batch)
+        reached = max(batch) if len(batch) == size else max([shelf.clock, *batch])
+        with self._store.write(shelf.project) as tx:
+            documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
+            views = {number: packed for number, (packed, _) in vectors.items()}
+            self._finder.engine.add_vectors(tx, shelf, embedder.space, embedder.dimensions, views)
+        return reached
 
     def _say_once(self, topic: str, message: str) -> None:
         if topic not in self._said:

@@ -21,7 +21,8 @@ NO_BAKING = (
 )
 COOLING = (
     "- to: done",
-    "- to: cooling\n      - {id: cooling, groups: [actions: [{id: cool, do: Cool}]], exits: [to: done]}",
+    "- to: cooling\n"
+    "      - {id: cooling, groups: [actions: [{id: cool, do: Cool}]], exits: [to: done]}",
 )
 LIMIT = ("limit: 2", "limit: 5")
 

@@ -60,7 +60,7 @@ def to_yaml(graph: Graph) -> str:
 
 
 def with_comments_of(old: str, new: str) -> str:
-    """The new YAML with the old one's comments, each at the node where it stood, else at the end."""
+    """The new YAML with the old one's comments, each at its node, or else at the end."""
     if "#" not in old:
         return new
     try:

@@ -67,6 +67,13 @@ def visible(tx: Transaction, scope: Scope, space: str) -> dict[ItemKind, list[Sh
     return found
 
 
+def embedded(tx: Transaction, shelf: Shelf, space: str) -> int:
+    """How far it is embedded by now, which may be further than when it was read."""
+    sql = "SELECT clock FROM embedded WHERE project = ? AND shelf = ? AND space = ?"
+    row = tx.row(sql, [*shelf.key, space])
+    return int(row[0]) if row else 0
+
+
 def behind(tx: Transaction, project: str, space: str) -> list[Shelf]:
     """The project's shelves, and the global ones, that have changed since they were embedded."""
     return _select(tx, project, space, "s.clock > COALESCE(e.clock, 0)", [])
