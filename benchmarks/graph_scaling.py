@@ -9,6 +9,7 @@ import gc
 import random
 import time
 from collections.abc import Callable
+from functools import partial
 
 from wellworn import Episode, Guide, Step, compile_graph
 from wellworn.model.episode import Start
@@ -50,7 +51,7 @@ def compare_compiling(repeats: int) -> None:
     episodes = [demonstration(seed) for seed in range(1000)]
     compile_graph(episodes[:5])  # imports and caches
     few, many = (
-        min(cpu_seconds(lambda n=n: compile_graph(episodes[:n])) for _ in range(repeats))
+        min(cpu_seconds(partial(compile_graph, episodes[:n])) for _ in range(repeats))
         for n in (100, 1000)
     )
     print(f"compile 100 x {STEPS} steps: {few:.2f} s; 1,000: {many:.2f} s; ratio {many / few:.1f}")
@@ -63,17 +64,23 @@ def endless_wait() -> Graph:
     return Graph.from_document({"goal": "Fill", "milestones": [{"id": "full", "states": [state]}]})
 
 
-def compare_deciding(turns: int, batch: int = 2000) -> None:
+def take_turns(guide: Guide, mode: str, count: int) -> None:
+    decide = getattr(guide, mode)
+    for _ in range(count):
+        decide(state={"tank.level": 10})
+
+
+def compare_deciding(turns: int, batch: int = 300) -> None:
     for mode in ("observe", "tick"):
-        decide = getattr(Guide(endless_wait()), mode)
-
-        def some_turns(decide: Callable[..., object] = decide) -> None:
-            for _ in range(batch):
-                decide(state={"tank.level": 10})
-
-        costs = [cpu_seconds(some_turns) / batch * 1e6 for _ in range(turns // batch)]
-        early, late = min(costs[:3]), min(costs[-3:])
-        figures = f"{early:.0f} µs at first, {late:.0f} µs by turn {turns:,}"
+        old = Guide(endless_wait())
+        take_turns(old, mode, turns)
+        # A new run and the old one take turns, so that both meet the same load on the machine.
+        pairs = [
+            [cpu_seconds(partial(take_turns, g, mode, batch)) for g in (Guide(endless_wait()), old)]
+            for _ in range(9)
+        ]
+        early, late = (min(costs) / batch * 1e6 for costs in zip(*pairs, strict=True))
+        figures = f"{early:.0f} µs at first, {late:.0f} µs after {turns:,} turns"
         print(f"{mode}: {figures}; ratio {late / early:.2f}")
 
 
