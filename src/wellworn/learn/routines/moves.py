@@ -130,9 +130,8 @@ class _Reader:
 
     def _fed(self, command: Command) -> str:
         """The rest of a pipe, if it acts on what it is given and does not merely filter it."""
-        known = self._known(command)
-        acts = known is not None and known[1] == Role.ACT and " " in name(command)
-        return " ".join(["|", *known[2]]) if known and acts else ""
+        known = self._known(command) if " " in name(command) else None
+        return " ".join(["|", *known[2]]) if known and known[1] == Role.ACT else ""
 
     def _known(self, command: Command) -> tuple[str, Role, Form] | None:
         called = name(command)
