@@ -120,3 +120,11 @@ def test_a_request_that_points_at_something_unnamed_is_no_goal(memory):
     step = described("./bin/ship preview", "Deploy a preview")
     memory.learn(run(goal, step) for goal in ["put this on preview", "Put it on preview"])
     assert only(memory).goal == "Deploy a preview"
+
+
+def test_the_package_of_one_run_does_not_name_the_routine(memory):
+    memory.learn(
+        run(goal, described(f"pnpm up {package}@latest", f"Upgrade {package}"))
+        for goal, package in zip(UNRELATED, ["left", "right"], strict=False)
+    )
+    assert only(memory).goal == "Upgrade a dependency"

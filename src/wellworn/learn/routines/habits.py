@@ -125,8 +125,11 @@ class Habit:
         """What the agents called it, unless that is vaguer or narrower than its name suggests."""
         heard = {run.detail.conversation or run.episode: run.detail.labels for run in self.runs}
         said = common_part([labels[0] for labels in heard.values() if labels])
+        if not said:
+            return ""
         values = {word for use in self.uses for form in use.forms for word in form}
-        values -= {*self.form(self.runs), *self.head.split()} if said else values
+        values -= {*self.form(self.runs), *self.head.split()}
+        values |= {word.partition("@")[0] for word in values}  # a package, with its version
         said = " ".join("<name>" if word in values else word for word in said.split())
         has_phases = all(len(labels) > 1 for labels in heard.values())
         return (hinted_label(self.head) or said) if has_phases or "<" in said else said
