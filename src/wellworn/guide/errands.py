@@ -136,7 +136,7 @@ class Errands:
 
     def _search(self, action: Action, attempt: Attempt) -> Advice | None:
         known, travel = self._known, self._world.travel
-        if not (self._world.look or (travel and travel.describes)):
+        if not (self._world.look or self._world.reveal or (travel and travel.describes)):
             return None
         reason = f"Searching for {' and '.join(self._missing(action, attempt))}."
         if known.place not in attempt.searched:
@@ -176,7 +176,15 @@ class Errands:
         names = [name for name in reveal.things if _has_all_parts(scene, name)]
         firsts = {thing.line: thing for thing in reversed(scenes.things(scene))}
         cued = [t.name for t in reversed(firsts.values()) if reveal.cue in language.words(t.line)]
-        names += [name for name in cued if not any(language.contains(name, n) for n in names)]
+        for thing in scenes.things(scene):
+            title, colon, _ = thing.line.partition(":")
+            if colon and thing.name not in title and reveal.cue in language.words(title):
+                cued.append(thing.name)  # the cue heads a list of such things
+        names += [
+            name
+            for name in dict.fromkeys(cued)
+            if not any(language.contains(name, n) for n in names)
+        ]
         return [name for name in names if f"{self._known.place}>{name}" not in self._known.opened]
 
     def _open_choices(self, action: Action) -> list[Choice]:

@@ -236,3 +236,24 @@ def test_one_timeline_waits_for_about_the_level_that_it_left_at_and_a_blind_run_
     watched = episode(*steps, "Load", start=Start(state={"oven.heat": 21}))
     for runs in ([watched], [watched, episode("Wait", "Wait", "Load")]):
         assert 205 <= compile_graph(runs).states()[0].awaited().at_least <= 221
+
+
+def test_a_search_in_a_world_of_one_room_goes_on_until_the_thing_turns_up():
+    def run(thing, *boxes):
+        finds = [(f"sift {box}", "You turn up a rag.") for box in boxes[:-1]]
+        finds += [(f"sift {boxes[-1]}", f"You turn up a {thing}."), (f"grab {thing}", "Got it.")]
+        start = Start(f"A loft. Storage here: {', '.join(boxes)}, keg.")
+        return episode(*finds, goal=f"Bring the {thing} down", start=start)
+
+    runs = [run("fan", "bin"), run("map", "tub", "sack"), run("hat", "sack", "bin", "tub")]
+    guide = Guide(compile_graph([*runs, run("jug", "box", "urn")]), goal="Bring the kite down")
+    replies = [
+        "A loft. Storage here: vat, pail, cask.",
+        "You turn up a rag.",
+        "You turn up a kite.",
+    ]
+    assert [guide.observe(reply).action for reply in replies] == [
+        "sift vat",
+        "sift pail",
+        "grab kite",
+    ]

@@ -57,7 +57,7 @@ def learn_world(traces: list[Trace]) -> World:
     walks = [_follow(trace, look, travel) for trace in traces]
     if travel:
         travel = _mapped(travel, [leg for walk in walks[:MOST_TRACES] for leg in walk])
-    reveal = learn_reveal(traces) if look or travel else None
+    reveal = learn_reveal(traces)
     return World(
         look=look, travel=travel, reveal=reveal, refusals=refusals, questions=questions, menus=True
     )

@@ -99,7 +99,13 @@ def _description(move: Move) -> set[str]:
     """The words in which the thing was described before it was looked into."""
     name = _object(move)
     lines = [line for line, thing in _lines(move.scene).items() if thing.is_called(name)]
-    return set(language.words(" ".join(lines))) - set(language.words(move.line))
+    # Of a list under a title, only the title says anything about each member.
+    titles = [line.partition(":")[0] for line in lines]
+    own = [
+        line if language.contains(title, name) else title
+        for line, title in zip(lines, titles, strict=True)
+    ]
+    return set(language.words(" ".join(own))) - set(language.words(move.line))
 
 
 def _cue(uses: list[Move], traces: list[Trace]) -> str:

@@ -58,7 +58,9 @@ class Writer:
                 :LONGEST_NOTE
             ],
             place=place,
-            find=_sought(moves, do, place) if world and (world.look or world.travel) else (),
+            find=_sought(moves, do, place)
+            if world and (world.look or world.travel or world.reveal)
+            else (),
             choose=tuple(choices),
             capture=self._knowledge.ledger.used(column, is_view=False),
             verifies=self._knowledge.sensors.revealed_by(moves),
