@@ -8,6 +8,8 @@ from typing import Any, Protocol, TypeVar
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
+NO_LIMIT = 2**62
+"""For a `LIMIT ?` that should not limit: the engines share no word for that."""
 _MOST_PARAMETERS = 500
 
 

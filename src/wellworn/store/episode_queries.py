@@ -8,9 +8,7 @@ from wellworn.model.episode import Episode, Outcome
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
 from wellworn.store import episodes
-from wellworn.store.dialect import Transaction
-
-_NO_LIMIT = 2**62
+from wellworn.store.dialect import NO_LIMIT, Transaction
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +30,7 @@ def ids(tx: Transaction, scope: Scope, wanted: Filter, limit: int | None = None)
     given = {test: value for test, value in tests.items() if value is not None}
     rows = tx.rows(
         f"SELECT id FROM episodes WHERE {' AND '.join(given)} ORDER BY at DESC, id LIMIT ?",
-        [*given.values(), _NO_LIMIT if limit is None else limit],
+        [*given.values(), NO_LIMIT if limit is None else limit],
     )
     return [UUID(found) for (found,) in rows]
 

@@ -9,13 +9,12 @@ from wellworn.model.fix import Fix
 from wellworn.model.lesson import Standing, Status, Support
 from wellworn.model.scope import Scope
 from wellworn.store import forgotten, offers, standings
-from wellworn.store.dialect import Transaction, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, marks
 from wellworn.store.lookup import find_id
 from wellworn.text.signatures import signature
 
 MAX_CANDIDATES = 500
 """Of the learned fixes in an error's families, the best supported so many are considered."""
-_NO_LIMIT = 2**62
 
 
 def put(tx: Transaction, project: str, fix: Fix) -> None:
@@ -101,4 +100,4 @@ def listed(
 ) -> list[Fix]:
     """Best supported first."""
     where = f"status IN ({marks(statuses)}) ORDER BY runs DESC, id LIMIT ? OFFSET ?"
-    return _select(tx, project, where, [*statuses, _NO_LIMIT if limit is None else limit, offset])
+    return _select(tx, project, where, [*statuses, NO_LIMIT if limit is None else limit, offset])

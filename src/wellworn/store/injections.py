@@ -10,12 +10,10 @@ from uuid import UUID
 from wellworn.model.injection import Conversation, Injection, Role
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.scope import GLOBAL, Scope
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
 
 if TYPE_CHECKING:
     from wellworn.model.selection import Selection
-
-_NO_LIMIT = 2**62
 
 
 def add(tx: Transaction, project: str, injection: Injection, items: Mapping[UUID, Role]) -> None:
@@ -31,7 +29,7 @@ def add(tx: Transaction, project: str, injection: Injection, items: Mapping[UUID
 
 
 def latest(
-    tx: Transaction, project: str, conversation: str = "", limit: int = _NO_LIMIT
+    tx: Transaction, project: str, conversation: str = "", limit: int = NO_LIMIT
 ) -> list[Injection]:
     """Newest first; only of the conversations whose id starts so."""
     rows = tx.rows(

@@ -16,10 +16,8 @@ from wellworn.model.procedure import Kind, Procedure
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import procedure_document
 from wellworn.store import search, standings
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
 from wellworn.store.lookup import find_id
-
-_NO_LIMIT = 2**62
 
 
 def home_of(project: str, procedure: Procedure) -> str:
@@ -132,7 +130,7 @@ def listed(
             SELECT 1 FROM standings AS s WHERE s.project = ? AND item_id = p.id AND failing = 1))"""
         parameters.append(project)
     where += " ORDER BY created_at, id LIMIT ? OFFSET ?"
-    parameters += [_NO_LIMIT if limit is None else limit, offset]
+    parameters += [NO_LIMIT if limit is None else limit, offset]
     return with_standings(tx, project, _select(tx, project, where, parameters))
 
 

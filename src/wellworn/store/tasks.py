@@ -14,13 +14,12 @@ from wellworn.model.scope import Scope
 from wellworn.model.task import TaskRecord, WholeTask
 from wellworn.model.working.items import Decision, Finding
 from wellworn.store import forgotten
-from wellworn.store.dialect import Transaction
+from wellworn.store.dialect import NO_LIMIT, Transaction
 from wellworn.store.lookup import find_id
 from wellworn.store.search import uses
 
 Noted = TypeVar("Noted", Step, Decision, Finding)
 _KINDS = {Step: "step", Decision: "decision", Finding: "finding"}
-_NO_LIMIT = 2**62
 
 
 def _select(
@@ -56,7 +55,7 @@ def listed(
     tests = {"status = ?": status, "updated_at <= ?": unchanged_since and sortable(unchanged_since)}
     given = {test: value for test, value in tests.items() if value}
     where = f"{' AND '.join(given) or '1 = 1'} ORDER BY updated_at DESC, id LIMIT ?"
-    return _select(tx, scope, where, [*given.values(), _NO_LIMIT if limit is None else limit])
+    return _select(tx, scope, where, [*given.values(), NO_LIMIT if limit is None else limit])
 
 
 def put(tx: Transaction, scope: Scope, task: TaskRecord) -> None:

@@ -9,6 +9,7 @@ import click
 
 from wellworn.interfaces.cli.private import OUTCOMES, confirm_erasing, day_and_time, yes_option
 from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.model.ids import short
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def episode() -> None:
 def record(app: App, /, situation: str, outcome: str, as_json: bool, **options: Any) -> None:
     """Keep a SITUATION and its OUTCOME, both in words."""
     recorded = app.memory.episodes.record(situation, outcome, **options)
-    say_json(recorded) if as_json else say(f"Recorded {_short(recorded)}.")
+    say_json(recorded) if as_json else say(f"Recorded {short(recorded.uuid)}.")
 
 
 @episode.command("list")
@@ -77,7 +78,9 @@ def show(app: App, id: str, as_json: bool) -> None:
         return
     verdict = found.outcome + (f" ({found.basis})" if found.basis else "")
     say(found.goal, bold=True)
-    say(" · ".join(filter(None, [_short(found), day_and_time(found.at), verdict, found.source])))
+    say(
+        " · ".join(filter(None, [short(found.uuid), day_and_time(found.at), verdict, found.source]))
+    )
     for number, step in enumerate(found.steps, 1):
         what = step.command or ", ".join(f"{key}={value}" for key, value in step.input.items())
         failed = " (failed)" if step.ok is False else ""
@@ -95,7 +98,7 @@ def show(app: App, id: str, as_json: bool) -> None:
 def set_outcome(app: App, id: str, outcome: Outcome, result: str | None, as_json: bool) -> None:
     """Say how an episode really ended. What was learned from it follows."""
     changed = app.memory.episodes.set_outcome(id, outcome, result=result)
-    say_json(changed) if as_json else say(f"The outcome of {_short(changed)} is now {outcome}.")
+    say_json(changed) if as_json else say(f"The outcome of {short(changed.uuid)} is now {outcome}.")
 
 
 @episode.command()
@@ -110,17 +113,11 @@ def forget(app: App, id: str, yes: bool) -> None:
     say("Forgotten.")
 
 
-def _short(found: Episode) -> str:
-    from wellworn.model.ids import short
-
-    return short(found.uuid)
-
-
 def _show(found: list[Episode], as_json: bool, if_none: str) -> None:
     if as_json:
         say_json(found)
     elif found:
-        rows = [(_short(e), day_and_time(e.at), e.outcome, " → ".join(_gist(e))) for e in found]
+        rows = [(short(e.uuid), day_and_time(e.at), e.outcome, " → ".join(_gist(e))) for e in found]
         say_table(["id", "when", "outcome", "situation"], rows)
     else:
         say(if_none)

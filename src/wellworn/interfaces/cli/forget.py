@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from wellworn.errors import InputError
+from wellworn.interfaces.cli.private import yes_option
 from wellworn.interfaces.cli.shared import App, first_found, json_option, say, say_json, say_table
 from wellworn.model.ids import short
 from wellworn.text.plain import counted
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--until", metavar="DATE", help="The work done before this day or time.")
 @click.option("--all", "everything", is_flag=True, help="The whole project.")
 @click.option("--dry-run", is_flag=True, help="List what would go, and erase nothing.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@yes_option
 @json_option
 @click.pass_obj
 def forget(

@@ -9,6 +9,7 @@ import click
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.cli.private import OUTCOMES, confirm_erasing, day_and_time, yes_option
 from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.model.ids import short
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ def open_(app: App, goal: str, key: str, as_json: bool) -> None:
     if as_json:
         say_json(_described(opened) | {"advice": opened.advice.text})
     else:
-        say("\n".join(filter(None, [f"Task {_short(opened)} is open.", opened.advice.text])))
+        say("\n".join(filter(None, [f"Task {short(opened.id)} is open.", opened.advice.text])))
 
 
 @task.command()
@@ -140,7 +141,7 @@ def list_(app: App, everything: bool, abandoned: bool, as_json: bool) -> None:
     elif found:
         rows = [
             (
-                _short(t),
+                short(t.id),
                 day_and_time(t.updated_at),
                 "open" if t.status == "open" else t.outcome,
                 t.goal,
@@ -186,12 +187,6 @@ def forget(app: App, id: str, yes: bool) -> None:
     confirm_erasing(f"the task {one_line(found.goal, 60)!r}", yes)
     app.memory.tasks.forget(found.id)
     say("Forgotten.")
-
-
-def _short(found: Task) -> str:
-    from wellworn.model.ids import short
-
-    return short(found.id)
 
 
 def _described(found: Task) -> dict[str, object]:
