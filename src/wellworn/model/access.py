@@ -21,9 +21,19 @@ class Access:
     def reaches(self, project: str) -> bool:
         return self.projects is None or project in self.projects
 
+    @property
+    def rules_everywhere(self) -> bool:
+        """What is global reaches every project, so whoever changes it must reach them all too."""
+        return self.allows("admin") and self.projects is None
+
     def require(self, role: Role, doing: str) -> None:
         if not self.allows(role):
             raise AccessError(f"{doing} needs {role} access, and this token has {self.role} access")
+
+    def require_everywhere(self, doing: str) -> None:
+        self.require("admin", doing)
+        if not self.rules_everywhere:
+            raise AccessError(f"{doing} needs an admin's token for all projects")
 
     def require_project(self, project: str) -> None:
         # The same words whether the project exists or not.
