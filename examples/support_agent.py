@@ -32,7 +32,7 @@ with (
     resumed = ada.tasks.get(task.id)
     print("\n" + resumed.handoff())
     resumed.working.resolve_all_blockers()
-    resumed.close("success", ratings=dict.fromkeys(resumed.offers, True))
+    resumed.close("success", ratings=dict.fromkeys(resumed.offer_ids, True))
 
     print("\nAda's facts:", *(fact.text for fact in ada.facts.list()), sep="\n- ")
     print("Ben's facts:", memory.scope(subject="ben").facts.list())

@@ -3,8 +3,6 @@
 The names in `__all__` are the public API. Each is imported on first use, so a hook starts fast.
 """
 
-from importlib import import_module
-
 __version__ = "0.1.0"
 
 TYPE_CHECKING = False  # importing `typing` for this alone would slow every start
@@ -14,38 +12,37 @@ if TYPE_CHECKING:
     from wellworn.api.memory import Memory
     from wellworn.api.tasks import Task
     from wellworn.errors import (
-        AccessError,
         ConflictError,
         DeadlineError,
         InputError,
         NotFoundError,
-        ServerError,
         StoreError,
         WellwornError,
     )
     from wellworn.formats.episodes import read_episodes
     from wellworn.formats.graph import export_graph, load_graph, save_graph
-    from wellworn.guide import Decision, Guide
+    from wellworn.guide import Decision, Dilemma, Guide, Option, Reasoner
     from wellworn.learn.graph import compile_graph
     from wellworn.llm.reasoner import LLMReasoner
     from wellworn.model.advice import Advice, Offer
     from wellworn.model.context import TaskContext
-    from wellworn.model.episode import Episode, Step
+    from wellworn.model.episode import Episode, Outcome, Start, Step
     from wellworn.model.fact import Fact
     from wellworn.model.fix import Fix, FixOffer
     from wellworn.model.graph import Graph
     from wellworn.model.graph.diff import compare_graphs
     from wellworn.model.graph.merge import merge_graphs
     from wellworn.model.procedure import Procedure, ProcedureStep
+    from wellworn.model.report import LearnReport
     from wellworn.model.working import ToolCall, WorkingMemory
 
 __all__ = [
-    "AccessError",
     "Advice",
     "AsyncMemory",
     "ConflictError",
     "DeadlineError",
     "Decision",
+    "Dilemma",
     "Episode",
     "Fact",
     "Fix",
@@ -54,12 +51,16 @@ __all__ = [
     "Guide",
     "InputError",
     "LLMReasoner",
+    "LearnReport",
     "Memory",
     "NotFoundError",
     "Offer",
+    "Option",
+    "Outcome",
     "Procedure",
     "ProcedureStep",
-    "ServerError",
+    "Reasoner",
+    "Start",
     "Step",
     "StoreError",
     "Task",
@@ -78,48 +79,44 @@ __all__ = [
 ]
 
 _HOMES = {
-    "AccessError": "errors",
-    "Advice": "model.advice",
-    "AsyncMemory": "api.asynchronous",
-    "ConflictError": "errors",
-    "DeadlineError": "errors",
-    "Decision": "guide",
-    "Episode": "model.episode",
-    "Fact": "model.fact",
-    "Fix": "model.fix",
-    "FixOffer": "model.fix",
-    "Graph": "model.graph",
-    "Guide": "guide",
-    "InputError": "errors",
-    "LLMReasoner": "llm.reasoner",
-    "Memory": "api.memory",
-    "NotFoundError": "errors",
-    "Offer": "model.advice",
-    "Procedure": "model.procedure",
-    "ProcedureStep": "model.procedure",
-    "ServerError": "errors",
-    "Step": "model.episode",
-    "StoreError": "errors",
-    "Task": "api.tasks",
-    "TaskContext": "model.context",
-    "ToolCall": "model.working",
-    "WellwornError": "errors",
-    "WorkingMemory": "model.working",
-    "add_demonstrations": "api.demonstrations",
-    "compare_graphs": "model.graph.diff",
-    "compile_graph": "learn.graph",
-    "export_graph": "formats.graph",
-    "load_graph": "formats.graph",
-    "merge_graphs": "model.graph.merge",
-    "read_episodes": "formats.episodes",
-    "save_graph": "formats.graph",
+    "api.asynchronous": ("AsyncMemory",),
+    "api.demonstrations": ("add_demonstrations",),
+    "api.memory": ("Memory",),
+    "api.tasks": ("Task",),
+    "errors": (
+        "ConflictError",
+        "DeadlineError",
+        "InputError",
+        "NotFoundError",
+        "StoreError",
+        "WellwornError",
+    ),
+    "formats.episodes": ("read_episodes",),
+    "formats.graph": ("export_graph", "load_graph", "save_graph"),
+    "guide": ("Decision", "Dilemma", "Guide", "Option", "Reasoner"),
+    "learn.graph": ("compile_graph",),
+    "llm.reasoner": ("LLMReasoner",),
+    "model.advice": ("Advice", "Offer"),
+    "model.context": ("TaskContext",),
+    "model.episode": ("Episode", "Outcome", "Start", "Step"),
+    "model.fact": ("Fact",),
+    "model.fix": ("Fix", "FixOffer"),
+    "model.graph": ("Graph",),
+    "model.graph.diff": ("compare_graphs",),
+    "model.graph.merge": ("merge_graphs",),
+    "model.procedure": ("Procedure", "ProcedureStep"),
+    "model.report": ("LearnReport",),
+    "model.working": ("ToolCall", "WorkingMemory"),
 }
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'wellworn' has no attribute {name!r}")
-    return getattr(import_module(f"wellworn.{_HOMES[name]}"), name)
+    from importlib import import_module
+
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"wellworn.{home}"), name)
+    raise AttributeError(f"module 'wellworn' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -44,7 +44,7 @@ def test_nothing_private_crosses(memory, ada):
     for other in (memory, memory.scope(subject="bram"), ada.scope(project="blog")):
         assert other.facts.list() == other.episodes.list() == other.tasks.list(status=None) == []
         assert other.facts.find("home town") == other.episodes.find(episode.goal) == []
-        assert other.facts.get("home_town") is other.tasks.find(key="talk") is None
+        assert other.facts.get("home_town") is other.tasks.by_key("talk") is None
         for question in ("home town", episode.goal, "who gets store credit?"):
             text = other.recall(question).text
             assert "Zanzibar" not in text and "Okafor" not in text
@@ -116,7 +116,7 @@ def test_export_holds_one_subject_whole(memory, ada):
 
 def test_erase_leaves_no_trace_and_spares_the_others(memory, ada):
     memory.scope(subject="bram").learn(refund("Bram Visser", 11))
-    assert memory.subjects.erase("ada-7") == {"facts": 2, "episodes": 2, "tasks": 2}
+    assert memory.subjects.forget("ada-7") == {"facts": 2, "episodes": 2, "tasks": 2}
     stored = all_text(memory)
     assert [word for word in ("ada-7", "okafor", "timbuktu", "zanzibar") if word in stored] == []
     assert memory.subjects.list() == ["bram"] and memory.procedures.list()
@@ -129,7 +129,7 @@ def test_one_memory_serves_many_subjects_from_many_threads(memory):
         view = memory.scope(subject=f"user-{number}")
         view.learn_fact("locker_code", f"code-{number}")
         task = view.tasks.open("Reset a password")
-        task.close("success", ratings=dict.fromkeys(task.offers, True))
+        task.close("success", ratings=dict.fromkeys(task.offer_ids, True))
         return [fact.value for fact in view.facts.find("locker code")]
 
     with ThreadPoolExecutor(8) as threads:

@@ -34,8 +34,8 @@ def test_opening_gives_the_advice_and_closing_takes_its_ratings(memory):
     task = memory.tasks.open("Rotate the TLS certificate")
     assert "Run certbot" in task.advice.text
     resumed = memory.tasks.get(str(task.id))
-    assert resumed.offers == [task.advice.procedures[0].id]
-    resumed.close(outcome="success", ratings={resumed.offers[0]: True})
+    assert resumed.offer_ids == [task.advice.procedures[0].id]
+    resumed.close(outcome="success", ratings={resumed.offer_ids[0]: True})
     assert memory.procedures.get(procedure.id).standing.helped == 1
     assert (task.status, task.outcome) == ("closed", "success")
 
@@ -102,10 +102,10 @@ def test_several_changes_are_stored_together_or_not_at_all(memory):
 
 def test_a_key_names_one_open_task_and_recalls_nothing_if_asked(memory):
     procedure = memory.procedures.add("Ship the release", ["Tag it"])
-    assert memory.tasks.find(key="talk-1") is None
+    assert memory.tasks.by_key("talk-1") is None
     task = memory.tasks.open("Ship the release", key="talk-1", recall=False)
     assert memory.tasks.open("Else", key="talk-1", recall=False).id == task.id
-    assert memory.tasks.find(key="talk-1").id == task.id
+    assert memory.tasks.by_key("talk-1").id == task.id
     assert memory.procedures.get(procedure.id).standing.offered == 0
     task.close()
     assert memory.tasks.open("Next", key="talk-1").id != task.id
@@ -206,4 +206,4 @@ def test_tasks_and_facts_survive_export_and_import(memory, tmp_path):
     for _ in range(2):
         copy.load(tmp_path / "all.jsonl")
     assert copy.subjects.export("ada") == memory.subjects.export("ada") | {"project": "copy"}
-    assert copy.scope(subject="ada").tasks.find(key="talk").handoff() == task.handoff()
+    assert copy.scope(subject="ada").tasks.by_key("talk").handoff() == task.handoff()

@@ -42,7 +42,7 @@ class Subjects:
         document: dict[str, Any] = to_data(held)
         return document
 
-    def erase(self, subject: str) -> dict[str, int]:
+    def forget(self, subject: str) -> dict[str, int]:
         """Erase all of it for good, with what was learned from this subject's episodes alone.
 
         Returns how many facts, episodes and tasks there were. Erasing twice is no error.
@@ -58,6 +58,8 @@ class Subjects:
             erase(session, tx, {*episode_ids, *task_ids})
             subjects.erase_traces(tx, scope)
         return {"facts": len(known), "episodes": len(episode_ids), "tasks": len(task_ids)}
+
+    erase = forget
 
     def _about(self, subject: str) -> Session:
         if not subject:

@@ -33,13 +33,16 @@ ABANDONED_AFTER = timedelta(hours=1)
 class Task:
     """A handle on a stored task. Any number of threads and processes may hold one at once."""
 
+    id: UUID
+    goal: str
+    key: str
+    opened_at: datetime
+
     def __init__(self, session: Session, record: TaskRecord) -> None:
         self._session = session
         self._advice: Advice | None = None
-        self.id: UUID = record.id
-        self.goal: str = record.goal
-        self.key: str = record.key
-        self.opened_at: datetime = record.opened_at
+        self.id, self.goal, self.key = record.id, record.goal, record.key
+        self.opened_at = record.opened_at
 
     def __repr__(self) -> str:
         return f"<Task {short(self.id)} {one_line(self.goal, 60)!r}>"
@@ -57,7 +60,7 @@ class Task:
         return self._record().updated_at
 
     @property
-    def offers(self) -> list[UUID]:
+    def offer_ids(self) -> list[UUID]:
         """The ids of the offers made for this task, which `close` takes ratings for."""
         return self._record().offers
 
@@ -157,7 +160,7 @@ class Tasks:
         with self._session.read() as tx:
             return Task(self._session, tasks.get(tx, self._session.scope, id))
 
-    def find(self, *, key: str) -> Task | None:
+    def by_key(self, key: str) -> Task | None:
         """The task that is open under this key, if there is one."""
         with self._session.read() as tx:
             record = tasks.open_under(tx, self._session.scope, self._key(key))

@@ -13,11 +13,3 @@ class TaskContext:
     complexity: Complexity = "Moderate"
     domain: str = "general"
     tags: list[str] = field(default_factory=list)
-
-    def overlaps(self, other: "TaskContext") -> bool:
-        """Whether the two share their domain, their language or a tag."""
-        return (
-            self.domain == other.domain
-            or (self.language is not None and self.language == other.language)
-            or not set(self.tags).isdisjoint(other.tags)
-        )

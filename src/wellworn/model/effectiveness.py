@@ -28,20 +28,6 @@ class Effectiveness:
         self.failure_when_applied += not success
         self.last_used = now()
 
-    def plus(self, standing: Standing) -> "Effectiveness":
-        """These counters, with those of the offers made since they were stored."""
-        applied = self.times_applied + standing.successes + standing.failures
-        rewards = self.times_applied * self.avg_reward_delta + standing.reward
-        return Effectiveness(
-            self.times_retrieved + standing.offered,
-            applied,
-            self.success_when_applied + standing.successes,
-            self.failure_when_applied + standing.failures,
-            single(rewards / applied) if applied else self.avg_reward_delta,
-            standing.last_used or self.last_used,
-            self.created_at,
-        )
-
     def application_success_rate(self) -> float:
         return self.success_when_applied / self.times_applied if self.times_applied else 0.5
 
@@ -52,3 +38,18 @@ class Effectiveness:
         """The wire format's score. Recall ranks on `Standing.trust`, which weighs evidence."""
         use = min(3.0, math.log(self.times_applied)) if self.times_applied else 0.0
         return self.application_success_rate() * (1 + use / 3) * max(0.0, 1 + self.avg_reward_delta)
+
+
+def with_offers(stored: Effectiveness, standing: Standing) -> Effectiveness:
+    """The counters, with those of the offers made since they were stored."""
+    applied = stored.times_applied + standing.successes + standing.failures
+    rewards = stored.times_applied * stored.avg_reward_delta + standing.reward
+    return Effectiveness(
+        stored.times_retrieved + standing.offered,
+        applied,
+        stored.success_when_applied + standing.successes,
+        stored.failure_when_applied + standing.failures,
+        single(rewards / applied) if applied else stored.avg_reward_delta,
+        standing.last_used or stored.last_used,
+        stored.created_at,
+    )

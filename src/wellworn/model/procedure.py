@@ -8,7 +8,7 @@ from typing import Any, Literal
 from uuid import UUID, uuid4
 
 from wellworn.model.context import TaskContext
-from wellworn.model.effectiveness import Effectiveness
+from wellworn.model.effectiveness import Effectiveness, with_offers
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.lesson import Origin, Standing, Status, Support
@@ -115,20 +115,19 @@ class Procedure:
 
     @property
     def fingerprint(self) -> str:
-        """Equal for two procedures that are the same method. Commands keep their case."""
-        goal = one_line(self.goal).casefold().rstrip(".")
-        return derived_id(goal, *(one_line(step.action) for step in self.steps)).hex
+        return fingerprint(self)
 
     def judged_by(self, standing: Standing) -> Procedure:
-        """A copy with what its offers have shown. A method that keeps failing is a caution."""
-        judged = replace(self, standing=standing, effectiveness=self.effectiveness.plus(standing))
-        if standing.failing:
-            judged.kind = "caution"
-            judged.reason = standing.reason or f"it failed {counted(standing.failures, 'time')}"
-        return judged
+        return judged(self, standing)
 
     def is_relevant_to(self, query_context: TaskContext) -> bool:
-        return self.context.overlaps(query_context)
+        """Whether the two contexts share their domain, their language or a tag."""
+        own = self.context
+        return (
+            own.domain == query_context.domain
+            or (own.language is not None and own.language == query_context.language)
+            or not set(own.tags).isdisjoint(query_context.tags)
+        )
 
     def record_retrieval(self) -> None:
         self.effectiveness.times_retrieved += 1
@@ -150,3 +149,19 @@ class Procedure:
         if (parsed := from_data(UUID, source, "the source's id")) not in sources:
             sources.append(parsed)
             self.updated_at = now()
+
+
+def fingerprint(procedure: Procedure) -> str:
+    """Equal for two procedures that are the same method. Commands keep their case."""
+    goal = one_line(procedure.goal).casefold().rstrip(".")
+    return derived_id(goal, *(one_line(step.action) for step in procedure.steps)).hex
+
+
+def judged(procedure: Procedure, standing: Standing) -> Procedure:
+    """A copy with what its offers have shown. A method that keeps failing is a caution."""
+    effectiveness = with_offers(procedure.effectiveness, standing)
+    copy = replace(procedure, standing=standing, effectiveness=effectiveness)
+    if standing.failing:
+        copy.kind = "caution"
+        copy.reason = standing.reason or f"it failed {counted(standing.failures, 'time')}"
+    return copy
