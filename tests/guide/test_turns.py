@@ -188,6 +188,16 @@ class TestSaving:
             resumed = Guide.resume(frying(), json.loads(json.dumps(resumed.save())))
             assert resumed.observe(state=world) == guide.observe(state=world)
 
+    def test_a_run_can_be_resumed_within_a_list(self):
+        water = {"id": "water", "do": "Water the {plant}"}
+        each = {"for_each": {"name": "plant", "of": "plants"}, "actions": [water]}
+        garden = graph({"id": "beds", "groups": [each]}, parameters={"plants": {"type": "list"}})
+        guide, advised = Guide(garden, parameters={"plants": ["fern", "ivy"]}), []
+        for _ in range(3):
+            advised += actions(guide, {})
+            guide = Guide.resume(garden, json.loads(json.dumps(guide.save())))
+        assert advised == ["Water the fern", "Water the ivy", "done"]
+
     def test_a_run_of_another_graph_is_refused(self):
         guide = Guide(frying())
         guide.observe(state=kitchen())
@@ -219,6 +229,10 @@ class TestSaving:
         (lambda: Guide(["Pack"]).observe(state=[1]), "must map"),
         (lambda: Guide(["Pack"]).observe(ok="no"), "True, False or None"),
         (lambda: Guide(["Pack"]).did(""), "as text"),
+        (lambda: Guide(["Pack"], parameters=["egg"]), "must map names"),
+        (lambda: Guide(["Pack"], reasoner=print), "needs a method"),
+        (lambda: Guide(["Pack"], clock=3.0), "must be a function"),
+        (lambda: Guide(["Pack"]).episode(outcome="good"), "success, failure or unknown"),
     ],
 )
 def test_a_wrong_call_is_refused_with_the_cause(call, message):

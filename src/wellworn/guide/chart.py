@@ -1,7 +1,8 @@
 """A graph indexed for walking."""
 
 from wellworn.errors import InputError
-from wellworn.model.graph import DONE, Action, Exit, Graph, State, World
+from wellworn.model.graph import DONE, Action, Exit, Graph, State, World, routes
+from wellworn.model.graph.structure import conditions_of
 
 
 class Chart:
@@ -15,21 +16,19 @@ class Chart:
         self.position = {state.id: index for index, state in enumerate(self.order)}
         self.actions = {action.id: action for action in graph.actions()}
         self.milestone = {s.id: m.id for m in graph.milestones for s in m.states}
-        self.timed = [part for whole in graph.conditions() for part in whole.walk() if part.held]
+        self.timed = [part for whole in conditions_of(graph) for part in whole.walk() if part.held]
+        self._following = routes.successors(graph)
+        targets = {DONE, routes.ABORTED, *self.states}
         for state in self.order:
             for way in state.exits:
-                if way.kind != "abort" and self.target(state, way) not in (DONE, *self.states):
+                if self.target(state, way) not in targets:
                     raise InputError(f"an exit of {state.id!r} leads to no state: {way.to!r}")
 
     def exits(self, state: State) -> tuple[Exit, ...]:
         return state.exits or (Exit(),)
 
     def target(self, state: State, way: Exit) -> str:
-        """Where an exit leads. Without a `to`, a retry stays and any other goes on in the file."""
-        if way.to or way.kind == "retry":
-            return way.to or state.id
-        following = self.order[self.position[state.id] + 1 :][:1]
-        return following[0].id if following else DONE
+        return routes.target_of(state, way, self._following[state.id])
 
     def onward(self, state: State) -> list[State]:
         """The states that this one advances to."""

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, get_args
 
 from wellworn.errors import InputError
 from wellworn.guide import reports
 from wellworn.guide.chart import Chart
-from wellworn.guide.decision import Decision
+from wellworn.guide.decision import Decision, DecisionKind
 from wellworn.guide.listener import Listener
 from wellworn.guide.parameters import bound_parameters
 from wellworn.guide.reasoner import DefaultReasoner, Reasoner
@@ -42,6 +42,8 @@ class Guide:
     ) -> None:
         if not isinstance(goal, str):
             raise InputError(f"the goal must be text, not {type(goal).__name__}")
+        if parameters is not None and not isinstance(parameters, Mapping):
+            raise InputError("the parameters must map names to values")
         chart = Chart(_graph(graph, goal))
         values = bound_parameters(chart.graph, goal, parameters or {})
         run = Run(goal=goal or templates.sketch(chart.graph.goal, values.get), values=values)
@@ -50,6 +52,10 @@ class Guide:
     def _attach(
         self, chart: Chart, run: Run, reasoner: Reasoner | None, clock: Clock | None
     ) -> None:
+        if reasoner is not None and not callable(getattr(reasoner, "choose", None)):
+            raise InputError("a reasoner needs a method `choose(dilemma)`")
+        if clock is not None and not callable(clock):
+            raise InputError("the clock must be a function that returns seconds")
         self._chart = chart
         self._run = run
         self._clock = clock or time.monotonic
@@ -122,7 +128,7 @@ class Guide:
         """Go on with a saved run. The time in between does not count."""
         version = saved.get("format") if isinstance(saved, Mapping) else None
         if isinstance(version, int) and version > RUN_FORMAT:
-            raise InputError(f"the saved run has format {version}; this release reads {RUN_FORMAT}")
+            raise InputError(f"the saved run has format {version}: it needs a newer wellworn")
         run = from_data(Run, saved, "the saved run")
         chart = Chart(_graph(graph, run.goal))
         if run.start is not None and run.visit.state not in chart.states:
@@ -135,16 +141,19 @@ class Guide:
 
     def episode(self, *, outcome: Outcome | None = None) -> Episode:
         """The run so far, to be learned from. By default it is a success if it reached "done"."""
+        if outcome not in (None, *get_args(Outcome)):
+            raise InputError(f"outcome must be success, failure or unknown, not {outcome!r}")
         run = self._run
         endings: dict[str, Outcome] = {"done": "success", "aborted": "failure", "lost": "failure"}
+        judged = outcome or endings.get(run.ending, "unknown")
         return Episode(
             id=run.id,
             goal=run.goal,
             at=run.at,
             start=run.start or Start(),
             steps=tuple(run.steps),
-            outcome=outcome or endings.get(run.ending, "unknown"),
-            basis="stated" if outcome else "observed" if run.ending else None,
+            outcome=judged,
+            basis=None if judged == "unknown" else "stated" if outcome else "observed",
             result=run.why,
             source="guide",
         )
@@ -165,7 +174,7 @@ class Guide:
             self._walker.decide()
         state, milestone = run.visit.state, self._chart.milestone[run.visit.state]
         if (advice := run.advice) is None:
-            kind: Any = "done" if run.ending == "done" else "lost"
+            kind: DecisionKind = "done" if run.ending == "done" else "lost"
             return Decision(kind=kind, milestone=milestone, state=state, reason=run.why)
         return Decision(
             kind="verify" if advice.purpose == "verify" else "act",

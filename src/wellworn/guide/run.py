@@ -1,4 +1,8 @@
-"""All that a guide remembers of one run. Saving a run writes exactly this."""
+"""All that a guide remembers of one run.
+
+Saving a run writes exactly this, and later releases must resume it: keep each field's name, give
+every new field a default, and key mappings by text, as JSON does.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -74,7 +78,7 @@ class Visit:
     failure: str = ""
     """Why the last action failed; empty if it did not."""
     attempts: dict[str, Attempt] = field(default_factory=dict)
-    items: dict[int, int] = field(default_factory=dict)
+    items: dict[str, int] = field(default_factory=dict)
     """How many items each for-each group has finished, by the group's position."""
     replies: dict[str, str] = field(default_factory=dict)
     first_replies: dict[str, str] = field(default_factory=dict)

@@ -74,7 +74,7 @@ class Walker:
 
     def _next_action(self, state: State) -> Action | None:
         for position, group in enumerate(state.groups):
-            if waiting := self._waiting(group, position):
+            if waiting := self._waiting(group, str(position)):
                 ids = {action.id for action in waiting}
                 begun = [action for action in waiting if action.id in self._run.visit.attempts]
                 ready = [action for action in waiting if ids.isdisjoint(action.requires)]
@@ -82,10 +82,10 @@ class Walker:
                 return self.cursor.choose("Which action is next?", options)
         return None
 
-    def _waiting(self, group: ActionGroup, position: int) -> list[Action]:
+    def _waiting(self, group: ActionGroup, position: str) -> list[Action]:
         """The group's actions that are still to do, moving on to its next item if need be."""
-        run = self._run
-        waiting = [action for action in group.actions if action.id not in run.done]
+        run, done = self._run, set(self._run.done)
+        waiting = [action for action in group.actions if action.id not in done]
         if group.for_each is None or (items := run.values.get(group.for_each.of)) is None:
             return waiting
         items = items if isinstance(items, list) else [items]

@@ -21,7 +21,7 @@ def test_ten_demonstrations_guide_through_unseen_cases_of_a_text_world(world):
     for seed in range(1000, 1008):
         first, again = world(seed, unseen=True), world(seed, unseen=True)
         assert first.play(graph), first.log
-        again.play(reloaded(graph))
+        again.play(reloaded(graph), pausing=True)
         assert again.log == first.log
 
 

@@ -1,5 +1,6 @@
 """Small invented text worlds, each with its own wording and an expert who demonstrates it."""
 
+import json
 import random
 
 from wellworn.guide import Guide
@@ -23,9 +24,11 @@ class TextWorld:
         assert self.won
         return Episode(self.goal, steps, outcome="success", start=Start(self.opening))
 
-    def play(self, graph, most=150):
+    def play(self, graph, most=150, *, pausing=False):
         guide, seen, self.log = Guide(graph, goal=self.goal), self.opening, []
         while len(self.log) < most and not self.won:
+            if pausing:
+                guide = Guide.resume(graph, json.loads(json.dumps(guide.save())))
             decision = guide.observe(seen)
             if decision.kind in ("done", "lost"):
                 self.log.append((decision.kind, decision.reason))

@@ -23,6 +23,7 @@ from wellworn.learn.graph.traces import Trace, trace_all
 from wellworn.model.episode import Episode
 from wellworn.model.graph import Graph, templates
 from wellworn.model.graph.plain import Names
+from wellworn.model.graph.structure import conditions_of
 from wellworn.model.graph.world import HERE
 
 MOST_STEPS = 2000
@@ -112,7 +113,7 @@ def _without_idle_parameters(graph: Graph, traces: list[Trace]) -> Graph:
         [a.do, a.otherwise, a.parameters, a.place, [c.kind for c in a.choose]]
         for a in graph.actions()
     ]
-    used = {*templates.names_within(actions), *(n for c in graph.conditions() for n in c.names())}
+    used = {*templates.names_within(actions), *(n for c in conditions_of(graph) for n in c.names())}
     used.update(g.for_each.of for state in graph.states() for g in state.groups if g.for_each)
     if used.isdisjoint(graph.parameters):
         goal, _ = commonest(trace.episode.goal for trace in traces)

@@ -1,5 +1,6 @@
 """Ranks the things in sight for a choice."""
 
+import math
 from collections.abc import Iterable
 
 from wellworn.model.graph import language, templates
@@ -9,7 +10,7 @@ from wellworn.model.graph.scenes import Thing
 
 def appeal(choice: Choice, thing: Thing) -> float:
     """Above 0 for a thing like those that were picked, and below for one like those passed over."""
-    named = sum(choice.prefer.get(word, 0) for word in set(language.wording(thing.name)))
+    named = math.fsum(choice.prefer.get(word, 0) for word in set(language.wording(thing.name)))
     described = [choice.context.get(word, 0) for word in set(language.content(thing.about))]
     return named + max([0, *described]) + min([0, *described])
 

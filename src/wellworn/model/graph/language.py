@@ -59,7 +59,10 @@ def number(value: object) -> float | None:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """Enough of a word that its plural, past and -ing forms agree."""
+    """Enough of a word that its plural, past and -ing forms agree.
+
+    Saved graphs hold these stems, so unlike the search index's this rule can never change.
+    """
     for ending in ("ing", "ed", "es", "s"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
             word = word.removesuffix(ending)

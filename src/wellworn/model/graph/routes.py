@@ -1,6 +1,7 @@
 """Where a run can go from each state, whatever the world does."""
 
 from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
 from wellworn.model.graph.structure import DONE, Exit, Graph, State
 
@@ -23,15 +24,23 @@ def is_overshadowed(state: State, index: int) -> bool:
 
 
 def ways_out(graph: Graph) -> dict[str, list[tuple[Exit, str]]]:
-    """Each state's usable exits, with their targets. No `to` means the next state in the file."""
-    states, found = graph.states(), {}
-    for state, after in zip(states, [*(state.id for state in states), DONE][1:], strict=True):
+    """Each state's usable exits, with their targets."""
+    following, found = successors(graph), {}
+    for state in graph.states():
         usable = [way for n, way in enumerate(state.exits) if not is_overshadowed(state, n)]
-        found[state.id] = [(way, _target(state, way, after)) for way in usable or [Exit()]]
+        found[state.id] = [
+            (way, target_of(state, way, following[state.id])) for way in usable or [Exit()]
+        ]
     return found
 
 
-def _target(state: State, way: Exit, following: str) -> str:
+def successors(graph: Graph) -> dict[str, str]:
+    """For each state the next one in the file, or "done"."""
+    return dict(pairwise([*(state.id for state in graph.states()), DONE]))
+
+
+def target_of(state: State, way: Exit, following: str) -> str:
+    """Without a `to`, a retry stays and any other exit leads to the following state."""
     if way.kind == "abort":
         return ABORTED
     return way.to or (state.id if way.kind == "retry" else following)

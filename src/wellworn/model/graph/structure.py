@@ -114,20 +114,12 @@ class Graph(Node, frozen=True, kw_only=True):
         return {"format": self.format, **to_data(self)}
 
     def states(self) -> list[State]:
+        """Those of every milestone, in the document's order."""
         return [state for milestone in self.milestones for state in milestone.states]
 
     def actions(self) -> list[Action]:
+        """Those of every state, in the document's order."""
         return [action for state in self.states() for action in state.actions()]
-
-    def conditions(self) -> Iterator[Condition]:
-        """Every condition, wherever it stands."""
-        yield from self.invariants
-        for state in self.states():
-            yield from state.conditions
-            yield from (way.when for way in state.exits if way.when)
-            for action in state.actions():
-                yield from action.needs
-                yield from filter(None, [action.until])
 
     def precedence(self) -> set[tuple[str, str]]:
         """The direct requirements, as (before, after) pairs of action texts."""
@@ -151,3 +143,14 @@ class Graph(Node, frozen=True, kw_only=True):
                         for name, steps in known.get(action.id, {}).items():
                             found.setdefault(name, []).extend(steps)
         return {name: sorted(set(steps)) for name, steps in found.items()}
+
+
+def conditions_of(graph: Graph) -> Iterator[Condition]:
+    """Every condition, wherever it stands."""
+    yield from graph.invariants
+    for state in graph.states():
+        yield from state.conditions
+        yield from (way.when for way in state.exits if way.when)
+        for action in state.actions():
+            yield from action.needs
+            yield from filter(None, [action.until])
