@@ -101,14 +101,14 @@ def put(
     at = episode.at or now()
     episode = replace(episode, at=at)
     tx.run(
-        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (project, id) DO UPDATE SET at = excluded.at, goal = excluded.goal,
             outcome = excluded.outcome, outcome_set_later = excluded.outcome_set_later,
-            steps = excluded.steps, body = excluded.body""",
+            body = excluded.body""",
         [
-            *(scope.project, str(episode.uuid), scope.subject, sortable(at)),
-            *(episode.conversation, episode.goal[:500], episode.outcome, int(outcome_set_later)),
-            *(len(episode.steps), scope.actor, to_json(episode), episode.id[:NAME_CHARACTERS]),
+            *(scope.project, str(episode.uuid), scope.subject, episode.id[:NAME_CHARACTERS]),
+            *(sortable(at), episode.goal[:500], episode.outcome, int(outcome_set_later)),
+            *(scope.actor, to_json(episode)),
         ],
     )
     goal, result = (text[:_SEARCHED_CHARACTERS] for text in (episode.goal, episode.result))

@@ -1,4 +1,4 @@
-"""The lists that people browse. Each has its index in migration 0007."""
+"""The lists that people browse. Each has its index in the schema."""
 
 from typing import Literal
 
