@@ -109,7 +109,7 @@ class MemoryMachine(RuleBasedStateMachine):
 
     @rule(subject=st.sampled_from(["alice", "bob"]))
     def erase_subject(self, subject):
-        self.memory.subjects.erase(subject)
+        self.memory.subjects.forget(subject)
         self.facts = {key: history for key, history in self.facts.items() if key[0] != subject}
         self.episodes = {id: whose for id, whose in self.episodes.items() if whose != subject}
 

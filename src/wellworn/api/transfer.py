@@ -77,5 +77,5 @@ def _parsed(session: Session, record: Record) -> tuple[str, object]:
         return name, session.clean_value(WholeProcedure(Procedure.from_wire(record.value), []))
     value = from_data(SECTIONS[name].kind, record.value, f"the {name}")
     if isinstance(value, WholeProcedure) and value.procedure.is_global:
-        session.access.require("admin", "importing a global procedure")
+        session.access.require_everywhere("importing a global procedure")
     return name, session.clean_value(value)

@@ -12,7 +12,7 @@ from wellworn.errors import NotFoundError
 from wellworn.model.codec import from_json, to_json
 from wellworn.model.instant import sortable
 from wellworn.model.lesson import Standing, Status
-from wellworn.model.procedure import Kind, Procedure
+from wellworn.model.procedure import Kind, Procedure, fingerprint, judged
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import procedure_document
 from wellworn.store import search, standings
@@ -36,7 +36,7 @@ def put(tx: Transaction, project: str, procedure: Procedure) -> None:
         "origin": procedure.origin,
         "pinned": int(procedure.pinned),
         "runs": procedure.support.runs,
-        "fingerprint": procedure.fingerprint,
+        "fingerprint": fingerprint(procedure),
         "added_by": procedure.added_by,
         "created_at": sortable(procedure.created_at),
         "updated_at": sortable(procedure.updated_at),
@@ -83,7 +83,9 @@ def stored_by_name(tx: Transaction, project: str, name: str) -> Procedure | None
 def stored_twin(tx: Transaction, project: str, procedure: Procedure) -> Procedure | None:
     """The project's own procedure that is the same method, if there is one."""
     where = "project = ? AND fingerprint = ? AND kind = ? ORDER BY created_at"
-    return _own_first(_select(tx, project, where, [project, procedure.fingerprint, procedure.kind]))
+    return _own_first(
+        _select(tx, project, where, [project, fingerprint(procedure), procedure.kind])
+    )
 
 
 def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
@@ -98,7 +100,7 @@ def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
 
 def with_standings(tx: Transaction, project: str, procedures: list[Procedure]) -> list[Procedure]:
     known = standings.get_many(tx, project, (procedure.id for procedure in procedures))
-    return [p.judged_by(known[p.id]) if p.id in known else p for p in procedures]
+    return [judged(p, known[p.id]) if p.id in known else p for p in procedures]
 
 
 def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Procedure]:

@@ -9,7 +9,7 @@ from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.scope import Scope
 from wellworn.model.sighting import Sighting
-from wellworn.store import episodes
+from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction, batches, marks
 
 Lesson = tuple[str, UUID]
@@ -47,6 +47,11 @@ class StoredEvidence:
     def episodes(self, ids: Sequence[UUID]) -> list[Episode]:
         found = episodes.get_many(self._tx, Scope(self._project), ids)
         return [found[each] for each in ids if each in found]
+
+    def sources(self, ids: Collection[UUID]) -> dict[UUID, list[UUID]]:
+        """The episodes behind those of these procedures that the project holds."""
+        found = procedures.get_many(self._tx, self._project, ids)
+        return {key: each.source_episodes for key, each in found.items() if not each.is_global}
 
 
 def replace_of_episode(
