@@ -1,7 +1,7 @@
 import pytest
 
 from wellworn.errors import InputError
-from wellworn.learn.graph.separating import Moment
+from wellworn.learn.graph.flow.separating import Moment
 from wellworn.model.codec import from_data
 from wellworn.model.graph import Condition
 

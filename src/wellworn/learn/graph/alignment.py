@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
-from wellworn.learn.graph.abstraction import ANY_THING
 from wellworn.learn.graph.tally import commonest, once_each
-from wellworn.learn.graph.traces import Move, Trace, verb_of
+from wellworn.learn.graph.traces import ANY_THING, Move, Trace, verb_of
 from wellworn.model.graph import language, templates
 
 # Beyond these the profile stops growing, which keeps the cost of each trace bounded.

@@ -5,21 +5,23 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from wellworn.errors import InputError
-from wellworn.learn.graph import branches, habits, narration, sequence, setbacks
-from wellworn.learn.graph.abstraction import abstract, item_name
 from wellworn.learn.graph.alignment import Column, align
-from wellworn.learn.graph.assembly import assemble
-from wellworn.learn.graph.captures import learn_captures
-from wellworn.learn.graph.choices import name_choices
-from wellworn.learn.graph.goals import learn_goal
-from wellworn.learn.graph.incidental import drop_idle, drop_interruptions
+from wellworn.learn.graph.building.assembly import assemble
+from wellworn.learn.graph.building.provenance import record
+from wellworn.learn.graph.flow import branches, sequence, setbacks
+from wellworn.learn.graph.flow.loops import fold
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.ledger import Ledger
-from wellworn.learn.graph.loops import fold
-from wellworn.learn.graph.provenance import record
-from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.readings.sensors import Sensors
+from wellworn.learn.graph.stories import narration
+from wellworn.learn.graph.stories.incidental import drop_idle, drop_interruptions
 from wellworn.learn.graph.tally import commonest
 from wellworn.learn.graph.traces import Trace, trace_all
+from wellworn.learn.graph.values.abstraction import abstract, item_name
+from wellworn.learn.graph.values.captures import learn_captures
+from wellworn.learn.graph.values.choices import name_choices
+from wellworn.learn.graph.values.goals import learn_goal
+from wellworn.learn.graph.values.ledger import Ledger
+from wellworn.learn.graph.worlds import habits
 from wellworn.model.episode import Episode
 from wellworn.model.graph import Graph, templates
 from wellworn.model.graph.plain import Names

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from wellworn.learn.graph.ledger import Ledger
-from wellworn.learn.graph.sensors import Sensors
+from wellworn.learn.graph.readings.sensors import Sensors
 from wellworn.learn.graph.traces import Trace
+from wellworn.learn.graph.values.ledger import Ledger
 from wellworn.model.graph import Capture, Parameter, World
 
 

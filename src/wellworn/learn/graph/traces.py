@@ -17,6 +17,8 @@ from wellworn.model.graph.scenes import Thing
 
 SEPARATOR = "\x1f"
 """Stands between an action and each of its arguments, so that one text holds them all."""
+ANY_THING = "{_}"
+"""Stands in a move's key for a thing that varies."""
 
 
 @dataclass(slots=True)

@@ -1,4 +1,12 @@
-"""The procedural memory graph: what must become true, and what to do for it."""
+"""The procedural memory graph: what must become true, and what to do for it.
+
+- The document: `structure`, `actions`, `conditions`, `world` and `provenance`, all made of `node`s.
+  Users save these, so a field is never renamed, and a new one has a default.
+- Text, read the same way by the compiler and the guide: `language`, `templates`, `patterns`,
+  `scenes`, `choosing` and `replies`.
+- Whole graphs: `routes` and `validation`; `plain` and `retelling`, from and to a list of steps;
+  `outline`, `diff`, `merge` and `merge_repairs`; `tracing`.
+"""
 
 from wellworn.model.graph.actions import Action, ActionGroup, Capture, Choice, ForEach
 from wellworn.model.graph.conditions import Condition

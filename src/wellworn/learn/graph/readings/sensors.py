@@ -6,9 +6,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.channels import rounded, survey
+from wellworn.learn.graph.readings.channels import rounded, survey
+from wellworn.learn.graph.readings.thresholds import level_reached
 from wellworn.learn.graph.tally import commonest, share
-from wellworn.learn.graph.thresholds import level_reached
 from wellworn.learn.graph.traces import Move, Trace, verb_of
 from wellworn.model.graph import Condition, language, templates
 from wellworn.model.graph.conditions import all_of

@@ -10,9 +10,10 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from wellworn.learn.graph import english, everyday
-from wellworn.learn.graph.everyday import Phrase
-from wellworn.learn.graph.sensors import Sensors, words_of
+from wellworn.learn.graph import english
+from wellworn.learn.graph.readings.sensors import Sensors, words_of
+from wellworn.learn.graph.stories import everyday
+from wellworn.learn.graph.stories.everyday import Phrase
 from wellworn.learn.graph.tally import commonest, once_each, share
 from wellworn.learn.graph.traces import Move, Trace
 from wellworn.model.graph import language

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.captures import name_for
 from wellworn.learn.graph.tally import once_each
 from wellworn.learn.graph.traces import Move
+from wellworn.learn.graph.values.captures import name_for
 from wellworn.model.graph import Capture, Condition, language, patterns
 from wellworn.model.graph.plain import Names
 

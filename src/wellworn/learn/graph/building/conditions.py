@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from wellworn.learn.graph.drafts import Draft
-from wellworn.learn.graph.sensors import Readings, Sensors
-from wellworn.learn.graph.separating import Moment
+from wellworn.learn.graph.building.drafts import Draft
+from wellworn.learn.graph.flow.separating import Moment
+from wellworn.learn.graph.readings.sensors import Readings, Sensors
 from wellworn.learn.graph.tally import share
 from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import Condition

@@ -7,8 +7,8 @@ so that what is left reads as a run in which all went well.
 from collections import Counter
 from functools import cache
 
-from wellworn.learn.graph import narration
-from wellworn.learn.graph.incidental import FEW_TRACES, MINORITY
+from wellworn.learn.graph.stories import narration
+from wellworn.learn.graph.stories.incidental import FEW_TRACES, MINORITY
 from wellworn.learn.graph.tally import once_each
 from wellworn.learn.graph.traces import Move, Setback, Trace
 from wellworn.model.graph import language

@@ -3,7 +3,7 @@
 import math
 from statistics import median
 
-from wellworn.learn.graph.channels import Channel, floored, rounded
+from wellworn.learn.graph.readings.channels import Channel, floored, rounded
 from wellworn.learn.graph.tally import quantile
 from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import Condition, language

@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from wellworn.learn.graph import english
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.branches import Fork, Plan
-from wellworn.learn.graph.conditions import add_conditions
-from wellworn.learn.graph.drafts import Draft
+from wellworn.learn.graph.building.conditions import add_conditions
+from wellworn.learn.graph.building.drafts import Draft
+from wellworn.learn.graph.building.milestones import boundaries, headline, name_of, phrase_of
+from wellworn.learn.graph.building.objects import find_objects
+from wellworn.learn.graph.building.wiring import Branches, Wiring
+from wellworn.learn.graph.flow.branches import Fork, Plan
+from wellworn.learn.graph.flow.sequence import Requirements
+from wellworn.learn.graph.flow.stages import Stage, stages_of
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.milestones import boundaries, headline, name_of, phrase_of
-from wellworn.learn.graph.objects import find_objects
-from wellworn.learn.graph.sequence import Requirements
-from wellworn.learn.graph.stages import Stage, stages_of
-from wellworn.learn.graph.wiring import Branches, Wiring
 from wellworn.model.graph import DONE, Graph, Milestone, State, language
 from wellworn.model.graph.plain import Names
 

@@ -1,7 +1,7 @@
 """Folds repetition: a move done again and again, a round of moves, and a pass over a list."""
 
-from wellworn.learn.graph.abstraction import item_name
 from wellworn.learn.graph.traces import Move
+from wellworn.learn.graph.values.abstraction import item_name
 from wellworn.model.graph import language
 
 LONGEST_ROUND = 12

@@ -11,10 +11,16 @@ from statistics import median
 from msgspec.structs import replace
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.searching import learn_reveal
 from wellworn.learn.graph.tally import by_frequency, share
 from wellworn.learn.graph.traces import Move, Trace, verb_of
-from wellworn.learn.graph.travel import Describer, learn_look, learn_signs, learn_travel, way_of
+from wellworn.learn.graph.worlds.searching import learn_reveal
+from wellworn.learn.graph.worlds.travel import (
+    Describer,
+    learn_look,
+    learn_signs,
+    learn_travel,
+    way_of,
+)
 from wellworn.model.graph import (
     Question,
     Travel,

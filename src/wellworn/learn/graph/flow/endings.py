@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.separating import (
+from wellworn.learn.graph.flow.separating import (
     Clues,
     Moment,
     comparisons,
@@ -12,6 +11,7 @@ from wellworn.learn.graph.separating import (
     phrases,
     thresholds,
 )
+from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.tally import once_each, share
 from wellworn.learn.graph.traces import Move
 from wellworn.model.graph import Condition, language

@@ -5,16 +5,16 @@ from statistics import median
 
 from msgspec.structs import replace
 
-from wellworn.learn.graph.abstraction import item_name
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.channels import rounded
-from wellworn.learn.graph.drafts import Draft, Link
+from wellworn.learn.graph.building.drafts import Draft, Link
+from wellworn.learn.graph.building.milestones import headline, phrase_of
+from wellworn.learn.graph.building.wording import Writer
+from wellworn.learn.graph.flow.stages import SPARE_TRIES, Stage, Trouble
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.milestones import headline, phrase_of
-from wellworn.learn.graph.stages import SPARE_TRIES, Stage, Trouble
+from wellworn.learn.graph.readings.channels import rounded
 from wellworn.learn.graph.tally import commonest, quantile
 from wellworn.learn.graph.traces import Trace
-from wellworn.learn.graph.wording import Writer
+from wellworn.learn.graph.values.abstraction import item_name
 from wellworn.model.graph import Action, Condition, Exit, ForEach, language
 from wellworn.model.graph.plain import Names
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from wellworn.learn.graph.lookups import keyed_captures
 from wellworn.learn.graph.tally import once_each, share
 from wellworn.learn.graph.traces import Move, Trace
+from wellworn.learn.graph.values.lookups import keyed_captures
 from wellworn.model.graph import Capture, language, patterns, scenes
 from wellworn.model.graph.plain import Names
 

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from typing import Any
 
-from wellworn.learn.graph.abstraction import item_name
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.choices import learn_choice, slot_texts, worded
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.searching import SEARCHED
 from wellworn.learn.graph.tally import by_frequency, commonest, share
 from wellworn.learn.graph.traces import SEPARATOR, Move, spelled
+from wellworn.learn.graph.values.abstraction import item_name
+from wellworn.learn.graph.values.choices import learn_choice, slot_texts, worded
+from wellworn.learn.graph.worlds.searching import SEARCHED
 from wellworn.model.graph import Action, Choice, language, scenes, templates
 from wellworn.model.graph.plain import Names
 from wellworn.model.graph.world import HERE

@@ -4,15 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from wellworn.learn.graph.captures import values_before
 from wellworn.learn.graph.tally import share
-from wellworn.learn.graph.traces import SEPARATOR, Move, Slot, Trace, key_of
+from wellworn.learn.graph.traces import ANY_THING, SEPARATOR, Move, Slot, Trace, key_of
+from wellworn.learn.graph.values.captures import values_before
 from wellworn.model.graph import Capture, World, language, scenes, templates
 from wellworn.model.graph.scenes import Thing
 from wellworn.model.graph.world import HERE
 
-ANY_THING = "{_}"
-"""Stands in a move's key for a thing that varies."""
 # A thing that is in this share of the descriptions of its place is part of the furniture.
 FIXTURE = 0.9
 # A value that fewer runs use than this is in an action by chance.

@@ -6,10 +6,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from wellworn.learn.graph.alignment import Column, align
-from wellworn.learn.graph.endings import Ending, find_ending
+from wellworn.learn.graph.flow.endings import Ending, find_ending
+from wellworn.learn.graph.flow.loops import fold
+from wellworn.learn.graph.flow.signs import failure_sign
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.loops import fold
-from wellworn.learn.graph.signs import failure_sign
 from wellworn.learn.graph.tally import commonest, share
 from wellworn.learn.graph.traces import Move, Setback
 from wellworn.model.graph import Condition, language

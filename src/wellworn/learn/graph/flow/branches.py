@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from wellworn.learn.graph.alignment import Column
-from wellworn.learn.graph.choices import worded
-from wellworn.learn.graph.incidental import FEW_TRACES
+from wellworn.learn.graph.flow.reserves import keep_in_reserve, offer_as_supply
+from wellworn.learn.graph.flow.separating import Clues, Finding, Moment, separate
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.reserves import keep_in_reserve, offer_as_supply
-from wellworn.learn.graph.separating import Clues, Finding, Moment, separate
+from wellworn.learn.graph.stories.incidental import FEW_TRACES
 from wellworn.learn.graph.tally import once_each
 from wellworn.learn.graph.traces import Move, Trace, key_of
+from wellworn.learn.graph.values.choices import worded
 from wellworn.model.graph import Condition, language, templates
 
 # People skip steps of a task, so a step is kept even if a little under half of the runs show it.

@@ -1,10 +1,10 @@
 """Finds how a failure shows: in the report of it, in a reading, or in words."""
 
 from wellworn.learn.graph import english
-from wellworn.learn.graph.sensors import Sensors, words_of
-from wellworn.learn.graph.separating import Moment, thresholds
+from wellworn.learn.graph.flow.separating import Moment, thresholds
+from wellworn.learn.graph.readings.sensors import Sensors, words_of
+from wellworn.learn.graph.readings.thresholds import SIGNAL
 from wellworn.learn.graph.tally import by_frequency
-from wellworn.learn.graph.thresholds import SIGNAL
 from wellworn.learn.graph.traces import Move, is_reading
 from wellworn.model.graph import Condition, language, templates
 from wellworn.model.graph.conditions import any_of

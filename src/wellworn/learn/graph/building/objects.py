@@ -1,6 +1,6 @@
 """Finds the objects that matter, and which of their properties do."""
 
-from wellworn.learn.graph.drafts import Draft
+from wellworn.learn.graph.building.drafts import Draft
 from wellworn.learn.graph.knowledge import Knowledge
 from wellworn.learn.graph.tally import once_each
 from wellworn.model.graph import Condition, WorldObject, language, scenes, templates
