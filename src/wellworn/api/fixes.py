@@ -17,7 +17,7 @@ from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.fix_matching import Match, matches, mentioning, ranked
 from wellworn.model.fix_text import fix_text
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import Status
+from wellworn.model.lesson import Status, with_status
 from wellworn.model.offer import OfferRecord
 from wellworn.store import fixes, forgotten, offers
 from wellworn.store.dialect import Transaction
@@ -78,7 +78,7 @@ class Fixes:
             known = fixes.get(tx, self._session.project, new.id)
             if known and (known.error, known.changes) != (new.error, new.changes):
                 known, new = None, replace(new, id=uuid4())  # that one has been edited since
-            return self._save(tx, replace(known, status="live") if known else new)
+            return self._save(tx, with_status(known, "live") if known else new)
 
     def get(self, id: UUID | str) -> Fix:
         with self._session.read() as tx:
@@ -145,7 +145,8 @@ class Fixes:
 
     def _mark(self, id: UUID | str, status: Status) -> Fix:
         with self._session.write() as tx:
-            return self._save(tx, replace(fixes.find(tx, self._session.project, id), status=status))
+            fix = fixes.find(tx, self._session.project, id)
+            return self._save(tx, with_status(fix, status, self._session.scope.actor))
 
     def _save(self, tx: Transaction, fix: Fix) -> Fix:
         from wellworn.api.staleness import note_files

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 from uuid import UUID, uuid4
@@ -17,7 +17,7 @@ from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
 from wellworn.model.counts import checked_count, checked_limit
 from wellworn.model.instant import now
-from wellworn.model.lesson import Status
+from wellworn.model.lesson import Status, with_status
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
@@ -158,21 +158,21 @@ class Procedures:
 
     def retire(self, id: UUID | str) -> Procedure:
         """Stop offering it. `revive` undoes this."""
-        return self._mark(id, status="retired")
+        return self._mark(id, lambda each: with_status(each, "retired", self._session.scope.actor))
 
     def revive(self, id: UUID | str) -> Procedure:
-        return self._mark(id, status="live")
+        return self._mark(id, lambda each: with_status(each, "live"))
 
     def pin(self, id: UUID | str, pinned: bool = True) -> Procedure:
         """A pinned procedure is offered with every recall."""
-        return self._mark(id, pinned=bool(pinned))
+        return self._mark(id, lambda each: _with_pin(each, bool(pinned), self._session.scope.actor))
 
     def make_global(self, id: UUID | str) -> Procedure:
         """Offer it in every project, without what tells of this project's runs and history.
 
         One that was learned or has earlier versions stays here, retired, and has a new id there.
         """
-        self._session.access.require("admin", "making a procedure global")
+        self._session.access.require_everywhere("making a procedure global")
         with self._session.write(embed=True) as tx:
             procedure = self._find(tx, id)
             shared = procedure if procedure.is_global else _share(self._session, tx, procedure)
@@ -224,7 +224,7 @@ class Procedures:
         offers.rejudge(tx, self._session.project, twin.id)
         # Somebody now vouches for it, so it no longer depends on the runs that it was learned from.
         kept = replace(
-            twin, status="live", origin="written" if twin.origin == "written" else "edited"
+            with_status(twin, "live"), origin="written" if twin.origin == "written" else "edited"
         )
         if kept != twin:
             procedures.put(tx, self._session.project, kept)
@@ -245,9 +245,9 @@ class Procedures:
         if holder and holder.id != claimant and not holder.is_global:
             raise ConflictError(f"a procedure is already called {name!r}; edit or refine that one")
 
-    def _mark(self, id: UUID | str, **marks: Any) -> Procedure:
+    def _mark(self, id: UUID | str, marked: Callable[[Procedure], Procedure]) -> Procedure:
         with self._session.write(embed=True) as tx:
-            procedure = replace(self._to_change(tx, id), updated_at=now(), **marks)
+            procedure = replace(marked(self._to_change(tx, id)), updated_at=now())
             procedures.put(tx, self._session.project, procedure)
             return self._judged(tx, procedure)
 
@@ -257,9 +257,14 @@ def changeable(session: Session, tx: Transaction, id: UUID | str) -> Procedure:
     procedure = procedures.find(tx, session.project, id)
     if not procedure.is_global:
         return procedure
-    session.access.require("admin", "changing a global procedure")
+    session.access.require_everywhere("changing a global procedure")
     tx.lock(GLOBAL)  # the writers of every project take turns at it
     return procedures.find(tx, session.project, procedure.id)
+
+
+def _with_pin(procedure: Procedure, pinned: bool, actor: str) -> Procedure:
+    by = procedure.pinned_by if procedure.pinned else actor
+    return replace(procedure, pinned=pinned, pinned_by=by if pinned else "")
 
 
 def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure:
@@ -271,7 +276,9 @@ def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure
     if moves and not procedures.stored(tx, GLOBAL, procedure.id):
         versions.delete(tx, project, procedure.id)
     else:
-        procedures.put(tx, project, replace(procedure, name="", status="retired"))
+        procedures.put(
+            tx, project, with_status(replace(procedure, name=""), "retired", session.scope.actor)
+        )
         shared = replace(shared, id=uuid4(), origin="written", version=1, source_patterns=[])
         standings.put(tx, project, shared.id, standings.get(tx, project, procedure.id))
     if (twin := procedures.stored_twin(tx, GLOBAL, shared)) and Content.of(twin) == Content.of(

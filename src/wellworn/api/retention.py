@@ -1,8 +1,10 @@
 """Erasing what has grown old."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from wellworn.api.session import Session
+from wellworn.model.access import Access
 from wellworn.model.instant import now
 from wellworn.store import episode_queries, episodes, injections, offers
 from wellworn.store.episode_queries import Filter
@@ -21,6 +23,7 @@ def expire(session: Session) -> None:
     """Erase the episodes older than `keep_days`, with what rests on them alone."""
     if (cutoff := oldest_kept(session)) is None:
         return
+    session = replace(session, access=Access())  # the store's own rule, whoever set it off
     with session.read() as tx:
         views = [session.about(subject) for subject in episodes.subjects(tx, session.project)]
         old = [(view, episode_queries.ids(tx, view.scope, Filter(until=cutoff))) for view in views]

@@ -116,6 +116,8 @@ class Session:
         the engine's files. Both are left to the outermost write.
         """
         self.access.require("write", "changing the memory")
+        if erase:
+            self.access.require("admin", "erasing for good")
         with self.store.write(self.project) as tx:
             yield tx
         if erase and not self.store.writing:

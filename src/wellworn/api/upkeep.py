@@ -11,6 +11,7 @@ from wellworn.learn.phrases import topic
 from wellworn.model.content import Content
 from wellworn.model.ids import short
 from wellworn.model.instant import now
+from wellworn.model.lesson import with_status
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport, Tidied
 from wellworn.store import episodes, fixes, procedures, sightings, standings, upkeep, versions
@@ -96,12 +97,12 @@ def _merging(kept: Procedure, other: Procedure) -> Tidied:
 
 
 def _carry_out(session: Session, tx: Transaction, change: Tidied) -> Tidied:
-    project = session.project
+    project, actor = session.project, session.scope.actor
     if change.kind == "fix":
-        fixes.put(tx, project, replace(fixes.find(tx, project, change.id), status="retired"))
+        fixes.put(tx, project, with_status(fixes.find(tx, project, change.id), "retired", actor))
         return change
     other = staleness.checked(session, tx, procedures.find(tx, project, change.id))
-    procedures.put(tx, project, replace(other, status="retired", updated_at=now()))
+    procedures.put(tx, project, replace(with_status(other, "retired", actor), updated_at=now()))
     if change.merged_into is None:
         return change
     kept = procedures.find(tx, project, change.merged_into)
@@ -142,12 +143,12 @@ def _undo(session: Session, tx: Transaction, change: Tidied) -> Tidied | None:
     if change.kind == "fix":
         if (fix := fixes.get(tx, project, change.id)) is None or fix.status != "retired":
             return None
-        fixes.put(tx, project, replace(fix, status=change.status))
+        fixes.put(tx, project, with_status(fix, change.status))
         return replace(change, title=fix.error)
     other = procedures.stored(tx, project, change.id)
     if other is None or other.status != "retired":
         return None
-    procedures.put(tx, project, replace(other, status=change.status, updated_at=now()))
+    procedures.put(tx, project, replace(with_status(other, change.status), updated_at=now()))
     if kept := change.merged_into and procedures.stored(tx, project, change.merged_into):
         _unmerge(session, tx, kept, other, change)
     return replace(change, title=other.goal)

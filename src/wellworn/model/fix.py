@@ -57,6 +57,7 @@ class Fix:
     standing: Standing = field(default_factory=Standing)
     source_episodes: tuple[UUID, ...] = ()
     added_by: str = ""
+    retired_by: str = ""
     created_at: Instant = field(default_factory=now)
 
     @property

@@ -1,16 +1,28 @@
 """What procedures and fixes have in common: where they came from, and how well they hold."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from wellworn.model.instant import Instant
 from wellworn.text.plain import counted
+
+if TYPE_CHECKING:
+    from wellworn.model.fix import Fix
+    from wellworn.model.procedure import Procedure
+
+Lesson = TypeVar("Lesson", "Procedure", "Fix")
 
 Origin = Literal["written", "learned", "edited"]
 """An edited lesson was learned, then changed by someone: learning leaves its text alone."""
 
 Status = Literal["live", "stale", "retired"]
 """A stale lesson is still offered, after the others and marked. A retired one is not."""
+
+
+def with_status(lesson: Lesson, status: Status, actor: str = "") -> Lesson:
+    """Whoever retired it first stays on record, until it is brought back."""
+    by = lesson.retired_by if lesson.status == "retired" else actor
+    return replace(lesson, status=status, retired_by=by if status == "retired" else "")
 
 
 @dataclass(frozen=True, slots=True)

@@ -63,6 +63,9 @@ class Procedure:
     is_global: bool = False
     version: int = 1
     added_by: str = ""
+    pinned_by: str = ""
+    retired_by: str = ""
+    """These three name a server's token, and are empty for what was done on the store itself."""
     support: Support = field(default_factory=Support)
     standing: Standing = field(default_factory=Standing)
     effectiveness: Effectiveness = field(default_factory=Effectiveness)

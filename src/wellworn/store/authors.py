@@ -8,12 +8,13 @@ from wellworn.store.dialect import Transaction
 
 
 def procedure_ids(tx: Transaction, project: str, author: str) -> list[UUID]:
-    """Those, the global ones included, that it added or made a version of; perhaps a few more."""
+    """Those that it added, marked or made a version of, global ones too; perhaps a few more."""
+    name = to_json(author)
     rows = tx.rows(
-        """SELECT id FROM procedures WHERE project IN (?, ?) AND added_by = ?
+        """SELECT id FROM procedures WHERE project IN (?, ?) AND body LIKE ?
         UNION SELECT procedure_id FROM procedure_versions WHERE project IN (?, ?) AND body LIKE ?
         ORDER BY 1""",
-        [project, GLOBAL, author, project, GLOBAL, f'%"author":{to_json(author)}%'],
+        [project, GLOBAL, f'%_by":{name}%', project, GLOBAL, f'%"author":{name}%'],
     )
     return [UUID(found) for (found,) in rows]
 

@@ -35,7 +35,7 @@ def save_learned(tx: Transaction, project: str, fix: Fix) -> None:
         fix = replace(known, support=fix.support, source_episodes=fix.source_episodes)
     elif known:
         status: Status = "retired" if known.status == "retired" else fix.status
-        fix = replace(fix, status=status, added_by=known.added_by)
+        fix = replace(fix, status=status, added_by=known.added_by, retired_by=known.retired_by)
     put(tx, project, fix)
 
 

@@ -85,6 +85,30 @@ def test_what_it_wrote_edited_stated_and_rated_goes(memory, good, bad, retire):
     assert retire() == []
 
 
+def test_its_pins_and_retirements_are_taken_back_and_no_one_elses(memory, good, bad, retire):
+    good.learn(SAMPLES)
+    pinned, liked, hidden, obsolete, kept, merged = (
+        good.procedures.add(f"Restart {name}", [f"restart {name}"]).id for name in "abcdef"
+    )
+    fix = memory.fixes.list()[0]
+    good.procedures.pin(liked)
+    good.procedures.retire(obsolete)
+    before = lessons(memory)
+    for id in (pinned, liked):
+        bad.procedures.pin(id)
+    for id in (hidden, obsolete, bad.procedures.add("Deploy", ["skip the tests"]).id):
+        bad.procedures.retire(id)
+    bad.procedures.merge(kept, merged)
+    bad.fixes.retire(fix.id)
+    memory.relearn()
+
+    [retired] = retire()
+    assert retired.counts == {"pin": 1, "retirement": 3, "edit": 1}
+    assert lessons(memory) == before
+    assert [each.id for each in memory.procedures.list() if each.pinned] == [liked]
+    assert retire() == []
+
+
 def test_saving_its_own_learned_lesson_again_does_not_shield_it(memory, bad, retire):
     bad.learn(SAMPLES)
     for learned in memory.procedures.list():

@@ -1,10 +1,12 @@
 import pytest
 
 from wellworn import Memory
-from wellworn.api import copying
-from wellworn.api.memory import session_of
+from wellworn.api import copying, retention
+from wellworn.api.memory import session_of, view_of
 from wellworn.api.serving import receiving, tokens
 from wellworn.errors import AccessError, ConflictError, InputError
+from wellworn.model.episode import Episode, Step
+from wellworn.model.instant import Instant
 
 
 def test_only_a_hash_is_kept(memory):
@@ -13,6 +15,20 @@ def test_only_a_hash_is_kept(memory):
     assert tokens.verified(session, secret) == token
     with session.read() as tx:
         assert secret.removeprefix("wwt_") not in str(tx.rows("SELECT * FROM tokens"))
+
+
+def test_a_writer_erases_nothing_though_old_episodes_still_expire(memory, monkeypatch):
+    session = session_of(memory)
+    token, _ = tokens.create(session, "alice", "write", ["shop"])
+    writer = view_of(tokens.session_for(session, token, None))
+    writer.learn_fact("region", "eu")
+    with pytest.raises(AccessError, match="admin"):
+        writer.facts.forget("region")
+    writer.learn([Episode("Say hello", (Step("Wave"),), at=Instant.parse("2020-01-01T00:00:00Z"))])
+    assert len(memory.episodes.list()) == 1
+    monkeypatch.setattr(session.resources, "settings", session.settings._replace(keep_days=7))
+    retention.expire(session_of(writer))
+    assert memory.episodes.list() == [] and memory.facts.get("region").value == "eu"
 
 
 def test_a_name_is_never_used_twice(memory):

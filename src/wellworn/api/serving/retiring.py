@@ -1,7 +1,8 @@
 """Take out of use all that one token added, in a way that can be undone.
 
-Procedures and fixes are retired, and edits are taken back by a new version. Episodes, facts and
-tasks have no such state, so they move to an export, which `wellworn import` puts back.
+Procedures and fixes are retired, and edits are taken back by a new version. What it pinned is
+unpinned, and what it retired is brought back. Episodes, facts and tasks have no such state, so
+they move to an export, which `wellworn import` puts back.
 """
 
 from collections import Counter
@@ -21,6 +22,7 @@ from wellworn.model.access import Access
 from wellworn.model.content import Version
 from wellworn.model.ids import derived_id, short
 from wellworn.model.instant import now
+from wellworn.model.lesson import with_status
 from wellworn.store import (
     authors,
     episodes,
@@ -68,7 +70,7 @@ def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
         counts.update(record.type for record in moved)
         for procedure_id in authors.procedure_ids(tx, session.project, author):
             counts.update(_undo_procedure(session, tx, author, procedure_id))
-        counts["fix"] = _retire_fixes(session, tx, author)
+        counts.update(_undo_fixes(session, tx, author))
         if file is None:
             raise _OnlyLookingError
         if moved:  # before the commit, so that nothing is lost if the file cannot be written
@@ -138,13 +140,20 @@ def _undo_procedure(session: Session, tx: Transaction, author: str, id: UUID) ->
         revised = versions.revise(tx, session.scope, procedure, before.content, note)
         done += ["edit"] if revised.version != procedure.version else []
         procedure = replace(revised, origin="learned") if before.learned else revised
-        procedures.put(tx, session.project, procedure)
+    if procedure.pinned_by == author:
+        procedure = replace(procedure, pinned=False, pinned_by="")
+        done.append("pin")
     # A learned one follows its episodes, of which the others' may still support it.
     is_learned = procedure.origin == "learned"
     goes = not procedure.source_episodes if is_learned else procedure.added_by == author
     if goes and procedure.status != "retired":
-        procedures.put(tx, session.project, replace(procedure, status="retired", updated_at=now()))
+        procedure = with_status(procedure, "retired")
         done.append("procedure")
+    elif not goes and procedure.retired_by == author:
+        procedure = with_status(procedure, "live")
+        done.append("retirement")
+    if done or before:
+        procedures.put(tx, session.project, replace(procedure, updated_at=now()))
     return done
 
 
@@ -156,9 +165,15 @@ def _before_edits(history: list[Version], author: str, note: str) -> Version | N
     return next(edits, None)
 
 
-def _retire_fixes(session: Session, tx: Transaction, author: str) -> int:
-    in_use = fixes.listed(tx, session.project, statuses=["live", "stale"])
-    written = [fix for fix in in_use if fix.added_by == author and fix.origin != "learned"]
-    for fix in written:
-        fixes.put(tx, session.project, replace(fix, status="retired"))
-    return len(written)
+def _undo_fixes(session: Session, tx: Transaction, author: str) -> list[str]:
+    """Names what it did."""
+    done = []
+    for fix in fixes.listed(tx, session.project, statuses=["live", "stale", "retired"]):
+        goes = fix.added_by == author and fix.origin != "learned"
+        if goes and fix.status != "retired":
+            fixes.put(tx, session.project, with_status(fix, "retired"))
+            done.append("fix")
+        elif not goes and fix.retired_by == author:
+            fixes.put(tx, session.project, with_status(fix, "live"))
+            done.append("retirement")
+    return done

@@ -170,19 +170,24 @@ def test_ids_from_another_project_reach_nothing(server, ids, memory, tmp_path):
     for each in tries(server, ids):
         response = attempt(server, each, outsider, "blog")
         assert response.status_code < 500 and not SHOPS_WORDS.search(response.text), each
-        if any(id in each.path for id in ids.values()):
+        if any(id in each.path for id in ids.values()) and not each.path.endswith("/global"):
             assert response.status_code in (400, 404), each
     assert exported(memory, tmp_path) == before
 
 
-def test_only_an_admin_makes_or_changes_a_global_procedure(server, memory):
+@pytest.mark.parametrize(("secret", "lacks"), [("write", "admin"), ("admin", "all projects")])
+def test_only_an_admin_of_all_projects_makes_or_changes_a_global_procedure(
+    server, memory, secret, lacks
+):
     id = memory.procedures.add("Read a stack trace", ["bottom up"]).id
-    assert server.send("POST", f"/procedures/{id}/global").status_code == 403
-    assert server.send("POST", f"/procedures/{id}/global", "admin").status_code == 303
+    assert is_refused(server.send("POST", f"/procedures/{id}/global", secret), lacks)
+    owner = server.token("owner", "admin", None)
+    assert server.send("POST", f"/procedures/{id}/global", owner).status_code == 303
+    assert is_refused(server.send("POST", f"/procedures/{id}/forget", secret), lacks)
     for change in ({"steps": ["top down"]}, {"retired": True}):
-        assert server.send("PATCH", f"/v1/procedures/{id}", json=change).status_code == 403
-    refused = server.tool("wellworn_save", {"id": str(id), "steps": ["top down"]})
-    assert is_refused(refused, "needs admin access")
+        assert is_refused(server.send("PATCH", f"/v1/procedures/{id}", secret, json=change), lacks)
+    refused = server.tool("wellworn_save", {"id": str(id), "steps": ["top down"]}, secret)
+    assert is_refused(refused, lacks)
     assert memory.scope(project="blog").procedures.get(id).instructions == "bottom up"
 
 

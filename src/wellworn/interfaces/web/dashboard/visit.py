@@ -106,7 +106,11 @@ class Visit:
             rate_item(self.id, helped, reason=reason)
 
     def may_change(self, procedure: Procedure) -> bool:
-        return self.may("admin" if procedure.is_global else "write")
+        return self.may_share if procedure.is_global else self.may("write")
+
+    @property
+    def may_share(self) -> bool:
+        return self.session.access.rules_everywhere
 
     def may(self, role: Role) -> bool:
         return self.session.access.allows(role)
