@@ -17,7 +17,7 @@ from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.fix_matching import Match, matches, mentioning, ranked
 from wellworn.model.fix_text import fix_text
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import Status, with_status
+from wellworn.model.lesson import Status, require_version, with_status
 from wellworn.model.offer import OfferRecord
 from wellworn.store import fixes, forgotten, offers
 from wellworn.store.dialect import Transaction
@@ -95,12 +95,23 @@ class Fixes:
             found = fixes.listed(tx, project, statuses=statuses, limit=limit, offset=offset)
             return [_checked(self._session, tx, fix) for fix in found]
 
-    def edit(self, id: UUID | str, *, error: str | None = None, remedy: str | None = None) -> Fix:
-        """Reword it. Learning leaves an edited fix's text alone, and its ratings start afresh."""
+    def edit(
+        self,
+        id: UUID | str,
+        *,
+        error: str | None = None,
+        remedy: str | None = None,
+        if_version: int | None = None,
+    ) -> Fix:
+        """Reword it. Learning leaves an edited fix's text alone, and its ratings start afresh.
+
+        With `if_version`, raise `ConflictError` if that is no longer the present version.
+        """
         if error is None and remedy is None:
             raise InputError("give a new error or a new remedy")
         with self._session.write() as tx:
             fix = fixes.find(tx, self._session.project, id)
+            require_version("fix", fix.version, if_version)
             if error is not None:
                 fix = replace(fix, error=self._error(error), seen_with=())
             if remedy is not None:

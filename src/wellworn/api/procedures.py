@@ -17,7 +17,7 @@ from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
 from wellworn.model.counts import checked_count, checked_limit
 from wellworn.model.instant import now
-from wellworn.model.lesson import Status, with_status
+from wellworn.model.lesson import Status, require_version, with_status
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
@@ -97,11 +97,7 @@ class Procedures:
         note = shareable(self._session, self._session.clean(note, "the note")) or "edited"
         with self._session.write(embed=True) as tx:
             procedure = self._to_change(tx, id)
-            if if_version not in (None, procedure.version):
-                raise ConflictError(
-                    f"the procedure is at version {procedure.version}, not {if_version}: "
-                    "it was changed in the meantime"
-                )
+            require_version("procedure", procedure.version, if_version)
             present = {part.name: getattr(procedure, part.name) for part in fields(Content)}
             content = self._content(present | shareable(self._session, changes))
             return self._judged(tx, self._revise(tx, procedure, content, note))

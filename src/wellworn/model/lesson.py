@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from wellworn.errors import ConflictError
 from wellworn.model.instant import Instant
 from wellworn.text.plain import counted
 
@@ -23,6 +24,13 @@ def with_status(lesson: Lesson, status: Status, actor: str = "") -> Lesson:
     """Whoever retired it first stays on record, until it is brought back."""
     by = lesson.retired_by if lesson.status == "retired" else actor
     return replace(lesson, status=status, retired_by=by if status == "retired" else "")
+
+
+def require_version(what: str, present: int, expected: int | None) -> None:
+    if expected not in (None, present):
+        raise ConflictError(
+            f"the {what} is at version {present}, not {expected}: it was changed in the meantime"
+        )
 
 
 @dataclass(frozen=True, slots=True)
