@@ -11,7 +11,8 @@ from mcp import Client
 
 from tests.hooked import write_settings
 from wellworn import Memory
-from wellworn.api.remote import delivery
+from wellworn.api.remote import delivery, open_memory
+from wellworn.api.remote import memory as remote_memory
 from wellworn.errors import ServerError
 from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
 from wellworn.interfaces.cli.main import cli
@@ -51,6 +52,19 @@ def test_the_main_loop(server, memory):
     assert "no procedure, fix or hint" in run("show", "abcd", status=1)
     run("retire", "ops/tls")
     assert len(run("list", "--retired", "--json")) == 1 and not memory.procedures.list()
+
+
+def test_lists_are_read_page_by_page(server, memory, monkeypatch):
+    monkeypatch.setattr(remote_memory, "MAX_PAGE", 2)
+    for name in "abcde":
+        memory.procedures.add(f"Restart {name}", [f"restart {name}"])
+        memory.fixes.add(f"{name} is down", f"restart {name}")
+    remote = open_memory(server.address, "shop", on_notice=print)
+    remote.fixes.retire(memory.fixes.list()[0].id)
+    for group in ("procedures", "fixes"):
+        for options in ({}, {"limit": 3, "offset": 1}, {"limit": None}, {"retired": True}):
+            assert getattr(remote, group).list(**options) == getattr(memory, group).list(**options)
+    assert len(memory.fixes.list(retired=True)) == 1
 
 
 @pytest.mark.parametrize("command", [["tidy"], ["token", "list"], ["history", "a"], ["serve"]])

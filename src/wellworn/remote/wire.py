@@ -5,22 +5,46 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from wellworn.model.context import TaskContext
+from wellworn.model.context import Complexity
 from wellworn.model.episode import Episode
-from wellworn.model.procedure import Kind, ProcedureStep
+from wellworn.model.fix import Fix, FixOffer
+from wellworn.model.procedure import Kind, Procedure
 
 MAX_BODY_BYTES = 4_000_000
 MAX_EPISODES = 500
+MAX_PAGE = 500
 
 Id = Annotated[str, Meta(min_length=1, max_length=500)]
 Label = Annotated[str, Meta(max_length=500)]
 Tokens = Annotated[int, Meta(ge=0, le=10**9)]
 Limit = Annotated[int, Meta(ge=1, le=100)]
-Steps = list[str | ProcedureStep]
 
 
 class Body(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    pass
+    """An unknown field is refused: a misspelt one would otherwise be lost in silence."""
+
+
+class Context(Body):
+    """The work in hand."""
+
+    language: str | None = None
+    framework: str | None = None
+    complexity: Complexity = "Moderate"
+    domain: str = "general"
+    tags: list[str] = []
+
+
+class NewStep(Body):
+    """Its place in the list counts. `order` is taken only so that a step can be sent back."""
+
+    action: str
+    tool_hint: str | None = None
+    expected_result: str | None = None
+    optional: bool = False
+    order: int = 0
+
+
+Steps = list[str | NewStep]
 
 
 class RecallRequest(Body):
@@ -30,7 +54,7 @@ class RecallRequest(Body):
     limit: Annotated[int, Meta(ge=0, le=100)] = 3
     abstain: bool = True
     budget: Tokens | None = None
-    context: TaskContext | None = None
+    context: Context | None = None
     earlier: str = ""
     conversation: Label = ""
     leave_out: list[Id] = []
@@ -57,7 +81,10 @@ class EpisodeBatch(Body):
 
 
 class Rating(Body):
-    """An offer has one vote. Each rating of a procedure or a fix by its own id is a new one."""
+    """An offer has one vote. Each rating of a procedure or a fix by its own id is a new one.
+
+    `prompt` goes with a procedure only: the request that it was used for.
+    """
 
     id: Id
     helped: bool
@@ -75,7 +102,7 @@ class NewProcedure(Body):
     warnings: list[str] = []
     situation: str = ""
     name: Label = ""
-    context: TaskContext | None = None
+    context: Context | None = None
     kind: Kind = "method"
 
 
@@ -87,7 +114,7 @@ class ProcedureChange(Body):
     warnings: list[str] | None = None
     situation: str | None = None
     name: Label | None = None
-    context: TaskContext | None = None
+    context: Context | None = None
     retired: bool | None = None
     note: str = ""
     if_version: int | None = None
@@ -102,6 +129,15 @@ class NewFix(Body):
     tool: Label = ""
 
 
+class FixChange(Body):
+    """What is left out stays. With `if_version`, a fix at another version is a conflict."""
+
+    error: str | None = None
+    remedy: str | None = None
+    retired: bool | None = None
+    if_version: int | None = None
+
+
 class NewFact(Body):
     """The value that the key had before moves to its history."""
 
@@ -111,9 +147,27 @@ class NewFact(Body):
 
 
 class Saved(Struct):
-    """The item that was written or rated."""
+    """The item that was written or rated. No text: an answer is kept, out of reach of `forget`."""
 
     id: UUID
+
+
+class ProcedureList(Struct):
+    """One page. A page shorter than its limit is the last."""
+
+    procedures: list[Procedure]
+
+
+class FixList(Struct):
+    """One page. A page shorter than its limit is the last."""
+
+    fixes: list[Fix]
+
+
+class FixAdvice(Struct):
+    """Best first; empty when nothing fits."""
+
+    fixes: list[FixOffer]
 
 
 class Problem(Struct):

@@ -18,9 +18,7 @@ from wellworn.model.advice import Advice
 from wellworn.model.fix import Fix, FixOffer
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
-from wellworn.remote.wire import Saved
-
-_PAGE = 500
+from wellworn.remote.wire import MAX_PAGE, FixAdvice, FixList, ProcedureList, Saved
 
 
 class _Remote:
@@ -40,6 +38,22 @@ class _Remote:
     def _rate(self, of: str, id: UUID | str, helped: bool, details: Mapping[str, Any]) -> UUID:
         rating = {"of": of, "id": str(id), "helped": helped, **details}
         return self._link.call("POST", "/v1/ratings", Saved, rating).id
+
+    def _set_retired(self, things: str, id: UUID | str, retired: bool) -> UUID:
+        path = f"/v1/{things}/{_segment(id)}"
+        return self._link.call("PATCH", path, Saved, {"retired": retired}).id
+
+    def _paged(
+        self, things: str, answer: type, limit: int | None = None, offset: int = 0, **options: Any
+    ) -> list[Any]:
+        client, wanted = self._link.client(), {k: v for k, v in options.items() if v is not None}
+        found: list[Any] = []
+        while size := MAX_PAGE if limit is None else min(MAX_PAGE, limit - len(found)):
+            query = {**wanted, "limit": size, "offset": offset + len(found)}
+            found += (page := getattr(client.call("GET", f"/v1/{things}", answer, **query), things))
+            if len(page) < size:
+                break
+        return found
 
 
 def _segment(id: UUID | str) -> str:
@@ -98,35 +112,22 @@ class _RemoteProcedures(_Remote, Procedures):
         return self._link.call("GET", f"/v1/procedures/{_segment(id)}", Procedure)
 
     def list(self, *, kind: Any = "method", **options: Any) -> builtins.list[Procedure]:
-        found: builtins.list[Procedure] = []
-        wanted = options | ({"kind": kind} if kind else {})
-        while True:
-            query = {"limit": _PAGE, "offset": len(found)} | wanted
-            page = self._link.client().call(
-                "GET", "/v1/procedures", builtins.list[Procedure], **query
-            )
-            found += page
-            if len(page) < _PAGE or "limit" in wanted:
-                return found
+        return self._paged("procedures", ProcedureList, kind=kind, **options)
 
     def rate(self, id: UUID | str, helped: bool, **details: Any) -> Procedure:
         return self.get(self._rate("procedure", id, helped, details))
 
     def retire(self, id: UUID | str) -> Procedure:
-        return self._change(id, retired=True)
+        return self.get(self._set_retired("procedures", id, True))
 
     def revive(self, id: UUID | str) -> Procedure:
-        return self._change(id, retired=False)
-
-    def _change(self, id: UUID | str, **changes: Any) -> Procedure:
-        path = f"/v1/procedures/{_segment(id)}"
-        return self.get(self._link.call("PATCH", path, Saved, changes).id)
+        return self.get(self._set_retired("procedures", id, False))
 
 
 class _RemoteFixes(_Remote, Fixes):
     def find(self, output: str = "", **options: Any) -> builtins.list[FixOffer]:
         request = {"output": self._link.excerpt(output), **options}
-        return self._link.call("POST", "/v1/recall/fixes", builtins.list[FixOffer], request)
+        return self._link.call("POST", "/v1/recall/fixes", FixAdvice, request).fixes
 
     def add(self, error: str, remedy: str, **options: Any) -> Fix:
         new = {"error": error, "remedy": remedy, **options}
@@ -137,3 +138,12 @@ class _RemoteFixes(_Remote, Fixes):
 
     def rate(self, id: UUID | str, helped: bool, **details: Any) -> Fix:
         return self.get(self._rate("fix", id, helped, details))
+
+    def list(self, **options: Any) -> builtins.list[Fix]:
+        return self._paged("fixes", FixList, **options)
+
+    def retire(self, id: UUID | str) -> Fix:
+        return self.get(self._set_retired("fixes", id, True))
+
+    def revive(self, id: UUID | str) -> Fix:
+        return self.get(self._set_retired("fixes", id, False))

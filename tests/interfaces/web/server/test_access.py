@@ -49,9 +49,10 @@ def bodies(ids):
         "learn": {"episodes": [{"goal": "Say hello", "steps": [{"action": "Wave"}]}]},
         "rate": {"id": ids["hints"], "helped": True},
         "add_procedure": {"goal": "Say hello", "steps": ["Wave"]},
-        "change_procedure": {"warnings": ["Mind the gap"]},
+        "edit_procedure": {"warnings": ["Mind the gap"]},
         "add_fix": {"error": "disk is full", "remedy": "Free some"},
-        "state_fact": {"key": "greeting", "value": "hello"},
+        "edit_fix": {"remedy": "Free some"},
+        "set_fact": {"key": "greeting", "value": "hello"},
         "answer_hook": {"moment": "prompt", "client": "c", "conversation": "1", "text": ASKED},
     }
 

@@ -8,6 +8,7 @@ from mcp import Client
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.served import serving
+from wellworn import Memory
 from wellworn.api.serving import tokens
 from wellworn.errors import InputError, StoreError
 from wellworn.interfaces.web.server import rates
@@ -40,9 +41,44 @@ def test_a_change_against_an_old_version_is_a_conflict_and_changes_nothing(serve
 
 def test_a_subjects_facts_stay_its_own(server):
     server.post("/v1/facts", {"key": "plan", "value": "pro"}, params={"subject": "alice"})
-    for subject, count in (("alice", 1), ("bob", 0), ("", 0)):
-        advice = server.post("/v1/recall", {"text": "which plan"}, params={"subject": subject})
-        assert len(advice["facts"]) == count
+    for query, count in (("subject=alice", 1), ("subject=bob", 0), ("", 0)):
+        assert len(server.post(f"/v1/recall?{query}", {"text": "which plan"})["facts"]) == count
+
+
+@pytest.mark.parametrize("query", [{"subjet": "alice"}, {"subject": ""}])
+def test_a_subject_that_went_missing_does_not_make_a_fact_everyones(server, memory, query):
+    fact = {"key": "plan", "value": "pro"}
+    assert "subje" in server.post("/v1/facts", fact, status=400, params=query)["error"]
+    assert server.tool("wellworn_fact", fact, params=query).json()["result"]["isError"]
+    assert memory.facts.list() == []
+
+
+def test_a_step_needs_no_number_and_can_be_sent_back_as_it_came(server):
+    new = TLS | {"steps": [{"action": "certbot renew", "optional": True}, "Reload nginx"]}
+    path = f"/v1/procedures/{server.post('/v1/procedures', new)['id']}"
+    server.send("PATCH", path, json={"steps": server.send("GET", path).json()["steps"][::-1]})
+    [listed] = server.send("GET", "/v1/procedures").json()["procedures"]
+    assert [(step["order"], step["optional"]) for step in listed["steps"]] == [
+        (1, False),
+        (2, True),
+    ]
+
+
+def test_a_fix_is_reworded_and_retired_as_a_procedure_is(server):
+    id = server.post("/v1/fixes", {"error": "disk is full", "remedy": "Free some"})["id"]
+    server.send("PATCH", f"/v1/fixes/{id}", json={"remedy": "Prune images", "if_version": 1})
+    [offer] = server.post("/v1/recall/fixes", {"output": "error: disk is full"})["fixes"]
+    assert "Prune images" in offer["text"]
+    for version, status in ((1, 409), (2, 200)):
+        change = {"retired": True, "if_version": version}
+        assert server.send("PATCH", f"/v1/fixes/{id}", json=change).status_code == status
+    assert server.send("GET", "/v1/fixes").json() == {"fixes": []}
+    assert server.send("GET", "/v1/fixes?retired=true").json()["fixes"][0]["retired_by"] == "write"
+
+
+def test_a_fault_of_our_own_has_the_same_body_as_a_refusal(server, monkeypatch):
+    monkeypatch.setattr(Memory, "recall", lambda *_, **__: 1 / 0)
+    assert "its log" in server.post("/v1/recall", {"text": "a"}, status=500)["error"]
 
 
 def test_a_write_sent_many_times_at_once_lands_once(server, memory):
@@ -78,6 +114,8 @@ def test_bad_bodies_are_refused_with_their_cause(server):
         ("/v1/recall", "", 400, "the body"),
         ("/v1/recall", b'{"text": "\xff"}', 400, "the body"),
         ("/v1/recall", '{"txt": "a"}', 400, "txt"),
+        ("/v1/recall", '{"text": "a", "context": {"tag": []}}', 400, "tag"),
+        ("/v1/ratings", '{"id": "a", "helped": true, "prompt": "a"}', 400, "prompt"),
         ("/v1/facts", deep, 400, "nested"),
         ("/v1/facts", "[" * 100_000, 400, "the body"),
         ("/v1/episodes", '{"episodes": [{"goal": "a", "steps": [{}]}]}', 400, "episode 1: step 1"),

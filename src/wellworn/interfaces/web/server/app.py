@@ -24,7 +24,7 @@ from wellworn.interfaces.web.dashboard.visit import Host
 from wellworn.interfaces.web.server import openapi, sign_in
 from wellworn.interfaces.web.server.gate import Gate
 from wellworn.interfaces.web.server.metrics import Measured, Metrics
-from wellworn.interfaces.web.server.operation import Operation
+from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.interfaces.web.server.problems import problem, refusal
 from wellworn.interfaces.web.server.rates import Rates
 from wellworn.interfaces.web.server.v1 import OPERATIONS
@@ -71,7 +71,7 @@ def create_app(memory: Memory, *, rate: int) -> Starlette:
             Mount("/", create_dashboard(host)),
         ],
         middleware=[Middleware(Measured, metrics), Middleware(Gate, server, Rates(rate))],
-        exception_handlers={WellwornError: _refused},
+        exception_handlers={WellwornError: _refused, Exception: _fault},
         lifespan=lifespan,
     )
     app.state.server = server
@@ -110,10 +110,13 @@ def _refused(request: Request, error: Exception) -> Response:
     return refusal(error)
 
 
+def _fault(request: Request, error: Exception) -> Response:
+    """Starlette raises it again after this answer, and so it is logged."""
+    return problem(500, "the server failed; its log says why")
+
+
 def _tools_memory(request: Any, server: Session) -> Memory:
-    query = request.query_params
-    session = tokens.session_for(server, request.state.token, query.get("project"))
-    return view_of(session.about(query.get("subject", "")))
+    return view_of(Query.of(request).session(server, request.state.token))
 
 
 def _pages_memory(request: Request, server: Session, project: str | None) -> Memory:

@@ -29,7 +29,10 @@ class Metrics:
             registry=registry,
         )
         self.seconds = prometheus.Histogram(
-            "wellworn_request_seconds", "Time to answer.", ["method", "route"], registry=registry
+            "wellworn_request_duration_seconds",
+            "Time to answer.",
+            ["method", "route"],
+            registry=registry,
         )
         self.in_progress = prometheus.Gauge(
             "wellworn_requests_in_progress", "Requests being answered.", registry=registry

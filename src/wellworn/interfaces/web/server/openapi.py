@@ -26,7 +26,8 @@ _REFUSALS = {
     409: "The item was changed first, or the name or the key is taken.",
     413: f"The body has more than {MAX_BODY_BYTES:,} bytes.",
     429: "Too many requests with this token. Retry-After says when to try again.",
-    503: "The store is out of reach. Try again.",
+    500: "A fault of the server's own, which its log describes.",
+    503: "The store cannot be used at present. Try again.",
 }
 _KEY = {
     "name": KEY_HEADER,
@@ -88,6 +89,9 @@ def _parameters(query: type[Query]) -> list[Schema]:
     fields = msgspec.json.schema(query)["$defs"][query.__name__]["properties"]
     # An address has no null: such a parameter is left out.
     plain = {name: schema.get("anyOf", [schema])[0] for name, schema in fields.items()}
+    for schema in plain.values():
+        if schema.get("default") == "":
+            del schema["default"]  # stands for "left out", and may not be sent
     return [{"name": name, "in": "query", "schema": schema} for name, schema in plain.items()]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, cast, get_type_hints
+from typing import Annotated, Any, Literal, Self, cast, get_type_hints
 
 import msgspec
 from starlette.requests import Request
@@ -23,13 +23,26 @@ MAX_KEY_CHARACTERS = 200
 _DEPTH_OF_A_STEP = 5  # the limit on nesting is for a step's input, which lies this far down
 
 
-class Query(msgspec.Struct):
+class Query(msgspec.Struct, forbid_unknown_fields=True):
+    """A misspelt or empty `subject` is refused, or an end user's facts would go to everyone."""
+
     project: Annotated[
         str, msgspec.Meta(description="May be left out if the token is for one project.")
     ] = ""
     subject: Annotated[
-        str, msgspec.Meta(description="The end user whose facts, episodes and offers to use.")
+        str,
+        msgspec.Meta(min_length=1, description="The end user whose facts, runs and offers to use."),
     ] = ""
+
+    @classmethod
+    def of(cls, request: Request) -> Self:
+        try:
+            return msgspec.convert(dict(request.query_params), cls, strict=False)
+        except msgspec.ValidationError as error:
+            raise InputError(f"the query: {error}") from error
+
+    def session(self, server: Session, token: Token) -> Session:
+        return tokens.session_for(server, token, self.project).about(self.subject)
 
 
 @dataclass(frozen=True)
@@ -58,8 +71,8 @@ class Operation:
         token: Token = request.state.token
         if "token" in self.types:
             return to_json(self.handler(token))
-        query = self._query(request)
-        session = tokens.session_for(server, token, query.project).about(query.subject)
+        query = self.types.get("query", Query).of(request)
+        session = query.session(server, token)
         session.access.require(self.role, "this")
         given = {"memory": view_of(session), "query": query, **request.path_params}
         if "body" in self.types:
@@ -75,13 +88,6 @@ class Operation:
             raise InputError(f"an {KEY_HEADER} has at most {MAX_KEY_CHARACTERS} characters")
         asked = to_json([self.path, request.path_params, query.subject, given.get("body")])
         return receiving.once(session, key, asked, run)
-
-    def _query(self, request: Request) -> Any:
-        try:
-            kind = self.types.get("query", Query)
-            return msgspec.convert(dict(request.query_params), kind, strict=False)
-        except msgspec.ValidationError as error:
-            raise InputError(f"the query: {error}") from error
 
     def _body(self, body: bytes) -> object:
         data: Any = from_json(cast("type[Any]", Any), body, "the body")

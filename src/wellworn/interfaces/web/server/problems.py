@@ -22,4 +22,4 @@ def refusal(error: WellwornError) -> Response:
     if (status := status_of(error)) < 500:
         return problem(status, str(error))
     log.warning("%s", error)  # what is wrong with the database is for the operator
-    return problem(status, "the store is out of reach; try again", {"Retry-After": "1"})
+    return problem(status, "the store cannot be used at present; try again", {"Retry-After": "1"})

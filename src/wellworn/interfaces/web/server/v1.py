@@ -12,7 +12,8 @@ from wellworn.formats.episode_lines import episode_from
 from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.model.advice import Advice
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.fix import Fix, FixOffer
+from wellworn.model.fix import Fix
+from wellworn.model.lesson import require_version
 from wellworn.model.procedure import Kind, Procedure
 from wellworn.model.report import LearnReport
 from wellworn.model.token import Token
@@ -20,11 +21,14 @@ from wellworn.remote import wire
 from wellworn.remote.hook_wire import HookAnswer, HookEvent
 
 
-class ListQuery(Query):
-    kind: Kind | None = None
+class PageQuery(Query):
     retired: bool = False
-    limit: Annotated[int, Meta(ge=1, le=500)] = 100
+    limit: Annotated[int, Meta(ge=1, le=wire.MAX_PAGE)] = 100
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
+
+
+class ProcedureQuery(PageQuery):
+    kind: Kind | None = None
 
 
 def get_token(token: Token) -> Token:
@@ -34,16 +38,16 @@ def get_token(token: Token) -> Token:
 
 def recall(memory: Memory, body: wire.RecallRequest) -> Advice:
     """The advice for a task. Its `text` is empty when nothing fits."""
-    return memory.recall(**structs.asdict(body))
+    return memory.recall(**to_builtins(body))
 
 
-def recall_fixes(memory: Memory, body: wire.FixRequest) -> list[FixOffer]:
+def recall_fixes(memory: Memory, body: wire.FixRequest) -> wire.FixAdvice:
     """What got past an error before, best first."""
-    return memory.fixes.find(**structs.asdict(body))
+    return wire.FixAdvice(memory.fixes.find(**structs.asdict(body)))
 
 
 def open_hint(memory: Memory, id: str) -> Procedure:
-    """The whole procedure behind a hint."""
+    """The whole procedure behind a hint, by the id of its offer."""
     return memory.open_hint(id)
 
 
@@ -66,6 +70,8 @@ def _episodes(data: Any) -> wire.EpisodeBatch:
 def rate(memory: Memory, body: wire.Rating) -> wire.Saved:
     """Say whether advice helped."""
     id, helped, reason, reward = body.id, body.helped, body.reason, body.reward
+    if body.prompt and body.of != "procedure":
+        raise InputError('only a rating with "of": "procedure" takes a prompt')
     if body.of == "offer":
         return wire.Saved(ratings.rate(session_of(memory), id, helped, reason, reward).item_id)
     if body.of == "fix":
@@ -74,11 +80,12 @@ def rate(memory: Memory, body: wire.Rating) -> wire.Saved:
     return wire.Saved(rated.id)
 
 
-def list_procedures(memory: Memory, query: ListQuery) -> list[Procedure]:
-    """A page of the procedures, oldest first."""
-    return memory.procedures.list(
+def list_procedures(memory: Memory, query: ProcedureQuery) -> wire.ProcedureList:
+    """A page of the procedures, oldest first: of both kinds, unless `kind` names one."""
+    found = memory.procedures.list(
         kind=query.kind, retired=query.retired, limit=query.limit, offset=query.offset
     )
+    return wire.ProcedureList(found)
 
 
 def add_procedure(memory: Memory, body: wire.NewProcedure) -> wire.Saved:
@@ -91,8 +98,8 @@ def get_procedure(memory: Memory, id: str) -> Procedure:
     return memory.procedures.get(id)
 
 
-def change_procedure(memory: Memory, id: str, body: wire.ProcedureChange) -> wire.Saved:
-    """Edit, retire or revive a procedure. A global one needs an admin."""
+def edit_procedure(memory: Memory, id: str, body: wire.ProcedureChange) -> wire.Saved:
+    """Edit, retire or revive a procedure. A global one needs an admin of all projects."""
     changes = to_builtins(body)
     retired = changes.pop("retired", None)
     with session_of(memory).write(embed=True):
@@ -100,6 +107,12 @@ def change_procedure(memory: Memory, id: str, body: wire.ProcedureChange) -> wir
         if retired is not None:
             (memory.procedures.retire if retired else memory.procedures.revive)(procedure.id)
     return wire.Saved(procedure.id)
+
+
+def list_fixes(memory: Memory, query: PageQuery) -> wire.FixList:
+    """A page of the fixes, best supported first."""
+    found = memory.fixes.list(retired=query.retired, limit=query.limit, offset=query.offset)
+    return wire.FixList(found)
 
 
 def add_fix(memory: Memory, body: wire.NewFix) -> wire.Saved:
@@ -112,7 +125,19 @@ def get_fix(memory: Memory, id: str) -> Fix:
     return memory.fixes.get(id)
 
 
-def state_fact(memory: Memory, body: wire.NewFact) -> wire.Saved:
+def edit_fix(memory: Memory, id: str, body: wire.FixChange) -> wire.Saved:
+    """Reword, retire or revive a fix."""
+    with session_of(memory).write():
+        fix = memory.fixes.get(id)
+        require_version("fix", fix.version, body.if_version)
+        if (body.error, body.remedy) != (None, None):
+            memory.fixes.edit(fix.id, error=body.error, remedy=body.remedy)
+        if body.retired is not None:
+            (memory.fixes.retire if body.retired else memory.fixes.revive)(fix.id)
+    return wire.Saved(fix.id)
+
+
+def set_fact(memory: Memory, body: wire.NewFact) -> wire.Saved:
     """State what is true. Recall gives it where it fits."""
     return wire.Saved(memory.learn_fact(**structs.asdict(body)).id)
 
@@ -133,9 +158,11 @@ OPERATIONS = [
     Operation("POST", "/v1/procedures", add_procedure, "write", keyed=True),
     # A procedure's name may hold a slash.
     Operation("GET", "/v1/procedures/{id:path}", get_procedure),
-    Operation("PATCH", "/v1/procedures/{id:path}", change_procedure, "write", keyed=True),
+    Operation("PATCH", "/v1/procedures/{id:path}", edit_procedure, "write", keyed=True),
+    Operation("GET", "/v1/fixes", list_fixes),
     Operation("POST", "/v1/fixes", add_fix, "write", keyed=True),
     Operation("GET", "/v1/fixes/{id}", get_fix),
-    Operation("POST", "/v1/facts", state_fact, "write", keyed=True),
+    Operation("PATCH", "/v1/fixes/{id}", edit_fix, "write", keyed=True),
+    Operation("POST", "/v1/facts", set_fact, "write", keyed=True),
     Operation("POST", "/v1/hook-events", answer_hook),
 ]
