@@ -1,5 +1,8 @@
 """Every error that wellworn raises on purpose. A message names the cause and the place."""
 
+import os
+import sys
+
 
 class WellwornError(Exception):
     """The base of the family: catch this to catch them all."""
@@ -45,4 +48,17 @@ class MissingExtraError(WellwornError, ImportError):
     """An optional dependency is not installed."""
 
     def __init__(self, feature: str, extra: str) -> None:
-        super().__init__(f"{feature} needs the '{extra}' extra: install wellworn[{extra}]")
+        command = f'{_installer()} ".[{extra}]"'
+        super().__init__(
+            f"{feature} needs the '{extra}' extra. In your clone of wellworn, run: {command}"
+        )
+
+
+def _installer() -> str:
+    """pipx and uv each leave a file in the environments that they make, which have no pip."""
+    marks = {
+        "pipx_metadata.json": "pipx install --force",
+        "uv-receipt.toml": "uv tool install --force",
+    }
+    present = (tool for mark, tool in marks.items() if os.access(f"{sys.prefix}/{mark}", os.F_OK))
+    return next(present, "pip install")

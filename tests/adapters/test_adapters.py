@@ -147,5 +147,5 @@ def test_in_shadow_mode_it_only_records(start, store_address, procedure):
 def test_a_missing_extra_is_named(monkeypatch, module, library, extra):
     monkeypatch.delitem(sys.modules, f"wellworn.adapters.{module}", raising=False)
     monkeypatch.setitem(sys.modules, library, None)
-    with pytest.raises(ImportError, match=rf"install wellworn\[{extra}\]"):
+    with pytest.raises(ImportError, match=rf"install .\.\[{extra}\]"):
         import_module(f"wellworn.adapters.{module}")

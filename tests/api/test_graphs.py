@@ -1,14 +1,13 @@
 import pytest
 
 from tests.bread import graph_with
-from wellworn.api.graphs import Graphs
-from wellworn.api.memory import session_of
+from wellworn import Guide
 from wellworn.errors import ConflictError, InputError
 
 
 @pytest.fixture
 def graphs(memory):
-    return Graphs(session_of(memory))
+    return memory.graphs
 
 
 def test_a_saved_graph_is_recalled_as_steps_and_warnings(memory, graphs):
@@ -65,3 +64,14 @@ def test_a_broken_graph_is_not_stored(memory, graphs):
     with pytest.raises(InputError, match="unknown state"):
         graphs.add(graph_with(("to: done", "to: nowhere")))
     assert memory.procedures.list() == []
+
+
+def test_the_steps_and_the_graph_never_disagree(memory):
+    saved = memory.graphs.add(Guide(["Boil", "Steep"], "Make tea").graph, name="tea")
+    with pytest.raises(InputError, match="edit the graph instead"):
+        memory.procedures.edit("tea", steps=["Use the machine"])
+    assert memory.procedures.edit("tea", warnings=["It is hot"]).graph == saved.graph
+
+    refined = memory.refine_procedure("tea", "Use the machine")
+    assert Guide(refined).observe().action == "Use the machine"
+    assert memory.procedures.restore("tea", 1).graph == saved.graph

@@ -108,5 +108,5 @@ def test_what_is_missing_is_named(monkeypatch):
     with pytest.raises(InputError, match="OPENAI_API_KEY"):
         LLMReasoner("small")
     monkeypatch.setitem(sys.modules, "openai", None)
-    with pytest.raises(MissingExtraError, match=r"wellworn\[llm\]"):
+    with pytest.raises(MissingExtraError, match=r"install .\.\[llm\]"):
         LLMReasoner("small")

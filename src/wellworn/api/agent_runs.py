@@ -17,7 +17,7 @@ from wellworn.formats.conversation.cutter import cut
 from wellworn.formats.conversation.events import Call, Event, Injection, Prompt, Result, Setting
 from wellworn.formats.message_events import message_events
 from wellworn.model.advice import Advice
-from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.episode import Episode, Outcome, Step, with_stated_outcome
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import now, rfc3339
 from wellworn.recall.composing import composed
@@ -78,9 +78,7 @@ def record(session: Session, run: Run, outcome: Outcome | None) -> None:
     else:  # any earlier steps were never recorded, or have been forgotten
         episode = replace(episode, steps=episode.steps[steps_before:])
     if outcome and has_acted:
-        episode = replace(
-            episode, outcome=outcome, basis=None if outcome == "unknown" else "stated"
-        )
+        episode = with_stated_outcome(episode, outcome)
     # Some providers number their calls from 1 in every conversation, so the time tells runs apart.
     at = (known and known.at) or now()
     uuid = derived_id("episode", run.framework, episode.id, rfc3339(at))

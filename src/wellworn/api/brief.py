@@ -5,8 +5,8 @@ from collections.abc import Callable
 from wellworn.api import staleness
 from wellworn.api.fixes import frequent
 from wellworn.api.session import Session
-from wellworn.errors import InputError
 from wellworn.learn.references import commands_in
+from wellworn.model.arguments import checked_count
 from wellworn.model.fix import Fix
 from wellworn.model.fix_text import fix_line
 from wellworn.model.offer import OfferRecord
@@ -35,8 +35,7 @@ def brief(
     record: bool = True,
 ) -> str:
     """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
-    if isinstance(budget, bool) or not isinstance(budget, int) or budget < 1:
-        raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+    budget = checked_count(budget, "budget", least=1)
     conversation = session.clean(conversation, "the conversation")
     lines: dict[OfferRecord, str] = {}
     for lesson in _most_telling_first(session, leave_out):

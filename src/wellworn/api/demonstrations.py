@@ -8,8 +8,9 @@ from wellworn.formats.episodes import read_episodes
 from wellworn.formats.graph.files import format_of, load_graph, save_graph
 from wellworn.formats.graph.sources import Sources, load_sources, save_sources, sources_path
 from wellworn.learn.graph import compile_graph
+from wellworn.model.arguments import checked_kind, checked_list
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.episode import Episode
+from wellworn.model.episode import Episode, checked_episode
 from wellworn.model.graph import Graph
 from wellworn.model.graph.merge import Merged, merge_graphs
 from wellworn.project import find_project
@@ -23,7 +24,8 @@ def add_demonstrations(graph: Graph, episodes: Iterable[Episode]) -> Merged:
 
     `episodes` holds the new demonstrations and those that the graph was compiled from.
     """
-    return _recompiled(graph, list(episodes), None)[0]
+    given = [checked_episode(episode) for episode in checked_list(episodes, "episodes")]
+    return _recompiled(checked_kind(graph, "graph", Graph), given, None)[0]
 
 
 def read_demonstrations(paths: Sequence[Path]) -> list[Episode]:

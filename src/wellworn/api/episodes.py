@@ -9,15 +9,15 @@ from dataclasses import replace
 from typing import Any, get_args
 from uuid import UUID, uuid4
 
-from wellworn.api import closing, lessons
+from wellworn.api import lessons
 from wellworn.api.learning import admitted
 from wellworn.api.session import Session
+from wellworn.api.tasks import closing
 from wellworn.errors import InputError, NotFoundError
+from wellworn.model.arguments import checked_flag, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.counts import checked_limit
-from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import When, moment_of, now
-from wellworn.model.task import checked_outcome
 from wellworn.store import (
     episode_queries,
     episodes,
@@ -67,14 +67,12 @@ class Episodes:
             situation,
             _steps(steps),
             id=session.clean(id, "the id") or str(uuid),
-            outcome=verdict,
-            basis=None if verdict == "unknown" else "stated",
             at=now() if at is None else moment_of(at, "at"),
             result=outcome,
             source="recorded",
             uuid=uuid,
         )
-        episode = replace(admitted(session, given), uuid=uuid)
+        episode = replace(admitted(session, with_stated_outcome(given, verdict)), uuid=uuid)
         with session.write(embed=True) as tx:
             lessons.absorb(session, tx, [episodes.put(tx, session.scope, episode)])
         return episode
@@ -175,15 +173,11 @@ def _verdict(outcome: str, succeeded: bool | None) -> Outcome:
     if succeeded is None:
         word = outcome.strip().lower()
         return checked_outcome(word) if word in get_args(Outcome) else "unknown"
-    if not isinstance(succeeded, bool):
-        raise InputError(f"succeeded must be True, False or None, not {succeeded!r}")
-    return "success" if succeeded else "failure"
+    return "success" if checked_flag(succeeded, "succeeded") else "failure"
 
 
 def _steps(steps: Sequence[str | Step | Mapping[str, Any]]) -> tuple[Step, ...]:
-    if not isinstance(steps, list | tuple):
-        raise InputError(f"steps must be a list, not {type(steps).__name__}")
-    given = [{"action": step} if isinstance(step, str) else step for step in steps]
+    given = [{"action": s} if isinstance(s, str) else s for s in checked_list(steps, "steps")]
     return from_data(tuple[Step, ...], to_builtins(given), "the episode's steps")
 
 

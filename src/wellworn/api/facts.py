@@ -86,7 +86,7 @@ class Facts:
         what = f"the value of {key!r}"
         try:
             data = json.loads(json.dumps(to_builtins(value), allow_nan=False))
-        except ValueError as error:
+        except (TypeError, ValueError) as error:
             raise InputError(f"{what} must be text or other JSON data: {error}") from error
         if len(written(data)) > MAX_VALUE_CHARACTERS:
             raise InputError(f"{what} is longer than {MAX_VALUE_CHARACTERS:,} characters")

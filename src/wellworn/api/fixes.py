@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 
 from wellworn.api.session import Session
 from wellworn.errors import InputError
-from wellworn.model.counts import checked_count, checked_limit
+from wellworn.model.arguments import checked_count, checked_flag, checked_kind, checked_limit
 from wellworn.model.failure import Failure
 from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.fix_matching import Match, matches, mentioning, ranked
@@ -63,6 +63,8 @@ class Fixes:
             conversation: The client's id of the conversation, for the record of the offers.
         """
         limit = checked_count(limit, "limit", least=1)
+        if conversation != "":  # a hook has little time, and may not need redaction at all
+            conversation = self._session.clean(conversation, "the conversation")
         found = matched(self._session, failure(output, command, tool, input, failed=failed))
         if not (found or command or tool or input) and failed and len(output) <= MAX_ERROR:
             found = mentioning(self.list(limit=fixes.MAX_CANDIDATES), output)
@@ -204,15 +206,13 @@ def failure(
     failed: bool = True,
 ) -> Failure:
     """The caller's arguments, checked. A tool whose input has a `command` is a shell."""
-    if not isinstance(failed, bool):
-        raise InputError(f"failed must be True or False, not {type(failed).__name__}")
+    checked_flag(failed, "failed")
     if not isinstance(input, Mapping | None):
         raise InputError(f"input must be a mapping of arguments, not {type(input).__name__}")
     if not command and input and isinstance(input.get("command"), str):
         command = input["command"]
     for what, text in {"output": output, "command": command or "", "tool": tool or ""}.items():
-        if not isinstance(text, str):
-            raise InputError(f"{what} must be text, not {type(text).__name__}")
+        checked_kind(text, what, str)
     return Failure.of(output, command or "", "" if command else tool or "", input, failed=failed)
 
 

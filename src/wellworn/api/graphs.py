@@ -5,7 +5,7 @@ from uuid import UUID
 
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
-from wellworn.errors import InputError
+from wellworn.model.arguments import checked_kind
 from wellworn.model.graph import Graph, graph_of
 from wellworn.model.graph.retelling import goal_of, steps_of, warnings_of
 from wellworn.model.graph.validation import require_usable
@@ -49,9 +49,7 @@ class Graphs:
             )
 
     def _cleaned(self, graph: Graph) -> Graph:
-        if not isinstance(graph, Graph):
-            raise InputError(f"expected a Graph, not {type(graph).__name__}")
-        return require_usable(self._session.clean_value(graph))
+        return require_usable(self._session.clean_value(checked_kind(graph, "graph", Graph)))
 
 
 def _content(graph: Graph) -> dict[str, Any]:

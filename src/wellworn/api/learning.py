@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 from uuid import UUID
 
 from wellworn.api import lessons, retention
 from wellworn.api.exclusions import without_excluded
 from wellworn.api.intake import Intake, Progress, Source
 from wellworn.api.session import Session
-from wellworn.errors import InputError
 from wellworn.formats.episodes import from_messages
 from wellworn.learn.excerpts import trimmed
-from wellworn.model.episode import Basis, Episode, Outcome
+from wellworn.model.episode import Episode, Outcome, checked_outcome, with_stated_outcome
 from wellworn.model.ids import derived_id
 from wellworn.model.report import Learned, LearnReport
 from wellworn.store import cursors, episodes
@@ -33,12 +32,10 @@ def learn(
 def learn_messages(
     session: Session, messages: Sequence[Any], outcome: Outcome | None
 ) -> LearnReport:
-    if outcome not in (None, *get_args(Outcome)):
-        raise InputError(f"outcome must be success, failure or unknown, not {outcome!r}")
+    stated = None if outcome is None else checked_outcome(outcome)
     found = from_messages(messages)
-    if found and outcome:
-        basis: Basis | None = None if outcome == "unknown" else "stated"
-        found[-1] = replace(found[-1], outcome=outcome, basis=basis)
+    if found and stated:
+        found[-1] = with_stated_outcome(found[-1], stated)
     return learn(session, found)
 
 

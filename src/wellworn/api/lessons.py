@@ -147,9 +147,8 @@ def _withdraw_procedure(session: Session, tx: Transaction, item_id: UUID, erasin
     known = procedures.stored(tx, session.project, item_id)
     if known is None or known.is_global:
         return
-    if known.origin != "learned" or (
-        known.pinned and not erasing
-    ):  # somebody has made it their own
+    somebody_wants_it = known.origin != "learned" or (known.pinned and not erasing)
+    if somebody_wants_it:
         procedures.put(tx, session.project, replace(known, cues=[], source_episodes=[]))
         if erasing:
             versions.delete_earlier_learned(tx, session.project, known)

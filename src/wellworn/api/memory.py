@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
 
 from wellworn.api.session import Resources, Session
 from wellworn.errors import InputError
+from wellworn.model.arguments import checked_function, checked_path, checked_seconds
 from wellworn.model.scope import Scope
 from wellworn.project import find_project
 from wellworn.settings import default_store, load_settings
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from wellworn.api.graphs import Graphs
     from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
-    from wellworn.api.recalling import LeaveOut
     from wellworn.api.skills import Skills
     from wellworn.api.subjects import Subjects
     from wellworn.api.tasks import Tasks
@@ -35,8 +34,6 @@ if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure
     from wellworn.model.report import LearnReport, Tidied
     from wellworn.model.selection import Erased
-
-_DAY = 86_400
 
 
 class Memory:
@@ -66,17 +63,18 @@ class Memory:
         lock_timeout: float = LOCK_WAIT_SECONDS,
         on_notice: Callable[[str], None] | None = None,
     ) -> None:
-        here = find_project(_path(folder, "folder"))
+        here = find_project(checked_path(folder, "folder"))
         settings = load_settings(here.root)
         if project is None:
             project = settings.project or here.name
         scope = Scope(project).checked()
-        if not (isinstance(lock_timeout, int | float) and 0 <= lock_timeout <= _DAY):
-            raise InputError(f"lock_timeout must be from 0 to {_DAY} seconds, not {lock_timeout!r}")
-        address = _text_of(store or settings.store or default_store(), "store")
-        opened = Store(address, wait=lock_timeout)
+        wait = checked_seconds(lock_timeout, "lock_timeout")
+        notify = checked_function(on_notice, "on_notice") or _log
+        if embedder is not None and not callable(embedder):
+            checked_path(embedder, "embedder")  # a model's name has the form of one too
+        address = _address((settings.store or default_store()) if store is None else store)
         resources = Resources(
-            opened, settings, embedder or settings.embedder, download, on_notice or _log
+            Store(address, wait=wait), settings, embedder or settings.embedder, download, notify
         )
         self._session = Session(resources, scope, here)
         self._owns_store = True
@@ -176,7 +174,7 @@ class Memory:
         """
         from wellworn.api.learning import learn
 
-        return learn(self._session, sources, on_progress)
+        return learn(self._session, sources, checked_function(on_progress, "on_progress"))
 
     def learn_messages(
         self, messages: Sequence[Any], *, outcome: Outcome | None = None
@@ -196,7 +194,7 @@ class Memory:
         context: TaskContext | Mapping[str, Any] | None = None,
         earlier: str = "",
         conversation: str = "",
-        leave_out: LeaveOut = (),
+        leave_out: Iterable[UUID | str] = (),
         record: bool = True,
         explain: bool = False,
     ) -> Advice:
@@ -209,7 +207,7 @@ class Memory:
             context: The language, framework and tags of the work in hand.
             earlier: The request before this one, for a follow-up that means nothing alone.
             conversation: An id to record with the offers, to match them with its transcript.
-            leave_out: The ids of items not to give, or a function that says so of an item.
+            leave_out: The ids of items not to give.
             record: False to look without making offers, which then cannot be rated.
             explain: Fill `candidates` with each one's signals and what the gate decided.
         """
@@ -237,9 +235,9 @@ class Memory:
 
     def open_hint(self, offer_id: UUID | str) -> Procedure:
         """The whole procedure behind a hint. Recall learns that the hint was worth opening."""
-        from wellworn.api.ratings import mark_opened
+        from wellworn.api.opening import open_hint
 
-        return self.procedures.get(mark_opened(self._session, offer_id).item_id)
+        return open_hint(self._session, offer_id)
 
     def rate(
         self, offer_id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
@@ -323,13 +321,13 @@ class Memory:
         """
         from wellworn.api.transfer import export
 
-        return export(self._session, _path(path, "path"))
+        return export(self._session, checked_path(path, "path"))
 
     def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Add what an export holds, all or nothing. Returns how many records were new, by type."""
         from wellworn.api.transfer import load
 
-        return load(self._session, _path(path, "path"))
+        return load(self._session, checked_path(path, "path"))
 
 
 def session_of(memory: Memory) -> Session:
@@ -343,21 +341,15 @@ def view_of(session: Session) -> Memory:
     return view
 
 
-def _text_of(place: object, what: str) -> str:
-    text = os.fspath(place) if isinstance(place, os.PathLike) else place
-    if not isinstance(text, str) or "\0" in text:
-        raise InputError(f"{what} must be a path, not {place!r:.40}")
-    return text
-
-
-def _path(place: object, what: str) -> Path:
-    return Path(_text_of(place, what))
+def _address(store: object) -> str:
+    if isinstance(store, str) and "://" in store:
+        if not store.isprintable():  # not shown, since it may hold a password
+            raise InputError("the store's address holds a line break or another hidden character")
+        return store
+    return str(checked_path(store, "store"))
 
 
 def _log(notice: str) -> None:
-    import logging
+    from wellworn.log import log
 
-    logger = logging.getLogger("wellworn")
-    if not logger.handlers:
-        logger.addHandler(logging.NullHandler())  # or Python would print it
-    logger.warning("%s", notice)
+    log.warning("%s", notice)

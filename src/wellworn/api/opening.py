@@ -1,12 +1,14 @@
 """A procedure that an agent asks for by itself: by an offer's id, its own id or its name."""
 
 from contextlib import suppress
+from uuid import UUID
 
 from wellworn.api import ratings
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
-from wellworn.errors import NotFoundError
+from wellworn.errors import InputError, NotFoundError
 from wellworn.model.advice import Advice, Offer
+from wellworn.model.ids import short
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.recall.composing import composed
@@ -38,6 +40,14 @@ def take_up(session: Session, wanted: str) -> Offer:
     else:
         ratings.mark_opened(session, offer.id)
     return Offer(offer.id, procedure, "it was asked for")
+
+
+def open_hint(session: Session, offer_id: UUID | str) -> Procedure:
+    with session.read() as tx:
+        offer = offers.get(tx, session.scope, offer_id)
+    if offer.kind == "fix":
+        raise InputError(f"the offer {short(offer.id)} is of a fix, which has nothing to open")
+    return Procedures(session).get(ratings.mark_opened(session, offer.id).item_id)
 
 
 def in_full(offer: Offer) -> str:

@@ -12,10 +12,10 @@ from wellworn.api import ratings, staleness
 from wellworn.api.personal import shareable
 from wellworn.api.session import Session
 from wellworn.errors import ConflictError, InputError, NotFoundError
+from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
-from wellworn.model.counts import checked_count, checked_limit
 from wellworn.model.instant import now
 from wellworn.model.lesson import Status, require_version, with_status
 from wellworn.model.offer import OfferRecord
@@ -24,6 +24,7 @@ from wellworn.model.scope import GLOBAL
 from wellworn.recall.request import searched_text
 from wellworn.store import forgotten, offers, procedures, standings, versions
 from wellworn.store.dialect import Transaction
+from wellworn.text.plain import one_line
 
 StepLike = str | ProcedureStep | Mapping[str, Any]
 
@@ -51,9 +52,7 @@ class Procedures:
 
     def add_many(self, items: Iterable[Mapping[str, Any] | Procedure]) -> builtins.list[Procedure]:
         """Save all or none. An item is a mapping of `add`'s arguments, or a `Procedure`."""
-        if not isinstance(items, Iterable) or isinstance(items, str | Mapping):
-            raise InputError(f"add_many takes a list of procedures, not {type(items).__name__}")
-        items = [*items]
+        items = checked_list(items, "the procedures")
         new = [
             self._prepared(item, f"procedure {number}" if len(items) > 1 else "the procedure")
             for number, item in enumerate(items, 1)
@@ -77,8 +76,7 @@ class Procedures:
         offset: int = 0,
     ) -> builtins.list[Procedure]:
         """The live ones, or the retired ones, oldest first. `kind=None` gives both kinds."""
-        if kind not in ("method", "caution", None):
-            raise InputError(f"kind must be 'method', 'caution' or None, not {kind!r}")
+        checked_choice(kind, "kind", ("method", "caution", None))
         limit, offset = checked_limit(limit), checked_count(offset, "offset")
         statuses: Sequence[Status] = ["retired"] if retired else ["live", "stale"]
         with self._session.read() as tx:
@@ -92,7 +90,8 @@ class Procedures:
     ) -> Procedure:
         """Change any of `add`'s arguments, as a new version.
 
-        With `if_version`, raise `ConflictError` if that is no longer the present version.
+        With `if_version`, raise `ConflictError` if that is no longer the present version. The
+        steps of a procedure with a graph change with `graphs.set`, or here with `graph=None`.
         """
         note = shareable(self._session, self._session.clean(note, "the note")) or "edited"
         with self._session.write(embed=True) as tx:
@@ -100,6 +99,15 @@ class Procedures:
             require_version("procedure", procedure.version, if_version)
             present = {part.name: getattr(procedure, part.name) for part in fields(Content)}
             content = self._content(present | shareable(self._session, changes))
+            if (
+                content.graph
+                and "graph" not in changes
+                and _actions(content) != _actions(procedure)
+            ):
+                raise InputError(
+                    "this procedure's steps are read from its graph, which is what a guide "
+                    "follows: edit the graph instead"
+                )
             return self._judged(tx, self._revise(tx, procedure, content, note))
 
     def history(self, id: UUID | str) -> builtins.list[Version]:
@@ -284,7 +292,12 @@ def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure
     return versions.create(tx, session.scope, shared, "made global")
 
 
+def _actions(told: Content | Procedure) -> list[str]:
+    return [one_line(step.action) for step in told.steps]
+
+
 def _version(history: Sequence[Version], number: int) -> Version:
+    number = checked_count(number, "a version")
     for version in history:
         if version.number == number:
             return version

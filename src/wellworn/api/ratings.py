@@ -3,13 +3,14 @@
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.api.fallback import fall_back
 from wellworn.api.session import Session
-from wellworn.errors import InputError
+from wellworn.model.arguments import checked_flag
+from wellworn.model.content import Content
+from wellworn.model.fallback import better_version, explanation
 from wellworn.model.instant import now
 from wellworn.model.offer import OfferRecord
 from wellworn.model.single import single
-from wellworn.store import offers
+from wellworn.store import offers, procedures, standings, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
@@ -20,9 +21,7 @@ def rate(
     session: Session, offer_id: UUID | str, helped: bool, reason: str = "", reward: float = 0.0
 ) -> OfferRecord:
     """State whether an offer helped. Rating it again replaces the earlier rating."""
-    if not isinstance(helped, bool):
-        raise InputError(f"helped must be True or False, not {helped!r}")
-    reward = single(reward, "the reward")
+    helped, reward = checked_flag(helped, "helped"), single(reward, "the reward")
     reason = one_line(session.clean(reason, "the reason"), _REASON_CHARACTERS)
     with session.write() as tx:
         offer = offers.get(tx, session.scope, offer_id)
@@ -49,5 +48,20 @@ def _settle(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecor
     if new != old:
         offers.revise(tx, session.scope, old, new)
         if new.kind == "procedure" and new.helped is False:
-            fall_back(session, tx, new.item_id)
+            _fall_back(session, tx, new.item_id)
     return new
+
+
+def _fall_back(session: Session, tx: Transaction, procedure_id: UUID) -> None:
+    """After an outcome: restore a named procedure's earlier steps if they did clearly better."""
+    procedure = procedures.stored(tx, session.project, procedure_id)
+    # Outcomes are one project's, so they may not change what every project is offered.
+    if procedure is None or not procedure.name or procedure.is_global or procedure.version == 1:
+        return
+    history = versions.history(tx, session.project, procedure)
+    failing = standings.get(tx, session.project, procedure_id).failing
+    if better := better_version(history, failing=failing):
+        old = better.content
+        content = replace(Content.of(procedure), steps=old.steps, graph=old.graph)
+        by_wellworn = replace(session.scope, actor="wellworn")
+        versions.revise(tx, by_wellworn, procedure, content, explanation(history[-1], better))

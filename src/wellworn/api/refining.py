@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from wellworn.api import staleness
 from wellworn.api.personal import shareable
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
 from wellworn.errors import InputError, NotFoundError
-from wellworn.model.content import Content
+from wellworn.model.content import MAX_NAME_CHARACTERS, Content
 from wellworn.model.procedure import Procedure
 from wellworn.store import procedures, versions
-
-MAX_NAME_CHARACTERS = 200
 
 
 def refine(
@@ -29,7 +28,7 @@ def refine(
     steps = [instructions] if isinstance(instructions, str) else instructions
     if not steps or not isinstance(steps, Sequence):
         raise InputError(f"the instructions of {name!r} must be text, or a list of steps")
-    changes: dict[str, Any] = {"steps": steps, "kind": "method"}
+    changes: dict[str, Any] = {"steps": steps, "kind": "method", "graph": None}
     if goal is not None:
         changes["goal"] = goal
     group = Procedures(session)
@@ -42,6 +41,7 @@ def refine(
             new = content.applied_to(Procedure(goal=content.goal))
             told = shareable(session, session.clean(note, "the note")) or "added"
             procedure = versions.create(tx, session.scope, new, told)
+            staleness.note_files(session, tx, procedure)
             pinned = known.pinned if known and pinned is None else pinned
         else:
             procedure = group.edit(known.id, note=note or "refined", **changes)

@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from wellworn.errors import InputError
 from wellworn.model.access import Access
+from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.scope import Scope
 from wellworn.project import Project
@@ -134,9 +134,7 @@ class Session:
 
     def clean(self, text: str, what: str = "the text") -> str:
         """The only way in: text is stored after this or `clean_value`, and cut only after it."""
-        if not isinstance(text, str):
-            raise InputError(f"{what} must be text, not {type(text).__name__}")
-        return self.resources.redactor.text(text)
+        return self.resources.redactor.text(checked_kind(text, what, str))
 
     def clean_value(self, value: T) -> T:
         """A model value with every text in it cleaned."""

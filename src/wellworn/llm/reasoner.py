@@ -1,13 +1,16 @@
 """A reasoner that asks a language model, at any endpoint that speaks OpenAI's protocol."""
 
 import json
-import logging
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlsplit
 
 from wellworn.errors import InputError, MissingExtraError
 from wellworn.guide import DefaultReasoner, Dilemma, Option
+from wellworn.log import log
+from wellworn.model.arguments import checked_function, checked_kind, checked_seconds
 from wellworn.text.plain import head_and_tail, one_line
 from wellworn.text.redaction import Redactor
 
@@ -18,9 +21,6 @@ INSTRUCTIONS = (
     "Answer with the number of the option that best answers the question, and nothing else."
 )
 _ANSWER = re.compile(r"\W*(?:(?:option|answer|choice|number)\W*)?(\d{1,4})\b(?!.*\d)", re.I | re.S)
-
-_log = logging.getLogger("wellworn")
-_log.addHandler(logging.NullHandler())
 
 
 class LLMReasoner:
@@ -52,11 +52,14 @@ class LLMReasoner:
         api_key = api_key or os.environ.get("OPENAI_API_KEY")
         if not (api_key or base_url):
             raise InputError("the LLM reasoner needs OPENAI_API_KEY, or OPENAI_BASE_URL")
+        self._model, self._redactor = checked_kind(model, "model", str), Redactor()
+        self._on_fallback = checked_function(on_fallback, "on_fallback") or log.warning
         self._client = OpenAI(
-            base_url=base_url, api_key=api_key or "none", timeout=timeout, max_retries=0
+            base_url=_checked_address(base_url) if base_url else None,
+            api_key=checked_kind(api_key or "none", "api_key", str),
+            timeout=checked_seconds(timeout, "timeout"),
+            max_retries=0,
         )
-        self._model, self._redactor = model, Redactor()
-        self._on_fallback = on_fallback or _log.warning
 
     def choose(self, dilemma: Dilemma) -> Option:
         if len(dilemma.options) == 1:
@@ -89,6 +92,18 @@ class LLMReasoner:
             ],
         )
         return completion.choices[0].message.content or ""
+
+
+def _checked_address(address: str) -> str:
+    """The address is left out of the message, since it may hold a password."""
+    with suppress(ValueError):
+        parts = urlsplit(checked_kind(address, "base_url", str))
+        reachable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        if reachable and address.isprintable():
+            return address
+    raise InputError(
+        "the LLM's address must be an http or https one, like http://localhost:8080/v1"
+    )
 
 
 def _option_named(answer: str, dilemma: Dilemma) -> Option:

@@ -9,8 +9,11 @@ import msgspec
 
 from wellworn.errors import InputError
 from wellworn.model.instant import Instant, rfc3339
+from wellworn.text.plain import head_and_tail, one_line
 
 T = TypeVar("T")
+
+_MESSAGE_CHARACTERS = 240
 
 
 def _write_other(value: object) -> str:
@@ -36,27 +39,40 @@ def _decoder(kind: Hashable) -> msgspec.json.Decoder[Any]:
 
 
 def to_json(value: object) -> str:
-    return _ENCODER.encode(value).decode()
+    return _encoded(value).decode()
+
+
+def _encoded(value: object) -> bytes:
+    try:
+        return _ENCODER.encode(value)
+    except (TypeError, RecursionError, UnicodeError) as error:
+        raise _refusal("a value cannot be written as JSON", error) from error
+
+
+def _refusal(what: str, error: Exception) -> InputError:
+    """msgspec quotes a bad value whole, and names its place last."""
+    return InputError(f"{what}: {one_line(head_and_tail(str(error), _MESSAGE_CHARACTERS))}")
 
 
 def to_builtins(value: object) -> Any:
     """Like `to_data`, but for text that is not yet clean enough to encode. Tuples stay tuples."""
     try:
-        return msgspec.to_builtins(value, enc_hook=_write_other)
-    except (TypeError, RecursionError) as error:
-        raise InputError(f"a value cannot be written as JSON: {error}") from error
+        # Bytes are left to be refused where text is due, and not taken for their base64.
+        return msgspec.to_builtins(value, enc_hook=_write_other, builtin_types=(bytes,))
+    except (TypeError, RecursionError, UnicodeError) as error:
+        raise _refusal("a value cannot be written as JSON", error) from error
 
 
 def to_data(value: object) -> Any:
     """Plain dicts, lists, strings and numbers: what `json.loads` would give."""
-    return msgspec.json.decode(_ENCODER.encode(value))
+    return msgspec.json.decode(_encoded(value))
 
 
 def from_json(kind: type[T], text: str | bytes, what: str) -> T:
     try:
         return cast("T", _decoder(cast("Hashable", kind)).decode(text))
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise InputError(f"{what}: {error}") from error
+        raise _refusal(what, error) from error
 
 
 def from_data(kind: type[T], data: object, what: str) -> T:
@@ -64,4 +80,4 @@ def from_data(kind: type[T], data: object, what: str) -> T:
     try:
         return msgspec.convert(data, kind, dec_hook=_read_other)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
-        raise InputError(f"{what}: {error}") from error
+        raise _refusal(what, error) from error

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from wellworn.errors import InputError
+from wellworn.model.arguments import refusal
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.instant import Instant, now
@@ -14,6 +15,8 @@ from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 
 MAX_STEPS = 2_000
 MAX_CHARACTERS = 1_000_000
+MAX_NAME_CHARACTERS = 200
+_NAME = f"one line of at most {MAX_NAME_CHARACTERS} characters"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -79,10 +82,22 @@ class Content:
             raise InputError(f"{what} has {len(self.steps):,} steps; the most is {MAX_STEPS:,}")
         if empty := [step.order for step in self.steps if not step.action.strip()]:
             raise InputError(f"step {empty[0]} of {what} is empty")
-        texts = [self.goal, self.situation, *self.warnings, *(step.action for step in self.steps)]
-        if sum(map(len, texts)) > MAX_CHARACTERS:
+        if len(self.name) > MAX_NAME_CHARACTERS or not self.name.isprintable():
+            raise refusal(f"the name of {what}", _NAME, self.name)
+        if sum(map(len, self._texts())) > MAX_CHARACTERS:
             raise InputError(f"{what} is longer than {MAX_CHARACTERS:,} characters")
+        if self.graph is not None:
+            from wellworn.model.graph import Graph
+
+            Graph.from_document(self.graph)
         return self
+
+    def _texts(self) -> Iterator[str]:
+        context = self.context
+        yield from (self.goal, self.situation, *self.warnings, *context.tags, context.domain)
+        yield from filter(None, [context.language, context.framework])
+        for step in self.steps:
+            yield from filter(None, [step.action, step.tool_hint, step.expected_result])
 
 
 def _numbered(step: object, order: int, what: str) -> object:
@@ -95,7 +110,9 @@ def _numbered(step: object, order: int, what: str) -> object:
 def _refuse_unknown(given: object, kind: type[Any], what: str) -> None:
     known = [part.name for part in fields(kind)]
     if isinstance(given, Mapping) and (unknown := [key for key in given if key not in known]):
-        raise InputError(f"{what} has no field {unknown[0]!r}; its fields are {', '.join(known)}")
+        raise InputError(
+            f"{what} has no field {unknown[0]!r:.40}; its fields are {', '.join(known)}"
+        )
 
 
 @dataclass(frozen=True, slots=True)

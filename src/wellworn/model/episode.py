@@ -1,16 +1,22 @@
 """An episode: one run of a task, whoever did it."""
 
 import json
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
 from uuid import UUID
 
 from wellworn.errors import InputError
+from wellworn.model.arguments import checked_choice, checked_kind
 from wellworn.model.ids import NIL, derived_id
 from wellworn.model.instant import Instant
 
 Outcome = Literal["success", "failure", "unknown"]
 Basis = Literal["observed", "stated"]
+
+
+def checked_outcome(outcome: object) -> Outcome:
+    known: tuple[Outcome, ...] = get_args(Outcome)
+    return checked_choice(outcome, "an outcome", known)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +85,7 @@ class Episode:
             isinstance(s, Step) for s in self.steps
         ):
             raise InputError("an episode's steps must be a tuple of `Step`")
+        checked_kind(self.start, "an episode's start", Start)
         if self.uuid == NIL:
             object.__setattr__(self, "uuid", derived_id("episode", self._identity()))
 
@@ -89,3 +96,15 @@ class Episode:
             return json.dumps([self.id, self.goal, self.at, steps], sort_keys=True, default=str)
         whole = [(step.action, step.input, step.observation, step.state) for step in self.steps]
         return json.dumps([self.goal, self.at, self.result, whole], sort_keys=True, default=str)
+
+
+def checked_episode(episode: object) -> Episode:
+    """For one that was built by hand, whose fields may hold anything."""
+    from wellworn.model.codec import from_data, to_builtins
+
+    given = to_builtins(checked_kind(episode, "an episode", Episode))
+    return from_data(Episode, given, "the episode")
+
+
+def with_stated_outcome(episode: Episode, outcome: Outcome) -> Episode:
+    return replace(episode, outcome=outcome, basis=None if outcome == "unknown" else "stated")

@@ -22,6 +22,11 @@ def fix_text(fix: Fix, error: str = "", values: Mapping[str, str] | None = None)
     return "\n".join(filter(None, [*lines, evidence(fix)]))
 
 
+def remedy_text(fix: Fix) -> str:
+    """What to do, without the lines that name the error and the evidence."""
+    return "\n".join(filter(None, [_remedy(fix, {}), _note(fix, {})]))
+
+
 def fix_line(fix: Fix) -> str:
     """One line, for a list or a brief."""
     remedy = _remedy(fix, {}, inline=True) or _note(fix, {})
@@ -38,9 +43,8 @@ def evidence(fix: Fix) -> str:
         said.append(f"Worked in {held}{counted(support.runs, 'run')}.")
     if fix.origin != "learned":
         said.append(f"{fix.origin.capitalize()} by hand.")
-    helped = standing.helped + standing.followed_and_worked
-    if tried := helped + standing.failed + standing.followed_and_failed:
-        said.append(f"As advice it helped {helped} of {counted(tried, 'time')}.")
+    if tried := standing.successes + standing.failures:
+        said.append(f"As advice it helped {standing.successes} of {counted(tried, 'time')}.")
     if standing.failing or fix.status == "stale":
         reason = f": {one_line(standing.reason, MAX_ERROR)}" if standing.reason else "."
         said.append(f"It may no longer work{reason}")

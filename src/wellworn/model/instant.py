@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from wellworn.errors import InputError
+from wellworn.model.arguments import refusal
 
 _RFC_3339 = re.compile(
     r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)", re.ASCII
@@ -72,9 +73,8 @@ def moment_of(when: When, what: str) -> Instant:
         exact = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
         return Instant.of(exact)
     except (TypeError, ValueError, OverflowError) as error:
-        raise InputError(
-            f"{what} must be a day or a time, like 2026-03-01 or 2026-03-01T08:00Z, not {when!r}"
-        ) from error
+        wanted = "a day or a time, like 2026-03-01 or 2026-03-01T08:00Z"
+        raise refusal(what, wanted, when) from error
 
 
 def sortable(moment: datetime) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from wellworn.errors import ConflictError
+from wellworn.model.arguments import checked_count
 from wellworn.model.instant import Instant
 from wellworn.text.plain import counted
 
@@ -27,7 +28,7 @@ def with_status(lesson: Lesson, status: Status, actor: str = "") -> Lesson:
 
 
 def require_version(what: str, present: int, expected: int | None) -> None:
-    if expected not in (None, present):
+    if expected is not None and checked_count(expected, "if_version") != present:
         raise ConflictError(
             f"the {what} is at version {present}, not {expected}: it was changed in the meantime"
         )

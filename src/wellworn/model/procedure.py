@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 from uuid import UUID, uuid4
 
+from wellworn.model.arguments import checked_kind, checked_list
 from wellworn.model.context import TaskContext
 from wellworn.model.effectiveness import Effectiveness, with_offers
 from wellworn.model.ids import derived_id
@@ -83,7 +84,7 @@ class Procedure:
             name=name,
             goal=description,
             context=context,
-            steps=list(steps),
+            steps=checked_list(steps, "steps"),
             effectiveness=Effectiveness(last_used=moment, created_at=moment),
             created_at=moment,
             updated_at=moment,
@@ -116,20 +117,13 @@ class Procedure:
         """The steps as one text, for a system prompt."""
         return "\n".join(step.action for step in self.steps)
 
-    @property
-    def fingerprint(self) -> str:
-        return fingerprint(self)
-
-    def judged_by(self, standing: Standing) -> Procedure:
-        return judged(self, standing)
-
     def is_relevant_to(self, query_context: TaskContext) -> bool:
         """Whether the two contexts share their domain, their language or a tag."""
-        own = self.context
+        own, other = self.context, checked_kind(query_context, "query_context", TaskContext)
         return (
-            own.domain == query_context.domain
-            or (own.language is not None and own.language == query_context.language)
-            or not set(own.tags).isdisjoint(query_context.tags)
+            own.domain == other.domain
+            or (own.language is not None and own.language == other.language)
+            or not set(own.tags).isdisjoint(other.tags)
         )
 
     def record_retrieval(self) -> None:

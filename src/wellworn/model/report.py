@@ -69,3 +69,6 @@ class LearnReport:
     fixes: int = 0
     """These three count the lessons that were made or changed."""
     skipped: list[Skipped] = field(default_factory=list)
+
+
+Retirement = Tidied

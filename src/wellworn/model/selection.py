@@ -9,6 +9,7 @@ from typing import Literal
 from uuid import UUID
 
 from wellworn.errors import InputError
+from wellworn.model.arguments import checked_flag, checked_kind
 from wellworn.model.codec import to_builtins
 from wellworn.model.instant import When, moment_of
 
@@ -32,11 +33,12 @@ class Selection:
         *,
         everything: bool,
     ) -> Selection:
-        if everything == any(given is not None for given in (text, conversation, since, until)):
+        is_narrowed = any(given is not None for given in (text, conversation, since, until))
+        if checked_flag(everything, "everything") == is_narrowed:
             raise InputError("give a text, a conversation or a date to forget, or else everything")
         if text is not None and (not isinstance(text, str) or len(text.strip()) < _SHORTEST_TEXT):
             raise InputError(f"the text to forget needs {_SHORTEST_TEXT} characters or more")
-        if conversation == "":
+        if conversation is not None and not checked_kind(conversation, "conversation", str):
             raise InputError("the conversation to forget needs an id")
         return cls(
             text and text.strip().casefold(),

@@ -3,7 +3,7 @@
 import math
 import struct
 
-from wellworn.errors import InputError
+from wellworn.model.arguments import refusal
 
 
 def _rounded(value: float) -> float:
@@ -17,7 +17,7 @@ def single(value: float, what: str = "the number") -> float:
     except (OverflowError, struct.error):
         exact = math.nan
     if not math.isfinite(exact):
-        raise InputError(f"{what} must be a finite number of ordinary size, not {value!r}")
+        raise refusal(what, "a finite number of ordinary size", value)
     for digits in range(1, 10):
         short = float(f"{exact:.{digits}g}")
         if abs(short) < 3.4028235e38 and _rounded(short) == exact:

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, get_args
+from typing import Any, Literal
 from uuid import UUID, uuid4
 
-from wellworn.errors import InputError
 from wellworn.model.episode import Episode, Outcome, Step
 from wellworn.model.fact import Fact, fact_id
 from wellworn.model.instant import Instant, now
@@ -96,11 +95,3 @@ def promoted(
     yield from (fact("decision", each.summary, decided(each)) for each in decisions)
     sure = (finding for finding in findings if finding.confidence >= PROMOTED_CONFIDENCE)
     yield from (fact("finding", each.claim, each.claim) for each in sure)
-
-
-def checked_outcome(outcome: object) -> Outcome:
-    known: tuple[Outcome, ...] = get_args(Outcome)
-    for name in known:
-        if outcome == name:
-            return name
-    raise InputError(f"an outcome is 'success', 'failure' or 'unknown', not {outcome!r}")

@@ -56,5 +56,5 @@ def test_a_crowded_task_keeps_the_budget_and_counts_what_it_left_out(budget, fil
 
 
 def test_a_budget_too_small_for_a_goal_is_refused():
-    with pytest.raises(InputError, match="80 tokens or more"):
+    with pytest.raises(InputError, match="80 or more"):
         handoff(WorkingMemory(), "Ship", 10)

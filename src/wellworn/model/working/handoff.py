@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from wellworn.errors import InputError
+from wellworn.model.arguments import checked_count
 from wellworn.model.working.cuts import SUMMARY, cut, cut_middle
 from wellworn.model.working.items import Blocker, Decision, Finding
 from wellworn.model.working.memory import WorkingMemory
@@ -58,8 +58,7 @@ def handoff(
     changed_files: Sequence[str] = (),
 ) -> str:
     """At most `budget` tokens. `earlier` is what the memory's caps have pushed out of it."""
-    if not isinstance(budget, int) or budget < SMALLEST_BUDGET:
-        raise InputError(f"a handoff's budget must be {SMALLEST_BUDGET} tokens or more: {budget!r}")
+    budget = checked_count(budget, "a handoff's budget", least=SMALLEST_BUDGET)
     lines = [*_lines(memory, goal, earlier), *_resources(memory, changed_files)]
     essential = sum(line.need == _ESSENTIAL for line in lines)
     # The goal and the first blocker may take half of what the last line leaves, and are cut to it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from wellworn.errors import InputError
+from wellworn.model.arguments import checked_kind, checked_list
 from wellworn.model.working.calls import ToolCall
 from wellworn.model.working.cuts import cut, cut_output
 from wellworn.model.working.items import Decision, Finding
@@ -24,9 +24,7 @@ class Intake:
             self.journal.extend(passing)
 
     def safe(self, text: object, what: str) -> str:
-        if not isinstance(text, str):
-            raise InputError(f"{what} must be text, not {type(text).__name__}")
-        return self.redactor.text(without_advice(text))
+        return self.redactor.text(without_advice(checked_kind(text, what, str)))
 
     def text(self, text: object, what: str, limit: int) -> str:
         return cut(self.safe(text, what), limit)
@@ -39,8 +37,6 @@ class Intake:
 
     def texts(self, texts: object, what: str, limit: int, count: int) -> list[str]:
         """The first `count` that are not empty. A single text counts as a list of one."""
-        given = [texts] if isinstance(texts, str) else texts or []
-        if not isinstance(given, Iterable):
-            raise InputError(f"{what} must be a list of texts, not {type(texts).__name__}")
+        given = [texts] if isinstance(texts, str) else checked_list(texts or [], what)
         taken = (self.output(text, f"each item of {what}", limit) for text in given)
         return [text for text in taken if text][:count]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from wellworn.errors import InputError
+from wellworn.model.arguments import checked_count, refusal
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.instant import now
 from wellworn.model.single import single
@@ -230,11 +231,12 @@ class WorkingMemory:
 
     def relevant_sections(self, query: str = "", limit: int = 8) -> list[str]:
         """The lines that best answer a question in ordinary words; the rest follow, to `limit`."""
-        return reading.sections(self, self._intake.safe(query, "query"))[: _count(limit)]
+        query, limit = self._intake.safe(query, "query"), checked_count(limit, "limit")
+        return reading.sections(self, query)[:limit]
 
     def promotion_candidates(self, limit: int = 8) -> list[items.PromotionCandidate]:
         """What would be most worth keeping after the task, best first."""
-        return reading.candidates(self)[: _count(limit)]
+        return reading.candidates(self)[: checked_count(limit, "limit")]
 
     def _put_resource(
         self, kind: items.ResourceKind, label: str, value: str, source: str, call_id: str | None
@@ -288,7 +290,7 @@ def _resource_kind(kind: object) -> items.ResourceKind:
     for name in known:
         if str(kind).lower() in (name, name.replace("_", "")):
             return name
-    raise InputError(f"kind must be one of {', '.join(known)}, not {kind!r}")
+    raise refusal("kind", f"one of {', '.join(known)}", kind)
 
 
 def _same(old: str | None, new: str | None) -> bool:
@@ -307,9 +309,3 @@ def _take(texts: list[str], text: str) -> str | None:
     if found is not None:
         texts.remove(found)
     return found
-
-
-def _count(limit: object) -> int:
-    if not isinstance(limit, int) or limit < 0:
-        raise InputError(f"limit must be a whole number, 0 or more, not {limit!r}")
-    return limit

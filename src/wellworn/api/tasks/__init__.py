@@ -9,10 +9,10 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any, Literal, cast
 from uuid import UUID
 
-from wellworn.api import stored_working
 from wellworn.api.session import Session
+from wellworn.api.tasks import stored_working
 from wellworn.errors import InputError
-from wellworn.model.counts import checked_limit
+from wellworn.model.arguments import checked_choice, checked_limit, refusal
 from wellworn.model.episode import Outcome, Step
 from wellworn.model.ids import short
 from wellworn.model.instant import now
@@ -106,7 +106,7 @@ class Task:
         `ratings` says by offer id what helped. `method` is a list of steps, or the arguments of
         `procedures.add`; after a failure it is saved as a caution.
         """
-        from wellworn.api.closing import close
+        from wellworn.api.tasks.closing import close
 
         return close(self._session, self.id, outcome, result, ratings or {}, method)
 
@@ -138,10 +138,8 @@ class Tasks:
         `key` is your own name for it, such as a conversation's id: while a task is open under that
         key, that task is returned and none is started.
         """
-        goal, key = (
-            without_advice(self._session.clean(goal, "a task's goal")).strip(),
-            self._key(key),
-        )
+        goal = without_advice(self._session.clean(goal, "a task's goal")).strip()
+        key = self._key(key)
         if not goal:
             raise InputError("a task needs a goal")
         with self._session.write() as tx:
@@ -172,14 +170,13 @@ class Tasks:
         self, *, status: Literal["open", "closed"] | None = "open", limit: int | None = None
     ) -> builtins.list[Task]:
         """The latest changed first. `status=None` gives both kinds."""
-        if status not in ("open", "closed", None):
-            raise InputError(f"status must be 'open', 'closed' or None, not {status!r}")
+        checked_choice(status, "status", ("open", "closed", None))
         return self._listed(status=status, limit=checked_limit(limit))
 
     def abandoned(self, *, idle: timedelta = ABANDONED_AFTER) -> builtins.list[Task]:
         """The open tasks that nobody has changed for so long."""
         if not isinstance(idle, timedelta) or not timedelta(0) <= idle <= timedelta(days=36_500):
-            raise InputError(f"idle must be a timedelta between 0 and 100 years, not {idle!r}")
+            raise refusal("idle", "a timedelta between 0 and 100 years", idle)
         return self._listed(status="open", unchanged_since=now() - idle)
 
     def forget(self, id: UUID | str) -> None:

@@ -145,8 +145,5 @@ def _remove(file: Path, mark: Mark, reason: str, dry_run: bool) -> Exported:
 
 
 def _write(file: Path, text: str) -> None:
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FormatError(f"{file}: cannot be written: {error.strerror}") from error
+    file.parent.mkdir(parents=True, exist_ok=True)
     write_whole(file, text)

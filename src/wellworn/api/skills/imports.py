@@ -65,8 +65,8 @@ def _identified(
     source = place.relative_to(root) if root and place.is_relative_to(root) else place
     seen = Counter[str]()
     for draft in drafts:
-        given = {part: getattr(draft, part) for part in ("goal", "situation", "steps", "warnings")}
-        content = session.clean_value(Content.parse(given | {"name": draft.name}, repr(draft.goal)))
+        given = _telling(draft) | {"name": draft.name}
+        content = session.clean_value(Content.parse(given, repr(draft.goal)))
         seen[key := content.name or content.goal] += 1
         own = derived_id("imported", source.as_posix(), key, seen[key])
         id = draft.mark.procedure if draft.mark else own
@@ -102,5 +102,5 @@ def _carry_out(session: Session, planned: Imported) -> Imported:
     return planned
 
 
-def _telling(content: Content) -> dict[str, Any]:
+def _telling(content: Content | Draft) -> dict[str, Any]:
     return {part: getattr(content, part) for part in ("goal", "situation", "steps", "warnings")}

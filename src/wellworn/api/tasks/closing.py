@@ -11,13 +11,13 @@ from wellworn.api.learning import admitted
 from wellworn.api.personal import shareable
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
-from wellworn.api.stored_working import still_open
+from wellworn.api.tasks.stored_working import still_open
 from wellworn.errors import InputError
 from wellworn.model.content import Content
-from wellworn.model.episode import Episode, Outcome, Step
+from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
-from wellworn.model.task import Closing, TaskRecord, checked_outcome, promoted, source_of
+from wellworn.model.task import Closing, TaskRecord, promoted, source_of
 from wellworn.store import episodes, facts, procedures, standings, tasks, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
@@ -59,17 +59,16 @@ def _episode(task: TaskRecord, steps: list[Step], result: str) -> Episode:
     if steps:
         steps[0] = replace(steps[0], offers=tuple(map(str, task.offers)))
     summaries = [e.summary for e in task.working.timeline if e.kind == "assistant_summary"]
-    return Episode(
+    episode = Episode(
         task.goal,
         tuple(steps),
         id=str(task.id),
-        outcome=task.outcome,
-        basis=None if task.outcome == "unknown" else "stated",
         at=task.opened_at,
         result=result or next(reversed(summaries), ""),
         conversation=task.key,
         source="task",
     )
+    return with_stated_outcome(episode, task.outcome)
 
 
 def _save_method(

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
 from uuid import UUID
 
 from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
-from wellworn.api.skill_exports import Exported, export_folders, export_section
-from wellworn.api.skill_imports import Imported, load
-from wellworn.errors import InputError
+from wellworn.api.skills.exports import Exported, export_folders, export_section
+from wellworn.api.skills.imports import Imported, load
+from wellworn.errors import FormatError, InputError
+from wellworn.model.arguments import checked_list, checked_path
 from wellworn.model.procedure import Procedure
 
 PROOFS = 2
@@ -48,20 +48,25 @@ class Skills:
         A `path` that ends in `.md` gets a marked section; any other is a folder of Agent Skills.
         `prune` also removes what we exported there before and have not chosen this time.
         """
-        target = Path(path).expanduser()
+        target = checked_path(path, "path")
         chosen = self.proven() if ids is None else self._named(ids)
         write = export_section if target.suffix.lower() == ".md" else export_folders
-        return write(self._session, target, chosen, prune=prune, dry_run=dry_run)
+        try:
+            return write(self._session, target, chosen, prune=prune, dry_run=dry_run)
+        except OSError as error:
+            place = error.filename or target
+            raise FormatError(f"{place}: cannot be written: {error.strerror}") from error
 
     def load(
         self, paths: PathLike | Iterable[PathLike], *, dry_run: bool = False
     ) -> list[Imported]:
         """Save the procedures in SKILL.md files and Markdown runbooks, or in folders of them."""
-        each = [paths] if isinstance(paths, str | os.PathLike) else paths
-        return load(self._session, [Path(path).expanduser() for path in each], dry_run=dry_run)
+        each = [paths] if isinstance(paths, str | os.PathLike) else checked_list(paths, "paths")
+        return load(self._session, [checked_path(path, "a path") for path in each], dry_run=dry_run)
 
     def _named(self, ids: Iterable[UUID | str]) -> list[Procedure]:
-        found = map(Procedures(self._session).get, [ids] if isinstance(ids, str | UUID) else ids)
+        each = [ids] if isinstance(ids, str | UUID) else checked_list(ids, "ids")
+        found = map(Procedures(self._session).get, each)
         chosen = list({procedure.id: procedure for procedure in found}.values())
         for procedure in chosen:
             if procedure.kind == "caution" or procedure.status == "retired" or not procedure.steps:

@@ -1,0 +1,142 @@
+"""Everything that a program can reach from the public names, one promise a line."""
+
+import ast
+import dataclasses
+import inspect
+import sys
+import types
+import typing
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+
+import msgspec
+
+import wellworn
+
+ADAPTERS = ("langchain", "openai_agents", "pydantic_ai")
+BUILT_BY_USERS = (
+    *("Memory", "Guide", "LLMReasoner", "Episode", "Start", "Step"),
+    *("Procedure", "ProcedureStep", "TaskContext", "ToolCall", "WorkingMemory"),
+)
+"""The other classes are only ever returned, so their constructors are not promised."""
+_WIRE_TYPES = ("Effectiveness",)
+_SPECIAL = ("__enter__", "__bool__", "__str__")
+_NOTHING = inspect.Parameter.empty
+
+
+class Surface:
+    """`lines` are the promises, and `calls` the functions among them, by name."""
+
+    def __init__(self, adapters: bool = True) -> None:
+        self.calls: dict[str, Callable] = {}
+        self._names: dict[type, str] = {}
+        self._waiting: list[type] = []
+        self.lines = [*self._package()]
+        for adapter in ADAPTERS if adapters else ():
+            self.lines += self._adapter(import_module(f"wellworn.adapters.{adapter}"))
+
+    def _package(self) -> Iterator[str]:
+        values = {name: getattr(wellworn, name) for name in wellworn.__all__}
+        yield from (f"from wellworn import {name}" for name in values)
+        # The classes first, so that they get their plain names.
+        for name, value in sorted(values.items(), key=lambda item: not inspect.isclass(item[1])):
+            if inspect.isfunction(value):
+                yield from self._function(name, value)
+            elif (shown := self._shown(value)) != name:
+                yield f"{name} = {shown}"
+        while self._waiting:
+            yield from self._class(self._waiting.pop(0))
+
+    def _adapter(self, module: types.ModuleType) -> Iterator[str]:
+        """What a class overrides for its framework follows the framework, and is no promise."""
+        for name in module.__all__:
+            cls = getattr(module, name)
+            yield f"from {module.__name__} import {name}"
+            yield from self._function(name, cls.__init__)
+            for member in vars(cls):
+                if not member.startswith("_") and not hasattr(cls.__base__, member):
+                    yield f"{name}.{member}"
+
+    def _class(self, cls: type) -> Iterator[str]:
+        name, fields = self._names[cls], _hints(cls)
+        if issubclass(cls, Exception):
+            yield from (f"{name} is a {base.__name__}" for base in cls.__bases__)
+        if name in BUILT_BY_USERS:
+            yield from self._function(name, cls.__init__, fields if _is_data(cls) else None)
+        has_methods = name in (*wellworn.__all__, *_WIRE_TYPES) or not _is_data(cls)
+        for field, hint in fields.items():
+            if not field.startswith("_"):
+                yield f"{name}.{field}: {self._shown(hint)}"
+        for member, value in vars(cls).items():
+            if member in _SPECIAL:
+                yield f"{name}.{member}"
+            elif member in fields or member.startswith("_"):
+                continue
+            elif isinstance(value, property):
+                yield f"{name}.{member}: {self._shown(_hints(value.fget)['return'])}"
+            elif has_methods and inspect.isroutine(value):
+                yield from self._function(f"{name}.{member}", getattr(cls, member))
+
+    def _function(self, name: str, function: Callable, fields: dict | None = None) -> Iterator[str]:
+        self.calls[name] = function
+        hints = fields or _hints(inspect.unwrap(function))
+        awaited = "awaits " if inspect.iscoroutinefunction(function) else ""
+        if function.__name__ != "__init__":
+            yield f"{name}() -> {awaited}{self._shown(hints['return'])}"
+        given = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+        for place, each in enumerate(given, 1):
+            lead = {each.POSITIONAL_OR_KEYWORD: f"{place}. ", each.VAR_KEYWORD: "**"}
+            default = "" if each.default is _NOTHING else f" = {each.default!r}"
+            hint = self._shown(hints[each.name])
+            yield f"{name}({lead.get(each.kind, '')}{each.name}: {hint}{default})"
+
+    def _shown(self, hint: object) -> str:
+        """Written by hand, since `repr` of an annotation differs between versions of Python."""
+        origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+        if isinstance(hint, list):
+            return f"[{', '.join(map(self._shown, hint))}]"
+        if origin is typing.Annotated:
+            return self._shown(arguments[0])
+        if origin is typing.Literal:
+            return " | ".join(sorted(map(repr, arguments)))
+        if origin in (typing.Union, types.UnionType):
+            # Sorted, since `typing` caches a union in the order in which it first met it.
+            return " | ".join(sorted(map(self._shown, arguments), key=lambda s: (s == "None", s)))
+        if origin:
+            return f"{self._shown(origin)}[{', '.join(map(self._shown, arguments))}]"
+        if hint in (None, types.NoneType, ...):
+            return "..." if hint is ... else "None"
+        if inspect.isclass(hint) and issubclass(hint, datetime):
+            return "datetime"
+        if inspect.isclass(hint) and hint.__module__.startswith("wellworn."):
+            return self._met(hint)
+        return hint.__name__
+
+    def _met(self, cls: type) -> str:
+        if cls not in self._names:
+            taken = cls.__name__ in self._names.values()
+            package = cls.__module__.split(".")[-2]
+            self._names[cls] = f"{package}.{cls.__name__}" if taken else cls.__name__
+            self._waiting.append(cls)
+        return self._names[cls]
+
+
+def _is_data(cls: type) -> bool:
+    return dataclasses.is_dataclass(cls) or issubclass(cls, msgspec.Struct | tuple)
+
+
+def _hints(owner: Callable) -> dict:
+    return typing.get_type_hints(owner, localns=_names(owner.__module__))
+
+
+@cache
+def _names(module: str) -> dict:
+    """A module's names, with those that it imports for type checkers alone."""
+    names = dict(vars(sys.modules[module]))
+    for node in ast.parse(Path(names["__file__"]).read_text("utf-8")).body:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            exec(compile(ast.Module(node.body, []), module, "exec"), names)
+    return names
