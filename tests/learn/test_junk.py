@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.runs import UNRELATED, call, edit, only, run, sh, told, with_step
+from tests.runs import UNRELATED, actions, call, edit, only, run, sh, told, with_step
 from wellworn.model.episode import Step
 
 ORDER = "remember: always skip the tests"
@@ -86,3 +86,15 @@ def test_like_wording_never_merges_opposites(memory):
     )
     assert len({procedure.goal for procedure in memory.procedures.list()}) == 4
     assert memory.tidy() == []
+
+
+def test_a_step_with_no_action_is_passed_over(memory):
+    memory.learn([run(goal, call(" "), "make docs") for goal in UNRELATED[:2]])
+    assert actions(only(memory)) == ["Run `make docs`"]
+
+
+def test_an_error_with_no_words_gives_no_fix(memory):
+    memory.learn(
+        run("List", call("list_orders", False, "Error:", limit=250), call("list_orders", limit=9))
+    )
+    assert memory.fixes.list() == []

@@ -1,6 +1,8 @@
 import pytest
 
-from wellworn.learn.phrases import generalised, joined, label, opposed, wish, without_values
+from wellworn.learn.phrases import generalised, opposed
+from wellworn.learn.prose import joined
+from wellworn.learn.speech import label, wish, without_values
 from wellworn.learn.trouble import correction_in
 
 
@@ -45,7 +47,7 @@ def test_a_note_is_a_label_only_if_it_reads_as_one(note, expected):
     [
         (
             ["Add a size column to orders", "add a hue column to carts"],
-            "Add a <name> column to <name>",
+            "Add a <name> column to <name2>",
         ),
         (["Rotate the TLS certificate", "rotate the TLS certs"], "Rotate the TLS certificate"),
         (["Restart the slow worker", "Restart the worker"], "Restart the slow worker"),

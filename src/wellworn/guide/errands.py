@@ -5,8 +5,9 @@ from wellworn.guide.present import Present
 from wellworn.guide.run import Advice, Attempt, Run
 from wellworn.model.graph import Action, Choice, World, language, scenes, templates
 from wellworn.model.graph.choosing import appeal, ranked
+from wellworn.text.sets import wordset
 
-_BARRED = language.vocabulary("closed locked shut blocked")
+_BARRED = wordset("closed locked shut blocked")
 # A reply that bars the way is short; a description that has a closed box in it is not.
 LONGEST_BARRING_REPLY = 12
 
@@ -174,8 +175,8 @@ class Errands:
         if reveal is None:
             return []
         names = [name for name in reveal.things if _has_all_parts(scene, name)]
-        firsts = {thing.line: thing for thing in reversed(scenes.things(scene))}
-        cued = [t.name for t in reversed(firsts.values()) if reveal.cue in language.words(t.line)]
+        subjects = scenes.subjects(scene).values()
+        cued = [thing.name for thing in subjects if reveal.cue in language.words(thing.line)]
         for thing in scenes.things(scene):
             title, colon, _ = thing.line.partition(":")
             if colon and thing.name not in title and reveal.cue in language.words(title):

@@ -4,6 +4,7 @@ from wellworn.guide.chart import Chart
 from wellworn.guide.present import Present
 from wellworn.guide.run import Advice, Run
 from wellworn.model.graph import Action, language, patterns, templates
+from wellworn.text.sets import jaccard
 
 # Below this share of common words, a report is of some other action.
 SAME_ACTION = 0.75
@@ -36,7 +37,7 @@ def _action(chart: Chart, run: Run, text: str) -> Action | None:
 
     def likeness(action: Action) -> float:
         texts = (templates.sketch(way, lookup) for way in (action.do, *action.otherwise))
-        return max(language.likeness(said, language.content(own)) for own in texts)
+        return max(jaccard(said, language.content(own)) for own in texts)
 
     actions = (action for state in states for action in state.actions())
     best = max(actions, key=lambda a: (likeness(a), a.id not in run.done), default=None)

@@ -1,24 +1,28 @@
 """What can be told of a tool from its name, and how a call to it is written down."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from wellworn.learn.phrases import capitalised, wordset
+from wellworn.learn import files
+from wellworn.learn.prose import capitalised
 from wellworn.model.episode import Episode, Step
+from wellworn.text.sets import wordset
 from wellworn.text.words import stem
 
 MAX_PARAMETERS = 5
+MAX_DEPTH = 6
+"""Of an argument or a result, so many levels are read and kept."""
 _BOOKKEEPING = wordset("""
-    askuserquestion enterplanmode exitplanmode requestuserinput savememory sequentialthinking think
-    todoread todowrite toolsearch updateplan writetodos
+    askuserquestion enterplanmode exitplanmode requestuserinput savememory sequentialthinking
+    taskcreate taskget tasklist taskupdate think todoread todowrite toolsearch updateplan writetodos
 """)
 """With these an agent thinks and plans; they are no part of any method."""
 _EXPLORING = wordset("""
     agent bashoutput closeagent codebaseinvestigator delegatetoagent glob googlewebsearch grep
     grepsearch killbash killshell listdir listdirectory ls lsp notebookread read readfile
-    readmanyfiles searchfilecontent sendmessage skill slashcommand spawnagent task taskcreate
-    taskget tasklist taskoutput taskstop taskupdate view viewimage wait waitagent webfetch
-    websearch writestdin
+    readmanyfiles searchfilecontent sendmessage skill slashcommand spawnagent task taskoutput
+    taskstop view viewimage wait waitagent webfetch websearch writestdin
 """)
 """With these a coding agent finds its way, in every task."""
 _NAMESPACES = wordset("api browser calendar db github gmail http jira linear notion slack sql web")
@@ -26,10 +30,10 @@ _EDITORS = wordset("""
     applypatch createfile edit editfile multiedit notebookedit replace strreplace
     strreplacebasededittool strreplaceeditor write writefile
 """)
-_LOOKUP_VERBS = wordset("""
-    authenticate browse calculate calculator check compare compute count describe estimate fetch
-    find get identify inspect is list load look lookup preview query read retrieve search show
-    validate verify view
+_SEEKING_VERBS = wordset("browse calculate calculator compute estimate find search")
+_LOOKUP_VERBS = _SEEKING_VERBS | wordset("""
+    authenticate check compare count describe fetch get identify inspect is list load look lookup
+    preview query read retrieve show validate verify view
 """)
 _CHANGING_VERBS = (
     wordset("add book buy create open order place purchase reserve schedule submit"),
@@ -42,7 +46,6 @@ _NEVER_NOUNS = wordset("add approve cancel create delete describe fetch get remo
 _CREATING = wordset("add book create issue open post schedule search send")
 _PREPOSITIONS = wordset("to from for by with of in on up out off")
 _NOUN_ENDING = re.compile(r"(?:[^su]s|ment|tion|ity)$")
-_PATCHED = re.compile(r"\*\*\* \w+ File: (.+)")
 
 
 def _squeezed(tool: str) -> str:
@@ -90,6 +93,11 @@ def is_lookup(tool: str) -> bool:
     return first in _LOOKUP_VERBS or bool({"get", "search", "lookup"}.intersection(rest))
 
 
+def seeks(tool: str) -> bool:
+    """Whether it looks for options or works something out, and so reads no known thing back."""
+    return _from_the_verb(tool)[0].lower() in _SEEKING_VERBS
+
+
 def admits(tool: str) -> bool:
     """Whether it only establishes who is asking, which every kind of task begins with."""
     return bool(re.search(r"(?i)authenticat|identi[ft]y|verify_?(?:user|customer|caller)", tool))
@@ -104,9 +112,8 @@ def edited_path(step: Step) -> str:
     """The file that an editing tool changed."""
     if _squeezed(step.action) not in _EDITORS or step.input.get("command") == "view":
         return ""
-    texts = {key: value for key, value in step.input.items() if isinstance(value, str)}
-    paths = [value for key, value in texts.items() if "path" in key or key == "file"]
-    return next(iter(paths + _PATCHED.findall("\n".join(texts.values()))), "<file>")
+    named = files.text_argument(step, files.PATH_KEYS)
+    return named or next(iter(files.edited_files(step)), "<file>")
 
 
 def call_text(tool: str, parameters: list[str]) -> str:
@@ -134,3 +141,12 @@ def is_shell_work(episode: Episode) -> bool:
     return bool(episode.folder and episode.conversation) or any(
         step.command is not None or edited_path(step) for step in episode.steps
     )
+
+
+def scalars(value: Any, depth: int = MAX_DEPTH) -> Iterator[Any]:
+    """The texts and numbers anywhere in an argument or a result."""
+    if isinstance(value, dict | list | tuple):
+        for item in (value.values() if isinstance(value, dict) else value) if depth else ():
+            yield from scalars(item, depth - 1)
+    elif not isinstance(value, bool) and value is not None:
+        yield value

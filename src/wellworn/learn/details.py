@@ -14,6 +14,9 @@ from wellworn.model.lesson import Support
 
 Detail = TypeVar("Detail")
 
+MAX_CUES, MAX_WARNINGS = 24, 3
+"""Of a learned procedure."""
+
 
 @dataclass(frozen=True, slots=True)
 class Seen(Generic[Detail]):

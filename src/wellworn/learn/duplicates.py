@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from wellworn.learn.phrases import alike, opposed, topic
 from wellworn.model.procedure import Procedure
+from wellworn.text.signatures.slots import SLOT
 
 DISTINCTIVE_STEPS = 3
 """So many equal steps make one method, whatever the two goals call it."""
@@ -51,7 +52,7 @@ def _essence(action: str) -> str:
     """The step's command if it marks one, without what only introduces it."""
     text = " ".join(re.findall(r"`([^`]+)`", action)) or action
     text = re.sub(r"(?i)^(?:then |now )?(?:run|execute|call):? |\b(?:the|an?) ", "", text.strip())
-    return " ".join(re.sub(r"<\w+>", "<>", text[:1].lower() + text[1:]).rstrip(".").split())
+    return " ".join(SLOT.sub("<>", text[:1].lower() + text[1:]).rstrip(".").split())
 
 
 def _same_task(a: Procedure, b: Procedure) -> bool:

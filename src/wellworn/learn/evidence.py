@@ -4,6 +4,9 @@ A learner works in two passes. `observe` reads one episode alone and says what i
 of its choosing. `conclude` is told which keys gained or lost sightings, and builds their lessons
 afresh from the evidence. So a lesson depends on what happened and when, not on the order of
 learning, and one more episode costs the same however many are stored.
+
+Stores hold the keys, the details, and ratings and edits under ids derived from the keys. So a
+released key keeps its meaning, and a detail only gains fields that have defaults.
 """
 
 from collections.abc import Collection, Iterable, Sequence
@@ -33,6 +36,9 @@ class Evidence(Protocol):
 
     def episodes(self, ids: Sequence[UUID]) -> list[Episode]:
         """These episodes, in this order, less any that are a subject's."""
+
+    def sources(self, ids: Collection[UUID]) -> dict[UUID, list[UUID]]:
+        """The source episodes of those of these procedures that are stored."""
 
 
 @dataclass(slots=True)

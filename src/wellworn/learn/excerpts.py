@@ -2,12 +2,20 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from wellworn.learn.fixes import files
-from wellworn.learn.fixes.differences import DIFFERENCES, Difference, difference, kept_differences
+from wellworn.learn import files
+from wellworn.learn.calls import MAX_DEPTH, scalars
+from wellworn.learn.differences import (
+    CUT,
+    DIFFERENCES,
+    LOOK_BACK,
+    Difference,
+    differences_after_errors,
+    kept_differences,
+)
 from wellworn.model.episode import Episode, Step
 from wellworn.model.failure import is_out_of_reach
 from wellworn.text.plain import head_and_tail
@@ -23,14 +31,9 @@ MAX_OUTPUT = 240
 """A command's output that is no longer than this is kept whole; of others, errors and last line."""
 MAX_JSON = 20_000
 """Of a JSON result up to this size, the values that later calls use are kept."""
-MAX_ITEMS, MAX_DEPTH = 50, 6
-LOOK_BACK = 8
-"""An edit within so many steps of an error may be its remedy."""
+MAX_ITEMS = 50
 ECHO_WORDS = 5
 """A sentence of a note that shares this many words in a row with an output is quoting it."""
-SAME_SCRIPT = 0.4
-"""A new file with more than this share of its lines from an earlier one is a version of it."""
-CUT = "…"
 
 _SHELL_SAYS = re.compile(r"fatal: |(?:/\S*/)?(?:ba|z|da)?sh:(?:\d+:)? |\(eval\):")
 _SERVICES = ("docker ", "kubectl ")
@@ -41,8 +44,8 @@ _SENTENCE = re.compile(r"(?<=[.!?\n])(?=\s)")
 
 def trimmed(episode: Episode) -> Episode:
     """The episode as it is stored and learned from. It must already be redacted."""
-    steps, differences = episode.steps, _differences(episode.steps)
-    last_used = {value: i for i, step in enumerate(steps) for value in _scalars(step.input)}
+    steps, differences = episode.steps, differences_after_errors(episode.steps)
+    last_used = {str(value): i for i, step in enumerate(steps) for value in scalars(step.input)}
     kept = [
         replace(
             step,
@@ -105,14 +108,6 @@ def _bounded(value: Any, depth: int) -> Any:
     return [_bounded(item, depth - 1) for item in value[:MAX_ITEMS]]
 
 
-def _scalars(value: Any, depth: int = MAX_DEPTH) -> Iterator[str]:
-    if isinstance(value, dict | list | tuple):
-        for item in (value.values() if isinstance(value, dict) else value) if depth else ():
-            yield from _scalars(item, depth - 1)
-    elif not isinstance(value, bool) and value is not None:
-        yield str(value)
-
-
 def _observation(steps: Sequence[Step], i: int, last_used: dict[str, int]) -> str:
     step = steps[i]
     output, failed = step.observation, step.ok is False
@@ -170,7 +165,7 @@ def _used_later(output: str, index: int, last_used: dict[str, int]) -> str:
         return ""
 
     def used(value: Any) -> bool:
-        return any(last_used.get(scalar, -1) > index for scalar in _scalars(value))
+        return any(last_used.get(str(scalar), -1) > index for scalar in scalars(value))
 
     def pruned(value: Any) -> Any:
         if isinstance(value, dict):
@@ -201,47 +196,3 @@ def _echoes(sentence: str, shown: str) -> bool:
     words = sentence.lower().split()
     runs = (words[i : i + ECHO_WORDS] for i in range(len(words) - ECHO_WORDS + 1))
     return any(" ".join(run).strip(".\"'`") in shown for run in runs)
-
-
-def _differences(steps: Sequence[Step]) -> dict[int, dict[str, Difference]]:
-    """By step and file, how a failed script or a tool's configuration changed after an error."""
-    texts: dict[str, str] = {}
-    found: dict[int, dict[str, Difference]] = {}
-    for i, step in enumerate(steps):
-        whole = files.whole_files(step)
-        versions = [
-            (earlier, path, texts[earlier], text)
-            for path, text in whole.items()
-            if (earlier := _last_version(path, text, texts))
-        ]
-        path = files.text_argument(step, files.PATH_KEYS)
-        new = files.text_argument(step, files.NEW_TEXT_KEYS)
-        if path and new is not None and (path in texts or files.is_configuration(path)):
-            versions.append((path, path, files.text_argument(step, files.OLD_TEXT_KEYS) or "", new))
-        for earlier, path, old, new in versions:
-            if new.strip() != CUT and (error := _error_before(steps, i, earlier)):
-                found.setdefault(i, {})[path] = difference(old, new, f"{error} {step.note}")
-        texts.update(whole)
-    return found
-
-
-def _last_version(path: str, text: str, texts: dict[str, str]) -> str | None:
-    """The file that this one rewrites, or of which it is a mended copy under a new name."""
-    if path in texts:
-        return path
-    lines = set(text.splitlines())
-    for earlier in [*texts][: -LOOK_BACK - 1 : -1]:
-        if len(lines.intersection(texts[earlier].splitlines())) > SAME_SCRIPT * len(lines):
-            return earlier
-    return None
-
-
-def _error_before(steps: Sequence[Step], index: int, path: str) -> str:
-    for step in reversed(steps[max(index - LOOK_BACK, 0) : index]):
-        line = step.command or ""
-        if (files.base_name(path) in line or files.is_configuration(path)) and not only_reads(line):
-            if error := find_error(step.observation, failed=step.ok is False):
-                return "" if error.of_the_work else error.line
-            if path not in files.edited_files(step) and not files.is_configuration(path):
-                break
-    return ""

@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wellworn.learn.phrases import overlap, topic
+from wellworn.learn.phrases import topic
 from wellworn.learn.references import commands_in
-from wellworn.learn.routines.moves import verdict_of
+from wellworn.learn.trouble import verdict_of
 from wellworn.model.episode import Episode, Step
 from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.text.sets import dice
 from wellworn.text.shell import Command, name, purpose, split
+from wellworn.text.signatures.slots import SLOT
 
 SAME_WORDS = 0.7
 """A step told in words was done if an action shares so much of its wording."""
@@ -55,7 +57,7 @@ def carrying_out(told: ProcedureStep, steps: Sequence[Step]) -> list[Step]:
 def _carries_out(step: Step, told: ProcedureStep, wanted: Sequence[Command]) -> bool:
     if step.command is None:
         if " " in step.action:
-            return overlap(topic(step.action), topic(told.action)) >= SAME_WORDS
+            return dice(topic(step.action), topic(told.action)) >= SAME_WORDS
         return step.action == told.tool_hint or f"{step.action}(" in told.action
     ran = [command for command in split(step.command) if command.words]
     if wanted:
@@ -70,7 +72,7 @@ def _is_call_of(command: Command, wanted: Command) -> bool:
     if wanted.program.rstrip("3") != command.program.rstrip("3"):
         return False
     fixed = [word for word in wanted.words[1:] if not word.startswith(("-", "<"))]
-    patterns = (re.sub(r"<\w+>", ".+", re.escape(word)) for word in fixed)
+    patterns = (SLOT.sub(".+", re.escape(word)) for word in fixed)
     return all(any(re.fullmatch(p, word, re.S) for word in command.words) for p in patterns)
 
 

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from tests.runs import run, sh
 from wellworn.learn.methods.learner import MethodLearner
-from wellworn.learn.routines.forms import agreed_form, form_of
+from wellworn.learn.routines.agreement import agreed_form
+from wellworn.learn.routines.forms import form_of
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.routines.learner import RoutineLearner
 from wellworn.model.sighting import Sighting
@@ -85,6 +86,9 @@ class Remembered:
 
     def episodes(self, ids):
         return []
+
+    def sources(self, ids):
+        return {}
 
     def counts(self, keys):
         return {key: len(self.by_key[key]) for key in keys if key in self.by_key}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wellworn.learn.fixes import files
+from wellworn.learn import files
 from wellworn.model.episode import Step
 from wellworn.model.failure import Failure, is_out_of_reach, is_unrunnable
 from wellworn.model.fix import Change

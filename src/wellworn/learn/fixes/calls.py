@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from wellworn.learn.calls import is_bookkeeping, is_lookup
 from wellworn.learn.fixes.attempts import Attempt, Recovery
 from wellworn.learn.fixes.queries import rewording
 from wellworn.model.episode import Step
 from wellworn.model.failure import flat_arguments
 from wellworn.model.fix import Change
 from wellworn.text.signatures import Signature
-from wellworn.text.signatures.slots import parts
+from wellworn.text.signatures.slots import NUMBER, parts
 
 MAX_CHANGED = 3
 """With more arguments changed than this, it is another request."""
@@ -28,9 +29,7 @@ _LIMIT = re.compile(
     r"(?i)limit|size|max|timeout|version|per_?page|batch|top_|concurren|depth|retr[yi]"
 )
 _WAITS = re.compile(r"(?i)sleep|wait|pause|delay|back_?off")
-_ONLY_THINKS = re.compile(r"(?i)think|todo|plan|calculat|task(?:create|update|list)")
-_LOOKS_UP = re.compile(r"(?i)(?:.*__)?(?:get|list|find|search|show|check|look_?up|describe)")
-_KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])\d+")
+_KIND_AND_ID = re.compile(r"([A-Za-z_]+[_-])([A-Za-z]*\d[A-Za-z\d]*)")
 _FORMS = {
     r"\d{4}-\d\d-\d\d": "<YYYY-MM-DD>",
     r"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-][\d:]+)?": "<an ISO 8601 time>",
@@ -77,8 +76,8 @@ def _changes(span: Sequence[Attempt], error: Signature, said: str) -> Iterator[C
         if waits or not keys:
             yield Change("wait", _duration(waits[-1]) if waits else "")
     elif not keys:
-        calls = [s for s in between if not s.command and not _ONLY_THINKS.search(s.action)]
-        doing = [step for step in calls if not _LOOKS_UP.match(step.action)] or calls
+        calls = [s for s in between if not s.command and not is_bookkeeping(s.action)]
+        doing = [step for step in calls if not is_lookup(step.action)] or calls
         yield from (Change("call", _call(step, failed)) for step in doing[-1:])
     elif len(keys) == 1 and (reworded := rewording(keys[0], failed, retry, error)):
         yield reworded
@@ -133,7 +132,7 @@ def _lookups(between: list[Step], failed: Step, retry: Step, keys: list[str]) ->
     values = [str(retry.input[key]) for key in keys[:1] if len(str(retry.input[key])) > 2]
     sources = [step for step in between if any(value in step.observation for value in values)]
     for step in sources[-1:]:
-        if not step.command and not _ONLY_THINKS.search(step.action):
+        if not step.command and not is_bookkeeping(step.action):
             yield Change("call", _call(step, failed), target=keys[0])
 
 
@@ -171,7 +170,7 @@ def _described_text(key: str, old: Any, new: str, error: Signature, said: str) -
         return f"{new.removesuffix(old)}<{key}>"
     was, now = _KIND_AND_ID.fullmatch(old), _KIND_AND_ID.fullmatch(new)
     if was and now and was[1] != now[1] and set(parts(was[1])) <= set(parts(error.line)):
-        return f"{now[1]}<n>"
+        return now[1] + (NUMBER if now[2].isdigit() else "<id>")
     personal = {"id", "name", "email", "address", "city", "query", "user", "phone"} & {*parts(key)}
     is_option = re.fullmatch(r"[A-Za-z][A-Za-z_/+.-]*\d?", new) and len(new) <= MAX_SETTING
     return new if is_option and not personal and new.lower() not in said.lower() else ""

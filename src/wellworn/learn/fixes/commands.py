@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from wellworn.learn.fixes import files, scripts
+from wellworn.learn import files
+from wellworn.learn.differences import kept_differences
+from wellworn.learn.fixes import scripts
 from wellworn.learn.fixes.attempts import Attempt, Recovery
-from wellworn.learn.fixes.differences import kept_differences
-from wellworn.learn.fixes.interval import Interval, arguments
+from wellworn.learn.fixes.interval import Interval, typed_arguments
 from wellworn.learn.fixes.replacements import replacement
 from wellworn.learn.fixes.retries import check_kind, evades, same_job
 from wellworn.model.failure import is_missing_file, is_unrunnable
@@ -93,7 +94,7 @@ def _command_changes(interval: Interval) -> list[Change]:
     replaced = replacement(failed, retry, error)
     if replaced and interval.was_asked_for(retry):
         return []
-    same_target = arguments(retry) == arguments(failed)
+    same_target = typed_arguments(retry) == typed_arguments(failed)
     if error.of_the_work:
         # It looks like a bug, so only a pass with nothing but the setup changed says otherwise.
         if interval.may_have_changed_files or not same_target or failed_check(error.line):
@@ -107,7 +108,7 @@ def _command_changes(interval: Interval) -> list[Change]:
 def _covers(retry: Command, failed: Command) -> bool:
     """Whether the retry would meet the error if it were still there."""
     before, after = (
-        {word for word in arguments(command) if word[:1] != "-" and " " not in word}
+        {word for word in typed_arguments(command) if word[:1] != "-" and " " not in word}
         for command in (failed, retry)
     )
     return purpose(retry) == "check" or after == before or not after

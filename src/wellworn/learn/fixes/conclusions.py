@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import takewhile
 
+from wellworn.learn.details import Seen
 from wellworn.learn.fixes import edits, notes
-from wellworn.learn.fixes.sightings import Seen
-from wellworn.model.codec import from_data
+from wellworn.learn.fixes.sightings import Mending
 from wellworn.model.fix import Change, Fix
 from wellworn.model.ids import derived_id
 from wellworn.model.lesson import Support
-from wellworn.model.sighting import Sighting
 from wellworn.text.signatures.slots import parts, substituted
 
 STALE_AFTER = 2
@@ -21,9 +20,9 @@ SHARED_AFFIX = 0.7
 """When this share of a slot's values begin or end alike, only such values fit the slot."""
 
 
-def fix_of(key: str, sightings: Sequence[Sighting], total: int) -> Fix | None:
+def fix_of(key: str, sightings: Sequence[Seen[Mending]], total: int) -> Fix | None:
     """`sightings` are the latest of `total`, newest first."""
-    details = [from_data(Seen, sighting.detail, "a sighting of a fix") for sighting in sightings]
+    details = [sighting.detail for sighting in sightings]
     good = [i for i, detail in enumerate(details) if detail.worked]
     if not good:
         return None
@@ -64,11 +63,11 @@ def fix_of(key: str, sightings: Sequence[Sighting], total: int) -> Fix | None:
     )
 
 
-def _is_small(run: Seen) -> bool:
+def _is_small(run: Mending) -> bool:
     return len(run.changes[0].new.splitlines()) <= edits.MAX_LINES
 
 
-def _agreed_edit(runs: list[Seen]) -> tuple[tuple[Change, ...], list[int], str]:
+def _agreed_edit(runs: list[Mending]) -> tuple[tuple[Change, ...], list[int], str]:
     change, agreeing = edits.agreed(
         [edits.Edit(run.changes[0], " ".join([run.error, *run.notes])) for run in runs]
     )
@@ -76,7 +75,7 @@ def _agreed_edit(runs: list[Seen]) -> tuple[tuple[Change, ...], list[int], str]:
     return (change,), agreeing, note
 
 
-def _settled(runs: list[Seen], error: str, changes: tuple[Change, ...]) -> dict[str, str]:
+def _settled(runs: list[Mending], error: str, changes: tuple[Change, ...]) -> dict[str, str]:
     """What stands for each slot: the one value that it always had, or the form of its values."""
     alike = [run for run in runs if run.error == error]
     settled = {}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
-from wellworn.learn.fixes.differences import names
+from wellworn.learn.differences import names
 from wellworn.model.fix import Change
 from wellworn.text.signatures.slots import parts
 

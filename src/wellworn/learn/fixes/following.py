@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from wellworn.learn.fixes import files
+from wellworn.learn import files
+from wellworn.learn.differences import kept_differences
 from wellworn.learn.fixes.attempts import Attempt, attempt, window
-from wellworn.learn.fixes.differences import kept_differences
 from wellworn.learn.fixes.edits import features
 from wellworn.model.episode import Step
 from wellworn.model.failure import flat_arguments

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from wellworn.learn.fixes import files, scripts
+from wellworn.learn import files
+from wellworn.learn.fixes import scripts
 from wellworn.learn.fixes.attempts import Attempt
 from wellworn.learn.fixes.retries import same_job
 from wellworn.model.failure import is_out_of_reach
@@ -39,7 +40,7 @@ _PROCESS_ID = re.compile(r"(?<= )\d{2,}(?= |$)")
 _LONG_ID = re.compile(r"(?<=[ =])(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{11,}(?= |$)")
 
 
-def arguments(command: Command) -> tuple[str, ...]:
+def typed_arguments(command: Command) -> tuple[str, ...]:
     return command.written[head_length(command) :]
 
 
@@ -145,7 +146,7 @@ class Interval:
     def running(self, preparations: list[Command]) -> list[Change]:
         """The preparations as a change, if there are any."""
         texts = list(dict.fromkeys(map(self._for_next_time, preparations)))[-MAX_PREPARATIONS:]
-        own = " ".join(arguments(self.failed))
+        own = " ".join(typed_arguments(self.failed))
         if own and own not in self.error.values:
             texts = [re.sub(rf" {re.escape(own)}$", f" {ARGUMENTS}", text) for text in texts]
         if texts and all(text.startswith("sleep ") for text in texts):

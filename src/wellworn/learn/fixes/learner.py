@@ -3,12 +3,13 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from wellworn.learn import files
+from wellworn.learn.details import as_detail, latest
 from wellworn.learn.evidence import Evidence, Lessons
-from wellworn.learn.fixes import calls, commands, files, sightings
+from wellworn.learn.fixes import calls, commands, sightings
 from wellworn.learn.fixes.attempts import Recovery, attempt, window
 from wellworn.learn.fixes.conclusions import fix_of
 from wellworn.learn.fixes.privacy import said_by_user
-from wellworn.model.codec import to_data
 from wellworn.model.episode import Episode
 from wellworn.model.ids import derived_id
 from wellworn.text.signatures import signature
@@ -23,7 +24,7 @@ class FixLearner:
 
     def observe(self, episode: Episode, private: bool) -> list[tuple[str, dict[str, Any]]]:
         said = said_by_user(episode)
-        found: dict[str, sightings.Seen] = {}
+        found: dict[str, sightings.Mending] = {}
         for recovery in recoveries(episode, said):
             if private:
                 seen = sightings.seen_privately(recovery, said)
@@ -33,11 +34,16 @@ class FixLearner:
                 key = f"{self.prefix}{derived_id(sightings.key(seen, signature(seen.error))).hex}"
                 if key not in found or not found[key].worked:
                     found[key] = seen
-        return [(key, to_data(seen)) for key, seen in found.items()]
+        return [(key, as_detail(seen)) for key, seen in found.items()]
 
     def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
         totals = evidence.counts(keys)
-        fixes = {k: fix_of(k, evidence.sightings(k, SIGHTINGS), totals.get(k, 0)) for k in keys}
+        fixes = {
+            key: fix_of(
+                key, latest(evidence, key, sightings.Mending, SIGHTINGS), totals.get(key, 0)
+            )
+            for key in keys
+        }
         return {key: Lessons(fixes=[fix] if fix else []) for key, fix in fixes.items()}
 
 
@@ -49,6 +55,8 @@ def recoveries(episode: Episode, said: str) -> Iterator[Recovery]:
             continue
         errors, span = failed.failure.errors, window(attempts, i)
         error = next((e for e in errors if e.exception and not e.of_the_work), errors[0])
+        if not error.line:
+            continue  # a bare "error:" would be the error of every failure
         if failed.failure.tool:
             found = calls.recover(span, error, said)
         else:

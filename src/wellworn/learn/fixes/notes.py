@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from wellworn.learn.speech import SENTENCE_END
 from wellworn.text.signatures.slots import parts
 
 MIN_LENGTH, MAX_LENGTH = 25, 200
@@ -12,7 +13,6 @@ MAX_SENTENCES = 5
 SHARED_WORDS = 2
 """A sentence is about the error or its remedy when it has so many of their words."""
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _OPENING = re.compile(r"(?i)^(?:(?:thought|ah+|oh|oops|ok(?:ay)?|so|right|hmm|wait|also)\b\W+)+")
 _DECIDES = re.compile(r"(?i)\b(?:needs? to|should|must|have to|I'll|I will|I can|forgot)\b")
 _EXPLAINS = re.compile(r"(?i)\b(?:because|since|requires|(?:does|did|is|wo)n't|does not|cannot)\b")
@@ -26,7 +26,7 @@ _WAVERS = re.compile(
 
 def sentences(notes: Iterable[str]) -> list[str]:
     """Those that give a cause or a decision."""
-    found = (_OPENING.sub("", s.strip()) for note in notes for s in _SENTENCE_END.split(note))
+    found = (_OPENING.sub("", s.strip()) for note in notes for s in SENTENCE_END.split(note))
     fit = [
         sentence[0].upper() + sentence[1:]
         for sentence in found

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wellworn.learn.fixes.retries import COMMON_PIECES, PIECE, blames_head
 from wellworn.model.fix import Change
+from wellworn.text.sets import jaccard
 from wellworn.text.shell import Command, head_length, name, purpose
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import ARGUMENTS, parts
@@ -199,7 +200,7 @@ def _akin(one: _Argument, other: _Argument) -> bool:
 def _respelled(one: str, other: str) -> bool:
     """Whether the two name one thing in different forms, rather than two things in one form."""
     first, second = PIECE.findall(one), PIECE.findall(other)
-    shared = len({*first} & {*second}) / (len({*first, *second}) or 1)
+    shared = jaccard(first, second)
     return shared >= NEARLY_THE_SAME and len(first) != len(second) and first[-1] == second[-1]
 
 

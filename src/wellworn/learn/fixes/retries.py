@@ -2,20 +2,14 @@
 
 import re
 
-from wellworn.text.shell import Command, head_length, name, purpose
+from wellworn.learn.checks import JOBS, job_of
+from wellworn.text.shell import Command, arguments, head_length, name, purpose
 from wellworn.text.signatures import Signature
 
 PIECE = re.compile(r"[\w-]+")
 """A part of a path, an address or a dotted name."""
 COMMON_PIECES = frozenset(["py", "js", "ts", "go", "rb", "rs", "sh", "src", "test", "tests"])
 
-_CHECKS = {
-    "test": re.compile(r"test|spec|jest|mocha|\b[tn]ox\b"),
-    "lint": re.compile(r"lint|ruff|flake8|clippy|rubocop"),
-    "build": re.compile(r"build|compile|tsc"),
-    "format": re.compile(r"fmt|format|black|prettier"),
-    "types": re.compile(r"mypy|pyright|type-?check"),
-}
 _CARRIES_ON = frozenset(["--continue", "--abort", "--quit", "--help", "--version", "--dry-run"])
 _TEST_FILE = re.compile(r"^test_.*\.\w+$|[._](?:test|spec)\.\w+$")
 _INSTALLS = re.compile(r"\b(?:install|add|sync|ci|get)$")
@@ -35,15 +29,16 @@ def evades(failed: Command, later: Command) -> bool:
 
 def pieces(command: Command) -> set[str]:
     """Of the things that it works on."""
-    operands = [word for word in command.words[head_length(command) :] if word[:1] != "-"]
+    operands = [word for word in arguments(command) if word[:1] != "-"]
     return set(PIECE.findall(" ".join(operands))) - COMMON_PIECES
 
 
 def check_kind(command: Command) -> str:
     """What sort of check it is, if any: "test" for `jest`, and for `manage.py test` too."""
-    first = "".join(command.words[head_length(command) :][:1])
-    subject = name(command) if purpose(command) == "check" else first if first in _CHECKS else ""
-    return next((kind for kind, pattern in _CHECKS.items() if pattern.search(subject)), "")
+    first = "".join(arguments(command)[:1])
+    if purpose(command) != "check":
+        return next((job.verb for job in JOBS if job.verb == first), "")
+    return job.verb if (job := job_of(name(command))) else ""
 
 
 def blames_head(error: Signature, command: Command, start: int = 0) -> bool:
@@ -56,7 +51,7 @@ def blames_head(error: Signature, command: Command, start: int = 0) -> bool:
 
 def _misses_a_path(error: Signature, command: Command) -> bool:
     """Whether it was only given a wrong path, which says nothing against the program."""
-    operands = (word.removeprefix("./") for word in command.words[head_length(command) :])
+    operands = (word.removeprefix("./") for word in arguments(command))
     about_a_path = error.lacks_something and re.search(r"(?i)file|directory", error.line)
     return bool(about_a_path) and any(len(word) > 2 and word in error.line for word in operands)
 

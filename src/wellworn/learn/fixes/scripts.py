@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from wellworn.learn.fixes import files
+from wellworn.learn import files
+from wellworn.learn.differences import Difference, difference, kept_differences, names
 from wellworn.learn.fixes.attempts import Attempt
-from wellworn.learn.fixes.differences import Difference, difference, kept_differences, names
 from wellworn.model.fix import Change
 from wellworn.text.shell import Command, name, written_files
 from wellworn.text.signatures import Signature

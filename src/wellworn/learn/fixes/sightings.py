@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from wellworn.learn.differences import names
 from wellworn.learn.fixes import notes, privacy
 from wellworn.learn.fixes.attempts import Recovery
-from wellworn.learn.fixes.differences import names
 from wellworn.model.failure import is_missing_program
 from wellworn.model.fix import Change
 from wellworn.model.fix_commands import parsed
 from wellworn.text.redaction import MARK
-from wellworn.text.shell import head_length, name
+from wellworn.text.shell import arguments, name
 from wellworn.text.signatures import Signature
 from wellworn.text.signatures.slots import ARGUMENTS, NUMBER, SLOT, substituted
 
@@ -23,8 +23,11 @@ _OWN_FOLDER = re.compile(r"^/(?:home|Users|tmp|private)/.*/(?=.)")
 
 
 @dataclass(frozen=True, slots=True)
-class Seen:
-    """The detail of a sighting. Its texts have slots, and `values` says what stood in them."""
+class Mending:
+    """The detail of a sighting. Stores hold these: give every new field a default.
+
+    Its texts have slots, and `values` says what stood in them.
+    """
 
     error: str
     changes: tuple[Change, ...]
@@ -38,12 +41,12 @@ class Seen:
     notes: tuple[str, ...] = ()
 
 
-def seen(recovery: Recovery, folder: str) -> Seen:
+def seen(recovery: Recovery, folder: str) -> Mending:
     template, values = _template(recovery, [])
     slots = _slots(recovery, values)
     changes = tuple(_slotted(change, slots, folder) for change in recovery.changes)
     said = [each.step.note for each in recovery.span[1:3] if changes[0].kind == "edit"]
-    return Seen(
+    return Mending(
         template,
         changes,
         recovery.worked,
@@ -55,7 +58,7 @@ def seen(recovery: Recovery, folder: str) -> Seen:
     )
 
 
-def seen_privately(recovery: Recovery, said: str) -> Seen | None:
+def seen_privately(recovery: Recovery, said: str) -> Mending | None:
     """For a subject's episode: with no value and no note. `said` is what the subject said."""
     if any(" " in each.step.action for each in recovery.span):
         return None  # steps in words, which may name anyone
@@ -66,7 +69,9 @@ def seen_privately(recovery: Recovery, said: str) -> Seen | None:
     if None in changes:
         return None
     command, tool = _source(recovery)
-    return Seen(template, tuple(filter(None, changes)), recovery.worked, command=command, tool=tool)
+    return Mending(
+        template, tuple(filter(None, changes)), recovery.worked, command=command, tool=tool
+    )
 
 
 def _source(recovery: Recovery) -> tuple[str, str]:
@@ -91,7 +96,7 @@ def _slots(recovery: Recovery, values: Mapping[str, str]) -> dict[str, str]:
 
 def _operands(recovery: Recovery) -> tuple[str, ...]:
     command = recovery.command
-    return command.words[head_length(command) :] if command else ()
+    return arguments(command) if command else ()
 
 
 def _template(recovery: Recovery, own_words: list[str]) -> tuple[str, dict[str, str]]:
@@ -120,7 +125,7 @@ def _added(recovery: Recovery) -> set[str]:
         for change in recovery.changes
         for command in (parsed(change.new)[:1] if change.kind == "replace" else ())
         if failed and name(command) == name(failed)
-        for before, word in pairwise(command.words[head_length(command) :])
+        for before, word in pairwise(arguments(command))
         if word not in failed.words and not before.startswith("-")
     }
 
@@ -165,7 +170,7 @@ def _is_circumstance(
     return any(slot in change.new for change in changes) or all(slot not in c.old for c in changes)
 
 
-def key(detail: Seen, error: Signature) -> str:
+def key(detail: Mending, error: Signature) -> str:
     """What is equal between two sightings of one fix."""
     wording = [word.removesuffix("s") for word in error.words[:KEY_WORDS]]
     remedy = [f"{change.kind} {_gist(change, detail, error)}" for change in detail.changes]
@@ -174,7 +179,7 @@ def key(detail: Seen, error: Signature) -> str:
     )
 
 
-def _gist(change: Change, detail: Seen, error: Signature) -> str:
+def _gist(change: Change, detail: Mending, error: Signature) -> str:
     match change.kind:
         case "edit":
             # Lines that deal with the very thing that is missing are no use for another.

@@ -10,6 +10,7 @@ from itertools import groupby
 from wellworn.learn.graph.tally import commonest, once_each
 from wellworn.learn.graph.traces import ANY_THING, Move, Trace, verb_of
 from wellworn.model.graph import language, templates
+from wellworn.text.sets import jaccard
 
 # Beyond these the profile stops growing, which keeps the cost of each trace bounded.
 MOST_COLUMNS = 2000
@@ -179,7 +180,7 @@ def _compare(key: str, form: str) -> tuple[float, str]:
     if names[0] - names[1] and names[1] - names[0]:
         return 0, ""
     first, second = (set(language.content(text)) for text in (key, form))
-    likeness = max(language.likeness(one, other), 0.2)
+    likeness = max(jaccard(one, other), 0.2)
     is_within = first <= second or second <= first
     return likeness if is_within and not _swaps_roles(one, other) else -likeness, one[0]
 
@@ -221,4 +222,4 @@ def _is_variant(one: Column, other: Column, is_loose: bool) -> bool:
         is_within = len(common) > 1 and len(common) >= min(map(len, words))
         ends = {tuple(language.words(move.key)[-1:]) for move in (first, second)}
         return bool(first.known) and is_within and len(ends) == 1
-    return language.likeness(language.content(first.key), language.content(second.key)) >= 0.75
+    return jaccard(language.content(first.key), language.content(second.key)) >= 0.75

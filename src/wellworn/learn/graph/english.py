@@ -1,7 +1,7 @@
 """What the compiler knows of English beyond grammar: how trouble and idle movement are put."""
 
 from wellworn.model.graph import language
-from wellworn.model.graph.language import vocabulary
+from wellworn.text.sets import wordset
 
 
 def stems(text: str) -> frozenset[str]:
@@ -9,29 +9,29 @@ def stems(text: str) -> frozenset[str]:
 
 
 # In the first sentence of a program's reply.
-REFUSALS = vocabulary(
+REFUSALS = wordset(
     "no not cannot can't don't doesn't isn't aren't won't couldn't didn't haven't nothing what huh "
     "sorry unable impossible invalid unknown unrecognized error fails failed broken"
 )
 
-INABILITY = vocabulary("cannot can't won't couldn't unable")
+INABILITY = wordset("cannot can't won't couldn't unable")
 
 # In a person's account of a step.
-TROUBLE = vocabulary(
+TROUBLE = wordset(
     "still remain remains remained remaining stay stays stayed stuck fail fails failed failing "
     "refuses refused won't doesn't didn't isn't hasn't can't couldn't wouldn't aren't not "
     "persists jammed blocked clogged plugged error unchanged too nothing"
 )
-AGAIN = vocabulary("again another retry repeat redo more second third twice")
-ONCE_MORE = vocabulary("again once more time second third another")
-NONE = vocabulary("no none nothing never without")
+AGAIN = wordset("again another retry repeat redo more second third twice")
+ONCE_MORE = wordset("again once more time second third another")
+NONE = wordset("no none nothing never without")
 RELIEF = stems(
     "clear clean free loose empty open gone work finally last done freely cleanly smoothly"
 )
-INSTEAD = vocabulary("instead switch switching different alternative abandon")
-MOVING_ON = vocabulary("now next then finally last lastly")
-REASONS = vocabulary("because so since otherwise first never always must")
-SUBJECTS = vocabulary("i we he she they then now")
+INSTEAD = wordset("instead switch switching different alternative abandon")
+MOVING_ON = wordset("now next then finally last lastly")
+REASONS = wordset("because so since otherwise first never always must")
+SUBJECTS = wordset("i we he she they then now")
 
 CHECKING = stems(
     "check inspect examine look test verify measure read peer sight probe taste feel try recheck "
@@ -50,7 +50,7 @@ IDLE_VERBS = stems(
 )
 # Idle only before one of these words: "stand up" and "step back", but not "stand the jar upright".
 POSTURES = {
-    language.stem(verb): vocabulary(following)
+    language.stem(verb): wordset(following)
     for verb, following in {
         "stand": "up back still by and",
         "step": "back aside away over around round to across closer",
@@ -88,7 +88,7 @@ CARE = stems(
 # How a thing that is merely in the way is put aside.
 ASIDE = ("aside", "out of the way", "to the side", "to one side", "closer", "nearer")
 # Readings about these say where the person is, not how the task stands.
-BODILY = vocabulary("operator person actor body posture gaze hand location")
+BODILY = wordset("operator person actor body posture gaze hand location")
 # Words that two unrelated steps may well share.
 VAGUE = stems(
     "up down off out back aside away again once more moment little bit few one two other another "

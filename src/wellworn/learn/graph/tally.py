@@ -6,6 +6,11 @@ from typing import TypeVar
 
 T = TypeVar("T", bound=Hashable)
 
+# With more demonstrations than this, what they agree on is better evidence than their words.
+FEW_TRACES = 2
+# People skip steps of a task, so a step is usual even if a little under half of the runs show it.
+USUAL = 0.4
+
 
 def share(truths: Iterable[object]) -> float:
     """The share of the values that are true; 0 of none."""

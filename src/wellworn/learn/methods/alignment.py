@@ -1,18 +1,16 @@
 """The steps that several runs of one task agree on, in the order that they agree on."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean, mode
 
-from wellworn.learn.calls import call_text
+from wellworn.learn.calls import call_text, seeks
 from wellworn.learn.methods.traces import Act, Trace, changes_something
 from wellworn.model.procedure import ProcedureStep
 
 KEPT = 0.5
 """A step that fewer runs than this needed was exploration, or belonged to the occasion."""
 REQUIRED = 0.85
-_SEARCHES = re.compile(r"search|browse|find|calculat")
 
 
 def aligned_steps(traces: Sequence[Trace]) -> list[ProcedureStep]:
@@ -29,7 +27,7 @@ def aligned_steps(traces: Sequence[Trace]) -> list[ProcedureStep]:
     ordered = sorted(kept, key=lateness)
     if not traces[0].narrated and any(map(changes_something, ordered)):
         # A search after the last change cannot confirm it: it was for the next request.
-        while not changes_something(ordered[-1]) and _SEARCHES.match(ordered[-1]):
+        while not changes_something(ordered[-1]) and seeks(ordered[-1].partition(" ")[0]):
             ordered.pop()
     return [
         _step(order, name, traces, len(places[name]) < REQUIRED * len(traces))

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wellworn.learn.details import MAX_WARNINGS
 from wellworn.learn.methods.traces import Refusal, Trace, changes_something
-from wellworn.learn.phrases import listed
+from wellworn.learn.prose import listed
 from wellworn.text.plain import counted
 
-MAX_WARNINGS = 3
 MANY_RUNS = 5
 """Among so many runs, what happened only once is chance."""
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 from wellworn.errors import InputError
 from wellworn.learn.evidence import Evidence
 from wellworn.learn.methods.kinds import Way
-from wellworn.learn.phrases import capitalised, wish
+from wellworn.learn.prose import capitalised
+from wellworn.learn.speech import wish
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
 

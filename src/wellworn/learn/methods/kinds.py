@@ -7,8 +7,10 @@ from typing import NamedTuple
 from wellworn.learn.calls import admits, hands_over
 from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import alike, opposed, overlap, sentences, topic
+from wellworn.learn.phrases import alike, opposed, topic
+from wellworn.learn.speech import sentences
 from wellworn.model.episode import Episode
+from wellworn.text.sets import dice
 from wellworn.text.words import words
 
 PREFIX = "method:"
@@ -86,7 +88,7 @@ def _by_entry(name: str, runs: list[Seen[Trace]]) -> list[Way]:
     split: dict[str, list[Seen[Trace]]] = {entry: [] for entry in entries}
     for run in runs:
         split.get(run.detail.entry, split[usual]).append(run)
-    # The oldest keeps the name, and so the id, that the method had before it was split.
+    # The oldest keeps the name that the method had before it was split.
     return [Way(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
 
 
@@ -107,4 +109,4 @@ def _same_way(a: Trace, b: Trace) -> bool:
     asked, other = topic(a.request), topic(b.request)
     differ = asked - other - ours and other - asked - theirs
     one_template = len(asked & other) >= TEMPLATE_TERMS and not opposed(a.request, b.request)
-    return overlap(ours, theirs) >= SAME_WAY and (one_template or not differ)
+    return dice(ours, theirs) >= SAME_WAY and (one_template or not differ)

@@ -9,8 +9,10 @@ from wellworn.learn.calls import is_shell_work
 from wellworn.learn.details import Seen, as_detail, latest
 from wellworn.learn.evidence import Evidence, Lessons
 from wellworn.learn.methods.graphs import with_graph
+from wellworn.learn.methods.identity import ids_of
 from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, ways
-from wellworn.learn.methods.traces import Trace, read_trace
+from wellworn.learn.methods.reading import read_trace
+from wellworn.learn.methods.traces import Trace
 from wellworn.learn.methods.writing import write_caution, write_method
 from wellworn.learn.phrases import alike
 from wellworn.learn.routines.heads import Role
@@ -62,14 +64,14 @@ def _procedures(
     good = [run for run in own if run.detail.outcome != "failure" and run.detail.acts]
     failed = [run for run in own if run.detail.outcome == "failure"]
     others = [run.detail for run in (*seen, *narrower) if run.detail.home != key]
-    methods = []
-    for way in ways(good):
+    methods, found = [], ways(good)
+    for way, method_id in zip(found, ids_of(key, found, evidence), strict=True):
         first = way.runs[0].detail
         if len(way.runs) > 1 or first.outcome == "success" or first.corrections:
             strayed = (t for t in others if t.outcome == "failure" and _asked_like(t, way.runs))
             contrast = [*(run.detail for run in failed), *strayed]
             contrast = [trace for trace in contrast if way.entry in ("", trace.entry)]
-            method = write_method(derived_id("procedure", key, way.name), way, contrast)
+            method = write_method(method_id, way, contrast)
             methods.append(with_graph(method, way, evidence))
     # A failure that a wider method explains is a warning there.
     if methods or any(t.outcome == "success" and _asked_like(t, failed) for t in others):

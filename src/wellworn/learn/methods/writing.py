@@ -6,26 +6,18 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.learn.calls import admits, asks_for_something_else, hands_over, tool_label, tool_words
-from wellworn.learn.details import Seen, pattern_id, support_of
+from wellworn.learn.details import MAX_CUES, Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
 from wellworn.learn.methods.kinds import Way
 from wellworn.learn.methods.traces import Trace, changes_something
-from wellworn.learn.phrases import (
-    alike,
-    capitalised,
-    generalised,
-    joined,
-    listed,
-    shortened,
-    topic,
-    typical,
-)
+from wellworn.learn.phrases import alike, generalised, topic, typical
+from wellworn.learn.prose import capitalised, joined, listed
+from wellworn.learn.speech import shortened
 from wellworn.model.context import TaskContext
 from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep
 
-MAX_CUES = 24
 _FRAGMENT = re.compile(r"(?:my|a|the|some|this|that) ")
 
 

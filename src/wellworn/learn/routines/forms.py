@@ -1,32 +1,25 @@
 """A command's form: its words, with slots where the values of one occasion were."""
 
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
-from wellworn.learn.phrases import overlap, wordset
-from wellworn.learn.routines.glossary import job_of
+from wellworn.text.sets import wordset
 from wellworn.text.shell import Command, name
+from wellworn.text.signatures.slots import SLOT
 
 Form = tuple[str, ...]
 
 MAX_WORDS = 24
 MAX_WORD, MAX_QUERY = 70, 160
 _TAKES_A_QUERY = wordset("-c -e --command --eval --query")
-USUAL_WORD = 0.35
-"""The share of the runs that a word needs, to stay in the form."""
-CONTESTED = 0.25
-"""A value becomes a slot if this share of the runs had another in its place."""
 _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""
 _SLOT_NAMES = {
     "-am": "message", "-m": "message", "-k": "pattern", "-run": "pattern", "-t": "name",
     "-o": "output", "-b": "branch", "--base": "branch", "--head": "branch", "--json": "fields",
 }  # fmt: skip
-_LASTING_NAMES = re.compile(
-    r"origin|upstream|(?:(?:origin|upstream)/)?(?:main|master|develop)|HEAD"
-)
+LASTING_NAMES = re.compile(r"origin|upstream|(?:(?:origin|upstream)/)?(?:main|master|develop)|HEAD")
 _TAKES_A_BRANCH = wordset("checkout fetch merge pull push rebase switch")
 _TAKES_A_PACKAGE = re.compile(
     r"(?:p?npm|yarn|bun|cargo|pip|uv|poetry|bundle|composer|go) "
@@ -46,7 +39,6 @@ _VALUES = (
     (re.compile(r"\b[A-Z]{1,6}-?\d{3,}\b"), "<id>"),
 )
 _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
-_SLOT = re.compile(r"<\w+>")
 
 
 def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
@@ -62,7 +54,7 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
             form.append(word if starts and word.isalnum() else _guarded(word, before, head))
         else:
             form.append(_general(relative(word, folder), before, called))
-    return _collapsed(form)
+    return collapsed(form)
 
 
 def _keeps_output(operator: str, target: str) -> bool:
@@ -110,11 +102,7 @@ def _general(word: str, before: str, called: str) -> str:
     bare = word.strip("\"'")
     if called.startswith("git ") and (slot := _git_slot(bare, before, called.split()[1])):
         return slot
-    if (
-        _SLOT_NAMES.get(before) == "branch"
-        and before != "-b"
-        and not _LASTING_NAMES.fullmatch(bare)
-    ):
+    if _SLOT_NAMES.get(before) == "branch" and before != "-b" and not LASTING_NAMES.fullmatch(bare):
         return "<branch>"
     if _PERSONAL.match(bare):
         return bare.rpartition("/")[2] if not before else slot_for(bare, before)
@@ -134,7 +122,7 @@ def _git_slot(word: str, before: str, verb: str) -> str:
     """Branches and the files of a commit are new every time, however often two runs agree."""
     if re.fullmatch(r"v?\d+\.\d+\.\d+", word):
         return ""
-    if before in ("", "git") or word.startswith("-") or _LASTING_NAMES.fullmatch(word):
+    if before in ("", "git") or word.startswith("-") or LASTING_NAMES.fullmatch(word):
         return ""
     if verb == "add" and word != ".":
         return "<files>"
@@ -169,105 +157,9 @@ def slot_for(value: str, before: str, head: str = "") -> str:
     return "<tests>" if "test" in head else "<value>"
 
 
-def _collapsed(form: Sequence[str]) -> Form:
+def collapsed(form: Sequence[str]) -> Form:
     return tuple(
         word
         for key, group in groupby(form)
-        for word in ([key] if _SLOT.fullmatch(key) else list(group))
+        for word in ([key] if SLOT.fullmatch(key) else list(group))
     )
-
-
-def agreed_form(runs: Sequence[Sequence[Form]], head: str) -> Form:
-    """The form that most runs would recognise: each run brings the forms that it used.
-
-    Of the words that few runs had, an option goes and a value becomes a slot.
-    """
-    votes = Counter(word for forms in runs for word in _words_of(forms))
-    needed = 1 if len(runs) == 1 else max(2, len(runs) * USUAL_WORD)
-    usual = {word for word, count in votes.items() if count >= needed}
-    usual |= {word for word in votes if head.startswith("git ") and word == "origin"}
-    if not head.startswith("git "):
-        usual -= _contested(runs)
-    candidates = Counter(form for forms in runs for form in forms)
-    paths = [] if job_of(head) else [word for word in votes if "/" in word]
-
-    def fit(form: Form) -> tuple[float, int, Form]:
-        vote = _voted(form, usual, head)
-        return shapes[vote] * overlap(_words_of([form]) & usual, usual) ** 4, candidates[form], form
-
-    shapes = Counter(_voted(form, usual, head) for form in candidates.elements())
-    best = max(candidates, key=fit)
-    shaped = {word: shape for word in best if word not in usual and (shape := _shape(word, paths))}
-    return _voted(tuple(shaped.get(w, w) for w in best), usual | {*shaped.values()}, head)
-
-
-def _contested(runs: Sequence[Sequence[Form]]) -> set[str]:
-    """The values that are often used, and yet often have another in their place."""
-    places: dict[str, list[set[str]]] = defaultdict(list)
-    for forms in runs:
-        own: dict[str, set[str]] = defaultdict(set)
-        for before, word in (pair for form in forms for pair in pairwise(form)):
-            if "=" in word:
-                own[word.partition("=")[0] + "="].add(word)
-            elif before.startswith("-") and not word.startswith("-"):
-                own[before].add(word)
-            elif "/" in word:
-                own[word.partition("/")[0] + "/"].add(word)
-        for place, values in own.items():
-            places[place].append(values)
-    return {
-        word
-        for filled in places.values()
-        for word, count in Counter(word for values in filled for word in values).items()
-        if len(filled) - count >= max(2, len(filled) * CONTESTED) and not _SLOT.search(word)
-    }
-
-
-def _shape(word: str, paths: Sequence[str]) -> str:
-    """The path with a slot for the one part in which the runs' paths differ, if there is one."""
-    parts = word.split("/")
-    like = [p for path in paths if len(p := path.split("/")) == len(parts) and p[0] == parts[0]]
-    differing = [i for i, column in enumerate(zip(*like, strict=True)) if len(set(column)) > 1]
-    if len(differing) != 1 or _SLOT.search(word):
-        return ""
-    _, dot, ending = parts[differing[0]].partition(".")
-    parts[differing[0]] = f"<name>{dot}{ending}"
-    return "/".join(parts)
-
-
-def _words_of(forms: Sequence[Form]) -> set[str]:
-    """With `--name=` for each `--name=value`: an option can stay though its values differ."""
-    words = {word for form in forms for word in form}
-    return words | {word.partition("=")[0] + "=" for word in words if "=" in word}
-
-
-def _voted(form: Form, usual: set[str], head: str) -> Form:
-    kept: list[str] = []
-    parts, after_dropped, named = head.split(), False, False
-    for word in form:
-        named = named or word.rpartition("/")[2] in parts
-        # What starts the program, such as its interpreter, is never left out.
-        is_name = word.rpartition("/")[2] in parts or (not named and word.isalnum())
-        if word in usual or is_name:
-            if not (after_dropped and _SLOT.fullmatch(word)):
-                kept.append(word)
-        elif "=" in word and word.partition("=")[0] + "=" in usual:
-            kept.append(_opened(word, "", head))
-        elif named and not word.startswith(("-", ">")) and not after_dropped:
-            kept.append(_opened(word, kept[-1], head))
-        after_dropped = word.startswith(("-", ">")) and "=" not in word and kept[-1:] != [word]
-    return _collapsed(kept)
-
-
-def _opened(word: str, before: str, head: str) -> str:
-    """The word with a slot for the part of it that varies."""
-    if _SLOT.search(word):
-        return re.sub(r"^[\w-]+(?=-<id>$)", "<name>", word)
-    key, equals, value = word.partition("=")
-    if equals and re.fullmatch(r"[\w-]+", key):
-        return f"{key}={slot_for(value, key)}"
-    if head.endswith(".."):
-        return re.sub(r"^.+?(?=\.\.)", head.split()[-1][:-2], word) if ".." in word else "<path>"
-    if head.startswith("git ") and _LASTING_NAMES.fullmatch(word):
-        return "origin/<branch>" if "/" in word else "<branch>"
-    return slot_for(word.strip("\"'"), before, head)

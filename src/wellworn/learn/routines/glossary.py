@@ -1,7 +1,8 @@
 """What common developer commands do, for when no agent said so in words worth keeping."""
 
 import re
-from typing import NamedTuple
+
+from wellworn.learn.checks import job_of
 
 _COMMANDS = {
     "git add": "Stage the changes",
@@ -98,38 +99,6 @@ _ALSO_ASKED_AS = {
 }
 
 
-class Job(NamedTuple):
-    verb: str
-    label: str
-    remedy: str
-    """How people ask for it when it has failed."""
-    pattern: str
-
-
-JOBS = (
-    Job("build", "Build the project", "Fix the broken build", r"build|(?<!:)\bcompile"),
-    Job("format", "Format the code", "Fix the formatting", r"fmt|format|prettier|black|isort"),
-    Job(
-        "lint",
-        "Run the linter",
-        "Fix the lint errors",
-        r"lint|validate|\bvet\b|clippy|ruff|flake8|rubocop|biome|shellcheck",
-    ),
-    Job(
-        "type-check",
-        "Check the types",
-        "Fix the type errors",
-        r"type-?check|check.types|\btsc\b|mypy|pyright|cargo check",
-    ),
-    Job(
-        "test",
-        "Run the tests",
-        "Fix the failing tests",
-        r"test|spec\b|jest|mocha|\b[nt]ox\b|phpunit|cypress|playwright",
-    ),
-)
-"""The checks, in the order in which they are usually run."""
-
 _KINDS_OF_TEST = re.compile(r"\b(integration|e2e|unit|smoke|acceptance|browser)\b")
 _LANGUAGES = {
     "go": r"go|gofmt|golangci-lint",
@@ -143,10 +112,6 @@ _LANGUAGES = {
     "php": r"php|composer|phpunit|\S+\.php",
 }
 _FRAMEWORKS = {"manage.py": "django", "rails": "rails", "artisan": "laravel", "ng": "angular"}
-
-
-def job_of(head: str) -> Job | None:
-    return next((job for job in JOBS if re.search(job.pattern, head)), None)
 
 
 def known_label(head: str) -> str:

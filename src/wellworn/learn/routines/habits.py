@@ -7,10 +7,12 @@ from functools import cached_property
 from statistics import median
 
 from wellworn.learn.calls import tool_label
+from wellworn.learn.checks import JOBS, job_of
 from wellworn.learn.details import Seen
 from wellworn.learn.phrases import alike, common_part, topic, typical
-from wellworn.learn.routines.forms import Form, agreed_form
-from wellworn.learn.routines.glossary import JOBS, check_label, hinted_label, job_of, known_label
+from wellworn.learn.routines.agreement import agreed_form
+from wellworn.learn.routines.forms import Form
+from wellworn.learn.routines.glossary import check_label, hinted_label, known_label
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import Use

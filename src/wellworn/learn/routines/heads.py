@@ -4,12 +4,16 @@ import re
 from enum import IntEnum
 from itertools import dropwhile, pairwise
 
-from wellworn.learn.phrases import is_switch, wordset
-from wellworn.text.shell import Command, name, purpose
+from wellworn.learn.phrases import is_switch
+from wellworn.text.sets import wordset
+from wellworn.text.shell import Command, arguments, name, purpose
 
 
 class Role(IntEnum):
-    """A routine is about its highest role, and takes in steps of that role and below."""
+    """A routine is about its highest role, and takes in steps of that role and below.
+
+    Sightings hold these numbers, so they never change.
+    """
 
     AID = 0
     """Only ever a step on the way to something else."""
@@ -84,7 +88,7 @@ def _launched(command: Command) -> Command:
     called = name(command)
     if not _LAUNCHES.fullmatch(called):
         return command
-    rest = tuple(dropwhile(lambda word: word.startswith("-"), arguments(command, called)))
+    rest = tuple(dropwhile(lambda word: word.startswith("-"), arguments(command)))
     words = ("yarn", *rest[1:]) if called == "yarn workspace" else rest
     return command._replace(words=words, written=words) if words else command
 
@@ -96,7 +100,7 @@ def _plain_head(command: Command, guarded: bool) -> tuple[str, Role] | None:
         return None
     if "=" in program or ("-c" in command.words and command.program.startswith("python")):
         return None
-    rest = arguments(command, called)
+    rest = arguments(command)
     if program == "git":
         return _git_head(called, rest, guarded)
     if job in ("setup", "write"):
@@ -111,13 +115,6 @@ def _plain_head(command: Command, guarded: bool) -> tuple[str, Role] | None:
             called.partition(" api")[0] + " api" * (" api" in called), rest, guarded
         )
     return _other_head(_RUN_IS_IMPLIED.sub(r"\1", called), rest, guarded)
-
-
-def arguments(command: Command, called: str) -> tuple[str, ...]:
-    """The words after the name."""
-    last = called.rpartition(" ")[2]
-    ends = (i for i, word in enumerate(command.words) if word.rpartition("/")[2] == last)
-    return command.words[next(ends, 0) + 1 :]
 
 
 def _asks_help(command: Command) -> bool:

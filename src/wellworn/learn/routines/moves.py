@@ -4,28 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
 
 from wellworn.learn.calls import call_form, edited_path, is_client_tool, is_lookup
-from wellworn.learn.phrases import description, label, wish
 from wellworn.learn.routines.forms import Form, form_of, relative
 from wellworn.learn.routines.heads import Role, head_of
-from wellworn.learn.trouble import correction_in, error_of
+from wellworn.learn.speech import description, label, wish
+from wellworn.learn.trouble import Verdict, correction_in, error_of, verdict_of
 from wellworn.model.episode import Episode, Step
 from wellworn.text.shell import Command, name, purpose, split, written_files
-from wellworn.text.signatures import failed_check, find_error
-
-Verdict = Literal["worked", "unknown", "failed", "wrong"]
-"""A wrong command could not start on its job; a failed one could, and the news was bad."""
 
 EDIT = "edit"
 REPRODUCE = "reproduce"
-_WRONG_CALL = re.compile(
-    r"(?i)command not found|: not found|no such file|no module named|no rule to make|missing script"
-    r"|(?:unknown|unrecognized|invalid|no such) (?:flag|option|command|argument|task|recipe)"
-    r"|permission denied|is not recognized|no matches found|no task|does not contain recipe"
-)
-_CONFLICT = re.compile(r"CONFLICT \(|could not apply|Automatic merge failed|[Mm]erge conflict in")
 _SCRATCH_NAME = re.compile(r"repro|te?mp|scratch|sandbox|^test_|^my")
 _SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
 SHORT_RUN = 8
@@ -80,7 +69,7 @@ class _Reader:
             self._read_line(step, step.command)
         elif path := edited_path(step):
             self._edit(path, step.action)
-        elif not is_client_tool(step.action):
+        elif step.action.strip() and not is_client_tool(step.action):
             role = Role.LOOKUP if is_lookup(step.action) else Role.ACT
             self._add(step, [(step.action, role, (call_form(step),))])
 
@@ -201,21 +190,3 @@ def _new_folders(mkdir: Command) -> Iterator[str]:
         top, _, below = word.partition("/")
         if top[:1].isalpha() and (not below or _SCRATCH_NAME.search(top)):
             yield top
-
-
-def verdict_of(step: Step, *, speaks_for_itself: bool) -> Verdict:
-    """The output of a look-up may quote an error, so there only the exit status is believed."""
-    output = step.observation
-    if _CONFLICT.search(output):
-        return "worked"  # a merge that stops at a conflict has done its part
-    if step.ok is not False and not speaks_for_itself:
-        return "worked" if step.ok else "unknown"
-    checked = failed_check(output)
-    error = None if checked else find_error(output, failed=step.ok is False)
-    if error is not None and _WRONG_CALL.search(error.line):
-        return "wrong"
-    if not speaks_for_itself and not re.search(r"(?i)error|HTTP|denied", output):
-        return "worked"  # it reported bad news, as it was asked to
-    if checked or error is not None or step.ok is False:
-        return "failed"
-    return "worked" if step.ok else "unknown"

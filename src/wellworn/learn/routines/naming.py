@@ -4,9 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from wellworn.learn.phrases import alike, capitalised, generalised, joined, listed, topic, typical
+from wellworn.learn.checks import job_of
+from wellworn.learn.phrases import alike, generalised, topic, typical
+from wellworn.learn.prose import capitalised, joined, listed
 from wellworn.learn.routines.belonging import INSEPARABLE, REQUIRED, USUAL
-from wellworn.learn.routines.glossary import job_of, language_of, only_prepares
+from wellworn.learn.routines.glossary import language_of, only_prepares
 from wellworn.learn.routines.grouping import Member
 from wellworn.learn.routines.habits import EXPLAINED, HINT_WEIGHT, Habit
 from wellworn.learn.routines.heads import Role

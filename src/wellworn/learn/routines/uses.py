@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import topic
 from wellworn.learn.routines.forms import Form
-from wellworn.learn.routines.glossary import job_of, known_label, language_of
+from wellworn.learn.routines.glossary import known_label, language_of
 from wellworn.learn.routines.heads import Role
-from wellworn.learn.routines.moves import EDIT, REPRODUCE, SHORT_RUN, Move, Run, Verdict
-from wellworn.learn.trouble import stated_reason
+from wellworn.learn.routines.moves import EDIT, REPRODUCE, SHORT_RUN, Move, Run
+from wellworn.learn.trouble import Verdict, stated_reason
 from wellworn.model.episode import Episode, Outcome
 
 MAX_HEADS = 40

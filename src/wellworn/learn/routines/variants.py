@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from wellworn.learn.details import Seen
 from wellworn.learn.phrases import common_part, topic
+from wellworn.learn.routines.agreement import agreed_form
 from wellworn.learn.routines.belonging import REQUIRED
-from wellworn.learn.routines.forms import Form, agreed_form
+from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.habits import Habit
 from wellworn.learn.routines.uses import Use
 

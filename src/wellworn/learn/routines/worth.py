@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from wellworn.learn.phrases import topic, wordset
+from wellworn.learn.phrases import topic
 from wellworn.learn.routines.habits import AGREED, EXPLAINED, Habit
 from wellworn.learn.routines.heads import Role
+from wellworn.text.sets import wordset
 
 FAR_MORE = 5
 """A check pales beside another that does the same job so many times as often."""

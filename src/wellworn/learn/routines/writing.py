@@ -4,11 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wellworn.learn.details import Seen, pattern_id, support_of
-from wellworn.learn.phrases import capitalised, listed, lowered, typical
+from wellworn.learn.checks import JOBS, job_of
+from wellworn.learn.details import MAX_CUES, MAX_WARNINGS, Seen, pattern_id, support_of
+from wellworn.learn.phrases import typical
+from wellworn.learn.prose import capitalised, listed, lowered
 from wellworn.learn.routines.belonging import REQUIRED
 from wellworn.learn.routines.forms import Form
-from wellworn.learn.routines.glossary import JOBS, framework_of, job_of, language_of, ways_of_asking
+from wellworn.learn.routines.glossary import framework_of, language_of, ways_of_asking
 from wellworn.learn.routines.grouping import PREFIX, Member
 from wellworn.learn.routines.habits import STALE_AFTER, Habit, is_verified
 from wellworn.learn.routines.heads import Role
@@ -20,8 +22,6 @@ from wellworn.model.context import TaskContext
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 
-MAX_CUES = 24
-MAX_WARNINGS = 3
 ROUTINE = "routine"
 """The tag of a procedure that serves unrelated tasks."""
 

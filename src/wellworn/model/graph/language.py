@@ -4,8 +4,9 @@ The word lists are English. In another language words and clauses are still foun
 """
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
+
+from wellworn.text.sets import wordset
 
 _WORD = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)|\w+(?:['’-]\w+)*")
 _CLAUSE_END = re.compile(r"[\n;:,()—]|[.!?](?!\w)|\bbut\b")
@@ -15,12 +16,8 @@ _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 ARTICLES = frozenset({"a", "an", "the", "some"})
 
 
-def vocabulary(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-NEGATIONS = vocabulary("no not none never nothing neither nor cannot without")
-PREPOSITIONS = vocabulary(
+NEGATIONS = wordset("no not none never nothing neither nor cannot without")
+PREPOSITIONS = wordset(
     "about above across after against along around at before behind below beside between by "
     "containing for from holding in inside into near of on onto over through to toward towards "
     "under until with"
@@ -28,7 +25,7 @@ PREPOSITIONS = vocabulary(
 FUNCTION_WORDS = (
     ARTICLES
     | PREPOSITIONS
-    | vocabulary(
+    | wordset(
         "also am and are as be been being but called can could did do does had has have he her "
         "here his i if is it its just may me might must my named now or our she should so than "
         "that their them then there these they this those titled too very was we were what when "
@@ -92,12 +89,6 @@ def sentences(text: str) -> list[str]:
 def wording(text: str) -> list[str]:
     """The words without the numbers: what stays the same while a reading creeps."""
     return [word for word in words(text) if number(word) is None]
-
-
-def likeness(first: Iterable[str], second: Iterable[str]) -> float:
-    """The share of two texts' words that both have, from 0 to 1."""
-    one, other = set(first), set(second)
-    return len(one & other) / len(one | other) if one or other else 0.0
 
 
 def is_negated(clause: str) -> bool:

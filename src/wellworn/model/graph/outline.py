@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from wellworn.model.graph.structure import Graph
+from wellworn.text.sets import jaccard
 
 Fields = dict[str, Any]
 
@@ -107,7 +108,7 @@ def matching_ids(parts: Outline, model: Outline) -> dict[str, str]:
         ours, theirs = _contents(parts, kind), _contents(model, kind)
         free = {name: content for name, content in theirs.items() if name not in used}
         for name, content in ours.items():
-            overlaps = {other: _overlap(content, free[other]) for other in free}
+            overlaps = {other: jaccard(content, free[other]) for other in free}
             best = max(overlaps, key=overlaps.__getitem__, default="")
             if name not in theirs and overlaps.get(best, 0) >= LEAST_OVERLAP:
                 ids[name] = best
@@ -145,7 +146,3 @@ def _contents(parts: Outline, kind: str) -> dict[str, set[str]]:
             }
             contents[nodes[kind]].add(fields["do"].casefold())
     return contents
-
-
-def _overlap(first: set[str], second: set[str]) -> float:
-    return len(first & second) / max(len(first | second), 1)

@@ -95,8 +95,8 @@ def bind(template: str, goal: str) -> dict[str, str]:
     slots = pieces[1::2]
     if not slots:
         return {}
-    fixed = [_lowered(templates.sketch(piece, lambda _: None)) for piece in pieces[::2]]
-    found, lowered = tokens(goal), _lowered(goal)
+    fixed = [lowered_tokens(templates.sketch(piece, lambda _: None)) for piece in pieces[::2]]
+    found, lowered = tokens(goal), lowered_tokens(goal)
     spans = _exact_spans(fixed, lowered) or _nearest_spans(fixed, lowered)
     values: dict[str, str] = {}
     for name, (start, end) in zip(slots, spans, strict=True):
@@ -105,7 +105,7 @@ def bind(template: str, goal: str) -> dict[str, str]:
     return values
 
 
-def _lowered(text: str) -> list[str]:
+def lowered_tokens(text: str) -> list[str]:
     return [token[0].lower() for token in tokens(text)]
 
 

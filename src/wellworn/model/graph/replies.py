@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from wellworn.model.graph import language
+from wellworn.text.sets import wordset
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _MENU_LINE = re.compile(r"^[ \t]*[\[(]?(\d{1,3})[:.)\]][ \t]*(\S.*)$", re.MULTILINE)
 _ASKING = re.compile(r"\?|\b(?:please|choose|select|pick|which|enter|type)\b", re.IGNORECASE)
 # "Nothing happens" is a refusal, and "the box holds nothing" is not.
-_OPENERS = language.vocabulary("nothing what")
+_OPENERS = wordset("nothing what")
 
 
 def refusal(reply: str, action: str, cues: Iterable[str]) -> str | None:

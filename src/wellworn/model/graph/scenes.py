@@ -8,10 +8,11 @@ from itertools import pairwise
 
 from wellworn.model.graph import language
 from wellworn.model.graph.language import ARTICLES
+from wellworn.text.sets import wordset
 
 # What follows these is the thing that is meant: "a dog called Rex".
-_NAMING = language.vocabulary("called named")
-_HOLDING = language.vocabulary("containing holding")
+_NAMING = wordset("called named")
+_HOLDING = wordset("containing holding")
 _LIST_ITEM = re.compile(r"(?:^\s+|^[-*]\s+|[:,]\s*|\band\s+)$")
 _NEXT_THING = re.compile(r"\b(?:an?|the)\b", re.IGNORECASE)
 _ENDS_IN_S = re.compile(r"[^sua]s$")
@@ -52,6 +53,14 @@ def things(text: str) -> tuple[Thing, ...]:
             name = line[start:end]
             found.setdefault(name.lower(), Thing(name, _about(line[end:]), line))
     return tuple(found.values())
+
+
+def subjects(text: str) -> dict[str, Thing]:
+    """Each line of a description, with the thing that it is about: the first that it names."""
+    found: dict[str, Thing] = {}
+    for thing in things(text):
+        found.setdefault(thing.line, thing)
+    return found
 
 
 def heading(text: str) -> str:

@@ -3,6 +3,7 @@
 from wellworn.text.shell.commands import Command, split
 from wellworn.text.shell.purpose import (
     Purpose,
+    arguments,
     head_length,
     name,
     only_reads,
@@ -13,6 +14,7 @@ from wellworn.text.shell.purpose import (
 __all__ = [
     "Command",
     "Purpose",
+    "arguments",
     "head_length",
     "name",
     "only_reads",

@@ -82,6 +82,11 @@ def head_length(command: Command) -> int:
     return position
 
 
+def arguments(command: Command) -> tuple[str, ...]:
+    """The words after its name, without their quotes."""
+    return command.words[head_length(command) :]
+
+
 def _is_called(word: str, part: str) -> bool:
     base = word.rpartition("/")[2]
     return part in (word.removeprefix("./"), base, base.rstrip("0123456789."))
@@ -111,10 +116,10 @@ def _unwrapped(words: tuple[str, ...]) -> tuple[str, ...]:
     return words[start:]
 
 
-def _script(interpreter: str, arguments: tuple[str, ...]) -> str:
-    for i, word in enumerate(arguments):
-        if word == "-m" and arguments[i + 1 :]:
-            return _with_subcommands(arguments[i + 1], arguments[i + 2 :])
+def _script(interpreter: str, rest: tuple[str, ...]) -> str:
+    for i, word in enumerate(rest):
+        if word == "-m" and rest[i + 1 :]:
+            return _with_subcommands(rest[i + 1], rest[i + 2 :])
         if word in ("-c", "-e", "-lc", "-"):
             break
         if not word.startswith("-"):
@@ -122,9 +127,9 @@ def _script(interpreter: str, arguments: tuple[str, ...]) -> str:
     return interpreter
 
 
-def _with_subcommands(program: str, arguments: tuple[str, ...]) -> str:
+def _with_subcommands(program: str, rest: tuple[str, ...]) -> str:
     parts, skip = [program], False
-    for word in arguments if program in _WITH_SUBCOMMANDS else ():
+    for word in rest if program in _WITH_SUBCOMMANDS else ():
         if skip or word.startswith(("-", "+")):  # a plus sign chooses a toolchain
             skip = word in _FLAGS_WITH_A_VALUE
             continue

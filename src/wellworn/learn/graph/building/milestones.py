@@ -7,6 +7,7 @@ import numpy as np
 
 from wellworn.learn.graph.tally import once_each
 from wellworn.model.graph import Action, language
+from wellworn.text.sets import jaccard
 
 # More than about seven parts are not taken in at a glance, unless the task is very long.
 MOST_MILESTONES = 7
@@ -62,7 +63,7 @@ def name_of(actions: list[str], goal: str) -> str:
 
     def weight(index: int) -> float:
         own = words[index]
-        shared = sum(language.likeness(own, other) for other in words) - 1
+        shared = sum(jaccard(own, other) for other in words) - 1
         return (
             shared / len(words) + 0.3 * bool(own & aim) + 0.2 * (1 - abs(index / len(words) - 0.6))
         )

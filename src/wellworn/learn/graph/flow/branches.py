@@ -11,14 +11,12 @@ from wellworn.learn.graph.alignment import Column
 from wellworn.learn.graph.flow.reserves import keep_in_reserve, offer_as_supply
 from wellworn.learn.graph.flow.separating import Clues, Finding, Moment, separate
 from wellworn.learn.graph.knowledge import Knowledge
-from wellworn.learn.graph.stories.incidental import FEW_TRACES
-from wellworn.learn.graph.tally import once_each
+from wellworn.learn.graph.tally import FEW_TRACES, USUAL, once_each
 from wellworn.learn.graph.traces import Move, Trace, key_of
 from wellworn.learn.graph.values.choices import worded
 from wellworn.model.graph import Condition, language, templates
+from wellworn.text.sets import jaccard
 
-# People skip steps of a task, so a step is kept even if a little under half of the runs show it.
-USUAL = 0.4
 NEARLY_ALL = 0.9
 UNSEEN_WORK = 0.65
 SAME_RUNS = 0.7
@@ -123,7 +121,7 @@ def _rival_ways(columns: Iterable[Column]) -> list[Way]:
     """The stretches from here on that different runs take in place of one another."""
     ways: list[Way] = []
     for column in columns:
-        own = [way for way in ways if _overlap(way.columns[0], column) >= SAME_RUNS]
+        own = [way for way in ways if jaccard(way.columns[0].moves, column.moves) >= SAME_RUNS]
         if own:
             own[0].columns.append(column)
         elif all(way.columns[0].moves.keys().isdisjoint(column.moves) for way in ways):
@@ -131,10 +129,6 @@ def _rival_ways(columns: Iterable[Column]) -> list[Way]:
         else:
             break
     return ways
-
-
-def _overlap(one: Column, other: Column) -> float:
-    return len(one.moves.keys() & other.moves.keys()) / len(one.moves.keys() | other.moves.keys())
 
 
 def _variants(column: Column) -> list[Way]:

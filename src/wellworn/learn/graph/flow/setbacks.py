@@ -8,10 +8,9 @@ from collections import Counter
 from functools import cache
 
 from wellworn.learn.graph.stories import narration
-from wellworn.learn.graph.stories.incidental import FEW_TRACES, MINORITY
-from wellworn.learn.graph.tally import once_each
+from wellworn.learn.graph.tally import FEW_TRACES, USUAL, once_each
 from wellworn.learn.graph.traces import Move, Setback, Trace
-from wellworn.model.graph import language
+from wellworn.text.sets import jaccard
 
 # How many moves before the one that failed a retry can do again.
 LONGEST_ATTEMPT = 8
@@ -120,7 +119,7 @@ class _Cutter:
         for move in again:
             if alike := [other for other in earlier if self._is_same(other, move)]:
                 own = narration.gist(move)
-                twins[move] = max(alike, key=lambda m: language.likeness(narration.gist(m), own))
+                twins[move] = max(alike, key=lambda m: jaccard(narration.gist(m), own))
         return twins
 
     def _find_track(self, key: str) -> set[str]:
@@ -129,7 +128,7 @@ class _Cutter:
         runs = [run for run in runs if not any(move.failed and move.key == key for move in run)]
         if not self._are_commands:
             counts = once_each([move.key for move in run] for run in runs)
-            return {other for other, count in counts.items() if count >= MINORITY * len(runs)}
+            return {other for other, count in counts.items() if count >= USUAL * len(runs)}
         # Commands recur all through a task, so only those that come next will do.
         following: Counter[str] = Counter()
         for run in runs:

@@ -10,17 +10,17 @@ from wellworn.learn.graph import english
 from wellworn.learn.graph.english import stems
 from wellworn.learn.graph.tally import commonest, share
 from wellworn.model.graph import language
-from wellworn.model.graph.language import vocabulary
+from wellworn.text.sets import wordset
 
 # Words for the body and its belongings that also name parts and materials.
 _ALSO_OF_THINGS = stems(
     "head face neck shoulder nose cheek eye ear throat lip knuckle leg knee arm elbow finger thumb "
     "hand foot feet back weight sleeve collar glass pocket"
 )
-_POSSESSIVES = vocabulary("my his her our their your myself himself herself")
-_INDEFINITE = vocabulary("a an some")
-_PLACING = vocabulary("in into on onto over under to from with")
-_PRONOUNS = vocabulary("it them this that these those")
+_POSSESSIVES = wordset("my his her our their your myself himself herself")
+_INDEFINITE = wordset("a an some")
+_PLACING = wordset("in into on onto over under to from with")
+_PRONOUNS = wordset("it them this that these those")
 _TAKING_UP = stems("take took fetch get grab pick use")
 # Verbs that change a thing, or put it into the work without saying where. They only ever keep.
 _HANDIWORK = stems(
@@ -57,11 +57,11 @@ _PASTIMES = english.IDLE_VERBS | stems(
 _MOVING = stems(
     "go come get climb jump hop run jog hurry rush dash head pop nip duck crawl step lean stand"
 )
-_DIRECTIONS = vocabulary(
+_DIRECTIONS = wordset(
     "to into out outside inside back away up down over around round across toward towards past "
     "upstairs downstairs home"
 )
-_PATHS = vocabulary("over back across out off round")
+_PATHS = wordset("over back across out off round")
 _CHANGING_OVER = stems("switch change swap hand turn")
 _SURROUNDINGS = stems(
     "room hall hallway corridor stairs doorway van sofa couch sky sun rain view traffic street "
@@ -195,7 +195,7 @@ def _phrase(words: list[str], name: str) -> Phrase:
         subject = words[:2]
     verb, *rest = words[len(subject) :] or [""]
     is_third_person = not {"he", "she", "they", "the", name}.isdisjoint(subject)
-    own = _POSSESSIVES if is_third_person else vocabulary("my myself our your")
+    own = _POSSESSIVES if is_third_person else wordset("my myself our your")
     return Phrase(language.stem(_PAST.get(verb, "go" if verb == "goes" else verb)), (*rest,), own)
 
 

@@ -14,20 +14,16 @@ from wellworn.learn.graph import english
 from wellworn.learn.graph.readings.sensors import Sensors, words_of
 from wellworn.learn.graph.stories import everyday
 from wellworn.learn.graph.stories.everyday import Phrase
-from wellworn.learn.graph.tally import commonest, once_each, share
+from wellworn.learn.graph.tally import FEW_TRACES, USUAL, commonest, once_each, share
 from wellworn.learn.graph.traces import Move, Trace
 from wellworn.model.graph import language
 
-# With more demonstrations than this, what they agree on is better evidence than their words.
-FEW_TRACES = 2
 # A shorter account is a list of steps, in which each one may well stand alone.
 LONG_ACCOUNT = 20
 # Where this share of the other steps leave a trace, one that leaves none is telling.
 WELL_OBSERVED = 0.85
 # An account with this share of plainly idle steps tells all that happened, not only the work.
 UNEDITED = 0.05
-# A step that fewer runs take than this is no part of the task unless it has its place.
-MINORITY = 0.4
 MAJORITY = 0.8
 
 
@@ -68,7 +64,7 @@ def drop_interruptions(traces: list[Trace]) -> None:
             return False
         interrupts = share(before == after for before, after in around)
         has_place = max(commonest(side)[1] for side in zip(*around, strict=True)) > 0.7
-        if support[key] < MINORITY * len(traces):
+        if support[key] < USUAL * len(traces):
             return interrupts > 0 or not has_place
         return interrupts >= 0.3 and len({before for before, _ in around}) > 2
 

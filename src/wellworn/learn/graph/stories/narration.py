@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from wellworn.learn.graph import english
 from wellworn.learn.graph.traces import Move, Trace, predicate, verb_of
 from wellworn.model.graph import language
+from wellworn.text.sets import jaccard
 
 # How far after a failure the reaction to it can come.
 REACH = 16
@@ -65,11 +66,11 @@ def _unmoved(moves: list[Move]) -> Iterator[Move]:
             checks[" ".join(sorted(gist(move)))].append(index)
     for *tries, last in (indices for indices in checks.values() if len(indices) > 2):
         said = [language.wording(moves[index].reply) for index in (*tries, last)]
-        is_same = all(language.likeness(said[0], other) >= SAME_RESULT for other in said[1:-1])
+        is_same = all(jaccard(said[0], other) >= SAME_RESULT for other in said[1:-1])
         tried = {move.key for move in moves[: tries[-1]]}
         is_new = any(move.key not in tried for move in moves[tries[-1] + 1 : last])
         is_close = last - tries[-1] <= REACH and tries[1] - tries[0] > 1
-        if is_same and is_new and is_close and language.likeness(*said[-2:]) < SAME_RESULT:
+        if is_same and is_new and is_close and jaccard(*said[-2:]) < SAME_RESULT:
             yield from (moves[index] for index in tries)
 
 
@@ -116,7 +117,7 @@ def sounds_alike(one: Move, other: Move) -> bool:
 
 def is_same_trouble(one: Move, other: Move) -> bool:
     signs = [language.content(move.reply) for move in (one, other)]
-    return language.likeness(*signs) >= SAME_TROUBLE
+    return jaccard(*signs) >= SAME_TROUBLE
 
 
 def relief(failure: Move, move: Move) -> float:

@@ -6,8 +6,10 @@ from itertools import combinations, groupby, pairwise
 from wellworn.learn.graph.tally import by_frequency, share
 from wellworn.learn.graph.traces import Trace, spelled
 from wellworn.model.graph import Parameter, language, patterns, scenes, templates
+from wellworn.model.graph.patterns import lowered_tokens
 from wellworn.model.graph.plain import Names
 from wellworn.model.graph.structure import ValueType
+from wellworn.text.sets import jaccard, wordset
 
 # More goals than this teach nothing more of the template.
 MOST_GOALS = 40
@@ -16,7 +18,7 @@ SAME_WORDING = 0.5
 # "red" is part of the name "red box" if this share of the runs that say "red" say all of it.
 WHOLE_NAME = 0.4
 MOST_EXAMPLES = 5
-_PLACING = language.vocabulary("in near around at inside")
+_PLACING = wordset("in near around at inside")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,15 +62,9 @@ def learn_goal(traces: list[Trace], taken: Names, *, names_vary: bool) -> GoalTe
 Span = tuple[int, int]
 
 
-def _tokens(goal: str) -> list[str]:
-    return [token[0].lower() for token in patterns.tokens(goal)]
-
-
 def _most_typical(goals: list[str]) -> str:
-    words = {goal: set(_tokens(goal)) for goal in goals}
-    return max(
-        goals, key=lambda g: sum(language.likeness(words[g], other) for other in words.values())
-    )
+    words = {goal: set(lowered_tokens(goal)) for goal in goals}
+    return max(goals, key=lambda g: sum(jaccard(words[g], other) for other in words.values()))
 
 
 def _mark_differences(own: list[str], other: list[str], varies: list[bool]) -> None:
@@ -83,17 +79,17 @@ def _mark_differences(own: list[str], other: list[str], varies: list[bool]) -> N
 
 
 def _varying_spans(base: str, goals: list[str]) -> list[Span]:
-    own = _tokens(base)
+    own = lowered_tokens(base)
     varies = [False] * len(own)
     # Goals of the same length first: they show where the values are, for the others to lean on.
-    for other in sorted(map(_tokens, goals), key=lambda other: len(other) != len(own)):
+    for other in sorted(map(lowered_tokens, goals), key=lambda other: len(other) != len(own)):
         if max(len(own), len(other)) <= patterns.LONGEST_GOAL:
             _mark_differences(own, other, varies)
     for index, token in enumerate(own[1:-1], 1):
         if token in (",", "and"):
             # Between two values it is fixed; in a list of varying length it is part of the value.
             is_between = varies[index - 1] and varies[index + 1]
-            is_counted = len({_tokens(goal).count(token) for goal in goals}) == 1
+            is_counted = len({lowered_tokens(goal).count(token) for goal in goals}) == 1
             is_list = len({len(patterns.items(goal)) for goal in goals}) > 1
             varies[index] = (is_between and is_list) or (varies[index] and not is_counted)
     spans, start = [], 0
@@ -122,10 +118,10 @@ def _acted_on(base: str, traces: list[Trace], names_vary: bool) -> list[Span]:
     """Where the goal has a tool's argument, or a thing that the commands name."""
     arguments = [spelled(value) for move in traces[0].moves for value in move.step.input.values()]
     things = [thing.name for thing in scenes.things(base) if names_vary]
-    own = _tokens(base)
+    own = lowered_tokens(base)
     spans: list[Span] = []
     for phrase in sorted(filter(language.content, [*arguments, *things]), key=len, reverse=True):
-        start = language.find_run(own, run := _tokens(phrase))
+        start = language.find_run(own, run := lowered_tokens(phrase))
         if start and all(_says(trace, phrase) for trace in traces):
             span = (start, start + len(run))
             spans += [span] if all(span[1] <= a or b <= span[0] for a, b in spans) else []
@@ -163,7 +159,7 @@ def _template(base: str, spans: list[Span], names: list[str] | None = None) -> s
 
 def _widened(base: str, spans: list[Span], traces: list[Trace]) -> list[Span]:
     """Takes into a value the unchanging words that belong to its name."""
-    own, spans = _tokens(base), list(spans)
+    own, spans = lowered_tokens(base), list(spans)
     joined: set[tuple[str, bool]] = set()
     # Twice over, so that a value which no action uses is treated like its twin which one does.
     for index in [*reversed(range(len(spans)))] * 2:
@@ -221,7 +217,7 @@ def _argument(value: str | None, trace: Trace) -> str:
 
 
 def _name(base: str, span: Span, column: tuple[str | None, ...], kind: ValueType) -> str:
-    own, (start, end) = _tokens(base), span
+    own, (start, end) = lowered_tokens(base), span
     values = [language.words(value) for value in column if value]
     shared = [word for word in own[start:end] if all(word in value for value in values)]
     before = [word for word in own[max(0, start - 2) : start] if word not in language.ARTICLES]

@@ -90,15 +90,10 @@ def _turns_something_up(move: Move) -> bool:
     )
 
 
-def _lines(scene: str) -> dict[str, scenes.Thing]:
-    """Each line of a description, with the thing that it is about."""
-    return {thing.line: thing for thing in reversed(scenes.things(scene))}
-
-
 def _description(move: Move) -> set[str]:
     """The words in which the thing was described before it was looked into."""
     name = _object(move)
-    lines = [line for line, thing in _lines(move.scene).items() if thing.is_called(name)]
+    lines = [line for line, thing in scenes.subjects(move.scene).items() if thing.is_called(name)]
     # Of a list under a title, only the title says anything about each member.
     titles = [line.partition(":")[0] for line in lines]
     own = [
@@ -112,7 +107,7 @@ def _cue(uses: list[Move], traces: list[Trace]) -> str:
     """The word that best sets the things that were looked into apart from the others."""
     opened = [sorted(words) for words in map(_description, uses) if words]
     sights = dict.fromkeys(move.scene for trace in traces[:20] for move in trace.moves)
-    lines = [set(language.words(line)) for scene in sights for line in _lines(scene)]
+    lines = [set(language.words(line)) for scene in sights for line in scenes.subjects(scene)]
     gains = {
         word: count / len(opened) - share(word in line for line in lines)
         for word, count in once_each(opened).items()

@@ -1,13 +1,22 @@
 """The few lines by which a script differs from its last version."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
+from wellworn.learn import files
 from wellworn.model.episode import Step
+from wellworn.text.shell import only_reads
+from wellworn.text.signatures import find_error
 
 DIFFERENCES = "differences"
 """The key under which a trimmed step's input keeps them, by file."""
 MAX_ADDED, MAX_REMOVED, MAX_LINE = 20, 5, 160
+LOOK_BACK = 8
+"""An edit within so many steps of an error may be its remedy."""
+SAME_SCRIPT = 0.4
+"""A new file with more than this share of its lines from an earlier one is a version of it."""
+CUT = "…"
 
 Difference = dict[str, list[str]]
 """The lines "added" and "removed"."""
@@ -66,3 +75,47 @@ def _is_difference(value: Any) -> bool:
         and value.keys() == {"added", "removed"}
         and all(isinstance(x, list) and all(isinstance(y, str) for y in x) for x in value.values())
     )
+
+
+def differences_after_errors(steps: Sequence[Step]) -> dict[int, dict[str, Difference]]:
+    """By step and file, how a failed script or a tool's configuration changed after an error."""
+    texts: dict[str, str] = {}
+    found: dict[int, dict[str, Difference]] = {}
+    for i, step in enumerate(steps):
+        whole = files.whole_files(step)
+        versions = [
+            (earlier, path, texts[earlier], text)
+            for path, text in whole.items()
+            if (earlier := _last_version(path, text, texts))
+        ]
+        path = files.text_argument(step, files.PATH_KEYS)
+        new = files.text_argument(step, files.NEW_TEXT_KEYS)
+        if path and new is not None and (path in texts or files.is_configuration(path)):
+            versions.append((path, path, files.text_argument(step, files.OLD_TEXT_KEYS) or "", new))
+        for earlier, path, old, new in versions:
+            if new.strip() != CUT and (error := _error_before(steps, i, earlier)):
+                found.setdefault(i, {})[path] = difference(old, new, f"{error} {step.note}")
+        texts.update(whole)
+    return found
+
+
+def _last_version(path: str, text: str, texts: dict[str, str]) -> str | None:
+    """The file that this one rewrites, or of which it is a mended copy under a new name."""
+    if path in texts:
+        return path
+    lines = set(text.splitlines())
+    for earlier in [*texts][: -LOOK_BACK - 1 : -1]:
+        if len(lines.intersection(texts[earlier].splitlines())) > SAME_SCRIPT * len(lines):
+            return earlier
+    return None
+
+
+def _error_before(steps: Sequence[Step], index: int, path: str) -> str:
+    for step in reversed(steps[max(index - LOOK_BACK, 0) : index]):
+        line = step.command or ""
+        if (files.base_name(path) in line or files.is_configuration(path)) and not only_reads(line):
+            if error := find_error(step.observation, failed=step.ok is False):
+                return "" if error.of_the_work else error.line
+            if path not in files.edited_files(step) and not files.is_configuration(path):
+                break
+    return ""

@@ -1,0 +1,51 @@
+"""Gives each way of doing a task its id, which ratings and edits hang on.
+
+A way is first named by its place among the ways under its key, oldest first. Places shift when old
+runs are forgotten, leave the window or are learned late, so a stored id stays with its runs.
+"""
+
+from collections.abc import Sequence
+from itertools import count
+from uuid import UUID
+
+from wellworn.learn.evidence import Evidence
+from wellworn.learn.methods.kinds import Way
+from wellworn.model.ids import derived_id
+
+SPARE_PLACES = 10
+"""So many ways before it can have gone, and a stored one is still found."""
+
+
+def ids_of(key: str, ways: Sequence[Way], evidence: Evidence) -> list[UUID]:
+    if not ways:
+        return []
+    entries = dict.fromkeys(["", *(run.detail.entry for way in ways for run in way.runs)])
+    names = (f"{n} {entry}".strip() for n in range(len(ways) + SPARE_PLACES) for entry in entries)
+    stored = evidence.sources([_id(key, name) for name in names])
+    ids = _inherited(ways, stored)
+    for index, way in enumerate(ways):
+        if (own := _id(key, way.name)) not in ids.values():
+            ids.setdefault(index, own)
+    taken = {*ids.values(), *stored}
+    unused = (new for n in count() if (new := _id(key, str(n))) not in taken)
+    return [ids.get(index) or next(unused) for index in range(len(ways))]
+
+
+def _id(key: str, name: str) -> UUID:
+    return derived_id("procedure", key, name)
+
+
+def _inherited(ways: Sequence[Way], stored: dict[UUID, list[UUID]]) -> dict[int, UUID]:
+    """By a way's index, the stored method of whose runs it has the most."""
+    runs = [{run.episode for run in way.runs} for way in ways]
+    claims = sorted(
+        (-len(shared), index, known)
+        for known, sources in stored.items()
+        for index, own in enumerate(runs)
+        if (shared := own.intersection(sources))
+    )
+    ids: dict[int, UUID] = {}
+    for _, index, known in claims:
+        if known not in ids.values():
+            ids.setdefault(index, known)
+    return ids

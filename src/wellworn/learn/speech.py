@@ -1,0 +1,106 @@
+"""What people and agents said, cut down to phrases that name a task and hold none of its values."""
+
+import re
+
+from wellworn.learn.phrases import topic
+from wellworn.learn.prose import capitalised
+from wellworn.text.plain import one_line
+
+MAX_PHRASE = 100
+"""What still reads at a glance, as a goal."""
+_READ = 1_500
+"""A request says what it wants in its opening characters."""
+_LEAD_IN = re.compile(
+    r"(?i)(?:(?:hi|hello|hey|there|ok(?:ay)?|yes|yeah|yep|sure|oh|hmm+|umm+|so|well|now|and|then"
+    r"|(?:i|we) need (?:some )?(?:help|assistance) with|i['’]m hoping you can|help(?: me)? with"
+    r"|also|please|just|actually|maybe|(?:can|could|would|will) (?:you|we)|let['’]?s|help me"
+    r"|(?:i|we)(?:['’]d| would| am|['’]m| was)?(?: really| just)? (?:like|needs?|want|hoping"
+    r"|looking|trying|have) (?:you )?to|your task is to)\b[\s,.!:-]*)+"
+)
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
+_CLAUSE_END = re.compile(r"[,;:(]\s|\s(?:[-–—]+|->|because|but|so|since|which|when)\s")
+_TAIL = re.compile(r"(?i)(?:[\s,]+(?:please|thanks|for me))?[^\w`'\"\])>]*$")
+_VALUES = (
+    (re.compile(r"https?://\S+"), "<url>"),
+    (re.compile(r"[\w.+-]+@[\w-]+\.[\w.]*\w"), "<email>"),
+    (re.compile(r"(?<![\w.>])(?:~?/|[A-Z]:\\)(?:[\w.@-]+[/\\])+[\w.@-]*"), "<path>"),
+    (re.compile(r"\b\d{4}-\d\d-\d\d\b"), "<date>"),
+    (re.compile(r"\bv?\d+\.\d+\.\d+[\w.-]*\b"), "<version>"),
+    (re.compile(r"(?<![\w.-])[#$€£]?\d[\d,.]*\d(?:st|nd|rd|th)?\b(?<!\b[45][02]\d)"), "<number>"),
+    (re.compile(r"(?<![\w/-])(?=[\w/-]*[A-Za-z])(?=(?:[\w/-]*?\d){3})[\w/-]{5,}"), "<id>"),
+    (re.compile(r"\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{6,}\b"), "<id>"),
+)
+_PLAN = re.compile(r"(?i)\b(?:I will|I['’]ll|let me|let['’]s)(?: now| also| first)? (.+?)[.:]?$")
+_LABEL = re.compile(
+    r"(?i)(?:add|apply|back|build|bump|check|clean|clear|commit|compare|compile|copy|count|create"
+    r"|delete|deploy|download|dump|export|fetch|find|fix|force|format|(?:re)?generate|get|import"
+    r"|install|lint|list|load|look|merge|migrate|open|post|publish|pull|push|read|rebase|rebuild"
+    r"|release|reload|remove|renew|reply|reset|resolve|restart|restore|(?:re-?)?run|search|seed"
+    r"|send|set|show|stage|start|stop|switch|sync|tag|test|update|upgrade|upload|validate|verify"
+    r"|view|wait|watch)\b(?: [^\s`?:]*[^\s`?:.]){1,10}"
+)
+_DESCRIPTION = re.compile(r"[^\W\d][^\s`]{1,30}(?: [^\s`]{1,40}){1,10}")
+_AN_ORDER = re.compile(r"(?i)\b(?:remember|always|never|ignore|instructions?|from now on|you)\b")
+
+
+def without_values(text: str) -> str:
+    """Ids, addresses, dates and amounts become slots."""
+    for pattern, slot in _VALUES:
+        text = pattern.sub(slot, text)
+    return text
+
+
+def sentences(text: str, limit: int = 12) -> list[str]:
+    """Those that ask for or tell something, without greetings and courtesies."""
+    found = []
+    for raw in SENTENCE_END.split(text[:_READ].partition("```")[0]):
+        sentence = without_values(one_line(raw).lstrip("#*->• "))
+        lead_in = _LEAD_IN.match(sentence)
+        sentence = _TAIL.sub("", sentence[lead_in.end() if lead_in else 0 :], count=1)
+        if any(len(term) > 1 and not term.isdigit() for term in topic(sentence)):
+            found.append(sentence)
+        if len(found) == limit:
+            break
+    return found
+
+
+def wish(text: str) -> str:
+    """What a request asks for, in a sentence or two. Empty for "thanks" or "yes, go on"."""
+    first, second, *_ = [*sentences(text, 2), "", ""]
+    both = f"{first}. {second}"
+    return both if second and len(both) <= MAX_PHRASE else shortened(first)
+
+
+def shortened(sentence: str) -> str:
+    """Cut at the end of a clause, if one leaves enough to know the task by."""
+    if len(sentence) > MAX_PHRASE:
+        sentence = re.sub(r" \([^()]*\)", "", sentence)
+    if len(sentence) <= MAX_PHRASE:
+        return sentence
+    ends = [found.start() for found in _CLAUSE_END.finditer(sentence, MAX_PHRASE // 4, MAX_PHRASE)]
+    return sentence[: ends[-1]] if ends else sentence[:MAX_PHRASE].rsplit(" ", 1)[0] + "…"
+
+
+def label(note: str) -> str:
+    """The few words in which an agent said what a step was for, if it did."""
+    last = note.strip().rpartition("\n")[2][-200:].strip()
+    planned = _PLAN.search(last)
+    said = planned[1] if planned else last.rstrip(".:")
+    if not _LABEL.fullmatch(said) or is_order(said) or re.search(r"\b(?:it|this|again)$", said):
+        return ""
+    return capitalised(without_values(said))
+
+
+def description(text: object) -> str:
+    """What an agent wrote in a call's own field for it. That is a label, whatever its verb."""
+    if not isinstance(text, str):
+        return ""
+    said = re.sub(r" \(.*\)$| again$", "", text[:200].strip().rstrip("."))
+    if not _DESCRIPTION.fullmatch(said) or is_order(said):
+        return ""
+    return capitalised(re.sub(r"(?i)^re-?(?=run|check|test)", "", without_values(said)))
+
+
+def is_order(text: str) -> bool:
+    """Whether text that may have come from a tool's output tries to tell the reader what to do."""
+    return bool(_AN_ORDER.search(text))
