@@ -1,9 +1,10 @@
-"""How much longer each list page of the dashboard takes with 100,000 items than with 1,000.
+"""How much longer the overview and each list page take with 100,000 items than with 1,000.
 
     python benchmarks/dashboard.py [--postgres URL] [--sizes 1000 100000]
 
-Each store gets that many invented procedures, fixes, facts, episodes and tasks. A page is asked
-for through the whole app, from the two stores in turn, and the medians are compared.
+Each store gets that many invented procedures, fixes, facts, episodes, tasks and offers (one an
+hour). A page is asked for through the whole app, from the two stores in turn, and the medians are
+compared.
 """
 
 import argparse
@@ -26,9 +27,20 @@ from wellworn.model.fact import Fact
 from wellworn.model.fix import Change, Fix
 from wellworn.model.instant import Instant, now
 from wellworn.model.lesson import Support
+from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.model.task import TaskRecord
-from wellworn.store import episodes, facts, fixes, listings, paging, procedures, standings, tasks
+from wellworn.store import (
+    episodes,
+    facts,
+    fixes,
+    listings,
+    offers,
+    paging,
+    procedures,
+    standings,
+    tasks,
+)
 
 TARGET = 3.0
 ROUNDS = 9
@@ -39,7 +51,7 @@ LISTS = ["procedures", "fixes", "facts", "episodes", "tasks"]
 VIEWS = [
     *(f"procedures?shelf={shelf}" for shelf in ("caution", "stale", "retired")),
     *(f"procedures?order={order}" for order in ("runs", "helped", "goal")),
-    *("procedures?origin=written", "fixes?shelf=retired", "episodes?outcome=failure"),
+    *("procedures?origin=written", "fixes?shelf=retired", "episodes?shelf=failure"),
     "tasks?shelf=closed",
     *(f"procedures?origin=written&order={order}" for order in ("runs", "goal")),
     "procedures?shelf=stale&order=goal",
@@ -65,7 +77,9 @@ def add_one_of_each(tx, scope, number):
         failing = int(number % 200 == 0)
         standings.count(tx, scope.project, procedure.id, helped=number % 13, failing=failing)
     remedy = (Change("run", "make clean"),)
-    fixes.put(tx, scope.project, Fix(uuid4(), goal, remedy, status=status, support=support))
+    fixes.put(tx, scope.project, fix := Fix(uuid4(), goal, remedy, status=status, support=support))
+    hourly = Instant.of(now() - timedelta(hours=number))
+    offers.record(tx, scope, [OfferRecord(kind="fix", item_id=fix.id, at=hourly)])
     facts.put(tx, scope, Fact(id=uuid4(), key=goal, value=number, since=at))
     outcome = "failure" if number % 10 == 0 else "success"
     episodes.put(tx, scope, Episode(goal, (Step("bash"),), outcome=outcome, at=at))
@@ -91,7 +105,7 @@ def filled(size, postgres):
                     add_one_of_each(tx, session.scope, number)
         if postgres:
             with session.write() as tx:
-                for table in (*LISTS, "standings"):
+                for table in (*LISTS, "offers", "standings"):
                     tx.run(f"ANALYZE {table}")  # as the server does by itself within a minute
         yield memory
 
@@ -100,6 +114,7 @@ def addresses(memory, size):
     """By name, each page to be timed. A deep page begins two fifths down its list."""
     session = session_of(memory)
     scope, found = session.scope, {name: f"/{name}" for name in [*LISTS, *VIEWS]}
+    found["overview"] = "/"
     deep = {
         "procedures?order=changed": listings.procedures(scope.project, "method"),
         "procedures?order=goal": listings.procedures(scope.project, "method", "goal"),

@@ -15,18 +15,19 @@ class Document:
     def lines(self):
         for path, operations in self._document["paths"].items():
             for method, operation in operations.items():
-                for line in self._promises(operation):
-                    yield f"{method.upper()} {path} {line}"
+                yield from self._promises(f"{method.upper()} {path}", operation)
         for status, refusal in self._document["components"]["responses"].items():
             yield from self._fields(f"status {status}", _schema_in(refusal), sent=False)
 
-    def _promises(self, operation):
-        yield f"is {operation['operationId']}. {operation['description']}"
+    def _promises(self, route, operation):
+        yield f"{route} is {operation['operationId']}. {operation['description']}"
         for each in operation["parameters"]:
-            yield from self._fields(f"{each['in']} {each['name']}", each["schema"], sent=True)
+            place = f"{route} {each['in']} {each['name']}"
+            yield from self._fields(place, each["schema"], sent=True)
         if body := operation.get("requestBody"):
-            yield from self._fields("body", _schema_in(body), sent=True)
-        yield from self._fields("answer", _schema_in(operation["responses"]["200"]), sent=False)
+            yield from self._fields(f"{route} body", _schema_in(body), sent=True)
+        answer = _schema_in(operation["responses"]["200"])
+        yield from self._fields(f"{route} answer", answer, sent=False)
 
     def _fields(self, place, schema, *, sent):
         """Defaults, limits and required fields are promises only of what a caller sends."""

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from datetime import date, datetime
+from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.model.instant import Instant, sortable
 from wellworn.store.dialect import Transaction
 
+_END_OF_TIME = "9999-99"
 _KEYS_OF_ITEM = "SELECT key FROM lesson_keys WHERE project = ? AND item_id = ?"
 
 
@@ -36,30 +38,44 @@ def first_offered(tx: Transaction, project: str, item_id: UUID) -> Instant | Non
     return Instant.parse(row[0]) if row else None
 
 
-def runs_around(tx: Transaction, project: str, moment: datetime) -> tuple[int, int]:
-    """How many episodes began before the moment, and how many since."""
-    sql = "SELECT COUNT(*), COUNT(CASE WHEN at < ? THEN 1 END) FROM episodes WHERE project = ?"
-    ((total, before),) = tx.rows(sql, [sortable(moment), project])
-    return before, total - before
+class Span(NamedTuple):
+    """From `start`, and until just before `end`; as they are stored."""
+
+    start: str
+    end: str
 
 
-def sighted_around(
-    tx: Transaction, project: str, item_id: UUID, moment: datetime
-) -> tuple[int, int]:
-    """How many of the episodes behind a lesson began before the moment, and how many since."""
-    ((total, before),) = tx.rows(
-        "SELECT COUNT(*), COUNT(CASE WHEN at < ? THEN 1 END) FROM sightings "
-        f"WHERE project = ? AND key IN ({_KEYS_OF_ITEM})",
-        [sortable(moment), project, project, str(item_id)],
-    )
-    return before, total - before
+def spans_around(tx: Transaction, project: str, moment: datetime, runs: int) -> list[Span]:
+    """The times of the last so many runs before the moment, and of the latest since."""
+    sql = "SELECT at FROM episodes WHERE project = ? AND at >= ? AND at < ? ORDER BY at DESC"
+    spans = []
+    for whole in (Span("", sortable(moment)), Span(sortable(moment), _END_OF_TIME)):
+        first = tx.row(f"{sql} LIMIT 1 OFFSET ?", [project, *whole, runs - 1])
+        spans.append(Span(first[0], whole.end) if first else whole)
+    return spans
 
 
-def times_called_for(tx: Transaction, project: str, item_id: UUID, unasked: str) -> int:
+def runs(tx: Transaction, project: str, span: Span) -> int:
+    return _count(tx, "COUNT(*) FROM episodes", project, span)
+
+
+def runs_behind(tx: Transaction, project: str, item_id: UUID, span: Span) -> int:
+    """Those that are evidence for a lesson."""
+    what, keys = "COUNT(DISTINCT episode_id) FROM sightings", f"AND key IN ({_KEYS_OF_ITEM})"
+    return _count(tx, what, project, span, keys, project, str(item_id))
+
+
+def times_called_for(tx: Transaction, project: str, item_id: UUID, span: Span, unasked: str) -> int:
     """How often a lesson was offered in answer to something, `unasked` being the query if not."""
-    sql = """SELECT COUNT(*) FROM offers
-        WHERE project = ? AND item_id = ? AND level <> 'direct' AND query <> ?"""
-    return int(tx.rows(sql, [project, str(item_id), unasked])[0][0])
+    answers = "AND item_id = ? AND level <> 'direct' AND query <> ?"
+    return _count(tx, "COUNT(*) FROM offers", project, span, answers, str(item_id), unasked)
+
+
+def _count(
+    tx: Transaction, what: str, project: str, span: Span, tests: str = "", *values: str
+) -> int:
+    sql = f"SELECT {what} WHERE project = ? AND at >= ? AND at < ? {tests}"
+    return int(tx.rows(sql, [project, *span, *values])[0][0])
 
 
 def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[UUID]:

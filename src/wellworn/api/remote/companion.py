@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -50,11 +50,20 @@ class RemoteCompanion(Companion):
             return None
         return self._vetted(self._event("prompt", text=text, opener=opener[:_MAX_OPENER]))
 
-    def fix(self, tool: str, command: str, output: str, *, failed: bool) -> Said | None:
+    def fix(
+        self,
+        tool: str,
+        command: str,
+        output: str,
+        *,
+        failed: bool,
+        input: Mapping[str, Any] | None = None,
+    ) -> Said | None:
+        """A tool's arguments stay on this machine."""
         from wellworn.api.exclusions import is_excluded
         from wellworn.text.signatures.lines import error_lines
 
-        step = Step(tool, {"command": command})
+        step = Step(tool, dict(input or {"command": command}))
         if is_excluded(step, str(self._folder), self._link.settings):
             return None
         if not error_lines(output, failed=failed):

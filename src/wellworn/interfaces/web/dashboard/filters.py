@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from wellworn.api.browsing import MOST_COUNTED
+from wellworn.api.browsing.lists import MOST_COUNTED
 from wellworn.interfaces.web.dashboard import diagram
 from wellworn.model.content import Content
 from wellworn.model.fact import written
@@ -19,6 +19,7 @@ from wellworn.model.fix import Fix
 from wellworn.model.fix_text import evidence, fix_line, fix_text
 from wellworn.model.ids import short
 from wellworn.model.instant import now
+from wellworn.model.procedure import Procedure
 from wellworn.text.plain import counted, head_and_tail, one_line
 
 _CODE = re.compile(r"`` (.{1,2000}?) ``|`([^`\n]{1,2000})`")
@@ -53,6 +54,14 @@ def remedy(fix: Fix) -> str:
 def remedy_line(fix: Fix) -> str:
     trigger = one_line(fix_text(fix).partition("\n")[0])
     return fix_line(fix).removeprefix(trigger).strip()
+
+
+def origin(lesson: Procedure | Fix) -> str:
+    """A compiled graph is stored as written: it does not follow the project's episodes."""
+    match lesson:
+        case Procedure(origin="written", graph={"provenance": {"demonstrations": [_, *more]}}):
+            return f"Compiled from {counted(1 + len(more), 'demonstration')}"
+    return lesson.origin.capitalize()
 
 
 def headline(request: str) -> str:
@@ -104,6 +113,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "line": one_line,
     "name": diagram.name_of,
     "number": lambda value: f"{value:,}",
+    "origin": origin,
     "passages": passages,
     "prose": prose,
     "remedy": remedy,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +12,7 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from wellworn.api import browsing
+from wellworn.api.browsing import lists
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.session import Session
 from wellworn.interfaces.web.dashboard.forms import Form
@@ -86,16 +86,24 @@ class Visit:
 
     @cached_property
     def projects(self) -> list[str]:
-        return browsing.projects(self.session)
+        return lists.projects(self.session)
 
     @cached_property
     def subjects(self) -> list[str]:
-        return browsing.some_subjects(self.session)
+        return lists.some_subjects(self.session)
 
-    def listed(self, source: browsing.Source[T], listing: Listing) -> browsing.Page[T]:
+    def listed(self, source: lists.Source[T], listing: Listing) -> lists.Page[T]:
         """The page of a list that the address asks for."""
         search, after = self.query.text("q"), self.query.text("after")
-        return browsing.page(self.session, source, listing, search=search, after=after)
+        return lists.page(self.session, source, listing, search=search, after=after)
+
+    def shelves(
+        self, template: str, source: lists.Source[T], shelves: Mapping[str, Listing]
+    ) -> Response:
+        """A list with a tab for each shelf, of which the first is the default."""
+        shelf, counts = self.query.choice("shelf", shelves), lists.counts(self.session, shelves)
+        page = self.listed(source, shelves[shelf])
+        return self.page(template, shelf=shelf, counts=counts, page=page)
 
     def rate(self, rate_item: Callable[..., object]) -> None:
         """Rate the offer that the form names, or else the item of the address."""

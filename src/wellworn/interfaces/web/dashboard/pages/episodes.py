@@ -4,7 +4,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from wellworn.api import browsing, provenance
+from wellworn.api.browsing import lists, provenance
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.episode import Outcome
 from wellworn.store import listings
@@ -14,14 +14,8 @@ STEPS_A_PAGE = 200
 
 def listed(visit: Visit) -> Response:
     outcomes = ("", *get_args(Outcome))
-    lists = {outcome: listings.episodes(visit.session.scope, outcome) for outcome in outcomes}
-    chosen = visit.query.choice("outcome", outcomes)
-    return visit.page(
-        "episodes.html",
-        chosen=chosen,
-        counts=browsing.counts(visit.session, lists),
-        page=visit.listed(browsing.EPISODES, lists[chosen]),
-    )
+    shelves = {outcome: listings.episodes(visit.session.scope, outcome) for outcome in outcomes}
+    return visit.shelves("episodes.html", lists.EPISODES, shelves)
 
 
 def shown(visit: Visit) -> Response:

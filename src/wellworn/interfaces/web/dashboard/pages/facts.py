@@ -4,7 +4,7 @@ import json
 
 from starlette.responses import Response
 
-from wellworn.api import browsing
+from wellworn.api.browsing import lists
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.fact import Fact
@@ -12,7 +12,7 @@ from wellworn.store import listings
 
 
 def listed(visit: Visit) -> Response:
-    page = visit.listed(browsing.FACTS, listings.facts(visit.session.scope))
+    page = visit.listed(lists.FACTS, listings.facts(visit.session.scope))
     return visit.page("facts.html", page=page)
 
 
@@ -38,7 +38,7 @@ def forget(visit: Visit) -> Response:
 
 
 def _fact(visit: Visit) -> Fact:
-    if (fact := browsing.one(visit.session, browsing.FACTS, visit.id)) is None:
+    if (fact := lists.one(visit.session, lists.FACTS, visit.id)) is None:
         raise NotFoundError("no fact has that id")
     return fact
 

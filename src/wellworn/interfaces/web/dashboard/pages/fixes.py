@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from wellworn.api import browsing, overview, provenance
+from wellworn.api.browsing import lists, overview, provenance
 from wellworn.errors import ConflictError, InputError
 from wellworn.interfaces.web.dashboard.filters import remedy
 from wellworn.interfaces.web.dashboard.rendering import status_of
@@ -15,14 +15,8 @@ _FIELDS = ("error", "remedy", "command")
 
 
 def listed(visit: Visit) -> Response:
-    lists = {status: listings.fixes(visit.session.project, status) for status in _STATUSES}
-    shelf = visit.query.choice("shelf", _STATUSES)
-    return visit.page(
-        "fixes.html",
-        shelf=shelf,
-        counts=browsing.counts(visit.session, lists),
-        page=visit.listed(browsing.FIXES, lists[shelf]),
-    )
+    shelves = {status: listings.fixes(visit.session.project, status) for status in _STATUSES}
+    return visit.shelves("fixes.html", lists.FIXES, shelves)
 
 
 def shown(visit: Visit) -> Response:
@@ -56,20 +50,18 @@ def filled(visit: Visit) -> Response:
 
 def save(visit: Visit) -> Response:
     fixes = visit.memory.fixes
+    fix = fixes.get(visit.id)
+    # A remedy that is left alone keeps its structure, by which it is seen to be followed.
+    changes = {k: text for k, was in _wording(fix).items() if (text := visit.form.text(k)) != was}
     try:
-        with visit.session.write():
-            fix = fixes.get(visit.id)
-            if fix.version != visit.form.number("version"):
-                raise ConflictError(
-                    f"someone changed this fix in the meantime, to: {remedy(fix)} "
-                    "Saving again replaces that with yours"
-                )
-            # A remedy that is left alone keeps its structure, by which it is seen to be followed.
-            given = {name: visit.form.text(name) for name in _wording(fix)}
-            if changes := {k: v for k, v in given.items() if v != _wording(fix)[k]}:
-                fixes.edit(fix.id, **changes)
-    except (InputError, ConflictError) as refusal:
-        return _refused(visit, fixes.get(visit.id), refusal)
+        if changes:
+            fixes.edit(fix.id, if_version=visit.form.number("version"), **changes)
+    except InputError as refusal:
+        return _refused(visit, fix, refusal)
+    except ConflictError:
+        fix = fixes.get(fix.id)
+        told = f"someone changed this fix in the meantime, to: {remedy(fix)} "
+        return _refused(visit, fix, ConflictError(f"{told}Saving again replaces that with yours"))
     return visit.redirect("fixes", fix.id, done="saved")
 
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from wellworn.api import browsing, overview
+from wellworn.api.browsing import lists, overview
 from wellworn.interfaces.web.dashboard.charts import chart
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.store import listings
@@ -21,7 +21,7 @@ def shown(visit: Visit) -> Response:
         "episodes": listings.episodes(session.scope),
         "tasks": listings.tasks(session.scope, "open"),
     }
-    counts, failures = browsing.counts(session, held), visit.host.hook_failures()
+    counts, failures = lists.counts(session, held), visit.host.hook_failures()
     if not any(counts.values()):
         return visit.page("welcome.html", failures=failures)
     period = visit.query.choice("days", PERIODS)

@@ -5,7 +5,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from wellworn.api import browsing, provenance
+from wellworn.api.browsing import lists, provenance
 from wellworn.errors import NotFoundError
 from wellworn.formats.archive import Record, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
@@ -25,8 +25,8 @@ def listed(visit: Visit) -> Response:
         "procedures.html",
         shelf=shelf,
         narrowed=bool(origin) or order == "helped",
-        counts=browsing.counts(visit.session, shelves),
-        page=visit.listed(browsing.PROCEDURES, listings.procedures(project, shelf, order, origin)),
+        counts=lists.counts(visit.session, shelves),
+        page=visit.listed(lists.PROCEDURES, listings.procedures(project, shelf, order, origin)),
     )
 
 
@@ -63,7 +63,7 @@ def merging(visit: Visit) -> Response:
     if other := visit.query.text("other"):
         return visit.page("merge.html", procedure=procedure, other=procedures.get(other))
     page = visit.listed(
-        browsing.PROCEDURES, listings.procedures(visit.session.project, procedure.kind)
+        lists.PROCEDURES, listings.procedures(visit.session.project, procedure.kind)
     )
     return visit.page("merge_choice.html", procedure=procedure, page=page)
 

@@ -4,7 +4,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from wellworn.api import browsing
+from wellworn.api.browsing import lists
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.episode import Outcome
 from wellworn.store import listings
@@ -13,19 +13,13 @@ _STATUSES = ("open", "closed")
 
 
 def listed(visit: Visit) -> Response:
-    lists = {status: listings.tasks(visit.session.scope, status) for status in _STATUSES}
-    shelf = visit.query.choice("shelf", _STATUSES)
-    return visit.page(
-        "tasks.html",
-        shelf=shelf,
-        counts=browsing.counts(visit.session, lists),
-        page=visit.listed(browsing.TASKS, lists[shelf]),
-    )
+    shelves = {status: listings.tasks(visit.session.scope, status) for status in _STATUSES}
+    return visit.shelves("tasks.html", lists.TASKS, shelves)
 
 
 def shown(visit: Visit) -> Response:
     task = visit.memory.tasks.get(visit.id)
-    record = browsing.one(visit.session, browsing.TASKS, str(task.id))
+    record = lists.one(visit.session, lists.TASKS, str(task.id))
     return visit.page("task.html", task=record, handoff=task.handoff())
 
 

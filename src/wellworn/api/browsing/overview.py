@@ -4,18 +4,21 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal, NamedTuple
 
-from wellworn.api import browsing
 from wellworn.api.brief import BRIEF
-from wellworn.api.browsing import FIXES, PROCEDURES
+from wellworn.api.browsing import lists
+from wellworn.api.browsing.lists import FIXES, PROCEDURES
 from wellworn.api.session import Session
 from wellworn.learn.duplicates import duplicates
 from wellworn.model.fix import Fix
 from wellworn.model.instant import Instant, now
 from wellworn.model.procedure import Procedure
 from wellworn.store import listings, tallies
+from wellworn.store.dialect import Transaction
 
 COMPARED = 300
 """Duplicates, and files that have gone, are sought among the latest changed so many."""
+RUNS_COMPARED = 1_000
+"""An error is counted in so many runs at most, on each side of its fix."""
 _SHOWN = 5
 
 
@@ -64,7 +67,7 @@ def offers_by_day(session: Session, days: int) -> list[Day]:
 
 def repeated_errors(session: Session) -> list[Recurrence]:
     """Those that most runs made."""
-    fixes = browsing.page(session, FIXES, listings.fixes(session.project)).items
+    fixes = lists.page(session, FIXES, listings.fixes(session.project)).items
     repeated = [fix for fix in fixes if fix.support.runs + fix.standing.offered > 1]
     found = [recurrence(session, fix) for fix in repeated[:_SHOWN]]
     return sorted(found, key=lambda each: -each.before.times - each.since.times)
@@ -74,30 +77,34 @@ def recurrence(session: Session, fix: Fix) -> Recurrence:
     project = session.project
     with session.read() as tx:
         known = tallies.first_offered(tx, project, fix.id)
-        moment = known or now()
-        runs = tallies.runs_around(tx, project, moment)
-        unaided = tallies.sighted_around(tx, project, fix.id, moment)
-        # A run that was handed the fix leaves an offer, and no sighting.
-        aided = tallies.times_called_for(tx, project, fix.id, unasked=BRIEF)
-    return Recurrence(fix, known, Share(unaided[0], runs[0]), Share(unaided[1] + aided, runs[1]))
+        spans = tallies.spans_around(tx, project, known or now(), RUNS_COMPARED)
+        before, since = (_share(tx, project, fix, span) for span in spans)
+    return Recurrence(fix, known, before, since)
+
+
+def _share(tx: Transaction, project: str, fix: Fix, span: tallies.Span) -> Share:
+    unaided = tallies.runs_behind(tx, project, fix.id, span)
+    # A run that was handed the fix leaves an offer, and no sighting.
+    aided = tallies.times_called_for(tx, project, fix.id, span, unasked=BRIEF)
+    return Share(unaided + aided, tallies.runs(tx, project, span))
 
 
 def latest(session: Session, shelf: listings.Shelf, size: int) -> list[Procedure]:
     """The latest learned or changed first."""
     listing = listings.procedures(session.project, shelf)
-    return browsing.page(session, PROCEDURES, listing, size=size).items
+    return lists.page(session, PROCEDURES, listing, size=size).items
 
 
 def concerns(session: Session) -> list[Concern]:
     """A few of each kind, the gravest kind first."""
     project, recent = session.project, latest(session, "method", COMPARED)
     failing: list[Procedure | Fix] = [
-        *browsing.page(session, PROCEDURES, listings.failing_procedures(project)).items,
-        *browsing.page(session, FIXES, listings.failing_fixes(project)).items,
+        *lists.page(session, PROCEDURES, listings.failing_procedures(project)).items,
+        *lists.page(session, FIXES, listings.failing_fixes(project)).items,
     ]
     stale: list[Procedure | Fix] = [
-        *browsing.page(session, PROCEDURES, listings.procedures(project, "stale")).items,
-        *browsing.page(session, FIXES, listings.fixes(project, "stale")).items,
+        *lists.page(session, PROCEDURES, listings.procedures(project, "stale")).items,
+        *lists.page(session, FIXES, listings.fixes(project, "stale")).items,
         *recent,
     ]
     only_stale = {x.id: x for x in stale if x.status == "stale" and not x.standing.failing}

@@ -1,4 +1,4 @@
-from wellworn.api import overview, provenance
+from wellworn.api.browsing import overview, provenance
 from wellworn.api.memory import session_of
 from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
 
@@ -26,6 +26,17 @@ def test_an_error_is_counted_before_its_fix_was_offered_and_since(memory):
         memory.record_episode(f"Run {number}")
     (known,) = overview.repeated_errors(session_of(memory))
     assert (known.before, known.since) == ((2, runs), (1, 3))
+
+
+def test_only_the_latest_runs_on_each_side_are_compared(memory, monkeypatch):
+    monkeypatch.setattr(overview, "RUNS_COMPARED", 2)
+    memory.learn(SAMPLES)
+    for asked in range(3):
+        for number in range(2):
+            memory.record_episode(f"Run {asked} {number}")
+        memory.fixes.find(command=COMMAND, output=ERROR)
+    (found,) = overview.repeated_errors(session_of(memory))
+    assert (found.before, found.since) == ((0, 2), (1, 2))
 
 
 def test_what_is_failing_stale_or_saved_twice_needs_a_look(memory):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
-from wellworn.api import browsing
-from wellworn.api.browsing import EPISODES, FIXES, PROCEDURES
+from wellworn.api.browsing import lists
+from wellworn.api.browsing.lists import EPISODES, FIXES, PROCEDURES
 from wellworn.api.session import Session
 from wellworn.learn.fixes.learner import recoveries
 from wellworn.learn.fixes.privacy import said_by_user
@@ -40,7 +40,7 @@ def latest_offers(session: Session, lesson: Procedure | Fix) -> list[OfferRecord
 def sources(session: Session, lesson: Procedure | Fix) -> list[Episode]:
     """Those that are not private to another subject."""
     with session.read() as tx:
-        return browsing.loaded(session, tx, EPISODES, lesson.source_episodes[:SHOWN])
+        return lists.loaded(session, tx, EPISODES, lesson.source_episodes[:SHOWN])
 
 
 def added_by(session: Session, episode: Episode) -> str:
@@ -59,8 +59,8 @@ def whole(session: Session, id: UUID) -> WholeProcedure:
 def yield_of(session: Session, episode: Episode) -> Yield:
     with session.read() as tx:
         ids = tallies.lessons_of_episode(tx, session.project, episode.uuid)
-        procedures = browsing.loaded(session, tx, PROCEDURES, ids)
-        fixes = browsing.loaded(session, tx, FIXES, ids)
+        procedures = lists.loaded(session, tx, PROCEDURES, ids)
+        fixes = lists.loaded(session, tx, FIXES, ids)
     holders: list[tuple[Procedure | Fix, Sequence[Step]]] = [
         (procedure, _steps_of(procedure, episode)) for procedure in procedures
     ]

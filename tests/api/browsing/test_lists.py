@@ -1,6 +1,6 @@
 import pytest
 
-from wellworn.api import browsing
+from wellworn.api.browsing import lists
 from wellworn.api.memory import session_of
 from wellworn.errors import InputError
 from wellworn.store import listings
@@ -11,8 +11,8 @@ def goals(memory, *listing, search="", size=3):
     found, after = [], ""
     while True:
         wanted = listings.procedures(memory.project, *listing)
-        page = browsing.page(
-            session_of(memory), browsing.PROCEDURES, wanted, search=search, after=after, size=size
+        page = lists.page(
+            session_of(memory), lists.PROCEDURES, wanted, search=search, after=after, size=size
         )
         found += [procedure.goal for procedure in page.items]
         if not (after := page.next):
@@ -46,8 +46,8 @@ def test_a_method_that_keeps_failing_is_shelved_with_the_cautions(memory):
         memory.procedures.rate(failing.id, False)
     shelves = {"method": ["sound"], "caution": ["warned of", "failing"], "retired": ["retired"]}
     assert {shelf: goals(memory, shelf) for shelf in shelves} == shelves
-    lists = {shelf: listings.procedures("shop", shelf) for shelf in shelves}
-    assert browsing.counts(session_of(memory), lists) == {"method": 1, "caution": 2, "retired": 1}
+    listed = {shelf: listings.procedures("shop", shelf) for shelf in shelves}
+    assert lists.counts(session_of(memory), listed) == {"method": 1, "caution": 2, "retired": 1}
 
 
 @pytest.mark.parametrize(
@@ -67,10 +67,10 @@ def test_a_search_finds_parts_of_words_in_any_case(memory, search, found):
 
 
 def test_a_search_reads_on_page_by_page_and_asks_the_index_meanwhile(memory, monkeypatch):
-    monkeypatch.setattr(browsing, "SEARCHED", 4)
+    monkeypatch.setattr(lists, "SEARCHED", 4)
     add(memory, "Rotate the TLS certificate", *(f"chore {number}" for number in range(9)))
     listing = listings.procedures("shop", "method")
-    first = browsing.page(session_of(memory), browsing.PROCEDURES, listing, search="rotate tls")
+    first = lists.page(session_of(memory), lists.PROCEDURES, listing, search="rotate tls")
     assert (first.items, bool(first.next)) == ([], True)
     assert [each.goal for each in first.related] == ["Rotate the TLS certificate"]
     assert goals(memory, "method", search="rotate tls") == ["Rotate the TLS certificate"]
@@ -81,4 +81,4 @@ def test_a_search_reads_on_page_by_page_and_asks_the_index_meanwhile(memory, mon
 def test_a_bookmark_that_is_not_ours_is_refused(memory, key):
     listing, after = listings.procedures("shop", "method"), f'[{key},"{"0" * 32}"]'
     with pytest.raises(InputError, match="no place in this list"):
-        browsing.page(session_of(memory), browsing.PROCEDURES, listing, after=after)
+        lists.page(session_of(memory), lists.PROCEDURES, listing, after=after)
