@@ -184,6 +184,15 @@ def test_a_role_is_shown_only_what_it_may_do(memory, items, role):
             assert client.request(page.method, address).status_code == 403
 
 
+def test_a_compiled_graph_is_called_so_and_keeps_its_steps_through_an_edit(client, memory, items):
+    address = f"/procedures/{items.desoldering.id}"
+    assert "Compiled from 1 demonstration<" in client.get(address).text
+    assert 'name="action"' not in client.get(f"{address}/edit").text
+    client.post(f"{address}/edit", data={"goal": "Free a header", "version": "1"})
+    edited = memory.procedures.get(items.desoldering.id)
+    assert (edited.goal, edited.steps) == ("Free a header", items.desoldering.steps)
+
+
 def test_what_is_an_end_users_own_is_shown_only_in_their_view(client, memory):
     fact = memory.scope(subject="alice").learn_fact("allergy", "peanuts")
     assert "peanuts" not in client.get("/facts").text

@@ -16,7 +16,7 @@ from wellworn.interfaces.web.dashboard import diagram
 from wellworn.model.content import Content
 from wellworn.model.fact import written
 from wellworn.model.fix import Fix
-from wellworn.model.fix_text import evidence, fix_line, fix_text
+from wellworn.model.fix_text import fix_line, fix_text, remedy_text
 from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
@@ -44,11 +44,6 @@ def gist(action: str) -> Markup:
     if match := _CODE.search(action):
         return Markup("<code>{}</code>").format(one_line(match[1] or match[2], _GIST))
     return escape(one_line(action, _GIST))
-
-
-def remedy(fix: Fix) -> str:
-    """What to do, without the lines that name the error and the evidence."""
-    return fix_text(fix).removesuffix(evidence(fix)).partition("\n")[2].strip()
 
 
 def remedy_line(fix: Fix) -> str:
@@ -116,7 +111,7 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "origin": origin,
     "passages": passages,
     "prose": prose,
-    "remedy": remedy,
+    "remedy": remedy_text,
     "remedy_line": remedy_line,
     "sentence": sentence,
     "short": short,

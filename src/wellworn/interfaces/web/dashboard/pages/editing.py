@@ -67,16 +67,17 @@ def _draft(form: Form, base: Content) -> Content:
     if len(set(map(len, columns))) > 1:
         raise InputError(f"each step needs the fields {', '.join(_STEP_FIELDS)}")
     rows = (row for row in zip(*columns, strict=True) if row[0])
+    steps = [
+        ProcedureStep(order, action, tool or None, expect or None, need == "optional")
+        for order, (action, tool, expect, need) in enumerate(rows, 1)
+    ]
     return replace(
         base,
         goal=form.text("goal"),
         name=form.text("name"),
         situation=form.text("situation"),
         kind=form.choice("kind", get_args(Kind)),
-        steps=[
-            ProcedureStep(order, action, tool or None, expect or None, need == "optional")
-            for order, (action, tool, expect, need) in enumerate(rows, 1)
-        ],
+        steps=base.steps if base.graph else steps,
         warnings=[warning for warning in form.texts("warning") if warning],
         context=replace(
             base.context, tags=[tag.strip() for tag in form.text("tags").split(",") if tag.strip()]

@@ -4,10 +4,10 @@ from starlette.responses import Response
 
 from wellworn.api.browsing import lists, overview, provenance
 from wellworn.errors import ConflictError, InputError
-from wellworn.interfaces.web.dashboard.filters import remedy
 from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.fix import Fix
+from wellworn.model.fix_text import remedy_text
 from wellworn.store import listings
 
 _STATUSES = ("", "stale", "retired")
@@ -60,7 +60,7 @@ def save(visit: Visit) -> Response:
         return _refused(visit, fix, refusal)
     except ConflictError:
         fix = fixes.get(fix.id)
-        told = f"someone changed this fix in the meantime, to: {remedy(fix)} "
+        told = f"someone changed this fix in the meantime, to: {remedy_text(fix)} "
         return _refused(visit, fix, ConflictError(f"{told}Saving again replaces that with yours"))
     return visit.redirect("fixes", fix.id, done="saved")
 
@@ -84,7 +84,7 @@ def forget(visit: Visit) -> Response:
 
 
 def _wording(fix: Fix) -> dict[str, str]:
-    return {"error": fix.error, "remedy": remedy(fix)}
+    return {"error": fix.error, "remedy": remedy_text(fix)}
 
 
 def _refused(visit: Visit, fix: Fix | None, error: InputError | ConflictError) -> Response:
