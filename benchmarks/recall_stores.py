@@ -90,12 +90,20 @@ def pruning(arguments):
         keys = add(memory, crowd + [row for rows, _ in sets for row in rows])
         print(f"{len(keys):,} procedures, {len(queries)} queries")
         firsts = {}
+        size, large = len(keys), 100_000
         # "as at 100,000" reads no larger a share of this store than is read of one that size.
-        shares = {"full": 1e6, "default": 1, "as at 100,000": len(keys) / 100_000}
-        for name, share in shares.items():
+        ways = {
+            "full": (size * 100, size * 10_000),
+            "default": (neighbours.shortlist_length(size), postings.most_read(size)),
+            "as at 100,000": (
+                neighbours.shortlist_length(large) * size // large,
+                postings.most_read(large) * size // large,
+            ),
+        }
+        for name, (length, read) in ways.items():
             with (
-                patch.object(neighbours, "SHORTLIST", int(neighbours.SHORTLIST * share)),
-                patch.object(postings, "MOST_READ", int(postings.MOST_READ * share)),
+                patch.object(neighbours, "shortlist_length", lambda _, length=length: length),
+                patch.object(postings, "most_read", lambda _, read=read: read),
             ):
                 found = [memory.recall(row["query"], 1, abstain=False) for row in queries]
             firsts[name] = [str(advice.procedures[0].procedure.id) for advice in found]

@@ -143,7 +143,7 @@ def test_forgotten_words_and_prompts_leave_no_trace_in_the_file(tmp_path):
         memory.procedures.rate(gone.id, helped=True, prompt="quokka trouble")
         memory.scope(subject="marzipan").procedures.rate(kept.id, True, prompt="wombat trouble")
         memory.procedures.forget(gone.id)
-        memory.subjects.erase("marzipan")
+        memory.subjects.forget("marzipan")
         held = b"".join(path.read_bytes() for path in tmp_path.iterdir())
     assert b"bread" in held
     assert not [word for word in (b"zanz", b"quok", b"womb", b"marz") if word in held]

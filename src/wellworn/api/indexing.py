@@ -20,7 +20,8 @@ from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding import Encode
 
 if TYPE_CHECKING:
-    from wellworn.store.search.catalog import Finder, ShelvedCatalog
+    from wellworn.store.search.catalog import ShelvedCatalog
+    from wellworn.store.search.engine import Engine
     from wellworn.text.embedding.embedder import Embedder
 
 WORDS_ALONE = "none"
@@ -135,21 +136,24 @@ class Index:
     ) -> dict[ItemKind, ShelvedCatalog]:
         if not wanted:
             return {}
-        from wellworn.store.search.catalog import Finder, ShelvedCatalog
+        from wellworn.store.search.catalog import ShelvedCatalog
 
         # What an open write has added may yet be rolled back, so nothing may be kept of it.
-        finder = Finder(tx.engine) if self._store.writing else self._finder
+        engine = self._new_engine() if self._store.writing else self._engine
         space, dimensions = (embedder.space, embedder.dimensions) if embedder else ("", 0)
         return {
-            kind: ShelvedCatalog(finder, tx, kind, own, space, dimensions)
+            kind: ShelvedCatalog(engine, tx, kind, own, space, dimensions)
             for kind, own in wanted.items()
         }
 
     @cached_property
-    def _finder(self) -> Finder:
-        from wellworn.store.search.catalog import Finder
+    def _engine(self) -> Engine:
+        return self._new_engine()
 
-        return Finder(self._store.dialect.engine)
+    def _new_engine(self) -> Engine:
+        from wellworn.store.search.engine import engine_for
+
+        return engine_for(self._store.dialect.engine)
 
     def _fill(self, embedder: Embedder, behind: list[Shelf], deadline: float) -> bool:
         """Whether every shelf was embedded to its end in time."""
@@ -193,7 +197,7 @@ class Index:
         with self._store.write(shelf.project) as tx:
             documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
             views = {number: packed for number, (packed, _) in vectors.items()}
-            self._finder.engine.add_vectors(tx, shelf, embedder.space, embedder.dimensions, views)
+            self._engine.add_vectors(tx, shelf, embedder.space, embedder.dimensions, views)
         return reached
 
     def _say_once(self, topic: str, message: str) -> None:

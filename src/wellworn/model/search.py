@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 from uuid import UUID
 
 if TYPE_CHECKING:
     from wellworn.model.instant import Instant
     from wellworn.model.procedure import Procedure
-    from wellworn.text.embedding.vectors import Vectors
 
 ItemKind = Literal["procedure", "fix", "fact", "episode", "prompt"]
 """A prompt is indexed once an offer that answered it has been opened or rated."""
@@ -26,21 +25,19 @@ class Document:
     """Other ways in which it has been asked for."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Entry:
-    """A document as a search finds it, ready to be scored by its `text.words.features`."""
+class Entry(NamedTuple):
+    """A document as a search finds it: still packed, since most candidates are never opened."""
 
-    id: UUID
-    counts: dict[str, int]
-    """Of the features in all its parts."""
-    names: list[frozenset[str]]
-    """The features of its title, and of each cue."""
+    id: str
+    terms: bytes
+    """The `text.codes` of its `text.words.features`: a line for title, body and each cue."""
     length: int
     """How many features its title and body have."""
     substance: int
     """How many its body and cues have."""
-    vectors: Vectors | None
-    """Of its title, its whole text, each cue and each line; None in a search by words alone."""
+    cues: int
+    vectors: bytes
+    """Of its title, its whole text, each cue and each line; empty in a search by words alone."""
 
 
 @dataclass(frozen=True, slots=True)

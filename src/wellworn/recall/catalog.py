@@ -9,20 +9,20 @@ from wellworn.text.embedding.vectors import Vectors
 
 
 class Catalog(Protocol):
-    """The documents of one kind that a scope may see; never none."""
+    """The documents of one kind that a scope may see; never none. Words go by `text.codes`."""
 
     size: int
     mean_length: float
 
-    def frequencies(self, terms: Sequence[str]) -> list[int]:
+    def frequencies(self, terms: Sequence[int]) -> list[int]:
         """How many documents hold each term."""
 
-    def spelled(self, words: Sequence[str]) -> set[str]:
+    def spelled(self, words: Collection[int]) -> set[int]:
         """Those of the words that some document holds, spelled just so."""
 
     def candidates(
         self,
-        weights: Mapping[str, float],
+        weights: Mapping[int, float],
         vector: Vectors | None,
         limit: int,
         also: Collection[UUID],

@@ -170,5 +170,5 @@ def _is_duplicate(one: Choice, other: Choice) -> bool:
     if one.procedure.kind != other.procedure.kind:
         return False
     steps = (each.procedure.instructions.casefold().split() for each in (one, other))
-    texts = (each.verdict.match.entry.counts for each in (one, other))
+    texts = (each.verdict.match.features for each in (one, other))
     return overlap(*steps) >= _SAME_STEPS and overlap(*texts) >= _SAME_TEXT

@@ -4,7 +4,6 @@ from wellworn.model.advice import Candidate, Decision
 from wellworn.recall.choice import Choice
 from wellworn.recall.gate import Verdict
 from wellworn.recall.signals import Query
-from wellworn.text.words import stem, words
 
 _MOST_WORDS = 5
 
@@ -12,8 +11,7 @@ _MOST_WORDS = 5
 def grounds(verdict: Verdict, query: Query) -> str:
     """What speaks for a match."""
     match = verdict.match
-    held = match.entry.counts
-    shared = list({stem(w): w for w in words(query.text) if stem(w) in held}.values())
+    shared = [word for term, word in query.words.items() if term in match.features]
     reasons = []
     if query.vector is not None:
         reasons.append(f"its meaning is near ({max(match.title, match.whole):.2f})")

@@ -5,13 +5,12 @@ judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from wellworn.recall.signals import CANDIDATES, WORDS_WEIGHT, Match, Query
 from wellworn.recall.smalltalk import is_small_talk
-from wellworn.text.words import PREFIX_MARK
 
 Fit = Literal["clear", "possible", "none"]
 
@@ -71,13 +70,12 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
         return []
     bars = BY_WORDS if query.vector is None else BY_MEANING
     rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
-    asked = frozenset(query.features)
-    length = sum(not feature.endswith(PREFIX_MARK) for feature in asked)
+    asked, length = set(query.features), query.length
     verdicts = []
     for match in matches:
         behind = matches[0].score - match.score
-        named = bool(asked) and asked in match.entry.names
-        covered = length > 1 and asked <= match.entry.names[0]
+        names = match.names() if asked and match.has_every_feature else [set()]
+        named, covered = bool(asked) and asked in names, length > 1 and asked <= names[0]
         near = behind <= bars.reach or match.score > rivals + bars.reach
         if not (every or named or covered or near):
             continue
@@ -152,10 +150,10 @@ def _rivals(matches: list[Match], background: float) -> float:
 def _says_the_same(one: Match, other: Match) -> bool:
     if (cosine := one.cosine(other)) is not None:
         return cosine > _ALIKE_MEANING
-    return overlap(one.entry.counts, other.entry.counts) > _ALIKE_WORDS
+    return overlap(one.features, other.features) > _ALIKE_WORDS
 
 
-def overlap(one: Iterable[str], other: Iterable[str]) -> float:
+def overlap(one: Iterable[Hashable], other: Iterable[Hashable]) -> float:
     """The Jaccard index."""
     ones, others = set(one), set(other)
     return len(ones & others) / len(ones | others) if ones or others else 1.0

@@ -3,13 +3,18 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter, mul
 from uuid import UUID
 
+import numpy as np
+from numpy.typing import NDArray
+
 from wellworn.model.search import Entry
 from wellworn.recall.catalog import Catalog
-from wellworn.text.embedding.vectors import Vectors
-from wellworn.text.words import features
+from wellworn.text import codes
+from wellworn.text.embedding.vectors import Vectors, unpack
+from wellworn.text.words import PREFIX_MARK, features, stem, words
 
 CANDIDATES = 12
 """The leader, its rivals and one to spare."""
@@ -24,18 +29,29 @@ class Query:
     def __init__(self, text: str, vector: Vectors | None = None, floor: float = 0.0) -> None:
         """`floor` is the cosine that the model gives unrelated texts, above the default model's."""
         self.text, self.vector, self.floor = text, vector, floor
-        self.features = list(dict.fromkeys(features(text)))
+        found = set(features(text))
+        self.features = sorted(set(map(codes.code, found)))
+        self.length = sum(not feature.endswith(PREFIX_MARK) for feature in found)
+        """How many different words it has."""
+
+    @cached_property
+    def words(self) -> dict[int, str]:
+        """As they were typed, by the code of their stem."""
+        return {codes.code(stem(word)): word for word in words(self.text)}
 
 
-@dataclass(slots=True)
+@dataclass
 class Match:
     entry: Entry
     words: float
     """BM25, in units of the rarest possible feature."""
     likeness: float
     """About the cosine of the two bags of features."""
+    has_every_feature: bool
     score: float
     """Orders the matches."""
+    vector: Vectors | None = None
+    """Of its whole text; None in a search by words alone."""
     title: float = 0.0
     whole: float = 0.0
     line: float = 0.0
@@ -43,15 +59,24 @@ class Match:
     cues: float = 0.0
     """The vote of its nearest cues."""
 
-    @property
+    @cached_property
     def id(self) -> UUID:
-        return self.entry.id
+        return UUID(self.entry.id)
+
+    @cached_property
+    def features(self) -> frozenset[int]:
+        return codes.every(self.entry.terms)
+
+    def names(self) -> list[set[int]]:
+        """The features of its title, and of each cue."""
+        title, _, *cues = codes.unpacked(self.entry.terms)
+        return [title, *cues]
 
     def cosine(self, other: "Match") -> float | None:
         """Of the two whole texts; None in a search by words alone."""
-        if self.entry.vectors is None or other.entry.vectors is None:
+        if self.vector is None or other.vector is None:
             return None
-        return float(self.entry.vectors[1].dot(other.entry.vectors[1]))
+        return float(self.vector.dot(other.vector))
 
 
 def search(
@@ -62,36 +87,62 @@ def search(
     size = max(catalog.size, _FEWEST_DOCUMENTS, *counts) + 1
     rarities = [math.log(size / (count + 0.5), 2 * size) for count in counts]
     weights = {t: r for t, r, count in zip(query.features, rarities, counts, strict=True) if count}
-    entries = catalog.candidates(weights, query.vector, max(limit, CANDIDATES), also)
+    if not (entries := catalog.candidates(weights, query.vector, max(limit, CANDIDATES), also)):
+        return []
     norm, mean_length = math.hypot(*rarities) or 1.0, catalog.mean_length or 1.0
-    matches = [_by_words(entry, weights, norm, mean_length) for entry in entries]
+    matches = _by_words(entries, query.features, rarities, norm, mean_length)
     if query.vector is not None:
-        for match in matches:
-            _add_meaning(match, query.vector, query.floor)
+        _add_meaning(matches, query.vector, query.floor)
     return sorted(matches, key=attrgetter("score"), reverse=True)
 
 
-def _by_words(entry: Entry, weights: dict[str, float], norm: float, mean_length: float) -> Match:
-    damping = _SATURATION * (1 - _LENGTH_DAMPING + _LENGTH_DAMPING * entry.length / mean_length)
-    words = shared = 0.0
-    for term in filter(entry.counts.__contains__, weights):
-        count, weight = entry.counts[term], weights[term]
-        words += weight * count * (_SATURATION + 1) / (count + damping)
-        shared += weight * weight
-    return Match(entry, words, shared / norm / math.sqrt(entry.length or 1), WORDS_WEIGHT * words)
+def _by_words(
+    entries: list[Entry], asked: list[int], rarities: list[float], norm: float, mean_length: float
+) -> list[Match]:
+    counts, weights = _counts(entries, asked), np.array(rarities)
+    lengths = [entry.length / mean_length for entry in entries]
+    damping = [[_SATURATION * (1 - _LENGTH_DAMPING + _LENGTH_DAMPING * each)] for each in lengths]
+    bm25 = (counts / (counts + damping)).dot(weights * (_SATURATION + 1)).tolist()
+    shared = (counts > 0).dot(weights * weights).tolist()
+    return [
+        Match(
+            entry,
+            words,
+            common / norm / math.sqrt(entry.length or 1),
+            all(row),
+            WORDS_WEIGHT * words,
+        )
+        for entry, words, common, row in zip(entries, bm25, shared, counts.tolist(), strict=True)
+    ]
 
 
-def _add_meaning(match: Match, vector: Vectors, floor: float) -> None:
-    if match.entry.vectors is None:
-        return
-    cosines = match.entry.vectors.dot(vector).tolist()
-    if floor:
-        cosines = [(cosine - floor) / (1 - floor) for cosine in cosines]
-    match.title, match.whole, *others = cosines
-    if cues := others[: len(match.entry.names) - 1]:
-        nearest = (sorted([match.title, *cues], reverse=True) * 2)[: len(_CUE_VOTE)]
-        match.cues = sum(map(mul, _CUE_VOTE, nearest))
-        match.title = max(match.title, match.cues)
-        match.whole = max(match.whole, (match.whole + match.cues) / 2)
-    match.line = max(others) if others else match.whole
-    match.score += 0.4 * match.title + 0.4 * match.whole + 0.2 * match.line
+def _counts(entries: list[Entry], asked: list[int]) -> NDArray[np.intp]:
+    """How often each entry holds each of the sorted codes."""
+    if not asked:
+        return np.zeros((len(entries), 0), np.intp)
+    terms = np.frombuffer(b"".join([entry.terms for entry in entries]), codes.DTYPE)
+    wanted = np.array(asked, codes.DTYPE)
+    columns = wanted.searchsorted(terms)
+    cells = np.arange(0, len(entries) * len(asked), len(asked))
+    cells = columns + cells.repeat([len(entry.terms) // terms.itemsize for entry in entries])
+    held = cells[wanted.take(columns, mode="clip") == terms]
+    return np.bincount(held, minlength=len(entries) * len(asked)).reshape(len(entries), -1)
+
+
+def _add_meaning(matches: list[Match], vector: Vectors, floor: float) -> None:
+    rows = unpack(b"".join([match.entry.vectors for match in matches]), len(vector))
+    cosines = np.vecdot(rows, vector)
+    listed = ((cosines - floor) / (1 - floor) if floor else cosines).tolist()
+    start = 0
+    for match in matches:
+        end = start + len(match.entry.vectors) // len(vector)
+        match.vector = rows[start + 1]
+        match.title, match.whole, *others = listed[start:end]
+        if cues := others[: match.entry.cues]:
+            nearest = (sorted([match.title, *cues], reverse=True) * 2)[: len(_CUE_VOTE)]
+            match.cues = sum(map(mul, _CUE_VOTE, nearest))
+            match.title = max(match.title, match.cues)
+            match.whole = max(match.whole, (match.whole + match.cues) / 2)
+        match.line = max(others) if others else match.whole
+        match.score += 0.4 * match.title + 0.4 * match.whole + 0.2 * match.line
+        start = end

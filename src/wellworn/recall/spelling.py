@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from string import ascii_lowercase
 
 from wellworn.recall.catalog import Catalog
+from wellworn.text.codes import code
 from wellworn.text.words import STOP_WORDS, stem
 
 _WORD = re.compile(r"\b[A-Za-z][a-z]{4,19}\b")
@@ -14,15 +15,16 @@ _LONG = 8  # a shorter word with a letter changed or dropped is too often anothe
 
 def corrected(text: str, catalogs: Collection[Catalog], is_word: Callable[[str], bool]) -> str:
     """The text with each unknown word replaced by a stored one that is a single slip away."""
-    unknown = [w for w in dict.fromkeys(map(str.lower, _WORD.findall(text))) if w not in STOP_WORDS]
-    for catalog in catalogs:
-        counts = catalog.frequencies([stem(word) for word in unknown])
+    typed = dict.fromkeys(map(str.lower, _WORD.findall(text)))
+    unknown = [word for word in typed if word not in STOP_WORDS and not is_word(word)]
+    for catalog in catalogs if unknown else ():
+        counts = catalog.frequencies([code(stem(word)) for word in unknown])
         unknown = [word for word, count in zip(unknown, counts, strict=True) if not count]
     mended = {}
-    for word in [word for word in unknown if not is_word(word)][:_MOST_SUSPECTS]:
-        guesses = _guesses(word)
+    for word in unknown[:_MOST_SUSPECTS]:
+        guesses = {code(guess): guess for guess in _guesses(word)}
         if held := {found for catalog in catalogs for found in catalog.spelled(guesses)}:
-            mended[word] = next(guess for guess in guesses if guess in held)
+            mended[word] = next(guesses[each] for each in guesses if each in held)
     return _WORD.sub(lambda word: mended.get(word[0].lower(), word[0]), text) if mended else text
 
 

@@ -1,16 +1,19 @@
 -- Finding candidates inside the database. Scoring them is shared with SQLite.
 
 -- A term's key holds its project and shelf, so that one index lookup reads one shelf's postings.
-CREATE FUNCTION term_key(project text, shelf text, term text) RETURNS bigint
+CREATE FUNCTION term_key(project text, shelf text, term bigint) RETURNS bigint
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN hashtextextended((project || ' ' || shelf || ' ' || term) COLLATE "C", 0);
+RETURN hashtextextended((project || ' ' || shelf || ' ' || term::text) COLLATE "C", 0);
 
-CREATE FUNCTION term_keys(project text, shelf text, terms text) RETURNS bigint[]
+CREATE FUNCTION term_keys(project text, shelf text, terms bytea) RETURNS bigint[]
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN ARRAY(
     SELECT DISTINCT term_key(project, shelf, term)
-    FROM unnest(string_to_array(replace(terms, E'\n', ' '), ' ')) AS term
-    WHERE term <> ''
+    FROM generate_series(0, length(terms) - 4, 4) AS byte, LATERAL (
+        SELECT get_byte(terms, byte) + 256 * get_byte(terms, byte + 1)
+            + 65536 * get_byte(terms, byte + 2) + 16777216::bigint * get_byte(terms, byte + 3)
+    ) AS unpacked (term)
+    WHERE term <> 0
 );
 
 -- A spelling is counted like a term, under a shelf name of its own.

@@ -321,6 +321,7 @@ CREATE TABLE shelves (
 );
 
 -- A document never changes: an edit removes it and adds another, numbered by the clock.
+-- Its terms and spellings are packed as in text/codes.py.
 CREATE TABLE documents (
     project TEXT NOT NULL,
     shelf TEXT NOT NULL,
@@ -328,8 +329,10 @@ CREATE TABLE documents (
     kind TEXT NOT NULL,
     id TEXT NOT NULL,
     length INTEGER NOT NULL,
-    terms TEXT NOT NULL,
-    spellings TEXT NOT NULL,
+    substance INTEGER NOT NULL,
+    cues INTEGER NOT NULL,
+    terms BYTEA NOT NULL,
+    spellings BYTEA NOT NULL,
     texts TEXT NOT NULL,
     PRIMARY KEY (project, shelf, number)
 );

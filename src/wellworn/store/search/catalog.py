@@ -6,18 +6,9 @@ from uuid import UUID
 from wellworn.model.search import Entry, ItemKind
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import documents
-from wellworn.store.search.engine import engine_for
-from wellworn.store.search.entries import Entries
+from wellworn.store.search.engine import Engine
 from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding.vectors import Vectors
-
-
-class Finder:
-    """What searches of one store keep between them."""
-
-    def __init__(self, engine: str) -> None:
-        self.engine = engine_for(engine)
-        self.entries = Entries()
 
 
 class ShelvedCatalog:
@@ -25,29 +16,28 @@ class ShelvedCatalog:
 
     def __init__(
         self,
-        finder: Finder,
+        engine: Engine,
         tx: Transaction,
         kind: ItemKind,
         shelves: Sequence[Shelf],
         space: str,
         dimensions: int,
     ) -> None:
-        self._entries, self._tx, self._kind = finder.entries, tx, kind
-        self._space, self._dimensions = space, dimensions
-        self._searches = [(s, finder.engine.open(tx, s, space, dimensions)) for s in shelves]
+        self._tx, self._kind = tx, kind
+        self._searches = [(shelf, engine.open(tx, shelf, space, dimensions)) for shelf in shelves]
         self.size = sum(shelf.size for shelf in shelves)
         self.mean_length = sum(shelf.length for shelf in shelves) / self.size
 
-    def frequencies(self, terms: Sequence[str]) -> list[int]:
+    def frequencies(self, terms: Sequence[int]) -> list[int]:
         counts = [search.frequencies(terms) for _, search in self._searches]
         return [*map(sum, zip(*counts, strict=True))]
 
-    def spelled(self, words: Sequence[str]) -> set[str]:
+    def spelled(self, words: Collection[int]) -> set[int]:
         return {word for _, search in self._searches for word in search.spelled(words)}
 
     def candidates(
         self,
-        weights: Mapping[str, float],
+        weights: Mapping[int, float],
         vector: Vectors | None,
         limit: int,
         also: Collection[UUID],
@@ -59,5 +49,6 @@ class ShelvedCatalog:
                 numbers.update(search.by_vector(vector, limit))
             if also:
                 numbers.update(documents.numbers_of(self._tx, shelf, self._kind, also))
-            found += self._entries.read(self._tx, shelf, self._space, self._dimensions, numbers)
+            entries = search.entries(numbers)
+            found += map(entries.__getitem__, sorted(entries))  # so that ties fall alike everywhere
         return found

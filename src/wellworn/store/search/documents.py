@@ -10,6 +10,7 @@ from wellworn.model.search import Document, ItemKind
 from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.search import shelves
 from wellworn.store.search.shelves import Shelf
+from wellworn.text.codes import packed
 from wellworn.text.plain import head_and_tail
 from wellworn.text.words import features, spaced, spellings
 
@@ -49,11 +50,13 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
     lines = [features(part) for part in parts]
     length = len(lines[0]) + len(lines[1])
     number = shelves.tick(tx, scope.project, name, size=1, length=length)
-    terms = "\n".join(" ".join(line) for line in lines)
+    sizes = [length, sum(map(len, lines[1:])), len(lines) - 2]
+    spelled = sorted(spellings("\n".join(parts)))
+    row = [*item, name, number, *sizes, packed(lines), packed([spelled]), texts]
     tx.run(
-        "INSERT INTO documents (project, kind, id, shelf, number, length, terms, spellings, texts) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [*item, name, number, length, terms, " ".join(sorted(spellings("\n".join(parts)))), texts],
+        "INSERT INTO documents (project, kind, id, shelf, number, length, substance, cues, terms, "
+        f"spellings, texts) VALUES ({marks(row)})",
+        row,
     )
 
 

@@ -1,27 +1,31 @@
 """What an engine provides for search. It only finds candidates: scoring them is shared."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
+from wellworn.model.search import Entry
 from wellworn.store.dialect import Transaction
 from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding.vectors import Vectors
 
 
 class ShelfSearch(Protocol):
-    """One shelf, for the length of one transaction. Documents are named by their numbers."""
+    """One shelf, for the length of one transaction. Documents go by number, words by code."""
 
-    def frequencies(self, terms: Sequence[str]) -> list[int]:
+    def frequencies(self, terms: Sequence[int]) -> list[int]:
         """How many documents hold each term."""
 
-    def spelled(self, words: Iterable[str]) -> set[str]:
+    def spelled(self, words: Iterable[int]) -> set[int]:
         """Those of the words that are among some document's spellings."""
 
-    def by_words(self, weights: Mapping[str, float], limit: int) -> list[int]:
+    def by_words(self, weights: Mapping[int, float], limit: int) -> list[int]:
         """About the documents whose terms weigh most."""
 
     def by_vector(self, vector: Vectors, limit: int) -> list[int]:
         """About the documents with the nearest vectors."""
+
+    def entries(self, numbers: Collection[int]) -> dict[int, Entry]:
+        """Those that are still there, and have vectors if the search is by meaning."""
 
 
 class Engine(Protocol):

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wellworn.store.search.postings import best
 from wellworn.text.embedding.vectors import Vectors, quantised, search_rows
 
-SHORTLIST = 200
-"""The rows nearest by their bits, which are compared exactly; up to four times more of many."""
+_FEWEST_TO_CENTRE = 200
 _ROWS_PER_PLACE = 3  # a document with cues has several rows, and they tend to come up together
+
+
+def shortlist_length(rows: int) -> int:
+    """How many of the rows nearest by their bits are compared exactly."""
+    return min(max(rows // 50, 130), 800)
 
 
 class Neighbours:
@@ -27,7 +30,7 @@ class Neighbours:
         packs = [data for _, data in documents]
         rows = search_rows(packs, self._dimensions)
         counts = [len(data) // self._dimensions - 1 for data in packs]
-        if not self._size and len(rows) >= SHORTLIST:
+        if not self._size and len(rows) >= _FEWEST_TO_CENTRE:
             # Texts of one field agree in many signs; around their centre every bit tells.
             self._centre = rows.mean(axis=0) / 2
         start, end = self._size, self._size + len(rows)
@@ -43,22 +46,20 @@ class Neighbours:
 
     def nearest(self, vector: Vectors, limit: int) -> list[int]:
         places = self._shortlist(vector)
-        places = places[self._scales[places] > 0]
-        scores = np.einsum("ij,j", self._rows[places].astype(np.float32), vector)
-        scores *= self._scales[places]
-        leaders = best(scores, limit * _ROWS_PER_PLACE)
-        ranked = places[leaders[np.argsort(-scores[leaders])]]
+        scales = self._scales[places]
+        scores = np.vecdot(self._rows.take(places, axis=0).astype(np.float32), vector) * scales
+        order = (-scores).argsort()
+        ranked = places[order[scales[order] > 0][: limit * _ROWS_PER_PLACE]]
         return list(dict.fromkeys(self._numbers[ranked].tolist()))[:limit]
 
     def _shortlist(self, vector: Vectors) -> NDArray[np.intp]:
-        length = max(SHORTLIST, min(self._size // 20, 4 * SHORTLIST))
-        if self._size <= 2 * length:
+        length = shortlist_length(self._size)
+        if self._size <= 3 * length:
             return np.arange(self._size)
-        distances = np.zeros(self._size, np.uint16)
-        for column, word in zip(self._bits, self._signs(vector[None])[0], strict=True):
-            distances += np.bitwise_count(column[: self._size] ^ word)
+        differing = np.bitwise_count(self._bits[:, : self._size] ^ self._signs(vector[None]).T)
+        distances = np.add.reduce(differing, dtype=np.uint16)
         furthest = np.partition(distances, length)[length]
-        nearest = np.flatnonzero(distances <= furthest)
+        [nearest] = (distances <= furthest).nonzero()
         # Many copies of one text would make a tie of any size.
         return nearest if len(nearest) < 2 * length else distances.argpartition(length)[:length]
 

@@ -1,10 +1,12 @@
 """Finding candidates on PostgreSQL: a GIN index of terms, and an HNSW index of vectors."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from wellworn.model.search import Entry
 from wellworn.store.dialect import Transaction
+from wellworn.store.search import entries
 from wellworn.store.search.shelves import Shelf
 from wellworn.text.embedding.vectors import Vectors, search_rows
 
@@ -51,18 +53,18 @@ class PostgresSearch:
 class _ShelfSearch:
     def __init__(self, tx: Transaction, shelf: Shelf, space: str) -> None:
         self._tx, self._shelf, self._space = tx, shelf, space
-        self._counts: dict[str, int] = {}
+        self._counts: dict[int, int] = {}
 
-    def frequencies(self, terms: Sequence[str]) -> list[int]:
+    def frequencies(self, terms: Sequence[int]) -> list[int]:
         if unknown := [term for term in terms if term not in self._counts]:
             self._counts |= dict.fromkeys(unknown, 0) | self._counted(self._shelf.name, unknown)
         return [self._counts[term] for term in terms]
 
-    def spelled(self, words: Iterable[str]) -> set[str]:
+    def spelled(self, words: Iterable[int]) -> set[int]:
         return set(self._counted(f"{self._shelf.name} spelled", list(words)))
 
-    def by_words(self, weights: Mapping[str, float], limit: int) -> list[int]:
-        terms: list[str] = []
+    def by_words(self, weights: Mapping[int, float], limit: int) -> list[int]:
+        terms: list[int] = []
         room = _MOST_READ
         counts = dict(zip(weights, self.frequencies(list(weights)), strict=True))
         for term in sorted(filter(counts.get, weights), key=counts.__getitem__):
@@ -73,7 +75,7 @@ class _ShelfSearch:
         if not terms:
             return []
         rows = self._tx.rows(
-            """SELECT number FROM unnest(?::text[], ?::float8[]) AS asked (term, weight),
+            """SELECT number FROM unnest(?::bigint[], ?::float8[]) AS asked (term, weight),
             LATERAL (SELECT project, shelf, number, size FROM postings
                      WHERE terms @> ARRAY[term_key(?, ?, term)] LIMIT ?) AS holder
             WHERE project = ? AND shelf = ? GROUP BY number, size
@@ -97,6 +99,9 @@ class _ShelfSearch:
             found = self._nearest("project = ? AND shelf = ? AND space = ?", "point", point, wanted)
         return list(dict.fromkeys(found))[:limit]
 
+    def entries(self, numbers: Collection[int]) -> dict[int, Entry]:
+        return entries.read(self._tx, self._shelf, self._space, numbers)
+
     def _nearest(self, where: str, column: str, point: str, limit: int) -> list[int]:
         rows = self._tx.rows(
             f"SELECT {column} <#> ?::halfvec AS distance, number FROM points WHERE {where} "
@@ -105,12 +110,12 @@ class _ShelfSearch:
         )
         return [number for _, number in sorted(rows)]
 
-    def _counted(self, shelf: str, terms: list[str]) -> dict[str, int]:
+    def _counted(self, shelf: str, terms: list[int]) -> dict[int, int]:
         if not terms:
             return {}
         project = self._shelf.project
         rows = self._tx.rows(
-            """SELECT term, documents FROM unnest(?::text[]) AS term,
+            """SELECT term, documents FROM unnest(?::bigint[]) AS term,
             LATERAL (SELECT documents FROM term_counts
                      WHERE project = ? AND key = term_key(?, ?, term) LIMIT 1) AS counted""",
             [terms, project, project, shelf],

@@ -10,8 +10,7 @@ Vectors = NDArray[np.float32]
 
 def unit(rows: Vectors) -> Vectors:
     """Each row at length 1. A row of zeros stays one."""
-    lengths = np.sqrt(np.einsum("...i,...i", rows, rows))[..., None]
-    scaled: Vectors = rows / np.maximum(lengths, np.float32(1e-12))
+    scaled: Vectors = rows * (np.vecdot(rows, rows)[..., None] + 1e-24) ** -0.5
     return scaled
 
 
