@@ -4,22 +4,9 @@ import sys
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from wellworn import __version__
 from wellworn.interfaces.cli.demo import SAMPLES
-from wellworn.interfaces.cli.main import cli
-
-
-@pytest.fixture
-def run(store_address):
-    def run(*arguments, status=0):
-        options = ["--store", store_address, "--project", "shop"]
-        result = CliRunner().invoke(cli, [*options, *map(str, arguments)], catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return json.loads(result.stdout) if "--json" in arguments else result.output
-
-    return run
 
 
 @pytest.fixture
@@ -104,3 +91,27 @@ def test_the_demo_runs_the_loop_and_leaves_no_store(run, scratch_home, model):
     assert "alembic upgrade head" in output and "docker compose up -d db" in output
     assert "(nothing)" in output and "helped 1 of 1" in output
     assert not list(scratch_home.rglob("*.db"))
+
+
+def test_an_offer_stands_for_its_procedure(run, added):
+    offer = run("recall", "rotate the TLS certificate", "--json")["procedures"][0]["id"][:8]
+    assert len(run("history", offer, "--json")) == 1
+    assert "certbot renew" in run("graph", "show", offer)
+    assert run("retire", offer, "--json")["id"].startswith(added)
+
+
+def test_a_name_that_fits_two_items_erases_neither(run):
+    run("add", "Answer the ticket", "-s", "Reply", "--name", "T1")
+    run("episode", "record", "A ticket came in", "--id", "T1")
+    assert "give the whole id" in run("forget", "T1", status=2)
+    assert len(run("list", "--json")) == len(run("episode", "list", "--json")) == 1
+
+
+def test_a_slip_of_the_hand_gets_a_pointer(run):
+    assert "Did you mean 'learn'?" in run("lern", status=2)
+    assert "wellworn --store VALUE list" in run("list", "--store", "other.db", status=2)
+
+
+def test_json_holds_nothing_that_steers_a_terminal(wellworn):
+    printed = wellworn("learn", "a\x9b2J.jsonl", "--json").stdout
+    assert printed.isascii() and json.loads(printed)["skipped"]

@@ -1,23 +1,14 @@
 import json
 
+import click
 import pytest
-from click.testing import CliRunner
 
-from wellworn.interfaces.cli.main import cli
-
-
-@pytest.fixture
-def wellworn(store_address):
-    def run(*arguments, stdin=None):
-        options = ["--store", store_address, "--project", "shop"]
-        return CliRunner().invoke(cli, [*options, *arguments], stdin, catch_exceptions=False)
-
-    return run
+from wellworn.interfaces.cli.demo import SAMPLES
 
 
 @pytest.fixture
 def fix_id(wellworn):
-    added = wellworn("fixes", "add", "No module named <module>", "Run uv add <module>.", "--json")
+    added = wellworn("fix", "No module named <module>", "--add", "Run uv add <module>.", "--json")
     return json.loads(added.stdout)["id"][:8]
 
 
@@ -30,7 +21,8 @@ def test_an_error_is_taken_from_arguments_or_stdin(wellworn, fix_id):
 def test_the_offer_that_is_printed_can_be_rated(wellworn, fix_id):
     offer = wellworn("fix", "No module named yaml").stdout.split()[-1].rstrip(")")
     assert wellworn("rate", offer, "helped").exit_code == 0
-    assert "it helped 1 of 1 time." in wellworn("fixes", "show", fix_id).stdout
+    assert "it helped 1 of 1 time." in wellworn("show", fix_id).stdout
+    assert wellworn("show", offer).stdout == wellworn("show", fix_id).stdout
 
 
 def test_an_unknown_error_is_no_failure_but_no_error_is_a_wrong_call(wellworn):
@@ -40,11 +32,21 @@ def test_an_unknown_error_is_no_failure_but_no_error_is_a_wrong_call(wellworn):
     assert wellworn("fix", stdin="").exit_code == 2
 
 
-def test_a_fix_is_listed_edited_retired_and_forgotten(wellworn, fix_id):
-    wellworn("fixes", "edit", fix_id, "--remedy", "Ask first.")
-    assert "Ask first." in wellworn("fixes").stdout
-    wellworn("fixes", "retire", fix_id)
-    assert fix_id not in wellworn("fixes", "list").stdout
-    assert fix_id in wellworn("fixes", "list", "--retired").stdout
-    wellworn("fixes", "forget", fix_id)
-    assert wellworn("fixes", "show", fix_id).exit_code == 1
+def test_a_fix_is_listed_edited_retired_and_forgotten(run, fix_id, monkeypatch):
+    monkeypatch.setattr(click, "edit", lambda text, **_: text.replace("Run uv", "Ask, then uv"))
+    assert run("edit", fix_id, "--json")["error"] == "No module named <module>"
+    assert "Ask, then uv add <module>." in run("list", "--fixes")
+    run("retire", fix_id)
+    assert fix_id not in run("list", "--fixes") and fix_id in run("list", "--fixes", "--retired")
+    assert run("retire", fix_id, "--undo", "--json")["status"] == "live"
+    assert "is a fix" in run("history", fix_id, status=2)
+    run("forget", fix_id)
+    run("show", fix_id, status=1)
+
+
+def test_a_new_error_leaves_a_learned_remedy_as_it_is(run, monkeypatch):
+    run("learn", SAMPLES)
+    [learned] = run("list", "--fixes", "--json")
+    monkeypatch.setattr(click, "edit", lambda text, **_: text.replace("refused", "denied", 1))
+    edited = run("edit", learned["id"], "--json")
+    assert edited["error"].endswith("denied") and edited["changes"] == learned["changes"]

@@ -4,26 +4,18 @@ import json
 import shlex
 
 import pytest
-from click.testing import CliRunner
-
-from wellworn.interfaces.cli.main import cli
 
 
 @pytest.fixture
-def run(store_address):
-    def run(line, status=0, stdin=None):
-        arguments = ["--store", store_address, "--project", "shop", *shlex.split(line)]
-        result = CliRunner().invoke(cli, arguments, input=stdin, catch_exceptions=False)
-        assert result.exit_code == status, result.output
-        return json.loads(result.stdout) if "--json" in line else result.output
-
-    return run
+def run(run):
+    """Takes the command as one line."""
+    return lambda line, **options: run(*shlex.split(line), **options)
 
 
 def test_a_task_from_open_to_close(run):
     run("refine fix_export 'Check the range.'")
     opened = run("task open 'Fix export' --json")
-    assert "Check the range." in opened["advice"]
+    assert "Check the range." in opened["advice"]["text"]
     task = opened["id"][:8]
     for kind in ("state", "finding", "decision", "blocker", "next", "question", "resource"):
         run(f"task note {task} {kind} 'a {kind}'")
@@ -34,11 +26,11 @@ def test_a_task_from_open_to_close(run):
         assert text not in run(f"task handoff {task}")
     assert "no open blocker" in run(f"task done {task} 'a blocker'", status=1)
     assert task in run("task list") and run("task list --abandoned --json") == []
-    closed = run(f"task close {task} success --step 'Use UTC' --helped {opened['offers'][0]}")
+    closed = run(f"task close {task} success --step 'Use UTC' --helped {opened['offer_ids'][0]}")
     assert closed == "Closed. Kept an episode, a method and 2 facts.\n"
     assert run(f"task show {task} --json")["working"]["summary"] == "a state"
     assert "is closed" in run(f"task note {task} next more", status=1)
-    run(f"task forget {task} --yes")
+    run(f"forget {task}")
     assert run("task list --all --json") == run("fact list --json") == []
 
 
@@ -51,19 +43,20 @@ def test_facts(run):
         "pro",
     ]
     assert "pro" in run("fact find 'which subscription tier?'")
-    assert "--yes" in run("fact forget subscription_tier", status=2)
-    run("fact forget subscription_tier --yes")
+    run("fact forget subscription_tier")
     assert "no fact" in run("fact get subscription_tier", status=1)
 
 
 def test_episodes(run):
-    run("episode record 'The refund was sent twice' Undone --succeeded --step Reverse --id T1")
+    run(
+        "episode record 'The refund was sent twice' Undone --outcome success --step Reverse --id T1"
+    )
     run("episode outcome T1 failure --result Reopened")
     assert "Reopened" in run("episode find 'refund sent twice' --outcome failure")
     assert run("episode list --outcome success --json") == []
     assert "1. Reverse" in run("episode show T1")
     assert "since must be" in run("episode list --since yesterday", status=2)
-    run("episode forget T1 --yes")
+    run("forget T1")
     run("episode show T1", status=1)
 
 
@@ -78,5 +71,6 @@ def test_subjects(run):
     run("--subject ada fact set plan pro")
     assert run("fact list --json") == [] and run("subject list") == "ada\n"
     assert json.loads(run("subject export ada"))["facts"][0]["value"] == "pro"
-    assert "nothing is stored" in run("subject erase adda --yes", status=1)
-    assert run("subject erase ada --yes") == "Erased 1 fact, 0 episodes, 0 tasks.\n"
+    assert "nothing is stored" in run("subject forget adda --yes", status=1)
+    assert "--yes" in run("subject forget ada", status=2)
+    assert run("subject forget ada --yes") == "Forgot 1 fact, 0 episodes, 0 tasks.\n"

@@ -1,18 +1,13 @@
 import json
 
 import pytest
-from click.testing import CliRunner
-
-from wellworn.interfaces.cli.main import cli
 
 TLS = "Rotate the TLS certificate"
 
 
-@pytest.fixture
-def wellworn(memory, store_address):
+@pytest.fixture(autouse=True)
+def one_procedure(memory):
     memory.procedures.add(TLS, ["certbot renew"])
-    options = ["--store", store_address, "--project", "shop"]
-    return lambda *words, stdin=None: CliRunner().invoke(cli, [*options, *words], stdin)
 
 
 def test_the_advice_alone_goes_to_stdout(wellworn):

@@ -1,19 +1,8 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from tests.runs import UNRELATED, edit, run
-from wellworn.interfaces.cli.main import cli
-
-
-@pytest.fixture
-def wellworn(store_address):
-    def call(*arguments):
-        options = ["--store", store_address, "--project", "shop"]
-        return CliRunner().invoke(cli, [*options, *arguments], catch_exceptions=False)
-
-    return call
 
 
 @pytest.fixture
@@ -27,9 +16,9 @@ def test_tidy_with_a_dry_run_and_an_undo(wellworn, memory, twins):
     assert len(memory.procedures.list()) == 2
     [change] = json.loads(wellworn("tidy", "--json").stdout)
     assert change["merged_into"].startswith(twins[0])
-    assert wellworn("tidy").stdout == "Nothing to tidy.\n"
+    assert wellworn("tidy").stderr == "Nothing to tidy.\n"
     assert "Restored procedure" in wellworn("tidy", "--undo").stdout
-    assert wellworn("tidy", "--undo").stdout == "Nothing to undo.\n"
+    assert wellworn("tidy", "--undo").stderr == "Nothing to undo.\n"
     assert wellworn("tidy", "--undo", "--dry-run").exit_code == 2
 
 

@@ -2,45 +2,60 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.interfaces.cli.fixes import say_fix
-from wellworn.interfaces.cli.shared import App, first_found, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import answer, answer_list, day_and_time, say, say_json
 from wellworn.model.ids import short
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
+    from wellworn.model.fix import Fix
     from wellworn.model.procedure import Kind, Procedure
 
 
 @click.command("list")
 @click.option("--cautions", is_flag=True, help="List what failed, instead of what works.")
+@click.option("--fixes", is_flag=True, help="List the fixes for errors instead.")
 @click.option("--retired", is_flag=True, help="List the retired ones.")
 @json_option
 @click.pass_obj
-def list_procedures(app: App, cautions: bool, retired: bool, as_json: bool) -> None:
-    """List the procedures, best supported first."""
+def list_(app: App, cautions: bool, fixes: bool, retired: bool, as_json: bool) -> None:
+    """List the procedures or the fixes, best supported first."""
+    if cautions and fixes:
+        raise click.UsageError("give --cautions or --fixes, not both")
+    memory = app.memory
+    if_none = "There are none."
+    if not (cautions or retired):
+        what, how = ("fixes", "fix --add") if fixes else ("procedures", "add")
+        if_none = f"No {what} in {memory.project} yet. Try `wellworn learn` or `wellworn {how}`."
+    header = ["id", "runs", "helped", "failed", "fix" if fixes else "goal"]
+    if fixes:
+        answer_list(as_json, memory.fixes.list(retired=retired), header, _fix_row, if_none)
+        return
     kind: Kind | None = "caution" if cautions else None if retired else "method"
-    found = app.memory.procedures.list(kind=kind, retired=retired)
+    found = memory.procedures.list(kind=kind, retired=retired)
     found.sort(key=lambda each: -(each.support.runs + each.standing.successes))
-    if as_json:
-        say_json(found)
-    elif found:
-        say_table(["ID", "RUNS", "HELPED", "FAILED", "GOAL"], map(_row, found))
-    elif cautions or retired:
-        say("There are none.")
-    else:
-        say(f"No procedures in {app.memory.project} yet. Try `wellworn learn` or `wellworn add`.")
+    answer_list(as_json, found, header, _procedure_row, if_none)
 
 
-def _row(procedure: Procedure) -> list[object]:
-    standing, marks = procedure.standing, _marks(procedure)
-    goal = f"[{', '.join(marks)}] {procedure.goal}" if marks else procedure.goal
-    runs = procedure.support.runs or "-"
-    return [short(procedure.id), runs, standing.successes, standing.failures, goal]
+def _procedure_row(procedure: Procedure) -> list[object]:
+    return _row(procedure, _marks(procedure), procedure.goal)
+
+
+def _fix_row(fix: Fix) -> list[object]:
+    from wellworn.model.fix_text import fix_line
+
+    return _row(fix, [fix.status] * (fix.status != "live"), fix_line(fix))
+
+
+def _row(lesson: Procedure | Fix, marks: list[str], text: str) -> list[object]:
+    standing, runs = lesson.standing, lesson.support.runs or "-"
+    marked = f"[{', '.join(marks)}] {text}" if marks else text
+    return [short(lesson.id), runs, standing.successes, standing.failures, marked]
 
 
 def _marks(procedure: Procedure) -> list[str]:
@@ -63,24 +78,30 @@ def show(app: App, id: str, wire: bool, as_json: bool) -> None:
 
     ID is its name, the start of its id, or the id of an offer or hint that named it.
     """
+    from wellworn.api import lookup
     from wellworn.model.fix import Fix
 
-    memory = app.memory
-    lookups: list[Callable[[], Procedure | Fix]] = [
-        lambda: memory.procedures.get(id),
-        lambda: memory.open_hint(id),
-        lambda: memory.fixes.get(id),
-    ]
-    procedure = first_found(f"no procedure, fix or hint has the id {id}", *lookups)
-    if isinstance(procedure, Fix):
-        say_fix(procedure, as_json)
-    elif wire or as_json:
-        say_json(procedure.to_wire() if wire else procedure)
+    if wire:
+        say_json(lookup.procedure(app.memory, id).to_wire())
+        return
+    lesson = lookup.lesson(app.memory, id, opening=True)
+    if as_json:
+        say_json(lesson)
+    elif isinstance(lesson, Fix):
+        _say_fix(lesson)
     else:
-        say_procedure(procedure)
+        _say_procedure(lesson)
 
 
-def say_procedure(procedure: Procedure) -> None:
+def _say_fix(fix: Fix) -> None:
+    from wellworn.model.fix_text import fix_text
+
+    say(f"Fix {short(fix.id)} ({fix.origin}, {fix.status})", bold=True)
+    say(fix_text(fix))
+    _say_sources(fix)
+
+
+def _say_procedure(procedure: Procedure) -> None:
     say(procedure.goal, bold=True)
     about = [short(procedure.id), procedure.name, f"version {procedure.version}", procedure.origin]
     say(
@@ -107,7 +128,11 @@ def say_procedure(procedure: Procedure) -> None:
         f"helped {used.success_when_applied}, failed {used.failure_when_applied}.",
         dim=True,
     )
-    if sources := procedure.source_episodes:
+    _say_sources(procedure)
+
+
+def _say_sources(lesson: Procedure | Fix) -> None:
+    if sources := lesson.source_episodes:
         more = f" and {len(sources) - 5} more" if len(sources) > 5 else ""
         say(f"From episodes {', '.join(map(short, sources[:5]))}{more}.", dim=True)
 
@@ -119,18 +144,17 @@ def say_procedure(procedure: Procedure) -> None:
 @click.pass_obj
 def history(app: App, id: str, diff: tuple[int, int] | None, as_json: bool) -> None:
     """List a procedure's versions, or compare two."""
+    from wellworn.api import lookup
+
+    procedures, found = app.memory.procedures, lookup.procedure(app.memory, id)
     if diff:
-        changes = app.memory.procedures.diff(id, *diff)
-        if as_json:
-            say_json({"diff": changes})
-        else:
-            say(changes or "The two versions say the same.")
+        changes = procedures.diff(found.id, *diff)
+        answer(as_json, {"diff": changes}, changes or "The two versions say the same.")
         return
-    versions = app.memory.procedures.history(id)
-    if as_json:
-        say_json(versions)
-        return
-    say_table(
-        ["VERSION", "WHEN (UTC)", "HELPED", "FAILED", "WHY"],
-        ([v.number, f"{v.at:%Y-%m-%d %H:%M}", v.helped, v.failed, v.note] for v in versions),
+    answer_list(
+        as_json,
+        procedures.history(found.id),
+        ["version", "when", "helped", "failed", "why"],
+        lambda v: [v.number, day_and_time(v.at), v.helped, v.failed, v.note],
+        "There are none.",
     )

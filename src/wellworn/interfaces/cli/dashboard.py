@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from wellworn.errors import WellwornError
-from wellworn.interfaces.cli.shared import App, complain, say
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.terminal import complain, say
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory

@@ -9,7 +9,9 @@ import click
 
 from wellworn.errors import WellwornError
 from wellworn.interfaces.cli.learn import say_report
-from wellworn.interfaces.cli.shared import complain, json_option, say, say_json
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import complain, say, say_json
+from wellworn.model.ids import short
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
@@ -69,7 +71,7 @@ def _narrate(
     say(fix.text)
     _scene("4. A task that nothing fits", f'recall "{UNRELATED}"')
     say(silence.text or "(nothing)")
-    _scene("5. The advice helped", f"rate {str(advice.procedures[0].id)[:8]} helped")
+    _scene("5. The advice helped", f"rate {short(advice.procedures[0].id)} helped")
     say(f"{rated.goal}: helped {rated.standing.helped} of {rated.standing.offered} offered")
     say("\nThe store is gone again. For your own work, run `wellworn learn` in a project.")
 

@@ -1,11 +1,12 @@
 """`wellworn doctor`"""
 
-import sys
 from itertools import groupby
 
 import click
 
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import say, say_json
 from wellworn.text.plain import counted
 
 _MARKS = {"ok": "ok", "note": "-", "fault": "FAULT"}
@@ -36,4 +37,5 @@ def doctor(app: App, as_json: bool) -> None:
                     say(f"{'':<8}{finding.remedy}")
             say()
         say(f"Found {counted(faults, 'fault')}." if faults else "Found no fault.")
-    sys.exit(1 if faults else 0)
+    if faults:
+        raise click.exceptions.Exit(1)

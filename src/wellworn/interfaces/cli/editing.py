@@ -2,34 +2,47 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import click
 
 from wellworn.errors import WellwornError
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option, note_option, step_option
+from wellworn.interfaces.cli.terminal import answer
 from wellworn.model.ids import short
 
 if TYPE_CHECKING:
+    from wellworn.api.memory import Memory
+    from wellworn.model.fix import Fix
     from wellworn.model.procedure import Procedure
 
+    Draft = tuple[str, Callable[[str], Procedure | Fix]]
+    """A text to edit, and the call that saves the result."""
 
-def say_done(verb: str, procedure: Procedure, as_json: bool) -> None:
-    if as_json:
-        say_json(procedure)
+_FIX_HEADING = "# The next line is the error, and all that follows is the remedy.\n"
+
+
+def say_done(verb: str, lesson: Procedure | Fix, as_json: bool) -> None:
+    from wellworn.model.fix import Fix
+
+    if isinstance(lesson, Fix):
+        what = f"fix {short(lesson.id)}: {lesson.error}"
     else:
-        say(f"{verb} {short(procedure.id)} (version {procedure.version}): {procedure.goal}")
+        what = f"{short(lesson.id)} (version {lesson.version}): {lesson.goal}"
+    answer(as_json, lesson, f"{verb} {what}")
 
 
 @click.command()
 @click.argument("goal")
-@click.option("-s", "--step", "steps", multiple=True, required=True, help="Repeat for each step.")
+@step_option("What to do; repeat for each step.", required=True)
 @click.option("-w", "--warning", "warnings", multiple=True, help="Repeat for each warning.")
 @click.option("--situation", default="", help="When it applies.")
 @click.option("--name", default="", help="A name to fetch and refine it by.")
-@click.option("--language")
-@click.option("--framework")
-@click.option("--tag", "tags", multiple=True)
+@click.option("--language", help="Of the work that it is for.")
+@click.option("--framework", help="Likewise.")
+@click.option("--tag", "tags", multiple=True, help="Repeat for each tag.")
 @click.option("--caution", is_flag=True, help="This is a way that fails.")
 @click.option("--global", "everywhere", is_flag=True, help="Offer it in every project.")
 @json_option
@@ -69,26 +82,57 @@ def add(
 
 @click.command()
 @click.argument("id")
-@click.option("--note", default="", help="Why, for the history.")
+@note_option
 @json_option
 @click.pass_obj
 def edit(app: App, id: str, note: str, as_json: bool) -> None:
-    """Edit a procedure in $EDITOR, as a new version."""
-    from wellworn.formats import procedure_text
+    """Edit a procedure or a fix in $EDITOR.
 
-    procedure = app.memory.procedures.get(id)
-    before = procedure_text.write(app.memory.procedures.history(procedure.id)[-1].content)
+    A procedure gets a new version. Learning leaves what you have edited alone.
+    """
+    from wellworn.api import lookup
+    from wellworn.model.fix import Fix
+
+    lesson = lookup.lesson(app.memory, id)
+    if isinstance(lesson, Fix):
+        before, save = _fix_as_text(app.memory, lesson)
+    else:
+        before, save = _procedure_as_text(app.memory, lesson, note)
     after = click.edit(before, extension=".yaml", require_save=False)
     if after is None or after.strip() == before.strip():
-        say_done("Unchanged", procedure, as_json)
+        say_done("Unchanged", lesson, as_json)
         return
     try:
-        edited = app.memory.procedures.edit(
-            procedure.id, note=note, if_version=procedure.version, **procedure_text.read(after)
-        )
+        say_done("Saved", save(after), as_json)
     except WellwornError as error:
-        raise click.ClickException(f"{error}\nYour text is kept in {_set_aside(after)}") from error
-    say_done("Saved", edited, as_json)
+        raise WellwornError(f"{error}\nYour text is kept in {_set_aside(after)}") from error
+
+
+def _procedure_as_text(memory: Memory, procedure: Procedure, note: str) -> Draft:
+    from wellworn.formats import procedure_text
+
+    def save(text: str) -> Procedure:
+        changes = procedure_text.read(text)
+        return memory.procedures.edit(
+            procedure.id, note=note, if_version=procedure.version, **changes
+        )
+
+    return procedure_text.write(memory.procedures.history(procedure.id)[-1].content), save
+
+
+def _fix_as_text(memory: Memory, fix: Fix) -> Draft:
+    from wellworn.model.fix_text import remedy_text
+
+    before = {"error": fix.error, "remedy": remedy_text(fix)}
+
+    def save(text: str) -> Fix:
+        error, _, remedy = text.removeprefix(_FIX_HEADING).strip().partition("\n")
+        after = {"error": error.strip(), "remedy": remedy.strip()}
+        # A remedy that is left alone keeps its structure, by which it is seen to be followed.
+        changes = {part: new for part, new in after.items() if new != before[part]}
+        return memory.fixes.edit(fix.id, **changes) if changes else fix
+
+    return _FIX_HEADING + "\n\n".join(before.values()) + "\n", save
 
 
 def _set_aside(text: str) -> str:
@@ -108,7 +152,10 @@ def _set_aside(text: str) -> str:
 @click.pass_obj
 def restore(app: App, id: str, version: int, as_json: bool) -> None:
     """Bring back an earlier version of a procedure."""
-    say_done("Restored", app.memory.procedures.restore(id, version), as_json)
+    from wellworn.api import lookup
+
+    restored = app.memory.procedures.restore(lookup.procedure(app.memory, id).id, version)
+    say_done("Restored", restored, as_json)
 
 
 @click.command()
@@ -117,7 +164,11 @@ def restore(app: App, id: str, version: int, as_json: bool) -> None:
 @json_option
 @click.pass_obj
 def retire(app: App, id: str, undo: bool, as_json: bool) -> None:
-    """Stop offering a procedure, and keep it."""
-    procedures = app.memory.procedures
-    changed = procedures.revive(id) if undo else procedures.retire(id)
+    """Stop offering a procedure or a fix, and keep it."""
+    from wellworn.api import lookup
+    from wellworn.model.fix import Fix
+
+    lesson = lookup.lesson(app.memory, id)
+    group = app.memory.fixes if isinstance(lesson, Fix) else app.memory.procedures
+    changed = group.revive(lesson.id) if undo else group.retire(lesson.id)
     say_done("Revived" if undo else "Retired", changed, as_json)

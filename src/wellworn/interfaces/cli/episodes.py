@@ -7,8 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellworn.interfaces.cli.private import OUTCOMES, confirm_erasing, day_and_time, yes_option
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import (
+    OUTCOMES,
+    json_option,
+    limit_option,
+    since_option,
+    step_option,
+    until_option,
+)
+from wellworn.interfaces.cli.terminal import answer, answer_list, day_and_time, say, say_json
 from wellworn.model.ids import short
 from wellworn.text.plain import one_line
 
@@ -17,34 +25,36 @@ if TYPE_CHECKING:
 
 
 def _filters(command: Callable[..., None]) -> Callable[..., None]:
-    for option in (
-        click.option("--limit", type=click.IntRange(1), default=20, show_default=True),
-        click.option("--until", metavar="WHEN", help="Before this day or time."),
-        click.option("--since", metavar="WHEN", help="From this day or time, like 2026-03-01."),
-        click.option("--outcome", type=OUTCOMES),
-    ):
+    outcome_option = click.option("--outcome", type=OUTCOMES, help="Only those that ended so.")
+    for option in (limit_option(20), until_option, since_option, outcome_option):
         command = option(command)
     return command
 
 
 @click.group()
 def episode() -> None:
-    """Record what happened, and find what is like it."""
+    """Record what happened, and find what is like it.
+
+    `wellworn forget ID` erases an episode.
+    """
 
 
 @episode.command()
 @click.argument("situation")
-@click.argument("outcome", default="")
-@click.option("--succeeded/--failed", default=None, help="The verdict, if there is one.")
-@click.option("--step", "steps", multiple=True, help="What was done; repeat for each step.")
+@click.argument("result", default="")
+@click.option("--outcome", type=OUTCOMES, default="unknown", help="The verdict, if there is one.")
+@step_option("What was done; repeat for each step.")
 @click.option("--at", metavar="WHEN", help="Default: now.")
 @click.option("--id", default="", help="Your own name for it, such as a ticket's number.")
 @json_option
 @click.pass_obj
-def record(app: App, /, situation: str, outcome: str, as_json: bool, **options: Any) -> None:
-    """Keep a SITUATION and its OUTCOME, both in words."""
-    recorded = app.memory.episodes.record(situation, outcome, **options)
-    say_json(recorded) if as_json else say(f"Recorded {short(recorded.uuid)}.")
+def record(
+    app: App, /, situation: str, result: str, outcome: Outcome, as_json: bool, **options: Any
+) -> None:
+    """Keep a SITUATION and its RESULT, both in words."""
+    succeeded = None if outcome == "unknown" else outcome == "success"
+    recorded = app.memory.episodes.record(situation, result, succeeded=succeeded, **options)
+    answer(as_json, recorded, f"Recorded {short(recorded.uuid)}.")
 
 
 @episode.command("list")
@@ -98,30 +108,13 @@ def show(app: App, id: str, as_json: bool) -> None:
 def set_outcome(app: App, id: str, outcome: Outcome, result: str | None, as_json: bool) -> None:
     """Say how an episode really ended. What was learned from it follows."""
     changed = app.memory.episodes.set_outcome(id, outcome, result=result)
-    say_json(changed) if as_json else say(f"The outcome of {short(changed.uuid)} is now {outcome}.")
-
-
-@episode.command()
-@click.argument("id")
-@yes_option
-@click.pass_obj
-def forget(app: App, id: str, yes: bool) -> None:
-    """Erase an episode for good, with what was learned from it alone."""
-    found = app.memory.episodes.get(id)
-    confirm_erasing(f"the episode {one_line(found.goal, 60)!r}", yes)
-    app.memory.episodes.forget(found.uuid)
-    say("Forgotten.")
+    answer(as_json, changed, f"The outcome of {short(changed.uuid)} is now {outcome}.")
 
 
 def _show(found: list[Episode], as_json: bool, if_none: str) -> None:
-    if as_json:
-        say_json(found)
-    elif found:
-        rows = [(short(e.uuid), day_and_time(e.at), e.outcome, " → ".join(_gist(e))) for e in found]
-        say_table(["id", "when", "outcome", "situation"], rows)
-    else:
-        say(if_none)
+    answer_list(as_json, found, ["id", "when", "outcome", "situation"], _row, if_none)
 
 
-def _gist(found: Episode) -> list[str]:
-    return [one_line(text, 120) for text in (found.goal, found.result) if text]
+def _row(found: Episode) -> list[object]:
+    gist = " → ".join(one_line(text, 120) for text in (found.goal, found.result) if text)
+    return [short(found.uuid), day_and_time(found.at), found.outcome, gist]

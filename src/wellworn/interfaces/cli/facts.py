@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from wellworn.errors import NotFoundError
-from wellworn.interfaces.cli.private import confirm_erasing, day_and_time, yes_option
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.forget import say_erased
+from wellworn.interfaces.cli.options import json_option, limit_option, yes_option
+from wellworn.interfaces.cli.terminal import answer, answer_list, confirm_erasing, day_and_time
 
 if TYPE_CHECKING:
     from wellworn.model.fact import Fact
@@ -28,7 +30,7 @@ def fact() -> None:
 def set_(app: App, key: str, value: str, source: str, as_json: bool) -> None:
     """Give KEY a value. The one before it stays in the history."""
     stated = app.memory.facts.set(key, value, source=source)
-    say_json(stated) if as_json else say(stated.text)
+    answer(as_json, stated, stated.text)
 
 
 @fact.command()
@@ -40,7 +42,7 @@ def get(app: App, key: str, as_json: bool) -> None:
     from wellworn.model.fact import written
 
     current = _history(app, key)[-1]
-    say_json(current) if as_json else say(written(current.value))
+    answer(as_json, current, written(current.value))
 
 
 @fact.command()
@@ -52,13 +54,13 @@ def history(app: App, key: str, as_json: bool) -> None:
     from wellworn.model.fact import written
 
     values = _history(app, key)
-    if as_json:
-        return say_json(values)
-    rows = [
-        (day_and_time(each.since), day_and_time(each.until) or "now", written(each.value))
-        for each in values
-    ]
-    return say_table(["from", "until", "value"], rows)
+    answer_list(
+        as_json,
+        values,
+        ["since", "until", "value"],
+        lambda f: [day_and_time(f.since), day_and_time(f.until) or "now", written(f.value)],
+        "There are none.",
+    )
 
 
 @fact.command("list")
@@ -71,7 +73,7 @@ def list_(app: App, as_json: bool) -> None:
 
 @fact.command()
 @click.argument("text")
-@click.option("--limit", type=click.IntRange(1), default=5, show_default=True)
+@limit_option(5)
 @json_option
 @click.pass_obj
 def find(app: App, text: str, limit: int, as_json: bool) -> None:
@@ -82,12 +84,16 @@ def find(app: App, text: str, limit: int, as_json: bool) -> None:
 @fact.command()
 @click.argument("key")
 @yes_option
+@json_option
 @click.pass_obj
-def forget(app: App, key: str, yes: bool) -> None:
+def forget(app: App, key: str, yes: bool, as_json: bool) -> None:
     """Erase a fact and its history for good."""
-    confirm_erasing(f"the fact {_history(app, key)[-1].key!r}", yes)
+    from wellworn.model.selection import Erased
+
+    current = _history(app, key)[-1]
+    confirm_erasing(f"the fact {current.key!r}", yes, one_item=True)
     app.memory.facts.forget(key)
-    say("Forgotten.")
+    say_erased([Erased("fact", current.id, current.key)], as_json)
 
 
 def _history(app: App, key: str) -> list[Fact]:
@@ -99,10 +105,10 @@ def _history(app: App, key: str) -> list[Fact]:
 def _show(found: list[Fact], as_json: bool, if_none: str) -> None:
     from wellworn.model.fact import written
 
-    if as_json:
-        say_json(found)
-    elif found:
-        rows = [(day_and_time(f.since), f.key, written(f.value)) for f in found]
-        say_table(["since", "key", "value"], rows)
-    else:
-        say(if_none)
+    answer_list(
+        as_json,
+        found,
+        ["since", "key", "value"],
+        lambda f: [day_and_time(f.since), f.key, written(f.value)],
+        if_none,
+    )

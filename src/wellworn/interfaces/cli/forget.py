@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-import sys
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellworn.errors import InputError
-from wellworn.interfaces.cli.private import yes_option
-from wellworn.interfaces.cli.shared import App, first_found, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import (
+    dry_run_option,
+    json_option,
+    since_option,
+    until_option,
+    yes_option,
+)
+from wellworn.interfaces.cli.terminal import confirm_erasing, say, say_json, say_table, tally
 from wellworn.model.ids import short
-from wellworn.text.plain import counted
+from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.api.memory import Memory
     from wellworn.model.selection import Erased
 
 
@@ -23,10 +27,10 @@ if TYPE_CHECKING:
 @click.argument("id", required=False)
 @click.option("--text", help="Whatever holds this text, in any case.")
 @click.option("--conversation", metavar="ID", help="What came from this conversation.")
-@click.option("--since", metavar="DATE", help="The work done on or after this day or time.")
-@click.option("--until", metavar="DATE", help="The work done before this day or time.")
+@since_option
+@until_option
 @click.option("--all", "everything", is_flag=True, help="The whole project.")
-@click.option("--dry-run", is_flag=True, help="List what would go, and erase nothing.")
+@dry_run_option
 @yes_option
 @json_option
 @click.pass_obj
@@ -38,51 +42,34 @@ def forget(
     Give the ID of a procedure, fix, episode or task, or options that must all hold. What is
     forgotten is not learned again. To stop offering something and keep it, use `retire`.
     """
-    memory = app.memory
+    from wellworn.api import lookup
+
     if (id is None) == all(value in (None, False) for value in which.values()):
-        raise InputError("give an ID, or else --text, --conversation, --since, --until or --all")
+        raise click.UsageError(
+            "give an ID, or else --text, --conversation, --since, --until or --all"
+        )
+    memory = app.memory
     if id is not None:
-        erased = [_forget_one(memory, id, dry_run)]
+        item, erase = lookup.erasable(memory, id)
+        if not dry_run:
+            confirm_erasing(f"the {item.kind} {one_line(item.title, 60)!r}", yes, one_item=True)
+            erase()
+        erased = [item]
     else:
         if not (dry_run or yes) and (doomed := memory.forget(**which, dry_run=True)):
-            _confirm(doomed)
+            confirm_erasing(_summary(doomed), yes)
         erased = memory.forget(**which, dry_run=dry_run)
+    say_erased(erased, as_json, dry_run=dry_run)
+
+
+def say_erased(erased: list[Erased], as_json: bool, *, dry_run: bool = False) -> None:
     if as_json:
-        say_json({"dry_run": dry_run, "erased": erased})
+        say_json(erased)
         return
     if listed := [each for each in erased if each.kind not in ("offer", "injection")]:
-        say_table(["KIND", "ID", "WHAT"], ([e.kind, short(e.id), e.title] for e in listed))
+        say_table(["kind", "id", "what"], ([e.kind, short(e.id), e.title] for e in listed))
     say(f"{'Would forget' if dry_run else 'Forgot'} {_summary(erased)}.")
 
 
-def _forget_one(memory: Memory, id: str, dry_run: bool) -> Erased:
-    from wellworn.model.selection import Erased
-
-    procedures, fixes, episodes, tasks = (
-        memory.procedures,
-        memory.fixes,
-        memory.episodes,
-        memory.tasks,
-    )
-    item, erase = first_found(
-        f"no procedure, fix, episode or task has the id {id}",
-        lambda: (Erased("procedure", (p := procedures.get(id)).id, p.goal), procedures.forget),
-        lambda: (Erased("fix", (f := fixes.get(id)).id, f.error), fixes.forget),
-        lambda: (Erased("episode", (e := episodes.get(id)).uuid, e.goal), episodes.forget),
-        lambda: (Erased("task", (t := tasks.get(id)).id, t.goal), tasks.forget),
-    )
-    if not dry_run:
-        erase(item.id)
-    return item
-
-
-def _confirm(doomed: list[Erased]) -> None:
-    if not sys.stdin.isatty():
-        raise InputError(f"this would erase {_summary(doomed)} for good; add --yes, or --dry-run")
-    click.confirm(f"Erase {_summary(doomed)} for good?", abort=True, err=True)
-
-
 def _summary(erased: list[Erased]) -> str:
-    counts = Counter(each.kind for each in erased)
-    parts = [counted(n, kind, "fixes" if kind == "fix" else None) for kind, n in counts.items()]
-    return ", ".join(parts) or "nothing"
+    return tally(Counter(each.kind for each in erased))

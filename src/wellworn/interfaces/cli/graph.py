@@ -2,41 +2,41 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from wellworn.errors import NotFoundError
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.editing import say_done
+from wellworn.interfaces.cli.options import FILE, json_option
+from wellworn.interfaces.cli.terminal import answer, complain, say, say_json
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
     from wellworn.model.graph import Graph
     from wellworn.model.graph.merge import Merged
 
-FILE = click.Path(dir_okay=False, path_type=Path)
 _GRAPH_ENDINGS = (".yaml", ".yml", ".json")
 
 demonstrations_argument = click.argument(
     "demonstrations", nargs=-1, required=True, type=click.Path(path_type=Path)
 )
 output_option = click.option("-o", "--output", type=FILE, help="Write to this file.")
-format_option = click.option(
-    "--format",
-    type=click.Choice(["yaml", "json", "mermaid", "dot"]),
-    help="Default: by the file's ending, else yaml.",
-)
 
 
 def find_graph(app: App, name: str) -> Graph:
     """The graph in a file, or that of a stored procedure."""
     from wellworn.formats.graph import load_graph
 
-    if name.lower().endswith(_GRAPH_ENDINGS) or Path(name).is_file():
+    if name.lower().endswith(_GRAPH_ENDINGS) or os.path.isfile(name):  # noqa: PTH113 (never raises)
         return load_graph(name)
+    from wellworn.api import lookup
+
     try:
-        return app.memory.graphs.get(name)
+        return app.memory.graphs.get(lookup.procedure(app.memory, name).id)
     except NotFoundError as error:
         raise NotFoundError(f"{name!r} is neither a file nor a procedure's id or name") from error
 
@@ -53,7 +53,10 @@ def graph() -> None:
 @demonstrations_argument
 @output_option
 @click.option("--force", is_flag=True, help="Replace the output file, with any edits in it.")
-def compile_(demonstrations: tuple[Path, ...], output: Path | None, force: bool) -> None:
+@json_option
+def compile_(
+    demonstrations: tuple[Path, ...], output: Path | None, force: bool, as_json: bool
+) -> None:
     """Compile episodes or CSV timelines, from files or folders.
 
     With -o, FILE.sources is written too, so that more demonstrations can be added later.
@@ -62,26 +65,36 @@ def compile_(demonstrations: tuple[Path, ...], output: Path | None, force: bool)
     from wellworn.learn.graph import compile_graph
 
     episodes = read_demonstrations(demonstrations)
-    if output is None:
-        _write(compile_graph(episodes), None, None)
-    else:
-        _say_outline(compile_to_file(episodes, output, overwrite=force))
+    compiled = (
+        compile_to_file(episodes, output, overwrite=force) if output else compile_graph(episodes)
+    )
+    if as_json:
+        say_json(compiled.to_document())
+    elif output:
+        _say_outline(compiled)
         say(f"Wrote {output}.")
+    else:
+        _write(compiled, None)
 
 
 @graph.command()
 @click.argument("file", type=FILE)
 @demonstrations_argument
-def add(file: Path, demonstrations: tuple[Path, ...]) -> None:
+@json_option
+def add(file: Path, demonstrations: tuple[Path, ...], as_json: bool) -> None:
     """Add demonstrations to a graph's file, keeping your edits."""
     from wellworn.api.demonstrations import add_to_file, read_demonstrations
     from wellworn.model.graph.diff import compare_graphs
 
     before, merged = add_to_file(read_demonstrations(demonstrations), file)
-    for change in compare_graphs(before, merged.graph):
-        say(str(change))
+    changes = compare_graphs(before, merged.graph)
+    if as_json:
+        say_json(_described(merged) | {"changes": changes})
+    elif changes:
+        say("\n".join(map(str, changes)))
     _report_conflicts(merged, before)
-    say(f"{file} has {_size(merged.graph)}.")
+    if not as_json:
+        say(f"{file} has {_size(merged.graph)}.")
 
 
 @graph.command()
@@ -107,16 +120,25 @@ def check(files: tuple[Path, ...], as_json: bool) -> None:
 
 @graph.command()
 @click.argument("name", metavar="GRAPH")
+@json_option
 @click.pass_obj
-def show(app: App, name: str) -> None:
+def show(app: App, name: str, as_json: bool) -> None:
     """List a graph's milestones, actions and exits."""
-    _say_outline(find_graph(app, name), detailed=True)
+    found = find_graph(app, name)
+    if as_json:
+        say_json(found.to_document())
+    else:
+        _say_outline(found, detailed=True)
 
 
 @graph.command()
 @click.argument("name", metavar="GRAPH")
 @output_option
-@format_option
+@click.option(
+    "--format",
+    type=click.Choice(["yaml", "json", "mermaid", "dot"]),
+    help="Default: by the file's ending, else yaml.",
+)
 @click.pass_obj
 def export(app: App, name: str, output: Path | None, format: str | None) -> None:
     """Write a graph as YAML, JSON, Mermaid or DOT."""
@@ -148,10 +170,7 @@ def diff(app: App, old: str, new: str, as_json: bool) -> None:
     from wellworn.model.graph.diff import compare_graphs
 
     changes = compare_graphs(find_graph(app, old), find_graph(app, new))
-    if as_json:
-        say_json(changes)
-    else:
-        say("\n".join(map(str, changes)) or "The two graphs ask for the same.")
+    answer(as_json, changes, "\n".join(map(str, changes)) or "The two graphs ask for the same.")
 
 
 @graph.command()
@@ -159,18 +178,24 @@ def diff(app: App, old: str, new: str, as_json: bool) -> None:
 @click.argument("theirs", metavar="OTHER")
 @click.option("--base", metavar="GRAPH", help="The graph that both came from.")
 @output_option
-@format_option
+@json_option
 @click.pass_obj
 def merge(
-    app: App, ours: str, theirs: str, base: str | None, output: Path | None, format: str | None
+    app: App, ours: str, theirs: str, base: str | None, output: Path | None, as_json: bool
 ) -> None:
     """Join two graphs. In a conflict the first one stands."""
+    from wellworn.formats.graph import save_graph
     from wellworn.model.graph.merge import merge_graphs
 
     first, common = find_graph(app, ours), find_graph(app, base) if base else None
     merged = merge_graphs(first, find_graph(app, theirs), base=common)
+    if as_json:
+        say_json(_described(merged))
     _report_conflicts(merged, first)
-    _write(merged.graph, output, format)
+    if not as_json:
+        _write(merged.graph, output)
+    elif output:
+        save_graph(merged.graph, output)
 
 
 @graph.command()
@@ -193,7 +218,7 @@ def trace(app: App, name: str, node: str | None, dropped: bool, as_json: bool) -
     if as_json:
         say_json(traces)
     elif not traces:
-        say("No step was dropped." if dropped else "No demonstration is recorded for this.")
+        complain("No step was dropped." if dropped else "No demonstration is recorded for this.")
     for entry in () if as_json else traces:
         say(entry.action, bold=True)
         say(f"  {entry.reason or entry.id}", dim=True)
@@ -205,17 +230,17 @@ def trace(app: App, name: str, node: str | None, dropped: bool, as_json: bool) -
 @click.argument("file", type=FILE)
 @click.option("--name", default="", help="A name for the new procedure.")
 @click.option("--to", metavar="ID", help="Make it a new version of this procedure instead.")
+@json_option
 @click.pass_obj
-def save(app: App, file: Path, name: str, to: str | None) -> None:
+def save(app: App, file: Path, name: str, to: str | None, as_json: bool) -> None:
     """Store a graph as a procedure, to be recalled and rated."""
     from wellworn.formats.graph import load_graph
-    from wellworn.model.ids import short
 
     if name and to:
         raise click.UsageError("give --name or --to, not both")
     loaded, graphs = load_graph(file), app.memory.graphs
     procedure = graphs.set(to, loaded) if to else graphs.add(loaded, name=name)
-    say(f"Saved {short(procedure.id)}, version {procedure.version}: {procedure.goal}")
+    say_done("Saved", procedure, as_json)
 
 
 @graph.command()
@@ -226,7 +251,7 @@ def schema() -> None:
     click.echo(schema_text(), nl=False)
 
 
-def _write(written: Graph, output: Path | None, format: str | None) -> None:
+def _write(written: Graph, output: Path | None, format: str | None = None) -> None:
     from wellworn.formats.graph import export_graph, save_graph
 
     if output:
@@ -234,6 +259,10 @@ def _write(written: Graph, output: Path | None, format: str | None) -> None:
         say(f"Wrote {output}.")
     else:
         click.echo(export_graph(written, format or "yaml"), nl=False)
+
+
+def _described(merged: Merged) -> dict[str, object]:
+    return {"graph": merged.graph.to_document(), "conflicts": merged.conflicts}
 
 
 def _report_conflicts(merged: Merged, first: Graph) -> None:

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellworn.interfaces.cli.graph import FILE, find_graph
-from wellworn.interfaces.cli.shared import App, complain, say
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.graph import find_graph
+from wellworn.interfaces.cli.options import FILE
+from wellworn.interfaces.cli.terminal import complain, say
 
 if TYPE_CHECKING:
     from wellworn.guide import Decision, Guide
@@ -148,8 +150,6 @@ class _Terminal:
         say(decision.action, bold=True)
         action = next((action for action in graph.actions() if action.id == decision.node), None)
         if action:
-            for name in action.parameters:
-                say(f"  {name}: {decision.parameters.get(name)}")
             if action.irreversible:
                 say("  This cannot be undone.")
             if action.note:

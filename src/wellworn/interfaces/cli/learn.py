@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_json, tally
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
@@ -38,27 +37,10 @@ def learn(app: App, paths: tuple[str, ...], as_json: bool) -> None:
     elif paths or report.files or report.skipped:
         say_report(report)
     else:
-        say(f"Found no conversations of the project {app.memory.project}.")
-        say("Run this in the project's folder, or name the files: wellworn learn PATH...")
+        complain(f"Found no conversations of the project {app.memory.project}.")
+        complain("Run this in the project's folder, or name the files: wellworn learn PATH...")
     if report.skipped and not report.episodes + report.already_known and not report.files:
-        sys.exit(1)
-
-
-@contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    with ExitStack() as stack:
-        bars: list[Any] = []  # made at the first report, which tells how many files there are
-
-        def show(done: int, total: int) -> None:
-            if not bars:
-                bar = click.progressbar(length=total, label=title, show_pos=True, file=sys.stderr)
-                bars.append(stack.enter_context(bar))
-            bars[0].update(done - bars[0].pos)
-
-        yield show
+        raise click.exceptions.Exit(1)
 
 
 def say_report(report: LearnReport) -> None:
@@ -68,12 +50,13 @@ def say_report(report: LearnReport) -> None:
     known = f"; {report.already_known:,} already known" if report.already_known else ""
     say(f"Read     {files}: {new if report.episodes else 'nothing new'}{known}")
     if report.episodes:
-        say(
-            f"Learned  {counted(report.procedures, 'procedure')}, "
-            f"{counted(report.cautions, 'caution')}, {counted(report.fixes, 'fix', 'fixes')}"
-        )
+        say(f"Learned  {lessons_in(report)}")
     skipped = sorted(report.skipped, key=lambda each: not each.damaged)
     for number, each in enumerate(skipped[:_SKIPPED_SHOWN]):
         say(f"{'' if number else 'Skipped':<9}{each}")
     if len(skipped) > _SKIPPED_SHOWN:
         say(f"{'':<9}and {len(skipped) - _SKIPPED_SHOWN:,} more; --json lists them")
+
+
+def lessons_in(report: LearnReport) -> str:
+    return tally({"procedure": report.procedures, "caution": report.cautions, "fix": report.fixes})

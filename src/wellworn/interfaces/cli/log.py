@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option, limit_option
+from wellworn.interfaces.cli.terminal import complain, say, say_json
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.plain import counted, plain
 
@@ -15,10 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.option(
-    "-n", "--limit", type=click.IntRange(1, 10**9), default=10, show_default=True, metavar="N",
-    help="How many, counted from the latest.",
-)  # fmt: skip
+@limit_option(10, "How many, counted from the latest.")
 @click.option("--conversation", metavar="ID", default="", help="Only this one's; a start will do.")
 @json_option
 @click.pass_obj
@@ -32,9 +31,7 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
     from wellworn.project import find_project
 
     if not (app.store or app.project):
-        app.store, app.project = (
-            each or None for each in options_in_use(find_project().root, None)
-        )
+        app.use(options_in_use(find_project().root, None))
     entries = logged(app.session, conversation=plain(conversation), limit=limit)
     if as_json:
         say_json([_described(entry) for entry in entries])
@@ -47,7 +44,9 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
         say(f"{counted(len(entries), 'entry', 'entries')}, about {tokens:,} tokens.", dim=True)
     else:
         whose = "that conversation" if conversation else f"the project {app.memory.project}"
-        say(f"Nothing has been injected in {whose}. `wellworn doctor` says whether the hooks run.")
+        complain(
+            f"Nothing has been injected in {whose}. `wellworn doctor` says whether the hooks run."
+        )
 
 
 def _heading(entry: Injection) -> str:

@@ -3,13 +3,15 @@
 import os
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
 
 from wellworn import __version__
 from wellworn.errors import FormatError, InputError, WellwornError
-from wellworn.interfaces.cli.shared import App, complain
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.terminal import complain
 
 # Section of the help -> command -> "module:attribute". A module loads when its command is wanted.
 COMMANDS = {
@@ -17,7 +19,7 @@ COMMANDS = {
         "demo": "demo:demo",
         "learn": "learn:learn",
         "recall": "recall:recall",
-        "fix": "fixes:fix",
+        "fix": "fix:fix",
         "rate": "rate:rate",
         "dashboard": "dashboard:dashboard",
     },
@@ -32,19 +34,15 @@ COMMANDS = {
     },
     "Procedures and fixes": {
         "add": "editing:add",
-        "list": "browsing:list_procedures",
+        "list": "browsing:list_",
         "show": "browsing:show",
         "edit": "editing:edit",
         "refine": "refine:refine",
         "history": "browsing:history",
         "restore": "editing:restore",
         "retire": "editing:retire",
-        "fixes": "fixes:fixes",
     },
-    "Graphs": {
-        "graph": "graph:graph",
-        "guide": "guide:guide",
-    },
+    "Graphs": {"graph": "graph:graph", "guide": "guide:guide"},
     "Upkeep": {
         "brief": "upkeep:brief",
         "merge": "upkeep:merge",
@@ -69,10 +67,11 @@ COMMANDS = {
         "backup": "transfer:backup",
         "copy": "transfer:copy",
         "forget": "forget:forget",
-        "reindex": "recall:reindex",
+        "reindex": "upkeep:reindex",
     },
 }
 _HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
+_GLOBAL_OPTIONS = ("--store", "--project", "--subject")
 
 WORK_FAILED, CALL_WAS_WRONG = 1, 2
 
@@ -83,6 +82,16 @@ class _Wellworn(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return _load(cmd_name) if cmd_name in _HOMES else None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _HOMES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            near = "".join(f" Did you mean {n!r}?" for n in get_close_matches(args[0], _HOMES, 1))
+            ctx.fail(f"No such command {args[0]!r}.{near}")
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, _HOMES))
@@ -95,6 +104,11 @@ class _Wellworn(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.NoSuchOption as error:
+            if error.option_name in _GLOBAL_OPTIONS:
+                usage = f"wellworn {error.option_name} VALUE {ctx.invoked_subcommand} ..."
+                raise click.UsageError(f"that option goes before the command: {usage}") from error
+            raise
         except WellwornError as error:
             complain(f"Error: {error}")
             wrong = isinstance(error, InputError) and not isinstance(error, FormatError)
@@ -131,8 +145,22 @@ def cli(ctx: click.Context, store: str | None, project: str | None, subject: str
 
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # a pool costs more than it saves here
-    # Pipes on Windows default to a code page that cannot hold what people store.
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure") and not stream.isatty():
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    cli(prog_name="wellworn")
+    _prepare_streams()
+    try:
+        cli(prog_name="wellworn")
+    except Exception as error:  # the outer edge
+        if sys.flags.dev_mode:
+            raise
+        from wellworn.interfaces.faults import described
+
+        complain(f"Error: {described(error)}. PYTHONDEVMODE=1 shows more, for a report.")
+        sys.exit(WORK_FAILED)
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if (stream := getattr(sys, name)) is None:  # the caller has closed it
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, TextIOWrapper):
+            # Pipes on Windows default to a code page that cannot hold what people store.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

@@ -4,7 +4,8 @@ import sys
 
 import click
 
-from wellworn.interfaces.cli.shared import App, complain
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.terminal import complain
 
 
 @click.command()

@@ -1,46 +1,46 @@
 """`wellworn pause` and `wellworn resume`"""
 
-import sys
-
 import click
 
-from wellworn.interfaces.cli.shared import App, complain, say
-
-_SETTING = "exclude_repositories"
+from wellworn.errors import WellwornError
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import answer
 
 
 @click.command()
+@json_option
 @click.pass_obj
-def pause(app: App) -> None:
+def pause(app: App, as_json: bool) -> None:
     """Stop capture and advice in this project.
 
     What was learned stays, and commands that you run yourself work as before.
     """
     project, _ = _set_paused(app, True)
-    say(f"Paused in {project}. `wellworn resume` undoes this.")
+    in_words = f"Paused in {project}. `wellworn resume` undoes this."
+    answer(as_json, {"project": project, "paused": True}, in_words)
 
 
 @click.command()
+@json_option
 @click.pass_obj
-def resume(app: App) -> None:
+def resume(app: App, as_json: bool) -> None:
     """Undo `pause`."""
     project, still = _set_paused(app, False)
     if still:
-        complain(f"Still paused in {project}: {still}. See `wellworn doctor`.")
-        sys.exit(1)
-    say(f"Capturing and advising in {project}.")
+        raise WellwornError(f"still paused in {project}: {still}. See `wellworn doctor`.")
+    answer(as_json, {"project": project, "paused": False}, f"Capturing and advising in {project}.")
 
 
 def _set_paused(app: App, paused: bool) -> tuple[str, str]:
     """Returns the project, and what keeps it paused now."""
-    from wellworn.interfaces.setup.documents import Document, write_atomically
+    from wellworn.interfaces.setup import user_settings
     from wellworn.project import find_project
-    from wellworn.settings import load_settings, user_file
+    from wellworn.settings import load_settings
 
     checkout = find_project()
     listed, project = load_settings().exclude_repositories, app.project or checkout.name
     if paused != (project in listed):
-        document = Document.read(user_file())
-        document.put([_SETTING], [name for name in listed if name != project] + [project] * paused)
-        write_atomically(user_file(), document.content or b"")
+        others = [name for name in listed if name != project]
+        user_settings.write("exclude_repositories", others + [project] * paused)
     return project, load_settings(checkout.root).why_not_watched(checkout, project)

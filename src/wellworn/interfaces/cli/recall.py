@@ -1,13 +1,15 @@
-"""`wellworn recall` and `wellworn reindex`"""
+"""`wellworn recall`"""
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import budget_option, json_option, limit_option
+from wellworn.interfaces.cli.terminal import complain, read_input, say, say_json, say_table
+from wellworn.model.ids import short
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
@@ -18,8 +20,8 @@ _COLUMNS = ("title", "whole", "line", "words", "use", "rivals", "confidence", "p
 
 @click.command()
 @click.argument("text", nargs=-1, required=True)
-@click.option("--limit", default=3, show_default=True, help="The most procedures to name.")
-@click.option("--budget", type=int, metavar="TOKENS", help="Default: the budget in the settings.")
+@limit_option(3, "The most procedures to name.")
+@budget_option("the budget in the settings")
 @click.option("--language", help="Of the work in hand; procedures for another count for less.")
 @click.option("--framework", help="Likewise.")
 @click.option("--tag", "tags", multiple=True, help="Prefer procedures with this tag.")
@@ -42,7 +44,7 @@ def recall(
     TEXT is the task in your own words, or - to read it from standard input.
     """
     advice = app.memory.recall(
-        sys.stdin.read() if text == ("-",) else " ".join(text),
+        read_input() if text == ("-",) else " ".join(text),
         limit=limit,
         budget=budget,
         context={"language": language, "framework": framework, "tags": tags},
@@ -59,7 +61,7 @@ def recall(
     if explain:
         _say_candidates(advice.candidates)
     for offer in () if explain else (*advice.procedures, *advice.cautions):
-        complain(f"Offer {str(offer.id)[:8]}: {offer.why}.")
+        complain(f"Offer {short(offer.id)}: {offer.why}.")
 
 
 def _say_candidates(candidates: list[Candidate]) -> None:
@@ -68,7 +70,7 @@ def _say_candidates(candidates: list[Candidate]) -> None:
         return
     say()
     say_table(
-        ["#", *(name.upper() for name in _COLUMNS), "DECISION", "CANDIDATE"],
+        ["#", *_COLUMNS, "decision", "candidate"],
         (
             [
                 number,
@@ -81,21 +83,4 @@ def _say_candidates(candidates: list[Candidate]) -> None:
     )
     say()
     for number, candidate in enumerate(candidates, 1):
-        say(f"{number}. {str(candidate.id)[:8]} {candidate.decision}: {candidate.why}")
-
-
-@click.command()
-@json_option
-@click.pass_obj
-def reindex(app: App, as_json: bool) -> None:
-    """Fetch the embedding model and embed what lacks a vector.
-
-    Run it after changing the embedder: it also drops this project's vectors of other models.
-    """
-    embedder = app.session.index.rebuild(app.session.project)
-    if as_json:
-        say_json({"embedder": embedder and embedder.name})
-    elif embedder:
-        say(f"Everything is embedded with {embedder.name}.")
-    else:
-        say('The embedder is "none": search goes by words alone.')
+        say(f"{number}. {short(candidate.id)} {candidate.decision}: {candidate.why}")

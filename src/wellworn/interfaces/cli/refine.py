@@ -1,18 +1,17 @@
 """`wellworn refine`"""
 
-import sys
-
 import click
 
-from wellworn.errors import InputError
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option, note_option
+from wellworn.interfaces.cli.terminal import answer, read_input
 
 
 @click.command()
 @click.argument("name")
 @click.argument("instructions", required=False)
 @click.option("--goal", help="What the instructions are for. Default: the name, in words.")
-@click.option("--note", default="", help="Why they changed, for the history.")
+@note_option
 @click.option("--pin/--unpin", "pinned", default=None, help="Offer them with every recall.")
 @json_option
 @click.pass_obj
@@ -31,10 +30,10 @@ def refine(
     """
     if instructions is None:
         if goal or note or pinned is not None:
-            raise InputError("--goal, --note and --pin go with new instructions")
+            raise click.UsageError("--goal, --note and --pin go with new instructions")
         text = app.memory.instructions(name)
-        say_json(app.memory.procedures.get(name)) if as_json else say(text)
+        answer(as_json, app.memory.procedures.get(name), text)
         return
-    text = sys.stdin.read().strip() if instructions == "-" else instructions
+    text = read_input().strip() if instructions == "-" else instructions
     refined = app.memory.refine_procedure(name, text, goal=goal, note=note, pinned=pinned)
-    say_json(refined) if as_json else say(f"{refined.name} is at version {refined.version}.")
+    answer(as_json, refined, f"{refined.name} is at version {refined.version}.")

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from wellworn.interfaces.cli.shared import App, say
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.terminal import say
 
 USUAL_PORT = 7469
 USUAL_RATE = 1_200

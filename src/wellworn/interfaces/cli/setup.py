@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Iterable
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from wellworn.api.remote import server_in_use
-from wellworn.errors import EmbeddingError, FormatError, InputError
+from wellworn.errors import EmbeddingError, FormatError, InputError, WellwornError
 from wellworn.interfaces import clients
-from wellworn.interfaces.cli.learn import progress_bar, say_report
-from wellworn.interfaces.cli.shared import App, complain, say
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.learn import say_report
+from wellworn.interfaces.cli.options import json_option, yes_option
+from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_json
 from wellworn.interfaces.setup.others import OTHERS
 from wellworn.project import find_project
 from wellworn.settings import load_settings, user_file
@@ -39,11 +43,12 @@ _THROWN_AWAY = r"/archive-v\d+/|/pipx/\.cache/|/[.]?[Cc]aches?/pipx/"  # by uvx 
 )  # fmt: skip
 @click.option("--remove", is_flag=True, help="Take back what setup added. The memory stays.")
 @click.option("--dry-run", is_flag=True, help="Show each line that would change, and stop.")
-@click.option("-y", "--yes", is_flag=True, help="Do not ask before changing the files.")
+@yes_option
 @click.option(
     "--learn/--no-learn", default=None,
     help="Learn from this project's earlier conversations.  [default: ask]",
 )  # fmt: skip
+@json_option
 @click.pass_obj
 def setup(
     app: App,
@@ -53,6 +58,7 @@ def setup(
     dry_run: bool,
     yes: bool,
     learn: bool | None,
+    as_json: bool,
 ) -> None:
     """Connect your coding agents: hooks and the MCP server.
 
@@ -62,33 +68,67 @@ def setup(
 
     To use another store or project, name it first: wellworn --store PATH setup
     """
+    if app.subject:
+        raise click.UsageError("a coding agent works for no subject; leave --subject out")
+    root = find_project().root if scope == "project" else None
+    to_paste: list[dict[str, str]] = []
+    with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        if remove:
+            changes = _disconnect(names, root, dry_run, yes)
+        else:
+            changes, to_paste = _connect(app, names, root, dry_run, yes, learn)
+    if as_json:
+        targets = (change.target for change in changes if change.is_needed)
+        files = [{"client": each.client.name, "path": str(each.path)} for each in targets]
+        say_json({"files": files, "to_paste": to_paste})
+
+
+def _disconnect(
+    names: tuple[str, ...], root: Path | None, dry_run: bool, yes: bool
+) -> list[Change]:
+    changes = _plan(_clients(names or clients.NAMES), root, None)
+    if changes and not _change_files(changes, dry_run, yes):
+        scope, other = ("project", "user") if root else ("user", "project")
+        say(f"Setup added nothing for the {scope}. Did you mean `--scope {other}`?")
+    for client in (OTHERS[name] for name in names if name in OTHERS):
+        say(f"{client.title}: delete the entry that you pasted into {client.file()}")
+    return changes
+
+
+def _connect(
+    app: App,
+    names: tuple[str, ...],
+    root: Path | None,
+    dry_run: bool,
+    yes: bool,
+    learn: bool | None,
+) -> tuple[list[Change], list[dict[str, str]]]:
+    """Returns the changes, and the entries that are left for the user to paste."""
     from wellworn.interfaces.setup.changes import installed_clients
 
-    root = find_project().root if scope == "project" else None
-    named = [clients.load(name) for name in dict.fromkeys(names) if name in clients.NAMES]
-    if remove:
-        chosen = named if names else list(map(clients.load, clients.NAMES))
-        if not _change_files(_plan(chosen, root, None), dry_run, yes):
-            other = "project" if root is None else "user"
-            say(f"Setup added nothing for the {scope}. Did you mean `--scope {other}`?")
-        return
-    options, chosen = _options(app, root), named if names else installed_clients()
+    options, chosen = _options(app, root), _clients(names) if names else installed_clients()
     others = [n for n, other in OTHERS.items() if (n in names if names else other.is_installed())]
     if not chosen and not others:
-        complain("Found no coding client here. If one is installed, name it: wellworn setup CLIENT")
-        complain(f"CLIENT is one of {', '.join([*clients.NAMES, *OTHERS])}.")
-        sys.exit(1)
+        raise WellwornError(
+            "found no coding client here. If one is installed, name it: wellworn setup CLIENT\n"
+            f"CLIENT is one of {', '.join([*clients.NAMES, *OTHERS])}."
+        )
     changes = _plan(chosen, root, options)
     if not dry_run:
         _open_memory(app, options)
     if chosen and not _change_files(changes, dry_run, yes):
         say("Already set up: nothing to change.")
-    _say_entries(others, options)
+    to_paste = [_say_entry(name, options) for name in others]
     if not dry_run:
         _fetch_model(app)
         if chosen:
             _offer_to_learn(app, learn, ask=not yes and sys.stdin.isatty())
             _say_what_is_left(chosen, root)
+    return changes, to_paste
+
+
+def _clients(names: Iterable[str]) -> list[Client]:
+    return [clients.load(name) for name in dict.fromkeys(names) if name in clients.NAMES]
 
 
 def _options(app: App, root: Path | None) -> Options:
@@ -120,7 +160,7 @@ def _open_memory(app: App, options: Options) -> None:
     from wellworn.interfaces.hooks.programs import command_line
     from wellworn.interfaces.setup.checks import home_short
 
-    app.store, app.project = (each or None for each in options)
+    app.use(options)
     if address := server_in_use(app.store):
         name = Link.of(address, app.project, Path()).token(any_project=True).name
         say(f"The memory is kept by the server {address}, which knows you as {name}.")
@@ -182,13 +222,15 @@ def _show(change: Change, *, in_full: bool) -> None:
     say()
 
 
-def _say_entries(names: list[str], options: Options) -> None:
+def _say_entry(name: str, options: Options) -> dict[str, str]:
     from wellworn.interfaces.setup.checks import home_short
     from wellworn.interfaces.setup.entries import server_command
 
-    for other in map(OTHERS.__getitem__, names):
-        say(f"\n{other.title}: paste this into {home_short(other.file())}", bold=True)
-        say(other.to_paste(server_command(options)))
+    other = OTHERS[name]
+    entry = other.to_paste(server_command(options))
+    say(f"\n{other.title}: paste this into {home_short(other.file())}", bold=True)
+    say(entry)
+    return {"client": name, "path": str(other.file()), "text": entry}
 
 
 def _fetch_model(app: App) -> None:

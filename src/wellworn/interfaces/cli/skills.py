@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import dry_run_option, json_option
+from wellworn.interfaces.cli.terminal import complain, say, say_json
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
     from wellworn.api.skill_imports import Imported
 
 _PATH = click.Path(path_type=Path)
-_dry_run_option = click.option("--dry-run", is_flag=True, help="Say what would change.")
 _DRY_RUN = "That was a dry run: nothing has changed."
 
 
@@ -29,7 +30,7 @@ def skills() -> None:
 @click.option("--id", "ids", multiple=True, metavar="ID", help="This procedure, proven or not.")
 @click.option("--all", "everything", is_flag=True, help="Every live method, proven or not.")
 @click.option("--prune", is_flag=True, help="Remove earlier exports that are not chosen now.")
-@_dry_run_option
+@dry_run_option
 @json_option
 @click.pass_obj
 def export(
@@ -63,7 +64,7 @@ def export(
         goal = app.memory.procedures.get(str(each.procedure_id)).goal if is_section else ""
         _say_line(each, one_line(goal, 80))
     if not report:
-        say(
+        complain(
             "Nothing to export."
             if everything
             else "No procedure is proven yet; see --id and --all."
@@ -74,7 +75,7 @@ def export(
 
 @skills.command(name="import")
 @click.argument("paths", type=_PATH, nargs=-1, required=True)
-@_dry_run_option
+@dry_run_option
 @json_option
 @click.pass_obj
 def import_(app: App, paths: tuple[Path, ...], dry_run: bool, as_json: bool) -> None:

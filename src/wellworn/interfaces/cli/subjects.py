@@ -3,14 +3,14 @@
 import click
 
 from wellworn.errors import NotFoundError
-from wellworn.interfaces.cli.private import confirm_erasing, yes_option
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json
-from wellworn.text.plain import counted
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option, yes_option
+from wellworn.interfaces.cli.terminal import answer, complain, confirm_erasing, say_json, tally
 
 
 @click.group()
 def subject() -> None:
-    """List, export and erase end users.
+    """List, export and forget end users.
 
     To work in one end user's memory, put --subject NAME before any other command.
     """
@@ -22,7 +22,10 @@ def subject() -> None:
 def list_(app: App, as_json: bool) -> None:
     """List the subjects of whom anything is stored."""
     names = app.memory.subjects.list()
-    say_json(names) if as_json else say("\n".join(names) or "No subjects.")
+    if names or as_json:
+        answer(as_json, names, "\n".join(names))
+    else:
+        complain("No subjects.")
 
 
 @subject.command()
@@ -38,12 +41,11 @@ def export(app: App, name: str) -> None:
 @yes_option
 @json_option
 @click.pass_obj
-def erase(app: App, name: str, yes: bool, as_json: bool) -> None:
+def forget(app: App, name: str, yes: bool, as_json: bool) -> None:
     """Erase a subject's facts, episodes, tasks and offers for good."""
     confirm_erasing(f"all that is stored of {_known(app, name)!r}", yes)
-    counts = app.memory.subjects.erase(name)
-    told = ", ".join(counted(count, kind.removesuffix("s")) for kind, count in counts.items())
-    say_json(counts) if as_json else say(f"Erased {told}.")
+    counts = {kind.removesuffix("s"): n for kind, n in app.memory.subjects.forget(name).items()}
+    answer(as_json, counts, f"Forgot {tally(counts)}.")
 
 
 def _known(app: App, name: str) -> str:

@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wellworn.errors import InputError, NotFoundError
-from wellworn.interfaces.cli.private import OUTCOMES, confirm_erasing, day_and_time, yes_option
-from wellworn.interfaces.cli.shared import App, json_option, say, say_json, say_table
+from wellworn.errors import InputError
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import (
+    OUTCOMES,
+    budget_option,
+    json_option,
+    limit_option,
+    step_option,
+)
+from wellworn.interfaces.cli.terminal import (
+    answer,
+    complain,
+    day_and_time,
+    say,
+    say_json,
+    say_table,
+)
 from wellworn.model.ids import short
 from wellworn.text.plain import counted, one_line
 
@@ -22,7 +37,10 @@ _NOTES = ("state", "finding", "decision", "blocker", "next", "question", "resour
 
 @click.group()
 def task() -> None:
-    """Keep the work in hand, and pick it up where it was left."""
+    """Keep the work in hand, and pick it up where it was left.
+
+    `wellworn forget ID` erases a task.
+    """
 
 
 @task.command("open")
@@ -33,10 +51,8 @@ def task() -> None:
 def open_(app: App, goal: str, key: str, as_json: bool) -> None:
     """Start a task, and print its id and the advice for it."""
     opened = app.memory.tasks.open(goal, key=key)
-    if as_json:
-        say_json(_described(opened) | {"advice": opened.advice.text})
-    else:
-        say("\n".join(filter(None, [f"Task {short(opened.id)} is open.", opened.advice.text])))
+    in_words = f"Task {short(opened.id)} is open.\n{opened.advice.text}".strip()
+    answer(as_json, _described(opened) | {"advice": opened.advice}, in_words)
 
 
 @task.command()
@@ -44,8 +60,9 @@ def open_(app: App, goal: str, key: str, as_json: bool) -> None:
 @click.argument("kind", type=click.Choice(_NOTES), metavar="KIND")
 @click.argument("text")
 @click.argument("detail", required=False)
+@json_option
 @click.pass_obj
-def note(app: App, id: str, kind: str, text: str, detail: str | None) -> None:
+def note(app: App, id: str, kind: str, text: str, detail: str | None, as_json: bool) -> None:
     """Add to a task's working memory.
 
     KIND is state, finding, decision, blocker, next, question or resource. DETAIL is a finding's
@@ -55,8 +72,9 @@ def note(app: App, id: str, kind: str, text: str, detail: str | None) -> None:
         raise InputError("the note is empty")
     if detail and kind in ("next", "question"):
         raise InputError(f"a note of the kind {kind!r} takes one text and no detail")
-    _note(app.memory.tasks.get(id).working, kind, text, detail)
-    say("Noted.")
+    found = app.memory.tasks.get(id)
+    _note(found.working, kind, text, detail)
+    answer(as_json, _described(found), "Noted.")
 
 
 def _note(working: WorkingMemory, kind: str, text: str, detail: str | None) -> None:
@@ -80,47 +98,42 @@ def _note(working: WorkingMemory, kind: str, text: str, detail: str | None) -> N
 @task.command()
 @click.argument("id")
 @click.argument("text")
-@click.option("--answer", help="For a question: its answer, kept as a finding.")
+@click.option("--answer", "reply", help="For a question: its answer, kept as a finding.")
+@json_option
 @click.pass_obj
-def done(app: App, id: str, text: str, answer: str | None) -> None:
+def done(app: App, id: str, text: str, reply: str | None, as_json: bool) -> None:
     """Mark a blocker, a next action or a question as done, by its TEXT."""
-    working = app.memory.tasks.get(id).working
-    if not (
-        working.resolve_open_question(text, answer)
-        or working.complete_next_action(text)
-        or working.resolve_blocker(text)
-    ):
-        raise NotFoundError(f"the task has no open blocker, next action or question {text!r}")
-    say("Done.")
+    from wellworn.interfaces.notes import mark_done
+
+    found = app.memory.tasks.get(id)
+    mark_done(found.working, text, reply)
+    answer(as_json, _described(found), "Done.")
 
 
 @task.command()
 @click.argument("id")
-@click.option("--budget", type=int, help="The most tokens that it may take.  [default: 550]")
+@budget_option("550")
 @json_option
 @click.pass_obj
 def handoff(app: App, id: str, budget: int | None, as_json: bool) -> None:
     """Print a brief from which to carry on."""
     found = app.memory.tasks.get(id)
     brief = found.handoff() if budget is None else found.handoff(budget=budget)
-    say_json(_described(found) | {"handoff": brief}) if as_json else say(brief)
+    answer(as_json, _described(found) | {"handoff": brief}, brief)
 
 
 @task.command()
 @click.argument("id")
 @click.argument("question", default="")
-@click.option("--limit", type=click.IntRange(1), help="Default: 5 lines for a question, else all.")
+@limit_option(None, "The most lines. Default: 5 for a question, else all.")
 @json_option
 @click.pass_obj
 def show(app: App, id: str, question: str, limit: int | None, as_json: bool) -> None:
     """Show a task's working memory, or the lines of it that answer a QUESTION."""
-    import sys
-
     found = app.memory.tasks.get(id)
     lines = found.working.relevant_sections(question, limit or (5 if question else sys.maxsize))
     if as_json:
-        shown = {"sections": lines} if question else {"working": found.working.to_wire()}
-        say_json(_described(found) | shown)
+        say_json(_described(found) | {"lines": lines, "working": found.working.to_wire()})
         return
     say(f"{one_line(found.goal)} ({found.status})", bold=True)
     for line in lines:
@@ -134,30 +147,28 @@ def show(app: App, id: str, question: str, limit: int | None, as_json: bool) -> 
 @click.pass_obj
 def list_(app: App, everything: bool, abandoned: bool, as_json: bool) -> None:
     """List the open tasks. Resume one with `wellworn task handoff ID`."""
+    if everything and abandoned:
+        raise click.UsageError("give --all or --abandoned, not both")
     tasks = app.memory.tasks
     found = tasks.abandoned() if abandoned else tasks.list(status=None if everything else "open")
     if as_json:
         say_json([_described(each) for each in found])
     elif found:
-        rows = [
-            (
-                short(t.id),
-                day_and_time(t.updated_at),
-                "open" if t.status == "open" else t.outcome,
-                t.goal,
-            )
-            for t in found
-        ]
-        say_table(["id", "changed", "state", "goal"], rows)
+        say_table(["id", "changed", "state", "goal"], map(_row, found))
     else:
-        say("No tasks.")
+        complain("No tasks.")
+
+
+def _row(found: Task) -> list[object]:
+    state = "open" if found.status == "open" else found.outcome
+    return [short(found.id), day_and_time(found.updated_at), state, found.goal]
 
 
 @task.command()
 @click.argument("id")
 @click.argument("outcome", type=OUTCOMES)
 @click.option("--result", default="", help="How it ended, in words.")
-@click.option("--step", "steps", multiple=True, help="A step of the method to save; repeat it.")
+@step_option("A step of the method to save; repeat for each step.")
 @click.option("--goal", help="The method's goal. Default: the task's.")
 @click.option("--helped", metavar="OFFER", multiple=True, help="An offer that helped.")
 @click.option("--failed", metavar="OFFER", multiple=True, help="An offer that did not.")
@@ -166,29 +177,14 @@ def list_(app: App, everything: bool, abandoned: bool, as_json: bool) -> None:
 def close(app: App, /, id: str, outcome: Outcome, result: str, as_json: bool, **given: Any) -> None:
     """Close a task, and keep what it taught."""
     if given["goal"] and not given["steps"]:
-        raise InputError("--goal names a method; give its steps with --step")
+        raise click.UsageError("--goal names a method; give its steps with --step")
     method = {name: given[name] for name in ("goal", "steps") if given[name]}
     ratings = dict.fromkeys(given["helped"], True) | dict.fromkeys(given["failed"], False)
     left = app.memory.tasks.get(id).close(outcome, result=result, ratings=ratings, method=method)
-    if as_json:
-        say_json(left)
-        return
     saved = f", a {left.procedure.kind}" if left.procedure else ""
-    say(f"Closed. Kept an episode{saved} and {counted(len(left.facts), 'fact')}.")
-
-
-@task.command()
-@click.argument("id")
-@yes_option
-@click.pass_obj
-def forget(app: App, id: str, yes: bool) -> None:
-    """Erase a task for good, with its episode and the facts promoted from it."""
-    found = app.memory.tasks.get(id)
-    confirm_erasing(f"the task {one_line(found.goal, 60)!r}", yes)
-    app.memory.tasks.forget(found.id)
-    say("Forgotten.")
+    answer(as_json, left, f"Closed. Kept an episode{saved} and {counted(len(left.facts), 'fact')}.")
 
 
 def _described(found: Task) -> dict[str, object]:
-    names = ("id", "goal", "key", "status", "outcome", "offers", "opened_at", "updated_at")
+    names = ("id", "goal", "key", "status", "outcome", "offer_ids", "opened_at", "updated_at")
     return {name: getattr(found, name) for name in names}

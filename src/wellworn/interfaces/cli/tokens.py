@@ -6,22 +6,27 @@ from typing import get_args
 
 import click
 
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json, say_table
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import dry_run_option, json_option
+from wellworn.interfaces.cli.terminal import (
+    answer,
+    answer_list,
+    complain,
+    day_and_time,
+    say,
+    say_json,
+    tally,
+)
 from wellworn.model.access import Role
 from wellworn.model.token import Token
-from wellworn.text.plain import counted
 
 
-@click.group(invoke_without_command=True)
-@json_option
-@click.pass_context
-def token(ctx: click.Context, as_json: bool) -> None:
+@click.group()
+def token() -> None:
     """Make, list and revoke a server's tokens.
 
     These commands work on the store itself, so run them where the server runs.
     """
-    if ctx.invoked_subcommand is None:
-        ctx.invoke(list_tokens, as_json=as_json)
 
 
 @token.command()
@@ -49,34 +54,30 @@ def create(
     from wellworn.model.codec import to_builtins
 
     if bool(projects) == all_projects:
-        raise click.UsageError("Say what the token is for: --project NAME, or --all-projects.")
+        raise click.UsageError("say what the token is for: --project NAME, or --all-projects")
     made, secret = tokens.create(app.session, name, role, projects or None, days)
     if as_json:
         say_json({**to_builtins(made), "secret": secret})
     else:
         say(secret)
-        complain(
-            f"That is {name}'s token, with {role} access to {_reach(made)}. Only its hash is kept."
-        )
+        access = f"{role} access to {reach_of(made)}"
+        complain(f"That is {name}'s token, with {access}. Only its hash is kept.")
 
 
 @token.command("list")
 @json_option
 @click.pass_obj
-def list_tokens(app: App, as_json: bool) -> None:
+def list_(app: App, as_json: bool) -> None:
     """List the tokens, revoked ones too."""
     from wellworn.api.serving import tokens
 
-    found = tokens.listed(app.session)
-    if as_json:
-        say_json(found)
-    elif found:
-        say_table(
-            ["NAME", "ROLE", "STATUS", "MADE", "PROJECTS"],
-            ([t.name, t.role, t.status, f"{t.created_at:%Y-%m-%d}", _reach(t)] for t in found),
-        )
-    else:
-        say("There are none. `wellworn token create` makes one.")
+    answer_list(
+        as_json,
+        tokens.listed(app.session),
+        ["name", "role", "status", "made", "projects"],
+        lambda t: [t.name, t.role, t.status, day_and_time(t.created_at), reach_of(t)],
+        "There are none. `wellworn token create` makes one.",
+    )
 
 
 @token.command()
@@ -87,16 +88,12 @@ def revoke(app: App, name: str, as_json: bool) -> None:
     """Refuse a token from now on, on every server. What it added stays."""
     from wellworn.api.serving import tokens
 
-    revoked = tokens.revoke(app.session, name)
-    if as_json:
-        say_json(revoked)
-    else:
-        say(f"Revoked {name}.")
+    answer(as_json, tokens.revoke(app.session, name), f"Revoked {name}.")
 
 
 @token.command()
 @click.argument("name")
-@click.option("--dry-run", is_flag=True, help="Only count what would go.")
+@dry_run_option
 @json_option
 @click.pass_obj
 def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
@@ -114,15 +111,12 @@ def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
         return
     say(f"{'Would revoke' if dry_run else 'Revoked'} {name}.")
     for each in done:
-        counts = (
-            counted(n, kind, "fixes" if kind == "fix" else None) for kind, n in each.counts.items()
-        )
-        say(f"{'Would retire' if dry_run else 'Retired'} in {each.project}: {', '.join(counts)}.")
+        say(f"{'Would retire' if dry_run else 'Retired'} in {each.project}: {tally(each.counts)}.")
         if each.file:
             say(f"  Its episodes, facts and tasks are in {each.file}")
     if not done:
         say("Nothing that it added is in use.")
 
 
-def _reach(token: Token) -> str:
+def reach_of(token: Token) -> str:
     return "every project" if token.projects is None else ", ".join(token.projects)

@@ -5,24 +5,18 @@ from pathlib import Path
 import click
 
 from wellworn.errors import StoreError
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json
-from wellworn.text.plain import counted
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.options import json_option
+from wellworn.interfaces.cli.terminal import answer, complain, tally
 
-_SHOWN = {
-    "procedure": None,
-    "fix": "fixes",
-    "episode": None,
-    "fact": None,
-    "task": None,
-    "offer": None,
-}
+_KINDS = ("procedure", "fix", "episode", "fact", "task", "offer")
 
 
-def summary(counts: dict[str, int]) -> str:
-    parts = [
-        counted(counts[noun], noun, plural) for noun, plural in _SHOWN.items() if noun in counts
-    ]
-    return ", ".join(parts) or "nothing"
+def _say_counts(verb: str, counts: dict[str, int], as_json: bool, if_none: str) -> None:
+    """The other records of an export are bookkeeping."""
+    known = {kind: counts.get(kind, 0) for kind in _KINDS}
+    some = {kind: count for kind, count in known.items() if count}
+    answer(as_json, known, f"{verb} {tally(some) if some else if_none}.")
 
 
 @click.command()
@@ -42,11 +36,7 @@ def export(app: App, path: str, as_json: bool) -> None:
             for line in lines_of(app.memory.project, records(app.session, tx)):
                 click.echo(line, nl=False)
         return
-    counts = app.memory.export(path)
-    if as_json:
-        say_json(counts)
-    else:
-        say(f"Exported {summary(counts)} to {path}")
+    _say_counts("Exported", app.memory.export(path), as_json, "an empty memory")
 
 
 @click.command("import")
@@ -59,11 +49,7 @@ def import_(app: App, path: str, as_json: bool) -> None:
     PATH may also hold do-memory-core's ProceduralMemory JSON: one document, or a list.
     What the memory already holds stays as it is.
     """
-    counts = app.memory.load(path)
-    if as_json:
-        say_json(counts)
-    else:
-        say(f"Imported {summary(counts)}{'' if counts else ' new'}")
+    _say_counts("Imported", app.memory.load(path), as_json, "nothing new")
 
 
 @click.command()
@@ -76,10 +62,7 @@ def backup(app: App, path: Path, as_json: bool) -> None:
     The backup holds every project, and is itself a store: open it with --store.
     """
     app.session.store.dialect.backup(path)
-    if as_json:
-        say_json({"path": str(path)})
-    else:
-        say(f"Backed up to {path}")
+    answer(as_json, {"path": str(path)}, f"Backed up to {path}")
 
 
 @click.command()
@@ -102,7 +85,4 @@ def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None
         counts = copying.copy(
             session_of(old), session_of(new), only, lambda name: complain(f"Copying {name}")
         )
-    if as_json:
-        say_json(counts)
-    else:
-        say(f"Copied {summary(counts)}{'' if counts else ' new'}")
+    _say_counts("Copied", counts, as_json, "nothing new")

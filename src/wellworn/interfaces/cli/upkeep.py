@@ -1,4 +1,4 @@
-"""`wellworn brief`, `tidy`, `merge` and `relearn`"""
+"""`wellworn brief`, `tidy`, `merge`, `relearn` and `reindex`"""
 
 from __future__ import annotations
 
@@ -6,16 +6,21 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.interfaces.cli.shared import App, complain, json_option, say, say_json
+from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.learn import lessons_in
+from wellworn.interfaces.cli.options import budget_option, dry_run_option, json_option
+from wellworn.interfaces.cli.terminal import answer, complain, say, say_json
 from wellworn.model.ids import short
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
     from wellworn.model.report import Tidied
 
+_OF_A_CHANGE = ("kind", "id", "title", "reason", "merged_into")
+
 
 @click.command()
-@click.option("--budget", type=click.IntRange(min=1), metavar="TOKENS", help="At most this long.")
+@budget_option("450")
 @json_option
 @click.pass_obj
 def brief(app: App, budget: int | None, as_json: bool) -> None:
@@ -23,19 +28,15 @@ def brief(app: App, budget: int | None, as_json: bool) -> None:
 
     This is what an agent is told before it starts work.
     """
-    from wellworn.api import brief as briefing
-
-    text = briefing.brief(app.session, budget=budget or briefing.BUDGET)
-    if as_json:
-        say_json({"text": text})
-    elif text:
-        say(text)
+    text = app.memory.brief() if budget is None else app.memory.brief(budget=budget)
+    if text or as_json:
+        answer(as_json, {"text": text}, text)
     else:
         complain("Nothing has recurred often enough for a brief, or it does not fit the budget.")
 
 
 @click.command()
-@click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
+@dry_run_option
 @click.option("--undo", is_flag=True, help="Take back the latest tidy or merge.")
 @json_option
 @click.pass_obj
@@ -45,15 +46,13 @@ def tidy(app: App, dry_run: bool, undo: bool, as_json: bool) -> None:
     Two procedures are duplicates if their steps are the same. A lesson is stale if it has stopped
     working, or needs a script or file that has left the project. Nothing is erased.
     """
-    from wellworn.api import upkeep
-
     if dry_run and undo:
-        raise click.UsageError("--dry-run and --undo do not go together")
-    changes = upkeep.undo_tidy(app.session) if undo else upkeep.tidy(app.session, dry_run=dry_run)
+        raise click.UsageError("give --dry-run or --undo, not both")
+    changes = app.memory.undo_tidy() if undo else app.memory.tidy(dry_run=dry_run)
     if as_json:
-        say_json(changes)
+        say_json([{name: getattr(change, name) for name in _OF_A_CHANGE} for change in changes])
     elif not changes:
-        say("Nothing to undo." if undo else "Nothing to tidy.")
+        complain("Nothing to undo." if undo else "Nothing to tidy.")
     else:
         for change in changes:
             title = one_line(change.title, 100)
@@ -82,14 +81,9 @@ def merge(app: App, keep: str, other: str, as_json: bool) -> None:
 
     KEEP keeps its steps and gains the warnings, sources and ratings of OTHER, which is retired.
     """
-    from wellworn.api import upkeep
-
-    kept = upkeep.merge(app.session, keep, other)
-    if as_json:
-        say_json(kept)
-    else:
-        say(f"Merged into {short(kept.id)}  {one_line(kept.goal)}")
-        say("Undo: wellworn tidy --undo")
+    kept = app.memory.procedures.merge(keep, other)
+    merged = f"Merged into {short(kept.id)}  {one_line(kept.goal)}"
+    answer(as_json, kept, f"{merged}\nUndo: wellworn tidy --undo")
 
 
 @click.command()
@@ -100,14 +94,21 @@ def relearn(app: App, as_json: bool) -> None:
 
     Ids, edits and ratings stay, and what was forgotten stays forgotten. Useful after an upgrade.
     """
-    from wellworn.api import upkeep
+    report = app.memory.relearn()
+    read = f"{counted(report.episodes, 'stored episode')} of {counted(report.steps, 'step')}"
+    answer(as_json, report, f"Read     {read}\nChanged  {lessons_in(report)}")
 
-    report = upkeep.relearn(app.session)
-    if as_json:
-        say_json(report)
-        return
-    say(f"Read     {counted(report.episodes, 'stored episode')} of {counted(report.steps, 'step')}")
-    say(
-        f"Changed  {counted(report.procedures, 'procedure')}, "
-        f"{counted(report.cautions, 'caution')}, {counted(report.fixes, 'fix', 'fixes')}"
-    )
+
+@click.command()
+@json_option
+@click.pass_obj
+def reindex(app: App, as_json: bool) -> None:
+    """Fetch the embedding model and embed what lacks a vector.
+
+    Run it after changing the embedder: it also drops this project's vectors of other models.
+    """
+    if embedder := app.session.index.rebuild(app.session.project):
+        in_words = f"Everything is embedded with {embedder.name}."
+    else:
+        in_words = 'The embedder is "none": search goes by words alone.'
+    answer(as_json, {"embedder": embedder and embedder.name}, in_words)

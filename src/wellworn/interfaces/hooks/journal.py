@@ -35,8 +35,10 @@ class Run:
             self.note(str(error))
         elif isinstance(error, OSError):
             self.note(f"{error.filename or 'a file'}: {error.strerror}")
-        else:  # its message could quote anything
-            self.problem = f"a fault in wellworn: {type(error).__name__} at {_origin(error)}"
+        else:
+            from wellworn.interfaces.faults import described
+
+            self.problem = described(error)
 
     def note(self, problem: str) -> None:
         from wellworn.text.plain import one_line
@@ -79,11 +81,3 @@ def _parsed(line: bytes) -> Run | None:
     except (ValueError, TypeError, AttributeError):  # cut short by a full disk, say
         return None
     return run
-
-
-def _origin(error: BaseException) -> str:
-    from traceback import extract_tb
-
-    frames = extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if "wellworn" in Path(frame.filename).parts] or frames
-    return f"{Path(ours[-1].filename).name}:{ours[-1].lineno}" if ours else "an unknown place"

@@ -7,6 +7,7 @@ from wellworn.api import guiding
 from wellworn.api.memory import Memory, session_of
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.mcp.tool import Answer, Tool
+from wellworn.interfaces.notes import mark_done
 from wellworn.model.episode import Outcome
 from wellworn.model.ids import short
 from wellworn.model.working import WorkingMemory
@@ -55,18 +56,11 @@ class Task(Tool):
         ):
             for note in notes or ():
                 remember(note)
-        endings = (
-            working.complete_next_action,
-            working.resolve_blocker,
-            working.resolve_open_question,
-        )
         for item in self.done or ():
-            if not any(end(item) for end in endings):
-                pending = [b.summary for b in working.blockers if b.status == "open"]
-                raise InputError(
-                    f"nothing was noted, as {one_line(item, 80)!r} is not open; "
-                    f"done takes any of {[*pending, *working.next_actions]}"
-                )
+            try:
+                mark_done(working, item)
+            except NotFoundError as error:
+                raise InputError(f"nothing was noted: {error}") from error
 
 
 def _open_tasks(memory: Memory) -> Answer:
@@ -144,7 +138,6 @@ def _details(turn: guiding.Turn) -> list[str]:
     decision, lines = turn.decision, []
     for action in turn.graph.actions():
         if action.id == decision.node:
-            lines += [f"{name}: {decision.parameters.get(name)}" for name in action.parameters]
             lines += ["This cannot be undone."] if action.irreversible else []
             lines += [action.note] if action.note else []
     return [*lines, f"Until: {decision.awaiting}"] if decision.awaiting else lines

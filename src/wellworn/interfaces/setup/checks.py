@@ -13,6 +13,7 @@ from wellworn.api.memory import Memory, session_of
 from wellworn.api.remote import server_in_use
 from wellworn.api.remote.link import Link
 from wellworn.errors import WellwornError
+from wellworn.interfaces import faults
 from wellworn.interfaces.clients.client import Client, Fault
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
@@ -208,7 +209,7 @@ def _last_run(client: Client, event: str, runs: list[journal.Run]) -> Finding:
 def _remedy(run: journal.Run) -> str:
     if run.outcome == "late":
         return "The machine was busy or the store slow. Nothing is lost, and the next run retries."
-    if run.problem.startswith("a fault in wellworn"):
+    if run.problem.startswith(faults.HEADING):
         return "Upgrade wellworn. If it happens again, report this line."
     return "Mend that; `wellworn learn` then catches up on what was missed."
 

@@ -1,0 +1,84 @@
+"""What an id stands for, when whoever typed it need not know its kind."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+from uuid import UUID
+
+from wellworn.api.memory import Memory, session_of
+from wellworn.api.remote.memory import RemoteMemory
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.fix import Fix
+from wellworn.model.procedure import Procedure
+from wellworn.model.selection import Erased
+from wellworn.store import offers
+
+T = TypeVar("T")
+
+
+def lesson(memory: Memory, id: str, *, opening: bool = False) -> Procedure | Fix:
+    """By its id or name, or by the id of an offer of it, which is all that advice shows.
+
+    `opening` is for a reader: recall then learns that a hint was worth opening.
+    """
+    lookups: list[Callable[[str], Procedure | Fix]] = [memory.procedures.get, memory.fixes.get]
+    if opening:
+        lookups.append(memory.open_hint)
+    if not isinstance(memory, RemoteMemory):
+        lookups.append(partial(_offered, memory))
+    return _first(id, "procedure, fix or offer", lookups)
+
+
+def procedure(memory: Memory, id: str) -> Procedure:
+    if isinstance(found := lesson(memory, id), Fix):
+        raise InputError(f"{id} is a fix, and this takes a procedure")
+    return found
+
+
+def rate(memory: Memory, id: str, helped: bool, reason: str, reward: float) -> None:
+    """An offer, or a procedure or a fix that was used without one."""
+    raters = (memory.rate, memory.procedures.rate, memory.fixes.rate)
+    calls = [partial(rater, helped=helped, reason=reason, reward=reward) for rater in raters]
+    _first(id, "offer, procedure or fix", calls)
+
+
+def erasable(memory: Memory, id: str) -> tuple[Erased, Callable[[], None]]:
+    """The one item with this id, and the call that forgets it."""
+    procedures, fixes = memory.procedures, memory.fixes
+    episodes, tasks = memory.episodes, memory.tasks
+    kinds: list[tuple[Callable[[], Erased], Callable[[UUID], None]]] = [
+        (lambda: Erased("procedure", (p := procedures.get(id)).id, p.goal), procedures.forget),
+        (lambda: Erased("fix", (f := fixes.get(id)).id, f.error), fixes.forget),
+        (lambda: Erased("episode", (e := episodes.get(id)).uuid, e.goal), episodes.forget),
+        (lambda: Erased("task", (t := tasks.get(id)).id, t.goal), tasks.forget),
+    ]
+    found = {}  # a closed task and its episode share their id, and go together
+    for find, erase in kinds:
+        with suppress(NotFoundError):
+            item = find()
+            found[item.id] = item, partial(erase, item.id)
+    if not found:
+        raise _not_found(id, "procedure, fix, episode or task")
+    if len(found) > 1:
+        named = " and ".join(f"the {item.kind} {item.id}" for item, _ in found.values())
+        raise InputError(f"{id} fits {named}; give the whole id")
+    return found.popitem()[1]
+
+
+def _offered(memory: Memory, id: str) -> Procedure | Fix:
+    session = session_of(memory)
+    with session.read() as tx:
+        offer = offers.get(tx, session.scope, id)
+    return (memory.fixes if offer.kind == "fix" else memory.procedures).get(offer.item_id)
+
+
+def _first(id: str, kinds: str, lookups: Sequence[Callable[[str], T]]) -> T:
+    for lookup in lookups:
+        with suppress(NotFoundError):
+            return lookup(id)
+    raise _not_found(id, kinds)
+
+
+def _not_found(id: str, kinds: str) -> NotFoundError:
+    return NotFoundError(f"no {kinds} has the id {id[:80]!r}")
