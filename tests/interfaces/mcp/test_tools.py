@@ -50,7 +50,7 @@ def test_the_definitions_take_under_1200_tokens(agent):
         ("open", {"id": "abcd1234"}, "wellworn_recall makes offers"),
         ("rate", {"offer": "tls", "helped": True}, "(offer …)"),
         ("task", {"next": ["x"]}, "a goal to open one"),
-        ("task", {"goal": "x", "next": ["a"], "done": ["b"]}, "any of ['a']"),
+        ("task", {"goal": "x", "next": ["a"], "done": ["b"]}, "these are: ['a']"),
         ("close", {"id": "abcd", "outcome": "won"}, "failure or success or unknown"),
         ("close", {"id": "abcd", "outcome": "success"}, "lists the open tasks"),
         ("guide", {}, "give id to start"),

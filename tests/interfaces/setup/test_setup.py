@@ -224,7 +224,7 @@ def test_the_hook_runs_from_a_path_with_a_space_after_an_upgrade(wellworn, tmp_p
 
 
 def test_it_finds_the_clients_and_prints_entries_for_those_without_hooks(wellworn, scratch_home):
-    assert "Found no coding client" in wellworn("setup", "--yes", status=1)
+    assert "found no coding client" in wellworn("setup", "--yes", status=1)
     for folder in (".codex", ".cursor"):
         (scratch_home / folder).mkdir()
     said = wellworn("setup", "--yes")
