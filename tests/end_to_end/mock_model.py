@@ -2,8 +2,9 @@
 
     unshare --net python mock_model.py CLIENT SCRIPT_JSON COMMAND...
 
-The model runs each shell command of the script in turn, then says that it is done. What the client
-printed, and the body of each request that it sent, come out as JSON.
+The model takes each step of the script in turn, then says that it is done. A step is a shell
+command, or an MCP call as `[server, tool, arguments]`. What the client printed, and the body of
+each request that it sent, come out as JSON.
 """
 
 import fcntl
@@ -21,15 +22,21 @@ DONE = "That is done."
 CLIENT_SECONDS = 180
 
 
-def anthropic(command):
+def call_of(step, shell, key="command", mcp="mcp__{}__{}"):
+    """A tool's name and its arguments."""
+    return (shell, {key: step}) if isinstance(step, str) else (mcp.format(*step[:2]), step[2])
+
+
+def anthropic(step):
     usage = {"input_tokens": 10, "output_tokens": 10}
     message = {"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "content": []}
-    if command:
-        block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": "Bash", "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps({"command": command})}
+    if step:
+        tool, arguments = call_of(step, "Bash")
+        block = {"type": "tool_use", "id": f"toolu_{uuid4().hex}", "name": tool, "input": {}}
+        delta = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}
     else:
         block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": DONE}
-    reason = "tool_use" if command else "end_turn"
+    reason = "tool_use" if step else "end_turn"
     return [
         {"type": "message_start", "message": {**message, "model": "mock", "usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
@@ -40,10 +47,11 @@ def anthropic(command):
     ]
 
 
-def openai(command):
+def openai(step):
     name, usage = uuid4().hex, {"input_tokens": 10, "output_tokens": 10, "total_tokens": 20}
-    if command:
-        code = f"text(await tools.exec_command({json.dumps({'cmd': command})}));"
+    if step:
+        tool, arguments = call_of(step, "exec_command", "cmd")
+        code = f"text(await tools.{tool}({json.dumps(arguments)}));"
         item = {"type": "custom_tool_call", "call_id": name, "name": "exec", "input": code}
     else:
         content = [{"type": "output_text", "text": DONE}]
@@ -55,9 +63,10 @@ def openai(command):
     ]
 
 
-def google(command):
-    call = {"functionCall": {"name": "run_shell_command", "args": {"command": command}}}
-    content = {"role": "model", "parts": [call if command else {"text": DONE}]}
+def google(step):
+    tool, arguments = call_of(step or "", "run_shell_command", mcp="mcp_{}_{}")
+    part = {"functionCall": {"name": tool, "args": arguments}} if step else {"text": DONE}
+    content = {"role": "model", "parts": [part]}
     usage = {"promptTokenCount": 10, "candidatesTokenCount": 10, "totalTokenCount": 20}
     return [{"candidates": [{"content": content, "finishReason": "STOP"}], "usageMetadata": usage}]
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.end_to_end import orders_server
 from tests.support import require
 from wellworn import Memory
 
@@ -35,7 +36,7 @@ GEMINI_SETTINGS = {
     "privacy": {"usageStatisticsEnabled": False},
 }
 COMMANDS = {
-    "claude-code": "claude --permission-mode default --allowedTools Bash {resume} -p",
+    "claude-code": "claude --permission-mode default --allowedTools Bash,mcp__orders {resume} -p",
     "codex": "codex exec -s danger-full-access --dangerously-bypass-hook-trust {resume}",
     "gemini-cli": "gemini --skip-trust -m gemini-2.5-pro --approval-mode yolo {resume} -p",
 }
@@ -148,3 +149,16 @@ def test_the_second_conversation_gets_the_procedure_and_the_fix(newcomer, memory
 
     logged = json.loads(newcomer.wellworn("log", "--json"))
     assert [entry["occasion"] for entry in logged] == ["prompt", "failure", "handoff"]
+
+
+@pytest.mark.parametrize("newcomer", ["claude-code"], indirect=True)
+def test_a_failure_of_an_mcp_tool_gets_its_fix(newcomer):
+    """Codex has no event for such a failure, and Gemini CLI drops what a hook says to one."""
+    server = {"command": sys.executable, "args": [orders_server.__file__]}
+    (newcomer.home / ".claude.json").write_text(json.dumps({"mcpServers": {"orders": server}}))
+    newcomer.environment["WELLWORN_EMBEDDER"] = "none"
+    newcomer.wellworn("setup", "claude-code", "--yes")
+    remedy = ["--tool", "mcp__orders__get_order", "--add", "Ask for <order> in the morning."]
+    newcomer.wellworn("fix", orders_server.ERROR, *remedy)
+    _, after_failure = newcomer.talk("Where is it?", [["orders", "get_order", {"order": "A17"}]])
+    assert "Ask for A17 in the morning." in after_failure

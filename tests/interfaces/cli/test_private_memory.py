@@ -48,9 +48,7 @@ def test_facts(run):
 
 
 def test_episodes(run):
-    run(
-        "episode record 'The refund was sent twice' Undone --outcome success -s Reverse --id T1"
-    )
+    run("episode record 'The refund was sent twice' Undone --outcome success -s Reverse --id T1")
     run("episode outcome T1 failure --result Reopened")
     assert "Reopened" in run("episode find 'refund sent twice' --outcome failure")
     assert run("episode list --outcome success --json") == []

@@ -64,6 +64,35 @@ def test_an_error_behind_exit_0_counts_unless_it_was_only_read(command, gets_a_f
     assert bool(answer("claude-code", event)) == gets_a_fix
 
 
+def tool_failure(tool, **arguments):
+    return failure(
+        "claude-code", tool_name=tool, tool_input=arguments, error="the ledger is closed"
+    )
+
+
+def test_a_failure_of_another_tool_gets_that_tools_fix_with_no_secret_in_it(memory):
+    tool, secret = "mcp__orders__get_order", "zq8Xv2Lm" * 4
+    memory.fixes.add("the ledger is closed", "Ask for <order> with <api_key> later", tool=tool)
+    said = context(answer("claude-code", tool_failure(tool, order="A17", api_key=secret)))
+    assert "Ask for A17 with" in said and secret not in said
+    assert answer("claude-code", tool_failure("WebFetch") | {"session_id": "another"}) == {}
+
+
+@pytest.mark.parametrize(
+    ("setting", "tool"),
+    [
+        ('exclude_tools = ["mcp__orders__*"]', "mcp__orders__get_order"),
+        ('exclude_paths = ["payroll"]', "mcp__orders__get_order"),
+        ("", "mcp__memory__wellworn_recall"),
+    ],
+)
+def test_an_excluded_tool_and_our_own_get_no_fix(memory, setting, tool):
+    memory.fixes.add("the ledger is closed", "Wait until morning")
+    write_settings(setting)
+    assert answer("claude-code", tool_failure(tool, path="payroll/may.csv")) == {}
+    assert context(answer("claude-code", tool_failure("WebFetch")))
+
+
 def test_an_interrupted_command_gets_nothing():
     assert answer("claude-code", failure("claude-code", is_interrupt=True)) == {}
 

@@ -5,9 +5,9 @@ A hook makes one call in a new process, so each method imports only what it need
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wellworn.api.companion.listener import Listener, Said
 from wellworn.api.session import Session
@@ -53,11 +53,22 @@ class Companion:
 
         return advice(self._listener, prompt, opener)
 
-    def fix(self, tool: str, command: str, output: str, *, failed: bool) -> Said | None:
-        """With `failed` false the command claimed success, and only a plain error is answered."""
+    def fix(
+        self,
+        tool: str,
+        command: str,
+        output: str,
+        *,
+        failed: bool,
+        input: Mapping[str, Any] | None = None,
+    ) -> Said | None:
+        """For a shell's `command`, or else for another tool's `input`.
+
+        With `failed` false the call claimed success, and only a plain error is answered.
+        """
         from wellworn.api.companion.failures import known_fixes
 
-        return known_fixes(self._listener, tool, command, output, failed=failed)
+        return known_fixes(self._listener, tool, command, output, failed=failed, input=input)
 
     def end_turn(self, transcripts: Sequence[Path]) -> LearnReport:
         """Learn what is new in the transcripts. This can take seconds: keep nobody waiting."""

@@ -1,5 +1,7 @@
-"""The fix for a command that has just failed."""
+"""The fix for a command or a tool that has just failed."""
 
+from collections.abc import Mapping
+from typing import Any
 from uuid import uuid4
 
 from wellworn.api import fixes
@@ -16,12 +18,21 @@ _HEADING = "Known fixes for this error:"
 
 
 def known_fixes(
-    listener: Listener, tool: str, command: str, output: str, *, failed: bool
+    listener: Listener,
+    tool: str,
+    command: str,
+    output: str,
+    *,
+    failed: bool,
+    input: Mapping[str, Any] | None = None,
 ) -> Said | None:
-    if _is_excluded(listener, tool, command):
+    if _is_excluded(listener, tool, input or {"command": command}):
         return None
     session = listener.session
-    found = fixes.matched(session, fixes.failure(plain(output), command, failed=failed))
+    failure = fixes.failure(plain(output), command, tool, failed=failed)
+    found = fixes.matched(session, failure)
+    if found and input:  # the arguments fill a fix's slots, and so reach the log
+        found = fixes.matched(session, failure._replace(input=session.clean_value(dict(input))))
     best = [match for match in found if not listener.is_told_otherwise(match.fix)][:MOST_FIXES]
     new = [match for match in best if not listener.has_seen(match.fix.id)]
     while new and estimate_tokens(_text(_unrecorded(new))) > session.settings.budget:
@@ -36,14 +47,14 @@ def known_fixes(
         return listener.tell("failure", Said(_text(offers), summary), items)
 
 
-def _is_excluded(listener: Listener, tool: str, command: str) -> bool:
+def _is_excluded(listener: Listener, tool: str, input: Mapping[str, Any]) -> bool:
     settings = listener.session.settings
     if not (settings.exclude_tools or settings.exclude_paths):
         return False
     from wellworn.api.exclusions import is_excluded
     from wellworn.model.episode import Step
 
-    return is_excluded(Step(tool, {"command": command}), str(listener.folder), settings)
+    return is_excluded(Step(tool, dict(input)), str(listener.folder), settings)
 
 
 def _unrecorded(found: list[Match]) -> list[FixOffer]:

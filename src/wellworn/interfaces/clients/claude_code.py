@@ -25,7 +25,7 @@ class ClaudeCode(Client):
             "SessionStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
             "PostToolUse": Hook("command"),  # a pipe hides a failure
-            "PostToolUseFailure": Hook("command"),
+            "PostToolUseFailure": Hook("command", every_tool=True),
             "SubagentStop": Hook("end"),
             "Stop": Hook("end"),
             "SessionEnd": Hook("end"),  # a turn that the user interrupts has no Stop

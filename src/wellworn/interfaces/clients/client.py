@@ -25,10 +25,13 @@ class Hook(NamedTuple):
     kind: Kind
     timeout: int = TIMEOUT_SECONDS
     """In the client's own unit."""
+    every_tool: bool = False
+    """Whether it is wanted after other tools than the shell. Each event costs a process."""
 
 
 class Ran(NamedTuple):
     command: str
+    """Empty for another tool than the shell."""
     output: str
     failed: bool
 
@@ -73,7 +76,7 @@ class Client(ABC):
 
     @abstractmethod
     def ran(self, payload: Payload) -> Ran | None:
-        """What a shell command came to; None if it was interrupted."""
+        """What a call of a tool came to; None if it was interrupted."""
 
     def started_in(self) -> Path | None:
         """For a client whose `cwd` follows the agent's shell: the folder that it began in."""

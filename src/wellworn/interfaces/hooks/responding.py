@@ -113,11 +113,18 @@ class _Event:
 
     def command(self) -> None:
         tool = text(self._payload, "tool_name")
-        ran = self._client.ran(self._payload) if tool == self._client.shell_tool else None
+        is_shell = tool == self._client.shell_tool
+        if not (is_shell or self._client.hooks[self._run.event].every_tool) or _is_ours(tool):
+            return
+        ran = self._client.ran(self._payload)
         if ran is None or not (ran.failed or _hides_an_error(ran)) or self._is_paused():
             return
         self._catch_up()
-        self._say(self._companion.fix(tool, ran.command, ran.output, failed=ran.failed))
+        given = self._payload.get("tool_input")
+        arguments = given if isinstance(given, dict) and not is_shell else None
+        self._say(
+            self._companion.fix(tool, ran.command, ran.output, failed=ran.failed, input=arguments)
+        )
 
     def end(self) -> None:
         if not self._is_paused() and self._client.transcripts(self._payload):
@@ -189,6 +196,11 @@ class _Event:
         return open_companion(
             self._client, self._payload, self._options, self._run, LOCK_WAIT_SECONDS
         )
+
+
+def _is_ours(tool: str) -> bool:
+    """Our tools' errors say by themselves how to mend the call."""
+    return tool.rpartition("__")[2].startswith("wellworn_")
 
 
 def _hides_an_error(ran: Ran) -> bool:

@@ -63,7 +63,8 @@ def add_hooks(document: Document, client: Client, options: Options) -> None:
             if not present[0].is_by_hand:
                 document.put((*present[0].keys, "command"), command)
             continue
-        matcher = {"matcher": client.shell_tool} if hook.kind == "command" else {}
+        shell_only = hook.kind == "command" and not hook.every_tool
+        matcher = {"matcher": client.shell_tool} if shell_only else {}
         handler = {"type": "command", "command": command, "timeout": hook.timeout}
         # At the end, since Codex knows the hooks that the user has trusted by their places.
         end = len(list(_items(document, ("hooks", event))))
