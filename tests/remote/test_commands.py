@@ -49,7 +49,7 @@ def test_the_main_loop(server, memory):
     run("rate", offer, "helped")
     run("rate", "ops/tls", "helped")
     assert run("list", "--json")[0]["standing"]["helped"] == 2
-    assert "no procedure, fix or hint" in run("show", "abcd", status=1)
+    assert "no procedure, fix or offer" in run("show", "abcd", status=1)
     run("retire", "ops/tls")
     assert len(run("list", "--retired", "--json")) == 1 and not memory.procedures.list()
 
@@ -67,7 +67,7 @@ def test_lists_are_read_page_by_page(server, memory, monkeypatch):
     assert len(memory.fixes.list(retired=True)) == 1
 
 
-@pytest.mark.parametrize("command", [["tidy"], ["token", "list"], ["history", "a"], ["serve"]])
+@pytest.mark.parametrize("command", [["tidy"], ["token", "list"], ["task", "list"], ["serve"]])
 def test_a_command_that_needs_the_store_says_so(server, command):
     assert "needs the store itself" in run(*command, status=2)
 

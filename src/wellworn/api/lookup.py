@@ -23,10 +23,10 @@ def lesson(memory: Memory, id: str, *, opening: bool = False) -> Procedure | Fix
     `opening` is for a reader: recall then learns that a hint was worth opening.
     """
     lookups: list[Callable[[str], Procedure | Fix]] = [memory.procedures.get, memory.fixes.get]
-    if opening:
-        lookups.append(memory.open_hint)
     if not isinstance(memory, RemoteMemory):
-        lookups.append(partial(_offered, memory))
+        lookups.append(partial(_offered, memory, opening))
+    elif opening:  # a server tells of an offer in no other way
+        lookups.append(memory.open_hint)
     return _first(id, "procedure, fix or offer", lookups)
 
 
@@ -66,11 +66,13 @@ def erasable(memory: Memory, id: str) -> tuple[Erased, Callable[[], None]]:
     return found.popitem()[1]
 
 
-def _offered(memory: Memory, id: str) -> Procedure | Fix:
+def _offered(memory: Memory, opening: bool, id: str) -> Procedure | Fix:
     session = session_of(memory)
     with session.read() as tx:
         offer = offers.get(tx, session.scope, id)
-    return (memory.fixes if offer.kind == "fix" else memory.procedures).get(offer.item_id)
+    if offer.kind == "fix":
+        return memory.fixes.get(offer.item_id)
+    return memory.open_hint(offer.id) if opening else memory.procedures.get(offer.item_id)
 
 
 def _first(id: str, kinds: str, lookups: Sequence[Callable[[str], T]]) -> T:

@@ -35,7 +35,7 @@ class Agent:
 
 
 @contextmanager
-def _connected(server):
+def connected(server):
     with start_blocking_portal() as portal:  # noqa: SIM117
         with portal.wrap_async_context_manager(Client(server)) as client:
             yield Agent(portal, client)
@@ -43,13 +43,13 @@ def _connected(server):
 
 @pytest.fixture
 def connect():
-    return lambda memory_for: _connected(build_server(memory_for))
+    return lambda memory_for: connected(build_server(memory_for))
 
 
 @pytest.fixture
 def agent(memory, connect):
-    with connect(lambda context: memory) as connected:
-        yield connected
+    with connect(lambda context: memory) as agent:
+        yield agent
 
 
 @pytest.fixture
@@ -62,5 +62,5 @@ def stdio_agent(command, tmp_path):
     started = StdioServerParameters(
         command=command[0], args=command[1:], env=dict(os.environ), cwd=tmp_path
     )
-    with _connected(started) as connected:
-        yield connected
+    with connected(started) as agent:
+        yield agent

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wellworn.learn.fixes.files import PATH_KEYS, edited_files, is_shell, text_argument
+from wellworn.learn.files import PATH_KEYS, edited_files, is_shell, text_argument
 from wellworn.model.episode import Episode, Step
 from wellworn.model.working import ToolCall, WorkingMemory
 from wellworn.text.shell import name, only_reads, purpose, split

@@ -130,7 +130,7 @@ def _fix_as_text(memory: Memory, fix: Fix) -> Draft:
         after = {"error": error.strip(), "remedy": remedy.strip()}
         # A remedy that is left alone keeps its structure, by which it is seen to be followed.
         changes = {part: new for part, new in after.items() if new != before[part]}
-        return memory.fixes.edit(fix.id, **changes) if changes else fix
+        return memory.fixes.edit(fix.id, if_version=fix.version, **changes) if changes else fix
 
     return _FIX_HEADING + "\n\n".join(before.values()) + "\n", save
 

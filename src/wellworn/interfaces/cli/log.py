@@ -9,6 +9,7 @@ import click
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option, limit_option
 from wellworn.interfaces.cli.terminal import complain, say, say_json
+from wellworn.model.arguments import checked_count
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.plain import counted, plain
 
@@ -32,7 +33,9 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
 
     if not (app.store or app.project):
         app.use(options_in_use(find_project().root, None))
-    entries = logged(app.session, conversation=plain(conversation), limit=limit)
+    entries = logged(
+        app.session, conversation=plain(conversation), limit=checked_count(limit, "limit")
+    )
     if as_json:
         say_json([_described(entry) for entry in entries])
         return

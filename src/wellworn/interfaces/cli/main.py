@@ -139,6 +139,8 @@ def _load(name: str) -> click.Command:
 @click.pass_context
 def cli(ctx: click.Context, store: str | None, project: str | None, subject: str | None) -> None:
     """Procedural memory for agents: learn what worked, and offer it when the task returns."""
+    if store == "":  # a script's variable that is not set must not stand for the default store
+        raise click.UsageError("--store needs a path or an address")
     ctx.obj = App(store, project, subject)
     ctx.call_on_close(ctx.obj.close)
 

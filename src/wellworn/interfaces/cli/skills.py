@@ -13,8 +13,8 @@ from wellworn.interfaces.cli.terminal import complain, say, say_json
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
-    from wellworn.api.skill_exports import Exported
-    from wellworn.api.skill_imports import Imported
+    from wellworn.api.skills.exports import Exported
+    from wellworn.api.skills.imports import Imported
 
 _PATH = click.Path(path_type=Path)
 _DRY_RUN = "That was a dry run: nothing has changed."

@@ -20,7 +20,7 @@ from wellworn.interfaces.hooks.responding import open_companion
 
 DEADLINE_SECONDS = 600.0
 LOCK_WAIT_SECONDS = 30.0
-_JOB = "WELLWORN_LEARNING_JOB"  # not an argument, which every user of the machine could read
+_JOB = "_WELLWORN_LEARNING_JOB"  # not an argument, which every user of the machine could read
 _PASSED_ON = ("session_id", "cwd", "transcript_path", "agent_transcript_path")
 _POLL_SECONDS = 0.05
 

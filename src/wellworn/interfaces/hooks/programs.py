@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-_MODULES = {"wellworn": "wellworn", "wellworn-hook": "wellworn.interfaces.hooks"}
+MODULES = {"wellworn": "wellworn", "wellworn-hook": "wellworn.interfaces.hooks"}
 
 
 def program(name: str) -> list[str]:
@@ -14,7 +14,7 @@ def program(name: str) -> list[str]:
         if (path := Path(neighbour).absolute().with_name(file)).is_file():
             return [path.as_posix()]
     # -P, or a folder called wellworn in the user's project would be run in its place.
-    return [Path(sys.executable).as_posix(), "-P", "-m", _MODULES[name]]
+    return [Path(sys.executable).as_posix(), "-P", "-m", MODULES[name]]
 
 
 def command_line(words: list[str]) -> str:

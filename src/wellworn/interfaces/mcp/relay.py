@@ -6,11 +6,9 @@ A client could reach the server's /mcp itself, but would then need the token in 
 from pathlib import Path
 from typing import Any, NoReturn
 
-import anyio
 from anyio import to_thread
 from mcp import types
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
 from wellworn.api.remote.link import Link
@@ -18,17 +16,6 @@ from wellworn.errors import WellwornError
 from wellworn.interfaces.mcp.server import Context, SwitchedOffError, build_server
 
 _TIMEOUT_SECONDS = 30.0
-
-
-def serve_relay(address: str, project: str | None, subject: str | None) -> None:
-    """Returns when the client closes our input."""
-    server = build_relay(address, project, subject)
-
-    async def run() -> None:
-        async with stdio_server() as (incoming, outgoing):
-            await server.run(incoming, outgoing, server.create_initialization_options())
-
-    anyio.run(run)
 
 
 def build_relay(address: str, project: str | None, subject: str | None) -> Server[Any]:

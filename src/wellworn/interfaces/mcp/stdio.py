@@ -1,15 +1,18 @@
 """The server for one client on this machine, over standard input and output."""
 
+import signal
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import anyio
+from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from wellworn.api.memory import Memory
-from wellworn.interfaces.mcp.server import Context, SwitchedOffError, build_server
+from wellworn.interfaces.mcp.server import Context, SwitchedOffError
 from wellworn.project import find_project
 from wellworn.settings import Settings, load_settings
 
@@ -47,13 +50,13 @@ class LocalMemory(ExitStack):
             return self._opened[1].scope(subject=self._subject)
 
 
-def serve(memory: LocalMemory) -> None:
+def serve(server: Server[Any]) -> None:
     """Returns when the client closes our input."""
-    server = build_server(memory)
 
     async def run() -> None:
         async with stdio_server() as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 
-    with memory:
-        anyio.run(run)
+    # A thread waits for the next line, and nothing can cancel it. Every write is durable already.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    anyio.run(run)
