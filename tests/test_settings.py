@@ -19,7 +19,12 @@ def test_the_project_overrides_the_user_and_lists_add_up(tmp_path, monkeypatch):
     assert found.store == "environment.db"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_relative_store_lies_beside_the_settings_wherever_one_works():
+    write_user_file('store = "memory.db"')
+    assert settings.load_settings().store == str(settings.user_file().with_name("memory.db"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le"])
 def test_a_file_saved_on_windows_is_read(encoding):
     write_user_file("budget = 300\r\n", encoding)
     assert settings.load_settings().budget == 300
@@ -29,6 +34,9 @@ def test_a_file_saved_on_windows_is_read(encoding):
     ("text", "cause"),
     [
         ("budget = ", "Invalid value"),
+        ("redact = [“a”]", "curly quotes"),
+        ('redact = ["C:\\Users"]', "single quotes"),
+        ('redact = ["a\\u0000"]', "NUL"),
         ("bugdet = 3", "no setting is called 'bugdet'"),
         ("budget = true", "whole number"),
         ('redact = "a"', "list of strings"),
@@ -55,10 +63,10 @@ def test_the_store_is_in_the_platforms_data_folder(scratch_home, monkeypatch, pl
 
 
 def test_a_project_can_make_wellworn_more_reserved_and_not_less(tmp_path):
-    write_user_file("shadow = true")
-    (tmp_path / ".wellworn.toml").write_text("shadow = false\npaused = true")
+    write_user_file("shadow = true\nunverified = false")
+    (tmp_path / ".wellworn.toml").write_text("shadow = false\npaused = true\nunverified = true")
     found = settings.load_settings(tmp_path)
-    assert (found.shadow, found.paused) == (True, True)
+    assert (found.shadow, found.paused, found.unverified) == (True, True, False)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ Every hook loads this module, so it does without `dataclasses`, which is slow to
 """
 
 import os
+import stat
 import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -15,6 +16,10 @@ from wellworn.errors import FormatError
 PROJECT_FILE = ".wellworn.toml"
 MAX_FILE_BYTES = 1_000_000
 MAX_NUMBER = 10**9
+MAX_KEY_PARTS = 64
+# The parser's time and memory grow with the square of a dotted key's length.
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_ENDLESS_KEY = rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_KEY_PARTS}}}"
 
 
 class Checkout(Protocol):
@@ -79,7 +84,7 @@ class Settings(NamedTuple):
 _USER_ONLY = frozenset(
     {"store", "project", "embedder", "notices", "repositories", "exclude_repositories", "keep_days"}
 )
-_ONCE_SET_STAYS = frozenset({"paused", "shadow"})
+_RESERVED = {"paused": True, "shadow": True, "hints": False, "unverified": False}
 
 _ENVIRONMENT = {
     "store": "WELLWORN_STORE",
@@ -89,7 +94,7 @@ _ENVIRONMENT = {
 
 
 def switched_off() -> bool:
-    return os.environ.get("WELLWORN_OFF", "").lower() not in ("", "0", "false", "no")
+    return os.environ.get("WELLWORN_OFF", "").lower() not in ("", "0", "false", "no", "off")
 
 
 def _names(patterns: tuple[str, ...], starts: list[Path]) -> bool:
@@ -110,13 +115,13 @@ def _upwards(path: Path) -> list[str]:
 def _forms(pattern: str) -> set[str]:
     """A project's folder is known with its links resolved; people write it without."""
     written = Path(os.path.expanduser(pattern))  # noqa: PTH111 (Path's raises for a bad ~name)
-    paths = [written, written.resolve()] if written.is_absolute() else [written]
+    paths = [written, Path(os.path.realpath(written))] if written.is_absolute() else [written]
     return {path.as_posix().lower() for path in paths}
 
 
 def _folder(xdg: str, windows: str, macos: str, linux: str) -> Path:
-    if chosen := os.environ.get(xdg):
-        return Path(chosen, "wellworn")
+    if (chosen := Path(os.environ.get(xdg, ""))).is_absolute():
+        return chosen / "wellworn"
     if sys.platform == "win32":
         return Path(os.environ.get(windows) or Path.home() / "AppData" / "Local", "wellworn")
     return Path.home() / (macos if sys.platform == "darwin" else linux) / "wellworn"
@@ -142,28 +147,53 @@ def load_settings(root: Path | None = None) -> Settings:
         for key, value in _read(root / PROJECT_FILE, trusted=False).items():
             if isinstance(value, tuple):
                 values[key] = values.get(key, ()) + value
-            elif not (key in _ONCE_SET_STAYS and values.get(key)):
+            elif _RESERVED.get(key, value) == value:
                 values[key] = value
     values |= {key: os.environ[name] for key, name in _ENVIRONMENT.items() if os.environ.get(name)}
     return Settings(**values)
 
 
 def _read(path: Path, *, trusted: bool) -> dict[str, Any]:
-    if not os.path.isfile(path):  # noqa: PTH113 (Path's raises if a folder cannot be entered)
+    if not os.path.lexists(path):
         return {}
+    values = {key: _checked(path, key, value, trusted) for key, value in _table(path).items()}
+    if (store := str(values.get("store", ""))) and ":" not in store:
+        # Else each folder that a hook runs in would get a store of its own.
+        values["store"] = str(path.parent / os.path.expanduser(store))  # noqa: PTH111
+    return values
+
+
+def _table(path: Path) -> dict[str, Any]:
+    import json
+    import re
     import tomllib
 
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise FormatError(f"{path}: a settings file may hold {MAX_FILE_BYTES:,} bytes at most")
-        raw = path.read_bytes()
-        wide = raw.startswith((b"\xff\xfe", b"\xfe\xff"))  # what PowerShell's `>` writes
-        table = tomllib.loads(raw.decode("utf-16" if wide else "utf-8-sig"))
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise ValueError("not a regular file")
+        with path.open("rb") as file:
+            if len(raw := file.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
+                raise ValueError("larger than 1 MB, the limit for such a file")
+        text = raw.decode(json.detect_encoding(raw))
+        if text.count(".") > MAX_KEY_PARTS and re.search(_ENDLESS_KEY, text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except OSError as error:
+        raise FormatError(f"{path}: cannot be read: {error.strerror}") from error
     except UnicodeError as error:
         raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8") from error
-    except (OSError, ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise FormatError(f"{path}: a value is nested too deeply") from error
+    except tomllib.TOMLDecodeError as error:
+        raise FormatError(f"{path}: not valid TOML: {error}{_advice(text)}") from error
+    except ValueError as error:
         raise FormatError(f"{path}: {error}") from error
-    return {key: _checked(path, key, value, trusted) for key, value in table.items()}
+
+
+def _advice(text: str) -> str:
+    if any(sign in text for sign in "\xa0“”‘’"):
+        return "; it holds a no-break space or curly quotes, as text from a web page does"
+    return "; put a text with a backslash in 'single quotes'" if ":\\" in text else ""
 
 
 def _checked(path: Path, key: str, value: object, trusted: bool) -> object:
@@ -172,6 +202,8 @@ def _checked(path: Path, key: str, value: object, trusted: bool) -> object:
         raise FormatError(f"{path}: no setting is called {key!r}; there are {', '.join(defaults)}")
     if key in _USER_ONLY and not trusted:
         raise FormatError(f"{path}: a project may not set {key!r}; set it in {user_file()}")
+    if any("\0" in str(item) for item in (value if isinstance(value, list) else [value])):
+        raise FormatError(f"{path}: {key} holds a NUL")
     default = defaults[key]
     if isinstance(default, tuple):
         if isinstance(value, list) and all(isinstance(item, str) and item for item in value):
@@ -180,5 +212,5 @@ def _checked(path: Path, key: str, value: object, trusted: bool) -> object:
     if type(value) is not type(default) or (type(value) is int and not 0 <= value <= MAX_NUMBER):
         number = f"a whole number from 0 to {MAX_NUMBER:,}"
         wanted = {bool: "true or false", int: number, str: "a string"}
-        raise FormatError(f"{path}: {key} must be {wanted[type(default)]}, not {value!r}")
+        raise FormatError(f"{path}: {key} must be {wanted[type(default)]}, not {value!r:.60}")
     return value

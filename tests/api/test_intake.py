@@ -97,3 +97,17 @@ def test_messages_held_in_memory_are_learned(memory):
     assert (episode.outcome, episode.basis) == ("success", "stated")
     with pytest.raises(InputError, match="learn_messages"):
         memory.learn(messages)
+
+
+def test_a_file_that_gave_nothing_but_bad_lines_does_not_count_as_read(memory, tmp_path):
+    (tmp_path / "tea.csv").write_text("time,action\nsoon,Boil\n")
+    report = memory.learn(tmp_path / "tea.csv")
+    assert (report.files, report.skipped[0].line) == ({}, 2)
+
+
+def test_other_files_do_not_crowd_a_damaged_one_out_of_the_report(memory, tmp_path, monkeypatch):
+    monkeypatch.setattr("wellworn.api.intake._MOST_SKIPPED_LISTED", 2)
+    (folder := tmp_path / "runs").mkdir()
+    for name in ("a.md", "b.md", "c.md", "d.jsonl"):
+        (folder / name).write_text('{"goal": ' if "json" in name else "Notes")
+    assert [each.damaged for each in memory.learn(folder).skipped] == [False, False, True]

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
@@ -87,6 +88,6 @@ def test_a_folder_gives_distinct_runs_and_names_its_other_files():
     files = find_files(CLIENTS, problems.append)
     episodes = [episode for file in files for episode in read_file(file, problems.append)]
     assert len({episode.uuid for episode in episodes}) == len(episodes) == 17
-    assert {problem.path for problem in problems} == set(files) - set(TRANSCRIPTS)
+    assert {Path(problem.path) for problem in problems} == set(files) - set(TRANSCRIPTS)
     assert not any(problem.damaged for problem in problems)
     assert read_episodes(CLIENTS) == episodes

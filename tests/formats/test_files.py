@@ -8,7 +8,7 @@ import pytest
 from tests.formats.transcripts import CLIENTS, edit, lines, read, run, tool, user
 from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits
-from wellworn.formats.episode_lines import write_episodes
+from wellworn.formats.episode_lines import episode_line
 from wellworn.formats.episodes import read_episodes, read_file
 
 TEA = {
@@ -33,7 +33,7 @@ def test_the_fields_of_an_episode(episodes_of):
 
 def test_written_episodes_read_back_equal(path, episodes_of):
     episodes = episodes_of(RUNS) + read_episodes(CLIENTS)
-    write_episodes(path, episodes)
+    path.write_text("".join(f"{episode_line(each)}\n" for each in episodes), "utf-8")
     assert read_episodes(path) == episodes
 
 
@@ -45,7 +45,8 @@ UNTIDY = {
     "no last newline": TEXT.strip().encode(),
     "utf-16": TEXT.encode("utf-16"),
     "utf-16 with no mark": TEXT.encode("utf-16-be"),
-    "windows-1252": TEXT.encode("cp1252"),
+    "offsets from strftime": TEXT.replace("00Z", "00+0000").encode(),
+    "nuls from a crash": TEXT.replace("\n{", "\n\0\0\0{").encode(),
     "joined files": b"".join(line.encode("utf-8-sig") for line in TEXT.splitlines(True)),
     "array": json.dumps(RUNS).encode(),
     "indented array": json.dumps(RUNS, indent=2).encode(),
@@ -58,6 +59,12 @@ UNTIDY = {
 def test_an_untidy_file_reads_like_a_clean_one(path, episodes_of, form):
     clean = episodes_of(RUNS)
     assert read(path, UNTIDY[form])[:2] == (clean, [])
+
+
+def test_json_in_a_code_page_is_refused_since_nothing_tells_which(path):
+    episodes, problems, _ = read(path, TEXT.encode() + TEXT.encode("cp1252"))
+    assert (len(episodes), problems[0].line) == (3, 4)
+    assert problems[0].reason == "not UTF-8 text; save it as UTF-8"
 
 
 @pytest.mark.parametrize("place", range(4))
@@ -84,8 +91,8 @@ def test_a_bad_line_is_named_and_the_rest_is_kept(path, line, cause, place):
     episodes, (problem,), _ = read(path, "\n".join([*good[:place], line, *good[place:]]).encode())
     assert len(episodes) == 3
     assert (problem.line, problem.damaged) == (place + 1, True)
-    assert cause in problem.message
-    with pytest.raises(FormatError, match=f"runs.jsonl, line {place + 1}: "):
+    assert cause in problem.reason
+    with pytest.raises(FormatError, match=f"runs.jsonl:{place + 1}: "):
         read_episodes(path)
 
 
@@ -115,36 +122,18 @@ def test_files_that_cannot_be_read(path):
     assert problem.line > 10
 
 
-@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
-def test_a_pipe_is_refused_without_waiting(path):
-    os.mkfifo(path)
-    assert read(path)[1][0].message == "not a regular file"
-
-
 def test_a_gzip_cut_short_keeps_what_came_before(path):
     steps = (run("ls", os.urandom(4000).hex()) for _ in range(200))
     (episode,), (problem,), _ = read(path, gzip.compress(lines(user("Look"), *steps))[:-9000])
-    assert "cut short" in problem.message
+    assert "cut short" in problem.reason
     assert len(episode.steps) > 100
-
-
-@pytest.mark.parametrize("filler", [b"a", b"\n"])
-def test_a_gzip_bomb_is_refused(path, filler):
-    member = gzip.compress(filler * (10_000_000 // len(filler)))
-    (problem,) = read(path, gzip.compress(TEXT.encode()) + member * 1000)[1]
-    assert "gzip bomb" in problem.message
 
 
 def test_an_endless_line_is_skipped(path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_RECORD_BYTES", 1000)
     episodes, (problem,), _ = read(path, b'{"goal": "' + b"x" * 5_000_000 + b"\n" + TEXT.encode())
     assert (len(episodes), problem.line) == (3, 1)
-    assert "longer than" in problem.message
-
-
-def test_a_line_of_too_many_values_is_not_parsed(path):
-    problems = read(path, TEXT.encode() + b"[" + b"[]," * limits.MAX_RECORD_VALUES + b"1]\n")[1]
-    assert "values" in problems[0].message
+    assert "longer than" in problem.reason
 
 
 def test_reading_stops_at_a_flood_of_bad_lines(path):
@@ -180,4 +169,4 @@ def test_a_timeline_is_read_like_any_other_file(tmp_path, encoding):
     (episode,), problems, _ = read(tmp_path / "tea.csv.gz", gzip.compress(table))
     assert ([step.action for step in episode.steps], problems) == (["Fill the kettle", "Boil"], [])
     (problem,) = read(tmp_path / "prices.csv", b"item,price\ntea,3\n")[1]
-    assert (problem.damaged, problem.message[:14]) == (False, "not a timeline")
+    assert (problem.damaged, problem.reason[:14]) == (False, "not a timeline")

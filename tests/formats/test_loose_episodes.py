@@ -61,5 +61,5 @@ def test_fields_that_a_transcript_has_too_do_not_make_it_one(read):
 
 @pytest.mark.parametrize("fields", [{"outcome": ["success"]}, {"outcome": 1}, {"at": "Monday"}])
 def test_what_could_be_misread_is_still_refused(read, fields):
-    with pytest.raises(FormatError, match="line 1"):
+    with pytest.raises(FormatError, match=":1: "):
         read(**fields)

@@ -154,3 +154,10 @@ def test_a_role_may_be_spelled_loosely_but_an_unknown_one_is_named():
     assert from_messages([m | {"role": m["role"].title()} for m in CHAT]) == from_messages(CHAT)
     with pytest.raises(InputError, match="'customer' is not user"):
         from_messages([{"role": "customer", "content": "Hello"}])
+
+
+@pytest.mark.parametrize("code", [2, 2.0, "2"])
+def test_an_exit_code_may_be_a_float_or_a_text(code):
+    result = {"role": "tool", "tool_call_id": "c", "content": json.dumps({"exit_code": code})}
+    (step,) = from_messages([*CHAT[:-1], result])[0].steps
+    assert (step.ok, step.exit_code) == (False, 2)

@@ -1,7 +1,7 @@
 import pytest
 
+from wellworn.formats.files import LineError
 from wellworn.formats.timeline import is_timeline, read_timeline
-from wellworn.formats.timeline.table import LineError
 from wellworn.model.episode import Start, Step
 
 PLAIN = """\
@@ -34,7 +34,10 @@ def read(text, name="bake_bread-07"):
         PLAIN,
         PLAIN.encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
+        ("\ufeff" + PLAIN).encode("utf-16-be"),
         PLAIN.encode("utf-16-be"),
+        PLAIN.replace("é", "e\u0301"),
+        PLAIN.replace("open\n0", "open\n-,,,,-,\n0"),
         PLAIN.encode("cp1252"),
         PLAIN.replace("\n", "\r\n"),
         PLAIN.replace("\n", "\r"),
@@ -72,11 +75,20 @@ def test_a_timeline_reads_the_same_however_it_was_saved(content):
         ("timestamp", "1790000000.5", "1790000075.5"),
         ("timestamp", "2026-03-31T23:59:30Z", "2026-04-01T02:00:45+02:00"),
         ("timestamp", "01/02/2026 09:30", "01/02/2026 09:31:15"),
+        ("timestamp", "1 Mar 2026 09:30:00", "1 Mar 2026 09:31:15"),
+        ("timestamp", '"March 1, 2026 9:30 AM"', '"March 1, 2026 9:31:15 AM"'),
     ],
 )
 def test_times_become_seconds_since_the_beginning(header, first, second):
     episode = read(f"{header},action\n{first},Knead\n{second},Rest\n")
     assert [step.time for step in episode.steps] == [0, 75]
+
+
+def test_a_run_is_the_same_when_a_spreadsheet_has_rewritten_its_dates():
+    times = ("2026-03-01T09:30:00", "2026-03-01 09:30:00", "01.03.2026 09:30", "3/1/2026 9:30")
+    (same,) = {read(f"time,action\n{time},Knead\n").uuid for time in times}
+    others = ("2026-03-02T09:30:00", "2026-03-01T09:00:30")
+    assert same not in {read(f"time,action\n{time},Knead\n").uuid for time in others}
 
 
 def test_a_row_with_no_action_continues_the_one_before():
@@ -90,7 +102,7 @@ def test_the_goal_and_outcome_may_stand_above_the_header():
 
 
 def test_one_file_may_hold_several_runs_and_arguments():
-    text = "run,goal,step,action,input.grams\nA,Weigh,1,pour,5\n,,2,stop,\nB,Weigh,1,pour,7\n"
+    text = "run,goal,step,action,Input.grams\nA,Weigh,1,pour,5\n,,2,stop,\nB,Weigh,1,pour,7\n"
     first, second = read_timeline(text.encode(), "scale")
     assert (first.id, second.id) == ("scale/A", "scale/B")
     assert first.steps == (Step("pour", {"grams": 5}), Step("stop"))
@@ -125,6 +137,9 @@ def test_a_number_is_read_in_the_light_of_the_others(cells, expected):
         ("action;tank.level\nPump;1,250\n", 2, "1250 or 1.250"),
         ("action,tank.level\nPump,5 ml\nPump,2 l\n", 3, "one unit"),
         ("action,tank.level\n" + "Pump,5\n" * 9 + "Pump,about 6\n", 11, "among numbers"),
+        ("action,tank.level\nPump,5\nPump,4\nPump,about 6\n", 4, "among numbers"),
+        ("time,action\n46082.395833,Mix\n46082.396065,Bake\n", 2, "day numbers"),
+        ("time,action\n1e308h,Mix\n", 2, "too large"),
         ("action,tank.level,tank.level\nPump,1,2\n", 1, "two columns"),
     ],
 )

@@ -2,11 +2,12 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from wellworn.errors import InputError
-from wellworn.formats.episodes import Problem, find_files, read_file
+from wellworn.formats.episodes import find_files, read_file
 from wellworn.model.episode import Episode
 from wellworn.model.report import LearnReport, Skipped
 from wellworn.project import Project
@@ -25,6 +26,7 @@ class Intake(ABC):
         self._checkout, self._report = checkout, LearnReport()
         self._episodes: list[Episode] = []
         self._cursors: dict[Path, str] = {}
+        self._skips = Counter[bool]()  # by whether what was skipped is damaged
 
     def take(
         self, sources: Source | Iterable[Source] | None, on_progress: Progress | None = None
@@ -60,18 +62,19 @@ class Intake(ABC):
     @abstractmethod
     def _finish(self) -> LearnReport: ...
 
-    def _skip(self, problem: Problem) -> None:
-        if len(self._report.skipped) < _MOST_SKIPPED_LISTED:
-            self._report.skipped.append(
-                Skipped(str(problem.path), problem.line, problem.message, problem.damaged)
-            )
+    def _skip(self, skipped: Skipped) -> None:
+        # Counted apart, so that a folder full of other files cannot crowd out a damaged one.
+        self._skips[skipped.damaged] += 1
+        if self._skips[skipped.damaged] <= _MOST_SKIPPED_LISTED:
+            self._report.skipped.append(skipped)
 
     def _read(self, path: Path) -> None:
-        resume = self._cursor(path)
+        resume, damage, gave_any = self._cursor(path), self._skips[True], False
         reading = read_file(path, self._skip, resume=resume)
         for episode in reading:
             self._add(episode)
-        if reading.format:
+            gave_any = True
+        if reading.format and (gave_any or self._skips[True] == damage):
             self._report.files[reading.format] = self._report.files.get(reading.format, 0) + 1
         if reading.cursor and reading.cursor != resume:
             self._cursors[path] = reading.cursor

@@ -3,50 +3,38 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import msgspec
 
-from wellworn.errors import FormatError
+from wellworn.formats.files import LineError, as_text
 from wellworn.formats.limits import MAX_RECORD_VALUES
 
 # Takes what the fast parser refuses: half a surrogate pair, a raw tab in a string, NaN.
 _LENIENT = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
-_WINDOWS_1252 = {0xDC00 + b: bytes([b]).decode("cp1252", "replace") for b in range(0x80, 0x100)}
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a]*")
-
-
-class JsonError(FormatError):
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
 
 
 def decode(data: bytes) -> Any:
     """The one value in the data."""
-    found = [value for _, value in decode_all(data)]
+    found = [value for _, value in islice(decode_all(data), 2)]
     if len(found) != 1:
-        raise JsonError(f"expected one JSON value, found {len(found)}")
+        raise LineError(1, "expected one JSON value")
     return found[0]
 
 
-def decode_all(data: bytes) -> Iterator[tuple[int, Any]]:
+def decode_all(data: bytes, max_values: int = MAX_RECORD_VALUES) -> Iterator[tuple[int, Any]]:
     """Each value in the data, with the line on which it starts."""
-    if len(data) > MAX_RECORD_VALUES and sum(map(data.count, b",[{")) > MAX_RECORD_VALUES:
-        raise JsonError(f"holds more than {MAX_RECORD_VALUES:,} values, the limit for one record")
+    if len(data) > max_values and sum(map(data.count, b",[{")) > max_values:
+        raise LineError(1, f"holds more than {max_values:,} values, the limit for one record")
     try:
         value = msgspec.json.decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
-        yield from _decode_leniently(_as_text(data))
+        # A crash can leave NULs before a record, which would pass for a wide encoding.
+        yield from _decode_leniently(as_text(data.lstrip(b"\0")))
     else:
         yield 1, value
-
-
-def _as_text(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode(errors="surrogateescape").translate(_WINDOWS_1252)
 
 
 def _decode_leniently(text: str) -> Iterator[tuple[int, Any]]:
@@ -59,9 +47,9 @@ def _decode_leniently(text: str) -> Iterator[tuple[int, Any]]:
         except json.JSONDecodeError as error:
             cause = error.msg.removesuffix(" at").removesuffix(" starting")
             message = f"not valid JSON: {cause[0].lower()}{cause[1:]} at column {error.colno}"
-            raise JsonError(message, error.lineno) from error
+            raise LineError(error.lineno, message) from error
         except RecursionError as error:
-            raise JsonError("the JSON is nested too deeply", line) from error
+            raise LineError(line, "the JSON is nested too deeply") from error
         except ValueError as error:
-            raise JsonError("the JSON holds a number with too many digits", line) from error
+            raise LineError(line, "the JSON holds a number with too many digits") from error
         yield line, value

@@ -1,15 +1,13 @@
 """Our own format: JSON Lines, one episode a line."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, get_type_hints
 
 from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits
 from wellworn.formats.conversation.commands import with_command
-from wellworn.formats.fields import Record, arguments, mapping, mappings, output_text
+from wellworn.formats.fields import Record, arguments, as_rfc3339, mapping, mappings, output_text
 from wellworn.formats.format import RunFormat
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.episode import Episode, Step
@@ -47,8 +45,8 @@ def episode_from(record: Record) -> Episode:
             fields[key] = str(fields[key])
     fields = _less_foreign(fields, _EPISODE_EXTRAS)
     fields["outcome"] = _outcome(fields.get("outcome", ""))
-    if fields.get("at") == "":
-        del fields["at"]
+    if isinstance(at := fields.get("at"), str):
+        fields["at"] = as_rfc3339(at) or None
     if isinstance(start := fields.get("start"), str):
         fields["start"] = {"observation": start}
     elif isinstance(start, dict):
@@ -59,6 +57,7 @@ def episode_from(record: Record) -> Episode:
         if not fields["goal"].strip():
             raise FormatError('"goal" is empty')
     if isinstance(steps := fields.get("steps"), list):
+        limits.check_steps(len(steps))
         fields["steps"] = [_step(step, number, offers) for number, step in enumerate(steps, 1)]
     return from_data(Episode, fields, "not an episode")
 
@@ -128,14 +127,6 @@ def episode_line(episode: Episode) -> str:
 
 def _less(fields: Record, defaults: object) -> Record:
     return {key: value for key, value in fields.items() if value != mapping(defaults)[key]}
-
-
-def write_episodes(path: Path, episodes: Iterable[Episode]) -> None:
-    try:
-        with path.open("w", encoding="utf-8", newline="\n") as file:
-            file.writelines(f"{episode_line(episode)}\n" for episode in episodes)
-    except OSError as error:
-        raise FormatError(f"{path}: cannot be written: {error.strerror}") from error
 
 
 FORMAT = RunFormat("episodes", _recognises, lambda record: [episode_from(record)])

@@ -1,19 +1,18 @@
 """Episodes from files and folders, in any format that wellworn knows."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from wellworn.errors import FormatError, InputError
+from wellworn.formats.files import PathLike
+from wellworn.formats.folders import Report, files_under
 from wellworn.formats.messages import from_messages
-from wellworn.formats.reading import Problem, Reading, Report
+from wellworn.formats.reading import Reading
 from wellworn.model.episode import Episode
+from wellworn.model.report import Skipped
 
-__all__ = ["Problem", "Reading", "find_files", "from_messages", "read_episodes", "read_file"]
-
-PathLike = str | os.PathLike[str]
-
-_NEVER_RUNS = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"})
+__all__ = ["find_files", "from_messages", "read_episodes", "read_file"]
 
 
 def read_episodes(paths: PathLike | Iterable[PathLike]) -> list[Episode]:
@@ -24,9 +23,9 @@ def read_episodes(paths: PathLike | Iterable[PathLike]) -> list[Episode]:
     """
     given = _as_paths(paths)
 
-    def refuse(problem: Problem) -> None:
-        if problem.damaged or problem.path in given:
-            raise FormatError(str(problem))
+    def refuse(skipped: Skipped) -> None:
+        if skipped.damaged or Path(skipped.path) in given:
+            raise FormatError(str(skipped))
 
     return [episode for file in find_files(given, refuse) for episode in read_file(file, refuse)]
 
@@ -40,10 +39,11 @@ def find_files(paths: PathLike | Iterable[PathLike], report: Report) -> list[Pat
     """The files that are named, and those under the folders that are, each once."""
     files: dict[str, Path] = {}
     for path in _as_paths(paths):
-        if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for some bad paths)
-            report(Problem(path, None, "no such file or folder"))
+        if not os.path.lexists(path):
+            report(Skipped(str(path), None, "no such file or folder", damaged=True))
             continue
-        for file in _under(path, report) if path.is_dir() else [path]:
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (Path's raises for some bad paths)
+        for file in files_under(path, report) if is_folder else [path]:
             files.setdefault(os.path.realpath(file), file)
     return list(files.values())
 
@@ -54,13 +54,3 @@ def _as_paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
         return [Path(path).expanduser() for path in listed]
     except (TypeError, RuntimeError) as error:
         raise InputError(f"expected a path or a list of paths: {error}") from error
-
-
-def _under(folder: Path, report: Report) -> Iterator[Path]:
-    def unreadable(error: OSError) -> None:
-        report(Problem(Path(error.filename), None, f"cannot be read: {error.strerror}"))
-
-    for root, folders, names in os.walk(folder, onerror=unreadable):
-        folders[:] = sorted(set(folders) - _NEVER_RUNS)
-        paths = (Path(root, name) for name in sorted(names))
-        yield from filter(os.path.isfile, paths)

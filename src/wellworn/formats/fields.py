@@ -1,6 +1,7 @@
 """Taking values out of records whose shape nobody promises."""
 
 import json
+import re
 from typing import Any
 
 from wellworn.errors import InputError
@@ -9,12 +10,20 @@ from wellworn.model.instant import Instant
 
 Record = dict[str, Any]
 
+_WHOLE_NUMBER = re.compile(r"-?[0-9]{1,18}")
+_BARE_OFFSET = re.compile(r"(?<=\d[+-]\d\d)(?=\d\d$)")
+
 
 def text(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
 def integer(value: object) -> int | None:
+    """Also as 1.0 or "1", which is what a data frame or a shell script makes of one."""
+    if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value):
+        return int(value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     return value if type(value) is int and abs(value) < 2**63 else None
 
 
@@ -26,9 +35,14 @@ def mappings(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def as_rfc3339(time: str) -> str:
+    """`strftime` writes an offset as +0100."""
+    return _BARE_OFFSET.sub(":", time)
+
+
 def instant(value: object) -> Instant | None:
     try:
-        return Instant.parse(value) if isinstance(value, str) else None
+        return Instant.parse(as_rfc3339(value)) if isinstance(value, str) else None
     except InputError:
         return None
 

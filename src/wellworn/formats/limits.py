@@ -1,13 +1,17 @@
-"""Limits on what is read. Each is far above real use; docs/formats.md states them."""
+"""Limits on what is read. Each is far above real use; docs/limits.md states them."""
 
 from wellworn.errors import FormatError
 
-MEGABYTE = 1 << 20
+MEGABYTE = 1_000_000
 
 MAX_RECORD_BYTES = 64 * MEGABYTE
-"""One line, or a file that is one JSON document."""
+"""One line, or a file that is one JSON document or one table."""
+MAX_SKIPPED_BYTES = 256 * MEGABYTE
+"""How far we look for the end of a line that is too long."""
 MAX_RECORD_VALUES = 3_000_000
 """Parsed, a list of empty lists takes twenty times its size."""
+MAX_EXPORT_VALUES = 12_000_000
+"""In a line of an export, which holds a procedure with all its versions."""
 MAX_DEPTH = 64
 """Of a step's input or state. Everything that later walks one does so by recursion."""
 MAX_EXPANSION = 250
@@ -16,9 +20,28 @@ FREE_EXPANSION_BYTES = 16 * MEGABYTE
 MAX_BAD_LINES = 1000
 MAX_UNKNOWN_RECORDS = 200
 """How far into a file we look for a record that tells its format."""
+MAX_FOLDER_DEPTH = 100
+
+MAX_EPISODE_STEPS = 100_000
 MAX_TASK_STEPS = 2000
 MAX_TASK_CHARACTERS = 16 * MEGABYTE
 """A task that passes either of these goes on in a further episode, so memory stays bounded."""
+
+MAX_TABLE_ROWS = 200_000
+MAX_TABLE_CELLS = 3_000_000
+
+MAX_GRAPH_BYTES = 16 * MEGABYTE
+MAX_GRAPH_VALUES = 1_000_000
+MAX_GRAPH_DEPTH = 48
+MAX_ALIASED_VALUES = 20_000
+MAX_ALIASED_CHARACTERS = 1_000_000
+"""A few aliases of aliases can stand for billions of values."""
+MAX_SOURCES_BYTES = 256 * MEGABYTE
+
+MAX_MARKDOWN_BYTES = MEGABYTE
+MAX_FRONT_MATTER = 20_000
+MAX_MARKDOWN_WARNINGS = 1_000_000
+"""In characters, counted again for each procedure: a warning goes to all under its heading."""
 
 
 def measure(value: object, depth: int = 0) -> int:
@@ -31,3 +54,8 @@ def measure(value: object, depth: int = 0) -> int:
         raise FormatError(f"a value is nested more than {MAX_DEPTH} levels deep")
     items = [*value, *value.values()] if isinstance(value, dict) else value
     return 8 + sum(measure(item, depth + 1) for item in items)
+
+
+def check_steps(count: int) -> None:
+    if count > MAX_EPISODE_STEPS:
+        raise FormatError(f"more than {MAX_EPISODE_STEPS:,} steps, the limit for one episode")

@@ -5,6 +5,7 @@ from typing import Any
 import yaml
 
 from wellworn.errors import FormatError
+from wellworn.formats.limits import MAX_DEPTH
 from wellworn.model.codec import to_data
 from wellworn.model.content import Content
 
@@ -26,11 +27,23 @@ def write(content: Content) -> str:
 def read(text: str) -> dict[str, Any]:
     """The fields that the text sets. One that was deleted or left blank is cleared."""
     try:
-        if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text)):
-            raise FormatError("the text uses a YAML alias; quote any value that begins with *")
+        _check_plain(text)
         data = yaml.safe_load(text)
-    except (yaml.YAMLError, RecursionError, ValueError) as error:
+    except FormatError:
+        raise
+    except (yaml.YAMLError, ValueError, OverflowError) as error:
         raise FormatError(f"the text is not valid YAML: {error}") from error
     if not isinstance(data, dict):
         raise FormatError("the text must hold fields, such as `goal:` and `steps:`")
     return _CLEARED | {str(key): value for key, value in data.items() if value is not None}
+
+
+def _check_plain(text: str) -> None:
+    depth = 0
+    for event in yaml.parse(text):
+        depth += isinstance(event, yaml.CollectionStartEvent)
+        depth -= isinstance(event, yaml.CollectionEndEvent)
+        if isinstance(event, yaml.AliasEvent) or getattr(event, "tag", None):
+            raise FormatError("the text uses a YAML alias or tag; quote what begins with * or !")
+        if depth > MAX_DEPTH:
+            raise FormatError(f"a value is nested more than {MAX_DEPTH} levels deep")

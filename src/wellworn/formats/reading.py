@@ -1,7 +1,6 @@
 """One pass over one file: tells its format, streams its episodes and reports what is wrong."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,31 +10,17 @@ from wellworn.formats.conversation.cutter import Cutter
 from wellworn.formats.conversation.events import Call, Event, Prompt
 from wellworn.formats.cursor import Cursor, parse_cursor
 from wellworn.formats.fields import Record, mappings
+from wellworn.formats.files import LineError
+from wellworn.formats.folders import Report
 from wellworn.formats.format import Format, RunFormat, TranscriptFormat
 from wellworn.formats.message_events import is_message
 from wellworn.formats.records import READ_ERRORS, Entry, JsonFile, Position, open_json
 from wellworn.formats.registry import FORMATS
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant
+from wellworn.model.report import Skipped
 
 _TABLE_HEAD_BYTES = 65_536
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """A file, or a line of one, that was not read."""
-
-    path: Path
-    line: int | None
-    message: str
-    damaged: bool = True
-    """False for a file that is merely of another kind, as files met in a folder often are."""
-
-    def __str__(self) -> str:
-        return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.message}"
-
-
-Report = Callable[[Problem], None]
 
 
 class Reading:
@@ -51,21 +36,21 @@ class Reading:
 
     def __iter__(self) -> Iterator[Episode]:
         self._bad_lines = 0
-        # Problems pass out through the stream, so that nothing `report` raises is caught here.
+        # Skips pass out through the stream, so that nothing `report` raises is caught here.
         for found in self._guarded():
-            if isinstance(found, Problem):
+            if isinstance(found, Skipped):
                 self._report(found)
             else:
                 yield found
 
-    def _guarded(self) -> Iterator[Episode | Problem]:
+    def _guarded(self) -> Iterator[Episode | Skipped]:
         try:
             with open_json(self._path) as file:
                 yield from self._read(file)
         except FormatError as error:
-            yield Problem(self._path, None, str(error))
+            yield self._skipped(str(error), error.line if isinstance(error, LineError) else None)
 
-    def _read(self, file: JsonFile) -> Iterator[Episode | Problem]:
+    def _read(self, file: JsonFile) -> Iterator[Episode | Skipped]:
         cursor = self._resume
         if cursor and file.fingerprint(cursor.position.offset) == cursor.fingerprint:
             for known in FORMATS:
@@ -78,7 +63,7 @@ class Reading:
             yield from self._timeline(file)
             return
         if file.is_binary:
-            yield Problem(self._path, None, "not a text file", damaged=False)
+            yield self._skipped("not a text file", damaged=False)
             return
         entries = _unpacked(file.entries(Position()))
         found, first = _detect(entries)
@@ -90,25 +75,22 @@ class Reading:
         elif first:
             yield from self._unknown(file, first)
 
-    def _timeline(self, file: JsonFile) -> Iterator[Episode | Problem]:
+    def _timeline(self, file: JsonFile) -> Iterator[Episode | Skipped]:
         if not timeline.is_timeline(file.head(_TABLE_HEAD_BYTES)):
             cause = "not a timeline: it needs a header with the columns time and action"
-            yield Problem(self._path, None, cause, damaged=False)
+            yield self._skipped(cause, damaged=False)
             return
         self.format = timeline.NAME
-        try:
-            yield from timeline.read_timeline(file.whole(), _unpacked_name(self._path).stem)
-        except timeline.LineError as error:
-            yield Problem(self._path, error.line, str(error))
+        yield from timeline.read_timeline(file.whole(), _unpacked_name(self._path).stem)
 
-    def _unknown(self, file: JsonFile, first: list[Entry]) -> Iterator[Problem]:
+    def _unknown(self, file: JsonFile, first: list[Entry]) -> Iterator[Skipped]:
         meant_as_json = file.looks_like_json and ".json" in self._path.name.lower()
         if meant_as_json and all(entry.fault for entry in first):
-            yield Problem(self._path, first[0].position.line, first[0].fault)
+            yield self._skipped(first[0].fault, first[0].position.line)
         else:
-            yield Problem(self._path, None, "in no format that wellworn reads", damaged=False)
+            yield self._skipped("in no format that wellworn reads", damaged=False)
 
-    def _runs(self, runs: RunFormat, entries: Iterable[Entry]) -> Iterator[Episode | Problem]:
+    def _runs(self, runs: RunFormat, entries: Iterable[Entry]) -> Iterator[Episode | Skipped]:
         for entry in entries:
             try:
                 yield from runs.episodes(_record(entry))
@@ -117,7 +99,7 @@ class Reading:
 
     def _transcript(
         self, kind: TranscriptFormat, file: JsonFile, entries: Iterable[Entry], start: Cursor | None
-    ) -> Iterator[Episode | Problem]:
+    ) -> Iterator[Episode | Skipped]:
         reader, cutter = kind.reader(), Cutter(kind.name, gathers=kind.is_chat)
         repeats = _Repeats(start.at if start else None)
         if start:
@@ -126,7 +108,7 @@ class Reading:
             for entry in entries:
                 try:
                     for event in () if entry.unfinished else reader.events(_record(entry)):
-                        if event not in repeats and (done := cutter.feed(event, entry.position)):
+                        if repeats.is_new(event) and (done := cutter.feed(event, entry.position)):
                             yield done
                 except (InputError, RecursionError) as error:
                     yield self._bad_line(entry, error)
@@ -139,13 +121,16 @@ class Reading:
             at = request.prompt.at
             self.cursor = str(Cursor(kind.name, request.position, mark, request.setting, at))
 
-    def _bad_line(self, entry: Entry, error: Exception) -> Problem:
+    def _bad_line(self, entry: Entry, error: Exception) -> Skipped:
         self._bad_lines += 1
         if self._bad_lines > limits.MAX_BAD_LINES:
             raise FormatError(f"more than {limits.MAX_BAD_LINES:,} bad lines; the rest is not read")
         message = str(error) if isinstance(error, InputError) else "the JSON is nested too deeply"
         item = f"item {entry.item}: " if entry.item else ""
-        return Problem(self._path, entry.position.line, item + message)
+        return self._skipped(item + message, entry.position.line)
+
+    def _skipped(self, reason: str, line: int | None = None, *, damaged: bool = True) -> Skipped:
+        return Skipped(str(self._path), line, reason, damaged)
 
 
 class _Repeats:
@@ -155,10 +140,10 @@ class _Repeats:
         self._since = since
         self._inside = False
 
-    def __contains__(self, event: Event) -> bool:
+    def is_new(self, event: Event) -> bool:
         if self._since and isinstance(event, Prompt | Call) and event.at:
             self._inside = event.at < self._since
-        return self._inside
+        return not self._inside
 
 
 def _unpacked_name(path: Path) -> Path:

@@ -3,15 +3,17 @@
 import codecs
 import gzip
 import io
+import json
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from wellworn.errors import FormatError
 from wellworn.formats import limits
-from wellworn.formats.decoding import JsonError, decode, decode_all
+from wellworn.formats.decoding import decode, decode_all
+from wellworn.formats.files import LineError, opened
 
 READ_ERRORS = (OSError, zlib.error, EOFError)
 
@@ -40,9 +42,12 @@ class Entry(NamedTuple):
 
 
 class JsonFile:
-    def __init__(self, stream: io.BufferedIOBase, packed: io.BufferedIOBase | None) -> None:
+    def __init__(
+        self, stream: io.BufferedIOBase, packed: io.BufferedIOBase | None, max_values: int
+    ) -> None:
         self._stream = stream
         self._packed = packed
+        self._max_values = max_values
         start = stream.read(_FINGERPRINT_BYTES).removeprefix(codecs.BOM_UTF8).lstrip()
         self.looks_like_json = start.startswith((b"{", b"["))
         self.is_binary = b"\x00" in start and not self.looks_like_json
@@ -58,7 +63,7 @@ class JsonFile:
 
     def whole(self) -> bytes:
         if len(data := self.head(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
-            raise FormatError(f"one document {_TOO_LONG}; split it, or write it as JSON Lines")
+            raise FormatError(f"one document or table {_TOO_LONG}; split it")
         return data
 
     def fingerprint(self, offset: int) -> int:
@@ -79,7 +84,8 @@ class JsonFile:
             bare = line.removeprefix(codecs.BOM_UTF8).strip()
             if not lines and bare in (b"[", b"{"):
                 return True
-            if len(line) > limits.MAX_RECORD_BYTES or (bare and _stands_alone(line, lines == 0)):
+            too_long = self._stream.tell() > limits.MAX_RECORD_BYTES
+            if too_long or (bare and _stands_alone(line, lines == 0)):
                 return False
             lines += bool(bare)
             if not line or lines == _SNIFFED_LINES:
@@ -88,9 +94,9 @@ class JsonFile:
 
     def _document(self) -> Iterator[Entry]:
         try:
-            for line, value in decode_all(self.whole()):
+            for line, value in decode_all(self.whole(), self._max_values):
                 yield Entry(Position(0, line), value)
-        except JsonError as error:
+        except LineError as error:
             yield Entry(Position(0, error.line), fault=str(error))
 
     def _lines(self, start: Position) -> Iterator[Entry]:
@@ -105,12 +111,15 @@ class JsonFile:
                     line = self._stream.readline(limits.MEGABYTE)
                     offset += len(line)
                     self._check_expansion(offset, number)
+                    if offset - position.offset > limits.MAX_SKIPPED_BYTES:
+                        cause = f"the line is {_TOO_LONG}; the rest is not read"
+                        raise LineError(position.line, cause)
                 yield Entry(position, fault=f"the line is {_TOO_LONG}")
             elif not line.isspace():
                 try:
-                    for _, value in decode_all(line):
+                    for _, value in decode_all(line, self._max_values):
                         yield Entry(position, value)
-                except JsonError as error:
+                except LineError as error:
                     yield Entry(position, fault=str(error), unfinished=not line.endswith(b"\n"))
 
     def _check_expansion(self, offset: int, lines: int) -> None:
@@ -124,43 +133,30 @@ class JsonFile:
 def _stands_alone(line: bytes, first: bool) -> bool:
     try:
         return (first or line.startswith(b"{")) and isinstance(decode(line), dict | list)
-    except JsonError:
+    except LineError:
         return False
 
 
 @contextmanager
-def open_json(path: Path) -> Iterator[JsonFile]:
+def open_json(path: Path, max_values: int = limits.MAX_RECORD_VALUES) -> Iterator[JsonFile]:
     """Whatever keeps the file from being read comes out as a FormatError."""
-    try:
-        with ExitStack() as stack:
-            if path.exists() and not path.is_file():
-                raise FormatError("not a regular file")
-            file = stack.enter_context(path.open("rb"))
-            if file.peek(2).startswith(_GZIP):
-                unpacked = stack.enter_context(gzip.GzipFile(fileobj=file))
-                yield JsonFile(_as_utf8(unpacked), file)
-            else:
-                yield JsonFile(_as_utf8(file), None)
-    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
-        raise FormatError("the gzip data is damaged or cut short") from error
-    except OSError as error:
-        raise FormatError(f"cannot be read: {error.strerror or error}") from error
+    with opened(path) as file:
+        if not file.peek(2).startswith(_GZIP):
+            yield JsonFile(_as_utf8(file), None, max_values)
+            return
+        try:
+            with gzip.GzipFile(fileobj=file) as unpacked:
+                yield JsonFile(_as_utf8(unpacked), file, max_values)
+        except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+            raise FormatError("the gzip data is damaged or cut short") from error
 
 
 def _as_utf8(stream: io.BufferedIOBase) -> io.BufferedIOBase:
-    """Windows PowerShell writes UTF-16."""
-    start = stream.read(4)
+    """Windows PowerShell writes UTF-16, in which a line's end cannot be found by its byte."""
+    encoding = json.detect_encoding(stream.read(4))
     stream.seek(0)
-    if not (encoding := _wide_encoding(start)):
+    if not encoding.startswith("utf-16"):
         return stream
     if len(data := stream.read(limits.MAX_RECORD_BYTES + 1)) > limits.MAX_RECORD_BYTES:
         raise FormatError(f"a UTF-16 file {_TOO_LONG}; save it as UTF-8")
     return io.BytesIO(data.decode(encoding, "replace").encode())
-
-
-def _wide_encoding(start: bytes) -> str | None:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if start[:2] in (b"{\x00", b"[\x00"):
-        return "utf-16-le"
-    return "utf-16-be" if start[:2] in (b"\x00{", b"\x00[") else None

@@ -151,7 +151,8 @@ class _Reader:
         if call_id in self._finished:
             return
         if header and (process := _RUNNING.search(header[0])):
-            self._running[process[1]] = (call_id, [*chunks, output[header.end() :]])
+            chunks.append(output[header.end() :])
+            self._running[process[1]] = (call_id, chunks)
             return
         self._finished.first_time(call_id)
         if header and (status := _EXIT_CODE.search(header[0])):

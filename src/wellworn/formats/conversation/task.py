@@ -37,6 +37,7 @@ class Task:
     result: str = ""
     interrupted: bool = False
     _calls: dict[str, int] = field(default_factory=dict)
+    _outputs: dict[int, list[str]] = field(default_factory=dict)
     _size: int = 0
 
     @property
@@ -52,19 +53,19 @@ class Task:
     def complete(self, result: Result, text: str) -> None:
         if (index := self._calls.get(result.call_id)) is None:
             return
-        step = self.steps[index]
-        if self._size > 2 * limits.MAX_TASK_CHARACTERS:  # a flood of results with no call between
-            text = ""
-        self._size += len(text)
+        if text and self._size <= 2 * limits.MAX_TASK_CHARACTERS:  # else a flood with no call
+            self._outputs.setdefault(index, []).append(text)
+            self._size += len(text)
         self.steps[index] = replace(
-            step,
-            observation=step.observation + text,
+            self.steps[index],
             ok=None if result.declined else result.ok,
             exit_code=result.exit_code,
             declined=result.declined,
         )
 
     def episode(self, source: str) -> Episode:
+        for index, parts in self._outputs.items():
+            self.steps[index] = replace(self.steps[index], observation="".join(parts))
         stopped = self.interrupted or self.steps[-1].declined
         outcome, basis = UNKNOWN if stopped else judge(self.steps, self.replies)
         return Episode(

@@ -1,24 +1,30 @@
 """Loads, checks and saves a graph's file."""
 
 import os
-import shutil
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from uuid import uuid4
 
 from wellworn.errors import FormatError, InputError
+from wellworn.formats.files import PathLike, read_text, write_whole
 from wellworn.formats.graph.fields import misfits
 from wellworn.formats.graph.located import Located, TextError, read_json, read_yaml
 from wellworn.formats.graph.styles import ENDINGS, export_graph
 from wellworn.formats.graph.writing import with_comments_of
+from wellworn.formats.limits import MAX_GRAPH_BYTES
 from wellworn.model.graph import FORMAT, Graph
 from wellworn.model.graph.validation import Flaw, flaws
 
-MOST_BYTES = 16 << 20
-MOST_PROBLEMS = 50
+__all__ = [
+    "check_graph_file",
+    "check_graph_text",
+    "format_of",
+    "load_graph",
+    "save_graph",
+    "write_whole",
+]
 
-PathLike = str | os.PathLike[str]
+MOST_PROBLEMS = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +51,9 @@ def load_graph(path: PathLike) -> Graph:
 def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
     """The graph if it can be used, and its problems in the order of the file."""
     file = _as_path(path)
-    return check_graph_text(_read(file), str(file), as_json=file.suffix.lower() == ".json")
+    return check_graph_text(
+        read_text(file, MAX_GRAPH_BYTES), str(file), as_json=file.suffix.lower() == ".json"
+    )
 
 
 def check_graph_text(
@@ -71,7 +79,7 @@ def save_graph(graph: Graph, path: PathLike, *, format: str | None = None) -> No
     format = format or format_of(file)
     text = export_graph(graph, format)
     if format == "yaml" and file.is_file():
-        text = with_comments_of(_read(file), text)
+        text = with_comments_of(read_text(file, MAX_GRAPH_BYTES), text)
     write_whole(file, text)
 
 
@@ -81,45 +89,10 @@ def format_of(file: Path) -> str:
     return ENDINGS[file.suffix.lower()]
 
 
-def write_whole(file: Path, text: str) -> None:
-    """A person's edits may be in the file, so it is replaced at once or not at all."""
-    real = Path(os.path.realpath(file))
-    if real.exists() and not real.is_file():
-        raise FormatError(f"{file}: cannot be written: it is not a file")
-    draft = real.with_name(f".{uuid4().hex}.tmp")
-    try:
-        try:
-            with draft.open("x", encoding="utf-8", newline="\n") as stream:
-                stream.write(text)
-                stream.flush()
-                os.fsync(stream.fileno())
-            if real.exists():
-                shutil.copymode(real, draft)
-            draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise FormatError(f"{file}: cannot be written: {error.strerror}") from error
-
-
 def _as_path(path: PathLike) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected the path of a graph's file, not {type(path).__name__}")
     return Path(path).expanduser()
-
-
-def _read(file: Path) -> str:
-    try:
-        with file.open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise FormatError(f"{file}: a graph's file holds at most {MOST_BYTES >> 20} MB")
-        wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n")
-    except OSError as error:
-        raise FormatError(f"{file}: cannot be read: {error.strerror}") from error
-    except UnicodeError as error:
-        raise FormatError(f"{file}: not UTF-8 text; save it as UTF-8") from error
 
 
 def _graph_in(located: Located) -> tuple[Graph | None, list[Flaw]]:

@@ -1,27 +1,25 @@
 """Reads YAML or JSON into plain data, and remembers where in the text each value stands."""
 
 import json
+import math
 import re
-from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import yaml
 
 from wellworn.errors import FormatError
+from wellworn.formats import limits
 from wellworn.model.graph.validation import Place
 
-MOST_DEPTH = 48
-MOST_VALUES = 1_000_000
-# A few aliases of aliases can stand for billions of values.
-MOST_ALIASED_VALUES = 20_000
-
-NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,2})?\Z", re.ASCII)
+NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?\Z", re.ASCII)
 # Fewer than YAML 1.1 has, where `on` is true, `1:30` is 90 and `007` is 7.
 _WORDS = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None, "": None}
 _JSON_TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[\[\]{}]|[^\s\[\]{},:"]+')
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LONGEST_NUMBER = 100
+_TOO_DEEP = f"values are nested more than {limits.MAX_GRAPH_DEPTH} deep"
+_TOO_MANY = f"a graph holds at most {limits.MAX_GRAPH_VALUES:,} values"
 
 
 class Position(NamedTuple):
@@ -82,8 +80,8 @@ class _Builder:
     def add(self, value: Any, position: Position) -> Place:
         if self.wants_key:
             raise TextError(position, "a key must be a text; put quotes around a text with braces")
-        if len(self.result.positions) > MOST_VALUES:
-            raise TextError(position, f"a graph holds at most {MOST_VALUES:,} values")
+        if len(self.result.positions) > limits.MAX_GRAPH_VALUES:
+            raise TextError(position, _TOO_MANY)
         place: Place = ()
         if not self._open:
             self.result.data = value
@@ -97,8 +95,8 @@ class _Builder:
         return place
 
     def open(self, value: dict[str, Any] | list[Any], position: Position) -> None:
-        if len(self._open) >= MOST_DEPTH:
-            raise TextError(position, f"values are nested more than {MOST_DEPTH} deep")
+        if len(self._open) >= limits.MAX_GRAPH_DEPTH:
+            raise TextError(position, _TOO_DEEP)
         self._open.append(_Open(value, self.add(value, position)))
 
     def close(self) -> None:
@@ -120,16 +118,20 @@ class _Builder:
 
 
 def read_json(text: str) -> Located:
+    if sum(map(text.count, ",[{")) > limits.MAX_RECORD_VALUES:  # before they are parsed
+        raise TextError(Position(1, 1), _TOO_MANY)
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        raise TextError(Position(error.lineno, error.colno), f"bad JSON: {error.msg}") from error
+        position = Position(error.lineno, error.colno)
+        raise TextError(position, f"bad JSON: {error.msg}{_fence_advice(text)}") from error
     except RecursionError:
-        raise TextError(Position(1, 1), f"values are nested more than {MOST_DEPTH} deep") from None
-    builder, starts = _Builder(), [0, *(found.end() for found in re.finditer("\n", text))]
+        raise TextError(Position(1, 1), _TOO_DEEP) from None
+    builder, line, line_start, done = _Builder(), 1, 0, 0
     for token in _JSON_TOKEN.finditer(text):
-        line = bisect_right(starts, token.start())
-        position, word = Position(line, token.start() - starts[line - 1] + 1), token[0]
+        if breaks := text.count("\n", done, token.start()):
+            line, line_start = line + breaks, text.rfind("\n", done, token.start()) + 1
+        position, word, done = Position(line, token.start() - line_start + 1), token[0], token.end()
         if word in ("{", "["):
             builder.open({} if word == "{" else [], position)
         elif word in ("}", "]"):
@@ -144,7 +146,7 @@ def read_json(text: str) -> Located:
 def read_yaml(text: str) -> Located:
     reader = _YamlReader()
     try:
-        for event in yaml.parse(text, _LOADER):
+        for event in yaml.parse(text, LOADER):
             reader.take(event)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
@@ -161,7 +163,7 @@ class _YamlReader:
         self.builder = _Builder()
         self._anchors: dict[str | None, Any] = {}
         self._unfinished: list[tuple[str | None, Any]] = []
-        self._aliased = 0
+        self._aliased = self._aliased_characters = 0
 
     def take(self, event: Any) -> None:
         position = Position(event.start_mark.line + 1, event.start_mark.column + 1)
@@ -188,12 +190,15 @@ class _YamlReader:
         if anchor not in self._anchors:
             raise TextError(position, f"the alias *{anchor} names nothing that is complete above")
         self._aliased += self.builder.repeat(self._anchors[anchor], position)
-        if self._aliased > MOST_ALIASED_VALUES:
-            raise TextError(position, f"aliases stand for more than {MOST_ALIASED_VALUES:,} values")
+        self._aliased_characters += limits.measure(self._anchors[anchor])
+        values, characters = limits.MAX_ALIASED_VALUES, limits.MAX_ALIASED_CHARACTERS
+        if self._aliased > values or self._aliased_characters > characters:
+            most = f"{values:,} values or {characters:,} characters"
+            raise TextError(position, f"aliases stand for more than {most}")
 
 
 def _bare_value(word: str) -> Any:
-    if len(word) <= _LONGEST_NUMBER and NUMBER.match(word):
+    if len(word) <= _LONGEST_NUMBER and NUMBER.match(word) and math.isfinite(float(word)):
         return int(word) if word.lstrip("+-").isdigit() else float(word)
     return _WORDS.get(word.lower(), word)
 
@@ -204,11 +209,15 @@ def _json_text(word: str) -> str:
 
 
 def _advice(text: str, position: Position) -> str:
-    line = "".join(text.split("\n")[position.line - 1 : position.line])
+    line = "".join(text.split("\n", position.line)[position.line - 1 : position.line])
     if "\xa0" in text:
         return "; the file holds a no-break space, which YAML does not take for a space"
     if "\t" in line:
         return "; indent with spaces, not tabs"
     if ": {" in line or line.count(": ") > 1:
         return "; put quotes around a text that starts with a brace or holds a colon"
-    return ""
+    return _fence_advice(text)
+
+
+def _fence_advice(text: str) -> str:
+    return "; take away the ``` lines around it" if text.lstrip().startswith("```") else ""

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wellworn.errors import FormatError, InputError
-from wellworn.formats.graph.files import write_whole
+from wellworn.formats.files import read_bytes, write_whole
+from wellworn.formats.limits import MAX_SOURCES_BYTES
 from wellworn.model.codec import from_json, to_json
 from wellworn.model.episode import Episode
 from wellworn.model.graph import Graph
@@ -27,8 +28,9 @@ def load_sources(graph_file: Path) -> Sources | None:
     file = sources_path(graph_file)
     if not file.is_file():
         return None
+    data = read_bytes(file, MAX_SOURCES_BYTES)
     try:
-        return from_json(Sources, file.read_bytes(), f"{file} is damaged")
+        return from_json(Sources, data, f"{file} is damaged")
     except InputError as error:
         raise FormatError(str(error)) from error
 

@@ -2,12 +2,13 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
 import yaml
 
-from wellworn.formats.graph.located import NUMBER, Located, TextError, read_yaml
+from wellworn.formats.graph.located import LOADER, NUMBER, Located, TextError, read_yaml
 from wellworn.model.graph import Graph
 from wellworn.model.graph.validation import Place
 
@@ -71,9 +72,11 @@ def with_comments_of(old: str, new: str) -> str:
     located = read_yaml(new)
     line_of = {_by_ids(place, located.data): at.line for place, at in located.positions.items()}
     above: dict[int, list[str]] = {}
+    anchored = sorted(anchors)
     for line, comment, alone in _comments(old):
-        following = next((number for number in anchors if number >= line), None)
-        target = line_of.get(anchors[following], len(lines)) if following else len(lines)
+        following = bisect_left(anchored, line)
+        place = anchors[anchored[following]] if following < len(anchored) else None
+        target = len(lines) if place is None else line_of.get(place, len(lines))
         if alone or target == len(lines):
             above.setdefault(target, []).append(comment)
         else:
@@ -105,7 +108,7 @@ def _by_ids(place: Place, data: Any) -> Place:
 def _comments(text: str) -> Iterator[tuple[int, str, bool]]:
     """Each comment's line, its text, and whether it has the line to itself."""
     masked = list(text)
-    for token in yaml.scan(text, yaml.SafeLoader):
+    for token in yaml.scan(text, LOADER):
         if isinstance(token, yaml.ScalarToken):
             span = slice(token.start_mark.index, token.end_mark.index)
             masked[span] = re.sub("#", "_", text[span])

@@ -1,5 +1,6 @@
 """Markdown files as people save them, and their front matter."""
 
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,13 +9,14 @@ from typing import Any
 import yaml
 
 from wellworn.errors import FormatError
+from wellworn.formats import files
+from wellworn.formats.folders import files_under
+from wellworn.formats.limits import MAX_FRONT_MATTER, MAX_MARKDOWN_BYTES
+from wellworn.model.report import Skipped
 from wellworn.text.plain import plain
 
 SKILL_FILE = "SKILL.md"
-MAX_BYTES = 1_000_000
-MAX_FRONT_MATTER = 20_000
 _ENDINGS = (".md", ".markdown")
-_PASSED_OVER = (".git", ".venv", "node_modules")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^(name|title|description):[ \t]+(.+)$", re.MULTILINE)
 
@@ -25,53 +27,44 @@ def is_skill(path: Path) -> bool:
 
 def markdown_files(path: Path) -> Iterator[Path]:
     """The file, or those under the folder. What lies beside a SKILL.md is part of that skill."""
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112 (Path's raises for some bad paths)
         yield path
         return
-    entries = sorted(path.iterdir())
-    skills = list(filter(is_skill, entries))
-    for entry in skills or entries:
-        if entry.is_file() and entry.suffix.lower() in _ENDINGS:
-            yield entry
-        elif (entry / SKILL_FILE).is_file():  # skills are often linked into a client's folder
-            yield entry / SKILL_FILE
-        elif entry.is_dir() and not entry.is_symlink() and entry.name not in _PASSED_OVER:
-            yield from markdown_files(entry)
+    skipped: list[Skipped] = []
+    found = [file for file in files_under(path, skipped.append) if file.suffix.lower() in _ENDINGS]
+    if damaged := next((each for each in skipped if each.damaged), None):
+        raise FormatError(str(damaged))
+    linked = (Path(each.path, SKILL_FILE) for each in skipped)  # as skills often are
+    found += filter(os.path.isfile, linked)
+    skills = {file.parent for file in found if is_skill(file)}
+    for file in sorted(found):
+        if skills.isdisjoint(file.parent.parents if is_skill(file) else file.parents):
+            yield file
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        if path.exists() and not path.is_file():
-            raise FormatError(f"{path}: not a file")
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise FormatError(f"{path}: cannot be read: {error.strerror}") from error
-    if len(content) > MAX_BYTES:
-        raise FormatError(f"{path}: a Markdown file may hold {MAX_BYTES:,} bytes at most")
-    return content
+    return files.read_bytes(path, MAX_MARKDOWN_BYTES)
 
 
 def read_text(path: Path) -> str:
-    content = read_bytes(path)
-    wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-    try:
-        text = content.decode("utf-16" if wide else "utf-8-sig").rstrip("\x00\x1a")
-    except UnicodeError as error:
-        raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8") from error
+    text = files.read_text(path, MAX_MARKDOWN_BYTES).rstrip("\x00\x1a")
     if "\x00" in text:
-        raise FormatError(f"{path}: not UTF-8 text; save it as UTF-8")
-    return plain(text.replace("\r\r\n", "\n"))
+        raise FormatError(f"{path}: not a text file: it holds a NUL")
+    return plain(text)
 
 
 def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
     """The fields, with every value as text, and the Markdown after them."""
-    if not (found := _FRONT_MATTER.match(text[:MAX_FRONT_MATTER])):
+    if not (found := _FRONT_MATTER.match(text)):
         return {}, text
+    if found.end() > MAX_FRONT_MATTER:
+        if not _FIELD.search(found[0]):  # two rules across a page, and no front matter
+            return {}, text
+        raise FormatError(f"the front matter is longer than {MAX_FRONT_MATTER:,} characters")
     head, body = (found[1] or "").replace("\xa0", " "), text[found.end() :]
     try:
         fields = yaml.load(head, yaml.BaseLoader)  # builds only texts, lists and mappings
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
         # Clients accept `description: Use when: …`, so such skills are common.
         fields = dict(_FIELD.findall(head))
     return (fields, body) if isinstance(fields, dict) else ({}, text if fields else body)

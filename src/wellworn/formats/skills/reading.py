@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from wellworn.errors import FormatError
+from wellworn.formats.limits import MAX_MARKDOWN_WARNINGS
 from wellworn.formats.skills import files
 from wellworn.formats.skills.outline import Block, blocks
 from wellworn.formats.skills.section import without_section
@@ -71,7 +73,14 @@ def drafts_in(path: Path, text: str) -> list[Draft]:
         skill = _skill(topics, name, files.field(fields, "description"), mark_of(text))
         return [skill] if skill.steps else []
     topics[0].heading = files.field(fields, "title")
-    return [_procedure(topic, _in_words(path.stem)) for topic in topics if topic.steps]
+    drafts, warned = [], 0
+    for topic in (topic for topic in topics if topic.steps):
+        drafts.append(draft := _procedure(topic, _in_words(path.stem)))
+        if (warned := warned + sum(map(len, draft.warnings))) > MAX_MARKDOWN_WARNINGS:
+            raise FormatError(
+                f"its procedures' warnings come to more than {MAX_MARKDOWN_WARNINGS:,} characters"
+            )
+    return drafts
 
 
 def _procedure(topic: _Topic, untitled: str) -> Draft:

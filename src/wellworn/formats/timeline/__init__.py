@@ -2,27 +2,38 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import groupby
 from typing import Any, cast, get_args
 
 from wellworn.errors import InputError
+from wellworn.formats import limits
+from wellworn.formats.files import LineError
 from wellworn.formats.timeline import values
-from wellworn.formats.timeline.table import LineError, Row, Table, decoded, read_table, separator_of
+from wellworn.formats.timeline.table import (
+    INPUT_PREFIX,
+    Row,
+    Table,
+    decoded,
+    read_table,
+    separator_of,
+)
 from wellworn.model.episode import Episode, Outcome, Start, Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
 
-__all__ = ["NAME", "LineError", "is_timeline", "read_timeline"]
+__all__ = ["NAME", "is_timeline", "read_timeline"]
 
 NAME = "timeline"
 # Times that begin later than this are read from a clock, not counted from the run's beginning.
 LATEST_FIRST_SECOND = 3600
 # In a column with more numbers than this, a word is a slip, and would spoil its thresholds.
 NUMERIC_SHARE = 0.8
-INPUT_PREFIX = "input."
-_DAY = re.compile(r"\d{1,4}[/.-]\w{1,3}[/.-]\d{1,4},? +(?=\d+:)")
+# Of a spreadsheet, which counts days, for the years 1954 to 2119.
+SERIAL_DATES = range(20_000, 80_000)
+_DAY = re.compile(r"\w{1,9}[ /.-]{1,2}\w{1,9}[ ,/.-]{1,2}\d{1,4}(?:,? +|T)(?=\d+:)")
 
 
 def is_timeline(head: bytes) -> bool:
@@ -58,22 +69,24 @@ class _Reader:
             row.cells.get(name, "") for row in table.rows for name in ("time", *table.readings)
         )
         self._units: dict[str, str] = {}
-        self._numeric = {name for name in table.readings if self._holds_numbers(name)}
+        self._numeric = {name: self._share_of_numbers(name) for name in table.readings}
 
-    def _holds_numbers(self, name: str) -> bool:
+    def _share_of_numbers(self, name: str) -> float:
         cells = [row.cells.get(name, "") for row in self._table.rows]
         numbers = [values.is_quantity(cell) for cell in cells if not values.is_missing(cell)]
-        return not name.startswith(INPUT_PREFIX) and sum(numbers) > NUMERIC_SHARE * len(numbers)
+        return 0 if name.startswith(INPUT_PREFIX) else sum(numbers) / max(len(numbers), 1)
 
     def episode(self, rows: list[Row], name: str, run: str) -> Episode:
         first, *steps = _joined([self._step(row, time) for row, time in self._in_order(rows)])
         if not steps:
             raise LineError(rows[0].line, "no row of this run has an action")
         goal = _first(rows, "goal") or _goal_from(name)
+        with _at(rows[-1]):
+            limits.check_steps(len(steps))
         outcome = _outcome(rows)
         begun = values.date_and_time(_first(rows, "time"))
         # Files are renamed and their names recur, so a run is known by what it holds.
-        clock = min(row.cells.get("time", "") for row in rows)
+        clock = _clock(rows)
         content = [goal, run, clock, [(s.action, s.time, s.observation, s.state) for s in steps]]
         return Episode(
             goal=goal,
@@ -95,6 +108,16 @@ class _Reader:
         if len(times) == len(rows) and known[0] > known[-1] and known == sorted(known)[::-1]:
             rows = rows[::-1]
         origin = latest = min(known)
+        if (
+            not self._table.time_unit
+            and int(origin) in SERIAL_DATES
+            and 0 < max(known) - origin < 1
+        ):
+            raise LineError(
+                rows[0].line,
+                "the times look like a spreadsheet's day numbers; format them as dates, "
+                "or name the column `time (s)`",
+            )
         place = {}
         for row in rows:
             time = times.get(row.line, latest)
@@ -147,7 +170,8 @@ class _Reader:
             return values.TRUTHS[cell.casefold()]
         quantity = None if re.fullmatch(r"0\d+", cell) else self._numbers.quantity(cell)
         if quantity is None:
-            if name in self._numeric and not values.is_quantity(cell):
+            enough = 0.5 if re.search(r"\d", cell) else NUMERIC_SHARE  # "about 18" is no category
+            if self._numeric[name] > enough and not values.is_quantity(cell):
                 raise InputError(f"{name} is {cell!r} among numbers; write one, or leave it blank")
             return cell
         number, unit = quantity
@@ -158,24 +182,35 @@ class _Reader:
 
 def _joined(rows: list[Step]) -> list[Step]:
     """The start, then the steps. A row with no action tells more about the one before it."""
-    steps = [Step("")]
+    groups = [[Step("")]]
     for row in rows:
         if row.action:
-            steps.append(row)
-            continue
-        last = steps[-1]
-        steps[-1] = replace(
-            last,
-            ok=last.ok if row.ok is None else row.ok,
-            observation=_continued(last.observation, row.observation),
-            note=_continued(last.note, row.note),
-            state=last.state | row.state,
+            groups.append([])
+        groups[-1].append(row)
+    return [
+        replace(
+            group[0],
+            ok=next((row.ok for row in reversed(group) if row.ok is not None), None),
+            observation=_continued(row.observation for row in group),
+            note=_continued(row.note for row in group),
+            state={name: value for row in group for name, value in row.state.items()},
         )
-    return steps
+        for group in groups
+    ]
 
 
-def _continued(text: str, more: str) -> str:
-    return text if text.endswith(more) else f"{text}\n{more}".lstrip()
+def _continued(texts: Iterable[str]) -> str:
+    return "\n".join(text for text, _ in groupby(filter(None, texts)))
+
+
+def _clock(rows: list[Row]) -> object:
+    """The earliest time as written; of a date only the numbers, which a spreadsheet reorders."""
+    cells = (row.cells.get("time", "") for row in rows)
+    earliest = min((cell for cell in cells if not values.is_missing(cell)), default="")
+    if day := _DAY.match(earliest):
+        numbers = sorted(re.findall(r"[1-9]\d*|[^\W\d]{3}", day[0]))
+        return numbers, re.sub(r"^0|(?<=:\d\d):00$", "", earliest[day.end() :])
+    return earliest
 
 
 def _first(rows: list[Row], column: str) -> str:

@@ -1,18 +1,24 @@
 """Finds the table in a CSV file, whatever its encoding, its separator and the rows above it."""
 
-import codecs
 import csv
 import io
+import json
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from wellworn.errors import FormatError
+from wellworn.formats.files import LineError
+from wellworn.formats.limits import MAX_TABLE_CELLS, MAX_TABLE_ROWS
 from wellworn.text.plain import plain
 
 SEPARATORS = ",;\t|"
+INPUT_PREFIX = "input."
 MOST_ROWS_ABOVE_HEADER = 30
+_LONGEST_NAME = 100
+_TOO_LARGE = f"a timeline holds at most {MAX_TABLE_ROWS:,} rows and {MAX_TABLE_CELLS:,} cells"
 # Each column that has a meaning, with the names it may bear, the likeliest first.
 COLUMNS = {
     "action": ("action", "actions", "activity", "step", "event"),
@@ -31,12 +37,6 @@ _READING = re.compile(r"[^\W\d][\w -]*(\.[\w -]+)+")
 _HEADING = re.compile(r"#?\s*(goal|outcome)\s*(?::(.*)|$)", re.IGNORECASE | re.DOTALL)
 
 
-class LineError(FormatError):
-    def __init__(self, line: int, message: str) -> None:
-        super().__init__(message)
-        self.line = line
-
-
 @dataclass(frozen=True, slots=True)
 class Row:
     line: int
@@ -52,15 +52,10 @@ class Table:
 
 
 def decoded(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    if b"\0" in content[:2]:
-        return content.decode("utf-16-le" if content[0] else "utf-16-be", errors="replace")
-    try:
-        # Not `final`: the head of a file may end in the middle of a character.
-        return codecs.getincrementaldecoder("utf-8-sig")().decode(content)
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
+    from bs4 import UnicodeDammit
+
+    likely = [json.detect_encoding(content), "windows-1252"]  # the latter is Excel's plain "CSV"
+    return UnicodeDammit(content, user_encodings=likely).unicode_markup or ""
 
 
 def separator_of(text: str) -> str | None:
@@ -74,6 +69,8 @@ def separator_of(text: str) -> str | None:
 
 
 def read_table(text: str) -> Table:
+    if max(map(text.count, SEPARATORS)) > MAX_TABLE_CELLS:  # before a row is split
+        raise FormatError(_TOO_LARGE)
     separator = separator_of(text)
     if separator is None:
         raise LineError(1, "no header was found: a timeline has the columns time and action")
@@ -86,18 +83,21 @@ def read_table(text: str) -> Table:
         heading |= _heading(header, separator)
     else:
         raise LineError(1, "a quotation mark above the header is never closed")
+    most = min(MAX_TABLE_ROWS, MAX_TABLE_CELLS // len(header))
     rows = [
         Row(line, heading | _cells(cells, columns, header, line))
-        for line, cells in records
+        for line, cells in islice(records, most)
         if cells != header and not _is_comment(cells, columns)
     ]
+    if beyond := next(records, None):
+        raise LineError(beyond[0], _TOO_LARGE)
     unit = _UNIT.search(header[columns["time"]]) if "time" in columns else None
     readings = [name for name in columns if name not in COLUMNS]
     return Table(readings, (unit[1] or unit[2] or "").lower() if unit else "", rows)
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    lines = io.StringIO(text.rstrip("\x1a\0"), newline=None)
+    lines = io.StringIO(unicodedata.normalize("NFC", text.rstrip("\x1a\0")), newline=None)
     reader = csv.reader(
         (line.rstrip(" \n") + "\n" for line in lines),
         delimiter=separator,
@@ -109,12 +109,16 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
         for record in reader:
             if any(cells := [plain(cell).translate(_SAME_SIGNS).strip() for cell in record]):
                 yield line, cells
+            elif reader.line_num > 10 * MAX_TABLE_ROWS:  # a spreadsheet may pad with a million
+                raise LineError(line, _TOO_LARGE)
             line = reader.line_num + 1
     except csv.Error as error:
         raise LineError(line, f"this row is not valid CSV; check its quotes ({error})") from error
 
 
 def _plain_name(cell: str) -> str:
+    if len(cell) > _LONGEST_NAME:  # a line of another format can be megabytes
+        return ""
     return re.sub(r"[\s_-]+", " ", _UNIT.sub("", cell).casefold()).strip("#:? ")
 
 
@@ -122,12 +126,12 @@ def _reading_name(cell: str) -> str | None:
     name = re.sub(r"\s*[(\[].*[)\]]$", "", cell)
     if not _READING.fullmatch(name):
         return None
-    return ".".join("_".join(part.split()) for part in name.split("."))
+    name = ".".join("_".join(part.split()) for part in name.split("."))
+    return re.sub(r"(?i)^input\.", INPUT_PREFIX, name)
 
 
 def _is_header(cells: list[str]) -> bool:
-    # No name is this long, and a line of another format can be megabytes.
-    names = {_plain_name(cell) for cell in cells if len(cell) < 100}
+    names = set(map(_plain_name, cells))
     found = {column for column, aliases in COLUMNS.items() if names.intersection(aliases)}
     if "action" in names and len(cells) == 1:
         return True
@@ -143,7 +147,7 @@ def _columns(header: list[str], line: int) -> dict[str, int]:
     }
     columns: dict[str, int] = {}
     for index, (cell, name) in enumerate(zip(header, names, strict=True)):
-        if column := chosen.get(name) or _reading_name(cell):
+        if column := name and (chosen.get(name) or _reading_name(cell)):
             if column in columns:
                 raise LineError(line, f"two columns are named {cell!r}")
             columns[column] = index

@@ -25,6 +25,7 @@ SECONDS_IN = (
     | {"ms": 1e-3, "milliseconds": 1e-3, "us": 1e-6, "ns": 1e-9}
 )
 
+_LATEST_SECOND = 1e20
 _QUANTITY = re.compile(
     r"([-+−]?(?:\d(?:[\d.,]|[ '’\xa0\u202f](?=\d{3}))*|[.,]\d+)(?:[eE][-+]?\d+)?)"
     r"\s?([^\d\s.,:-]{0,7})"
@@ -92,6 +93,12 @@ def worked(cell: str) -> bool | None:
 
 def seconds(cell: str, unit: str, numbers: Numbers) -> float:
     """A time as seconds since whatever it is counted from."""
+    if not abs(time := _seconds(cell, unit, numbers)) < _LATEST_SECOND:
+        raise InputError(f"the time {cell!r:.40} is too large")
+    return time
+
+
+def _seconds(cell: str, unit: str, numbers: Numbers) -> float:
     if clock := _CLOCK.fullmatch(cell):
         hours, minutes, rest = (
             float((part or "0").replace(",", ".")) for part in clock.groups()[:3]

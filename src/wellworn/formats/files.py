@@ -1,0 +1,104 @@
+"""Opening, decoding and replacing files. What goes wrong comes out as a FormatError."""
+
+import json
+import os
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from io import BufferedReader
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from wellworn.errors import FormatError
+from wellworn.formats.limits import MEGABYTE
+
+PathLike = str | os.PathLike[str]
+
+
+class LineError(FormatError):
+    """Its message leaves out the place, for the caller to add."""
+
+    def __init__(self, line: int, message: str) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+@contextmanager
+def named(path: Path) -> Iterator[None]:
+    """Puts the path, and the line if there is one, before the message of a FormatError."""
+    try:
+        yield
+    except FormatError as error:
+        place = f"{path}: line {error.line}" if isinstance(error, LineError) else path
+        raise FormatError(f"{place}: {error}") from error
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[BufferedReader]:
+    """A pipe or a device is refused, since it may never begin or never end."""
+    if "\0" in str(path):
+        raise FormatError("cannot be read: a path cannot hold a NUL")
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise FormatError("a folder, not a file" if path.is_dir() else "not a regular file")
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise FormatError(f"cannot be read: {error.strerror or error}") from error
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    with named(path), opened(path) as file:
+        if len(data := file.read(limit + 1)) > limit:
+            raise FormatError(f"larger than {limit // MEGABYTE} MB, the limit for such a file")
+        return data
+
+
+def as_text(data: bytes) -> str:
+    """Unicode in any of its encodings: Notepad adds a mark, and PowerShell writes UTF-16."""
+    encoding = json.detect_encoding(data)
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        raise LineError(line, "not UTF-8 text; save it as UTF-8") from error
+
+
+def read_text(path: Path, limit: int) -> str:
+    data = read_bytes(path, limit)
+    with named(path):
+        return as_text(data).replace("\r\n", "\n")
+
+
+@contextmanager
+def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """What is written takes the file's place at once, or not at all.
+
+    A `private` file is readable by its owner alone; any other keeps its permissions.
+    """
+    try:
+        real = Path(os.path.realpath(path))
+        if path.exists() and not path.is_file():
+            raise FormatError(f"{path}: cannot be written: it is not a file")
+        draft = real.with_name(f".{uuid4().hex}.tmp")
+        create = partial(os.open, mode=0o600 if private else 0o666)
+        try:
+            with open(draft, "xb", opener=create) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if real.exists() and not private:
+                shutil.copymode(real, draft)
+            draft.replace(real)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise FormatError(f"{path}: cannot be written: {error.strerror}") from error
+
+
+def write_whole(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
