@@ -14,3 +14,13 @@ def all_text(memory):
             logs = file.parent.glob(f"{file.name}-wal")
             text += "".join(log.read_bytes().decode("latin-1") for log in logs)
     return text.casefold()
+
+
+def rows_by_table(memory, project=None):
+    """Every row of every table, or of one project; the order of the rows is their own."""
+    with session_of(memory).read() as tx:
+        held = {table: tx.rows(f"SELECT * FROM {table}") for table in tx.tables()}
+    return {
+        table: sorted((row for row in rows if project in (None, row[0])), key=repr)
+        for table, rows in held.items()
+    }

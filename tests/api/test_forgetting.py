@@ -1,8 +1,14 @@
+from datetime import timedelta
+
 import pytest
 
+from tests.api.stored import all_text, rows_by_table
+from tests.hooked import write_settings
+from tests.released.sample import PROJECT, write_sample
 from tests.support import exported, fill
 from wellworn import InputError, Memory
 from wellworn.interfaces.cli.demo import SAMPLES
+from wellworn.model.instant import now
 
 
 def test_a_dry_run_lists_exactly_what_would_go_and_erases_nothing(memory, tmp_path):
@@ -59,6 +65,59 @@ def test_everything_means_this_project_and_no_other(memory):
     assert [p.goal for p in memory.procedures.list(kind=None)] == ["Read a stack trace"]  # global
     assert memory.subjects.list() == memory.episodes.list() == []
     assert blog.facts.get("theme").value == "dark"
+
+
+def test_everything_leaves_no_table_with_more_than_ids_and_clocks(memory, store_address, tmp_path):
+    write_sample(store_address, tmp_path / "shop")
+    shop = memory.scope(project=PROJECT)
+    shop.procedures.rate(next(p.id for p in shop.procedures.list() if p.is_global), True)
+    others = rows_by_table(memory, "blog")
+    shop.forget(everything=True)
+    left = {table for table, rows in rows_by_table(memory, PROJECT).items() if rows}
+    assert left == {"forgotten", "receipts", "shelves", "removals", "embedded"}
+    assert rows_by_table(memory, "blog") == others
+
+
+def test_no_table_keeps_a_text_or_a_conversation(memory, store_address, tmp_path):
+    write_sample(store_address, tmp_path / "shop")
+    shop = memory.scope(project=PROJECT)
+    # A procedure with versions is copied when it is made global, and its record with it.
+    shop.procedures.rate("tls", False, reason="the quixodial was jammed")
+    shop.procedures.make_global("tls")
+    texts = [
+        "/home/dev",
+        "quixodial",
+        "was listening",
+        "./release",
+        "voucher 1",
+        "loaves",
+        "cdn purge",
+    ]
+    for text in texts:
+        assert text in all_text(memory)
+        shop.forget(text=text)
+        assert text not in all_text(memory)
+    assert "monday" in all_text(memory)
+    shop.forget(conversation="monday")
+    assert "monday" not in all_text(memory)
+
+
+def test_a_forgotten_task_takes_the_reasons_of_its_ratings(memory):
+    memory.procedures.add("Rotate the TLS certificate", ["certbot renew"])
+    task = memory.tasks.open("Rotate the TLS certificate")
+    memory.rate(task.advice.procedures[0].id, False, reason="the quixodial was jammed")
+    memory.tasks.forget(task.id)
+    assert "quixodial" not in all_text(memory)
+
+
+def test_offers_expire_even_when_no_episode_does(memory, store_address, monkeypatch):
+    memory.procedures.add("Rotate the TLS certificate", ["certbot renew"])
+    assert memory.scope(subject="alice").recall("rotate our TLS certificate").procedures
+    write_settings("keep_days = 30")
+    monkeypatch.setattr("wellworn.api.retention.now", lambda: now() + timedelta(days=31))
+    with Memory(store_address, "shop") as later:
+        later.learn([])
+    assert "rotate our" not in all_text(memory)
 
 
 def test_a_subject_forgets_only_what_is_theirs(memory):

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from tests.api.stored import rows_by_table
+from tests.released.sample import PROJECT, by_words, write_sample
 from tests.support import DATA, exported, fill
 from wellworn import InputError, Memory
 from wellworn.api import copying
@@ -40,6 +42,7 @@ def test_a_subjects_export_holds_nothing_of_anyone_else(memory, tmp_path):
         (lambda lines: [*lines[:3], "{oops", *lines[3:]], "line 4"),
         (lambda lines: [*lines[:3], '{"type":"procedure","value":{}}', *lines[3:]], "line 4"),
         (lambda lines: [lines[0].replace('"format":1', '"format":2'), *lines[1:]], "newer"),
+        (lambda lines: [line.replace('"runs":0', f'"runs":{2**63}') for line in lines], "line 2"),
         (lambda lines: ["# notes"], "neither a wellworn export"),
     ],
 )
@@ -60,9 +63,53 @@ def test_a_wire_document_is_imported(memory):
     assert memory.procedures.list()[0].to_wire() == json.loads(path.read_text("utf-8"))
 
 
-def test_an_export_cannot_replace_the_store(other, tmp_path):
+@pytest.mark.parametrize("name", ["other.db", "other.db-wal"])
+def test_an_export_cannot_replace_the_store(other, tmp_path, name):
     with pytest.raises(InputError, match="the store itself"):
-        other.export(tmp_path / "other.db")
+        other.export(tmp_path / name)
+
+
+def test_a_store_is_not_copied_to_itself_under_another_name(other, tmp_path):
+    (tmp_path / "folder").mkdir()
+    alias = Memory(tmp_path / "folder" / ".." / "other.db", "shop")
+    with alias, pytest.raises(InputError, match="the same"):
+        copying.copy(session_of(other), session_of(alias))
+
+
+def test_what_only_the_exporter_forgot_stays_and_is_passed_on(memory, other, tmp_path):
+    shared = other.procedures.add("Deploy", ["make deploy"])
+    other.export(tmp_path / "before.jsonl")
+    other.procedures.forget(shared.id)
+    other.export(tmp_path / "after.jsonl")
+    assert memory.load(tmp_path / "before.jsonl") == {"procedure": 1}
+    assert memory.load(tmp_path / "after.jsonl") == {}
+    other.procedures.add_many([shared])  # and now it has saved it again
+    for source in (memory, other):
+        assert source.export(tmp_path / "again.jsonl") == {"procedure": 1}
+
+
+def test_keys_that_look_random_come_through_as_they_were(memory, other, tmp_path):
+    key = "a1B2c3D4e5F6g7H8i9J0k1"
+    other.learn_fact(key, "shipped")
+    closed = other.tasks.open("Track the order", key=key)
+    closed.close("success")
+    other.export(tmp_path / "memory.jsonl")
+    still_open = memory.tasks.open("Track it again", key=key)
+    memory.load(tmp_path / "memory.jsonl")
+    assert memory.facts.get(key).value == "shipped"
+    assert memory.tasks.get(closed.id).key == memory.tasks.get(still_open.id).key == key
+
+
+def test_a_copy_misses_no_table(memory, tmp_path):
+    write_sample(tmp_path / "sample.db", tmp_path / "shop")
+    with Memory(tmp_path / "sample.db", PROJECT, embedder=by_words) as sample:
+        copying.copy(session_of(sample), session_of(memory))
+        before, after = rows_by_table(sample), rows_by_table(memory)
+    of_one_place = {"cursors", "receipts"}
+    numbered_anew = {"shelves", "documents", "removals", "vectors", "embedded"}
+    for table in before.keys() - of_one_place - numbered_anew:
+        assert after[table] == before[table], table
+    assert len(after["documents"]) == len(before["documents"])
 
 
 def test_a_copy_is_whole_both_ways(memory, other, tmp_path):

@@ -1,4 +1,5 @@
-import shutil
+import random
+import re
 import sqlite3
 import stat
 import sys
@@ -10,7 +11,8 @@ import pytest
 
 from tests.support import add_procedures
 from wellworn import Memory, StoreError
-from wellworn.store import migrate
+from wellworn.api.memory import session_of
+from wellworn.store.database import Store
 
 
 def run_sql(path, sql):
@@ -35,21 +37,13 @@ def test_processes_that_start_with_no_file_lose_nothing(tmp_path):
         assert len(memory.procedures.list()) == 400
 
 
-@pytest.mark.parametrize(
-    ("sql", "cause"),
-    [
-        ("INSERT INTO wellworn_migrations VALUES ('9999_future')", "newer wellworn"),
-        ("DROP TABLE wellworn_migrations", "another program's tables"),
-    ],
-)
-def test_a_store_that_is_not_for_this_release_is_refused_untouched(tmp_path, sql, cause):
-    path = tmp_path / "memory.db"
-    Memory(path, project="shop").close()
-    run_sql(path, sql)
+def test_another_programs_database_is_refused_untouched(tmp_path):
+    path = tmp_path / "orders.db"
+    run_sql(path, "CREATE TABLE orders (id INTEGER)")
     before = path.read_bytes()
-    with pytest.raises(StoreError, match=cause):
+    with pytest.raises(StoreError, match="another program's tables"):
         Memory(path, project="shop")
-    assert path.read_bytes() == before
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 
 
 def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
@@ -60,17 +54,26 @@ def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
     assert path.read_text() == "my notes\n" * 100
 
 
-def test_a_migration_that_fails_midway_leaves_the_store_as_it_was(tmp_path, monkeypatch):
-    path = tmp_path / "memory.db"
-    with Memory(path, project="shop") as memory:
+def test_a_value_that_cannot_be_read_is_the_stores_fault(tmp_path):
+    with Memory(tmp_path / "memory.db", project="shop") as memory:
         memory.procedures.add("Deploy", ["make deploy"])
-    folder = shutil.copytree(migrate.FOLDER, tmp_path / "migrations")
-    (folder / "9000_bad.sql").write_text("DELETE FROM procedures;\nSELECT * FROM nowhere;\n")
-    with monkeypatch.context() as patch, pytest.raises(StoreError, match="nowhere"):
-        patch.setattr(migrate, "FOLDER", folder)
-        Memory(path, project="shop")
-    with Memory(path, project="shop") as memory:
-        assert [procedure.goal for procedure in memory.procedures.list()] == ["Deploy"]
+        run_sql(tmp_path / "memory.db", "UPDATE procedures SET body = substr(body, 1, 50)")
+        with pytest.raises(StoreError, match=r"damaged.*a stored procedure"):
+            memory.procedures.list()
+
+
+def test_only_a_note_does_not_wait_for_the_disk(tmp_path):
+    def level(transaction):
+        with transaction as tx:
+            return {1: "normal", 2: "full"}[tx.row("PRAGMA synchronous")[0]]
+
+    with closing(Store(str(tmp_path / "memory.db"))) as store:
+        turns = [store.note(), store.note(), store.write("shop"), store.note(), store.write(None)]
+        assert [*map(level, turns)] == ["normal", "normal", "full", "normal", "full"]
+        with store.write("shop"):
+            assert level(store.note()) == "full"
+        with store.note(), pytest.raises(RuntimeError, match="durable"):
+            store.write("shop")
 
 
 def test_a_locked_store_gives_a_clear_error_after_the_wait(tmp_path):
@@ -91,3 +94,37 @@ def test_forgotten_text_is_gone_from_every_file(tmp_path):
         memory.procedures.forget(procedure.id)
         stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
     assert b"zymurgraph" not in stored and b"quixodial" not in stored
+
+
+def test_forgotten_text_is_gone_from_the_pages_that_it_was_moved_out_of(tmp_path):
+    chance = random.Random(0)
+    words = [f"zq{number:04}xj" for number in chance.sample(range(10_000), 900)]
+    with Memory(tmp_path / "memory.db", project="shop") as memory:
+        memory.procedures.add_many(
+            {"goal": word, "steps": ["go " * chance.randint(1, 100)]} for word in words
+        )
+        memory.forget(text="zq0")
+        for digit in "2468":
+            memory.forget(text=f"{digit}xj")
+        stored = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    kept = {word.encode() for word in words if word[2] != "0" and word[5] not in "2468"}
+    assert set(re.findall(rb"zq\d{4}xj", stored)) == kept
+
+
+def test_forgetting_says_so_when_a_reader_keeps_it_from_clearing_the_files(tmp_path):
+    with Memory(tmp_path / "memory.db", project="shop", lock_timeout=0.05) as memory:
+        memory.learn_fact("code word", "quixodial")
+        with closing(sqlite3.connect(tmp_path / "memory.db")) as reader:
+            reader.execute("BEGIN").execute("SELECT * FROM facts").fetchall()
+            with pytest.raises(StoreError, match=r"it is forgotten, but.*reading"):
+                memory.facts.forget("code word")
+        assert memory.facts.list() == memory.forget(text="quixodial") == []
+        assert not any(b"quixodial" in file.read_bytes() for file in tmp_path.iterdir())
+
+
+def test_forgetting_inside_a_larger_write_clears_the_files_too(tmp_path):
+    with Memory(tmp_path / "memory.db", project="shop") as memory:
+        memory.learn_fact("code word", "quixodial")
+        with session_of(memory).write():
+            memory.facts.forget("code word")
+        assert not any(b"quixodial" in file.read_bytes() for file in tmp_path.iterdir())

@@ -23,7 +23,7 @@ def copy(
     on_project: Callable[[str], None] | None = None,
 ) -> dict[str, int]:
     """Add what the target lacks, and count it by type. So a second run finishes a first."""
-    if source.store.dialect.label == target.store.dialect.label:
+    if source.store.dialect.location == target.store.dialect.location:
         raise InputError("the two stores are the same")
     with source.read() as tx:
         held = projects.names(tx)

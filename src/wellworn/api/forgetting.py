@@ -10,12 +10,15 @@ from wellworn.api.procedures import Procedures
 from wellworn.api.session import Session
 from wellworn.model.selection import Erased, Selection
 from wellworn.store import (
+    cursors,
     episodes,
     facts,
     fixes,
     injections,
     offers,
     procedures,
+    projects,
+    standings,
     subjects,
     tasks,
     versions,
@@ -36,6 +39,8 @@ def forget(session: Session, wanted: Selection, *, dry_run: bool = False) -> lis
             erased += _erase_private(session.about(subject), tx, wanted)
         if wanted.reaches_written_lessons and not only:
             erased += _erase_shared(session, tx, wanted)
+        if wanted == Selection() and not only:
+            projects.erase_rest(tx, session.project)
         lessons_after = _lessons(tx, session.project)
         erased += [lesson for id, lesson in lessons_before.items() if id not in lessons_after]
         if dry_run:
@@ -63,6 +68,7 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
     made = [o for o in offers.of_subject(tx, scope) if wanted.holds(o, o.at, o.conversation)]
     offers.erase(tx, scope.project, made)
     shown = injections.erase_selected(tx, scope, wanted)
+    cursors.erase_where(tx, scope, lambda position: _names(wanted, position))
     facts_before = facts.current(tx, scope)
     episode_operations.erase(session, tx, {item.id for item in work})
     if wanted.reaches_written_lessons:
@@ -78,9 +84,18 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
     ]
 
 
+def _names(wanted: Selection, position: object) -> bool:
+    """Erasing a position too many costs only a second reading of its file."""
+    named = wanted.text or wanted.conversation
+    return Selection(text=named.casefold()).quoted_in(position) if named else wanted == Selection()
+
+
 def _erase_shared(session: Session, tx: Transaction, wanted: Selection) -> Iterator[Erased]:
     """Whatever lessons still meet the selection. Yields only the versions erased by themselves."""
     project = session.project
+    for item_id, reason in standings.reasons(tx, project).items():
+        if wanted.quoted_in(reason):
+            standings.assign(tx, project, item_id, reason="")
     for fix in fixes.listed(tx, project):
         if wanted.holds(fix, fix.created_at):
             Fixes(session).forget(fix.id)

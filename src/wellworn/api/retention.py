@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from wellworn.api.session import Session
 from wellworn.model.access import Access
 from wellworn.model.instant import now
-from wellworn.store import episode_queries, episodes, injections, offers
+from wellworn.store import episode_queries, injections, offers, subjects
 from wellworn.store.episode_queries import Filter
 
 LOG_DAYS = 30
@@ -20,21 +20,22 @@ def oldest_kept(session: Session) -> datetime | None:
 
 
 def expire(session: Session) -> None:
-    """Erase the episodes older than `keep_days`, with what rests on them alone."""
+    """Erase the episodes and offers older than `keep_days`, with what rests on them alone."""
     if (cutoff := oldest_kept(session)) is None:
         return
     session = replace(session, access=Access())  # the store's own rule, whoever set it off
     with session.read() as tx:
-        views = [session.about(subject) for subject in episodes.subjects(tx, session.project)]
-        old = [(view, episode_queries.ids(tx, view.scope, Filter(until=cutoff))) for view in views]
-    for view, ids in old:
-        if ids:
-            from wellworn.api.episodes import erase
+        behind = subjects.with_work_before(tx, session.project, cutoff)
+    for subject in behind:
+        from wellworn.api.episodes import erase
 
-            with view.write(erase=True) as tx:
-                erase(view, tx, ids)
-                asked = [offer for offer in offers.of_subject(tx, view.scope) if offer.at < cutoff]
-                offers.erase(tx, view.project, asked)
+        view = session.about(subject)
+        with view.write() as tx:  # not scrubbed: that would rewrite the store after every turn
+            erase(view, tx, episode_queries.ids(tx, view.scope, Filter(until=cutoff)))
+            asked = [offer for offer in offers.of_subject(tx, view.scope) if offer.at < cutoff]
+            offers.erase(tx, view.project, asked)
+    if behind and not session.store.writing:
+        session.store.dialect.clear_log()
 
 
 def trim_log(session: Session) -> None:

@@ -119,9 +119,9 @@ class Session:
         if erase:
             self.access.require("admin", "erasing for good")
         with self.store.write(self.project) as tx:
+            if erase:
+                self.store.scrub_afterwards()
             yield tx
-        if erase and not self.store.writing:
-            self.store.dialect.scrub()
         if embed and not self.store.writing:
             self.index.catch_up(self.project)
 
@@ -130,7 +130,7 @@ class Session:
 
         A reader may make it: that is how offers are recorded.
         """
-        return self.store.write(None)
+        return self.store.note()
 
     def clean(self, text: str, what: str = "the text") -> str:
         """The only way in: text is stored after this or `clean_value`, and cut only after it."""

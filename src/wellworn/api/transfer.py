@@ -1,24 +1,29 @@
 """Export and import."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from uuid import UUID
 
 from wellworn.api import lessons
 from wellworn.api.session import Session
-from wellworn.errors import FormatError, InputError
+from wellworn.errors import ConflictError, FormatError, InputError
 from wellworn.formats import archive
 from wellworn.formats.archive import Record
 from wellworn.model.codec import from_data
+from wellworn.model.fact import Fact
 from wellworn.model.procedure import Procedure
+from wellworn.model.task import WholeTask
 from wellworn.store import episodes, subjects
 from wellworn.store.dialect import Transaction, batches
 from wellworn.store.sections import SECTIONS, WholeEpisode, WholeProcedure
 
 
 def export(session: Session, path: Path) -> dict[str, int]:
-    if path.exists() and path.resolve() == Path(session.store.dialect.label).expanduser().resolve():
+    store = session.store.dialect.location
+    if os.path.realpath(path) in (store, f"{store}-wal", f"{store}-shm"):
         raise InputError(f"{path} is the store itself; name another file")
     counts: Counter[str] = Counter()
 
@@ -57,7 +62,7 @@ def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str,
                     counts[name] += 1
                     if isinstance(value, WholeEpisode):
                         new_episodes[record.subject].append(value.episode.uuid)
-            except InputError as error:
+            except (InputError, ConflictError) as error:
                 raise FormatError(f"{place}: {error}; nothing was imported") from error
         for subject, ids in new_episodes.items():
             about = session.about(subject)
@@ -78,4 +83,14 @@ def _parsed(session: Session, record: Record) -> tuple[str, object]:
     value = from_data(SECTIONS[name].kind, record.value, f"the {name}")
     if isinstance(value, WholeProcedure) and value.procedure.is_global:
         session.access.require_everywhere("importing a global procedure")
-    return name, session.clean_value(value)
+    return name, _cleaned(session, value)
+
+
+def _cleaned(session: Session, value: object) -> object:
+    """A field that is called "key" would be taken for a secret whenever it looks random."""
+    cleaned = session.clean_value(value)
+    if isinstance(value, Fact) and isinstance(cleaned, Fact):
+        return replace(cleaned, key=session.clean(value.key))
+    if isinstance(value, WholeTask) and isinstance(cleaned, WholeTask):
+        cleaned.task.key = session.clean(value.task.key)
+    return cleaned

@@ -1,5 +1,7 @@
 """How far each file has been read."""
 
+import json
+from collections.abc import Callable
 from pathlib import Path
 
 from wellworn.model.ids import derived_id
@@ -22,4 +24,14 @@ def put(tx: Transaction, scope: Scope, path: Path, position: str) -> None:
         """INSERT INTO cursors VALUES (?, ?, ?, ?)
         ON CONFLICT (project, subject, source) DO UPDATE SET position = excluded.position""",
         [*_key(scope, path), position],
+    )
+
+
+def erase_where(tx: Transaction, scope: Scope, test: Callable[[object], bool]) -> None:
+    """A position names its conversation and folder. Without one, a file is read from its start."""
+    whose, where = [scope.project, scope.subject], "WHERE project = ? AND subject = ?"
+    rows = tx.rows(f"SELECT source, position FROM cursors {where}", whose)
+    tx.run_many(
+        f"DELETE FROM cursors {where} AND source = ?",
+        [(*whose, source) for source, position in rows if test(json.loads(position))],
     )

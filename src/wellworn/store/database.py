@@ -2,14 +2,19 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from wellworn.errors import StoreError
 from wellworn.store.dialect import Dialect, Transaction
-from wellworn.store.migrate import migrate
+from wellworn.store.migrate import migrate, require_unchanged
 
 LOCK_WAIT_SECONDS = 60.0
+
+
+class _Open(threading.local):
+    tx: Transaction | None = None
+    is_note = has_erased = False
 
 
 class Store:
@@ -17,38 +22,53 @@ class Store:
 
     def __init__(self, address: str, *, wait: float = LOCK_WAIT_SECONDS) -> None:
         self.dialect = _dialect_for(address, wait)
-        self._thread = threading.local()
+        self._open = _Open()
         try:
-            migrate(self.dialect)
-        except StoreError:
+            self._migrations = migrate(self.dialect)
+        except BaseException:
             self.dialect.close()
             raise
 
     @property
     def writing(self) -> bool:
-        """Whether this thread is inside a write."""
-        return getattr(self._thread, "tx", None) is not None
+        """Whether this thread is inside a write or a note."""
+        return self._open.tx is not None
+
+    def read(self) -> AbstractContextManager[Transaction]:
+        tx = self._open.tx
+        return self.dialect.read() if tx is None else nullcontext(tx)
+
+    def write(self, project: str | None) -> AbstractContextManager[Transaction]:
+        """A project's writers take turns. Pass None for what belongs to no project."""
+        if (tx := self._open.tx) is None:
+            return self._begun(self.dialect.write(project), is_note=False)
+        if self._open.is_note:
+            raise RuntimeError("a write inside a note would be neither locked nor durable")
+        return nullcontext(tx)
+
+    def note(self) -> AbstractContextManager[Transaction]:
+        """A write that only appends and counts. It waits for no project, nor for the disk."""
+        tx = self._open.tx
+        return self._begun(self.dialect.note(), is_note=True) if tx is None else nullcontext(tx)
+
+    def scrub_afterwards(self) -> None:
+        """In a write: once the outermost one has committed, clear deleted text from the files."""
+        self._open.has_erased = True
 
     @contextmanager
-    def read(self) -> Iterator[Transaction]:
-        if self.writing:
-            yield self._thread.tx
-            return
-        with self.dialect.read() as tx:
-            yield tx
-
-    @contextmanager
-    def write(self, project: str | None) -> Iterator[Transaction]:
-        """A project's writers take turns. Pass None for one that only appends and counts."""
-        if self.writing:
-            yield self._thread.tx
-            return
-        with self.dialect.write(project) as tx:
-            self._thread.tx = tx
+    def _begun(
+        self, transaction: AbstractContextManager[Transaction], *, is_note: bool
+    ) -> Iterator[Transaction]:
+        with transaction as tx:
+            if not is_note:
+                require_unchanged(tx, self._migrations, self.dialect.label)
+            self._open.tx, self._open.is_note, self._open.has_erased = tx, is_note, False
             try:
                 yield tx
             finally:
-                self._thread.tx = None
+                self._open.tx = None
+        if self._open.has_erased:
+            self.dialect.scrub()
 
     def close(self) -> None:
         self.dialect.close()

@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
+from wellworn.errors import InputError
+
 Row = tuple[Any, ...]
 T = TypeVar("T")
 
@@ -38,6 +40,8 @@ class Dialect(Protocol):
     engine: str
     label: str
     """The store's address, fit to be shown."""
+    location: str
+    """The same for every way of naming one file."""
 
     def read(self) -> AbstractContextManager[Transaction]:
         """A consistent view. Like `write`, it raises only `StoreError` for the engine's faults."""
@@ -45,16 +49,28 @@ class Dialect(Protocol):
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         """All or nothing, and durable on return. Writers that name one lock take turns."""
 
+    def note(self) -> AbstractContextManager[Transaction]:
+        """A write that takes no lock of ours. It survives a kill, but perhaps not a power cut."""
+
     def prepare(self) -> None:
         """Make a store that is known to be ours, or empty, ready for writing."""
 
     def scrub(self) -> None:
-        """Remove deleted text from wherever the engine still keeps it."""
+        """Remove deleted text from wherever the engine still keeps it. It may rewrite the store."""
+
+    def clear_log(self) -> None:
+        """The part of `scrub` that is quick. It is skipped if someone is in the way."""
 
     def backup(self, path: Path) -> None:
         """Write a consistent copy to a new file, while others go on writing."""
 
     def close(self) -> None: ...
+
+
+def unfit(error: Exception) -> InputError:
+    """For a value that an engine refuses: that is not the store's fault, and will not pass."""
+    cause = str(error).partition("\n")[0]
+    return InputError(f"a name, an id or a number is not one that the store can hold: {cause}")
 
 
 def marks(values: Sequence[object]) -> str:

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.episode import Episode
 from wellworn.model.instant import now, sortable
 from wellworn.model.scope import Scope
 from wellworn.model.search import Document
 from wellworn.store import forgotten, injections, search
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.lookup import find_id
 
@@ -23,7 +24,7 @@ def select(
 ) -> list[Episode]:
     sql = f"SELECT body FROM episodes WHERE project = ? AND subject = ? AND {where}"
     rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
-    return [from_json(Episode, body, "a stored episode") for (body,) in rows]
+    return [read_body(Episode, body, "a stored episode") for (body,) in rows]
 
 
 def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Episode]:

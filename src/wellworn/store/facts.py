@@ -5,18 +5,19 @@ from dataclasses import replace
 from itertools import zip_longest
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.fact import Fact, fact_document, fact_id
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
 from wellworn.store import injections, search
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction, batches, marks
 
 
 def _select(tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]) -> list[Fact]:
     sql = f"SELECT body FROM facts WHERE project = ? AND subject = ? AND {where}"
     rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
-    return [from_json(Fact, body, "a stored fact") for (body,) in rows]
+    return [read_body(Fact, body, "a stored fact") for (body,) in rows]
 
 
 def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Fact]:

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Standing, Status, Support
 from wellworn.model.scope import Scope
 from wellworn.store import forgotten, offers, standings
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction, marks
 from wellworn.store.lookup import find_id
 from wellworn.text.signatures import signature
@@ -55,7 +56,7 @@ def delete(tx: Transaction, project: str, fix_id: UUID) -> None:
 
 def _select(tx: Transaction, project: str, where: str, parameters: Sequence[object]) -> list[Fix]:
     rows = tx.rows(f"SELECT body FROM fixes WHERE project = ? AND {where}", [project, *parameters])
-    found = [from_json(Fix, body, "a stored fix") for (body,) in rows]
+    found = [read_body(Fix, body, "a stored fix") for (body,) in rows]
     known = standings.get_many(tx, project, (fix.id for fix in found))
     return [replace(fix, standing=known[fix.id]) if fix.id in known else fix for fix in found]
 

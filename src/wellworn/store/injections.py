@@ -16,16 +16,38 @@ if TYPE_CHECKING:
     from wellworn.model.selection import Selection
 
 
-def add(tx: Transaction, project: str, injection: Injection, items: Mapping[UUID, Role]) -> None:
+def add(
+    tx: Transaction,
+    project: str,
+    injection: Injection,
+    items: Mapping[UUID, Role],
+    *,
+    is_in_view: bool = True,
+) -> bool:
+    """False if it is in the log already."""
     id, at, conversation, occasion, text, shadow = injection
-    tx.run(
-        "INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?)",
-        [project, str(id), sortable(at), *conversation, occasion, int(shadow), text],
+    flags = int(shadow), int(is_in_view)
+    added = tx.run(
+        "INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        [project, str(id), sortable(at), *conversation, occasion, *flags, text],
     )
-    tx.run_many(
-        "INSERT INTO injected_items VALUES (?, ?, ?, ?)",
-        [(project, str(id), str(item_id), role) for item_id, role in items.items()],
-    )
+    if added:
+        tx.run_many(
+            "INSERT INTO injected_items VALUES (?, ?, ?, ?)",
+            [(project, str(id), str(item_id), role) for item_id, role in items.items()],
+        )
+    return bool(added)
+
+
+def quoted(tx: Transaction, project: str, injection_id: UUID) -> dict[UUID, Role]:
+    sql = "SELECT item_id, role FROM injected_items WHERE project = ? AND injection_id = ?"
+    rows = tx.rows(f"{sql} ORDER BY item_id", [project, str(injection_id)])
+    return {UUID(item_id): role for item_id, role in rows}
+
+
+def out_of_view(tx: Transaction, project: str) -> set[UUID]:
+    rows = tx.rows("SELECT id FROM injections WHERE project = ? AND in_view = 0", [project])
+    return {UUID(id) for (id,) in rows}
 
 
 def latest(

@@ -91,9 +91,8 @@ def of_conversation(tx: Transaction, scope: Scope, conversation: str) -> list[Of
 
 
 def of_subject(tx: Transaction, scope: Scope) -> list[OfferRecord]:
-    return _select(
-        tx, "project = ? AND subject = ? ORDER BY at, id", [scope.project, scope.subject]
-    )
+    whose = "subject = ? AND subject <> ''" if scope.subject else "subject = ?"  # names its index
+    return _select(tx, f"project = ? AND {whose} ORDER BY at, id", [scope.project, scope.subject])
 
 
 def outcomes_by_version(tx: Transaction, project: str, item_id: UUID) -> Counter[tuple[int, bool]]:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from wellworn.errors import MissingExtraError, StoreError
-from wellworn.store.dialect import Row, Transaction
+from wellworn.store.dialect import Row, Transaction, unfit
 from wellworn.store.postgres_address import parse
 
 try:
@@ -25,6 +25,7 @@ Connection = psycopg.Connection[Row]
 POOL_SIZE = 12
 CONNECT_SECONDS = 10.0
 _OLDEST_PGVECTOR = (0, 8)  # the first whose index scan goes on until a filter is satisfied
+_UNFIT = (psycopg.DataError, psycopg.errors.ProgramLimitExceeded, UnicodeEncodeError)
 
 _REMEDIES = {
     "password authentication failed": "check the user and the password",
@@ -54,17 +55,26 @@ class PostgresTransaction:
         self._cursor, self._schema = psycopg.RawCursor(connection), schema
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
-        return self._cursor.execute(_numbered(sql), parameters).rowcount
+        return self._execute(sql, parameters).rowcount
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        if listed := list(rows):
-            self._cursor.executemany(_numbered(sql), listed)
+        try:
+            if listed := list(rows):
+                self._cursor.executemany(_numbered(sql), listed)
+        except _UNFIT as error:
+            raise unfit(error) from error
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        return self._cursor.execute(_numbered(sql), parameters).fetchall()
+        return self._execute(sql, parameters).fetchall()
 
     def row(self, sql: str, parameters: Sequence[object] = ()) -> Row | None:
-        return self._cursor.execute(_numbered(sql), parameters).fetchone()
+        return self._execute(sql, parameters).fetchone()
+
+    def _execute(self, sql: str, parameters: Sequence[object]) -> psycopg.Cursor[Row]:
+        try:
+            return self._cursor.execute(_numbered(sql), parameters)
+        except _UNFIT as error:
+            raise unfit(error) from error
 
     def run_script(self, script: str) -> None:
         # Ids and times must sort by their bytes, as on SQLite, whatever the database's locale.
@@ -83,7 +93,7 @@ class Postgres:
 
     def __init__(self, address: str, wait: float) -> None:
         self._address = parse(address)
-        self.label = self._address.label
+        self.label = self.location = self._address.label
         self._wait = wait
         patience = min(wait, CONNECT_SECONDS)
         options = {"autocommit": True, "connect_timeout": max(2, math.ceil(patience))}
@@ -107,6 +117,9 @@ class Postgres:
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         return self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED", lock)
 
+    def note(self) -> AbstractContextManager[Transaction]:
+        return self.write(None)
+
     def prepare(self) -> None:
         schema = self._address.schema
         with self.write(None) as tx:
@@ -124,6 +137,9 @@ class Postgres:
 
     def scrub(self) -> None:
         """Nothing: the server alone decides when dead rows and its log are overwritten."""
+
+    def clear_log(self) -> None:
+        """Nothing, as for `scrub`."""
 
     def backup(self, path: Path) -> None:
         raise StoreError(

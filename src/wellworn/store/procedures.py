@@ -9,15 +9,19 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.errors import NotFoundError
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.instant import sortable
 from wellworn.model.lesson import Standing, Status
 from wellworn.model.procedure import Kind, Procedure, fingerprint, judged
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import procedure_document
 from wellworn.store import search, standings
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
 from wellworn.store.lookup import find_id
+
+_WITH_STANDINGS = f"""SELECT body, {", ".join(standings.COLUMNS)} FROM procedures AS p
+    LEFT JOIN standings AS s ON s.project = ? AND item_id = p.id WHERE p.project IN (?, ?)"""
 
 
 def home_of(project: str, procedure: Procedure) -> str:
@@ -64,7 +68,7 @@ def _select(
 ) -> list[Procedure]:
     sql = f"SELECT body FROM procedures AS p WHERE project IN (?, ?) AND {where}"
     rows = tx.rows(sql, [project, GLOBAL, *parameters])
-    return [from_json(Procedure, body, "a stored procedure") for (body,) in rows]
+    return [read_body(Procedure, body, "a stored procedure") for (body,) in rows]
 
 
 def _own_first(procedures: list[Procedure]) -> Procedure | None:
@@ -104,11 +108,16 @@ def with_standings(tx: Transaction, project: str, procedures: list[Procedure]) -
 
 
 def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
-    found: list[Procedure] = []
+    found: dict[UUID, Procedure] = {}
     for batch in batches(map(str, ids)):
-        found += _select(tx, project, f"id IN ({marks(batch)})", batch)
-    found.sort(key=lambda procedure: not procedure.is_global)  # so the project's own wins
-    return {procedure.id: procedure for procedure in with_standings(tx, project, found)}
+        sql = f"{_WITH_STANDINGS} AND id IN ({marks(batch)})"
+        for body, *standing in tx.rows(sql, [project, project, GLOBAL, *batch]):
+            procedure = read_body(Procedure, body, "a stored procedure")
+            if standing[0] is not None:
+                procedure = judged(procedure, standings.of_row(standing))
+            if not (procedure.is_global and procedure.id in found):  # the project's own wins
+                found[procedure.id] = procedure
+    return found
 
 
 def pinned(tx: Transaction, project: str) -> list[Procedure]:

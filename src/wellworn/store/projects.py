@@ -2,12 +2,23 @@
 
 from wellworn.store.dialect import Transaction
 
-_TABLES = ("procedures", "fixes", "episodes", "facts", "tasks", "forgotten")
+_TABLES = ("procedures", "fixes", "episodes", "facts", "tasks", "standings", "forgotten")
+_WITHOUT_ITEMS = ("standings", "cursors", "project_files", "tidyings")
 
 
 def names(tx: Transaction) -> list[str]:
     """The global one among them, if it has anything."""
     return sorted({name for table in _TABLES for name in _in_table(tx, table)})
+
+
+def erase_rest(tx: Transaction, project: str) -> None:
+    """Delete what outlives a project's items.
+
+    Left are the forgotten ids and the receipts, which keep erased work from coming back, and the
+    clocks of the search index, by which running programs learn that it has gone.
+    """
+    for table in _WITHOUT_ITEMS:
+        tx.run(f"DELETE FROM {table} WHERE project = ?", [project])
 
 
 def _in_table(tx: Transaction, table: str) -> list[str]:

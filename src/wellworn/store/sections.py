@@ -1,7 +1,11 @@
-"""A project's memory as plain values, and back. Indexes and sightings are derived, and left out."""
+"""A project's memory as plain values, and back.
+
+Left out are what is derived (sightings, the search index) and what is of use in one place only
+(how far files were read, a server's receipts and tokens).
+"""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
@@ -9,9 +13,12 @@ from wellworn.model.content import Content, Version
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.fix import Fix
+from wellworn.model.injection import Conversation, Injection, Occasion, Role
+from wellworn.model.instant import Instant
 from wellworn.model.lesson import Standing
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
+from wellworn.model.report import Tidied
 from wellworn.model.scope import Scope
 from wellworn.model.task import WholeTask
 from wellworn.store import (
@@ -19,10 +26,12 @@ from wellworn.store import (
     facts,
     fixes,
     forgotten,
+    injections,
     offers,
     procedures,
     standings,
     tasks,
+    upkeep,
     versions,
 )
 from wellworn.store.dialect import Transaction
@@ -64,14 +73,42 @@ class Forgotten:
     id: UUID
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WholeInjection:
+    id: UUID
+    at: Instant
+    client: str
+    conversation: str = ""
+    agent: str = ""
+    occasion: Occasion
+    text: str
+    shadow: bool = False
+    in_view: bool = True
+    items: dict[UUID, Role] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Tidying:
+    at: Instant
+    changes: list[Tidied]
+
+
+@dataclass(frozen=True, slots=True)
+class SeenFile:
+    reference: UUID
+
+
 def _every_forgotten(tx: Transaction, scope: Scope) -> Iterator[Forgotten]:
-    return map(Forgotten, forgotten.every(tx, scope.project))
+    ids = forgotten.every(tx, scope.project)
+    return (Forgotten(id) for id in ids if not forgotten.is_held(tx, scope.project, id))
 
 
 def _restore_forgotten(tx: Transaction, scope: Scope, value: Forgotten) -> bool:
-    new = not forgotten.holds(tx, scope.project, value.id)
-    forgotten.add(tx, scope.project, [value.id])
-    return new
+    project = scope.project
+    if forgotten.holds(tx, project, value.id) or forgotten.is_held(tx, project, value.id):
+        return False
+    forgotten.add(tx, project, [value.id])
+    return True
 
 
 def _every_procedure(tx: Transaction, scope: Scope) -> Iterator[WholeProcedure]:
@@ -115,14 +152,56 @@ def _every_episode(tx: Transaction, scope: Scope) -> Iterator[WholeEpisode]:
 
 
 def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool:
-    episode_id = value.episode.uuid
-    if forgotten.holds(tx, scope.project, episode_id) or episodes.holds(
-        tx, scope.project, episode_id
-    ):
+    project, episode_id = scope.project, value.episode.uuid
+    if forgotten.holds(tx, project, episode_id) or episodes.holds(tx, project, episode_id):
         return False
     adder = replace(scope, actor=value.added_by)
     episodes.put(tx, adder, value.episode, outcome_set_later=value.outcome_set_later)
     return True
+
+
+def _every_injection(tx: Transaction, scope: Scope) -> Iterator[WholeInjection]:
+    dropped = injections.out_of_view(tx, scope.project)
+    for each in reversed(injections.latest(tx, scope.project)):
+        yield WholeInjection(
+            id=each.id,
+            at=each.at,
+            client=each.conversation.client,
+            conversation=each.conversation.id,
+            agent=each.conversation.agent,
+            occasion=each.occasion,
+            text=each.text,
+            shadow=each.shadow,
+            in_view=each.id not in dropped,
+            items=injections.quoted(tx, scope.project, each.id),
+        )
+
+
+def _restore_injection(tx: Transaction, scope: Scope, value: WholeInjection) -> bool:
+    if any(forgotten.holds(tx, scope.project, item_id) for item_id in value.items):
+        return False
+    whose = Conversation(value.client, value.conversation, value.agent)
+    entry = Injection(value.id, value.at, whose, value.occasion, value.text, value.shadow)
+    return injections.add(tx, scope.project, entry, value.items, is_in_view=value.in_view)
+
+
+def _every_tidying(tx: Transaction, scope: Scope) -> Iterator[Tidying]:
+    return (Tidying(*each) for each in reversed(upkeep.tidyings(tx, scope.project)))
+
+
+def _restore_tidying(tx: Transaction, scope: Scope, value: Tidying) -> bool:
+    wordless = [replace(change, title="", reason="") for change in value.changes]
+    return upkeep.push_tidying(tx, scope.project, wordless, value.at)
+
+
+def _every_file(tx: Transaction, scope: Scope) -> Iterator[SeenFile]:
+    return map(SeenFile, upkeep.files(tx, scope.project))
+
+
+def _restore_file(tx: Transaction, scope: Scope, value: SeenFile) -> bool:
+    new = not upkeep.had_file(tx, scope.project, value.reference)
+    upkeep.note_files(tx, scope.project, [value.reference])
+    return new
 
 
 # The names and the values' fields are the export format, which every later release must read.
@@ -135,4 +214,7 @@ SECTIONS: dict[str, Section[Any]] = {
     "fact": Section(Fact, facts.every, facts.restore, private=True),
     "task": Section(WholeTask, tasks.every, tasks.restore, private=True),
     "offer": Section(OfferRecord, offers.of_subject, offers.restore, private=True),
+    "injection": Section(WholeInjection, _every_injection, _restore_injection),
+    "tidying": Section(Tidying, _every_tidying, _restore_tidying),
+    "file": Section(SeenFile, _every_file, _restore_file),
 }

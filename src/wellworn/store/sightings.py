@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.scope import Scope
 from wellworn.model.sighting import Sighting
 from wellworn.store import episodes, procedures
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction, batches, marks
 
 Lesson = tuple[str, UUID]
 """An item's kind and id."""
+_MAX_KEY_BYTES = 2_000  # PostgreSQL indexes little more, and one such key would stop all learning
 
 
 class StoredEvidence:
@@ -29,7 +31,7 @@ class StoredEvidence:
             [self._project, key, limit],
         )
         return [
-            Sighting(key, UUID(episode), Instant.parse(at), from_json(dict, detail, "a sighting"))
+            Sighting(key, UUID(episode), Instant.parse(at), read_body(dict, detail, "a sighting"))
             for episode, at, detail in rows
         ]
 
@@ -61,7 +63,11 @@ def replace_of_episode(
     whose = [project, str(episode_id)]
     sql = "SELECT key, at, detail FROM sightings WHERE project = ? AND episode_id = ?"
     before = {key: (moment, detail) for key, moment, detail in tx.rows(sql, whose)}
-    after = {key: (sortable(at), to_json(detail)) for key, detail in seen.items()}
+    after = {
+        key: (sortable(at), to_json(detail))
+        for key, detail in seen.items()
+        if len(key.encode()) <= _MAX_KEY_BYTES
+    }
     changed = {key for key in before.keys() | after.keys() if before.get(key) != after.get(key)}
     tx.run_many(
         "DELETE FROM sightings WHERE project = ? AND episode_id = ? AND key = ?",

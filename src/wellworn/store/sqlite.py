@@ -4,12 +4,15 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 from wellworn.errors import StoreError
-from wellworn.store.dialect import Row, Transaction
+from wellworn.store.dialect import Row, Transaction, unfit
 
+_SETTINGS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -16000")  # 16 MB
+_CLEAR_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 _DAMAGED = "it is damaged; restore a backup, or move it away to start afresh"
 _REMEDIES = {
     "SQLITE_BUSY": "another program has kept it locked; try again",
@@ -22,23 +25,61 @@ _REMEDIES = {
 }
 
 
+class _Connection(sqlite3.Connection):
+    flushes = True
+    """Whether its commits wait for the disk."""
+
+
 class SqliteTransaction:
+    """Its own context manager: a recall opens several, and generators would show in its time."""
+
     engine = "sqlite"
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection = connection
+    def __init__(self, file: "Sqlite", begin: str, flush: bool | None = None) -> None:
+        self._file, self._begin, self._flush = file, begin, flush
+
+    def __enter__(self) -> Self:
+        connection = self._connection = self._file.borrow()
+        try:
+            if self._flush not in (None, connection.flushes):
+                connection.execute(f"PRAGMA synchronous = {'FULL' if self._flush else 'NORMAL'}")
+                connection.flushes = bool(self._flush)
+            connection.execute(self._begin)
+        except BaseException as error:
+            self._file.take_back(connection, error)
+            raise
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if error is None:
+            try:
+                self._connection.commit()
+            except BaseException as failure:
+                self._file.take_back(self._connection, failure)
+                raise
+        self._file.take_back(self._connection, error)
 
     def run(self, sql: str, parameters: Sequence[object] = ()) -> int:
-        return self._connection.execute(sql, parameters).rowcount
+        return self._execute(sql, parameters).rowcount
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
-        self._connection.executemany(sql, rows)
+        try:
+            self._connection.executemany(sql, rows)
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise unfit(error) from error
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
-        return self._connection.execute(sql, parameters).fetchall()
+        return self._execute(sql, parameters).fetchall()
 
     def row(self, sql: str, parameters: Sequence[object] = ()) -> Row | None:
-        return next(iter(self.rows(sql, parameters)), None)
+        rows = self._execute(sql, parameters).fetchall()  # to its end, or it would hold a lock
+        return rows[0] if rows else None
+
+    def _execute(self, sql: str, parameters: Sequence[object]) -> sqlite3.Cursor:
+        try:
+            return self._connection.execute(sql, parameters)
+        except (OverflowError, UnicodeEncodeError) as error:
+            raise unfit(error) from error
 
     def run_script(self, script: str) -> None:
         # `executescript` would commit, and a migration must be all or nothing.
@@ -48,6 +89,7 @@ class SqliteTransaction:
             if sqlite3.complete_statement(statement):
                 self.run(statement)
                 statement = ""
+        self.run(statement)  # the last one needs no semicolon
 
     def tables(self) -> set[str]:
         return {name for (name,) in self.rows("SELECT name FROM sqlite_master WHERE type='table'")}
@@ -62,18 +104,23 @@ class Sqlite:
     def __init__(self, path: Path, wait: float) -> None:
         self.label = str(path)
         self._path = path.expanduser().absolute()
+        self.location = os.path.realpath(self._path)
         self._wait = wait
-        self._idle: list[sqlite3.Connection] = []
-        self._inherited: list[sqlite3.Connection] = []
+        self._idle: list[_Connection] = []
+        self._inherited: list[_Connection] = []
         self._process = os.getpid()
         self._closed = False
         self._create_privately()
+        self._free_the_logs()
 
     def read(self) -> AbstractContextManager[Transaction]:
-        return self._transaction("BEGIN")
+        return SqliteTransaction(self, "BEGIN")
 
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
-        return self._transaction("BEGIN IMMEDIATE")
+        return SqliteTransaction(self, "BEGIN IMMEDIATE", flush=True)
+
+    def note(self) -> AbstractContextManager[Transaction]:
+        return SqliteTransaction(self, "BEGIN IMMEDIATE", flush=False)
 
     def prepare(self) -> None:
         deadline = time.monotonic() + self._wait
@@ -89,9 +136,29 @@ class Sqlite:
                     time.sleep(0.01)
 
     def scrub(self) -> None:
-        # `secure_delete` has zeroed the pages; their earlier states are still in the log.
+        # `secure_delete` zeroes a row where it lies, but not the copies left by moving it between
+        # pages, nor the earlier states of those pages in the log.
+        deadline = time.monotonic() + self._wait
         with self._connection() as connection:
-            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            try:
+                connection.execute("VACUUM")
+            except sqlite3.Error as error:
+                raise self._not_scrubbed(_remedy(error)) from error
+            # It waits for readers and writers by itself, but not for another checkpoint.
+            while connection.execute(_CLEAR_LOG).fetchone()[0]:
+                if time.monotonic() > deadline:
+                    raise self._not_scrubbed("another program is in the middle of reading it")
+                time.sleep(0.01)
+
+    def clear_log(self) -> None:
+        with self._connection() as connection:
+            connection.execute(_CLEAR_LOG)
+
+    def _not_scrubbed(self, cause: str) -> StoreError:
+        return StoreError(
+            f"it is forgotten, but traces may stay in the files of the store {self.label} until "
+            f"the next `wellworn forget`: {cause}"
+        )
 
     def backup(self, path: Path) -> None:
         import tempfile
@@ -136,48 +203,69 @@ class Sqlite:
         except OSError as error:
             raise StoreError(f"the store {self.label} cannot be made: {error.strerror}") from error
 
-    @contextmanager
-    def _transaction(self, begin: str) -> Iterator[Transaction]:
-        with self._connection() as connection:
-            connection.execute(begin)
-            try:
-                yield SqliteTransaction(connection)
-                connection.commit()
-            finally:
-                connection.rollback()
+    def _free_the_logs(self) -> None:
+        """Opening a read-only store leaves read-only logs, which would keep it so for ever."""
+        for log in (f"{self.location}-wal", f"{self.location}-shm"):
+            if not os.access(log, os.W_OK) and os.access(self.location, os.W_OK):
+                with suppress(OSError):  # there is none; or else the first write says what is wrong
+                    Path(log).chmod(self._path.stat().st_mode & 0o777)
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
+        """For what cannot be done in a transaction."""
+        connection = self.borrow()
+        try:
+            yield connection
+        except BaseException as error:
+            self.take_back(connection, error)
+            raise
+        self.take_back(connection, None)
+
+    def borrow(self) -> _Connection:
         if self._closed:
             raise StoreError(f"the store {self.label} has been closed")
-        try:
-            connection = self._borrow()
-            try:
-                yield connection
-            finally:
-                self._idle.append(connection)
-                if self._closed:
-                    self.close()
-        except sqlite3.Error as error:
-            raise StoreError(f"the store {self.label} cannot be used: {_remedy(error)}") from error
-
-    def _borrow(self) -> sqlite3.Connection:
         if self._process != os.getpid():
             # A forked child may neither use nor close its parent's connections.
             self._inherited += self._idle
             self._process, self._idle = os.getpid(), []
-        with suppress(IndexError):
-            return self._idle.pop()
-        connection = sqlite3.connect(
-            self._path, timeout=self._wait, isolation_level=None, check_same_thread=False
-        )
         try:
-            connection.execute("PRAGMA synchronous = FULL")
-            connection.execute("PRAGMA secure_delete = ON")
-        except sqlite3.Error:
+            return self._idle.pop()
+        except IndexError:
+            return self._connected()
+
+    def take_back(self, connection: _Connection, error: BaseException | None) -> None:
+        """End its use. If that failed, undo its work, and raise SQLite's errors as ours."""
+        try:
+            if error is not None:
+                connection.rollback()
+            self._idle.append(connection)
+        except sqlite3.Error:  # closing undoes it too, and the first error says more
             connection.close()
-            raise
+        if self._closed:
+            self.close()
+        if isinstance(error, sqlite3.Error):
+            raise self._unusable(error) from error
+
+    def _connected(self) -> _Connection:
+        try:
+            with ExitStack() as on_failure:
+                connection = sqlite3.connect(
+                    self._path,
+                    timeout=self._wait,
+                    isolation_level=None,
+                    check_same_thread=False,
+                    factory=_Connection,
+                )
+                on_failure.callback(connection.close)
+                for setting in _SETTINGS:
+                    connection.execute(f"PRAGMA {setting}")
+                on_failure.pop_all()
+        except sqlite3.Error as error:
+            raise self._unusable(error) from error
         return connection
+
+    def _unusable(self, error: sqlite3.Error) -> StoreError:
+        return StoreError(f"the store {self.label} cannot be used: {_remedy(error)}")
 
 
 def _remedy(error: sqlite3.Error) -> str:

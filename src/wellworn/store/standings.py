@@ -1,18 +1,20 @@
 """Each lesson's record of helping in a project. Counters change in SQL, so none is lost."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields
+from typing import Any
 from uuid import UUID
 
 from wellworn.model.instant import Instant, sortable
 from wellworn.model.lesson import Standing
-from wellworn.store.dialect import Row, Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, marks
 
-_COLUMNS = [column.name for column in fields(Standing)]
+COLUMNS = [column.name for column in fields(Standing)]
 
 
-def _standing(row: Row) -> Standing:
-    values = dict(zip(_COLUMNS, row, strict=True))
+def of_row(row: Sequence[Any]) -> Standing:
+    """From the values of `COLUMNS`."""
+    values = dict(zip(COLUMNS, row, strict=True))
     values["last_used"] = values["last_used"] and Instant.parse(values["last_used"])
     values["failing"] = bool(values["failing"])
     return Standing(**values)
@@ -23,11 +25,11 @@ def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, S
     found = {}
     for batch in batches(map(str, ids)):
         for item_id, *row in tx.rows(
-            f"SELECT item_id, {', '.join(_COLUMNS)} FROM standings "
+            f"SELECT item_id, {', '.join(COLUMNS)} FROM standings "
             f"WHERE project = ? AND item_id IN ({marks(batch)})",
             [project, *batch],
         ):
-            found[UUID(item_id)] = _standing(tuple(row))
+            found[UUID(item_id)] = of_row(row)
     return found
 
 
@@ -38,6 +40,11 @@ def get(tx: Transaction, project: str, item_id: UUID) -> Standing:
 def ids(tx: Transaction, project: str) -> list[UUID]:
     rows = tx.rows("SELECT item_id FROM standings WHERE project = ?", [project])
     return [UUID(item_id) for (item_id,) in rows]
+
+
+def reasons(tx: Transaction, project: str) -> dict[UUID, str]:
+    sql = "SELECT item_id, reason FROM standings WHERE project = ? AND reason <> ''"
+    return {UUID(item_id): reason for item_id, reason in tx.rows(sql, [project])}
 
 
 def count(tx: Transaction, project: str, item_id: UUID, **changes: float) -> None:
@@ -54,7 +61,7 @@ def assign(tx: Transaction, project: str, item_id: UUID, **values: object) -> No
 
 
 def put(tx: Transaction, project: str, item_id: UUID, standing: Standing) -> None:
-    assign(tx, project, item_id, **{column: getattr(standing, column) for column in _COLUMNS})
+    assign(tx, project, item_id, **{column: getattr(standing, column) for column in COLUMNS})
 
 
 def judged_from_version(tx: Transaction, project: str, item_id: UUID) -> int:

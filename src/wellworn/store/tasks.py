@@ -7,13 +7,14 @@ from typing import TypeVar
 from uuid import UUID
 
 from wellworn.errors import ConflictError
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.episode import Step
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
 from wellworn.model.task import TaskRecord, WholeTask
 from wellworn.model.working.items import Decision, Finding
 from wellworn.store import forgotten
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction
 from wellworn.store.lookup import find_id
 from wellworn.store.search import uses
@@ -27,7 +28,7 @@ def _select(
 ) -> list[TaskRecord]:
     sql = f"SELECT body FROM tasks WHERE project = ? AND subject = ? AND {where}"
     rows = tx.rows(sql, [scope.project, scope.subject, *parameters])
-    return [from_json(TaskRecord, body, "a stored task") for (body,) in rows]
+    return [read_body(TaskRecord, body, "a stored task") for (body,) in rows]
 
 
 def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> TaskRecord:
@@ -61,7 +62,8 @@ def listed(
 def put(tx: Transaction, scope: Scope, task: TaskRecord) -> None:
     written = tx.run(
         """INSERT INTO tasks VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (project, id) DO UPDATE
-        SET status = excluded.status, updated_at = excluded.updated_at, body = excluded.body
+        SET key = excluded.key, status = excluded.status, updated_at = excluded.updated_at,
+            body = excluded.body
         WHERE tasks.subject = excluded.subject""",
         [
             *(scope.project, str(task.id), scope.subject, task.key, task.status),
@@ -77,10 +79,13 @@ def delete(tx: Transaction, project: str, task: TaskRecord) -> None:
     tx.run("DELETE FROM task_journal WHERE project = ? AND task_id = ?", [project, str(task.id)])
     # Its offers keep their votes, but not the goal that they answered.
     uses.erase_of_offers(tx, project, task.offers)
+    made = [(project, str(offer_id)) for offer_id in task.offers]
     tx.run_many(
-        "UPDATE offers SET query = '', reason = '' WHERE project = ? AND id = ?",
-        [(project, str(offer_id)) for offer_id in task.offers],
+        """UPDATE standings SET reason = '' WHERE (project, item_id, reason) IN
+        (SELECT project, item_id, reason FROM offers WHERE project = ? AND id = ?)""",
+        made,
     )
+    tx.run_many("UPDATE offers SET query = '', reason = '' WHERE project = ? AND id = ?", made)
 
 
 def append(
@@ -102,7 +107,7 @@ def journal(tx: Transaction, project: str, task_id: UUID, kind: type[Noted]) -> 
         "ORDER BY number",
         [project, str(task_id), _KINDS[kind]],
     )
-    return [from_json(kind, body, "a task's journal") for (body,) in rows]
+    return [read_body(kind, body, "a task's journal") for (body,) in rows]
 
 
 def earlier(tx: Transaction, project: str, task_id: UUID) -> list[Decision | Finding]:
@@ -132,7 +137,7 @@ def restore(tx: Transaction, scope: Scope, whole: WholeTask) -> bool:
     if known and (known.status == "closed" or known.updated_at >= task.updated_at):
         return False
     holder = open_under(tx, scope, task.key)
-    taken = holder is not None and holder.id != task.id
+    taken = task.status == "open" and holder is not None and holder.id != task.id
     put(tx, scope, replace(task, key="") if taken else task)
     tx.run(
         "DELETE FROM task_journal WHERE project = ? AND task_id = ?", [scope.project, str(task.id)]

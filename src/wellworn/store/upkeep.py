@@ -6,12 +6,18 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
-from wellworn.model.instant import now, sortable
-from wellworn.store.dialect import Transaction
+from wellworn.model.codec import to_json
+from wellworn.model.instant import Instant, now, sortable
+from wellworn.store.bodies import read_body
+from wellworn.store.dialect import NO_LIMIT, Transaction
 
 if TYPE_CHECKING:  # hooks load this module, and have no use for reports
     from wellworn.model.report import Tidied
+
+
+def files(tx: Transaction, project: str) -> list[UUID]:
+    sql = "SELECT reference FROM project_files WHERE project = ? ORDER BY reference"
+    return [UUID(reference) for (reference,) in tx.rows(sql, [project])]
 
 
 def note_files(tx: Transaction, project: str, references: Iterable[UUID]) -> None:
@@ -26,19 +32,33 @@ def had_file(tx: Transaction, project: str, reference: UUID) -> bool:
     return tx.row(sql, [project, str(reference)]) is not None
 
 
-def push_tidying(tx: Transaction, project: str, changes: Sequence[Tidied]) -> None:
-    tx.run("INSERT INTO tidyings VALUES (?, ?, ?)", [project, sortable(now()), to_json(changes)])
+def push_tidying(
+    tx: Transaction, project: str, changes: Sequence[Tidied], at: Instant | None = None
+) -> bool:
+    """False if the round of that moment is on record already."""
+    sql = "INSERT INTO tidyings VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
+    return bool(tx.run(sql, [project, sortable(at or now()), to_json(changes)]))
+
+
+def tidyings(
+    tx: Transaction, project: str, limit: int = NO_LIMIT
+) -> list[tuple[Instant, list[Tidied]]]:
+    """The latest round first."""
+    from wellworn.model.report import Tidied
+
+    sql = "SELECT at, body FROM tidyings WHERE project = ? ORDER BY at DESC LIMIT ?"
+    return [
+        (Instant.parse(at), read_body(list[Tidied], body, "a record of tidying"))
+        for at, body in tx.rows(sql, [project, limit])
+    ]
 
 
 def pop_tidying(tx: Transaction, project: str) -> list[Tidied]:
     """The latest round, taken off the record; empty if there is none."""
-    from wellworn.model.report import Tidied
-
-    sql = "SELECT at, body FROM tidyings WHERE project = ? ORDER BY at DESC LIMIT 1"
-    if (row := tx.row(sql, [project])) is None:
-        return []
-    tx.run("DELETE FROM tidyings WHERE project = ? AND at = ?", [project, row[0]])
-    return from_json(list[Tidied], row[1], "a record of tidying")
+    for at, changes in tidyings(tx, project, 1):
+        tx.run("DELETE FROM tidyings WHERE project = ? AND at = ?", [project, sortable(at)])
+        return changes
+    return []
 
 
 def most_run(tx: Transaction, project: str, at_least: int, limit: int) -> list[UUID]:

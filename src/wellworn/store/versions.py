@@ -3,12 +3,13 @@
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import to_json
 from wellworn.model.content import Content, Version
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.store import offers, procedures
+from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction
 
 
@@ -25,7 +26,7 @@ def stored(tx: Transaction, home: str, procedure_id: UUID) -> list[Version]:
         "ORDER BY number",
         [home, str(procedure_id)],
     )
-    return [from_json(Version, body, "a stored version") for (body,) in rows]
+    return [read_body(Version, body, "a stored version") for (body,) in rows]
 
 
 def history(tx: Transaction, project: str, procedure: Procedure) -> list[Version]:

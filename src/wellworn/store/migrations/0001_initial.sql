@@ -162,10 +162,10 @@ CREATE TABLE offers (
     PRIMARY KEY (project, id)
 );
 CREATE INDEX offers_by_item ON offers (project, item_id, at);
-CREATE INDEX offers_by_time ON offers (project, subject, at);
 CREATE INDEX offers_by_conversation ON offers (project, conversation, subject, at)
     WHERE conversation <> '';
 CREATE INDEX offers_of_project ON offers (project, at);
+CREATE INDEX offers_of_subject ON offers (project, subject, at) WHERE subject <> '';
 CREATE INDEX offers_rated ON offers (project, item_id, rated_at) WHERE rated_at IS NOT NULL;
 
 -- A lesson's record in a project. Its counts outlive the offers that they count.
