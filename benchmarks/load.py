@@ -39,7 +39,7 @@ POSTGRES = Path(__file__).parent.parent / ".ci" / "postgres"
 SETTINGS = "shared_buffers = 1GB\nmaintenance_work_mem = 1GB\nmax_wal_size = 2GB"
 CLIENTS, SERVERS, ROUNDS = 32, 2, 3
 STORED = {
-    "learn": "SELECT body::json ->> 'conversation', 1 FROM episodes",
+    "learn": "SELECT conversation, 1 FROM episodes",
     "rate": "SELECT reason, 1 FROM offers WHERE stated = 1",
     "add": """SELECT right(goal, 32), 1 + coalesce(saved_again, 0) FROM procedures AS p
         LEFT JOIN standings AS s ON s.project = p.project AND item_id = id WHERE added_by = 'load'

@@ -82,7 +82,9 @@ def _dialect_for(address: str, wait: float) -> Dialect:
         return Postgres(address, wait)
     if is_url and scheme.lower() in ("http", "https"):
         raise StoreError(
-            "this needs the store itself, a file or a postgresql:// address, and not a server's"
+            "that is a server's address, and this needs the store itself: a file or a "
+            "postgresql:// address. Through a server you can use the hooks, MCP, `wellworn learn`, "
+            "`wellworn recall` and the JSON API"
         )
     if is_url:
         raise StoreError(f"a store is a file or a postgresql:// address, not {scheme[:20]}://")

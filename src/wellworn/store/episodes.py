@@ -15,7 +15,7 @@ from wellworn.store.dialect import Transaction, batches, marks
 from wellworn.store.lookup import find_id
 
 NAME_CHARACTERS = 200
-"""So much of the source's own id is indexed."""
+"""So much of the source's own id, and of the conversation's, is indexed."""
 _SEARCHED_CHARACTERS = 1_000
 
 
@@ -38,6 +38,12 @@ def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, E
 def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> Episode:
     episode_id = find_id(tx, "episodes", "episode", scope, wanted, private=True)
     return get_many(tx, scope, [episode_id])[episode_id]
+
+
+def latest_in_conversation(tx: Transaction, scope: Scope, conversation: str) -> Episode | None:
+    where = "conversation = ? AND conversation <> '' ORDER BY at DESC LIMIT 1"
+    found = select(tx, scope, where, [conversation[:NAME_CHARACTERS]])
+    return next((each for each in found if each.conversation == conversation), None)
 
 
 def ids(tx: Transaction, scope: Scope) -> list[UUID]:
@@ -102,14 +108,14 @@ def put(
     at = episode.at or now()
     episode = replace(episode, at=at)
     tx.run(
-        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
         ON CONFLICT (project, id) DO UPDATE SET at = excluded.at, goal = excluded.goal,
             outcome = excluded.outcome, outcome_set_later = excluded.outcome_set_later,
             body = excluded.body""",
         [
             *(scope.project, str(episode.uuid), scope.subject, episode.id[:NAME_CHARACTERS]),
-            *(sortable(at), episode.goal[:500], episode.outcome, int(outcome_set_later)),
-            *(scope.actor, to_json(episode)),
+            *(episode.conversation[:NAME_CHARACTERS], sortable(at), episode.goal[:500]),
+            *(episode.outcome, int(outcome_set_later), scope.actor, to_json(episode)),
         ],
     )
     goal, result = (text[:_SEARCHED_CHARACTERS] for text in (episode.goal, episode.result))

@@ -18,7 +18,7 @@ from wellworn.model.instant import Instant
 from wellworn.model.lesson import Standing
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
-from wellworn.model.report import Tidied
+from wellworn.model.report import Retirement
 from wellworn.model.scope import Scope
 from wellworn.model.task import WholeTask
 from wellworn.store import (
@@ -90,7 +90,7 @@ class WholeInjection:
 @dataclass(frozen=True, slots=True)
 class Tidying:
     at: Instant
-    changes: list[Tidied]
+    changes: list[Retirement]
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,8 +190,7 @@ def _every_tidying(tx: Transaction, scope: Scope) -> Iterator[Tidying]:
 
 
 def _restore_tidying(tx: Transaction, scope: Scope, value: Tidying) -> bool:
-    wordless = [replace(change, title="", reason="") for change in value.changes]
-    return upkeep.push_tidying(tx, scope.project, wordless, value.at)
+    return upkeep.push_tidying(tx, scope.project, value.changes, value.at)
 
 
 def _every_file(tx: Transaction, scope: Scope) -> Iterator[SeenFile]:

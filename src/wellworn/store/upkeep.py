@@ -12,7 +12,7 @@ from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction
 
 if TYPE_CHECKING:  # hooks load this module, and have no use for reports
-    from wellworn.model.report import Tidied
+    from wellworn.model.report import Retirement
 
 
 def files(tx: Transaction, project: str) -> list[UUID]:
@@ -33,7 +33,7 @@ def had_file(tx: Transaction, project: str, reference: UUID) -> bool:
 
 
 def push_tidying(
-    tx: Transaction, project: str, changes: Sequence[Tidied], at: Instant | None = None
+    tx: Transaction, project: str, changes: Sequence[Retirement], at: Instant | None = None
 ) -> bool:
     """False if the round of that moment is on record already."""
     sql = "INSERT INTO tidyings VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
@@ -42,18 +42,18 @@ def push_tidying(
 
 def tidyings(
     tx: Transaction, project: str, limit: int = NO_LIMIT
-) -> list[tuple[Instant, list[Tidied]]]:
+) -> list[tuple[Instant, list[Retirement]]]:
     """The latest round first."""
-    from wellworn.model.report import Tidied
+    from wellworn.model.report import Retirement
 
     sql = "SELECT at, body FROM tidyings WHERE project = ? ORDER BY at DESC LIMIT ?"
     return [
-        (Instant.parse(at), read_body(list[Tidied], body, "a record of tidying"))
+        (Instant.parse(at), read_body(list[Retirement], body, "a record of tidying"))
         for at, body in tx.rows(sql, [project, limit])
     ]
 
 
-def pop_tidying(tx: Transaction, project: str) -> list[Tidied]:
+def pop_tidying(tx: Transaction, project: str) -> list[Retirement]:
     """The latest round, taken off the record; empty if there is none."""
     for at, changes in tidyings(tx, project, 1):
         tx.run("DELETE FROM tidyings WHERE project = ? AND at = ?", [project, sortable(at)])

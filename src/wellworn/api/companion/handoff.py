@@ -39,12 +39,9 @@ def handoff_of(listener: Listener, task: Episode | None) -> Said | None:
 
 
 def last_stored_episode(listener: Listener) -> Episode | None:
-    session, where = listener.session, "conversation = ? AND conversation <> ''"
+    session = listener.session
     with session.read() as tx:
-        found = episodes.select(
-            tx, session.scope, f"{where} ORDER BY at DESC LIMIT 1", [listener.conversation.id]
-        )
-    return next(iter(found), None)
+        return episodes.latest_in_conversation(tx, session.scope, listener.conversation.id)
 
 
 def last_task_in(transcript: Path, resume: str | None) -> Episode | None:

@@ -14,6 +14,7 @@ CREATE TABLE episodes (
     id TEXT NOT NULL,
     subject TEXT NOT NULL,
     name TEXT NOT NULL,
+    conversation TEXT NOT NULL,
     at TEXT NOT NULL,
     goal TEXT NOT NULL,
     outcome TEXT NOT NULL,
@@ -25,6 +26,8 @@ CREATE TABLE episodes (
 CREATE INDEX episodes_by_name ON episodes (project, subject, name);
 CREATE INDEX episodes_by_time ON episodes (project, subject, at, id);
 CREATE INDEX episodes_by_outcome ON episodes (project, subject, outcome, at, id);
+CREATE INDEX episodes_by_conversation ON episodes (project, subject, conversation, at)
+    WHERE conversation <> '';
 CREATE INDEX episodes_of_project ON episodes (project, at);
 
 -- A row for each value that a fact has had. A value holds until the next one's `since`.
