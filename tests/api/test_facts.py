@@ -80,6 +80,16 @@ def test_one_recall_gives_each_kind_only_where_it_fits(memory):
     assert "subscription_tier: pro" in text and "token" not in text
 
 
+@pytest.mark.meaning
+def test_a_question_finds_the_key_however_foreign_the_value(memory):
+    memory.learn_fact("name", "Ada")
+    memory.learn_fact("database", "PostgreSQL 16")
+    assert [fact.key for fact in memory.recall("what is the user's name?").facts] == ["name"]
+    [found] = memory.facts.find("what database does the project use?")
+    assert found.key == "database"
+    assert not memory.recall("what is the user doing wrong?")
+
+
 def test_forgetting_reaches_the_log_of_injected_text(memory):
     fact = memory.learn_fact("home_town", "Zanzibar")
     episode = memory.record_episode("Flew to Timbuktu")

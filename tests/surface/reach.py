@@ -57,7 +57,7 @@ class Surface:
             yield f"from {module.__name__} import {name}"
             yield from self._function(name, cls.__init__)
             for member in vars(cls):
-                if not member.startswith("_") and not hasattr(cls.__base__, member):
+                if not member.startswith("_") and not hasattr(cls.__bases__[-1], member):
                     yield f"{name}.{member}"
 
     def _class(self, cls: type) -> Iterator[str]:

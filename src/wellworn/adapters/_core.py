@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 from wellworn.api import agent_runs
 from wellworn.api.agent_runs import REQUEST, Notes, Run
@@ -110,6 +110,28 @@ class Adviser:
             log.warning("The memory took over %g s to %s.", self._deadline, doing)
         except Exception:  # noqa: BLE001 (the edge between the memory and the agent)
             log.warning("The memory failed to %s; the agent goes on.", doing, exc_info=True)
+
+
+class Adapter:
+    """The constructor of every adapter. Each one says what its two functions are given.
+
+    Args:
+        subject: The end user, or a function that gives each request's.
+        outcome: A function from a run's end to whether it succeeded.
+        deadline: The most seconds that the agent waits for the memory at a time.
+    """
+
+    _framework: ClassVar[str]
+
+    def __init__(
+        self,
+        memory: Memory,
+        *,
+        subject: Subject = None,
+        outcome: Judge = None,
+        deadline: float = DEADLINE,
+    ) -> None:
+        self._adviser = Adviser(self._framework, memory, subject, outcome, deadline)
 
 
 def advice_in(notes: Notes) -> str:

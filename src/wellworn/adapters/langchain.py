@@ -3,8 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, NotRequired, TypeVar
 
-from wellworn.adapters._core import DEADLINE, Adviser, Judge, Subject, Turn, advice_in, joined
-from wellworn.api.memory import Memory
+from wellworn.adapters._core import Adapter, Turn, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -28,26 +27,14 @@ class _State(AgentState[Any]):
     wellworn_notes: NotRequired[Annotated[dict[str, str], PrivateStateAttr]]
 
 
-class WellwornMiddleware(AgentMiddleware[_State, Any, Any]):
+class WellwornMiddleware(Adapter, AgentMiddleware[_State, Any, Any]):
     """`create_agent(model, tools, middleware=[WellwornMiddleware(memory)])`
 
-    Args:
-        subject: The end user, or a function from the `Runtime` to the end user.
-        outcome: A function from the final state to whether the run succeeded.
-        deadline: The most seconds that the agent waits for the memory at a time.
+    A `subject` function is given the `Runtime`, and `outcome` the final state.
     """
 
+    _framework = "langchain"
     state_schema = _State
-
-    def __init__(
-        self,
-        memory: Memory,
-        *,
-        subject: Subject = None,
-        outcome: Judge = None,
-        deadline: float = DEADLINE,
-    ) -> None:
-        self._adviser = Adviser("langchain", memory, subject, outcome, deadline)
 
     def before_agent(self, state: _State, runtime: Runtime[Any]) -> _Update:
         return {"wellworn_notes": {}}

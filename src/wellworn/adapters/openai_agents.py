@@ -6,8 +6,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from wellworn.adapters._core import DEADLINE, Adviser, Judge, Subject, Turn, advice_in, joined
-from wellworn.api.memory import Memory
+from wellworn.adapters._core import Adapter, Adviser, Turn, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -19,24 +18,13 @@ except ImportError as error:
 __all__ = ["WellwornRunner"]
 
 
-class WellwornRunner:
+class WellwornRunner(Adapter):
     """Stands in for `Runner`, and takes its arguments: `WellwornRunner(memory).run(agent, text)`.
 
-    Args:
-        subject: The end user, or a function from the run's `context` to the end user.
-        outcome: A function from the run's result to whether it succeeded.
-        deadline: The most seconds that the agent waits for the memory at a time.
+    A `subject` function is given the run's `context`, and `outcome` its result.
     """
 
-    def __init__(
-        self,
-        memory: Memory,
-        *,
-        subject: Subject = None,
-        outcome: Judge = None,
-        deadline: float = DEADLINE,
-    ) -> None:
-        self._adviser = Adviser("openai-agents", memory, subject, outcome, deadline)
+    _framework = "openai-agents"
 
     async def run(self, starting_agent: Agent[Any], input: Any, **options: Any) -> RunResult:
         run = _Run(self._adviser, options)

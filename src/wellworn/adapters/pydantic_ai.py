@@ -5,8 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
-from wellworn.adapters._core import DEADLINE, Adviser, Judge, Subject, Turn, advice_in, joined
-from wellworn.api.memory import Memory
+from wellworn.adapters._core import Adapter, Turn, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -22,26 +21,15 @@ __all__ = ["WellwornCapability"]
 _NEVER_RAN = ("denied", "interrupted", "skipped")
 
 
-class WellwornCapability(AbstractCapability[Any]):
+class WellwornCapability(Adapter, AbstractCapability[Any]):
     """`Agent(model, capabilities=[WellwornCapability(memory)])`
 
-    Args:
-        subject: The end user, or a function from the `RunContext` to the end user. Default: the
-            run's `user_id`, if it has one.
-        outcome: A function from the run's result to whether it succeeded.
-        deadline: The most seconds that the agent waits for the memory at a time.
+    A `subject` function is given the `RunContext`, and `outcome` the run's result. With no
+    `subject`, the run's `user_id` is the subject.
     """
 
-    def __init__(
-        self,
-        memory: Memory,
-        *,
-        subject: Subject = None,
-        outcome: Judge = None,
-        deadline: float = DEADLINE,
-    ) -> None:
-        self._adviser = Adviser("pydantic-ai", memory, subject, outcome, deadline)
-        self._notes: dict[str, str] = {}
+    _framework = "pydantic-ai"
+    _notes: dict[str, str]
 
     @classmethod
     def get_serialization_name(cls) -> None:

@@ -1,1 +1,9 @@
-"""`Memory` and its groups: each operation, once."""
+"""Each operation once, with its transaction. The interfaces only translate for it.
+
+- `memory`, `asynchronous` and a module for each group (`procedures`, `facts`, …) are public.
+- `session` is what every operation is given: the open store, the scope, and redaction.
+- Learning runs through `intake`, `exclusions`, `learning`, `lessons` and `feedback`.
+- Recall runs through `recalling`, `selecting`, `searching` and `indexing`.
+- `companion` serves the hooks, `browsing` the dashboard, `serving` and `remote` a server's two
+  ends, `agent_runs` the adapters, `guiding` and `opening` the MCP tools.
+"""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from wellworn.api.session import local_redactor
 from wellworn.errors import InputError
 from wellworn.formats.episodes import read_episodes
 from wellworn.formats.graph.files import format_of, load_graph, save_graph
@@ -13,10 +14,7 @@ from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, checked_episode
 from wellworn.model.graph import Graph
 from wellworn.model.graph.merge import Merged, merge_graphs
-from wellworn.project import find_project
-from wellworn.settings import load_settings
 from wellworn.text.plain import counted
-from wellworn.text.redaction import Redactor
 
 
 def add_demonstrations(graph: Graph, episodes: Iterable[Episode]) -> Merged:
@@ -30,11 +28,11 @@ def add_demonstrations(graph: Graph, episodes: Iterable[Episode]) -> Merged:
 
 def read_demonstrations(paths: Sequence[Path]) -> list[Episode]:
     """Without their secrets, since graph files get shared."""
-    redactor = Redactor(load_settings(find_project(Path()).root).redact)
     episodes = read_episodes(paths)
     if not episodes:
         raise InputError(f"no demonstration was found in {', '.join(map(str, paths))}")
-    return from_data(list[Episode], redactor.data(to_builtins(episodes)), "a demonstration")
+    cleaned = local_redactor().data(to_builtins(episodes))
+    return from_data(list[Episode], cleaned, "a demonstration")
 
 
 def compile_to_file(episodes: Sequence[Episode], file: Path, *, overwrite: bool) -> Graph:

@@ -1,14 +1,19 @@
-"""A guided run in files: kept while it lasts, and recorded as an episode when it ends."""
+"""A guided run in files: kept while it lasts, and recorded as an episode when it ends.
+
+Both hold what a person typed, so both are redacted.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from wellworn.api.session import local_redactor
 from wellworn.errors import FormatError, InputError
 from wellworn.formats.episode_lines import episode_line
 from wellworn.formats.graph.files import write_whole
 from wellworn.guide import Decision, Guide, Reasoner
-from wellworn.model.codec import from_json, to_json
+from wellworn.model.codec import from_data, from_json, to_builtins, to_json
+from wellworn.model.episode import Episode
 from wellworn.model.graph import Graph
 
 
@@ -20,22 +25,29 @@ class _Kept:
 
 
 def keep_run(file: Path, guide: Guide, decision: Decision) -> None:
-    write_whole(file, to_json(_Kept(guide.save(), decision)) + "\n")
+    kept = local_redactor().data(to_builtins(_Kept(guide.save(), decision)))
+    write_whole(file, to_json(kept) + "\n")
 
 
 def resumed_run(
     file: Path, graph: Graph, reasoner: Reasoner | None
 ) -> tuple[Guide, Decision] | None:
     """None if no run has been kept in the file yet."""
-    if not file.exists():
-        return None
     try:
         kept = from_json(_Kept, file.read_bytes(), "not a saved run")
         return Guide.resume(graph, kept.run, reasoner=reasoner), kept.decision
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise FormatError(f"{file}: cannot be read: {error.strerror}") from error
     except InputError as error:
         raise FormatError(f"{file}: {error}") from error
 
 
 def record_run(file: Path, guide: Guide) -> None:
-    with file.open("a", encoding="utf-8", newline="\n") as episodes:
-        episodes.write(episode_line(guide.episode()) + "\n")
+    episode = from_data(Episode, local_redactor().data(to_builtins(guide.episode())), "the run")
+    try:
+        with file.open("a", encoding="utf-8", newline="\n") as episodes:
+            episodes.write(episode_line(episode) + "\n")
+    except OSError as error:
+        raise FormatError(f"{file}: cannot be written: {error.strerror}") from error

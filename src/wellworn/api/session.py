@@ -14,8 +14,8 @@ from wellworn.model.access import Access
 from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.scope import Scope
-from wellworn.project import Project
-from wellworn.settings import Settings
+from wellworn.project import Project, find_project
+from wellworn.settings import Settings, load_settings
 from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
 
@@ -140,3 +140,10 @@ class Session:
         """A model value with every text in it cleaned."""
         cleaned = self.resources.redactor.data(to_builtins(value))
         return from_data(type(value), cleaned, f"the {type(value).__name__.lower()}")
+
+
+def local_redactor() -> Redactor:
+    """For what goes into a file and not into a store, by the settings of the working folder."""
+    from wellworn.text.redaction import Redactor
+
+    return Redactor(load_settings(find_project(Path()).root).redact)

@@ -50,8 +50,7 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
 
 
 def _kept(call: ToolCall) -> Step:
-    from wellworn.learn import excerpts
-    from wellworn.learn.fixes import files
+    from wellworn.learn import excerpts, files
 
     step = step_of(call)
     kept = excerpts.trimmed(Episode("", (step,), id=call.id)).steps[0]
