@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from tests.guide.graphs import HOT, frying, graph, kitchen, state
@@ -25,6 +26,10 @@ class TestPlainSteps:
         decisions = [guide.observe(ok=ok) for ok in (None, False, False, False)]
         assert [d.action for d in decisions] == ["Pack", "Pack", "Pack", ""]
         assert (decisions[-1].kind, '"Pack" failed' in decisions[-1].reason) == ("lost", True)
+
+    def test_a_verdict_may_come_from_numpy(self):
+        guide = Guide(["Pack", "Post"])
+        assert [guide.observe(ok=ok).action for ok in (None, np.False_)] == ["Pack", "Pack"]
 
     def test_what_was_really_done_counts_in_place_of_the_advice(self):
         guide = Guide(["Pack the box", "Print the label", "Post it"])
@@ -232,7 +237,7 @@ class TestSaving:
         (lambda: Guide(["Pack"], parameters=["egg"]), "must map names"),
         (lambda: Guide(["Pack"], reasoner=print), "needs a method"),
         (lambda: Guide(["Pack"], clock=3.0), "must be a function"),
-        (lambda: Guide(["Pack"]).episode(outcome="good"), "success, failure or unknown"),
+        (lambda: Guide(["Pack"]).episode(outcome="good"), "an outcome must be"),
     ],
 )
 def test_a_wrong_call_is_refused_with_the_cause(call, message):

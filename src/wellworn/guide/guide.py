@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, get_args
+from typing import Any
 
 from wellworn.errors import InputError
 from wellworn.guide import reports
@@ -15,8 +15,9 @@ from wellworn.guide.parameters import bound_parameters
 from wellworn.guide.reasoner import DefaultReasoner, Reasoner
 from wellworn.guide.run import RUN_FORMAT, Run
 from wellworn.guide.walker import Walker
+from wellworn.model.arguments import checked_choice, checked_flag, checked_function, checked_kind
 from wellworn.model.codec import from_data, to_data
-from wellworn.model.episode import Episode, Outcome, Start
+from wellworn.model.episode import Episode, Outcome, Start, checked_outcome
 from wellworn.model.graph import Graph, graph_of, graph_of_steps, templates
 from wellworn.model.procedure import Procedure
 
@@ -40,8 +41,7 @@ class Guide:
         reasoner: Reasoner | None = None,
         clock: Clock | None = None,
     ) -> None:
-        if not isinstance(goal, str):
-            raise InputError(f"the goal must be text, not {type(goal).__name__}")
+        checked_kind(goal, "the goal", str)
         if parameters is not None and not isinstance(parameters, Mapping):
             raise InputError("the parameters must map names to values")
         chart = Chart(_graph(graph, goal))
@@ -54,11 +54,9 @@ class Guide:
     ) -> None:
         if reasoner is not None and not callable(getattr(reasoner, "choose", None)):
             raise InputError("a reasoner needs a method `choose(dilemma)`")
-        if clock is not None and not callable(clock):
-            raise InputError("the clock must be a function that returns seconds")
         self._chart = chart
         self._run = run
-        self._clock = clock or time.monotonic
+        self._clock = checked_function(clock, "the clock") or time.monotonic
         self._origin = self._clock() - run.time
         self._walker = Walker(chart, run, reasoner or DefaultReasoner())
         self._listener = Listener(chart, run, self._walker)
@@ -80,7 +78,7 @@ class Guide:
         by "object.property": one that is left out keeps its last value, and None makes it unknown.
         `ok` says whether the action worked, or whether what was to be verified is true.
         """
-        readings = self._begin_turn(observation, state, ok)
+        ok, readings = _verdict(ok), self._begin_turn(observation, state)
         self._listener.turn(observation, readings, ok)
         return self._decide()
 
@@ -97,7 +95,8 @@ class Guide:
         The same action comes back until it is reported (`done`, or `ok`), what it awaits holds, or
         its time is up. `state` is all that is known now: a reading that is left out is unknown.
         """
-        readings = self._begin_turn(observation, state, ok)
+        done = checked_flag(_plain(done), "done")
+        ok, readings = _verdict(ok), self._begin_turn(observation, state)
         self._listener.tick(observation, readings, done or ok is not None, ok)
         return self._decide()
 
@@ -141,11 +140,9 @@ class Guide:
 
     def episode(self, *, outcome: Outcome | None = None) -> Episode:
         """The run so far, to be learned from. By default it is a success if it reached "done"."""
-        if outcome not in (None, *get_args(Outcome)):
-            raise InputError(f"outcome must be success, failure or unknown, not {outcome!r}")
         run = self._run
         endings: dict[str, Outcome] = {"done": "success", "aborted": "failure", "lost": "failure"}
-        judged = outcome or endings.get(run.ending, "unknown")
+        judged = endings.get(run.ending, "unknown") if outcome is None else checked_outcome(outcome)
         return Episode(
             id=run.id,
             goal=run.goal,
@@ -158,11 +155,8 @@ class Guide:
             source="guide",
         )
 
-    def _begin_turn(self, observation: object, state: object, ok: object) -> dict[str, Any]:
-        if not isinstance(observation, str):
-            raise InputError(f"the observation must be text, not {type(observation).__name__}")
-        if ok not in (None, True, False):
-            raise InputError(f"ok must be True, False or None, not {ok!r}")
+    def _begin_turn(self, observation: object, state: object) -> dict[str, Any]:
+        checked_kind(observation, "the observation", str)
         if state is not None and not isinstance(state, Mapping):
             raise InputError(f"the state must map names to readings, not be {type(state).__name__}")
         self._run.time = max(self._run.time, self._clock() - self._origin)
@@ -201,6 +195,10 @@ def _graph(source: Guidable, goal: str) -> Graph:
     raise InputError(
         f"a guide needs a graph, a procedure or a list of steps, not {type(source).__name__}"
     )
+
+
+def _verdict(ok: object) -> bool | None:
+    return checked_choice(_plain(ok), "ok", (True, False, None))
 
 
 def _plain(reading: Any) -> Any:

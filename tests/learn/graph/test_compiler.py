@@ -208,7 +208,7 @@ class TestProvenance:
     [
         ([], "no demonstrations"),
         ("runs.jsonl", "takes episodes"),
-        ([{"goal": "x"}], "demonstration 1 is a dict"),
+        ([{"goal": "x"}], "demonstration 1: .* not dict"),
         ([episode()], "no real step"),
         ([episode("Try", outcome="failure")], "each failed"),
         ([episode(*["Step"] * 2001)], "2001 steps"),

@@ -1,8 +1,10 @@
 import pytest
 
+from tests.guide.graphs import frying
 from wellworn import Procedure, ProcedureStep
 from wellworn.errors import InputError
 from wellworn.model.graph import Graph, graph_of, graph_of_steps
+from wellworn.model.graph.validation import flaws
 
 
 def test_a_document_holds_the_format_and_no_defaults():
@@ -42,3 +44,11 @@ def test_a_procedure_has_its_own_graph_or_that_of_its_steps():
 def test_no_steps_make_no_graph():
     with pytest.raises(InputError, match="no steps"):
         graph_of_steps("Ship", [])
+
+
+@pytest.mark.parametrize("bound", ["n/a", "95 C", float("nan")])
+def test_a_bound_that_is_no_number_is_a_fatal_flaw(bound):
+    hot = {"not": {"check": "pan.heat", "below": bound}}
+    [flaw] = [each for each in flaws(frying(invariants=[hot])) if each.fatal]
+    assert flaw.place == ("invariants", 0)
+    assert flaw.message == f"below: {bound!r} is neither a number nor a {{name}}"

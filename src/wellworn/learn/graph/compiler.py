@@ -22,7 +22,7 @@ from wellworn.learn.graph.values.choices import name_choices
 from wellworn.learn.graph.values.goals import learn_goal
 from wellworn.learn.graph.values.ledger import Ledger
 from wellworn.learn.graph.worlds import habits
-from wellworn.model.episode import Episode
+from wellworn.model.episode import Episode, checked_episode
 from wellworn.model.graph import Graph, templates
 from wellworn.model.graph.plain import Names
 from wellworn.model.graph.structure import conditions_of
@@ -63,12 +63,12 @@ def compile_graph(episodes: Iterable[Episode]) -> Graph:
 def _checked(episodes: Iterable[Episode]) -> list[Episode]:
     if isinstance(episodes, str | bytes) or not isinstance(episodes, Iterable):
         raise InputError("compile_graph takes episodes, such as read_episodes returns")
-    found = list(episodes)
-    for number, episode in enumerate(found, 1):
-        if not isinstance(episode, Episode):
-            raise InputError(
-                f"demonstration {number} is a {type(episode).__name__}, not an Episode"
-            )
+    found = []
+    for number, given in enumerate(episodes, 1):
+        try:
+            found.append(episode := checked_episode(given))
+        except InputError as error:
+            raise InputError(f"demonstration {number}: {error}") from error
         if len(episode.steps) > MOST_STEPS:
             size = len(episode.steps)
             raise InputError(f"demonstration {number} has {size} steps; the most is {MOST_STEPS}")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, Literal
 
+from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data
 from wellworn.model.graph.conditions import Condition
 from wellworn.model.graph.outline import Fields, Outline, Part, matching_ids, outline, renamed
@@ -32,7 +33,8 @@ class Change:
 
 def compare_graphs(before: Graph, after: Graph) -> list[Change]:
     """What would turn one graph into the other. Nodes are matched by id, else by their actions."""
-    old, new = outline(before), outline(after)
+    old = outline(checked_kind(before, "before", Graph))
+    new = outline(checked_kind(after, "after", Graph))
     ids = matching_ids(old, new)
     changes = [
         Change("changed", str(part), "id", part.id, ids[part.id])

@@ -13,6 +13,8 @@ _CLAUSE_END = re.compile(r"[\n;:,()—]|[.!?](?!\w)|\bbut\b")
 _SENTENCE_END = re.compile(r"\n|[.!?](?!\w)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
+SHORT_TEXT = 300
+
 ARTICLES = frozenset({"a", "an", "the", "some"})
 
 
@@ -36,7 +38,12 @@ FUNCTION_WORDS = (
 
 def words(text: str) -> list[str]:
     """Words and numbers, in lower case."""
-    return _WORD.findall(text.lower())
+    return [*_remembered_words(text)] if len(text) <= SHORT_TEXT else _WORD.findall(text.lower())
+
+
+@lru_cache(maxsize=8192)  # every pass of the compiler reads the same actions and replies
+def _remembered_words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.lower()))
 
 
 def located_words(text: str) -> list[re.Match[str]]:

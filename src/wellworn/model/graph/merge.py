@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from wellworn.model.arguments import checked_kind
 from wellworn.model.graph.diff import moved, shown
 from wellworn.model.graph.merge_repairs import (
     Conflict,
@@ -33,10 +34,10 @@ def merge_graphs(ours: Graph, theirs: Graph, *, base: Graph | None = None) -> Me
     Given the `base` that both came from, what either side changed or removed is carried over too.
     The result can always be followed: if the two cannot be joined, it is `ours`, with a conflict.
     """
-    mine = outline(require_usable(ours))
-    common = outline(base) if base else {}
+    mine = outline(require_usable(checked_kind(ours, "ours", Graph)))
+    common = {} if base is None else outline(checked_kind(base, "base", Graph))
     common = renamed(common, matching_ids(common, mine))
-    other = outline(require_usable(theirs))
+    other = outline(require_usable(checked_kind(theirs, "theirs", Graph)))
     ids = matching_ids(other, common | mine)
     other = renamed(other, ids)
     attempts: list[tuple[Outline, list[Conflict]]] = [(other, [])]

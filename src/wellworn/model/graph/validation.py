@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from wellworn.errors import InputError
-from wellworn.model.graph import templates
+from wellworn.model.graph import language, templates
 from wellworn.model.graph.actions import Action
+from wellworn.model.graph.conditions import Condition
 from wellworn.model.graph.routes import (
     ABORTED,
     is_overshadowed,
@@ -39,7 +40,7 @@ def flaws(graph: Graph) -> list[Flaw]:
     # A misspelt id would show again as an unreachable state and as a dead end.
     if not any(flaw.fatal for flaw in found):
         found += _bad_routes(graph)
-    return [*found, *_unknown_names(graph)]
+    return [*found, *_bad_bounds(graph), *_unknown_names(graph)]
 
 
 def require_usable(graph: Graph) -> Graph:
@@ -142,6 +143,31 @@ def _trap(states: list[str]) -> str:
     return f"the states {', '.join(states)} form a loop with no way out; {advice}"
 
 
+def _conditions(graph: Graph) -> Iterator[tuple[Place, Condition]]:
+    for index, invariant in enumerate(graph.invariants):
+        yield ("invariants", index), invariant
+    for place, state in _states(graph):
+        for index, condition in enumerate(state.conditions):
+            yield (*place, "conditions", index), condition
+        for index, way in enumerate(state.exits):
+            if way.when:
+                yield (*place, "exits", index, "when"), way.when
+    for place, action in _actions(graph):
+        if action.until:
+            yield (*place, "until"), action.until
+        for index, condition in enumerate(action.needs):
+            yield (*place, "needs", index), condition
+
+
+def _bad_bounds(graph: Graph) -> Iterator[Flaw]:
+    """A comparison with such a bound would be unknown for ever."""
+    for place, condition in _conditions(graph):
+        for relation, bound in (pair for part in condition.walk() for pair in part.comparisons()):
+            is_usable = language.number(bound) is not None or templates.names_within(bound)
+            if relation != "equals" and not is_usable:
+                yield Flaw(place, f"{relation}: {bound!r} is neither a number nor a {{name}}")
+
+
 def _unknown_names(graph: Graph) -> Iterator[Flaw]:
     for place, state in _states(graph):
         for index, name in enumerate(state.objects):
@@ -178,13 +204,8 @@ def _known_names(graph: Graph) -> set[str]:
 
 def _used_names(graph: Graph) -> Iterator[tuple[Place, list[str]]]:
     yield ("goal",), templates.names(graph.goal)
-    for index, invariant in enumerate(graph.invariants):
-        yield ("invariants", index), invariant.names()
+    yield from ((place, condition.names()) for place, condition in _conditions(graph))
     for place, state in _states(graph):
-        for index, condition in enumerate(state.conditions):
-            yield (*place, "conditions", index), condition.names()
-        for index, way in enumerate(state.exits):
-            yield (*place, "exits", index, "when"), way.when.names() if way.when else []
         for index, group in enumerate(state.groups):
             yield (
                 (*place, "groups", index, "for_each"),
@@ -193,6 +214,3 @@ def _used_names(graph: Graph) -> Iterator[tuple[Place, list[str]]]:
     for place, action in _actions(graph):
         yield (*place, "do"), templates.names(action.do)
         yield (*place, "parameters"), templates.names_within(action.parameters)
-        yield (*place, "until"), action.until.names() if action.until else []
-        for index, condition in enumerate(action.needs):
-            yield (*place, "needs", index), condition.names()

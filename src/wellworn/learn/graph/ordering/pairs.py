@@ -1,6 +1,7 @@
 """A first estimate of the order, which judges each pair of steps by itself."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -44,6 +45,7 @@ def _log_odds_of_being_required(runs: Runs) -> Numbers:
 
 
 def _log_likelihood_if_free(counts: Numbers) -> Numbers:
+    @cache  # a long task has millions of pairs, and few different counts
     def log_beta(a: float, b: float) -> float:
         return (
             math.lgamma(a + EVENNESS)

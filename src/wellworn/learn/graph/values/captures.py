@@ -70,14 +70,17 @@ def _candidates(trace: Trace) -> list[tuple[str, bool]]:
     """The words around each phrase that an action repeats from an observation."""
     found: list[tuple[str, bool]] = []
     said = {word for value in trace.values.values() for word in language.words(str(value))}
-    texts = list(heard(trace))
+    texts = [
+        (number, text, set(language.words(text)).difference(language.words(own)))
+        for number, own, text in heard(trace)
+    ]
     for move in trace.moves:
         words = language.words(move.line)
         fresh = {word for word in words if language.content(word)} - said
-        for number, own, text in texts:
+        for number, text, told in texts:
             if number >= move.number or not fresh:
                 break
-            if news := fresh.intersection(language.words(text)).difference(language.words(own)):
+            if news := fresh & told:
                 found += _contexts(text, words, news)
         said.update(words[1:])
     return found

@@ -37,6 +37,8 @@ def _lookups(trace: Trace) -> Iterator[Capture]:
 
 
 def _under_a_key(value: str, result: str, *, is_number: bool) -> Capture | None:
+    if value not in result:  # saves compiling a pattern for each pair of steps
+        return None
     found = re.search(rf"""\b([^\W\d]\w*)["']?\s*:\s*["']?{re.escape(value)}(?!\w)""", result)
     if found is None:
         return None
