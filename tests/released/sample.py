@@ -1,8 +1,7 @@
-"""An invented memory that uses every feature and fills every table."""
+"""An invented memory that uses every feature and fills every table. Only ever add to it."""
 
 import re
 import zlib
-from datetime import UTC, datetime
 from unittest import mock
 
 from tests.formats import transcripts
@@ -14,6 +13,7 @@ from wellworn.api.memory import session_of
 from wellworn.api.serving import receiving, tokens
 from wellworn.model.access import Access
 from wellworn.model.injection import Conversation
+from wellworn.model.instant import Instant
 
 PROJECT = "example.com/acme/shop"
 NO_PYTEST = "/usr/bin/python3: No module named pytest"
@@ -82,14 +82,17 @@ def write_sample(address, folder):
 
 
 def _learned(memory, transcript):
-    task = (
+    turns = (
         transcripts.user("Run the cart tests"),
         transcripts.run("pytest -q", NO_PYTEST, 1),
         transcripts.run("pip install pytest", "Successfully installed pytest"),
         transcripts.run("pytest -q", "4 passed"),
         transcripts.agent("All four pass."),
+        transcripts.user("Add a CSV export to the invoices page"),
+        transcripts.edit("shop/invoices.py"),
+        transcripts.agent("Added."),
     )
-    transcript.write_bytes(transcripts.lines(*task))
+    transcript.write_bytes(transcripts.lines(*turns))
     memory.learn(transcript)
     memory.learn([release(number) for number in (1, 2, 3)])
     memory.episodes.forget("release-3")
@@ -97,7 +100,7 @@ def _learned(memory, transcript):
 
 def release(number):
     steps = ("./release prepare", "./release sign", "./release publish")
-    at = datetime(2026, 2, number, 9, tzinfo=UTC)
+    at = Instant.parse(f"2026-02-0{number}T09:00:00Z")
     return run("Ship a release", *steps, id=f"release-{number}", at=at)
 
 
@@ -110,9 +113,7 @@ def _written(memory):
         name="tls",
         context={"language": "shell", "domain": "operations", "tags": ["nginx"]},
     )
-    procedures.edit(
-        tls.id, warnings=["Reload nginx afterwards — 忘れずに"], note="after the outage"
-    )
+    procedures.edit(tls.id, warnings=["Reload nginx — 忘れずに"], note="an outage")
     procedures.add("Restore the database from a dump", ["psql < dump.sql"], kind="caution")
     procedures.make_global(procedures.add("Read a stack trace", ["Start at the bottom"]).id)
     procedures.retire(procedures.add("Deploy by FTP", ["ftp put site.zip"]).id)
