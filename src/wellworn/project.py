@@ -1,5 +1,6 @@
 """Which project a folder belongs to. Reads git's files itself: running git would slow a hook."""
 
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,7 @@ class Project(NamedTuple):  # importing dataclasses would slow a hook
 
 def find_project(folder: Path | str = ".") -> Project:
     """Named by the repository's remote, else by its main checkout, else by the folder itself."""
-    start = Path(folder).expanduser().resolve()
+    start = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111 (these never raise)
     for root in (start, *start.parents):
         if (common := _common_directory(root)) is not None:
             home = common.parent if common.name == ".git" else common

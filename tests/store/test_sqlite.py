@@ -46,6 +46,16 @@ def test_another_programs_database_is_refused_untouched(tmp_path):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has other rules for paths")
+@pytest.mark.parametrize("name", ["~no-such-user/memory.db", "x" * 300, ".", "file/memory.db"])
+def test_a_place_that_can_hold_no_store_is_named(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").touch()
+    with pytest.raises(StoreError, match=re.escape(name)):
+        Memory(name, project="shop")
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
 def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("my notes\n" * 100)

@@ -1,6 +1,7 @@
 """How far each file has been read."""
 
 import json
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from wellworn.store.dialect import Transaction
 
 
 def _key(scope: Scope, path: Path) -> list[str]:
-    return [scope.project, scope.subject, derived_id(path.resolve()).hex]
+    return [scope.project, scope.subject, derived_id(os.path.realpath(path)).hex]
 
 
 def get(tx: Transaction, scope: Scope, path: Path) -> str | None:

@@ -103,7 +103,10 @@ class Sqlite:
 
     def __init__(self, path: Path, wait: float) -> None:
         self.label = str(path)
-        self._path = path.expanduser().absolute()
+        try:
+            self._path = path.expanduser().absolute()
+        except RuntimeError as error:
+            raise StoreError(f"the store {path} is in a home folder that is not known") from error
         self.location = os.path.realpath(self._path)
         self._wait = wait
         self._idle: list[_Connection] = []
@@ -163,9 +166,9 @@ class Sqlite:
     def backup(self, path: Path) -> None:
         import tempfile
 
-        if path.exists():
-            raise StoreError(f"{path} exists already; name a new file for the backup")
         try:
+            if path.exists():
+                raise StoreError(f"{path} exists already; name a new file for the backup")
             handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
             os.close(handle)
             try:
@@ -193,9 +196,9 @@ class Sqlite:
                 self._idle.pop().close()
 
     def _create_privately(self) -> None:
-        if self._path.is_dir():
-            raise StoreError(f"the store {self.label} is a folder; name a file in it")
         try:
+            if self._path.is_dir():
+                raise StoreError(f"the store {self.label} is a folder; name a file in it")
             self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             # Never open a file that exists: closing it would drop this process's locks on it.
             with suppress(FileExistsError):

@@ -24,7 +24,7 @@ class _Kind(Enum):
     KEY = "more often than not the key of a table or a cache"
 
 
-_STEMS = ("pass", "pwd", "_pw", "secret", "token", "key", "auth", "credential")
+_STEMS = ("pass", "pw", "secret", "token", "key", "auth", "credential")
 _HEADERS = {"authorization", "proxy-authorization", "cookie", "set-cookie"}
 _LONGEST_NAME = 80
 _NAME_START = lazy(rf"[\w.-]{{0,{_LONGEST_NAME}}}", re.ASCII)
@@ -33,6 +33,7 @@ _BINDING = lazy(
     (?P<sign>
         \\?["']?\]?(?::[ ]?&?(?:str|[sS]tring)[ ](?==))?[ \t]{{0,40}}+(?::=|=>|=(?![=~])|:(?![:/]))
             [ \t]{{0,40}}+
+      | \\?"[ ]value=(?=\\?") | [ ](?:\|\||\?\?)[ ](?=\\?["'])
       | \\?["'],[ ]?(?=\\?["']) | >(?=[^<>\s]{{1,200}}</)
       | ["']?,?(?:\s|\\n){{1,40}}+"?value"?:[ ]
       | [ ](?:is|was|to):?[ ] | [ \t]{{1,8}}+(?![-=:])
@@ -44,13 +45,20 @@ _VARIANT = r"(?: (?:prod|production|dev|test|staging|live|old|new|base|value|b|h
 _KINDS = [
     (kind, lazy(rf"(?:{pattern}){_VARIANT}$"))
     for kind, pattern in (
-        (_Kind.PASSWORD, r"pass ?(?:word|wd|phrase|code)|(?:db|smtp|user|admin|sql|redis) ?pass"),
+        (
+            _Kind.PASSWORD,
+            r"pass ?(?:wor[dt]|wd|phrase|code)|(?:db|smtp|user|admin|sql|redis) ?pass",
+        ),
         (_Kind.PASSWORD, r"(?:db|sql|user|admin|root) pwd?|sshpass|storepass|keypass|requirepass"),
+        (_Kind.PASSWORD, r"masterauth"),
         (_Kind.KEY, r"(?:page|next|continuation|sync|cancel|cancellation|eos|bos|pad) token"),
-        (_Kind.CREDENTIAL, r"secret|[a-z] ?token"),
+        (_Kind.CREDENTIAL, r"secret(?: string)?|[a-z] ?token|authkey"),
         (_Kind.CREDENTIAL, r"(?:api|access|secret|private|account|master|signing) ?key(?: data)?"),
-        (_Kind.CREDENTIAL, r"(?:encryption|licen[sc]e|auth|app|client|subscription) key(?: data)?"),
-        (_Kind.DOUBTFUL, r"\b(?:token|pass|pwd|auth|credentials?|secrets|api keys|passwords)"),
+        (
+            _Kind.CREDENTIAL,
+            r"(?:encryption|licen[sc]e|auth|app|client|subscription|preshared) key(?: data)?",
+        ),
+        (_Kind.DOUBTFUL, r"\b(?:token|pass|pwd?|auth|credentials?|secrets|api keys|passwords)"),
         (_Kind.KEY, r"\bkey"),
     )
 ]

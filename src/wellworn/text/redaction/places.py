@@ -10,6 +10,17 @@ _ARGUMENTS = r"\b(?:[^\n|;&]|\\\n){0,300}?[ ]"
 _QUOTE = r"""\\?["']?"""
 _WORD = r"""[^\s"'`\\]"""
 _LONE_TOKEN = r"(?P<it>(?=[a-z_.]*\d)\w[\w.-]{7,}+)(?!=)"
+_OPTIONS = r"(?:[ ]-\w{1,20}+){0,8}+[ ]"
+_NAME = r"[^\s|;&]{1,100}+[ ]"
+_WITH_A_DIGIT = rf"(?P<it>(?={_WORD}{{0,40}}\d)(?={_WORD}{{0,40}}[a-z]){_WORD}{{6,200}}+)"
+_PIPED = r"[ ]?\|[^\n|]{0,200}?(?:-stdin|--with-token|sudo[ ]-s|chpasswd|gcloud[ ]secrets)\b"
+_NO_PORT = r"(?![\d:]++(?![^\s;|&\\]))"
+
+
+def _flag(flags: str) -> str:
+    """The value of one of these flags, further on in the same command."""
+    return rf"{_ARGUMENTS}(?:{flags})[ =](?!-){_NO_PORT}{VALUE}"
+
 
 # A cue, which is cheap to look for, and what follows it. Both are matched in lower case.
 _PLACES = [
@@ -27,15 +38,32 @@ _PLACES = [
         (
             "authorization",
             rf"""{_QUOTE}\]?[ ]?[:=,][ ]?{_QUOTE}(?:
-                (?:bearer|basic|token|bot|apikey|api-key)[ ]+(?P<it>{_WORD}{{4,}}+)
+                (?:bearer|basic|token|bot|apikey|api-key|ssws|negotiate)[ ]+(?P<it>{_WORD}{{4,}}+)
               | (?P<raw>(?=[a-z_.-]{{0,40}}\d)[\w+/=.-]{{16,}}+)(?![( ]\w) )""",
         ),
         ("bearer ", r"(?P<it>(?=[a-z_.-]{0,40}\d)[\w.~+/=-]{8,}+|[\w~+/=-]{24,}+)"),
         ("cookie", rf"""{_QUOTE}:[ ]?{_QUOTE}(?P<it>[\w.-]{{1,80}}+=(?!\$)[^\n"'\\]{{4,}}+)"""),
         ("curl", rf"""{_ARGUMENTS}(?:-u[ ]?|--user[ =])["']?[^\s:"']{{0,100}}+:(?P<it>{_WORD}+)"""),
+        ("curl", rf"""{_ARGUMENTS}(?:-b|--cookie)[ ]{_QUOTE}[\w.-]{{1,80}}+=(?P<it>[^\n"'\\ ]+)"""),
+        ("curl", rf"{_ARGUMENTS}-u[ ]{_QUOTE}(?P<it>[\w-]{{16,200}}+):(?!{_WORD})"),
+        ("lftp", rf"{_ARGUMENTS}-u[ ]{_QUOTE}[\w.@-]{{1,100}}+,(?P<it>{_WORD}+)"),
+        ("smbclient", rf"{_ARGUMENTS}-u[ ]{_QUOTE}[^\s%]{{1,100}}+%(?P<it>{_WORD}+)"),
         ("mysql", rf"(?:dump|admin)?{_ARGUMENTS}-p(?![ ]|\d+:){VALUE}"),
         ("mariadb", rf"{_ARGUMENTS}-p(?![ ]|\d+:){VALUE}"),
-        ("mongo", rf"(?:sh|dump|restore){_ARGUMENTS}-p[ ](?!-){VALUE}"),
+        ("mongo", rf"(?:sh|dump|restore|export|import)?(?=[ ]){_flag('-p')}"),
+        ("cqlsh", _flag("-p")),
+        ("mosquitto_", rf"[ps]ub{_flag('-p')}"),
+        ("twine upload", _flag("-p")),
+        ("useradd", _flag("-p")),
+        ("ldap", rf"(?:search|add|modify|delete|whoami){_flag('-w')}"),
+        ("openssl enc", _flag("-k")),
+        ("ssh-keygen", _flag("-n")),
+        ("7z", rf"[ar]?(?=[ ][aelx][ ]){_ARGUMENTS}-p(?![ ]){VALUE}"),
+        ("htpasswd", rf"[ ]-(?=\w*b)(?:\w*n\w*+{_OPTIONS}|\w++{_OPTIONS}{_NAME}){_NAME}{VALUE}"),
+        ("rabbitmqctl ", rf"(?:add_user|change_password)[ ]{_NAME}{VALUE}"),
+        ("net user ", rf"{_NAME}{VALUE}[ ]/add"),
+        ("convertto-securestring ", rf"(?:-string[ ])?(?=\\?[\"']){VALUE}"),
+        ("jdbc:oracle:", r"""\w++:\w++/(?P<it>[^\s"'@]{1,200}+)@"""),
         ("sshpass", rf"[ ]+-p[ ]?{VALUE}"),
         (" login ", rf"(?:[^\n|;&]{{0,200}}?[ ])?-p[ ](?!-){VALUE}"),
         (" login ", r"\S{1,100}+[ ]password[ ](?P<it>\S++)(?![ ]\w)"),
@@ -48,19 +76,55 @@ _PLACES = [
         ("auth", rf"""[ ]?=[ ]?\w*\([^,()\n]{{1,80}}+,[ ]?(?=\\?["']){VALUE}\)"""),
         ("cargo login ", _LONE_TOKEN),
         ("vault login ", _LONE_TOKEN),
-        ("secret set ", rf"\w+{_ARGUMENTS}(?:-b|--body)[ =]{VALUE}"),
-        ("identified by ", rf"(?=['\"]){VALUE}"),
-        ("echo ", rf"(?:-n[ ])?{VALUE}[ ]?\|[^\n|]{{0,200}}?(?:-stdin|--with-token|sudo[ ]-s)\b"),
+        ("wandb login ", _LONE_TOKEN),
+        ("operator unseal ", _WITH_A_DIGIT),
+        ("unseal key ", rf"\d++:[ ]{_WITH_A_DIGIT}"),
+        ("poetry config ", rf"(?:pypi-token\.{_NAME}|http-basic\.{_NAME}{_NAME}){VALUE}"),
+        ("secret set", _flag("-b|--body|--value")),
+        ("user-secrets set ", rf"{_NAME}{VALUE}"),
+        ("ssm put-parameter", rf"(?=[^\n]{{0,300}}securestring){_flag('--value')}"),
+        ("identified ", rf"(?:with[ ]\w++[ ])?by[ ](?=['\"]){VALUE}"),
+        ("password for ", rf"{_NAME}=[ ]?(?='){VALUE}"),
+        ("password", rf"(?:\*\*:|:\*\*|[ ]\||:[ ][|>]-?\n)[ ]{{1,40}}+`?{_WITH_A_DIGIT}"),
+        ("setpassword(", rf"(?=\\?[\"']){VALUE}\)"),
+        (".login(", rf"""[^,()\n]{{1,80}}+,[ ]?(?=\\?["']){VALUE}\)"""),
+        ("psk=", rf"(?<![bq]psk=){VALUE}"),
+        ("_pat=", rf"{_QUOTE}(?=\w{{20}}){_WITH_A_DIGIT}"),
+        (
+            "mnemonic",
+            rf"{_QUOTE}[ ]?[:=][ ]?{_QUOTE}(?P<it>(?:[a-z]{{3,8}}[ ]){{11,23}}[a-z]{{3,8}})",
+        ),
+        ("echo ", rf"(?:-n[ ])?{VALUE}{_PIPED}"),
+        ("printf ", rf"""(?:["']?%s["']?[ ])?{VALUE}{_PIPED}"""),
+        ("<<<", rf"(?:(?<=-stdin[ ]<<<)|(?<=-token[ ]<<<))[ ]?{VALUE}"),
     )
 ]
 # Go's MySQL driver has addresses with no scheme, in which the cue comes after the secret.
 _DRIVER_ADDRESS = lazy(r"""(?<=\w):(?P<it>[^\s"'`:]{1,200})@(?:tcp|unix)\(""")
+_PLACES += [("@tcp(", _DRIVER_ADDRESS), ("@unix(", _DRIVER_ADDRESS)]
+
+# After these, every NAME=VALUE of the command is a secret, whatever its name.
+_MAKES_SECRETS = ("create secret generic ", "secrets set ", "vault kv put ")
+_REST_OF_COMMAND = r"(?:\\\\\\n|[^\n|;&\\]|\\[^n]){0,2000}+"
+_PAIR = lazy(
+    rf"""(?:--from-literal=|[ ](?<!--from-file[ ])){_QUOTE}
+    \w[\w.-]{{0,100}}+=(?!@){VALUE}""",
+    re.VERBOSE,
+)
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    for cue, pattern in (*_PLACES, ("@tcp(", _DRIVER_ADDRESS), ("@unix(", _DRIVER_ADDRESS)):
+    for match in _matches(lower):
+        start, end = match.span(match.lastgroup or 0)
+        if not is_stand_in(text[start:end]):
+            yield start, end
+
+
+def _matches(lower: str) -> Iterator[re.Match[str]]:
+    for cue, pattern in _PLACES:
         if cue in lower:
-            for match in pattern.finditer(lower):
-                start, end = match.span(match.lastgroup or 0)
-                if not is_stand_in(text[start:end]):
-                    yield start, end
+            yield from pattern.finditer(lower)
+    for cue in _MAKES_SECRETS:
+        if cue in lower:
+            for command in re.finditer(rf"{cue}{_REST_OF_COMMAND}", lower):
+                yield from _PAIR.finditer(lower, command.start() + len(cue) - 1, command.end())

@@ -45,6 +45,8 @@ _SHAPES = {
     "Telegram": r"AA(?<=\d{8}:AA)[\w-]{30,}",
     "Discord": r"[MNO][\w-]{23,27}\.[\w-]{6}\.(?=[\w-]{0,40}\d)[\w-]{27,}",
     "password hash": r"2[aby]\$(?<=\$...)\d\d\$[A-Za-z\d./]{53}",
+    "Unix password hash": r"[156y]\$(?<=\$..)(?:[\w./=]{1,32}+\$){1,2}[A-Za-z\d./]{22,}",
+    "private key in base 64": r"LS0tLS1CRUdJTiB(?:SU0Eg|FQyB|QUklW|PUEVOU1NI)[A-Za-z\d+/=]{30,}",
 }
 # A secret starts a word, or follows an escape such as \n or %3D.
 _SHAPE = lazy(
