@@ -1,6 +1,7 @@
+import numpy as np
 import pytest
 
-from wellworn import InputError, Memory
+from wellworn import InputError, Memory, Step
 
 
 @pytest.fixture(params=["fixes", "episodes", "tasks"])
@@ -63,3 +64,9 @@ def test_the_offer_of_a_fix_is_no_hint(memory):
     [offer] = memory.fixes.find("out of paper")
     with pytest.raises(InputError, match="is of a fix"):
         memory.open_hint(offer.id)
+
+
+def test_numpy_readings_are_stored_as_plain_numbers(memory):
+    state = {"water.heat": np.float32(80.5), "arm.joints": np.array([1, 2])}
+    memory.record_episode("Made tea", steps=[Step("Boil", state=state)], id="tea")
+    assert memory.episodes.get("tea").steps[0].state == {"water.heat": 80.5, "arm.joints": [1, 2]}

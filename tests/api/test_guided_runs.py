@@ -26,7 +26,7 @@ def test_the_files_of_a_run_hold_no_secret(guide, tmp_path):
 
 def test_a_file_that_cannot_be_used_is_named(guide, tmp_path):
     assert resumed_run(tmp_path / "none.json", guide.graph, None) is None
-    with pytest.raises(InputError, match="cannot be read"):
+    with pytest.raises(InputError, match=str(tmp_path)):
         resumed_run(tmp_path, guide.graph, None)
     with pytest.raises(InputError, match=r"runs\.jsonl: cannot be written"):
         record_run(tmp_path / "gone" / "runs.jsonl", guide)

@@ -7,6 +7,7 @@ import sys
 import types
 import typing
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from datetime import datetime
 from functools import cache
 from importlib import import_module
@@ -15,6 +16,7 @@ from pathlib import Path
 import msgspec
 
 import wellworn
+from wellworn.model.graph.node import Node
 
 ADAPTERS = ("langchain", "openai_agents", "pydantic_ai")
 BUILT_BY_USERS = (
@@ -22,16 +24,25 @@ BUILT_BY_USERS = (
     *("Procedure", "ProcedureStep", "TaskContext", "ToolCall", "WorkingMemory"),
 )
 """The other classes are only ever returned, so their constructors are not promised."""
+_NAMESAKES = {
+    "wellworn.model.fix.Change": "FixChange",
+    "wellworn.model.graph.diff.Change": "GraphChange",
+    "wellworn.model.working.items.Decision": "TaskDecision",
+}
 _WIRE_TYPES = ("Effectiveness",)
 _SPECIAL = ("__enter__", "__bool__", "__str__")
 _NOTHING = inspect.Parameter.empty
 
 
 class Surface:
-    """`lines` are the promises, and `calls` the functions among them, by name."""
+    """`lines` are the promises, and `calls` the functions among them, by name.
+
+    `fields` are those of each plain value, less a graph's nodes, which its JSON Schema describes.
+    """
 
     def __init__(self, adapters: bool = True) -> None:
         self.calls: dict[str, Callable] = {}
+        self.fields: dict[str, list[str]] = {}
         self._names: dict[type, str] = {}
         self._waiting: list[type] = []
         self.lines = [*self._package()]
@@ -41,8 +52,7 @@ class Surface:
     def _package(self) -> Iterator[str]:
         values = {name: getattr(wellworn, name) for name in wellworn.__all__}
         yield from (f"from wellworn import {name}" for name in values)
-        # The classes first, so that they get their plain names.
-        for name, value in sorted(values.items(), key=lambda item: not inspect.isclass(item[1])):
+        for name, value in values.items():
             if inspect.isfunction(value):
                 yield from self._function(name, value)
             elif (shown := self._shown(value)) != name:
@@ -67,27 +77,32 @@ class Surface:
         if name in BUILT_BY_USERS:
             yield from self._function(name, cls.__init__, fields if _is_data(cls) else None)
         has_methods = name in (*wellworn.__all__, *_WIRE_TYPES) or not _is_data(cls)
-        for field, hint in fields.items():
-            if not field.startswith("_"):
-                yield f"{name}.{field}: {self._shown(hint)}"
+        readable = {key: hint for key, hint in (fields | _properties(cls)).items() if key[0] != "_"}
+        yield from (f"{name}.{field}: {self._shown(hint)}" for field, hint in readable.items())
+        if _is_data(cls) and not issubclass(cls, Node):
+            self.fields[name] = [*readable]
         for member, value in vars(cls).items():
             if member in _SPECIAL:
                 yield f"{name}.{member}"
-            elif member in fields or member.startswith("_"):
-                continue
-            elif isinstance(value, property):
-                yield f"{name}.{member}: {self._shown(_hints(value.fget)['return'])}"
-            elif has_methods and inspect.isroutine(value):
+            elif (
+                has_methods
+                and inspect.isroutine(value)
+                and member not in fields
+                and member[0] != "_"
+            ):
                 yield from self._function(f"{name}.{member}", getattr(cls, member))
 
     def _function(self, name: str, function: Callable, fields: dict | None = None) -> Iterator[str]:
         self.calls[name] = function
         hints = fields or _hints(inspect.unwrap(function))
         awaited = "awaits " if inspect.iscoroutinefunction(function) else ""
+        if inspect.isgeneratorfunction(inspect.unwrap(function)) and hasattr(
+            function, "__wrapped__"
+        ):
+            hints["return"] = AbstractContextManager[typing.get_args(hints["return"])[0]]
         if function.__name__ != "__init__":
             yield f"{name}() -> {awaited}{self._shown(hints['return'])}"
-        given = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
-        for place, each in enumerate(given, 1):
+        for place, each in enumerate(parameters_of(function), 1):
             lead = {each.POSITIONAL_OR_KEYWORD: f"{place}. ", each.VAR_KEYWORD: "**"}
             default = "" if each.default is _NOTHING else f" = {each.default!r}"
             hint = self._shown(hints[each.name])
@@ -117,11 +132,20 @@ class Surface:
 
     def _met(self, cls: type) -> str:
         if cls not in self._names:
-            taken = cls.__name__ in self._names.values()
-            package = cls.__module__.split(".")[-2]
-            self._names[cls] = f"{package}.{cls.__name__}" if taken else cls.__name__
+            name = _NAMESAKES.get(f"{cls.__module__}.{cls.__name__}", cls.__name__)
+            assert name not in self._names.values(), f"add {cls} to the namesakes"
+            self._names[cls] = name
             self._waiting.append(cls)
         return self._names[cls]
+
+
+def parameters_of(function: Callable) -> list[inspect.Parameter]:
+    return [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+
+
+def _properties(cls: type) -> dict:
+    found = {name: value for name, value in vars(cls).items() if isinstance(value, property)}
+    return {name: _hints(value.fget)["return"] for name, value in found.items()}
 
 
 def _is_data(cls: type) -> bool:

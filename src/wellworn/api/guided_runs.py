@@ -3,6 +3,7 @@
 Both hold what a person typed, so both are redacted.
 """
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,8 @@ from typing import Any
 from wellworn.api.session import local_redactor
 from wellworn.errors import FormatError, InputError
 from wellworn.formats.episode_lines import episode_line
-from wellworn.formats.graph.files import write_whole
+from wellworn.formats.files import read_bytes, write_whole
+from wellworn.formats.limits import MAX_GRAPH_BYTES
 from wellworn.guide import Decision, Guide, Reasoner
 from wellworn.model.codec import from_data, from_json, to_builtins, to_json
 from wellworn.model.episode import Episode
@@ -33,13 +35,12 @@ def resumed_run(
     file: Path, graph: Graph, reasoner: Reasoner | None
 ) -> tuple[Guide, Decision] | None:
     """None if no run has been kept in the file yet."""
-    try:
-        kept = from_json(_Kept, file.read_bytes(), "not a saved run")
-        return Guide.resume(graph, kept.run, reasoner=reasoner), kept.decision
-    except FileNotFoundError:
+    if not os.path.lexists(file):
         return None
-    except OSError as error:
-        raise FormatError(f"{file}: cannot be read: {error.strerror}") from error
+    content = read_bytes(file, MAX_GRAPH_BYTES)
+    try:
+        kept = from_json(_Kept, content, "not a saved run")
+        return Guide.resume(graph, kept.run, reasoner=reasoner), kept.decision
     except InputError as error:
         raise FormatError(f"{file}: {error}") from error
 

@@ -59,8 +59,6 @@ class Subjects:
             subjects.erase_traces(tx, scope)
         return {"facts": len(known), "episodes": len(episode_ids), "tasks": len(task_ids)}
 
-    erase = forget
-
     def _about(self, subject: str) -> Session:
         if not subject:
             raise InputError("name the subject")

@@ -13,7 +13,7 @@ from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.model.lesson import with_status
 from wellworn.model.procedure import Procedure
-from wellworn.model.report import LearnReport, Tidied
+from wellworn.model.report import LearnReport, Retirement, Tidied
 from wellworn.store import episodes, fixes, procedures, sightings, standings, upkeep, versions
 from wellworn.store.dialect import Transaction
 
@@ -26,10 +26,10 @@ def tidy(session: Session, *, dry_run: bool = False) -> list[Tidied]:
         with session.read() as tx:
             return _plan(session, tx)
     with session.write(embed=True) as tx:
-        done = [_carry_out(session, tx, change) for change in _plan(session, tx)]
-        _remember(session, tx, done)
+        plan = _plan(session, tx)
+        _carry_out(session, tx, plan)
         staleness.refresh(session, tx)
-    return done
+    return plan
 
 
 def merge(session: Session, keep: UUID | str, other: UUID | str) -> Procedure:
@@ -44,7 +44,7 @@ def merge(session: Session, keep: UUID | str, other: UUID | str) -> Procedure:
             if each.status == "retired" or each.is_global:
                 state = "global" if each.is_global else "retired"
                 raise InputError(f"procedure {short(each.id)} is {state}, so it cannot be merged")
-        _remember(session, tx, [_carry_out(session, tx, _merging(kept, merged))])
+        _carry_out(session, tx, [_merging(kept, merged)])
         return procedures.get_many(tx, session.project, [kept.id])[kept.id]
 
 
@@ -79,40 +79,49 @@ def _plan(session: Session, tx: Transaction) -> list[Tidied]:
     for stored in (procedure for procedure in listed if not procedure.is_global):
         current = staleness.checked(session, tx, stored)
         if current.status == "stale" and not current.pinned:
-            plan.append(Tidied("procedure", stored.id, stored.goal, current.reason, "stale"))
+            plan.append(Tidied("procedure", stored.id, stored.goal, current.reason))
         elif not current.standing.failing:  # a method that keeps failing is worth its warning
             alive.append(current)
     plan += [_merging(kept, other) for kept, other in duplicates(alive)]
     for fix in fixes.listed(tx, session.project, statuses=["live", "stale"]):
         if gone := staleness.missing(session, tx, fix):
-            plan.append(Tidied("fix", fix.id, fix.error, f"{gone}{staleness.GONE}", fix.status))
+            plan.append(Tidied("fix", fix.id, fix.error, f"{gone}{staleness.GONE}"))
         elif fix.standing.failing or fix.status == "stale":
-            plan.append(Tidied("fix", fix.id, fix.error, "it has stopped working", fix.status))
+            plan.append(Tidied("fix", fix.id, fix.error, "it has stopped working"))
     return plan
 
 
 def _merging(kept: Procedure, other: Procedure) -> Tidied:
     reason = f'the same method as {short(kept.id)}, "{kept.goal}"'
-    return Tidied("procedure", other.id, other.goal, reason, other.status, kept.id)
+    return Tidied("procedure", other.id, other.goal, reason, kept.id)
 
 
-def _carry_out(session: Session, tx: Transaction, change: Tidied) -> Tidied:
+def _carry_out(session: Session, tx: Transaction, plan: list[Tidied]) -> None:
+    if done := [_retire(session, tx, change) for change in plan]:
+        upkeep.push_tidying(tx, session.project, done)
+
+
+def _retire(session: Session, tx: Transaction, change: Tidied) -> Retirement:
     project, actor = session.project, session.scope.actor
     if change.kind == "fix":
-        fixes.put(tx, project, with_status(fixes.find(tx, project, change.id), "retired", actor))
-        return change
+        fix = fixes.find(tx, project, change.id)
+        fixes.put(tx, project, with_status(fix, "retired", actor))
+        return Retirement("fix", fix.id, fix.status)
     other = staleness.checked(session, tx, procedures.find(tx, project, change.id))
     procedures.put(tx, project, replace(with_status(other, "retired", actor), updated_at=now()))
     if change.merged_into is None:
-        return change
+        return Retirement("procedure", other.id, other.status)
     kept = procedures.find(tx, project, change.merged_into)
     sources = list(dict.fromkeys([*kept.source_episodes, *other.source_episodes]))
     procedures.put(tx, project, widened := replace(kept, source_episodes=sources))
     note = f"merged with {short(other.id)}"
     revised = versions.revise(tx, session.scope, widened, _combined(kept, other), note)
     _add_record(tx, project, other.id, kept.id, 1)
-    return replace(
-        change,
+    return Retirement(
+        "procedure",
+        other.id,
+        other.status,
+        merged_into=kept.id,
         version_before=kept.version,
         origin_before=kept.origin,
         version_after=revised.version,
@@ -132,30 +141,25 @@ def _add_record(tx: Transaction, project: str, source: UUID, target: UUID, sign:
     standings.count(tx, project, target, **{key: sign * getattr(record, key) for key in _RECORD})
 
 
-def _remember(session: Session, tx: Transaction, done: list[Tidied]) -> None:
-    if done:  # without their words, which `forget` would have to find here
-        upkeep.push_tidying(tx, session.project, [replace(c, title="", reason="") for c in done])
-
-
-def _undo(session: Session, tx: Transaction, change: Tidied) -> Tidied | None:
+def _undo(session: Session, tx: Transaction, change: Retirement) -> Tidied | None:
     """None if the lesson has been forgotten or revived since."""
     project = session.project
     if change.kind == "fix":
         if (fix := fixes.get(tx, project, change.id)) is None or fix.status != "retired":
             return None
         fixes.put(tx, project, with_status(fix, change.status))
-        return replace(change, title=fix.error)
+        return Tidied("fix", fix.id, fix.error)
     other = procedures.stored(tx, project, change.id)
     if other is None or other.status != "retired":
         return None
     procedures.put(tx, project, replace(with_status(other, change.status), updated_at=now()))
     if kept := change.merged_into and procedures.stored(tx, project, change.merged_into):
         _unmerge(session, tx, kept, other, change)
-    return replace(change, title=other.goal)
+    return Tidied("procedure", other.id, other.goal, merged_into=change.merged_into)
 
 
 def _unmerge(
-    session: Session, tx: Transaction, kept: Procedure, other: Procedure, change: Tidied
+    session: Session, tx: Transaction, kept: Procedure, other: Procedure, change: Retirement
 ) -> None:
     project = session.project
     _add_record(tx, project, other.id, kept.id, -1)

@@ -16,9 +16,11 @@ T = TypeVar("T")
 _MESSAGE_CHARACTERS = 240
 
 
-def _write_other(value: object) -> str:
+def _write_other(value: object) -> object:
     if isinstance(value, datetime):
         return rfc3339(value)
+    if callable(as_plain := getattr(value, "tolist", None)):  # NumPy's, as in a robot's readings
+        return as_plain()
     raise InputError(f"a value of type {type(value).__name__} cannot be written as JSON")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from typing import Any
 
@@ -30,16 +31,17 @@ class Instant(datetime):
 
     @classmethod
     def parse(cls, text: str) -> Instant:
-        problem = f"{text[:60]!r} is not an RFC 3339 time with an offset, like 2026-03-01T08:00:00Z"
-        if not (match := _RFC_3339.fullmatch(text)):
-            raise InputError(problem)
-        day, clock, fraction, offset = match.groups("")
-        digits = fraction[:9].ljust(9, "0")
-        try:
-            moment = datetime.fromisoformat(f"{day}T{clock}.{digits[:6]}{offset.upper()}")
-            return cls.of(moment, int(digits[6:]))
-        except (ValueError, OverflowError) as error:
-            raise InputError(problem) from error
+        if match := _RFC_3339.fullmatch(text):
+            day, clock, fraction, offset = match.groups("")
+            with suppress(ValueError, OverflowError):
+                if offset == "Z" and len(fraction) <= 6:  # as we write most, and quicker to read
+                    return cls.fromisoformat(text)
+                digits = fraction[:9].ljust(9, "0")
+                moment = datetime.fromisoformat(f"{day}T{clock}.{digits[:6]}{offset.upper()}")
+                return cls.of(moment, int(digits[6:]))
+        raise InputError(
+            f"{text[:60]!r} is not an RFC 3339 time with an offset, like 2026-03-01T08:00:00Z"
+        )
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, datetime):
@@ -60,7 +62,7 @@ def _nanosecond(moment: datetime) -> int:
 
 
 def now() -> Instant:
-    return Instant.of(datetime.now(UTC))
+    return Instant.now(UTC)
 
 
 When = datetime | date | str

@@ -45,8 +45,17 @@ class Tidied:
 
     kind: Literal["procedure", "fix"]
     id: UUID
-    title: str = ""
+    title: str
     reason: str = ""
+    merged_into: UUID | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Retirement:
+    """What it takes to undo one. It has none of the lesson's words, for `forget` to find here."""
+
+    kind: Literal["procedure", "fix"]
+    id: UUID
     status: Status = "live"
     """What it was before."""
     merged_into: UUID | None = None
@@ -69,6 +78,3 @@ class LearnReport:
     fixes: int = 0
     """These three count the lessons that were made or changed."""
     skipped: list[Skipped] = field(default_factory=list)
-
-
-Retirement = Tidied

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from wellworn.api.session import Session
 from wellworn.errors import FormatError
-from wellworn.formats.graph.files import write_whole
+from wellworn.formats.files import write_whole
 from wellworn.formats.skills import files, section
 from wellworn.formats.skills.writing import Mark, mark_of, skill_name, skill_text
 from wellworn.model.ids import short

@@ -64,8 +64,6 @@ class Task:
         """The ids of the offers made for this task, which `close` takes ratings for."""
         return self._record().offers
 
-    offers = offer_ids
-
     @property
     def advice(self) -> Advice:
         """What memory holds for the goal. A resumed task recalls it when it is first read."""
