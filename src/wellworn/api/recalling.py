@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Literal
-from uuid import UUID, uuid4
+from uuid import UUID
 
+from wellworn.api.pinned import pinned_offers
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.advice import Advice, Offer
+from wellworn.model.arguments import checked_count
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.episode import Episode
@@ -19,7 +21,7 @@ from wellworn.recall.composing import composed
 from wellworn.recall.options import Item, Options
 from wellworn.recall.request import searched_text
 from wellworn.recall.wording import OPENER
-from wellworn.store import offers, procedures
+from wellworn.store import offers
 from wellworn.text.frame import without_advice
 
 LeaveOut = Iterable[UUID | str] | Callable[[Item], bool]
@@ -46,10 +48,10 @@ def recall(
     opener: str = OPENER,
 ) -> Advice:
     """The advice for a request. `Memory.recall` describes the options."""
-    budget = session.settings.budget if budget is None else _count(budget, "budget", 10**9)
+    budget = session.settings.budget if budget is None else checked_count(budget, "budget")
     situation = None if context is None else from_data(TaskContext, to_builtins(context), "context")
     options = Options(
-        limit=_count(limit, "limit", MAX_LIMIT),
+        limit=checked_count(limit, "limit", most=MAX_LIMIT),
         abstain=abstain,
         explain=explain,
         hints=session.settings.hints,
@@ -60,22 +62,16 @@ def recall(
     conversation = session.clean(conversation, "the conversation")
     prompt = _cleaned(session, text, "the request")
     asked = searched_text(prompt, _cleaned(session, earlier, "the earlier request"))
-    found = Advice()
     if asked:
         from wellworn.api.selecting import select
 
-        found = select(session, prompt, asked, options)
-    if not abstain:
-        return replace(found, text=composed(found, budget, opener).text)
-    with session.read() as tx:
-        pinned = procedures.pinned(tx, session.project)
-    standing = [Offer(uuid4(), p, "it is pinned") for p in pinned if not options.is_left_out(p)]
-    chosen = replace(
-        found,
-        procedures=[o for o in standing if o.procedure.kind == "method"] + found.procedures,
-        cautions=[o for o in standing if o.procedure.kind == "caution"] + found.cautions,
-    )
+        chosen = select(session, prompt, asked, options)
+    else:
+        with session.read() as tx:
+            chosen = pinned_offers(tx, session.project, options)
     advice = composed(chosen, budget, opener)
+    if not abstain:
+        return replace(chosen, text=advice.text)
     if record and (records := list(_records(advice, asked, conversation))):
         with session.note() as tx:
             offers.record(tx, session.scope, records)
@@ -91,7 +87,7 @@ def similar(
     among: Collection[UUID] | None = None,
 ) -> list[UUID]:
     """The scope's items that clearly fit the text, best first; only those `among`, if given."""
-    _count(limit, "limit", MAX_LIMIT)
+    checked_count(limit, "limit", most=MAX_LIMIT)
     if not (asked := searched_text(_cleaned(session, text, "the request"))):
         return []
     from wellworn.api.searching import searching
@@ -139,12 +135,6 @@ def _cleaned(session: Session, text: str, what: str) -> str:
         half = MAX_CHARACTERS // 2
         text = "\n".join([*text[:half].rsplit(None, 1)[:-1], *text[-half:].split(None, 1)[1:]])
     return "" if text == "" else without_advice(session.clean(text, what))
-
-
-def _count(value: int, name: str, most: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, int) or not 0 <= value <= most:
-        raise InputError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
-    return value
 
 
 def _predicate(leave_out: LeaveOut) -> Callable[[Item], bool]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 from uuid import UUID, uuid4
 
+from wellworn.api.pinned import pinned_offers
 from wellworn.api.searching import Search, searching
 from wellworn.api.session import Session
 from wellworn.model.advice import Advice, Offer
@@ -23,8 +24,8 @@ _EXPLAINED = 8  # candidates of each kind that did not fit
 
 def select(session: Session, prompt: str, asked: str, options: Options) -> Advice:
     """Advice that has no text yet. `asked` is the part of the prompt that is searched for."""
-    advice = Advice()
     with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
+        advice = pinned_offers(search.tx, session.project, options)
         _add_procedures(advice, search, options)
         advice.facts.extend(_records("fact", facts.get_many, advice, search, options))
         advice.episodes.extend(_records("episode", episodes.get_many, advice, search, options))

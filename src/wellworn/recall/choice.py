@@ -122,6 +122,7 @@ def place(choices: list[Choice], options: Options) -> None:
     free = {"method": options.limit, "caution": MOST_CAUTIONS}
     hints = 0
     seen: list[Choice] = []
+    _doubt_echoes(choices)
     fitting = (choice for choice in choices if choice.fit != "none")
     for choice in sorted(fitting, key=lambda choice: choice.fit != "clear"):
         kind, is_hint = choice.procedure.kind, choice.fit == "possible"
@@ -134,6 +135,17 @@ def place(choices: list[Choice], options: Options) -> None:
             free[kind] -= 1
             hints += is_hint and kind == "method"
         seen.append(choice)
+
+
+def _doubt_echoes(choices: list[Choice]) -> None:
+    """A method that shares only a part of the words that the leader shares is a hint at most."""
+    clear = [each for each in choices if each.fit == "clear" and each.procedure.kind == "method"]
+    for choice in clear[1:]:
+        same_goal = choice.procedure.goal == clear[0].procedure.goal
+        if not (same_goal or choice.verdict.certain or choice.experience.served):
+            shared = set(choice.verdict.match.shared)
+            if shared and shared < set(clear[0].verdict.match.shared):
+                choice.fit, choice.why = "possible", "a better one accounts for the words it shares"
 
 
 def place_all(choices: list[Choice], options: Options) -> None:
@@ -170,5 +182,5 @@ def _is_duplicate(one: Choice, other: Choice) -> bool:
     if one.procedure.kind != other.procedure.kind:
         return False
     steps = (each.procedure.instructions.casefold().split() for each in (one, other))
-    texts = (each.verdict.match.features for each in (one, other))
+    texts = (each.verdict.match.features() for each in (one, other))
     return overlap(*steps) >= _SAME_STEPS and overlap(*texts) >= _SAME_TEXT

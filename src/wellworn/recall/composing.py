@@ -1,7 +1,6 @@
 """One text for all kinds of advice, in one budget."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import TypeVar
 
@@ -25,8 +24,7 @@ def composed(chosen: Advice, budget: int, opener: str) -> Advice:
     turns = zip_longest(fixes, procedures[pinned:], cautions, facts, episodes)
     by_need = [*procedures[:pinned], *filter(None, chain.from_iterable(turns)), *hints]
     text = laid_out([*fixes, *procedures, *cautions, *facts, *episodes, *hints], by_need, budget)
-    return replace(
-        chosen,
+    return Advice(
         text=text,
         procedures=_kept(chosen.procedures, procedures),
         cautions=_kept(chosen.cautions, cautions),
@@ -34,6 +32,7 @@ def composed(chosen: Advice, budget: int, opener: str) -> Advice:
         fixes=_kept(chosen.fixes, fixes),
         facts=_kept(chosen.facts, facts),
         episodes=_kept(chosen.episodes, episodes),
+        candidates=chosen.candidates,
     )
 
 

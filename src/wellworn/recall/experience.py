@@ -55,7 +55,8 @@ def gather(
     same = {
         prompt.id
         for prompt in prompts
-        if prompt.whole >= _SAME_MEANING or overlap(prompt.features, query.features) >= _SAME_WORDS
+        if prompt.whole >= _SAME_MEANING
+        or overlap(prompt.features(), query.features) >= _SAME_WORDS
     }
     by_id = {match.id: match for match in (*matches, *prompts)}
     found: dict[UUID, Experience] = defaultdict(Experience)

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from uuid import UUID
 
 from wellworn.recall.signals import CANDIDATES, WORDS_WEIGHT, Match, Query
-from wellworn.recall.smalltalk import is_small_talk
 
 Fit = Literal["clear", "possible", "none"]
 
@@ -74,7 +73,7 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
     verdicts = []
     for match in matches:
         behind = matches[0].score - match.score
-        names = match.names() if asked and match.has_every_feature else [set()]
+        names = match.names() if len(match.shared) == len(asked) > 0 else [set()]
         named, covered = bool(asked) and asked in names, length > 1 and asked <= names[0]
         near = behind <= bars.reach or match.score > rivals + bars.reach
         if not (every or named or covered or near):
@@ -90,7 +89,7 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
             confidence = max(confidence, bars.clear)
         fit, why = _fit(confidence, promise, behind, bars)
         outshone = fit == "none" and confidence >= bars.clear
-        if (fit != "none" or outshone) and not named and is_small_talk(query.text):
+        if (fit != "none" or outshone) and not named and query.is_small_talk:
             fit, why, outshone = "none", NO_TASK, False
         certain = confidence >= bars.certain
         verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, outshone, why))
@@ -99,6 +98,8 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
 
 def joined(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
     """The verdicts on a request, with the best clear fit for each of its tasks put first."""
+    if not parts:
+        return whole
     leaders = (next((v for v in part if v.fit == "clear"), None) for part in parts)
     verdicts: dict[UUID, Verdict] = {}
     for verdict in (*filter(None, leaders), *whole):
@@ -150,7 +151,7 @@ def _rivals(matches: list[Match], background: float) -> float:
 def _says_the_same(one: Match, other: Match) -> bool:
     if (cosine := one.cosine(other)) is not None:
         return cosine > _ALIKE_MEANING
-    return overlap(one.features, other.features) > _ALIKE_WORDS
+    return overlap(one.features(), other.features()) > _ALIKE_WORDS
 
 
 def overlap(one: Iterable[Hashable], other: Iterable[Hashable]) -> float:

@@ -48,7 +48,9 @@ def laid_out(blocks: Sequence[Block], by_need: Sequence[Block], budget: int) -> 
     for block in blocks:
         block.kept = True
         block.shown = {"steps": len(block.steps), "warnings": len(block.warnings)}
-    if not _Room(budget).take(text := _text(blocks)):
+    text = _text(blocks)
+    surely_fits = len(text) < min(budget, MAX_CHARACTERS // 2)  # a token has a character at least
+    if not (surely_fits or _Room(budget).take(text)):
         _cut(by_need, budget)
         text = _text(blocks)
     return text

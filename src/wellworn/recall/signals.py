@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import compress
 from operator import attrgetter, mul
 from uuid import UUID
 
@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from wellworn.model.search import Entry
 from wellworn.recall.catalog import Catalog
+from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text import codes
 from wellworn.text.embedding.vectors import Vectors, unpack
-from wellworn.text.words import PREFIX_MARK, features, stem, words
+from wellworn.text.words import PREFIX_MARK, features
 
 CANDIDATES = 12
 """The leader, its rivals and one to spare."""
@@ -33,21 +34,18 @@ class Query:
         self.features = sorted(set(map(codes.code, found)))
         self.length = sum(not feature.endswith(PREFIX_MARK) for feature in found)
         """How many different words it has."""
-
-    @cached_property
-    def words(self) -> dict[int, str]:
-        """As they were typed, by the code of their stem."""
-        return {codes.code(stem(word)): word for word in words(self.text)}
+        self.is_small_talk = is_small_talk(text)
 
 
-@dataclass
+@dataclass(slots=True)
 class Match:
     entry: Entry
+    shared: list[int]
+    """The request's features that it has too."""
     words: float
     """BM25, in units of the rarest possible feature."""
     likeness: float
     """About the cosine of the two bags of features."""
-    has_every_feature: bool
     score: float
     """Orders the matches."""
     vector: Vectors | None = None
@@ -58,12 +56,13 @@ class Match:
     """Cosines with its title or cues, with its whole text, and with the nearest of its lines."""
     cues: float = 0.0
     """The vote of its nearest cues."""
+    _id: UUID | None = None
 
-    @cached_property
+    @property
     def id(self) -> UUID:
-        return UUID(self.entry.id)
+        self._id = self._id or UUID(self.entry.id)  # most are never asked for theirs
+        return self._id
 
-    @cached_property
     def features(self) -> frozenset[int]:
         return codes.every(self.entry.terms)
 
@@ -99,21 +98,18 @@ def search(
 def _by_words(
     entries: list[Entry], asked: list[int], rarities: list[float], norm: float, mean_length: float
 ) -> list[Match]:
-    counts, weights = _counts(entries, asked), np.array(rarities)
-    lengths = [entry.length / mean_length for entry in entries]
-    damping = [[_SATURATION * (1 - _LENGTH_DAMPING + _LENGTH_DAMPING * each)] for each in lengths]
-    bm25 = (counts / (counts + damping)).dot(weights * (_SATURATION + 1)).tolist()
-    shared = (counts > 0).dot(weights * weights).tolist()
-    return [
-        Match(
-            entry,
-            words,
-            common / norm / math.sqrt(entry.length or 1),
-            all(row),
-            WORDS_WEIGHT * words,
+    matches = []
+    for entry, counts in zip(entries, _counts(entries, asked).tolist(), strict=True):
+        damping = _SATURATION * (1 - _LENGTH_DAMPING + _LENGTH_DAMPING * entry.length / mean_length)
+        words = common = 0.0
+        for count, weight in compress(zip(counts, rarities, strict=True), counts):
+            words += weight * count * (_SATURATION + 1) / (count + damping)
+            common += weight * weight
+        likeness = common / norm / math.sqrt(entry.length or 1)
+        matches.append(
+            Match(entry, [*compress(asked, counts)], words, likeness, WORDS_WEIGHT * words)
         )
-        for entry, words, common, row in zip(entries, bm25, shared, counts.tolist(), strict=True)
-    ]
+    return matches
 
 
 def _counts(entries: list[Entry], asked: list[int]) -> NDArray[np.intp]:

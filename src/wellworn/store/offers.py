@@ -4,8 +4,10 @@ The search index is imported late: a hook that only records the offer of a fix d
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
+from operator import attrgetter
+from typing import Any
 from uuid import UUID
 
 from wellworn.model.codec import from_data
@@ -19,17 +21,22 @@ from wellworn.store.lookup import find_id
 _COLUMNS = [column.name for column in fields(OfferRecord)]
 _FLAGS = ("opened", "stated", "inferred")
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM offers"
+_INSERT = (
+    f"INSERT INTO offers (project, subject, {', '.join(_COLUMNS)}) "
+    f"VALUES (?, ?, {marks(_COLUMNS)}) ON CONFLICT DO NOTHING"
+)
+_COUNT = (
+    "INSERT INTO standings (project, item_id, offered) VALUES (?, ?, 1) "
+    "ON CONFLICT (project, item_id) DO UPDATE SET offered = standings.offered + 1"
+)
+_STORED: dict[type, Callable[[Any], object]] = {Instant: sortable, UUID: str, bool: int}
+_read = attrgetter(*_COLUMNS)
 
 
 def _values(offer: OfferRecord) -> list[object]:
-    def stored(value: object) -> object:
-        if isinstance(value, Instant):
-            return sortable(value)
-        if isinstance(value, UUID):
-            return str(value)
-        return int(value) if isinstance(value, bool) else value
-
-    return [stored(getattr(offer, column)) for column in _COLUMNS]
+    return [
+        _STORED[type(value)](value) if type(value) in _STORED else value for value in _read(offer)
+    ]
 
 
 def _offer(row: Row) -> OfferRecord:
@@ -44,13 +51,7 @@ def _select(tx: Transaction, where: str, parameters: Sequence[object]) -> list[O
 
 def _insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     """Store the record alone, counting nothing. False if it was there already."""
-    return bool(
-        tx.run(
-            f"INSERT INTO offers (project, subject, {', '.join(_COLUMNS)}) "
-            f"VALUES (?, ?, {marks(_COLUMNS)}) ON CONFLICT DO NOTHING",
-            [scope.project, scope.subject, *_values(offer)],
-        )
-    )
+    return bool(tx.run(_INSERT, [scope.project, scope.subject, *_values(offer)]))
 
 
 def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
@@ -68,10 +69,10 @@ def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
 def record(tx: Transaction, scope: Scope, offers: Iterable[OfferRecord]) -> None:
     """Note that these were offered. Their queries must be redacted already."""
     # In one order for everyone, so that two writers cannot wait for each other's rows.
-    for offer in sorted(offers, key=lambda offer: offer.item_id):
+    for offer in sorted(offers, key=lambda offer: offer.item_id.int):
         _insert(tx, scope, offer)
         if offer.level != "direct":
-            standings.count(tx, scope.project, offer.item_id, offered=1)
+            tx.run(_COUNT, [scope.project, str(offer.item_id)])
 
 
 def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> OfferRecord:

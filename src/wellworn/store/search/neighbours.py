@@ -59,7 +59,7 @@ class Neighbours:
         differing = np.bitwise_count(self._bits[:, : self._size] ^ self._signs(vector[None]).T)
         distances = np.add.reduce(differing, dtype=np.uint16)
         furthest = np.partition(distances, length)[length]
-        [nearest] = (distances <= furthest).nonzero()
+        nearest: NDArray[np.intp] = (distances <= furthest).nonzero()[0]
         # Many copies of one text would make a tie of any size.
         return nearest if len(nearest) < 2 * length else distances.argpartition(length)[:length]
 

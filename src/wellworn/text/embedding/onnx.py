@@ -67,5 +67,6 @@ class OnnxEncoder:
         output: NDArray[np.float32] = self._session.run(None, feed)[0][0]
         if output.ndim == 1:  # the network pools for itself
             return output
-        pooled: NDArray[np.float32] = output[0] if self._first_token_only else output.mean(axis=0)
+        # The sum points the same way as the mean, and only directions are kept.
+        pooled: NDArray[np.float32] = output[0] if self._first_token_only else np.add.reduce(output)
         return pooled
