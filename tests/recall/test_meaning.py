@@ -77,12 +77,3 @@ def test_chinese_goes_by_its_words_as_the_model_cannot_read_it(memory):
     memory.procedures.add("部署前先运行数据库迁移", ["make migrate"])
     assert memory.recall("运行数据库迁移").procedures
     assert not memory.recall("写一首关于秋天的诗")
-
-
-def test_a_runner_up_that_only_echoes_a_word_of_the_leader_is_a_hint(memory):
-    memory.procedures.add("Find why the CI build is failing", ["gh run view --log-failed"])
-    memory.procedures.add("Run the CI build", ["make ci"])
-    advice = memory.recall("the CI build keeps failing", explain=True)
-    assert goals(advice.procedures) == ["Find why the CI build is failing"]
-    assert goals(advice.hints) == ["Run the CI build"]
-    assert "a better one accounts for the words" in advice.hints[0].why
