@@ -71,7 +71,7 @@ def test_no_secret_reaches_a_compiled_file(run):
 
 def test_a_bad_timeline_is_named_with_its_line(run):
     Path("run.csv").write_text("time,action\n1,Mix\nsoon,Bake\n")
-    assert "run.csv, line 3" in run("graph", "compile", "run.csv", status=1)
+    assert "run.csv:3: " in run("graph", "compile", "run.csv", status=1)
 
 
 def test_check_names_the_place_and_sets_the_status(run):

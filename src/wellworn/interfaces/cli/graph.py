@@ -151,7 +151,7 @@ def export(app: App, name: str, output: Path | None, format: str | None) -> None
 @click.pass_obj
 def view(app: App, name: str, output: Path) -> None:
     """Write a graph as one HTML page, to explore in a browser."""
-    from wellworn.formats.graph.files import write_whole
+    from wellworn.formats.files import write_whole
     from wellworn.interfaces.web.dashboard.viewer import viewer_page
 
     if output.suffix.lower() not in (".html", ".htm"):
