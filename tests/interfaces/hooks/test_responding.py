@@ -8,10 +8,13 @@ from pathlib import Path
 import pytest
 
 from tests.hooked import ERROR, context, failure, first, prompt, recorded, write_settings
+from wellworn.api.companion import Companion
+from wellworn.api.memory import session_of
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.responding import respond
+from wellworn.model.injection import Conversation
 
 ASKED = "rotate the TLS certificate"
 every_client = pytest.mark.parametrize("client", clients.NAMES)
@@ -196,3 +199,11 @@ def test_the_command_that_the_agent_is_given_opens_the_procedure(
     assert "Warning: Back up!" in text
     command = text.partition("read the rest with `")[2].partition("`")[0]
     assert "--step 499" in subprocess.check_output(shlex.split(command), text=True)
+
+
+def test_a_password_in_the_stores_address_is_not_told_to_the_agent(memory, tmp_path):
+    memory.procedures.add("Migrate the database", [f"Run `migrate {n}`" for n in range(500)])
+    companion = Companion(session_of(memory), Conversation("codex", "1"), tmp_path)
+    opener = "`wellworn --store postgresql://app:hunter2secret@db/shop show {id}`"
+    said = companion.advice("migrate the database", opener=opener).text
+    assert "read the rest with" in said and "hunter2secret" not in said

@@ -142,3 +142,12 @@ def test_procedures_and_graphs_are_resources(agent, memory, tls, monkeypatch):
     assert graph == memory.graphs.get("tls").to_document()
     with pytest.raises(MCPError, match="no procedure"):
         agent.ask("read_resource", "wellworn://procedures/other")
+
+
+def test_a_guided_step_names_a_tools_arguments_once(agent):
+    look = {"id": "look", "do": "get_order", "parameters": {"order": "A17"}}
+    state = {"id": "looking", "groups": [{"actions": [look]}], "exits": [{"to": "done"}]}
+    graph = {"goal": "Look up the order", "milestones": [{"id": "seen", "states": [state]}]}
+    agent("save", graph=graph, name="order")
+    turn = agent("guide", id="order")
+    assert turn["text"].count("A17") == 1 and turn["parameters"] == {"order": "A17"}

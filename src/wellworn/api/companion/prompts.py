@@ -29,7 +29,7 @@ def advice(listener: Listener, prompt: str, opener: str) -> Said | None:
         prompt,
         earlier=before.goal if before else "",
         conversation=listener.conversation.id,
-        opener=opener,
+        opener=listener.session.clean(opener),  # it may quote the store's address
     )
     leave_out = partial(_is_needless, listener)
     if any(role != "source" for _, role in listener.in_view):

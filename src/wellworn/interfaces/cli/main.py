@@ -4,6 +4,7 @@ import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 from typing import Any
 
 import click
@@ -109,16 +110,19 @@ class _Wellworn(click.Group):
                 usage = f"wellworn {error.option_name} VALUE {ctx.invoked_subcommand} ..."
                 raise click.UsageError(f"that option goes before the command: {usage}") from error
             raise
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """click has dealt with a wrong call, Ctrl-C and a closed pipe before these get here."""
+        try:
+            return super().main(*arguments, **options)
         except WellwornError as error:
             complain(f"Error: {error}")
             wrong = isinstance(error, InputError) and not isinstance(error, FormatError)
-            ctx.exit(CALL_WAS_WRONG if wrong else WORK_FAILED)
-        except BrokenPipeError:
-            raise  # click ends quietly
+            sys.exit(CALL_WAS_WRONG if wrong else WORK_FAILED)
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             complain(f"Error: {place}{error.strerror or error}")
-            ctx.exit(WORK_FAILED)
+            sys.exit(WORK_FAILED)
 
 
 def _load(name: str) -> click.Command:
@@ -141,6 +145,10 @@ def cli(ctx: click.Context, store: str | None, project: str | None, subject: str
     """Procedural memory for agents: learn what worked, and offer it when the task returns."""
     if store == "":  # a script's variable that is not set must not stand for the default store
         raise click.UsageError("--store needs a path or an address")
+    try:
+        Path.cwd()
+    except FileNotFoundError as error:
+        raise WellwornError("the folder that this runs in has been deleted") from error
     ctx.obj = App(store, project, subject)
     ctx.call_on_close(ctx.obj.close)
 

@@ -1,5 +1,6 @@
 """`wellworn export`, `import`, `backup` and `copy`"""
 
+import os
 from pathlib import Path
 
 import click
@@ -16,7 +17,8 @@ def _say_counts(verb: str, counts: dict[str, int], as_json: bool, if_none: str) 
     """The other records of an export are bookkeeping."""
     known = {kind: counts.get(kind, 0) for kind in _KINDS}
     some = {kind: count for kind, count in known.items() if count}
-    answer(as_json, known, f"{verb} {tally(some) if some else if_none}.")
+    told = tally(some) if some else "only bookkeeping" if any(counts.values()) else if_none
+    answer(as_json, known, f"{verb} {told}.")
 
 
 @click.command()
@@ -79,7 +81,8 @@ def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None
     from wellworn.api import copying
     from wellworn.api.memory import Memory, session_of
 
-    if "://" not in source and not Path(source).expanduser().exists():
+    file = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for a bad ~name)
+    if "://" not in source and not file.exists():
         raise StoreError(f"there is no store at {source}")
     with Memory(source) as old, Memory(target, on_notice=complain) as new:
         counts = copying.copy(

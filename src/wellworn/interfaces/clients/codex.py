@@ -29,6 +29,7 @@ _SOUNDS_FAILED = (
 # Codex starts a server with a bare environment. These say where the memory and its model are.
 _PASSED_ON = (
     *("WELLWORN_STORE", "WELLWORN_PROJECT", "WELLWORN_EMBEDDER", "WELLWORN_OFF"),
+    *("WELLWORN_TOKEN", "WELLWORN_ALLOW_HTTP"),
     *("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE"),
 )
 
