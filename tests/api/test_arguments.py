@@ -66,6 +66,11 @@ def test_the_offer_of_a_fix_is_no_hint(memory):
         memory.open_hint(offer.id)
 
 
+def test_a_misspelt_field_of_a_step_is_not_dropped(memory):
+    with pytest.raises(InputError, match="a step has no field 'output'; its fields are action"):
+        memory.record_episode("Made tea", steps=[{"action": "Boil", "output": "It boils"}])
+
+
 def test_numpy_readings_are_stored_as_plain_numbers(memory):
     state = {"water.heat": np.float32(80.5), "arm.joints": np.array([1, 2])}
     memory.record_episode("Made tea", steps=[Step("Boil", state=state)], id="tea")

@@ -171,3 +171,19 @@ def test_an_edit_through_a_subjects_view_leaves_the_other_fields_alone(memory):
 def test_an_argument_of_the_wrong_type_is_our_own_error(memory, call):
     with pytest.raises(InputError):
         call(memory)
+
+
+def test_a_name_loses_its_padding_and_warnings_their_blanks_and_repeats(memory):
+    saved = memory.procedures.add("Make tea", ["Boil"], ["Hot", " ", "Hot"], name=" tea ")
+    assert (saved.name, saved.warnings) == ("tea", ["Hot"])
+    assert memory.instructions("tea") == "Boil"
+
+
+def test_saving_a_copy_that_was_read_does_not_store_its_ratings(memory):
+    saved = memory.procedures.add("Make tea", ["Boil"])
+    failing = [memory.procedures.rate(saved.id, helped=False) for _ in range(3)][-1]
+    assert failing.kind == "caution"
+    assert memory.procedures.add_many([failing])[0].version == 1
+
+    blog = memory.scope(project="blog")
+    assert blog.procedures.add_many([failing]) == [blog.procedures.get(saved.id)]

@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.subjects import measure
 from tests.api.stored import all_text
-from wellworn import Episode, InputError, NotFoundError, Step
+from wellworn import Episode, InputError, NotFoundError, Procedure, Step
 
 CUSTOMERS = ["Ada Okafor", "Bram Visser", "Chen Yuxi", "Dara Quill"]  # invented
 
@@ -135,3 +135,9 @@ def test_one_memory_serves_many_subjects_from_many_threads(memory):
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(serve, range(24))) == [[f"code-{n}"] for n in range(24)]
     assert memory.procedures.get(procedure.id).standing.helped == 24
+
+
+def test_a_procedure_given_as_a_value_shares_none_of_a_subjects_requests(memory):
+    given = Procedure(goal="Reset a password", cues=["I am Ada, let me in"], reason="Ada said so")
+    memory.scope(subject="ada").procedures.add_many([given])
+    assert "Ada" not in repr(memory.procedures.list())

@@ -1,7 +1,9 @@
+import pickle
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy, deepcopy
 from datetime import timedelta
 
 import pytest
@@ -207,3 +209,28 @@ def test_tasks_and_facts_survive_export_and_import(memory, tmp_path):
         copy.load(tmp_path / "all.jsonl")
     assert copy.subjects.export("ada") == memory.subjects.export("ada") | {"project": "copy"}
     assert copy.scope(subject="ada").tasks.by_key("talk").handoff() == task.handoff()
+
+
+def test_two_handles_on_one_task_are_equal(memory):
+    task, other = (memory.tasks.open(goal, recall=False) for goal in ("Mend it", "Mend it"))
+    assert {task, memory.tasks.get(task.id), other} == set(memory.tasks.list())
+    assert task != other
+
+
+@pytest.mark.parametrize(
+    "copied", [copy, deepcopy, lambda value: pickle.loads(pickle.dumps(value))]
+)
+def test_a_copy_of_the_working_memory_is_a_plain_value(memory, copied):
+    task = memory.tasks.open("Mend it", recall=False)
+    with task.editing() as edited:
+        edited.add_next_action("Test it")
+    plain = copied(task.working)
+    assert plain == copied(edited) == task.working
+
+    plain.remember_blocker("No access")
+    assert (len(plain.blockers), task.working.blockers) == (1, [])
+
+
+def test_a_method_given_as_text_is_its_lines(memory):
+    left = memory.tasks.open("Make tea").close("success", method="Boil\n\nSteep\n")
+    assert left.procedure.instructions == "Boil\nSteep"

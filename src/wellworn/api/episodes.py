@@ -14,7 +14,7 @@ from wellworn.api.learning import admitted
 from wellworn.api.session import Session
 from wellworn.api.tasks import closing
 from wellworn.errors import InputError, NotFoundError
-from wellworn.model.arguments import checked_flag, checked_limit, checked_list
+from wellworn.model.arguments import checked_flag, checked_limit, checked_list, checked_names
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import When, moment_of, now
@@ -177,7 +177,10 @@ def _verdict(outcome: str, succeeded: bool | None) -> Outcome:
 
 
 def _steps(steps: Sequence[str | Step | Mapping[str, Any]]) -> tuple[Step, ...]:
-    given = [{"action": s} if isinstance(s, str) else s for s in checked_list(steps, "steps")]
+    given = [
+        {"action": step} if isinstance(step, str) else checked_names(step, "a step", Step)
+        for step in checked_list(steps, "steps")
+    ]
     return from_data(tuple[Step, ...], to_builtins(given), "the episode's steps")
 
 

@@ -86,7 +86,8 @@ class Memory:
         self.close()
 
     def __repr__(self) -> str:
-        return f"Memory({self._session.store.dialect.label!r}, project={self.project!r})"
+        view = f".scope(subject={self.subject!r})" if self.subject else ""
+        return f"Memory({self._session.store.dialect.label!r}, project={self.project!r}){view}"
 
     def close(self) -> None:
         """Release the store. Closing a view made by `scope` leaves the store open."""

@@ -17,7 +17,7 @@ from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.content import Content, Version, compare
 from wellworn.model.context import TaskContext
 from wellworn.model.instant import now
-from wellworn.model.lesson import Status, require_version, with_status
+from wellworn.model.lesson import Standing, Status, require_version, with_status
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
@@ -207,6 +207,8 @@ class Procedures:
     def _prepared(self, item: Mapping[str, Any] | Procedure, what: str) -> Procedure:
         if isinstance(item, Procedure):
             procedure = replace(self._session.clean_value(item), is_global=False)
+            if self._session.scope.subject:  # these may be in the subject's words
+                procedure.cues, procedure.reason = [], ""
             shared = shareable(self._session, to_builtins(Content.of(procedure)))
             return from_data(Content, shared, what).checked(what).applied_to(procedure)
         if not isinstance(item, Mapping):
@@ -217,11 +219,15 @@ class Procedures:
     def _save(self, tx: Transaction, new: Procedure) -> Procedure:
         scope = self._session.scope
         if known := procedures.stored(tx, scope.project, new.id):
-            return self._revise(tx, self._to_change(tx, known.id), Content.of(new), "saved again")
+            # A copy that was read while it kept failing is a caution by its ratings alone.
+            content = replace(
+                Content.of(new), kind=known.kind if new.standing.failing else new.kind
+            )
+            return self._revise(tx, self._to_change(tx, known.id), content, "saved again")
         if twin := procedures.stored_twin(tx, scope.project, new):
             return self._strengthen(tx, twin, new)
         self._claim_name(tx, new.id, new.name)
-        return versions.create(tx, scope, new, "added")
+        return versions.create(tx, scope, replace(new, standing=Standing()), "added")
 
     def _strengthen(self, tx: Transaction, twin: Procedure, new: Procedure) -> Procedure:
         standings.count(tx, self._session.project, twin.id, saved_again=1)

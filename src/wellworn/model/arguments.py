@@ -81,6 +81,15 @@ def checked_list(value: object, what: str) -> list[Any]:
     return [*value]
 
 
+def checked_names(value: T, what: str, kind: type[Any]) -> T:
+    """A mapping that stands for the dataclass `kind` has no other key: it would be a typo."""
+    known = kind.__dataclass_fields__
+    if isinstance(value, Mapping) and (unknown := [key for key in value if key not in known]):
+        name = repr(str(unknown[0])[:_SHOWN])
+        raise InputError(f"{what} has no field {name}; its fields are {', '.join(known)}")
+    return value
+
+
 def checked_path(value: object, what: str) -> Path:
     """A path that the system can be asked about, with `~` expanded."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value

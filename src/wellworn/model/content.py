@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from wellworn.errors import InputError
-from wellworn.model.arguments import refusal
+from wellworn.model.arguments import checked_names, refusal
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.instant import Instant, now
@@ -37,12 +37,14 @@ class Content:
     @classmethod
     def parse(cls, given: Mapping[str, object], what: str = "the procedure") -> Content:
         """From what a caller wrote, in which a step may be a bare string."""
-        _refuse_unknown(given, cls, what)
+        checked_names(given, what, cls)
         data = to_builtins(dict(given))
-        _refuse_unknown(data.get("context"), TaskContext, f"the context of {what}")
+        checked_names(data.get("context"), f"the context of {what}", TaskContext)
         if isinstance(steps := data.get("steps"), list | tuple):
             data["steps"] = [_numbered(step, order, what) for order, step in enumerate(steps, 1)]
-        return from_data(cls, data, what).checked(what)
+        content = from_data(cls, data, what)
+        warnings = list(dict.fromkeys(filter(str.strip, content.warnings)))
+        return replace(content, name=content.name.strip(), warnings=warnings).checked(what)
 
     def applied_to(self, procedure: Procedure) -> Procedure:
         return replace(procedure, **{part.name: getattr(self, part.name) for part in fields(self)})
@@ -103,16 +105,8 @@ class Content:
 def _numbered(step: object, order: int, what: str) -> object:
     if isinstance(step, str):
         return {"order": order, "action": step}
-    _refuse_unknown(step, ProcedureStep, f"step {order} of {what}")
+    checked_names(step, f"step {order} of {what}", ProcedureStep)
     return step | {"order": order} if isinstance(step, dict) else step
-
-
-def _refuse_unknown(given: object, kind: type[Any], what: str) -> None:
-    known = [part.name for part in fields(kind)]
-    if isinstance(given, Mapping) and (unknown := [key for key in given if key not in known]):
-        raise InputError(
-            f"{what} has no field {unknown[0]!r:.40}; its fields are {', '.join(known)}"
-        )
 
 
 @dataclass(frozen=True, slots=True)

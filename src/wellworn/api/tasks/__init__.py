@@ -47,6 +47,12 @@ class Task:
     def __repr__(self) -> str:
         return f"<Task {short(self.id)} {one_line(self.goal, 60)!r}>"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Task) and other.id == self.id
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     @property
     def status(self) -> Literal["open", "closed"]:
         return self._record().status

@@ -78,7 +78,7 @@ def _save_method(
     method: Sequence[str] | Mapping[str, Any],
     episode: Episode,
 ) -> Procedure:
-    steps = method.splitlines() if isinstance(method, str) else method
+    steps = [*filter(str.strip, method.splitlines())] if isinstance(method, str) else method
     given = dict(steps) if isinstance(steps, Mapping) else {"steps": steps}
     if session.scope.subject and not given.get("goal"):
         raise InputError(

@@ -36,7 +36,10 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
         record = still_open(session, tx, task_id)
         journal: list[Witnessed] = []
         record.working._intake = Intake(session.resources.redactor, journal)
-        yield record.working
+        try:
+            yield record.working
+        finally:
+            del record.working._intake
         if still_open(session, tx, task_id).updated_at != record.updated_at:
             raise ConflictError(
                 "inside `editing()`, change the value that it gives, not `.working`"
@@ -95,6 +98,10 @@ class View:
 
     def __eq__(self, other: object) -> bool:
         return self._loaded() == (other._loaded() if isinstance(other, View) else other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain value."""
+        return WorkingMemory.from_wire, (self._loaded().to_wire(),)
 
     def __repr__(self) -> str:
         return repr(self._loaded())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from wellworn.errors import InputError
-from wellworn.model.arguments import checked_count, refusal
+from wellworn.model.arguments import checked_count, checked_kind, checked_names, refusal
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.instant import now
 from wellworn.model.single import single
@@ -35,8 +35,7 @@ class WorkingMemory:
     blockers: list[Blocker] = field(default_factory=list)
     timeline: list[Entry] = field(default_factory=list)
 
-    def __post_init__(self) -> None:
-        self._intake = Intake()
+    _intake = Intake()  # no field, so that the value can be copied and pickled
 
     @classmethod
     def from_wire(cls, document: Mapping[str, Any]) -> WorkingMemory:
@@ -200,7 +199,7 @@ class WorkingMemory:
                     self.add_open_question(item)
 
     def remember_tool_result(self, tool_call_id: str, content: str) -> None:
-        label = f"Tool result {tool_call_id}"
+        label = f"Tool result {checked_kind(tool_call_id, 'tool_call_id', str)}"
         self.remember_resource("tool_call", label, content, "tool_result", tool_call_id)
 
     def remember_tool_call(
@@ -212,9 +211,7 @@ class WorkingMemory:
         """
         if call is not None and fields:
             raise InputError("give a tool call as one value or as keywords, not both")
-        if unknown := sorted(fields.keys() - ToolCall.__dataclass_fields__):
-            known = ", ".join(ToolCall.__dataclass_fields__)
-            raise InputError(f"a tool call has no field {unknown[0]!r}; it has {known}")
+        checked_names(fields, "a tool call", ToolCall)
         call = calls.checked(fields if call is None else call, self._intake.redactor)
         shorten = cuts.cut_output if call.success else cuts.cut_middle
         label, call_id = cuts.cut(calls.label(call), cuts.NAME), cuts.cut(call.id, cuts.NAME)
