@@ -99,6 +99,10 @@ class TestVerifying:
         kinds = [guide.observe(state={"stove.lit": True}).kind for _ in range(9)]
         assert (kinds[:2], kinds[-1]) == (["act", "verify"], "lost")
 
+    def test_a_number_too_large_to_compare_is_unknown(self):
+        order = frying(parameters={"eggs": {"type": "number", "default": "9" * 5000}})
+        assert Guide(order).observe(state=kitchen(True, 10**400)).action == "Wait"
+
     def test_a_person_answers_with_ok(self):
         guide = Guide(frying())
         assert [guide.observe(ok=ok).action for ok in (None, None, False, None)] == [

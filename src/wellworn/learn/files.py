@@ -79,3 +79,23 @@ def is_configuration(path: str) -> bool:
 
 def base_name(path: str) -> str:
     return path.replace("\\", "/").rpartition("/")[2]
+
+
+def relative(text: str, folder: str) -> str:
+    """Without the working folder, which is another in each clone and worktree."""
+    folder = folder.rstrip("/\\")
+    if len(folder) < 2 or folder not in text:
+        return text
+    return re.sub(re.escape(folder) + r"(?:([/\\])(?=[^\s'\"])|[/\\]?(?![\w.-]))", _rest, text)
+
+
+def _rest(folder: re.Match[str]) -> str:
+    return "" if folder[1] else "."
+
+
+def relative_command(line: str, folder: str) -> str:
+    """The same for a command line, where a program at the folder's top needs its `./`."""
+    if len(folder := folder.rstrip("/")) > 1:
+        program = rf"((?:^|&& |; )(?:\w+=\S* )*){re.escape(folder)}/(?=[^\s/]+(?:\s|$))"
+        line = re.sub(program, r"\1./", line)
+    return relative(line, folder)

@@ -15,7 +15,7 @@ _LEAD_IN = re.compile(
     r"|(?:i|we) need (?:some )?(?:help|assistance) with|i['’]m hoping you can|help(?: me)? with"
     r"|also|please|just|actually|maybe|(?:can|could|would|will) (?:you|we)|let['’]?s|help me"
     r"|(?:i|we)(?:['’]d| would| am|['’]m| was)?(?: really| just)? (?:like|needs?|want|hoping"
-    r"|looking|trying|have) (?:you )?to|your task is to)\b[\s,.!:-]*)+"
+    r"|looking|trying|have) (?:you )?to|(?:your|the) (?:task|job|goal) is to)\b[\s,.!:-]*)+"
 )
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
 _CLAUSE_END = re.compile(r"[,;:(]\s|\s(?:[-–—]+|->|because|but|so|since|which|when)\s")

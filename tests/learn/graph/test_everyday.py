@@ -28,6 +28,10 @@ def is_kept(action, goal="Mount the bracket", beside=()):
         "Scratch my neck",
         "Traipse over to the shed",
         "Whistle while it sets",
+        "Return to the bracket",
+        "Cross the workshop",
+        "Take a step back",
+        "Drum fingers on the desk",
     ],
 )
 def test_life_around_the_task_is_dropped(action):
@@ -58,6 +62,9 @@ def test_life_around_the_task_is_dropped(action):
         "Put on the apron",
         "Centre it by eye",
         "Rub on a coat of wax",
+        "Return the spanner to its hook",
+        "Enter the code",
+        "Take a washer",
     ],
 )
 def test_work_in_everyday_words_is_kept(action):
@@ -108,10 +115,16 @@ def test_a_thing_in_passing_goes_only_from_an_account_that_tells_everything():
         "Plump the pillows",
         "Stick a label on",
         "Transfer to a tray",
+        "Count a handful of bolts",
     ],
 )
 def test_standing_alone_is_no_reason_to_drop_a_step(action):
     assert is_kept(action, beside=IDLING)
+
+
+def test_a_sight_goes_unless_it_is_looked_for():
+    sights = [Step(text, observation="Grey") for text in ("Watch a heron", "Look for rust")]
+    assert dropped([*WORK, *sights, *IDLING]) == {"Watch a heron", *IDLING}
 
 
 def test_the_actor_may_have_a_name():

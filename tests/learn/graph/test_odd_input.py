@@ -13,7 +13,9 @@ from wellworn.model.graph.validation import flaws
 
 WORDS = "go to open take look wait check the a red key hall , . ? : ( ) {x} 3 -1.5 still not İ 茶"
 texts = st.lists(st.sampled_from([*WORDS.split(), "\n", "\n 1. "]), max_size=7).map(" ".join)
-values = st.sampled_from([True, False, None, 0, 7, 2.5, 1e300, float("nan"), "on", "{x}", [1]])
+values = st.sampled_from(
+    [True, False, None, 0, 7, 2.5, 1e300, 10**400, float("nan"), "on", "{x}", [1]]
+)
 states = st.dictionaries(st.sampled_from(["pot.heat", "pot.lid", "mode"]), values, max_size=2)
 plain_steps = st.builds(Step, action=texts, observation=texts.map("the {}".format))
 rich_steps = st.builds(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from wellworn import Guide, compile_graph, read_episodes
+from wellworn import Episode, Guide, Step, compile_graph, read_episodes
 
 STORY = Path(__file__).parents[2] / "data" / "stories" / "printing.csv"
 ROWS = list(csv.DictReader(STORY.read_text(encoding="utf-8").splitlines()[2:]))
@@ -43,3 +43,17 @@ def test_all_the_work_is_done_and_the_second_method_only_if_needed(failures, exp
 def test_hardly_an_incidental_step_is_kept():
     kept = {action.do for action in compile_graph(read_episodes(STORY)).actions()}
     assert kept.intersection(actions("incidental")) <= {"She waters the spider plant"}
+
+
+def test_a_method_that_is_tried_twice_and_given_up_failed_whatever_was_said_of_it():
+    steps = (
+        Step("Grip the lid"),
+        Step("Twist the lid", observation="My hand slides round it."),
+        Step("Twist the lid again", observation="My hand slides round it.", note="Heat instead."),
+        Step("Hold the jar under the hot tap"),
+        Step("Turn the lid with a cloth", observation="The lid comes free."),
+        Step("Spoon out the jam"),
+    )
+    graph = compile_graph([Episode("Get at the jam", steps)])
+    [twisting] = [s for s in graph.states() if s.actions()[-1].do == "Twist the lid"]
+    assert [way.kind for way in twisting.exits] == ["retry", "switch", "advance"]

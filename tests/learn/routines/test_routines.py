@@ -236,3 +236,13 @@ def test_many_tasks_of_one_conversation_make_a_routine(memory):
     tasks = [run(goal, edit(), "just check", outcome="unknown") for goal in UNRELATED[:3]]
     memory.learn([replace(task, conversation="c1") for task in tasks])
     assert only(memory).support.runs == 3
+
+
+@pytest.mark.parametrize("folder", ["/home/dev/hotfix", "/tmp/a/hotfix"])
+def test_a_script_at_the_top_of_the_working_folder_can_still_be_run(memory, folder):
+    failed = sh(f"{folder}/export.sh", False, "error: the rates are not loaded")
+    steps = failed, f"{folder}/load-rates.sh", f"{folder}/export.sh"
+    memory.learn(run("Export the prices", *steps, folder=folder))
+
+    assert actions(only(memory)) == ["Run `./load-rates.sh`", "Run `./export.sh`"]
+    assert [fix.commands for fix in memory.fixes.list()] == [("./load-rates.sh",)]

@@ -17,10 +17,10 @@ AGREEING_RUN = 0.3
 LEAST_VOTES = 0.6
 """A line is a remedy if its run changed little else or spoke of it, or if several runs have it."""
 
-# What a line does: the things that it calls or sets.
+# What a line does: the things that it calls, sets or tests.
 _FEATURE = re.compile(
     r"""\b([A-Za-z_][\w-]{2,})(?:\(['"](\w{3,})['"]|["']? ?(?:\(|=(?!=)|\[|: \S))"""
-    r"""|if not [\w.]*?(\w+):"""
+    r"""|\b(?:if|unless) \(?(?:not |!)?[\w.]*?(\w+)\)? ?(?::|\{|$)"""
 )
 _EVERYWHERE = frozenset(["and", "def", "for", "int", "len", "list", "not", "return", "str", "type"])
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

@@ -19,7 +19,7 @@ _EXPLAINS = re.compile(r"(?i)\b(?:because|since|requires|(?:does|did|is|wo)n't|d
 _REPORTS = re.compile(r"(?:But|And|Since|My|This|That|It|They|However|The (?:error|test))\b")
 _FILLERS = frozenset(["that", "this", "with", "from", "have", "name", "will", "error", "value"])
 _WAVERS = re.compile(
-    r"(?i)\?|\b(?:maybe|wait|actually|check|verify|see if|reproduc\w+ script)\b"
+    r"(?i)\?|\b(?:maybe|wait|actually|check|verify|see if|to test)\b"
     r"|^(?:Or|If|Alternatively)\b|^[^\w`]"
 )
 

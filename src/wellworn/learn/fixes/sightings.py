@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from wellworn.learn.differences import names
+from wellworn.learn.files import relative, relative_command
 from wellworn.learn.fixes import notes, privacy
 from wellworn.learn.fixes.attempts import Recovery
 from wellworn.model.failure import is_missing_program
@@ -140,9 +141,8 @@ def _is_passed_on(value: str, recovery: Recovery) -> bool:
 
 def _slotted(change: Change, slots: Mapping[str, str], folder: str) -> Change:
     def general(text: str) -> str:
-        if len(folder) > 1:  # another checkout is somewhere else
-            text = substituted(text.replace(f"{folder}/", ""), {folder: "."})
-        return substituted(text, slots).replace(MARK, "<secret>")
+        local = relative_command if change.kind in ("run", "replace") else relative
+        return substituted(local(text, folder), slots).replace(MARK, "<secret>")
 
     if change.kind in ("argument", "reword", "call", "wait"):
         return change

@@ -18,25 +18,29 @@ INABILITY = wordset("cannot can't won't couldn't unable")
 
 # In a person's account of a step.
 TROUBLE = wordset(
-    "still remain remains remained remaining stay stays stayed stuck fail fails failed failing "
-    "refuses refused won't doesn't didn't isn't hasn't can't couldn't wouldn't aren't not "
-    "persists jammed blocked clogged plugged error unchanged too nothing"
+    "still remain remains remained remaining stay stays stayed persist persists persisted "
+    "unchanged fail fails failed failing unsuccessful refuse refuses refused error wrong worse "
+    "not nothing cannot unable won't doesn't didn't isn't wasn't aren't weren't hasn't haven't "
+    "can't couldn't wouldn't too insufficient stuck jammed seized blocked"
 )
 AGAIN = wordset("again another retry repeat redo more second third twice")
 ONCE_MORE = wordset("again once more time second third another")
 NONE = wordset("no none nothing never without")
 RELIEF = stems(
-    "clear clean free loose empty open gone work finally last done freely cleanly smoothly"
+    "finally last done work succeed success solved good fine correct perfect properly easily "
+    "gone clear clean cleanly free freely loose smooth smoothly"
 )
-INSTEAD = wordset("instead switch switching different alternative abandon")
+GIVING_UP = wordset("instead different alternative abandon")
+INSTEAD = GIVING_UP | {"switch", "switching"}
 MOVING_ON = wordset("now next then finally last lastly")
 REASONS = wordset("because so since otherwise first never always must")
 SUBJECTS = wordset("i we he she they then now")
 
 CHECKING = stems(
-    "check inspect examine look test verify measure read peer sight probe taste feel try recheck "
-    "reinspect retest confirm watch listen"
+    "check inspect examine look test verify measure read peer probe taste feel try confirm watch "
+    "listen"
 )
+CHECKING |= {f"re{verb}" for verb in CHECKING}
 SEARCHING = stems("open search look check inspect examine lift rummage peek")
 SHUTTING = stems("close shut")
 WAITING = stems("wait let leave allow keep rest steep simmer")
@@ -61,7 +65,8 @@ POSTURES = {
         "bend": "down over forward closer",
         "straighten": "up",
         "stretch": "and out",
-        "move": "closer aside toward towards",
+        "move": "closer aside toward towards around round over back away",
+        "return": "to",
         "shift": "in on weight position",
         "shuffle": "over closer back along",
         "come": "back over",
@@ -76,6 +81,7 @@ POSTURES = {
 PERSONAL = stems(
     "head face neck shoulder nose forehead brow chin cheek eye ear hair beard throat lip wrist "
     "knuckle leg knee arm elbow finger thumb hand foot feet back breath weight posture sweat "
+    "hip waist chest belly thigh ankle heel toe palm fist tongue teeth wallet keyring lanyard "
     "sleeve trousers collar shoelace glasses spectacles watch pocket chair stool seat phone radio "
     "music podcast text message notification call window clock coffee mug sip swig snack break cat "
     "dog fly camera doorbell colleague coworker neighbour neighbor customer friend weather"
@@ -86,11 +92,15 @@ CARE = stems(
     "helmet strap harness earplugs"
 )
 # How a thing that is merely in the way is put aside.
-ASIDE = ("aside", "out of the way", "to the side", "to one side", "closer", "nearer")
+ASIDE = (
+    *("aside", "out of the way", "to the side", "to one side", "closer", "nearer"),
+    *("a bit to the", "a little to the", "slightly to the"),
+)
 # Readings about these say where the person is, not how the task stands.
 BODILY = wordset("operator person actor body posture gaze hand location")
 # Words that two unrelated steps may well share.
 VAGUE = stems(
-    "up down off out back aside away again once more moment little bit few one two other another "
-    "left right side top front closer slightly briefly quickly slowly gently carefully way all"
+    "up down off out back aside away again once more moment little bit few half one two other "
+    "another left right side top front closer slightly briefly quickly slowly gently carefully "
+    "way all"
 )

@@ -189,7 +189,9 @@ def verb_of(move: Move) -> str:
 
 
 def is_reading(value: object) -> bool:
-    return isinstance(value, str) or (isinstance(value, int | float) and math.isfinite(value))
+    if isinstance(value, str | bool):
+        return True
+    return (number := language.number(value)) is not None and math.isfinite(number)
 
 
 def _known(state: dict[str, Any]) -> dict[str, Any]:

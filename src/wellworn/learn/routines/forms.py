@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from wellworn.learn.files import relative, relative_command
 from wellworn.text.sets import wordset
 from wellworn.text.shell import Command, name
 from wellworn.text.signatures.slots import SLOT
@@ -53,7 +54,9 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
             starts = head.split()[0] not in (each.rpartition("/")[2] for each in form)
             form.append(word if starts and word.isalnum() else _guarded(word, before, head))
         else:
-            form.append(_general(relative(word, folder), before, called))
+            is_program = len(form) == len(command.variables)
+            local = (relative_command if is_program else relative)(word, folder)
+            form.append(_general(local, before, called))
     return collapsed(form)
 
 
@@ -62,14 +65,6 @@ def _keeps_output(operator: str, target: str) -> bool:
     return operator in ("<", ">", ">>") and not re.match(
         r"/dev/|/tmp/|.*\.(?:log|out|txt)$", target
     )
-
-
-def relative(word: str, folder: str) -> str:
-    """Without the working folder, which is another in each clone and worktree."""
-    folder = folder.rstrip("/\\")
-    if len(folder) < 2 or folder not in word:
-        return word
-    return re.sub(re.escape(folder) + r"(?:[/\\]|(?![\w.-]))", "", word) or "."
 
 
 def _without_display_options(words: Form, called: str) -> Form:

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from wellworn.learn.calls import call_form, edited_path, is_client_tool, is_lookup
-from wellworn.learn.routines.forms import Form, form_of, relative
+from wellworn.learn.files import relative
+from wellworn.learn.routines.forms import Form, form_of
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.speech import description, label, wish
 from wellworn.learn.trouble import Verdict, correction_in, error_of, verdict_of
@@ -129,7 +130,9 @@ class _Reader:
             return REPRODUCE, Role.CHECK, (*interpreter, "<script>")
         if self.is_long and self._is_experiment(command, called):
             return None
-        if _SCRATCH_FOLDER.match(command.words[0]) or called.startswith("wellworn"):
+        if _SCRATCH_FOLDER.match(relative(command.words[0], self.folder)) or called.startswith(
+            "wellworn"
+        ):
             return None
         if (known := head_of(command, guarded=self.private)) is None:
             return None

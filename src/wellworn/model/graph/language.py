@@ -4,6 +4,7 @@ The word lists are English. In another language words and clauses are still foun
 """
 
 import re
+import sys
 from functools import lru_cache
 
 from wellworn.text.sets import wordset
@@ -14,23 +15,28 @@ _SENTENCE_END = re.compile(r"\n|[.!?](?!\w)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 SHORT_TEXT = 300
+LONGEST_NUMBER = sys.float_info.max_10_exp
 
 ARTICLES = frozenset({"a", "an", "the", "some"})
 
 
 NEGATIONS = wordset("no not none never nothing neither nor cannot without")
-PREPOSITIONS = wordset(
+# What follows these is a thing: "a dog called Rex", "a box holding pins".
+NAMING = wordset("called named")
+HOLDING = wordset("containing holding")
+PREPOSITIONS = HOLDING | wordset(
     "about above across after against along around at before behind below beside between by "
-    "containing for from holding in inside into near of on onto over through to toward towards "
+    "for from in inside into near of on onto over through to toward towards "
     "under until with"
 )
 FUNCTION_WORDS = (
     ARTICLES
     | PREPOSITIONS
+    | NAMING
     | wordset(
-        "also am and are as be been being but called can could did do does had has have he her "
-        "here his i if is it its just may me might must my named now or our she should so than "
-        "that their them then there these they this those titled too very was we were what when "
+        "also am and are as be been being but can could did do does had has have he her "
+        "here his i if is it its just may me might must my now or our she should so than "
+        "that their them then there these they this those too very was we were what when "
         "where which while who will would you your"
     )
 )
@@ -54,9 +60,11 @@ def number(value: object) -> float | None:
     """The number that a value is or spells, if any."""
     if isinstance(value, bool):
         return None
-    if isinstance(value, int | float):
-        return float(value) if value == value else None
-    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
+    if isinstance(value, float):
+        return value if value == value else None
+    if isinstance(value, int) and value.bit_length() < sys.float_info.max_exp:
+        return float(value)
+    if isinstance(value, str) and len(value) < LONGEST_NUMBER and _NUMBER.fullmatch(value.strip()):
         return float(value)
     return None
 

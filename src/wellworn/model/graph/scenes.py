@@ -7,12 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wellworn.model.graph import language
-from wellworn.model.graph.language import ARTICLES
-from wellworn.text.sets import wordset
+from wellworn.model.graph.language import ARTICLES, HOLDING, NAMING
 
-# What follows these is the thing that is meant: "a dog called Rex".
-_NAMING = wordset("called named")
-_HOLDING = wordset("containing holding")
 _LIST_ITEM = re.compile(r"(?:^\s+|^[-*]\s+|[:,]\s*|\band\s+)$")
 _NEXT_THING = re.compile(r"\b(?:an?|the)\b", re.IGNORECASE)
 _ENDS_IN_S = re.compile(r"[^sua]s$")
@@ -96,7 +92,7 @@ def _phrases(line: str) -> list[tuple[int, int]]:
     while index < len(located):
         end = _phrase_end(line, located, index)
         if end > index and _is_introduced(line, located, index, end):
-            is_renamed = end < len(located) and located[end][0].lower() in _NAMING
+            is_renamed = end < len(located) and located[end][0].lower() in NAMING
             if not is_renamed:
                 spans.append((located[index].start(), located[end - 1].end()))
         index = max(end, index + 1)
@@ -122,7 +118,7 @@ def _phrase_end(line: str, located: list[re.Match[str]], start: int) -> int:
 
 def _is_introduced(line: str, located: list[re.Match[str]], start: int, end: int) -> bool:
     before = located[start - 1][0].lower() if start else ""
-    if before in ARTICLES or before in _NAMING or before in _HOLDING:
+    if before in ARTICLES or before in NAMING or before in HOLDING:
         return True
     stands_alone = re.match(r"\s*(?:[,.()]|and\b|$)", line[located[end - 1].end() :])
     return bool(stands_alone and _LIST_ITEM.search(line[: located[start].start()]))

@@ -15,7 +15,8 @@ from wellworn.text.sets import wordset
 # Words for the body and its belongings that also name parts and materials.
 _ALSO_OF_THINGS = stems(
     "head face neck shoulder nose cheek eye ear throat lip knuckle leg knee arm elbow finger thumb "
-    "hand foot feet back weight sleeve collar glass pocket"
+    "hand foot feet back weight sleeve collar glass pocket hip waist chest belly heel toe palm "
+    "tongue teeth"
 )
 _POSSESSIVES = wordset("my his her our their your myself himself herself")
 _INDEFINITE = wordset("a an some")
@@ -63,8 +64,20 @@ _DIRECTIONS = wordset(
 )
 _PATHS = wordset("over back across out off round")
 _CHANGING_OVER = stems("switch change swap hand turn")
+# Going somewhere, when a place follows: "enter the workshop", but not "enter the code".
+_CROSSING = stems("enter leave exit cross")
+_PLACES = stems(
+    "room hall hallway corridor stairs doorway house building kitchen office lab workshop shop "
+    "garage shed yard garden studio site street"
+)
+# After one of these verbs, these things are something that the body does: "take a seat".
+_HAVING = stems("take took have has had")
+_BODILY_ACTS = stems("step breath seat moment breather bite gulp stroll walk")
+# Verbs of taking in what happens to be there.
+_NOTICING = stems("look watch peek peer notice")
 _SURROUNDINGS = stems(
     "room hall hallway corridor stairs doorway van sofa couch sky sun rain view traffic street "
+    "ceiling blinds curtain poster calendar "
     "bird pigeon wasp puppy kitten wife husband partner son daughter child kid boss visitor "
     "postman passer-by stranger tv television news newspaper magazine playlist song tune video "
     "email inbox selfie lunch sandwich biscuit cookie gum cigarette tea soda beer drink "
@@ -92,21 +105,29 @@ class Phrase:
         return [language.stem(word) for word in names]
 
     @property
+    def subject_matter(self) -> set[str]:
+        """Its first thing, and what that is of: "a stack of paper" is about paper too."""
+        after = self.rest[len(self.lead) + len(self.first_thing) :]
+        whole = Phrase("", after, self.own).first_thing if after[:1] == ("of",) else []
+        return {*self.first_thing, *whole}
+
+    @property
     def direct_object(self) -> list[str]:
         """Its first thing, unless that is a place: "walk the dog", but not "walk to the dog"."""
-        lead = language.FUNCTION_WORDS.intersection(self._lead)
+        lead = language.FUNCTION_WORDS.intersection(self.lead)
         return self.first_thing if lead <= language.ARTICLES | _POSSESSIVES else []
 
     @property
     def is_on_own_thing(self) -> bool:
-        return not self.own.isdisjoint(self._lead)
+        return not self.own.isdisjoint(self.lead)
 
     @property
     def refers_back(self) -> bool:
         return not _PRONOUNS.isdisjoint(self.rest)
 
     @property
-    def _lead(self) -> list[str]:
+    def lead(self) -> list[str]:
+        """The words before its first thing."""
         return list(takewhile(lambda word: not _is_name(word), self.rest))
 
 
@@ -122,7 +143,9 @@ def moves_the_body(phrase: Phrase) -> bool:
     is_posture = not english.POSTURES.get(verb, frozenset()).isdisjoint(rest[:1])
     is_idle = verb in english.IDLE_VERBS or is_posture or (verb == "stretch" and not rest)
     is_walk = verb in _MOVING and _is_heading_somewhere(rest)
-    return (is_idle or is_walk) and not _has_purpose(phrase)
+    is_act = verb in _HAVING and _is_among(phrase, _BODILY_ACTS)
+    is_crossing = verb in _CROSSING and _is_among(phrase, _PLACES)
+    return (is_idle or is_walk or is_act or is_crossing) and not _has_purpose(phrase)
 
 
 def is_personal(phrase: Phrase) -> bool:
@@ -136,7 +159,7 @@ def is_personal(phrase: Phrase) -> bool:
         return True
     # "The face" is a part's, and "her arm" a patient's.
     is_anothers = not _POSSESSIVES.isdisjoint(phrase.rest)
-    is_of_a_thing = head in _ALSO_OF_THINGS and "the" in phrase.rest
+    is_of_a_thing = head in _ALSO_OF_THINGS and _is_part_of_something(phrase)
     return not (is_anothers or is_of_a_thing or _is_handiwork(phrase))
 
 
@@ -157,6 +180,12 @@ def is_clearing_away(phrase: Phrase) -> bool:
     return any(language.contains(" ".join(phrase.rest), way) for way in english.ASIDE)
 
 
+def only_notices(phrase: Phrase) -> bool:
+    """Whether it takes in something that is there, and looks for nothing: "watch a bus go by"."""
+    is_search = "for" in phrase.rest and not phrase.is_on_own_thing
+    return phrase.verb in _NOTICING and not (is_search or phrase.refers_back)
+
+
 def is_in_passing(phrase: Phrase) -> bool:
     """Whether it brings up something new and puts it nowhere: "kick a pebble"."""
     rest = phrase.rest
@@ -173,9 +202,18 @@ def is_care(phrase: Phrase) -> bool:
     return is_worn or not english.CARE.isdisjoint({phrase.verb, *phrase.things})
 
 
+def _is_among(phrase: Phrase, things: frozenset[str]) -> bool:
+    return not things.isdisjoint(phrase.direct_object[-1:])
+
+
+def _is_part_of_something(phrase: Phrase) -> bool:
+    """True of "the face" and "face of the flange", not of "drum fingers on the desk"."""
+    return "the" in phrase.lead or "of" in phrase.rest
+
+
 def _is_name(word: str) -> bool:
     is_grammar = word in language.FUNCTION_WORDS or word in _POSSESSIVES
-    return not is_grammar and word != "half" and language.stem(word) not in english.VAGUE
+    return not is_grammar and language.stem(word) not in english.VAGUE
 
 
 def _actor(told: list[list[str]]) -> str:
@@ -183,10 +221,18 @@ def _actor(told: list[list[str]]) -> str:
     starts = [words[:2] for words in told if len(words) > 1]
     if not starts:
         return ""
+    if share(first in ("he", "she") for first, _ in starts) > 0.5:
+        first, verb = starts[0]  # the story names its actor once, and goes on with a pronoun
+        return first if first != "the" and _is_told(verb) else ""
     name, portion = commonest(first for first, _ in starts)
     verbs = {second for first, second in starts if first == name}
-    is_told = share(verb.endswith(("s", "ed")) or verb in _PAST for verb in verbs) > 0.5
+    is_told = share(map(_is_told, verbs)) > 0.5
     return name if portion > 0.5 and is_told and len(verbs) > 1 else ""
+
+
+def _is_told(verb: str) -> bool:
+    """Whether it has the form that follows a name: "adds", "added", "took"."""
+    return verb.endswith(("s", "ed")) or verb in _PAST
 
 
 def _phrase(words: list[str], name: str) -> Phrase:

@@ -114,7 +114,8 @@ class _Account:
         def is_loose(move: Move, phrase: Phrase) -> bool:
             is_passing = is_unedited and everyday.is_in_passing(phrase)
             is_mute = not self._leaves_trace(move) and (is_well_observed or is_passing)
-            return is_mute or everyday.is_clearing_away(phrase)
+            is_sight = is_unedited and everyday.only_notices(phrase)
+            return is_mute or is_sight or everyday.is_clearing_away(phrase)
 
         return {
             move: _Doubt("nothing else in the task refers to it", set())
@@ -150,7 +151,7 @@ class _Account:
         return phrase.things & self._subject
 
     def _is_alone(self, move: Move) -> bool:
-        moves, things = self._trace.moves, set(self._phrases[move].first_thing)
+        moves, things = self._trace.moves, self._phrases[move].subject_matter
         following = moves[moves.index(move) + 1 :][:1]
         if things & self._subject or any(self._phrases[m].refers_back for m in following):
             return False

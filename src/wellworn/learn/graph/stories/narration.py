@@ -29,7 +29,7 @@ def notice_trouble(traces: list[Trace]) -> None:
                     (*tried, move) if tried or _draws_reaction(trace.moves, index) else ()
                 ):
                     failure.failed = True
-        for move in _unmoved(trace.moves):
+        for move in (*_unmoved(trace.moves), *_given_up(trace.moves)):
             move.failed = move.step.ok is not True
 
 
@@ -74,8 +74,20 @@ def _unmoved(moves: list[Move]) -> Iterator[Move]:
             yield from (moves[index] for index in tries)
 
 
+def _given_up(moves: list[Move]) -> Iterator[Move]:
+    """A step done twice, after which another way is announced, failed whatever was said of it."""
+    for index, move in enumerate(moves):
+        said = " ".join(
+            [move.step.note, *(f"{m.text} {m.step.note}" for m in moves[index + 1 : index + 2])]
+        )
+        if move.reply and not english.GIVING_UP.isdisjoint(language.words(said)):
+            earlier = moves[max(0, index - REACH // 2) : index]
+            tries = [other for other in earlier if other.reply and sounds_alike(other, move)]
+            yield from [*tries, move] if tries and not _is_polling(move) else []
+
+
 def _reads_as_trouble(move: Move) -> bool:
-    """ "No solder remains" is good news, and "it does not move" is not."""
+    """ "No dirt remains" is good news, and "it does not move" is not."""
     for clause in language.clauses(move.reply.replace("’", "'")):
         words = language.words(clause)
         cues = [word for word in words if word in english.TROUBLE]
