@@ -7,8 +7,8 @@ import httpx
 
 from wellworn.api.memory import session_of
 from wellworn.api.serving import tokens
+from wellworn.interfaces.web.listening import Listening
 from wellworn.interfaces.web.server.app import create_app
-from wellworn.interfaces.web.server.running import Listening
 
 
 class Served:

@@ -31,7 +31,7 @@ class Document:
 
     def _fields(self, place, schema, *, sent):
         """Defaults, limits and required fields are promises only of what a caller sends."""
-        if sent and schema.get("default") is not None:
+        if sent and schema.get("default") not in (None, [], {}):
             yield f"{place} = {schema['default']!r}"
         if reference := schema.get("$ref"):
             name = reference.rpartition("/")[2]

@@ -24,8 +24,9 @@ def test_an_error_is_counted_before_its_fix_was_offered_and_since(memory):
     memory.brief()  # names the fix, though the error has not come up
     for number in range(3):
         memory.record_episode(f"Run {number}")
+    memory.fixes.find(command=COMMAND, output=ERROR)
     (known,) = overview.repeated_errors(session_of(memory))
-    assert (known.before, known.since) == ((2, runs), (1, 3))
+    assert (known.before, known.since) == ((3, runs), (1, 3))
 
 
 def test_only_the_latest_runs_on_each_side_are_compared(memory, monkeypatch):
@@ -36,7 +37,7 @@ def test_only_the_latest_runs_on_each_side_are_compared(memory, monkeypatch):
             memory.record_episode(f"Run {asked} {number}")
         memory.fixes.find(command=COMMAND, output=ERROR)
     (found,) = overview.repeated_errors(session_of(memory))
-    assert (found.before, found.since) == ((0, 2), (1, 2))
+    assert (found.before, found.since) == ((1, 2), (1, 2))
 
 
 def test_what_is_failing_stale_or_saved_twice_needs_a_look(memory):

@@ -77,7 +77,9 @@ def recurrence(session: Session, fix: Fix) -> Recurrence:
     project = session.project
     with session.read() as tx:
         known = tallies.first_offered(tx, project, fix.id)
-        spans = tallies.spans_around(tx, project, known or now(), RUNS_COMPARED)
+        # The first offer went to a run that had begun before it, so it counts as before.
+        moment = (known or now()) + timedelta.resolution
+        spans = tallies.spans_around(tx, project, moment, RUNS_COMPARED)
         before, since = (_share(tx, project, fix, span) for span in spans)
     return Recurrence(fix, known, before, since)
 

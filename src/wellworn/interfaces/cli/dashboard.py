@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import errno
-import os
 import sys
 from contextlib import suppress
 from typing import TYPE_CHECKING
@@ -35,6 +33,9 @@ def dashboard(app: App, port: int | None, browse: bool | None) -> None:
 
     Prints the address to open. Only this machine can reach it, and only with the token in it.
     """
+    from wellworn.interfaces.web.listening import log_to_stderr
+
+    log_to_stderr()
     server = _listening(app.memory, port)
     say(server.address)
     complain("The dashboard is at that address until you press Ctrl+C.")
@@ -47,13 +48,9 @@ def dashboard(app: App, port: int | None, browse: bool | None) -> None:
 def _listening(memory: Memory, port: int | None) -> LocalDashboard:
     from wellworn.interfaces.web.dashboard.local import LocalDashboard
 
-    wanted = USUAL_PORT if port is None else port
     try:
-        return LocalDashboard(memory, wanted)
-    except OSError as error:
-        if port is None and error.errno == errno.EADDRINUSE:
-            return LocalDashboard(memory, ANY_PORT)
-        reason = os.strerror(error.errno) if error.errno else error
-        raise WellwornError(
-            f"cannot listen on port {wanted}: {reason}; choose another with --port"
-        ) from error
+        return LocalDashboard(memory, USUAL_PORT if port is None else port)
+    except WellwornError:
+        if port is not None:
+            raise
+        return LocalDashboard(memory, ANY_PORT)

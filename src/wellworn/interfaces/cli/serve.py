@@ -33,8 +33,8 @@ def serve(app: App, host: str, port: int, rate: int, tls: tuple[Path, Path] | No
     Serves the JSON API under /v1, the MCP tools at /mcp and the dashboard at /, each only to a
     caller with a token: see `wellworn token`. Prints its address once it is ready.
     """
+    from wellworn.interfaces.web.listening import Listening, log_to_stderr
     from wellworn.interfaces.web.server.app import create_app
-    from wellworn.interfaces.web.server.running import Listening, log_to_stderr
 
     log_to_stderr()
     server = Listening(create_app(app.memory, rate=rate), host, port, tls)

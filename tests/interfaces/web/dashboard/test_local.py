@@ -25,7 +25,7 @@ HERE = "http://127.0.0.1:7000"
 @pytest.fixture
 def guarded(memory):
     app = create_app(Host(lambda *_: memory, hook_failures))
-    return TestClient(LocalGuard(app, "sesame", 7000), base_url=HERE)
+    return TestClient(LocalGuard(app, "sesame"), base_url=HERE)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="interrupts a process by signal")
@@ -50,7 +50,7 @@ def test_a_port_in_use_is_named(store_address):
         port = taken.getsockname()[1]
         result = CliRunner().invoke(cli, ["--store", store_address, "dashboard", f"--port={port}"])
     assert result.exit_code == 1
-    assert f"cannot listen on port {port}" in result.stderr
+    assert f"cannot listen on 127.0.0.1:{port}" in result.stderr
 
 
 @pytest.mark.parametrize("path", ["/", "/facts", "/static/icon.svg", "/nowhere"])

@@ -23,6 +23,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.text.plain import counted, head_and_tail, one_line
 
 _CODE = re.compile(r"`` (.{1,2000}?) ``|`([^`\n]{1,2000})`")
+_OPTION = re.compile(r"(?<= )--?[a-z][a-z-]{0,20}", re.IGNORECASE)
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60))
 _GIST, _SHORTEST_HEADLINE, _HEADLINE = 48, 25, 130  # characters
 _RELATIVE_FOR = 14 * 86_400
@@ -33,10 +34,15 @@ def prose(text: str) -> Markup:
     """The text, with what stands in backticks set as code. No other markup is honoured."""
     pieces, end = [], 0
     for match in _CODE.finditer(text):
-        code = Markup("<code>{}</code>").format(match[1] or match[2])
-        pieces += [escape(text[end : match.start()]), code]
+        pieces += [escape(text[end : match.start()]), _code(match[1] or match[2])]
         end = match.end()
     return Markup().join([*pieces, escape(text[end:])])
+
+
+def _code(command: str) -> Markup:
+    """A line must not break after the dash of an option, where it would read as two words."""
+    unbroken = _OPTION.sub(r'<span class="unbroken">\g<0></span>', escape(command))
+    return Markup("<code>{}</code>").format(Markup(unbroken))
 
 
 def gist(action: str) -> Markup:

@@ -10,43 +10,45 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wellworn.interfaces.web.dashboard.headers import HEADERS
 
 _LOOPBACK = ("127.0.0.1", "localhost")
-_HTTP_PORT = 80
+_HTTP_PORT = "80"
 
 
 class LocalGuard:
     """The token comes once in the address, and after that in a cookie."""
 
-    def __init__(self, app: ASGIApp, token: str, port: int) -> None:
+    def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._token = app, token
-        self._hosts = {f"{name}:{port}" for name in _LOOPBACK}
-        if port == _HTTP_PORT:
-            self._hosts.update(_LOOPBACK)
-        self._cookie = f"wellworn-{port}"  # a browser shares cookies between ports
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = HTTPConnection(scope)
-        if refusal := self._refusal(request):
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request, port = HTTPConnection(scope), scope["server"][1]
+        if refusal := self._refusal(request, port):
             status, reason = refusal
-            await PlainTextResponse(reason, status, HEADERS)(scope, receive, send)
-            return
+            return await PlainTextResponse(reason, status, HEADERS)(scope, receive, send)
 
         async def send_with_cookie(message: Message) -> None:
             if message["type"] == "http.response.start":
-                cookie = f"{self._cookie}={self._token}; Path=/; HttpOnly; SameSite=Strict"
+                cookie = f"{_cookie(port)}={self._token}; Path=/; HttpOnly; SameSite=Strict"
                 MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 
-        await self._app(
+        return await self._app(
             scope, receive, send_with_cookie if "token" in request.query_params else send
         )
 
-    def _refusal(self, request: HTTPConnection) -> tuple[int, str] | None:
+    def _refusal(self, request: HTTPConnection, port: int) -> tuple[int, str] | None:
         host = request.headers.get("host", "").lower()
-        if host not in self._hosts:
+        name, _, asked = host.partition(":")
+        if name not in _LOOPBACK or (asked or _HTTP_PORT) != str(port):
             return 403, "The dashboard answers only at the address that it printed."
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return 403, "The dashboard does not answer other sites."
-        given = request.query_params.get("token", request.cookies.get(self._cookie, ""))
+        given = request.query_params.get("token", request.cookies.get(_cookie(port), ""))
         if not compare_digest(given.encode(errors="replace"), self._token.encode()):
             return 401, "Open the address that `wellworn dashboard` printed, with its token."
         return None
+
+
+def _cookie(port: int) -> str:
+    return f"wellworn-{port}"  # a browser shares cookies between ports

@@ -1,4 +1,4 @@
-"""Listening for requests."""
+"""Listening for requests, for the dashboard and for the server."""
 
 import logging
 import socket
@@ -27,7 +27,7 @@ class Listening:
         config = uvicorn.Config(
             app,
             ws="none",
-            access_log=False,  # an address names a project, and perhaps an end user
+            access_log=False,  # an address names a project, and perhaps an end user or a token
             log_config=None,
             server_header=False,
             limit_concurrency=MAX_CONNECTIONS,
