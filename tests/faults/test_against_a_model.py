@@ -34,7 +34,7 @@ class MemoryMachine(RuleBasedStateMachine):
         self.scratch = tempfile.TemporaryDirectory()
         self.folder, self.stores = Path(self.scratch.name), 0
         self.memory = self.opened()
-        self.procedures, self.facts, self.episodes = {}, {}, {}
+        self.procedures, self.facts, self.episodes, self.tasks = {}, {}, {}, {}
 
     def opened(self):
         return Memory(self.folder / f"{self.stores}.db", project="shop")
@@ -107,11 +107,36 @@ class MemoryMachine(RuleBasedStateMachine):
         episode = self.memory.scope(subject=subject).record_episode("A parcel was late", "Sent")
         self.episodes[episode.uuid] = subject
 
+    @rule(subject=subjects, key=keys, action=st.sampled_from(["Ask Ada", "Call the bank"]))
+    def work_on_a_task(self, subject, key, action):
+        task = self.memory.scope(subject=subject).tasks.open("Refund", key=key, recall=False)
+        task.working.add_next_action(action)
+        self.tasks.setdefault((subject, key), set()).add(action)
+
+    @precondition(lambda self: self.tasks)
+    @rule(pick=picks)
+    def close_a_task(self, pick):
+        subject, key = list(self.tasks)[pick % len(self.tasks)]
+        task = self.memory.scope(subject=subject).tasks.by_key(key)
+        self.episodes[task.close("success").episode.uuid] = subject
+        del self.tasks[subject, key]
+
+    @rule(dry_run=st.booleans())
+    def forget_by_text(self, dry_run):
+        self.memory.forget(text="FREE", dry_run=dry_run)
+        self.memory.forget(text="sourdough", dry_run=dry_run)
+        if not dry_run:
+            self.facts = {key: held for key, held in self.facts.items() if "free" not in held}
+            self.procedures = {
+                i: e for i, e in self.procedures.items() if "sourdough" not in e.goal
+            }
+
     @rule(subject=st.sampled_from(["alice", "bob"]))
     def erase_subject(self, subject):
         self.memory.subjects.forget(subject)
         self.facts = {key: history for key, history in self.facts.items() if key[0] != subject}
         self.episodes = {id: whose for id, whose in self.episodes.items() if whose != subject}
+        self.tasks = {key: actions for key, actions in self.tasks.items() if key[0] != subject}
 
     @rule()
     def reopen(self):
@@ -151,6 +176,10 @@ class MemoryMachine(RuleBasedStateMachine):
                 assert history == self.facts.get((subject, key), [])
             own = {id for id, whose in self.episodes.items() if whose == subject}
             assert {episode.uuid for episode in view.episodes.list()} == own
+            open_tasks = {(subject, t.key): set(t.working.next_actions) for t in view.tasks.list()}
+            assert open_tasks == {
+                key: to_do for key, to_do in self.tasks.items() if key[0] == subject
+            }
 
 
 TestMemory = MemoryMachine.TestCase
