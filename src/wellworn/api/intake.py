@@ -8,6 +8,7 @@ from pathlib import Path
 
 from wellworn.errors import InputError
 from wellworn.formats.episodes import find_files, read_file
+from wellworn.model.arguments import checked_path
 from wellworn.model.episode import Episode
 from wellworn.model.report import LearnReport, Skipped
 from wellworn.project import Project
@@ -37,7 +38,7 @@ class Intake(ABC):
             if isinstance(source, Episode):
                 self._add(source)
             elif isinstance(source, str | os.PathLike):
-                paths.append(Path(source))
+                paths.append(checked_path(source, "path"))
             else:
                 raise InputError(
                     f"learn takes paths and episodes, not {type(source).__name__}; "

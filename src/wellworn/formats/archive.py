@@ -15,6 +15,7 @@ from wellworn.formats.records import Entry, Position, open_json
 from wellworn.model.codec import from_data, to_json
 
 FORMAT = 1
+"""One more for each release that exports a new field, value or type; all earlier ones are read."""
 _HEADER, _END = "wellworn-export", "end"
 _OTHER_KIND = (
     "neither a wellworn export nor ProceduralMemory JSON ({}); "
@@ -97,7 +98,7 @@ def _records(entries: Iterable[Entry]) -> Iterator[tuple[int, Record]]:
 
 def _check_format(header: Record) -> None:
     number = mapping(header.value).get("format")
-    if not isinstance(number, int | float):
-        raise FormatError('the "format" in its header is not a number')
-    if number != FORMAT:
+    if type(number) is not int or number < 1:
+        raise FormatError('the "format" in its header is not a number that wellworn writes')
+    if number > FORMAT:
         raise FormatError("it was exported by a newer wellworn; upgrade to import it")

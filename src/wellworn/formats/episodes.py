@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from wellworn.errors import FormatError, InputError
+from wellworn.errors import FormatError
 from wellworn.formats.files import PathLike
 from wellworn.formats.folders import Report, files_under
 from wellworn.formats.messages import from_messages
 from wellworn.formats.reading import Reading
+from wellworn.model.arguments import checked_list, checked_path
 from wellworn.model.episode import Episode
 from wellworn.model.report import Skipped
 
@@ -49,8 +50,5 @@ def find_files(paths: PathLike | Iterable[PathLike], report: Report) -> list[Pat
 
 
 def _as_paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    try:
-        listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-        return [Path(path).expanduser() for path in listed]
-    except (TypeError, RuntimeError) as error:
-        raise InputError(f"expected a path or a list of paths: {error}") from error
+    listed = [paths] if isinstance(paths, str | os.PathLike) else checked_list(paths, "paths")
+    return [checked_path(path, "path") for path in listed]

@@ -39,15 +39,20 @@ def named(path: Path) -> Iterator[None]:
 @contextmanager
 def opened(path: Path) -> Iterator[BufferedReader]:
     """A pipe or a device is refused, since it may never begin or never end."""
-    if "\0" in str(path):
-        raise FormatError("cannot be read: a path cannot hold a NUL")
     try:
-        if not stat.S_ISREG(path.stat().st_mode):
+        if not stat.S_ISREG(_mode(path)):
             raise FormatError("a folder, not a file" if path.is_dir() else "not a regular file")
         with path.open("rb") as file:
             yield file
     except OSError as error:
         raise FormatError(f"cannot be read: {error.strerror or error}") from error
+
+
+def _mode(path: Path) -> int:
+    try:
+        return path.stat().st_mode
+    except ValueError as error:  # a NUL, say, in a path that a client sent
+        raise FormatError("cannot be read: no file can have such a name") from error
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

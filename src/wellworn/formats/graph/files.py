@@ -1,6 +1,5 @@
 """Loads, checks and saves a graph's file."""
 
-import os
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from wellworn.formats.graph.located import Located, TextError, read_json, read_y
 from wellworn.formats.graph.styles import ENDINGS, export_graph
 from wellworn.formats.graph.writing import with_comments_of
 from wellworn.formats.limits import MAX_GRAPH_BYTES
+from wellworn.model.arguments import checked_path
 from wellworn.model.graph import FORMAT, Graph
 from wellworn.model.graph.validation import Flaw, flaws
 
@@ -50,7 +50,7 @@ def load_graph(path: PathLike) -> Graph:
 
 def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
     """The graph if it can be used, and its problems in the order of the file."""
-    file = _as_path(path)
+    file = checked_path(path, "path")
     return check_graph_text(
         read_text(file, MAX_GRAPH_BYTES), str(file), as_json=file.suffix.lower() == ".json"
     )
@@ -75,8 +75,8 @@ def check_graph_text(
 
 def save_graph(graph: Graph, path: PathLike, *, format: str | None = None) -> None:
     """Write a graph in the format that the path's ending names. A YAML file keeps its comments."""
-    file = _as_path(path)
-    format = format or format_of(file)
+    file = checked_path(path, "path")
+    format = format_of(file) if format is None else format
     text = export_graph(graph, format)
     if format == "yaml" and file.is_file():
         text = with_comments_of(read_text(file, MAX_GRAPH_BYTES), text)
@@ -87,12 +87,6 @@ def format_of(file: Path) -> str:
     if file.suffix.lower() not in ENDINGS:
         raise InputError(f"{file}: a graph's file name ends in one of {', '.join(ENDINGS)}")
     return ENDINGS[file.suffix.lower()]
-
-
-def _as_path(path: PathLike) -> Path:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"expected the path of a graph's file, not {type(path).__name__}")
-    return Path(path).expanduser()
 
 
 def _graph_in(located: Located) -> tuple[Graph | None, list[Flaw]]:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from wellworn.errors import InputError
 from wellworn.formats.graph.drawing import to_dot, to_mermaid
 from wellworn.formats.graph.writing import to_json, to_yaml
+from wellworn.model.arguments import checked_choice, checked_kind
 from wellworn.model.graph import Graph
 from wellworn.model.graph.validation import require_usable
 
@@ -27,8 +27,5 @@ ENDINGS = {
 
 def export_graph(graph: Graph, format: str = "yaml") -> str:
     """The graph as "yaml", "json", "mermaid" or "dot"."""
-    if format not in STYLES:
-        raise InputError(f"a graph is written as {', '.join(STYLES)}, not as {format!r}")
-    if not isinstance(graph, Graph):
-        raise InputError(f"expected a Graph, not {type(graph).__name__}")
-    return STYLES[format](require_usable(graph))
+    write = STYLES[checked_choice(format, "format", tuple(STYLES))]
+    return write(require_usable(checked_kind(graph, "graph", Graph)))
