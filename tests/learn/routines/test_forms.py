@@ -112,3 +112,7 @@ def test_any_command_line_gives_well_formed_lessons(runs):
             for procedure in lessons.procedures:
                 assert procedure.goal.strip()
                 assert procedure.steps and all(step.action.strip() for step in procedure.steps)
+
+
+def test_a_word_of_very_many_settings_is_one_value():
+    assert form("make " + "a=" * 900) == ("make", "a=a=<value>")

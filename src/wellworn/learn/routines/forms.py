@@ -39,6 +39,7 @@ _VALUES = (
     (re.compile(r"(?<= )\d{4,}\b"), "<number>"),
     (re.compile(r"\b[A-Z]{1,6}-?\d{3,}\b"), "<id>"),
 )
+_SETTING = re.compile(r"((?:([\w-]+)=){1,2})(.*)", re.DOTALL)
 _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
 
 
@@ -90,10 +91,16 @@ def _guarded(word: str, before: str, head: str) -> str:
 
 
 def _general(word: str, before: str, called: str) -> str:
-    key, equals, value = word.lstrip("\"'").partition("=")
-    if equals and re.fullmatch(r"[\w-]+", key):
-        general = value if value.isdigit() and len(value) < 3 else _general(value, key, called)
-        return word if general == value else f"{key}={general}"
+    """Of `key=value`, and of `--option=key=value`, only the value can become a slot."""
+    if setting := _SETTING.fullmatch(word.lstrip("\"'")):
+        keys, key, value = setting.groups()
+        is_small = value.isdigit() and len(value) < 3
+        general = value if is_small else _general_value(value, key, called)
+        return word if general == value else f"{keys}{general}"
+    return _general_value(word, before, called)
+
+
+def _general_value(word: str, before: str, called: str) -> str:
     bare = word.strip("\"'")
     if called.startswith("git ") and (slot := _git_slot(bare, before, called.split()[1])):
         return slot
