@@ -164,6 +164,12 @@ def test_the_transcripts_of_subagents_are_learned_too(client):
     assert len({path for e in ends for path in known.transcripts(e) if path.is_file()}) == 2
 
 
+@pytest.mark.parametrize("id", ["x" * 300, "a\0b"])
+def test_a_conversations_id_need_not_be_a_folders_name(id):
+    ended = first("gemini-cli", "end") | {"session_id": id}
+    assert len(clients.load("gemini-cli").transcripts(ended)) == 1
+
+
 @pytest.mark.parametrize(
     "setting",
     [

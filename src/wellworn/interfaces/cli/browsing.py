@@ -129,6 +129,8 @@ def _say_procedure(procedure: Procedure) -> None:
         dim=True,
     )
     _say_sources(procedure)
+    if procedure.graph:
+        say(f"It has a graph: wellworn graph show {short(procedure.id)}", dim=True)
 
 
 def _say_sources(lesson: Procedure | Fix) -> None:

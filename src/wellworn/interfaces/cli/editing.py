@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     """A text to edit, and the call that saves the result."""
 
 _FIX_HEADING = "# The next line is the error, and all that follows is the remedy.\n"
+_GRAPH_HEADING = """\
+# Its steps are read from its graph, and cannot be changed here. Edit the graph instead:
+#   wellworn graph export {id} -o graph.yaml
+#   wellworn graph save graph.yaml --to {id}
+"""
 
 
 def say_done(verb: str, lesson: Procedure | Fix, as_json: bool) -> None:
@@ -117,7 +122,8 @@ def _procedure_as_text(memory: Memory, procedure: Procedure, note: str) -> Draft
             procedure.id, note=note, if_version=procedure.version, **changes
         )
 
-    return procedure_text.write(memory.procedures.history(procedure.id)[-1].content), save
+    text = procedure_text.write(memory.procedures.history(procedure.id)[-1].content)
+    return (_GRAPH_HEADING.format(id=short(procedure.id)) if procedure.graph else "") + text, save
 
 
 def _fix_as_text(memory: Memory, fix: Fix) -> Draft:

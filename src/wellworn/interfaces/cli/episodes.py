@@ -16,7 +16,14 @@ from wellworn.interfaces.cli.options import (
     step_option,
     until_option,
 )
-from wellworn.interfaces.cli.terminal import answer, answer_list, day_and_time, say, say_json
+from wellworn.interfaces.cli.terminal import (
+    answer,
+    answer_list,
+    complain,
+    day_and_time,
+    say,
+    say_json,
+)
 from wellworn.model.ids import short
 from wellworn.text.plain import one_line
 
@@ -63,7 +70,10 @@ def record(
 @click.pass_obj
 def list_(app: App, /, as_json: bool, **filters: Any) -> None:
     """List the latest episodes."""
-    _show(app.memory.episodes.list(**filters), as_json, "No episodes.")
+    found = app.memory.episodes.list(**filters)
+    _show(found, as_json, "No episodes.")
+    if len(found) == filters["limit"] and not as_json:
+        complain("There may be more: raise --limit.")
 
 
 @episode.command()

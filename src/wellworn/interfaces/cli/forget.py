@@ -66,8 +66,11 @@ def say_erased(erased: list[Erased], as_json: bool, *, dry_run: bool = False) ->
     if as_json:
         say_json(erased)
         return
-    if listed := [each for each in erased if each.kind not in ("offer", "injection")]:
-        say_table(["kind", "id", "what"], ([e.kind, short(e.id), e.title] for e in listed))
+    if dry_run:  # afterwards the words are not repeated: they may be what had to go
+        listed = [each for each in erased if each.kind not in ("offer", "injection")]
+        rows = [[each.kind, short(each.id), one_line(each.title, 120)] for each in listed]
+        if rows:
+            say_table(["kind", "id", "what"], rows)
     say(f"{'Would forget' if dry_run else 'Forgot'} {_summary(erased)}.")
 
 

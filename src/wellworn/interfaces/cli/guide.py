@@ -138,12 +138,9 @@ class _Terminal:
             say("\nDone." if decision.kind == "done" else f"\nLost. {decision.reason}", bold=True)
             return
         graph = self._guide.graph
-        for number, milestone in enumerate(graph.milestones, 1):
-            if milestone.id == decision.milestone != self._milestone:
-                self._milestone = milestone.id
-                say(
-                    f"\n{number}/{len(graph.milestones)} {milestone.name or milestone.id}", dim=True
-                )
+        if decision.milestone != self._milestone:
+            self._milestone = decision.milestone
+            _say_milestone(graph, decision.milestone)
         if decision.kind == "verify":
             say(f"{decision.action} (yes or no)", bold=True)
             return
@@ -158,6 +155,13 @@ class _Terminal:
             say(f"  until {decision.awaiting}", dim=True)
         elif signs := _signs_to_report(graph, decision):
             say(f"  If you see this, type it: {' / '.join(signs)}")
+
+
+def _say_milestone(graph: Graph, id: str) -> None:
+    say()
+    for number, milestone in enumerate(graph.milestones, 1):
+        if milestone.id == id and len(graph.milestones) > 1:
+            say(f"{number}/{len(graph.milestones)} {milestone.name or milestone.id}", dim=True)
 
 
 def _is_level(condition: Condition) -> bool:

@@ -16,8 +16,6 @@ from wellworn.text.plain import counted, one_line
 if TYPE_CHECKING:
     from wellworn.model.report import Tidied
 
-_OF_A_CHANGE = ("kind", "id", "title", "reason", "merged_into")
-
 
 @click.command()
 @budget_option("450")
@@ -50,7 +48,7 @@ def tidy(app: App, dry_run: bool, undo: bool, as_json: bool) -> None:
         raise click.UsageError("give --dry-run or --undo, not both")
     changes = app.memory.undo_tidy() if undo else app.memory.tidy(dry_run=dry_run)
     if as_json:
-        say_json([{name: getattr(change, name) for name in _OF_A_CHANGE} for change in changes])
+        say_json(changes)
     elif not changes:
         complain("Nothing to undo." if undo else "Nothing to tidy.")
     else:

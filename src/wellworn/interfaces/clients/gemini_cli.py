@@ -1,5 +1,6 @@
 """Gemini CLI."""
 
+import os
 import re
 from pathlib import Path
 from types import MappingProxyType
@@ -59,7 +60,8 @@ class GeminiCli(Client):
         """Its subagents fire no event of their own."""
         own = super().transcripts(payload)
         folders = (path.parent / Path(text(payload, "session_id") or "-").name for path in own)
-        return [*own, *(path for folder in folders for path in sorted(folder.glob("*.jsonl")))]
+        present = filter(os.path.isdir, folders)  # Path's raises for a name that is too long
+        return [*own, *(path for folder in present for path in sorted(folder.glob("*.jsonl")))]
 
     def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
         return [
