@@ -5,9 +5,10 @@ import pytest
 from mcp.shared.exceptions import MCPError
 
 from tests.support import require
-from wellworn import Memory
+from wellworn import InputError, Memory
 from wellworn.api.memory import session_of, view_of
 from wellworn.interfaces.mcp import resources
+from wellworn.interfaces.mcp.server import TOOLS
 from wellworn.model.access import Access
 
 GOAL, STEPS = "Rotate the TLS certificate", ["certbot renew", "systemctl reload nginx"]
@@ -62,6 +63,11 @@ def test_a_wrong_call_is_told_how_to_correct_it(agent, memory, tls, tool, argume
     assert correction in agent.refusal(tool, **arguments)
     assert memory.tasks.list() == []
     assert [procedure.version for procedure in memory.procedures.list()] == [1]
+
+
+def test_half_a_character_in_the_wrong_place_is_a_wrong_call():
+    with pytest.raises(InputError, match="The arguments are"):
+        TOOLS["wellworn_rate"].parse({"offer": "abcd", "helped": "\ud83d"})
 
 
 def test_refining_keeps_what_is_not_given(agent, memory, tls):

@@ -47,7 +47,7 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
             return msgspec.convert(given, cls, strict=False)
-        except (msgspec.ValidationError, RecursionError) as error:
+        except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
             problem = one_line(str(error), 300)
             raise InputError(f"{problem}. The arguments are: {cls._usage()}") from error
 
