@@ -1,10 +1,11 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from tests.guide.graphs import HOT, frying, graph, kitchen, state
-from wellworn import Guide, Procedure, ProcedureStep, compile_graph
+from wellworn import Graph, Guide, Procedure, ProcedureStep, compile_graph
 from wellworn.errors import InputError
 from wellworn.guide import Option
 
@@ -206,6 +207,14 @@ class TestSaving:
             advised += actions(guide, {})
             guide = Guide.resume(garden, json.loads(json.dumps(guide.save())))
         assert advised == ["Water the fern", "Water the ivy", "done"]
+
+    def test_a_graph_and_a_run_that_were_saved_in_format_1_go_on_as_they_did(self):
+        file = Path(__file__).parents[1] / "data" / "saved-run-1.json"
+        kept = json.loads(file.read_text(encoding="utf-8"))
+        guide = Guide.resume(Graph.from_document(kept["graph"]), kept["run"])
+        for seen, advised in kept["rest"]:
+            decision = guide.observe(seen)
+            assert (decision.action or decision.kind) == advised
 
     def test_a_run_of_another_graph_is_refused(self):
         guide = Guide(frying())

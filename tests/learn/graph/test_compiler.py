@@ -3,7 +3,7 @@ import random
 import pytest
 
 from wellworn import Episode, Guide, Step, compile_graph
-from wellworn.errors import InputError
+from wellworn.errors import InputError, NotFoundError
 from wellworn.model.episode import Start
 
 
@@ -196,6 +196,8 @@ class TestProvenance:
         story = episode(("Open the lid", "It is open."), "Scratch my nose", "Pour", id="monday")
         graph = compile_graph([story, episode("Open the lid", outcome="failure", id="tuesday")])
         assert graph.moments("pour") == {"monday": [3]}
+        with pytest.raises(NotFoundError, match="did you mean 'pour'"):
+            graph.moments("poor")
         assert graph.moments(graph.milestones[0].id) == {"monday": [1, 3]}
         assert [(d.action, d.reason, d.moments) for d in graph.provenance.dropped] == [
             ("Scratch my nose", "it is about the person, not the task", {"monday": (2,)}),

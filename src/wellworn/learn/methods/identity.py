@@ -22,7 +22,7 @@ def ids_of(key: str, ways: Sequence[Way], evidence: Evidence) -> list[UUID]:
     entries = dict.fromkeys(["", *(run.detail.entry for way in ways for run in way.runs)])
     names = (f"{n} {entry}".strip() for n in range(len(ways) + SPARE_PLACES) for entry in entries)
     stored = evidence.sources([_id(key, name) for name in names])
-    ids = _inherited(ways, stored)
+    ids = _inherited(key, ways, stored)
     for index, way in enumerate(ways):
         if (own := _id(key, way.name)) not in ids.values():
             ids.setdefault(index, own)
@@ -35,17 +35,17 @@ def _id(key: str, name: str) -> UUID:
     return derived_id("procedure", key, name)
 
 
-def _inherited(ways: Sequence[Way], stored: dict[UUID, list[UUID]]) -> dict[int, UUID]:
-    """By a way's index, the stored method of whose runs it has the most."""
+def _inherited(key: str, ways: Sequence[Way], stored: dict[UUID, list[UUID]]) -> dict[int, UUID]:
+    """By a way's index, a stored method whose runs it has: that of its name, else the nearest."""
     runs = [{run.episode for run in way.runs} for way in ways]
     claims = sorted(
-        (-len(shared), index, known)
+        (known != _id(key, ways[index].name), -len(shared), index, known)
         for known, sources in stored.items()
         for index, own in enumerate(runs)
         if (shared := own.intersection(sources))
     )
     ids: dict[int, UUID] = {}
-    for _, index, known in claims:
+    for *_, index, known in claims:
         if known not in ids.values():
             ids.setdefault(index, known)
     return ids

@@ -16,7 +16,7 @@ _CONDITION_FIELDS = frozenset({"when", "until", "conditions", "needs", "invarian
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class GraphChange:
     kind: Literal["added", "removed", "changed", "moved"]
     node: str
     """Such as "action fill-kettle"."""
@@ -31,24 +31,26 @@ class Change:
         return f"{self.kind} {self.node}{_summary(self.after or self.before or {})}"
 
 
-def compare_graphs(before: Graph, after: Graph) -> list[Change]:
+def compare_graphs(before: Graph, after: Graph) -> list[GraphChange]:
     """What would turn one graph into the other. Nodes are matched by id, else by their actions."""
     old = outline(checked_kind(before, "before", Graph))
     new = outline(checked_kind(after, "after", Graph))
     ids = matching_ids(old, new)
     changes = [
-        Change("changed", str(part), "id", part.id, ids[part.id])
+        GraphChange("changed", str(part), "id", part.id, ids[part.id])
         for part in old
         if part.id in ids and part.kind in ("milestone", "state", "action")
     ]
     old = renamed(old, ids)
-    changes += [Change("removed", str(part), before=old[part]) for part in old if part not in new]
+    changes += [
+        GraphChange("removed", str(part), before=old[part]) for part in old if part not in new
+    ]
     for part, fields in new.items():
         if part in old:
             changes += _changed_fields(part, old[part], fields)
         else:
-            changes.append(Change("added", str(part), after=fields))
-    return changes + [Change("moved", str(part)) for part in moved(old, new)]
+            changes.append(GraphChange("added", str(part), after=fields))
+    return changes + [GraphChange("moved", str(part)) for part in moved(old, new)]
 
 
 def moved(old: Outline, new: Outline) -> list[Part]:
@@ -82,10 +84,10 @@ def _siblings(parts: Outline, others: Outline) -> dict[tuple[str, str], list[Par
     return families
 
 
-def _changed_fields(part: Part, old: Fields, new: Fields) -> Iterator[Change]:
+def _changed_fields(part: Part, old: Fields, new: Fields) -> Iterator[GraphChange]:
     for field in old | new:
         if field != "support" and old.get(field) != new.get(field):
-            yield Change("changed", str(part), field, old.get(field), new.get(field))
+            yield GraphChange("changed", str(part), field, old.get(field), new.get(field))
 
 
 def _summary(fields: Fields) -> str:

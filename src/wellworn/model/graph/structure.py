@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from msgspec import field
 
-from wellworn.errors import InputError
+from wellworn.errors import InputError, NotFoundError
+from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.graph import templates
 from wellworn.model.graph.actions import Action, ActionGroup, Capture, Count, Seconds
 from wellworn.model.graph.conditions import Condition
-from wellworn.model.graph.node import Node, Scalar
+from wellworn.model.graph.node import Node, Scalar, suggestion
 from wellworn.model.graph.provenance import Provenance
 from wellworn.model.graph.world import World
 
@@ -136,12 +137,9 @@ class Graph(Node, frozen=True, kw_only=True):
         """The steps of each demonstration behind the milestone, state or action with this id."""
         known = self.provenance.moments if self.provenance else {}
         found: dict[str, list[int]] = {}
-        for milestone in self.milestones:
-            for state in milestone.states:
-                for action in state.actions():
-                    if node in (milestone.id, state.id, action.id):
-                        for name, steps in known.get(action.id, {}).items():
-                            found.setdefault(name, []).extend(steps)
+        for action in actions_within(self, checked_kind(node, "the node", str)):
+            for name, steps in known.get(action.id, {}).items():
+                found.setdefault(name, []).extend(steps)
         return {name: sorted(set(steps)) for name, steps in found.items()}
 
 
@@ -154,3 +152,14 @@ def conditions_of(graph: Graph) -> Iterator[Condition]:
         for action in state.actions():
             yield from action.needs
             yield from filter(None, [action.until])
+
+
+def actions_within(graph: Graph, node: str) -> list[Action]:
+    """Those of the milestone, state or action with this id."""
+    within = {action.id: [action] for action in graph.actions()}
+    for milestone in graph.milestones:
+        within |= {state.id: state.actions() for state in milestone.states}
+        within[milestone.id] = [action for state in milestone.states for action in state.actions()]
+    if node not in within:
+        raise NotFoundError(f"the graph has no node {node[:80]!r}{suggestion(node[:80], within)}")
+    return within[node]

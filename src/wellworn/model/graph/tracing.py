@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from wellworn.errors import NotFoundError
-from wellworn.model.graph.structure import Graph
-from wellworn.model.graph.validation import suggestion
+from wellworn.model.graph.structure import Graph, actions_within
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,21 +17,20 @@ class Trace:
 
 def traced_steps(graph: Graph, node: str | None = None) -> list[Trace]:
     """For each demonstrated action, or for each within the milestone, state or action named."""
-    within = {action.id: [action] for action in graph.actions()}
-    for milestone in graph.milestones:
-        within |= {state.id: state.actions() for state in milestone.states}
-        within[milestone.id] = [action for state in milestone.states for action in state.actions()]
-    if node and node not in within:
-        raise NotFoundError(f"the graph has no node {node!r}{suggestion(node, within)}")
+    known = graph.provenance.moments if graph.provenance else {}
     return [
-        Trace(action.do, moments, id=action.id)
-        for action in (within[node] if node else graph.actions())
-        if (moments := graph.moments(action.id))
+        Trace(action.do, _listed(known[action.id]), id=action.id)
+        for action in (actions_within(graph, node) if node else graph.actions())
+        if known.get(action.id)
     ]
 
 
 def dropped_steps(graph: Graph) -> list[Trace]:
     return [
-        Trace(step.action, {name: [*at] for name, at in step.moments.items()}, reason=step.reason)
+        Trace(step.action, _listed(step.moments), reason=step.reason)
         for step in (graph.provenance.dropped if graph.provenance else ())
     ]
+
+
+def _listed(moments: dict[str, tuple[int, ...]]) -> dict[str, list[int]]:
+    return {name: sorted(set(steps)) for name, steps in moments.items()}

@@ -1,14 +1,14 @@
 """Finds what would keep a graph from being followed, and where in its document that stands."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 
 from wellworn.errors import InputError
 from wellworn.model.graph import language, templates
 from wellworn.model.graph.actions import Action
 from wellworn.model.graph.conditions import Condition
+from wellworn.model.graph.node import suggestion as suggestion
 from wellworn.model.graph.routes import (
     ABORTED,
     is_overshadowed,
@@ -22,9 +22,6 @@ from wellworn.model.graph.world import HERE
 
 Place = tuple[str | int, ...]
 """The keys and indexes that lead to a value in a graph's document."""
-
-# A guess at what was meant compares a name with every other, so it is left out among very many.
-MOST_NAMES_COMPARED = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,11 +44,6 @@ def require_usable(graph: Graph) -> Graph:
     if fatal := [flaw.message for flaw in flaws(graph) if flaw.fatal]:
         raise InputError(f"the graph cannot be followed: {'; '.join(fatal)}")
     return graph
-
-
-def suggestion(name: str, known: Collection[str]) -> str:
-    close = get_close_matches(name, known, n=1) if len(known) <= MOST_NAMES_COMPARED else []
-    return f"; did you mean {close[0]!r}?" if close else ""
 
 
 def _milestones(graph: Graph) -> Iterator[tuple[Place, Milestone]]:

@@ -3,12 +3,9 @@
 Words only raise a suspicion. Whether a step goes is for `incidental` to say, on the evidence.
 """
 
-from dataclasses import dataclass
-from itertools import dropwhile, takewhile
-
 from wellworn.learn.graph import english
 from wellworn.learn.graph.english import stems
-from wellworn.learn.graph.tally import commonest, share
+from wellworn.learn.graph.stories.grammar import POSSESSIVES, Phrase
 from wellworn.model.graph import language
 from wellworn.text.sets import wordset
 
@@ -18,10 +15,8 @@ _ALSO_OF_THINGS = stems(
     "hand foot feet back weight sleeve collar glass pocket hip waist chest belly heel toe palm "
     "tongue teeth"
 )
-_POSSESSIVES = wordset("my his her our their your myself himself herself")
 _INDEFINITE = wordset("a an some")
 _PLACING = wordset("in into on onto over under to from with")
-_PRONOUNS = wordset("it them this that these those")
 _TAKING_UP = stems("take took fetch get grab pick use")
 # Verbs that change a thing, or put it into the work without saying where. They only ever keep.
 _HANDIWORK = stems(
@@ -31,24 +26,6 @@ _HANDIWORK = stems(
 )
 # Verbs that say too little to judge a step by: "run a test", "make a note".
 _LIGHT = _TAKING_UP | stems("make made do does run give put open start select choose write print")
-_PAST = {
-    "ate": "eat",
-    "came": "come",
-    "drank": "drink",
-    "got": "get",
-    "knelt": "kneel",
-    "leant": "lean",
-    "left": "leave",
-    "ran": "run",
-    "rang": "phone",
-    "said": "say",
-    "sang": "sing",
-    "sat": "sit",
-    "spoke": "speak",
-    "stood": "stand",
-    "swore": "swear",
-    "went": "go",
-}
 _PASTIMES = english.IDLE_VERBS | stems(
     "eat nibble munch chew snack smoke vape dance sing talk speak say gossip phone reply "
     "answer thank wave curse moan complain wince flinch shiver hiccup burp giggle grin admire "
@@ -85,59 +62,6 @@ _SURROUNDINGS = stems(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Phrase:
-    """The words of one step, from its verb on."""
-
-    verb: str
-    rest: tuple[str, ...]
-    own: frozenset[str]
-    """The possessives that stand for the actor: "her" in "wash her arm" is someone else."""
-
-    @property
-    def things(self) -> set[str]:
-        """The stems of all that it names."""
-        return {language.stem(word) for word in self.rest if _is_name(word)}
-
-    @property
-    def first_thing(self) -> list[str]:
-        names = takewhile(_is_name, dropwhile(lambda word: not _is_name(word), self.rest))
-        return [language.stem(word) for word in names]
-
-    @property
-    def subject_matter(self) -> set[str]:
-        """Its first thing, and what that is of: "a stack of paper" is about paper too."""
-        after = self.rest[len(self.lead) + len(self.first_thing) :]
-        whole = Phrase("", after, self.own).first_thing if after[:1] == ("of",) else []
-        return {*self.first_thing, *whole}
-
-    @property
-    def direct_object(self) -> list[str]:
-        """Its first thing, unless that is a place: "walk the dog", but not "walk to the dog"."""
-        lead = language.FUNCTION_WORDS.intersection(self.lead)
-        return self.first_thing if lead <= language.ARTICLES | _POSSESSIVES else []
-
-    @property
-    def is_on_own_thing(self) -> bool:
-        return not self.own.isdisjoint(self.lead)
-
-    @property
-    def refers_back(self) -> bool:
-        return not _PRONOUNS.isdisjoint(self.rest)
-
-    @property
-    def lead(self) -> list[str]:
-        """The words before its first thing."""
-        return list(takewhile(lambda word: not _is_name(word), self.rest))
-
-
-def phrases(texts: list[str]) -> list[Phrase]:
-    """The steps of one account, each without its subject."""
-    told = [language.words(text) for text in texts]
-    name = _actor(told)
-    return [_phrase(words, name) for words in told]
-
-
 def moves_the_body(phrase: Phrase) -> bool:
     verb, rest = phrase.verb, phrase.rest
     is_posture = not english.POSTURES.get(verb, frozenset()).isdisjoint(rest[:1])
@@ -158,7 +82,7 @@ def is_personal(phrase: Phrase) -> bool:
     if phrase.is_on_own_thing:
         return True
     # "The face" is a part's, and "her arm" a patient's.
-    is_anothers = not _POSSESSIVES.isdisjoint(phrase.rest)
+    is_anothers = not POSSESSIVES.isdisjoint(phrase.rest)
     is_of_a_thing = head in _ALSO_OF_THINGS and _is_part_of_something(phrase)
     return not (is_anothers or is_of_a_thing or _is_handiwork(phrase))
 
@@ -166,7 +90,7 @@ def is_personal(phrase: Phrase) -> bool:
 def is_everyday(phrase: Phrase) -> bool:
     if is_care(phrase) or _is_handiwork(phrase) or _has_purpose(phrase):
         return False
-    is_anothers = not (_POSSESSIVES - phrase.own).isdisjoint(phrase.rest)
+    is_anothers = not (POSSESSIVES - phrase.own).isdisjoint(phrase.rest)
     return (
         phrase.verb in _PASTIMES
         or (phrase.verb in _MOVING and _is_going(phrase.rest))
@@ -209,40 +133,6 @@ def _is_among(phrase: Phrase, things: frozenset[str]) -> bool:
 def _is_part_of_something(phrase: Phrase) -> bool:
     """True of "the face" and "face of the flange", not of "drum fingers on the desk"."""
     return "the" in phrase.lead or "of" in phrase.rest
-
-
-def _is_name(word: str) -> bool:
-    is_grammar = word in language.FUNCTION_WORDS or word in _POSSESSIVES
-    return not is_grammar and language.stem(word) not in english.VAGUE
-
-
-def _actor(told: list[list[str]]) -> str:
-    """The name that most steps begin with, if what follows it is a verb: "Tom adds sand"."""
-    starts = [words[:2] for words in told if len(words) > 1]
-    if not starts:
-        return ""
-    if share(first in ("he", "she") for first, _ in starts) > 0.5:
-        first, verb = starts[0]  # the story names its actor once, and goes on with a pronoun
-        return first if first != "the" and _is_told(verb) else ""
-    name, portion = commonest(first for first, _ in starts)
-    verbs = {second for first, second in starts if first == name}
-    is_told = share(map(_is_told, verbs)) > 0.5
-    return name if portion > 0.5 and is_told and len(verbs) > 1 else ""
-
-
-def _is_told(verb: str) -> bool:
-    """Whether it has the form that follows a name: "adds", "added", "took"."""
-    return verb.endswith(("s", "ed")) or verb in _PAST
-
-
-def _phrase(words: list[str], name: str) -> Phrase:
-    subject = list(takewhile(lambda word: word in english.SUBJECTS or word == name, words))
-    if words[:1] == ["the"]:  # "The baker sat down"
-        subject = words[:2]
-    verb, *rest = words[len(subject) :] or [""]
-    is_third_person = not {"he", "she", "they", "the", name}.isdisjoint(subject)
-    own = _POSSESSIVES if is_third_person else wordset("my myself our your")
-    return Phrase(language.stem(_PAST.get(verb, "go" if verb == "goes" else verb)), (*rest,), own)
 
 
 def _is_handiwork(phrase: Phrase) -> bool:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from wellworn.learn.graph import english
 from wellworn.learn.graph.readings.sensors import Sensors, words_of
 from wellworn.learn.graph.stories import everyday
-from wellworn.learn.graph.stories.everyday import Phrase
+from wellworn.learn.graph.stories.grammar import Phrase, phrases
 from wellworn.learn.graph.tally import FEW_TRACES, USUAL, commonest, once_each, share
 from wellworn.learn.graph.traces import Move, Trace
 from wellworn.model.graph import language
@@ -80,7 +80,7 @@ class _Account:
     def __init__(self, trace: Trace, sensors: Sensors) -> None:
         self._trace = trace
         texts = [move.text for move in trace.moves]
-        self._phrases = dict(zip(trace.moves, everyday.phrases(texts), strict=True))
+        self._phrases = dict(zip(trace.moves, phrases(texts), strict=True))
         self._inert = {m for m in trace.moves if not (m.step.input or _has_effect(m, sensors))}
         readings = () if sensors.is_dense else sensors.channels
         self._subject = set(language.content(trace.episode.goal)).union(*map(words_of, readings))
