@@ -135,6 +135,7 @@ def lessons(run, monkeypatch):
     run("fix 'No module named pytest'")
     advice = run("recall 'rotate the TLS certificate' --explain", shape="advice")
     assert advice["procedures"] and advice["candidates"]
+    monkeypatch.setenv("VISUAL", "true")
     monkeypatch.setattr(click, "edit", lambda text, **_: text)
     for line in ("show {}", "edit {}", "retire {}", "retire {} --undo", "rate {} helped"):
         run(line.format("tls"))

@@ -10,6 +10,7 @@ from wellworn.interfaces.cli.main import cli
 def wellworn(store_address, tmp_path, monkeypatch):
     """Runs a command on the test's store, in its folder, and gives click's result."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("VISUAL", "true")
 
     def call(*arguments, stdin=None):
         words = ["--store", store_address, "--project", "shop", *map(str, arguments)]

@@ -62,6 +62,12 @@ def test_a_bad_edit_is_named_and_the_text_is_kept(run, added, monkeypatch, tmp_p
     assert "my long work" in next(tmp_path.glob("wellworn-*.yaml")).read_text("utf-8")
 
 
+def test_without_a_terminal_no_editor_is_guessed(run, added, monkeypatch):
+    monkeypatch.delenv("VISUAL")
+    monkeypatch.delenv("EDITOR", raising=False)
+    assert "no terminal" in run("edit", added, status=2)
+
+
 def test_retire_export_forget_import(run, added, tmp_path):
     run("retire", added)
     assert run("list", "--json") == [] and added in run("list", "--retired")

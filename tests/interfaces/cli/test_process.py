@@ -56,10 +56,11 @@ def test_a_terminal_that_is_not_utf_8_shows_what_it_can_and_json_loses_nothing(c
     assert json.loads(printed)[0]["goal"] == GOAL
 
 
-def test_on_a_terminal_forget_asks_first(command, memory):
-    assert on_a_terminal([*command, "forget", "mend"], b"n\n")[0] == 1
+@pytest.mark.parametrize("which", ["mend", "--all"])
+def test_on_a_terminal_forget_asks_first(command, memory, which):
+    assert on_a_terminal([*command, "forget", which], b"n\n")[0] == 1
     assert memory.procedures.list()
-    assert on_a_terminal([*command, "forget", "mend"], b"y\n")[0] == 0
+    assert on_a_terminal([*command, "forget", which], b"y\n")[0] == 0
     assert not memory.procedures.list()
 
 

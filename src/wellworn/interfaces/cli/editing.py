@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -99,6 +101,8 @@ def edit(app: App, id: str, note: str, as_json: bool) -> None:
     from wellworn.model.fix import Fix
 
     lesson = lookup.lesson(app.memory, id)
+    if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
+        raise click.UsageError("there is no terminal for an editor; name one in $EDITOR")
     if isinstance(lesson, Fix):
         before, save = _fix_as_text(app.memory, lesson)
     else:

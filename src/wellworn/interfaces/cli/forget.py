@@ -56,9 +56,10 @@ def forget(
             erase()
         erased = [item]
     else:
-        if not (dry_run or yes) and (doomed := memory.forget(**which, dry_run=True)):
-            confirm_erasing(_summary(doomed), yes)
-        erased = memory.forget(**which, dry_run=dry_run)
+        erased = memory.forget(**which, dry_run=dry_run or not yes)
+        if erased and not (dry_run or yes):
+            confirm_erasing(_summary(erased), yes)
+            erased = memory.forget(**which)
     say_erased(erased, as_json, dry_run=dry_run)
 
 
