@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from tests.support import require
+from wellworn import InputError
 from wellworn.project import find_project, remote_name
 
 
@@ -56,3 +57,14 @@ def test_a_remote_has_one_name_and_no_credential(url):
 )
 def test_a_path_is_no_remote_name(url):
     assert remote_name(url) is None
+
+
+@pytest.mark.parametrize("folder", ["/a\0", "/a\ud83d", "~no-such-user/shop"])
+def test_what_is_no_path_is_refused(folder):
+    with pytest.raises(InputError, match="no folder's path"):
+        find_project(folder)
+
+
+def test_a_link_to_itself_is_a_folder_like_any_other(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    assert find_project(tmp_path / "loop").name.endswith("/loop")

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from wellworn.errors import InputError
+
 # Not compiled here: most hook events need none of them.
 _REMOTE = r'(?im)^\s*\[remote\s+"([^"]+)"\][^\[]*?^\s*url\s*=\s*(.+?)\s*$'
 _URL = r"(?i)[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?/+([^?#]+).*"
@@ -19,7 +21,10 @@ class Project(NamedTuple):  # importing dataclasses would slow a hook
 
 def find_project(folder: Path | str = ".") -> Project:
     """Named by the repository's remote, else by its main checkout, else by the folder itself."""
-    start = Path(os.path.realpath(os.path.expanduser(folder)))  # noqa: PTH111 (these never raise)
+    try:
+        start = Path(os.path.realpath(Path(folder).expanduser()))  # `resolve` raises at a loop
+    except (ValueError, RuntimeError, OSError) as error:
+        raise InputError(f"{os.fspath(folder)!r:.200} is no folder's path: {error}") from error
     for root in (start, *start.parents):
         if (common := _common_directory(root)) is not None:
             home = common.parent if common.name == ".git" else common
@@ -37,7 +42,7 @@ def remote_name(url: str) -> str | None:
 def _text(path: Path) -> str:
     try:
         return path.read_text(encoding="utf-8", errors="replace").strip()
-    except OSError:
+    except (OSError, ValueError):
         return ""
 
 
@@ -45,7 +50,7 @@ def _common_directory(root: Path) -> Path | None:
     git = root / ".git"
     if (pointer := _text(git)).startswith("gitdir:"):  # a worktree or a submodule
         git = root / pointer.removeprefix("gitdir:").strip()
-    return (git / _text(git / "commondir")).resolve() if _text(git / "HEAD") else None
+    return Path(os.path.realpath(git / _text(git / "commondir"))) if _text(git / "HEAD") else None
 
 
 def _remote_of(common: Path) -> str | None:

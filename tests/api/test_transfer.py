@@ -88,6 +88,16 @@ def test_what_only_the_exporter_forgot_stays_and_is_passed_on(memory, other, tmp
         assert source.export(tmp_path / "again.jsonl") == {"procedure": 1}
 
 
+def test_an_older_export_brings_back_nothing_drawn_from_forgotten_work(memory, tmp_path):
+    fill(memory)
+    task = memory.tasks.open("Speed up the checkout", recall=False)
+    task.working.remember_decision("Cache the tax rates")
+    task.close("success")
+    memory.export(tmp_path / "before.jsonl")
+    assert memory.forget(until="2999-01-01")
+    assert memory.load(tmp_path / "before.jsonl").keys() <= {"offer", "standing"}
+
+
 def test_keys_that_look_random_come_through_as_they_were(memory, other, tmp_path):
     key = "a1B2c3D4e5F6g7H8i9J0k1"
     other.learn_fact(key, "shipped")

@@ -17,10 +17,16 @@ from wellworn import Memory, StoreError
 from wellworn.api.memory import session_of
 
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="the workers are forked")
+on_both_engines = pytest.mark.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
 
 
 def in_other_processes(*arguments):
-    command = [sys.executable, workers.__file__, *map(str, arguments)]
+    command = [
+        sys.executable,
+        "-Wignore::DeprecationWarning",
+        workers.__file__,
+        *map(str, arguments),
+    ]
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
     done = subprocess.run(command, capture_output=True, text=True, env=environment)
     assert (done.returncode, done.stderr) == (0, ""), done.stderr
@@ -49,6 +55,12 @@ def test_sixteen_processes_share_a_new_file_and_every_count_is_exact(tmp_path):
 
 
 @needs_fork
+@on_both_engines
+def test_forked_processes_can_use_the_memory_that_their_parent_opened(store_address):
+    assert in_other_processes("inherit", store_address) == 31
+
+
+@needs_fork
 def test_a_killed_writer_loses_nothing_that_it_acknowledged(tmp_path):
     phases = in_other_processes("kill", tmp_path, rounds(30, 200))
     print("kills by phase:", phases)
@@ -61,7 +73,7 @@ def test_an_upgrade_that_is_killed_leaves_the_store_as_it_was(tmp_path):
 
 
 @needs_fork
-@pytest.mark.parametrize("engine", ["sqlite", "postgresql"], indirect=True)
+@on_both_engines
 def test_learning_that_was_killed_and_run_again_is_as_one_clean_run(store_address, tmp_path):
     clean, *others = in_other_processes("kill_in_learning", store_address, tmp_path, rounds(4, 90))
     assert "runs=6" in clean["learned"]

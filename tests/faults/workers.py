@@ -104,6 +104,21 @@ def crowd(folder, processes, count):
     return [os.waitpid(child, 0)[1] for child in children]
 
 
+def inherit(address):
+    """As a web server does: open the memory, and then fork the workers."""
+
+    def work(number):
+        for turn in range(10):
+            memory.learn_fact(f"{number}-{turn}", turn)
+        memory.close()
+
+    with Memory(address, project="shop") as memory:
+        memory.learn_fact("before", 0)
+        children = [forked(partial(work, number)) for number in range(3)]
+        assert not any(map(was_killed, children))
+        return len(memory.facts.list())
+
+
 def write_until_killed(path, turn, acknowledge, fatal):
     """`fatal` may name a phase, and the statement in it at which to die."""
 

@@ -56,6 +56,13 @@ def test_a_place_that_can_hold_no_store_is_named(tmp_path, monkeypatch, name):
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
+def test_a_sqlite_that_is_too_old_is_named_before_anything_is_made(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(StoreError, match=r"needs 3\.35"):
+        Memory(tmp_path / "memory.db", project="shop")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_file_that_is_no_store_is_named_and_left_alone(tmp_path):
     path = tmp_path / "notes.txt"
     path.write_text("my notes\n" * 100)

@@ -127,8 +127,9 @@ def test_extra_patterns_add_to_the_rules_and_leave_the_mark_alone():
     custom = Redactor([r"[A-Z]{8}", r"z*"])
     assert custom.text("badge QWERTYUI") == f"badge {MARK}"
     assert custom.text(f"badge {MARK}") == f"badge {MARK}"
-    with pytest.raises(InputError, match="pattern"):
-        Redactor(["("])
+    for pattern in ("(", "A{9999999999}", "(" * 5_000):
+        with pytest.raises(InputError, match="pattern"):
+            Redactor([pattern])
 
 
 PIECES = [text for text, _ in KINDS.values()] + list(" \n\"'=:@") + ["password", "--token", MARK]

@@ -9,7 +9,7 @@ from wellworn.model.codec import to_json
 from wellworn.model.fact import Fact, fact_document, fact_id
 from wellworn.model.instant import sortable
 from wellworn.model.scope import Scope
-from wellworn.store import injections, search
+from wellworn.store import forgotten, injections, search
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction, batches, marks
 
@@ -62,6 +62,8 @@ def put(tx: Transaction, scope: Scope, fact: Fact) -> bool:
 
 def restore(tx: Transaction, scope: Scope, fact: Fact) -> bool:
     """Take in an exported value, which may have been another subject's."""
+    if fact.task_id and forgotten.holds(tx, scope.project, fact.task_id):
+        return False
     return put(tx, scope, replace(fact, id=fact_id(scope.subject, fact.key)))
 
 

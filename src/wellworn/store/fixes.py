@@ -85,7 +85,7 @@ def every(tx: Transaction, scope: Scope) -> Iterator[Fix]:
 
 def restore(tx: Transaction, scope: Scope, fix: Fix) -> bool:
     """Store an exported fix. False if it is there already, or was forgotten."""
-    if get(tx, scope.project, fix.id) or forgotten.holds(tx, scope.project, fix.id):
+    if get(tx, scope.project, fix.id) or forgotten.covers(tx, scope.project, fix):
         return False
     put(tx, scope.project, fix)
     return True

@@ -1,10 +1,17 @@
 """The ids of erased items, which must never be learned again."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.model.scope import GLOBAL
 from wellworn.store.dialect import Transaction
+
+if TYPE_CHECKING:  # a hook loads only the one that it needs
+    from wellworn.model.fix import Fix
+    from wellworn.model.procedure import Procedure
 
 _ITEMS = ("procedures", "fixes", "episodes", "tasks")
 
@@ -19,6 +26,14 @@ def add(tx: Transaction, project: str, ids: Iterable[UUID]) -> None:
 def holds(tx: Transaction, project: str, item_id: UUID) -> bool:
     sql = "SELECT 1 FROM forgotten WHERE project IN (?, ?) AND id = ?"
     return tx.row(sql, [project, GLOBAL, str(item_id)]) is not None
+
+
+def covers(tx: Transaction, project: str, lesson: Procedure | Fix) -> bool:
+    """Whether it was forgotten, or learned from forgotten episodes alone."""
+    sources = lesson.source_episodes if lesson.origin == "learned" else ()
+    return holds(tx, project, lesson.id) or (
+        bool(sources) and all(holds(tx, project, source) for source in sources)
+    )
 
 
 def is_held(tx: Transaction, project: str, item_id: UUID) -> bool:

@@ -3,10 +3,11 @@
 import itertools
 import logging
 import math
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
 from wellworn.errors import MissingExtraError, StoreError
@@ -100,7 +101,8 @@ class Postgres:
         with self._explained():
             # The pool would keep trying, and never say why it cannot connect.
             psycopg.connect(self._address.url, **options).close()  # type: ignore[arg-type]
-        self._pool = ConnectionPool[Connection](
+        self._new_pool = partial(
+            ConnectionPool[Connection],
             self._address.url,
             kwargs=options,
             min_size=1,
@@ -110,6 +112,9 @@ class Postgres:
             reconnect_timeout=patience,
             open=True,
         )
+        # By process: a forked child may neither use nor close its parent's connections.
+        self._pools = {os.getpid(): self._new_pool()}
+        self._closed = False
 
     def read(self) -> AbstractContextManager[Transaction]:
         return self._transaction(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", None)
@@ -147,7 +152,17 @@ class Postgres:
         )
 
     def close(self) -> None:
-        self._pool.close()
+        self._closed = True
+        if pool := self._pools.get(os.getpid()):
+            pool.close()
+
+    @property
+    def _pool(self) -> ConnectionPool[Connection]:
+        if (pool := self._pools.get(os.getpid())) is None:
+            made = self._new_pool()
+            if (pool := self._pools.setdefault(os.getpid(), made)) is not made:
+                made.close()  # another thread came first
+        return pool
 
     def _configure(self, connection: Connection) -> None:
         connection.adapters.register_loader("numeric", FloatLoader)  # what SUM and AVG return
@@ -168,6 +183,8 @@ class Postgres:
 
     @contextmanager
     def _transaction(self, begin: bytes, lock: str | None) -> Iterator[Transaction]:
+        if self._closed:
+            raise StoreError(f"the store {self.label} has been closed")
         with self._explained():
             connection = self._begun(begin)
             try:

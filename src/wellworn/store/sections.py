@@ -120,7 +120,7 @@ def _every_procedure(tx: Transaction, scope: Scope) -> Iterator[WholeProcedure]:
 
 def _restore_procedure(tx: Transaction, scope: Scope, value: WholeProcedure) -> bool:
     project, procedure = scope.project, value.procedure
-    if forgotten.holds(tx, project, procedure.id) or procedures.stored(tx, project, procedure.id):
+    if forgotten.covers(tx, project, procedure) or procedures.stored(tx, project, procedure.id):
         return False
     present = Version(procedure.version, Content.of(procedure).checked("the procedure"), "imported")
     procedures.put(tx, project, procedure)

@@ -11,6 +11,7 @@ from typing import Self
 from wellworn.errors import StoreError
 from wellworn.store.dialect import Row, Transaction, unfit
 
+_OLDEST = (3, 35)  # the first with RETURNING
 _SETTINGS = ("synchronous = FULL", "secure_delete = ON", "cache_size = -16000")  # 16 MB
 _CLEAR_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
 _DAMAGED = "it is damaged; restore a backup, or move it away to start afresh"
@@ -102,6 +103,11 @@ class Sqlite:
     engine = "sqlite"
 
     def __init__(self, path: Path, wait: float) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST:
+            raise StoreError(
+                f"this Python has SQLite {sqlite3.sqlite_version}, and the store needs 3.35 or "
+                "later; `uv python install` provides a Python that has it"
+            )
         self.label = str(path)
         try:
             self._path = path.expanduser().absolute()

@@ -80,8 +80,8 @@ class Redactor:
 def _compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(pattern)
-    except re.error as error:
-        raise InputError(f"the redaction pattern {pattern!r} is not valid: {error}") from error
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(f"the redaction pattern {pattern!r:.200} is not valid: {error}") from error
 
 
 def _item_names(items: Sequence[Any], name: str) -> Iterator[str]:
