@@ -81,6 +81,12 @@ def test_retire_export_forget_import(run, added, tmp_path):
     assert added in run("--project", "blog", "list")
 
 
+@pytest.mark.parametrize("command", [["backup"], ["export"], ["copy", "typo.db"]])
+def test_a_mistyped_store_is_not_saved_as_an_empty_one(run, command, tmp_path):
+    assert "no store at typo.db" in run("--store", "typo.db", *command, "out", status=1)
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_terminal_escapes_are_not_printed(run):
     run("add", "Clear \x1b[2J the screen", "-s", "\x1b]0;title\x07reset")
     assert "Clear the screen" in run("list")

@@ -9,8 +9,17 @@ from wellworn.errors import StoreError
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import answer, complain, tally
+from wellworn.settings import load_settings
 
 _KINDS = ("procedure", "fix", "episode", "fact", "task", "offer")
+
+
+def _require_store(named: str | None) -> None:
+    """Opening a mistyped path would make an empty store, whose copy would pass for ours."""
+    if address := named or load_settings().store:
+        file = Path(os.path.expanduser(address))  # noqa: PTH111 (Path's raises for a bad ~name)
+        if "://" not in address and not file.exists():
+            raise StoreError(f"there is no store at {address}")
 
 
 def _say_counts(verb: str, counts: dict[str, int], as_json: bool, if_none: str) -> None:
@@ -30,6 +39,7 @@ def export(app: App, path: str, as_json: bool) -> None:
 
     The file is JSON Lines, compressed if PATH ends in .gz. With no PATH, it is printed.
     """
+    _require_store(app.store)
     if path == "-":
         from wellworn.api.transfer import records
         from wellworn.formats.archive import lines_of
@@ -63,6 +73,7 @@ def backup(app: App, path: Path, as_json: bool) -> None:
 
     The backup holds every project, and is itself a store: open it with --store.
     """
+    _require_store(app.store)
     app.session.store.dialect.backup(path)
     answer(as_json, {"path": str(path)}, f"Backed up to {path}")
 
@@ -81,9 +92,7 @@ def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None
     from wellworn.api import copying
     from wellworn.api.memory import Memory, session_of
 
-    file = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises for a bad ~name)
-    if "://" not in source and not file.exists():
-        raise StoreError(f"there is no store at {source}")
+    _require_store(source)
     with Memory(source) as old, Memory(target, on_notice=complain) as new:
         counts = copying.copy(
             session_of(old), session_of(new), only, lambda name: complain(f"Copying {name}")
