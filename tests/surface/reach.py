@@ -26,7 +26,6 @@ BUILT_BY_USERS = (
 """The other classes are only ever returned, so their constructors are not promised."""
 _NAMESAKES = {
     "wellworn.model.fix.Change": "FixChange",
-    "wellworn.model.graph.diff.Change": "GraphChange",
     "wellworn.model.working.items.Decision": "TaskDecision",
 }
 _WIRE_TYPES = ("Effectiveness",)
