@@ -14,11 +14,11 @@ from wellworn.interfaces.web.server.app import create_app
 class Served:
     """`memory` is the store's own, and `secrets` holds a token of each role for its project."""
 
-    def __init__(self, memory, rate):
+    def __init__(self, memory, rate, tls):
         self.memory, self.session = memory, session_of(memory)
         self.secrets = {role: self.token(role, role) for role in ("read", "write", "admin")}
         self.app = create_app(memory, rate=rate)
-        self.listening = Listening(self.app, "127.0.0.1", 0)
+        self.listening = Listening(self.app, "127.0.0.1", 0, tls)
         self.address = self.listening.address
         self.http = httpx.Client(base_url=self.address, trust_env=False, timeout=60, verify=False)
 
@@ -43,8 +43,8 @@ class Served:
 
 
 @contextmanager
-def serving(memory, rate=10**6):
-    served = Served(memory, rate)
+def serving(memory, rate=10**6, tls=None):
+    served = Served(memory, rate, tls)
     thread = threading.Thread(target=served.listening.serve)
     thread.start()
     try:

@@ -1,7 +1,9 @@
 """The command line and the MCP server, with a server's address in place of a store."""
 
 import json
+import shutil
 import stat
+import subprocess
 import sys
 
 import anyio
@@ -10,6 +12,8 @@ from click.testing import CliRunner
 from mcp import Client
 
 from tests.hooked import write_settings
+from tests.served import serving
+from tests.support import require
 from wellworn import Memory
 from wellworn.api.remote import delivery, open_memory
 from wellworn.api.remote import memory as remote_memory
@@ -54,6 +58,13 @@ def test_the_main_loop(server, memory):
     assert len(run("list", "--retired", "--json")) == 1 and not memory.procedures.list()
 
 
+def test_what_was_typed_into_the_editor_for_a_fix_is_saved(server, memory, monkeypatch):
+    fix = memory.fixes.add("disk is full", "Free some")
+    monkeypatch.setattr("click.edit", lambda text, **_: text.replace("Free some", "Prune"))
+    run("edit", fix.id)
+    assert memory.fixes.get(fix.id).changes[0].new == "Prune"
+
+
 def test_lists_are_read_page_by_page(server, memory, monkeypatch):
     monkeypatch.setattr(remote_memory, "MAX_PAGE", 2)
     for name in "abcde":
@@ -67,7 +78,9 @@ def test_lists_are_read_page_by_page(server, memory, monkeypatch):
     assert len(memory.fixes.list(retired=True)) == 1
 
 
-@pytest.mark.parametrize("command", [["tidy"], ["token", "list"], ["task", "list"], ["serve"]])
+@pytest.mark.parametrize(
+    "command", [["tidy"], ["token", "list"], ["task", "list"], ["serve"], ["dashboard"]]
+)
 def test_a_command_that_needs_the_store_says_so(server, command):
     assert "needs the store itself" in run(*command, status=2)
 
@@ -159,6 +172,19 @@ def test_a_bad_address_is_refused_and_not_repeated(address, cause):
     with pytest.raises(ValueError, match=cause) as refusal:
         credentials.checked_address(address)
     assert SECRET not in str(refusal.value)
+
+
+def test_a_private_certificate_is_trusted_only_when_named(memory, monkeypatch, tmp_path):
+    require(shutil.which("openssl"), "needs openssl on PATH")
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = ["openssl", *options.split(), "-out", certificate, "-keyout", key]
+    subprocess.run(command, capture_output=True, check=True)
+    with serving(memory, tls=(certificate, key)) as server:
+        token = server.secrets["read"]
+        assert "SSL_CERT_FILE" in run("login", server.address, stdin=token, status=1)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert "Signed in to https://" in run("login", server.address, stdin=token)
 
 
 def test_tokens_are_made_listed_and_retired(store_address):

@@ -1,6 +1,7 @@
 """Requests to a server. Hooks make them too, and any HTTP library is slow to import."""
 
 import json
+import ssl
 import time
 from collections.abc import Mapping
 from http.client import HTTPException
@@ -102,6 +103,11 @@ class Client:
                     raise HTTPException("the answer was cut short")
         except (OSError, HTTPException) as error:
             cause = getattr(error, "reason", error)
+            if isinstance(cause, ssl.SSLCertVerificationError):
+                raise ServerError(
+                    f"the certificate of {self.address} is not trusted: {cause.verify_message}; "
+                    "for a private authority, set SSL_CERT_FILE to its certificate"
+                ) from None
             said = getattr(cause, "strerror", None) or cause
             raise _PassingError(f"cannot reach the server {self.address}: {said}") from None
         if status >= 300:

@@ -139,6 +139,9 @@ class _RemoteFixes(_Remote, Fixes):
     def rate(self, id: UUID | str, helped: bool, **details: Any) -> Fix:
         return self.get(self._rate("fix", id, helped, details))
 
+    def edit(self, id: UUID | str, **changes: Any) -> Fix:
+        return self.get(self._link.call("PATCH", f"/v1/fixes/{_segment(id)}", Saved, changes).id)
+
     def list(self, **options: Any) -> builtins.list[Fix]:
         return self._paged("fixes", FixList, **options)
 
