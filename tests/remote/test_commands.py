@@ -60,6 +60,7 @@ def test_the_main_loop(server, memory):
 
 def test_what_was_typed_into_the_editor_for_a_fix_is_saved(server, memory, monkeypatch):
     fix = memory.fixes.add("disk is full", "Free some")
+    monkeypatch.setenv("EDITOR", "true")
     monkeypatch.setattr("click.edit", lambda text, **_: text.replace("Free some", "Prune"))
     run("edit", fix.id)
     assert memory.fixes.get(fix.id).changes[0].new == "Prune"
