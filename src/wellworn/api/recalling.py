@@ -11,7 +11,7 @@ from wellworn.api.pinned import pinned_offers
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.advice import Advice, Offer
-from wellworn.model.arguments import checked_count
+from wellworn.model.arguments import checked_count, checked_names
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.episode import Episode
@@ -49,7 +49,7 @@ def recall(
 ) -> Advice:
     """The advice for a request. `Memory.recall` describes the options."""
     budget = session.settings.budget if budget is None else checked_count(budget, "budget")
-    situation = None if context is None else from_data(TaskContext, to_builtins(context), "context")
+    situation = None if context is None else _situation(context)
     options = Options(
         limit=checked_count(limit, "limit", most=MAX_LIMIT),
         abstain=abstain,
@@ -135,6 +135,11 @@ def _cleaned(session: Session, text: str, what: str) -> str:
         half = MAX_CHARACTERS // 2
         text = "\n".join([*text[:half].rsplit(None, 1)[:-1], *text[-half:].split(None, 1)[1:]])
     return "" if text == "" else without_advice(session.clean(text, what))
+
+
+def _situation(context: object) -> TaskContext:
+    named = checked_names(context, "context", TaskContext)
+    return from_data(TaskContext, to_builtins(named), "context")
 
 
 def _predicate(leave_out: LeaveOut) -> Callable[[Item], bool]:

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from wellworn.api import staleness
+from wellworn.api.indexing import Index
 from wellworn.api.session import Session
 from wellworn.errors import EmbeddingError
 from wellworn.model.episode import Episode
@@ -21,6 +23,8 @@ from wellworn.recall.spelling import corrected
 from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
+from wellworn.text.embedding.embedder import Embedder
+from wellworn.text.embedding.vectors import Vectors
 
 _WIDE_SEARCH = 64
 """When every candidate fits, a caution or a better rated method may be among the next."""
@@ -94,6 +98,24 @@ class Search:
         return prompts, uses.of_prompts(self.tx, self.session.project, ids) if ids else []
 
 
+class _Meanings:
+    """The vectors of a request's texts, made when the first is asked for."""
+
+    def __init__(self, index: Index, embedder: Embedder, texts: list[str]) -> None:
+        self._index, self._embedder, self._texts = index, embedder, texts
+        self._vectors: dict[str, Vectors] | None = None
+
+    def of(self, text: str) -> Vectors | None:
+        if self._vectors is None:
+            try:
+                vectors = self._embedder.embed(self._texts)
+                self._vectors = dict(zip(self._texts, vectors, strict=True))
+            except EmbeddingError as error:
+                self._index.fall_back(str(error))
+                self._vectors = {}
+        return self._vectors.get(text)
+
+
 @contextmanager
 def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
     index = session.index
@@ -101,13 +123,10 @@ def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Itera
         # Prompts are remembered as they were typed, and are no guide to spelling.
         spellers = [catalog for kind, catalog in catalogs.items() if kind != "prompt"]
         text = corrected(text, spellers, embedder.knows if embedder else lambda _: False)
-        queries = [Query(each) for each in (text, *tasks_in(text))]
+        texts = [text, *tasks_in(text)]
         if embedder:
-            try:
-                vectors = embedder.embed([query.text for query in queries])
-            except EmbeddingError as error:
-                index.fall_back(str(error))
-            else:
-                pairs = zip(queries, vectors, strict=True)
-                queries = [Query(query.text, vector, embedder.floor) for query, vector in pairs]
+            meanings = _Meanings(index, embedder, texts)
+            queries = [Query(each, partial(meanings.of, each), embedder.chance) for each in texts]
+        else:
+            queries = [Query(each) for each in texts]
         yield Search(tx, session, catalogs, queries[0], queries[1:])

@@ -26,10 +26,10 @@ def select(session: Session, prompt: str, asked: str, options: Options) -> Advic
     """Advice that has no text yet. `asked` is the part of the prompt that is searched for."""
     with searching(session, asked, ("procedure", "prompt", "fact", "episode")) as search:
         advice = pinned_offers(search.tx, session.project, options)
+        knows_fixes = bool(fixes.listed(search.tx, session.project, limit=1))
         _add_procedures(advice, search, options)
         advice.facts.extend(_records("fact", facts.get_many, advice, search, options))
         advice.episodes.extend(_records("episode", episodes.get_many, advice, search, options))
-        knows_fixes = bool(fixes.listed(search.tx, session.project, limit=1))
     if knows_fixes:
         from wellworn.api.fixes import matching
 

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 ItemKind = Literal["procedure", "fix", "fact", "episode", "prompt"]
 """A prompt is indexed once an offer that answered it has been opened or rated."""
+Place = tuple[int, int]
+"""Of a document in a catalog: which of its shelves, and its number there."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 from uuid import UUID
 
-from wellworn.model.search import Entry
+from wellworn.model.search import Entry, Place
 from wellworn.text.embedding.vectors import Vectors
 
 
@@ -20,11 +20,13 @@ class Catalog(Protocol):
     def spelled(self, words: Collection[int]) -> set[int]:
         """Those of the words that some document holds, spelled just so."""
 
-    def candidates(
-        self,
-        weights: Mapping[int, float],
-        vector: Vectors | None,
-        limit: int,
-        also: Collection[UUID],
-    ) -> list[Entry]:
-        """About the best `limit` by any vector, some by words, and those named in `also`."""
+    def by_words(self, weights: Mapping[int, float], limit: int) -> set[Place]:
+        """About the documents whose terms weigh most."""
+
+    def by_vector(self, vector: Vectors, limit: int) -> set[Place]:
+        """About the documents with the nearest vectors."""
+
+    def by_id(self, ids: Collection[UUID]) -> set[Place]: ...
+
+    def entries(self, places: Collection[Place]) -> list[Entry]:
+        """Oldest first, so that ties fall alike on every engine."""

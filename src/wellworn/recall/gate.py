@@ -23,6 +23,7 @@ _ALIKE_MEANING, _ALIKE_WORDS = 0.9, 0.7  # documents as close as this say the sa
 _ECHO = 0.25
 """A near miss echoes a title. This share of the title's lead over the whole text counts against."""
 _CUE_DISCOUNT = 0.1  # cues are short, and short texts reach higher cosines than whole ones
+_CUE_CHANCE = 0.04  # of many cues, one is near any request by chance
 _ONE_WORD = 1.5  # in BM25; the cosine has counted a single shared word already
 _LENGTH_ALLOWANCE = 0.04  # a long request says much else, which dilutes its cosines
 _FEW_WORDS_WORTH = 0.7  # among few documents, an everyday word passes for a rare one
@@ -67,8 +68,9 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
     """`matches` come best first. Those too far behind to fit are judged only if `every`."""
     if not matches:
         return []
-    bars = BY_WORDS if query.vector is None else BY_MEANING
-    rivals = _rivals(matches, 0.0 if query.vector is None else _BACKGROUND)
+    by_words = query.vector is None
+    bars = BY_WORDS if by_words else BY_MEANING
+    rivals = _rivals(matches, 0.0 if by_words else _BACKGROUND)
     asked, length = set(query.features), query.length
     verdicts = []
     for match in matches:
@@ -78,7 +80,7 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
         near = behind <= bars.reach or match.score > rivals + bars.reach
         if not (every or named or covered or near):
             continue
-        if query.vector is None:
+        if by_words:
             confidence = promise = _confidence_by_words(match, rivals)
         else:
             confidence = _confidence(match, rivals)
@@ -121,6 +123,7 @@ def _promise(match: Match, rivals: float, length: int, *, few: bool) -> float:
         + WORDS_WEIGHT * match.words * (_FEW_WORDS_WORTH if few else 1.0)
         + _LENGTH_ALLOWANCE * math.log1p(length)
         - _THIN_COST * thinness * rivals
+        - _CUE_CHANCE * math.log1p(match.entry.cues)
     )
 
 

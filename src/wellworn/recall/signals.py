@@ -1,7 +1,7 @@
 """How well each candidate answers a request, by its words and by its meaning."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from itertools import compress
 from operator import attrgetter, mul
@@ -14,6 +14,7 @@ from wellworn.model.search import Entry
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text import codes
+from wellworn.text.embedding.calibration import Chance
 from wellworn.text.embedding.vectors import Vectors, unpack
 from wellworn.text.words import PREFIX_MARK, features
 
@@ -27,14 +28,23 @@ _CUE_VOTE = (0.6, 0.25, 0.15)  # the shares of the nearest three ways of asking
 
 
 class Query:
-    def __init__(self, text: str, vector: Vectors | None = None, floor: float = 0.0) -> None:
-        """`floor` is the cosine that the model gives unrelated texts, above the default model's."""
-        self.text, self.vector, self.floor = text, vector, floor
+    def __init__(
+        self,
+        text: str,
+        embed: Callable[[], Vectors | None] | None = None,
+        chance: Chance | None = None,
+    ) -> None:
+        self.text, self.embed, self.chance = text, embed, chance
         found = set(features(text))
         self.features = sorted(set(map(codes.code, found)))
         self.length = sum(not feature.endswith(PREFIX_MARK) for feature in found)
         """How many different words it has."""
         self.is_small_talk = is_small_talk(text)
+
+    @property
+    def vector(self) -> Vectors | None:
+        """None in a search by words alone. The first to ask waits for the model."""
+        return self.embed() if self.embed else None
 
 
 @dataclass(slots=True)
@@ -50,6 +60,7 @@ class Match:
     """Orders the matches."""
     vector: Vectors | None = None
     """Of its whole text; None in a search by words alone."""
+    chance: Chance | None = None
     title: float = 0.0
     whole: float = 0.0
     line: float = 0.0
@@ -75,7 +86,8 @@ class Match:
         """Of the two whole texts; None in a search by words alone."""
         if self.vector is None or other.vector is None:
             return None
-        return float(self.vector.dot(other.vector))
+        cosine = float(self.vector.dot(other.vector))
+        return self.chance.rescaled(cosine) if self.chance else cosine
 
 
 def search(
@@ -86,13 +98,24 @@ def search(
     size = max(catalog.size, _FEWEST_DOCUMENTS, *counts) + 1
     rarities = [math.log(size / (count + 0.5), 2 * size) for count in counts]
     weights = {t: r for t, r, count in zip(query.features, rarities, counts, strict=True) if count}
-    if not (entries := catalog.candidates(weights, query.vector, max(limit, CANDIDATES), also)):
+    if not (entries := _candidates(catalog, query, weights, max(limit, CANDIDATES), also)):
         return []
     norm, mean_length = math.hypot(*rarities) or 1.0, catalog.mean_length or 1.0
     matches = _by_words(entries, query.features, rarities, norm, mean_length)
-    if query.vector is not None:
-        _add_meaning(matches, query.vector, query.floor)
+    if (vector := query.vector) is not None:
+        _add_meaning(matches, vector, query.chance)
     return sorted(matches, key=attrgetter("score"), reverse=True)
+
+
+def _candidates(
+    catalog: Catalog, query: Query, weights: dict[int, float], limit: int, also: Collection[UUID]
+) -> list[Entry]:
+    places = catalog.by_id(also) if also else set()
+    if query.embed:
+        places |= catalog.by_words(weights, limit // 2)
+    if (vector := query.vector) is None:
+        return catalog.entries(places | catalog.by_words(weights, limit))
+    return catalog.entries(places | catalog.by_vector(vector, limit))
 
 
 def _by_words(
@@ -125,15 +148,16 @@ def _counts(entries: list[Entry], asked: list[int]) -> NDArray[np.intp]:
     return np.bincount(held, minlength=len(entries) * len(asked)).reshape(len(entries), -1)
 
 
-def _add_meaning(matches: list[Match], vector: Vectors, floor: float) -> None:
+def _add_meaning(matches: list[Match], vector: Vectors, chance: Chance | None) -> None:
     rows = unpack(b"".join([match.entry.vectors for match in matches]), len(vector))
-    cosines = np.vecdot(rows, vector)
-    listed = ((cosines - floor) / (1 - floor) if floor else cosines).tolist()
+    cosines = np.vecdot(rows, vector).tolist()
+    if chance:
+        cosines = [*map(chance.rescaled, cosines)]
     start = 0
     for match in matches:
         end = start + len(match.entry.vectors) // len(vector)
-        match.vector = rows[start + 1]
-        match.title, match.whole, *others = listed[start:end]
+        match.vector, match.chance = rows[start + 1], chance
+        match.title, match.whole, *others = cosines[start:end]
         if cues := others[: match.entry.cues]:
             nearest = (sorted([match.title, *cues], reverse=True) * 2)[: len(_CUE_VOTE)]
             match.cues = sum(map(mul, _CUE_VOTE, nearest))

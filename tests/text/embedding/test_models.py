@@ -2,9 +2,11 @@ import subprocess
 import sys
 from unittest.mock import Mock
 
+import numpy as np
 import pytest
 
 from wellworn.errors import EmbeddingError
+from wellworn.text.embedding import calibration
 from wellworn.text.embedding.embedder import load
 from wellworn.text.embedding.files import DEFAULT_MODEL, locate
 
@@ -61,7 +63,22 @@ def test_a_model_loads_from_a_folder_into_a_space_of_its_own():
     copy = load(str(folder), download=False, notify=print)
     car, automobile, soup = copy.embed(["a car", "an automobile", "onion soup"])
     assert car @ automobile > 0.7 > 0.3 > car @ soup
-    assert copy.space != default.space and copy.floor < 0.02
+    assert copy.space != default.space
+    assert copy.chance == pytest.approx(calibration.DEFAULT, abs=0.02)
+
+
+@pytest.mark.meaning
+def test_a_model_that_finds_everything_alike_is_put_on_the_default_scale():
+    default = load("default", download=True, notify=print)
+    crowded = load(
+        lambda texts: np.pad(default.embed(texts), ((0, 0), (0, 1)), constant_values=2),
+        download=False,
+        notify=print,
+    )
+    texts = ["a car", "an automobile", "onion soup"]
+    usual, high = (each.embed(texts) @ each.embed(texts[:1])[0] for each in (default, crowded))
+    assert min(high) > 0.8
+    assert [*map(crowded.chance.rescaled, high)] == pytest.approx(usual, abs=0.02)
 
 
 @pytest.mark.meaning

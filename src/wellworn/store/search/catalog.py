@@ -1,9 +1,9 @@
 """Several shelves searched as one, whatever the engine."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from uuid import UUID
 
-from wellworn.model.search import Entry, ItemKind
+from wellworn.model.search import Entry, ItemKind, Place
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import documents
 from wellworn.store.search.engine import Engine
@@ -23,32 +23,34 @@ class ShelvedCatalog:
         space: str,
         dimensions: int,
     ) -> None:
-        self._tx, self._kind = tx, kind
-        self._searches = [(shelf, engine.open(tx, shelf, space, dimensions)) for shelf in shelves]
+        self._tx, self._kind, self._shelves = tx, kind, shelves
+        self._searches = [engine.open(tx, shelf, space, dimensions) for shelf in shelves]
         self.size = sum(shelf.size for shelf in shelves)
         self.mean_length = sum(shelf.length for shelf in shelves) / self.size
 
     def frequencies(self, terms: Sequence[int]) -> list[int]:
-        counts = [search.frequencies(terms) for _, search in self._searches]
+        counts = [search.frequencies(terms) for search in self._searches]
         return [*map(sum, zip(*counts, strict=True))]
 
     def spelled(self, words: Collection[int]) -> set[int]:
-        return {word for _, search in self._searches for word in search.spelled(words)}
+        return {word for search in self._searches for word in search.spelled(words)}
 
-    def candidates(
-        self,
-        weights: Mapping[int, float],
-        vector: Vectors | None,
-        limit: int,
-        also: Collection[UUID],
-    ) -> list[Entry]:
+    def by_words(self, weights: Mapping[int, float], limit: int) -> set[Place]:
+        return _places(search.by_words(weights, limit) for search in self._searches)
+
+    def by_vector(self, vector: Vectors, limit: int) -> set[Place]:
+        return _places(search.by_vector(vector, limit) for search in self._searches)
+
+    def by_id(self, ids: Collection[UUID]) -> set[Place]:
+        return _places(documents.numbers_of(self._tx, s, self._kind, ids) for s in self._shelves)
+
+    def entries(self, places: Collection[Place]) -> list[Entry]:
         found: list[Entry] = []
-        for shelf, search in self._searches:
-            numbers = set(search.by_words(weights, limit if vector is None else limit // 2))
-            if vector is not None:
-                numbers.update(search.by_vector(vector, limit))
-            if also:
-                numbers.update(documents.numbers_of(self._tx, shelf, self._kind, also))
-            entries = search.entries(numbers)
-            found += map(entries.__getitem__, sorted(entries))  # so that ties fall alike everywhere
+        for own, search in enumerate(self._searches):
+            entries = search.entries([number for shelf, number in places if shelf == own])
+            found += map(entries.__getitem__, sorted(entries))
         return found
+
+
+def _places(found: Iterable[list[int]]) -> set[Place]:
+    return {(shelf, number) for shelf, numbers in enumerate(found) for number in numbers}

@@ -8,23 +8,13 @@ import numpy as np
 
 from wellworn.errors import EmbeddingError
 from wellworn.text.embedding import Encode
+from wellworn.text.embedding.calibration import PROCEDURES, REQUESTS, Chance
 from wellworn.text.embedding.files import DEFAULT_MODEL, locate
 from wellworn.text.embedding.onnx import OnnxEncoder
 from wellworn.text.embedding.vectors import Vectors, unit
 from wellworn.text.words import spelled_out
 
-# Unrelated sentences. Their vectors tell one model from another, and show how alike a model
-# finds texts that have nothing in common.
-_PROBES = (
-    "Restart the mail server",
-    "Bake a loaf of rye bread",
-    "Why is this invoice overdue?",
-    "Plant the tulips in autumn",
-    "The compiler rejects my code",
-    "Book a room near the station",
-)
 _DEFAULT_DIMENSIONS = 384
-_DEFAULT_LIKENESS = 0.05  # of the probes, for the model that recall's thresholds were set with
 _LAST_LATIN = "\u024f"
 _SAMPLE_BYTES = 65_536
 
@@ -33,19 +23,18 @@ class Embedder:
     space: str
     """Equal for two embedders only if their vectors can be compared."""
     dimensions: int
-    floor: float
-    """How much higher than the default model's its cosines are for unrelated texts."""
+    chance: Chance | None
+    """What rescales its cosines; the default model needs none."""
 
     def __init__(self, encode: Encode, name: str, *, is_default: bool = False) -> None:
         self._encode = encode
         self.name = name
         self._latin_only = is_default
-        self.dimensions, self.floor, habits = _DEFAULT_DIMENSIONS, 0.0, ""
+        self.dimensions, self.chance, habits = _DEFAULT_DIMENSIONS, None, ""
         if not is_default:
-            probes = self._encoded(_PROBES)
-            likeness = (probes @ probes.T)[np.triu_indices(len(probes), 1)].mean()
-            self.dimensions = probes.shape[1]
-            self.floor = min(max(float(likeness) - _DEFAULT_LIKENESS, 0.0), 0.9)
+            vectors = self._encoded([*REQUESTS, *PROCEDURES])
+            requests, probes = np.split(vectors, [len(REQUESTS)])
+            self.dimensions, self.chance = vectors.shape[1], Chance.of(requests, probes)
             # Where a vector peaks survives the noise of a remote service or another CPU.
             habits = f"{probes.argmax(axis=1).tolist()}{probes.argmin(axis=1).tolist()}"
         if isinstance(encode, OnnxEncoder):
