@@ -10,8 +10,9 @@ from wellworn.model.advice import Decision
 from wellworn.model.context import TaskContext
 from wellworn.model.procedure import Procedure
 from wellworn.recall.experience import Experience
-from wellworn.recall.gate import Fit, Verdict, overlap
+from wellworn.recall.gate import Fit, Verdict
 from wellworn.recall.options import Options
+from wellworn.text.sets import jaccard
 
 MOST_HINTS, MOST_CAUTIONS = 3, 2
 _STRIKES = 3  # as many bad ratings in a row as make a caution of a method that never helped
@@ -181,6 +182,7 @@ def _objection(choice: Choice, seen: list[Choice], options: Options) -> str:
 def _is_duplicate(one: Choice, other: Choice) -> bool:
     if one.procedure.kind != other.procedure.kind:
         return False
-    steps = (each.procedure.instructions.casefold().split() for each in (one, other))
+    steps = [each.procedure.instructions.casefold().split() for each in (one, other)]
     texts = (each.verdict.match.features() for each in (one, other))
-    return overlap(*steps) >= _SAME_STEPS and overlap(*texts) >= _SAME_TEXT
+    same_steps = not any(steps) or jaccard(*steps) >= _SAME_STEPS
+    return same_steps and jaccard(*texts) >= _SAME_TEXT

@@ -6,8 +6,8 @@ from itertools import takewhile
 from uuid import UUID
 
 from wellworn.model.search import Use
-from wellworn.recall.gate import overlap
 from wellworn.recall.signals import Match, Query
+from wellworn.text.sets import jaccard
 
 NEAREST_PROMPTS = 10
 _SAME_MEANING, _SAME_WORDS = 0.85, 0.7  # a cosine, and an overlap, that make two prompts one
@@ -56,7 +56,7 @@ def gather(
         prompt.id
         for prompt in prompts
         if prompt.whole >= _SAME_MEANING
-        or overlap(prompt.features(), query.features) >= _SAME_WORDS
+        or jaccard(prompt.features(), query.features) >= _SAME_WORDS
     }
     by_id = {match.id: match for match in (*matches, *prompts)}
     found: dict[UUID, Experience] = defaultdict(Experience)

@@ -5,11 +5,11 @@ judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits
 """
 
 import math
-from collections.abc import Hashable, Iterable
 from typing import Literal, NamedTuple
 from uuid import UUID
 
 from wellworn.recall.signals import CANDIDATES, WORDS_WEIGHT, Match, Query
+from wellworn.text.sets import jaccard
 
 Fit = Literal["clear", "possible", "none"]
 
@@ -154,10 +154,4 @@ def _rivals(matches: list[Match], background: float) -> float:
 def _says_the_same(one: Match, other: Match) -> bool:
     if (cosine := one.cosine(other)) is not None:
         return cosine > _ALIKE_MEANING
-    return overlap(one.features(), other.features()) > _ALIKE_WORDS
-
-
-def overlap(one: Iterable[Hashable], other: Iterable[Hashable]) -> float:
-    """The Jaccard index."""
-    ones, others = set(one), set(other)
-    return len(ones & others) / len(ones | others) if ones or others else 1.0
+    return jaccard(one.features(), other.features()) > _ALIKE_WORDS

@@ -115,7 +115,7 @@ def _related(
 ) -> list[T]:
     if source.indexed_as is None:
         return []
-    from wellworn.api.searching import searching
+    from wellworn.api.recalling.searching import searching
 
     with searching(session, text, [source.indexed_as]) as search:
         fitting = [v.match.id for v in search.verdicts(source.indexed_as) if v.fit != "none"]

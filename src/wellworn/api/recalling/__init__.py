@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 from uuid import UUID
 
-from wellworn.api.pinned import pinned_offers
+from wellworn.api.recalling.pinned import pinned_offers
 from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.model.advice import Advice, Offer
@@ -63,7 +63,7 @@ def recall(
     prompt = _cleaned(session, text, "the request")
     asked = searched_text(prompt, _cleaned(session, earlier, "the earlier request"))
     if asked:
-        from wellworn.api.selecting import select
+        from wellworn.api.recalling.selecting import select
 
         chosen = select(session, prompt, asked, options)
     else:
@@ -90,7 +90,7 @@ def similar(
     checked_count(limit, "limit", most=MAX_LIMIT)
     if not (asked := searched_text(_cleaned(session, text, "the request"))):
         return []
-    from wellworn.api.searching import searching
+    from wellworn.api.recalling.searching import searching
 
     with searching(session, asked, [kind]) as search:
         verdicts = search.verdicts(kind, limit if among is None else _WIDEST_SEARCH)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Literal, TypeVar
 from uuid import UUID, uuid4
 
-from wellworn.api.pinned import pinned_offers
-from wellworn.api.searching import Search, searching
+from wellworn.api.recalling.pinned import pinned_offers
+from wellworn.api.recalling.searching import Search, searching
 from wellworn.api.session import Session
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.episode import Episode
