@@ -16,8 +16,8 @@ from wellworn.interfaces.web.server.v1 import OPERATIONS
 OPEN = {"/health", "/metrics", "/openapi.json", "/sign-in", "/sign-out", "/static"}
 ASKED = "rotate the TLS certificate"
 SHOPS_WORDS = re.compile("certbot|nginx|parcel|Deploy by FTP|pytest|eu-west|Tune the cache")
-# What a reader's recall leaves: its offers, and the counts of them.
-RECORDS_OF_ASKING = ('{"type": "offer"', '{"type": "standing"', '{"type":"offer"', '{"type":"stand')
+# What a reader's recall leaves: its offers, the counts of them, and the log of what was said.
+RECORDS_OF_ASKING = tuple(f'{{"type":"{name}"' for name in ("offer", "standing", "injection"))
 
 
 class Try(NamedTuple):
