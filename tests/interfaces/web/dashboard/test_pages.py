@@ -1,5 +1,6 @@
 """The pages and their actions, without a browser."""
 
+import html
 import re
 from html import unescape
 
@@ -70,6 +71,12 @@ def test_stored_markup_is_escaped_everywhere(client, memory):
     for page in pages:
         assert "&lt;img src=x" in page.text
         assert not re.search("<img|<b>", page.text), page.url
+
+
+def test_a_command_is_shown_as_it_is_typed(client, memory):
+    command = "sort -u <in> --output=out"
+    page = client.get(f"/procedures/{memory.procedures.add('Sort', [f'`{command}`']).id}")
+    assert command in html.unescape(re.sub("<.*?>", "", page.text))
 
 
 def test_the_second_of_two_edits_is_a_conflict_that_loses_neither(client, memory):

@@ -41,7 +41,7 @@ def prose(text: str) -> Markup:
 
 def _code(command: str) -> Markup:
     """A line must not break after the dash of an option, where it would read as two words."""
-    unbroken = _OPTION.sub(r'<span class="unbroken">\g<0></span>', escape(command))
+    unbroken = _OPTION.sub(r'<span class="unbroken">\g<0></span>', str(escape(command)))
     return Markup("<code>{}</code>").format(Markup(unbroken))
 
 
