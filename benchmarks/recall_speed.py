@@ -2,8 +2,9 @@
 
     python benchmarks/recall_speed.py SET_DIR... [--sizes 1000 10000 100000] [--peers] [--keep DIR]
 
-The sets give the queries, and the material for invented procedures. All systems use one model and
-take each query in turn, so that they share the machine's moods. `--peers` needs
+The sets give the material for invented procedures, and the queries: only those that get advice at
+every size, since silence records nothing and is cheaper. All systems use one model and take turns,
+so that they share the machine's moods. `--peers` needs a Python whose sqlite3 loads extensions, and
 `mem0ai langgraph langgraph-checkpoint-sqlite orjson`, best installed in a scratch environment.
 """
 
@@ -14,7 +15,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import ExitStack
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -24,7 +27,7 @@ from recall_corpus import PROJECT, CachedVectors, fill, invented, model
 from wellworn import Memory
 from wellworn.recall.smalltalk import is_small_talk
 
-QUERIES = 150
+QUERIES = 300
 LARGEST_FOR_PEERS = 10_000
 COLD = f"""
 import sys
@@ -55,17 +58,34 @@ def peers(folder, sets, size, vectors):
         yield name, search
 
 
-def warm(systems, queries):
+def answered(paths, tasks):
+    """Asked of other `Memory` objects than those that are timed, which so have nothing cached."""
+    with ExitStack() as stack:
+        memories = [stack.enter_context(opened(path)) for path in paths]
+        return [
+            *islice(
+                (t for t in tasks if all(m.recall(t, record=False).offers for m in memories)),
+                QUERIES,
+            )
+        ]
+
+
+def opened(path):
+    return Memory(path, project=PROJECT, embedder="default")
+
+
+def warm(systems, queries, turn):
+    """Each system answers `turn` queries in a row."""
     times = {key: [] for key in systems}
     for search in systems.values():
         search(queries[0])
     chance = random.Random(0)
-    for query in queries:
+    for start in range(0, len(queries), turn):
         for key in chance.sample(list(systems), len(systems)):
-            times[key].append(timed(systems[key], query))
+            times[key] += [timed(systems[key], query) for query in queries[start : start + turn]]
     medians = {key: [*map(median, zip(*each, strict=True))] for key, each in times.items()}
     smallest = min(size for name, size in medians if name == "wellworn")
-    print(f"{'warm':<26}{'procedures':>11}{'ms':>9}{'CPU ms':>9}  ratio (CPU)")
+    print(f"{f'warm, {turn} in a row':<26}{'procedures':>11}{'ms':>9}{'CPU ms':>9}  ratio (CPU)")
     for (name, size), (wall, cpu) in medians.items():
         against = smallest if name == "wellworn" or not size else size
         base = medians["wellworn", against]
@@ -74,7 +94,7 @@ def warm(systems, queries):
 
 
 def after_a_write(path, reader, queries):
-    with Memory(path, project=PROJECT, embedder="default") as writer:
+    with opened(path) as writer:
         times = []
         for number, query in enumerate(queries):
             added = writer.procedures.add(f"Restart worker {number}", ["systemctl restart worker"])
@@ -113,7 +133,7 @@ def main():
     arguments = parser.parse_args()
     sets = [load_set(folder) for folder in arguments.sets]
     tasks = [row["query"] for _, rows in sets for row in rows if not is_small_talk(row["query"])]
-    queries = random.Random(0).sample(tasks, min(QUERIES, len(tasks)))
+    random.Random(0).shuffle(tasks)
     vectors = cache(lambda: CachedVectors(sets))
     with tempfile.TemporaryDirectory() as scratch:
         paths = {size: (arguments.keep or Path(scratch)) / f"{size}.db" for size in arguments.sizes}
@@ -121,11 +141,14 @@ def main():
         for size, path in paths.items():
             if not path.exists():
                 fill(path, invented(sets, size), vectors())
-            memories[size] = Memory(path, project=PROJECT, embedder="default")
+            memories[size] = opened(path)
             systems["wellworn", size] = memories[size].recall
             if arguments.peers and size <= LARGEST_FOR_PEERS:
                 systems |= {(name, size): s for name, s in peers(scratch, sets, size, vectors())}
-        warm(systems, queries)
+        queries = answered(paths.values(), tasks)
+        half = len(queries) // 2  # no system sees a query twice
+        warm(systems, queries[:half], turn=10)
+        warm(systems, queries[half:], turn=1)
         for size, path in paths.items():
             print(f"{size:,} procedures")
             with memories[size] as memory:

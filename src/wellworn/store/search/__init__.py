@@ -1,4 +1,8 @@
-"""The search index. Writers call `put` and `remove` inside their own transaction."""
+"""The search index. Writers call `put` and `remove` inside their own transaction.
+
+`documents` lie on `shelves`, which a `catalog` searches as one. An `engine` only finds candidates:
+`postgres` in the database, and `sqlite` in a `mirror` of `postings` and `neighbours`.
+"""
 
 from wellworn.store.search.documents import put, remove
 
