@@ -134,6 +134,7 @@ class World:
             "Procedures.merge other": lambda: "brew",
             "Procedure.from_wire document": lambda: self.owner("Procedure").to_wire(),
             "Graph document": self.graph.to_document,
+            "Graph node": lambda: self.graph.milestones[0].id,
             "ToolCall document": lambda: {"name": "bash"},
             "WorkingMemory document": dict,
             "WorkingMemory kind": lambda: "file",

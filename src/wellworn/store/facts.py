@@ -89,7 +89,8 @@ def _offer_the_latest(tx: Transaction, scope: Scope, id: UUID) -> None:
     if not latest:
         search.remove(tx, scope.project, "fact", id)
         return
-    mark = "UPDATE facts SET is_current = ? WHERE project = ? AND id = ? AND"
-    tx.run(f"{mark} is_current = 1", [0, scope.project, str(id)])
-    tx.run(f"{mark} since = ?", [1, scope.project, str(id), sortable(latest[0].since)])
+    mark = "UPDATE facts SET is_current = ? WHERE project = ? AND subject = ? AND id = ? AND"
+    own = [scope.project, scope.subject, str(id)]
+    tx.run(f"{mark} is_current = 1", [0, *own])
+    tx.run(f"{mark} since = ?", [1, *own, sortable(latest[0].since)])
     search.put(tx, scope, fact_document(latest[0]))

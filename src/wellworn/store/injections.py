@@ -70,8 +70,9 @@ def in_view(
 ) -> set[tuple[UUID, Role]]:
     """What this agent has been told since its context was last emptied."""
     rows = tx.rows(
-        "SELECT item_id, role FROM injections i JOIN injected_items q "
-        "ON q.project = i.project AND q.injection_id = i.id WHERE i.project = ? "
+        # Only with CROSS does SQLite begin at the conversation, and not read the whole log.
+        "SELECT item_id, role FROM injections i CROSS JOIN injected_items q "
+        "WHERE q.project = i.project AND q.injection_id = i.id AND i.project = ? "
         "AND conversation = ? AND conversation <> '' AND agent = ? AND shadow = ? AND in_view = 1",
         [project, conversation.id, conversation.agent, int(shadow)],
     )

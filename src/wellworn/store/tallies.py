@@ -81,11 +81,11 @@ def _count(
 def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[UUID]:
     """The procedures and fixes that it is evidence for."""
     rows = tx.rows(
-        "SELECT DISTINCT item_id FROM lesson_keys WHERE project = ? AND key IN "
-        "(SELECT key FROM sightings WHERE project = ? AND episode_id = ?) ORDER BY 1",
+        "SELECT item_id FROM lesson_keys WHERE project = ? AND key IN "
+        "(SELECT key FROM sightings WHERE project = ? AND episode_id = ?)",
         [project, project, str(episode_id)],
     )
-    return [UUID(item_id) for (item_id,) in rows]
+    return sorted({UUID(item_id) for (item_id,) in rows})
 
 
 def subjects(tx: Transaction, project: str, most: int) -> list[str]:

@@ -307,7 +307,7 @@ CREATE TABLE lesson_keys (
     item_id TEXT NOT NULL,
     PRIMARY KEY (project, key, item_id)
 );
-CREATE INDEX lesson_keys_by_item ON lesson_keys (project, item_id);
+CREATE INDEX lesson_keys_by_item ON lesson_keys (project, item_id, key);
 
 
 -- 7. Derived from all the above: the search index -----------------------------------------------
