@@ -25,7 +25,7 @@ from wellworn.formats.skills.reading import drafts_in
 from wellworn.settings import load_settings
 
 GROWTH, MOST_TIMES, MOST_MEGABYTES = 10, 12, 500
-REPEATS = 3
+REPEATS, ENOUGH_SECONDS = 3, 8  # the best of these counts
 SAMPLE_TASKS = 300
 
 
@@ -93,7 +93,9 @@ def growth(case):
             path.parent.mkdir()
             write(path, size)
         work(tiny)  # imports would flatter the ratio
-        times = [[cpu_seconds(work, path) for path in (small, large)] for _ in range(REPEATS)]
+        times = []
+        while len(times) < REPEATS or sum(map(sum, times)) < ENOUGH_SECONDS:
+            times.append([cpu_seconds(work, path) for path in (small, large)])
         quick, slow = map(min, zip(*times, strict=True))
         megabytes = [path.stat().st_size / 1e6 for path in (small, large)]
     ratio = slow / quick * GROWTH / (megabytes[1] / megabytes[0])

@@ -85,7 +85,7 @@ def test_times_become_seconds_since_the_beginning(header, first, second):
 
 
 def test_a_run_is_the_same_when_a_spreadsheet_has_rewritten_its_dates():
-    times = ("2026-03-01T09:30:00", "2026-03-01 09:30:00", "01.03.2026 09:30", "3/1/2026 9:30")
+    times = ("2026-03-01T09:30:00", "1 March 2026 09:30:00", "01.03.2026 09:30", "3/1/2026 9:30")
     (same,) = {read(f"time,action\n{time},Knead\n").uuid for time in times}
     others = ("2026-03-02T09:30:00", "2026-03-01T09:00:30")
     assert same not in {read(f"time,action\n{time},Knead\n").uuid for time in others}

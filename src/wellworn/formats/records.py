@@ -78,19 +78,18 @@ class JsonFile:
         if not self.looks_like_json:
             return False
         self._stream.seek(0)
-        lines = 0
+        lines: list[bytes] = []
         for _ in range(_FINGERPRINT_BYTES):
             line = self._stream.readline(limits.MAX_RECORD_BYTES + 1)
             bare = line.removeprefix(codecs.BOM_UTF8).strip()
             if not lines and bare in (b"[", b"{"):
                 return True
-            too_long = self._stream.tell() > limits.MAX_RECORD_BYTES
-            if too_long or (bare and _stands_alone(line, lines == 0)):
+            if self._stream.tell() > limits.MAX_RECORD_BYTES:
                 return False
-            lines += bool(bare)
-            if not line or lines == _SNIFFED_LINES:
+            lines += [line] if bare else []
+            if not line or len(lines) == _SNIFFED_LINES:
                 break
-        return lines > 1
+        return len(lines) > 1 and not any(_stands_alone(x, x is lines[0]) for x in lines)
 
     def _document(self) -> Iterator[Entry]:
         try:

@@ -6,7 +6,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 
 import msgspec
 
-from wellworn.model.graph.validation import Flaw, Place, suggestion
+from wellworn.model.graph.node import suggestion
+from wellworn.model.graph.validation import Flaw, Place
 
 _TYPE_NAMES = {
     "str": "a text",

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from wellworn.errors import FormatError, InputError
+from wellworn.formats import collector
 from wellworn.formats.files import PathLike, read_text, write_whole
 from wellworn.formats.graph.fields import misfits
 from wellworn.formats.graph.located import Located, TextError, read_json, read_yaml
@@ -14,15 +15,6 @@ from wellworn.formats.limits import MAX_GRAPH_BYTES
 from wellworn.model.arguments import checked_path
 from wellworn.model.graph import FORMAT, Graph
 from wellworn.model.graph.validation import Flaw, flaws
-
-__all__ = [
-    "check_graph_file",
-    "check_graph_text",
-    "format_of",
-    "load_graph",
-    "save_graph",
-    "write_whole",
-]
 
 MOST_PROBLEMS = 50
 
@@ -56,6 +48,7 @@ def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
     )
 
 
+@collector.paused()
 def check_graph_text(
     text: str, name: str = "", *, as_json: bool = False
 ) -> tuple[Graph | None, list[FileProblem]]:

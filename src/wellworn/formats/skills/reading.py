@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal
 
 from wellworn.errors import FormatError
+from wellworn.formats import collector
 from wellworn.formats.limits import MAX_MARKDOWN_WARNINGS
 from wellworn.formats.skills import files
 from wellworn.formats.skills.outline import Block, blocks
@@ -65,6 +66,7 @@ class _Topic:
         return [*(self.parent.lineage() if self.parent else []), self]
 
 
+@collector.paused()
 def drafts_in(path: Path, text: str) -> list[Draft]:
     fields, body = files.split_front_matter(text)
     topics = _Reader().read(blocks(without_section(body)))

@@ -33,6 +33,10 @@ LATEST_FIRST_SECOND = 3600
 NUMERIC_SHARE = 0.8
 # Of a spreadsheet, which counts days, for the years 1954 to 2119.
 SERIAL_DATES = range(20_000, 80_000)
+_MONTHS = {
+    name: str(number)
+    for number, name in enumerate(re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec"), 1)
+}
 _DAY = re.compile(r"\w{1,9}[ /.-]{1,2}\w{1,9}[ ,/.-]{1,2}\d{1,4}(?:,? +|T)(?=\d+:)")
 
 
@@ -208,7 +212,8 @@ def _clock(rows: list[Row]) -> object:
     cells = (row.cells.get("time", "") for row in rows)
     earliest = min((cell for cell in cells if not values.is_missing(cell)), default="")
     if day := _DAY.match(earliest):
-        numbers = sorted(re.findall(r"[1-9]\d*|[^\W\d]{3}", day[0]))
+        parts = re.findall(r"[1-9]\d*|(?<![^\W\d])[^\W\d]{3}", day[0].lower())
+        numbers = sorted(_MONTHS.get(part, part) for part in parts)
         return numbers, re.sub(r"^0|(?<=:\d\d):00$", "", earliest[day.end() :])
     return earliest
 
