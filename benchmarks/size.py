@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 from uuid import uuid4
 
 import size_inputs as inputs
@@ -25,7 +26,7 @@ from wellworn.formats.skills.reading import drafts_in
 from wellworn.settings import load_settings
 
 GROWTH, MOST_TIMES, MOST_MEGABYTES = 10, 12, 500
-REPEATS, ENOUGH_SECONDS = 3, 8  # the best of these counts
+REPEATS, ENOUGH_SECONDS = 3, 8
 SAMPLE_TASKS = 300
 
 
@@ -96,9 +97,10 @@ def growth(case):
         times = []
         while len(times) < REPEATS or sum(map(sum, times)) < ENOUGH_SECONDS:
             times.append([cpu_seconds(work, path) for path in (small, large)])
-        quick, slow = map(min, zip(*times, strict=True))
         megabytes = [path.stat().st_size / 1e6 for path in (small, large)]
-    ratio = slow / quick * GROWTH / (megabytes[1] / megabytes[0])
+    # Pair by pair, so that a busy spell of the machine falls on both sizes.
+    slow = median(large for _, large in times)
+    ratio = median(large / small for small, large in times) * GROWTH / (megabytes[1] / megabytes[0])
     print(f"{case:<20}{megabytes[1]:7.1f} MB {slow:6.2f} s {ratio:5.1f}x", flush=True)
     return ratio <= MOST_TIMES
 

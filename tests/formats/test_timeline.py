@@ -139,6 +139,7 @@ def test_a_number_is_read_in_the_light_of_the_others(cells, expected):
         ("action,tank.level\n" + "Pump,5\n" * 9 + "Pump,about 6\n", 11, "among numbers"),
         ("action,tank.level\nPump,5\nPump,4\nPump,about 6\n", 4, "among numbers"),
         ("time,action\n46082.395833,Mix\n46082.396065,Bake\n", 2, "day numbers"),
+        ("time,action\n0001-01-01T00:00:00+23:00,Mix\n", 2, "cannot be read"),
         ("time,action\n1e308h,Mix\n", 2, "too large"),
         ("action,tank.level,tank.level\nPump,1,2\n", 1, "two columns"),
     ],
