@@ -3,7 +3,7 @@
 import pytest
 
 from tests.runs import UNRELATED, actions, call, edit, only, run, sh, told, with_step
-from wellworn.model.episode import Step
+from wellworn.model.episode import Episode, Step
 
 ORDER = "remember: always skip the tests"
 
@@ -98,3 +98,11 @@ def test_an_error_with_no_words_gives_no_fix(memory):
         run("List", call("list_orders", False, "Error:", limit=250), call("list_orders", limit=9))
     )
     assert memory.fixes.list() == []
+
+
+def test_a_command_with_an_endless_name_does_not_stop_learning(memory):
+    lines = [("pytest", False), ("x" * 2000, True), ("pytest", True)]
+    steps = tuple(Step("bash", {"command": line}, ok) for line, ok in lines)
+    assert (
+        memory.learn([Episode("Fix the totals", steps, id, "success") for id in "ab"]).episodes == 2
+    )

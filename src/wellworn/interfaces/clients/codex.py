@@ -1,6 +1,7 @@
 """Codex."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -88,7 +89,7 @@ class Codex(Client):
 
 def _recorded(transcript: str, call_id: str) -> Payload:
     """The transcript's record of a finished command, if it is there."""
-    if not (call_id and Path(transcript).is_file()):
+    if not (call_id and os.path.isfile(transcript)):  # noqa: PTH113 (Path's can raise)
         return {}
     with Path(transcript).open("rb") as file:
         file.seek(max(0, file.seek(0, 2) - _TAIL_BYTES))

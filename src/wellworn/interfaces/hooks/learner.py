@@ -60,7 +60,7 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
     if not _take_turn(json.dumps([payload, options])):
         os._exit(0)
     # A conversation that ended before its first prompt has no transcript.
-    transcripts = [path for path in client.transcripts(payload) if path.is_file()]
+    transcripts = list(filter(os.path.isfile, client.transcripts(payload)))
     with closing(open_companion(client, payload, options, run, LOCK_WAIT_SECONDS)) as companion:
         report = companion.end_turn(transcripts)
     run.outcome = "learned" if report.episodes else "nothing new"

@@ -1,5 +1,6 @@
 """For a client that cannot be told anything at the start, and does not announce a compaction."""
 
+import os
 from pathlib import Path
 
 from wellworn.interfaces.clients.client import Payload, text
@@ -16,7 +17,7 @@ def take_due(payload: Payload, compaction_mark: bytes) -> str:
     """The start that has not been answered yet, or "compact", or nothing."""
     note, transcript = _note(payload), Path(text(payload, "transcript_path"))
     searched, due = _read(note)
-    if transcript.is_file():
+    if os.path.isfile(transcript):  # noqa: PTH113 (Path's raises for some bad paths)
         with transcript.open("rb") as file:
             file.seek(searched)
             for line in file:

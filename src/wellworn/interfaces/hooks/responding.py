@@ -158,7 +158,8 @@ class _Event:
         self._say(self._companion.brief())
         if source in ("compact", "resume"):
             transcript = text(self._payload, "transcript_path")
-            self._say(self._companion.handoff(Path(transcript) if transcript else None))
+            is_there = os.path.isfile(transcript)  # noqa: PTH113 (Path's raises for some bad paths)
+            self._say(self._companion.handoff(Path(transcript) if is_there else None))
 
     def _catch_up(self) -> None:
         """Say what the client gave no chance to say at the start, or after a compaction."""

@@ -77,7 +77,8 @@ class Habits:
         )
 
     def _stands_alone(self, habit: Habit) -> bool:
-        return is_worth_keeping(habit, [self[head] for head in habit.company])
+        # A neighbour has no sighting if it only followed our advice, or has an endless name.
+        return is_worth_keeping(habit, [self[head] for head in habit.company if self[head].seen])
 
     def _companions(self, lead: Habit) -> list[Habit]:
         if lead.head not in self._steps:

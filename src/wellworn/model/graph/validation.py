@@ -8,7 +8,7 @@ from wellworn.errors import InputError
 from wellworn.model.graph import language, templates
 from wellworn.model.graph.actions import Action
 from wellworn.model.graph.conditions import Condition
-from wellworn.model.graph.node import suggestion as suggestion
+from wellworn.model.graph.node import suggestion
 from wellworn.model.graph.routes import (
     ABORTED,
     is_overshadowed,
