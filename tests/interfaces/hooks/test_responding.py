@@ -213,3 +213,11 @@ def test_a_password_in_the_stores_address_is_not_told_to_the_agent(memory, tmp_p
     opener = "`wellworn --store postgresql://app:hunter2secret@db/shop show {id}`"
     said = companion.advice("migrate the database", opener=opener).text
     assert "read the rest with" in said and "hunter2secret" not in said
+
+
+@every_client
+@pytest.mark.parametrize("path", ["x" * 300, "a\x00", "a\ud83d"], ids=["long", "nul", "surrogate"])
+def test_a_transcript_path_that_the_system_refuses_is_taken_as_missing(client, path):
+    resumed = first(client, "start") | {"source": "resume"}
+    for event in (resumed, prompt(client, ASKED), failure(client)):
+        assert isinstance(answer(client, event | {"transcript_path": path}), dict)

@@ -80,7 +80,7 @@ class Redactor:
 def _compiled(pattern: str) -> re.Pattern[str]:
     try:
         return re.compile(pattern)
-    except (re.error, OverflowError, RecursionError) as error:
+    except (re.error, OverflowError, RecursionError, ValueError) as error:
         raise InputError(f"the redaction pattern {pattern!r:.200} is not valid: {error}") from error
 
 
