@@ -2,10 +2,11 @@
 
     python benchmarks/recall_speed.py SET_DIR... [--sizes 1000 10000 100000] [--peers] [--keep DIR]
 
-The sets give the material for invented procedures, and the queries: only those that get advice at
-every size, since silence records nothing and is cheaper. All systems use one model and take turns,
-so that they share the machine's moods. `--peers` needs a Python whose sqlite3 loads extensions, and
-`mem0ai langgraph langgraph-checkpoint-sqlite orjson`, best installed in a scratch environment.
+The sets give the queries, and the material for invented procedures. A silent recall records nothing
+and is cheaper, so the queries that get advice at every size are timed apart. All systems use one
+model and take turns, so that they share the machine's moods, and none is asked anything twice.
+`--peers` needs a Python whose sqlite3 loads extensions, and, best in a scratch environment,
+`mem0ai langgraph langgraph-checkpoint-sqlite orjson`.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from recall_corpus import PROJECT, CachedVectors, fill, invented, model
 from wellworn import Memory
 from wellworn.recall.smalltalk import is_small_talk
 
-QUERIES = 300
+QUERIES = 150
 LARGEST_FOR_PEERS = 10_000
 COLD = f"""
 import sys
@@ -65,7 +66,7 @@ def answered(paths, tasks):
         return [
             *islice(
                 (t for t in tasks if all(m.recall(t, record=False).offers for m in memories)),
-                QUERIES,
+                2 * QUERIES,
             )
         ]
 
@@ -74,18 +75,16 @@ def opened(path):
     return Memory(path, project=PROJECT, embedder="default")
 
 
-def warm(systems, queries, turn):
-    """Each system answers `turn` queries in a row."""
+def warm(title, systems, queries, turn):
+    """Each system answers `turn` queries in a row, and is then pushed out of the CPU's caches."""
     times = {key: [] for key in systems}
-    for search in systems.values():
-        search(queries[0])
     chance = random.Random(0)
     for start in range(0, len(queries), turn):
         for key in chance.sample(list(systems), len(systems)):
             times[key] += [timed(systems[key], query) for query in queries[start : start + turn]]
     medians = {key: [*map(median, zip(*each, strict=True))] for key, each in times.items()}
     smallest = min(size for name, size in medians if name == "wellworn")
-    print(f"{f'warm, {turn} in a row':<26}{'procedures':>11}{'ms':>9}{'CPU ms':>9}  ratio (CPU)")
+    print(f"{title:<26}{'procedures':>11}{'ms':>9}{'CPU ms':>9}  ratio (CPU)")
     for (name, size), (wall, cpu) in medians.items():
         against = smallest if name == "wellworn" or not size else size
         base = medians["wellworn", against]
@@ -145,10 +144,12 @@ def main():
             systems["wellworn", size] = memories[size].recall
             if arguments.peers and size <= LARGEST_FOR_PEERS:
                 systems |= {(name, size): s for name, s in peers(scratch, sets, size, vectors())}
-        queries = answered(paths.values(), tasks)
-        half = len(queries) // 2  # no system sees a query twice
-        warm(systems, queries[:half], turn=10)
-        warm(systems, queries[half:], turn=1)
+        for search in systems.values():
+            search(tasks[0])
+        warm("any query", systems, tasks[1 : QUERIES + 1], turn=10)
+        queries = answered(paths.values(), tasks[QUERIES + 1 :])
+        warm("with advice", systems, queries[:QUERIES], turn=10)
+        warm("the same, caches cold", systems, queries[QUERIES:], turn=1)
         for size, path in paths.items():
             print(f"{size:,} procedures")
             with memories[size] as memory:

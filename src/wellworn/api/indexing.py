@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from wellworn.store.search.catalog import ShelvedCatalog
     from wellworn.store.search.engine import Engine
     from wellworn.text.embedding.embedder import Embedder
+    from wellworn.text.embedding.vectors import Vectors
 
 WORDS_ALONE = "none"
 # How long a recall embeds what others have left, before it answers on words alone.
@@ -72,6 +73,11 @@ class Index:
                     self._next_try = time.monotonic() + RETRY_SECONDS
                     self.fall_back(str(error))
             return self._embedder
+
+    def begin(self, text: str) -> Callable[[], Vectors] | None:
+        """Start embedding a request, if the model is loaded and reads it."""
+        embedder = self._embedder
+        return embedder.begin(text) if embedder and embedder.reads(text) else None
 
     def fall_back(self, problem: str) -> None:
         """Say, once, that search goes by words alone."""

@@ -1,13 +1,9 @@
 """Why an item was put forward, or was not."""
 
-from functools import lru_cache
-
 from wellworn.model.advice import Candidate, Decision
 from wellworn.recall.choice import Choice
 from wellworn.recall.gate import Verdict
 from wellworn.recall.signals import Query
-from wellworn.text.codes import code
-from wellworn.text.words import stem, words
 
 _MOST_WORDS = 5
 
@@ -15,19 +11,13 @@ _MOST_WORDS = 5
 def grounds(verdict: Verdict, query: Query) -> str:
     """What speaks for a match."""
     match = verdict.match
-    shared = [word for term, word in _stems(query.text).items() if term in match.shared]
+    shared = [word for term, word in query.words.items() if term in match.shared]
     reasons = []
     if query.vector is not None:
         reasons.append(f"its meaning is near ({max(match.title, match.whole):.2f})")
     if shared:
         reasons.append(f"it shares {', '.join(map(repr, shared[:_MOST_WORDS]))}")
     return " and ".join(reasons) or "it shares parts of words"
-
-
-@lru_cache(maxsize=1)
-def _stems(text: str) -> dict[int, str]:
-    """The words as they were typed, by the code of their stem."""
-    return {code(stem(word)): word for word in words(text)}
 
 
 def why_chosen(choice: Choice, query: Query) -> str:

@@ -16,7 +16,7 @@ from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text import codes
 from wellworn.text.embedding.calibration import Chance
 from wellworn.text.embedding.vectors import Vectors, unpack
-from wellworn.text.words import PREFIX_MARK, features
+from wellworn.text.words import PREFIX_MARK, features, stem, words
 
 CANDIDATES = 12
 """The leader, its rivals and one to spare."""
@@ -35,6 +35,8 @@ class Query:
         chance: Chance | None = None,
     ) -> None:
         self.text, self.embed, self.chance = text, embed, chance
+        self.words = {codes.code(stem(word)): word for word in words(text)}
+        """As they were typed, by the code of their stem."""
         found = set(features(text))
         self.features = sorted(set(map(codes.code, found)))
         self.length = sum(not feature.endswith(PREFIX_MARK) for feature in found)
@@ -111,7 +113,7 @@ def _candidates(
     catalog: Catalog, query: Query, weights: dict[int, float], limit: int, also: Collection[UUID]
 ) -> list[Entry]:
     places = catalog.by_id(also) if also else set()
-    if query.embed:
+    if query.embed:  # while the model is still running
         places |= catalog.by_words(weights, limit // 2)
     if (vector := query.vector) is None:
         return catalog.entries(places | catalog.by_words(weights, limit))
@@ -124,13 +126,13 @@ def _by_words(
     matches = []
     for entry, counts in zip(entries, _counts(entries, asked).tolist(), strict=True):
         damping = _SATURATION * (1 - _LENGTH_DAMPING + _LENGTH_DAMPING * entry.length / mean_length)
-        words = common = 0.0
+        bm25 = common = 0.0
         for count, weight in compress(zip(counts, rarities, strict=True), counts):
-            words += weight * count * (_SATURATION + 1) / (count + damping)
+            bm25 += weight * count * (_SATURATION + 1) / (count + damping)
             common += weight * weight
         likeness = common / norm / math.sqrt(entry.length or 1)
         matches.append(
-            Match(entry, [*compress(asked, counts)], words, likeness, WORDS_WEIGHT * words)
+            Match(entry, [*compress(asked, counts)], bm25, likeness, WORDS_WEIGHT * bm25)
         )
     return matches
 

@@ -49,16 +49,12 @@ def _select(tx: Transaction, where: str, parameters: Sequence[object]) -> list[O
     return [_offer(row) for row in tx.rows(f"{_SELECT} WHERE {where}", parameters)]
 
 
-def _insert(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
-    """Store the record alone, counting nothing. False if it was there already."""
-    return bool(tx.run(_INSERT, [scope.project, scope.subject, *_values(offer)]))
-
-
 def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
     """Take in an exported offer. Its vote is in the standing that was exported with it."""
     from wellworn.store.search import uses
 
-    if forgotten.holds(tx, scope.project, offer.item_id) or not _insert(tx, scope, offer):
+    row = [scope.project, scope.subject, *_values(offer)]
+    if forgotten.holds(tx, scope.project, offer.item_id) or not tx.run(_INSERT, row):
         return False
     rewritten = offer.version < standings.judged_from_version(tx, scope.project, offer.item_id)
     if not (rewritten and offer.helped is False):
@@ -69,10 +65,9 @@ def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
 def record(tx: Transaction, scope: Scope, offers: Iterable[OfferRecord]) -> None:
     """Note that these were offered. Their queries must be redacted already."""
     # In one order for everyone, so that two writers cannot wait for each other's rows.
-    for offer in sorted(offers, key=lambda offer: offer.item_id.int):
-        _insert(tx, scope, offer)
-        if offer.level != "direct":
-            tx.run(_COUNT, [scope.project, str(offer.item_id)])
+    made = sorted(offers, key=lambda offer: offer.item_id.int)
+    tx.run_many(_INSERT, [[scope.project, scope.subject, *_values(offer)] for offer in made])
+    tx.run_many(_COUNT, [[scope.project, str(o.item_id)] for o in made if o.level != "direct"])
 
 
 def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> OfferRecord:

@@ -1,6 +1,6 @@
 """One request's searches of the index. Loaded only when there is something to search for."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -23,7 +23,6 @@ from wellworn.recall.spelling import corrected
 from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
-from wellworn.text.embedding.embedder import Embedder
 from wellworn.text.embedding.vectors import Vectors
 
 _WIDE_SEARCH = 64
@@ -98,35 +97,37 @@ class Search:
         return prompts, uses.of_prompts(self.tx, self.session.project, ids) if ids else []
 
 
-class _Meanings:
-    """The vectors of a request's texts, made when the first is asked for."""
+class _Meaning:
+    """The vector of a text, waited for when it is first needed. None if the model fails."""
 
-    def __init__(self, index: Index, embedder: Embedder, texts: list[str]) -> None:
-        self._index, self._embedder, self._texts = index, embedder, texts
-        self._vectors: dict[str, Vectors] | None = None
+    def __init__(self, index: Index, embed: Callable[[], Vectors]) -> None:
+        self._index = index
+        self._embed: Callable[[], Vectors] | None = embed
+        self._vector: Vectors | None = None
 
-    def of(self, text: str) -> Vectors | None:
-        if self._vectors is None:
+    def __call__(self) -> Vectors | None:
+        if embed := self._embed:
+            self._embed = None
             try:
-                vectors = self._embedder.embed(self._texts)
-                self._vectors = dict(zip(self._texts, vectors, strict=True))
+                self._vector = embed()[0]
             except EmbeddingError as error:
                 self._index.fall_back(str(error))
-                self._vectors = {}
-        return self._vectors.get(text)
+        return self._vector
 
 
 @contextmanager
 def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
     index = session.index
+    begun = index.begin(text)  # before its spelling is checked, since that seldom changes it
     with index.opened(session.scope, kinds, text) as (tx, catalogs, embedder):
         # Prompts are remembered as they were typed, and are no guide to spelling.
         spellers = [catalog for kind, catalog in catalogs.items() if kind != "prompt"]
-        text = corrected(text, spellers, embedder.knows if embedder else lambda _: False)
-        texts = [text, *tasks_in(text)]
-        if embedder:
-            meanings = _Meanings(index, embedder, texts)
-            queries = [Query(each, partial(meanings.of, each), embedder.chance) for each in texts]
-        else:
-            queries = [Query(each) for each in texts]
-        yield Search(tx, session, catalogs, queries[0], queries[1:])
+        mended = corrected(text, spellers, embedder.knows if embedder else lambda _: False)
+
+        def query(part: str) -> Query:
+            if embedder is None:
+                return Query(part)
+            embed = begun if begun and part == text else partial(embedder.embed, [part])
+            return Query(part, _Meaning(index, embed), embedder.chance)
+
+        yield Search(tx, session, catalogs, query(mended), [*map(query, tasks_in(mended))])

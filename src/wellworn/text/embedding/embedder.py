@@ -1,7 +1,8 @@
 """One face for every embedding model: checked unit vectors, and a name for their space."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,13 @@ class Embedder:
             )
         return vectors
 
+    def begin(self, text: str) -> Callable[[], Vectors]:
+        """What gives `embed([text])`. Our encoder starts now; a caller's keeps to its thread."""
+        if not isinstance(self._encode, OnnxEncoder):
+            return partial(self.embed, [text])
+        wait = self._encode.begin(spelled_out(text))
+        return lambda: self._checked(lambda: [wait()], 1)
+
     def reads(self, text: str) -> bool:
         """The default model finds any two texts alike if they share a script other than Latin."""
         if text.isascii() or not self._latin_only:
@@ -62,11 +70,14 @@ class Embedder:
         return isinstance(self._encode, OnnxEncoder) and self._encode.knows(word)
 
     def _encoded(self, texts: Sequence[str]) -> Vectors:
+        return self._checked(partial(self._encode, list(texts)), len(texts))
+
+    def _checked(self, encode: Callable[[], Iterable[object]], count: int) -> Vectors:
         try:
-            vectors = np.array(list(self._encode(list(texts))), dtype=np.float32)
+            vectors = np.array(list(encode()), dtype=np.float32)
         except Exception as error:  # the caller's own code, or a native library
             raise EmbeddingError(f"the embedder {self.name} failed: {error!r:.200}") from error
-        shaped = vectors.ndim == 2 and len(vectors) == len(texts) and vectors.size
+        shaped = vectors.ndim == 2 and len(vectors) == count and vectors.size
         if not shaped or not np.isfinite(vectors).all():
             raise EmbeddingError(
                 f"the embedder {self.name} must return one list of finite numbers for each text"

@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.errors import EmbeddingError
+from wellworn.text.embedding import sideline
 from wellworn.text.embedding.files import ModelFiles
 
 MAX_TOKENS = 256
@@ -49,22 +51,32 @@ class OnnxEncoder:
             str(files.network), options, providers=["CPUExecutionProvider"]
         )
         self._inputs = [argument.name for argument in self._session.get_inputs()]
+        self._outputs = [self._session.get_outputs()[0].name]
         pooling = json.loads(files.pooling.read_bytes()) if files.pooling else {}
         self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
 
     def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         # One at a time: a quantised network scales by the batch, which would shift the vectors.
-        return [self._encode(text) for text in texts]
+        return [self._pooled(self._run_of(text)()) for text in texts]
 
     def knows(self, word: str) -> bool:
         """Whether the model has a token for the whole word, as it has for common ones."""
         return len(self._tokenizer.encode(word, add_special_tokens=False).ids) == 1
 
-    def _encode(self, text: str) -> NDArray[np.float32]:
+    def begin(self, text: str) -> Callable[[], NDArray[np.float32]]:
+        """Start on a text in the background, and return what waits for its vector."""
+        wait = sideline.begin(self._run_of(text))
+        return lambda: self._pooled(wait())
+
+    def _run_of(self, text: str) -> Callable[[], list[NDArray[np.float32]]]:
         ids = np.array([self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids], dtype=np.int64)
-        known = {"input_ids": ids, "attention_mask": np.ones_like(ids)}
-        feed = {name: known.get(name, np.zeros_like(ids)) for name in self._inputs}
-        output: NDArray[np.float32] = self._session.run(None, feed)[0][0]
+        zeros = np.zeros(ids.shape, np.int64)
+        known = {"input_ids": ids, "attention_mask": zeros + 1}
+        feed = {name: known.get(name, zeros) for name in self._inputs}
+        return partial(self._session.run, self._outputs, feed)
+
+    def _pooled(self, outputs: list[NDArray[np.float32]]) -> NDArray[np.float32]:
+        output: NDArray[np.float32] = outputs[0][0]
         if output.ndim == 1:  # the network pools for itself
             return output
         # The sum points the same way as the mean, and only directions are kept.
