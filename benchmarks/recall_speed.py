@@ -10,6 +10,7 @@ model and take turns, so that they share the machine's moods, and none is asked 
 """
 
 import argparse
+import os
 import random
 import resource
 import subprocess
@@ -21,6 +22,10 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 from statistics import median
+from uuid import uuid4
+
+# Before NumPy loads: its idle threads would spin on through the turn of the next system.
+os.environ["OPENBLAS_THREAD_TIMEOUT"] = "4"
 
 from recall import load_set
 from recall_corpus import PROJECT, CachedVectors, fill, invented, model
@@ -95,10 +100,10 @@ def warm(title, systems, queries, turn):
 def after_a_write(path, reader, queries):
     with opened(path) as writer:
         times = []
-        for number, query in enumerate(queries):
-            added = writer.procedures.add(f"Restart worker {number}", ["systemctl restart worker"])
+        for query in queries:
+            added = writer.procedures.add(f"Restart worker {uuid4().hex}", ["systemctl restart it"])
             times.append((timed(reader.recall, query)[1], timed(reader.recall, query)[1]))
-            writer.procedures.forget(added.id)
+            writer.procedures.retire(added.id)
     first, again = map(median, zip(*times, strict=True))
     print(f"  just after another's write: {first:.2f} ms of CPU, and {again:.2f} asked again")
 

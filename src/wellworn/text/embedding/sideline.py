@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 def begin(work: Callable[[], T]) -> Callable[[], T]:
-    """Start it, and return what waits for its result, once. If the thread is busy, that does it."""
+    """Start it, and return what to call, once, for its result. If busy, that call does it."""
     return _sideline(os.getpid()).begin(work)
 
 
@@ -23,13 +23,16 @@ class _Sideline:
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], SimpleQueue[Any]]] = SimpleQueue()
         self._busy = threading.Lock()
+        self._process = os.getpid()
         try:
             threading.Thread(target=self._serve, name="wellworn-model", daemon=True).start()
-        except RuntimeError:  # no thread may be started, so it stays busy
+        except RuntimeError:  # no thread may be started, so callers do their own work
             self._busy.acquire()
-        else:
-            # Python would end the thread inside the model's native code, and abort.
-            atexit.register(self._finish, os.getpid())
+            return
+        # Inside the model's native code, an exit would abort, and a fork would copy held locks.
+        atexit.register(self._settle)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(before=self._settle)
 
     def begin(self, work: Callable[[], T]) -> Callable[[], T]:
         if not self._busy.acquire(blocking=False):
@@ -51,9 +54,9 @@ class _Sideline:
         self._busy.release()
         answer.put(result)
 
-    def _finish(self, process: int) -> None:
-        if process == os.getpid():
-            self._busy.acquire(timeout=1)
+    def _settle(self) -> None:
+        if self._process == os.getpid() and self._busy.acquire(timeout=1):
+            self._busy.release()
 
 
 @cache
