@@ -10,7 +10,7 @@ from multiprocessing import get_context
 import pytest
 
 from tests.support import add_procedures
-from wellworn import Memory, StoreError
+from wellworn import InputError, Memory, StoreError
 from wellworn.api.memory import session_of
 from wellworn.store.database import Store
 
@@ -47,12 +47,14 @@ def test_another_programs_database_is_refused_untouched(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has other rules for paths")
-@pytest.mark.parametrize("name", ["~no-such-user/memory.db", "x" * 300, ".", "file/memory.db"])
+@pytest.mark.parametrize("name", ["~no-such-user/memory.db", ".", "file/memory.db"])
 def test_a_place_that_can_hold_no_store_is_named(tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "file").touch()
     with pytest.raises(StoreError, match=re.escape(name)):
         Memory(name, project="shop")
+    with pytest.raises(InputError, match="store must be a path"):
+        Memory("x" * 300, project="shop")
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
 
 
