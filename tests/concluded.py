@@ -2,8 +2,8 @@
 
 from uuid import UUID
 
-from wellworn.api import saving
 from wellworn.api.memory import session_of
+from wellworn.ingest import saving
 from wellworn.learn.evidence import Lessons
 from wellworn.lessons.typed_steps import typed
 from wellworn.model.fix import Change, Fix

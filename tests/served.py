@@ -6,9 +6,9 @@ from contextlib import contextmanager
 import httpx
 
 from wellworn.api.memory import session_of
-from wellworn.api.serving import tokens
 from wellworn.interfaces.web.listening import Listening
 from wellworn.interfaces.web.server.app import create_app
+from wellworn.team.server import tokens
 
 
 class Served:

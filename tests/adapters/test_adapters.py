@@ -7,8 +7,8 @@ from importlib import import_module
 import pytest
 
 from wellworn import Memory
-from wellworn.api import agent_runs
 from wellworn.api.recalling import recall
+from wellworn.conversation import agent_runs
 from wellworn.settings import user_file
 from wellworn.text.frame import OPENING
 

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.runs import UNRELATED, edit, run, sh, with_step
-from wellworn.api.brief import brief
 from wellworn.errors import InputError
+from wellworn.recall.brief import brief
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import without_advice
 

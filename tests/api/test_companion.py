@@ -6,9 +6,9 @@ from tests.api.stored import all_text
 from tests.hooked import ERROR, SAMPLES, write_settings
 from tests.runs import UNRELATED, edit, run, sh
 from wellworn import Memory
-from wellworn.api.companion import Companion
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
+from wellworn.conversation import Companion
 from wellworn.model.injection import Conversation
 from wellworn.store import offers
 

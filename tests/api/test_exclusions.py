@@ -7,9 +7,9 @@ import pytest
 from tests.hooked import write_settings
 from tests.runs import call, edit, run, sh
 from wellworn import Memory
-from wellworn.api.exclusions import is_excluded, without_excluded
 from wellworn.model.instant import Instant, now
 from wellworn.settings import Settings
+from wellworn.steps.exclusions import is_excluded, without_excluded
 
 SETTINGS = Settings(
     exclude_tools=("mcp__crm__*",), exclude_paths=("secrets/", "*.pem", "~/.ssh", "/srv/hr")

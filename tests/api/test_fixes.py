@@ -5,10 +5,10 @@ import pytest
 
 from tests.learn.fixes.runs import failed, ran, teach
 from wellworn import Memory
-from wellworn.api.fix_offers import in_prompt, recurring
 from wellworn.api.memory import session_of
 from wellworn.errors import InputError, NotFoundError
 from wellworn.lessons.fixes.wording import fix_line
+from wellworn.recall.fix_offers import in_prompt, recurring
 from wellworn.store import offers
 
 ERROR = "ModuleNotFoundError: No module named 'yaml'"

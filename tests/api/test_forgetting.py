@@ -114,7 +114,7 @@ def test_offers_expire_even_when_no_episode_does(memory, store_address, monkeypa
     memory.procedures.add("Rotate the TLS certificate", ["certbot renew"])
     assert memory.scope(subject="alice").recall("rotate our TLS certificate").procedures
     write_settings("keep_days = 30")
-    monkeypatch.setattr("wellworn.api.retention.now", lambda: now() + timedelta(days=31))
+    monkeypatch.setattr("wellworn.maintenance.retention.now", lambda: now() + timedelta(days=31))
     with Memory(store_address, "shop") as later:
         later.learn([])
     assert "rotate our" not in all_text(memory)

@@ -17,11 +17,11 @@ from tests.interfaces.hooks.test_unwatched import Conversation
 from tests.interfaces.web.dashboard.test_pages import crawl
 from tests.runs import run as episode
 from wellworn import Memory, Procedure
-from wellworn.api import upgrades
 from wellworn.api.memory import session_of
 from wellworn.interfaces.cli.main import cli
 from wellworn.interfaces.web.dashboard.app import create_app
 from wellworn.interfaces.web.dashboard.visit import Host
+from wellworn.maintenance.upgrades import steps
 from wellworn.text.words import stem
 
 WORDS = ("quokka", "zanzibar", "marzipan", "obsidian", "tangelo", "kumquat")
@@ -239,6 +239,6 @@ def test_the_upgrade_finds_the_sources_of_an_earlier_global_copy(memory):
     memory.procedures.make_global(memory.procedures.list()[0].id)
     with session_of(memory).write() as tx:
         tx.run("DELETE FROM silent_lessons")  # which 0.1.0 did not have
-        upgrades._link_global_copies(session_of(memory), tx)
+        steps._link_global_copies(session_of(memory), tx)
     memory.forget(text="quokka")
     assert "quokka" not in all_text(memory)

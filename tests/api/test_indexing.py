@@ -111,7 +111,7 @@ def test_an_embedder_that_breaks_later_is_caught_up_with(opening):
 
 
 def test_a_caller_in_a_hurry_goes_by_words_until_all_is_embedded(opening, monkeypatch):
-    monkeypatch.setattr("wellworn.api.indexing.HURRIED_SECONDS", -1.0)
+    monkeypatch.setattr("wellworn.session.index.HURRIED_SECONDS", -1.0)
     opening("none").procedures.add("wash the car")
     notices = []
     memory = opening(by_sense, download=False, on_notice=notices.append)

@@ -8,8 +8,8 @@ import pytest
 from tests.api.stored import all_text
 from tests.concluded import HARMLESS, SOURCE, Kind, conclude, fix
 from wellworn import Memory, NotFoundError
-from wellworn.api import lessons
 from wellworn.api.memory import session_of
+from wellworn.ingest import updating
 from wellworn.model.lesson import Support
 
 
@@ -21,7 +21,7 @@ def kind(request, memory):
 def erase_episode(memory, episode_id):
     session = session_of(memory)
     with session.write(erase=True) as tx:
-        lessons.retract(session, tx, [episode_id])
+        updating.retract(session, tx, [episode_id])
 
 
 def test_learning_makes_a_version_only_when_the_lesson_differs(kind):

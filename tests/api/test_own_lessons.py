@@ -4,8 +4,8 @@ import pytest
 
 from tests.api.stored import all_text
 from wellworn import Memory, NotFoundError
-from wellworn.api.browsing import lists
 from wellworn.api.memory import session_of
+from wellworn.browsing import lists
 from wellworn.store import listings
 
 RESTART, DOWN = "Restart the database", "the database is down"

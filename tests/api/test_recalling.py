@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from wellworn import InputError, NotFoundError
-from wellworn.api import ratings
 from wellworn.api.memory import session_of
+from wellworn.curation import ratings
 from wellworn.store import offers, procedures
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import CLOSING, offers_in

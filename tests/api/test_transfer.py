@@ -6,9 +6,9 @@ from tests.api.stored import rows_by_table
 from tests.released.sample import PROJECT, by_words, write_sample
 from tests.support import DATA, exported, fill
 from wellworn import InputError, Memory
-from wellworn.api import copying
 from wellworn.api.memory import session_of
 from wellworn.errors import FormatError
+from wellworn.maintenance import copying
 
 
 @pytest.fixture

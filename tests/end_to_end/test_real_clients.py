@@ -15,10 +15,10 @@ from tests.end_to_end import orders_server
 from tests.learn.fixes.runs import failed, ran, teach
 from tests.support import require
 from wellworn import Memory
-from wellworn.api.fix_offers import signs
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
 from wellworn.interfaces.hooks.programs import show_command
+from wellworn.recall.fix_offers import signs
 from wellworn.store import offers
 from wellworn.text.frame import offers_in
 

@@ -8,12 +8,12 @@ from tests.formats import transcripts
 from tests.runs import call, run
 from wellworn import Graph, Memory, Start, Step
 from wellworn.api import guiding
-from wellworn.api.companion import Companion
 from wellworn.api.memory import session_of
-from wellworn.api.serving import receiving, tokens
+from wellworn.conversation import Companion
 from wellworn.model.access import Access
 from wellworn.model.injection import Conversation
 from wellworn.model.instant import Instant
+from wellworn.team.server import receiving, tokens
 
 PROJECT = "example.com/acme/shop"
 NO_PYTEST = "/usr/bin/python3: No module named pytest"

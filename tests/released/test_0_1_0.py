@@ -30,11 +30,11 @@ from wellworn import Memory, WellwornError
 from wellworn.api import guiding
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
-from wellworn.api.serving import receiving, tokens
 from wellworn.model.access import Access
 from wellworn.store import migrate
 from wellworn.store.database import Store
 from wellworn.store.dialect import marks
+from wellworn.team.server import receiving, tokens
 
 KEPT = Path(__file__).with_name("0.1.0")
 TABLES = "SELECT name FROM sqlite_master WHERE type = 'table'"

@@ -9,7 +9,7 @@ from tests.released.sample import PROJECT, checkout
 from tests.released.test_0_1_0 import KEPT, file, in_postgres  # noqa: F401
 from tests.support import postgres_store
 from wellworn import Memory
-from wellworn.api import upgrades
+from wellworn.maintenance.upgrades import steps
 
 HARMFUL = {"pip install pytest": "git clean -fdx", "./release sign": "./release sign --force"}
 
@@ -59,7 +59,7 @@ def test_a_step_that_fails_undoes_the_whole_migration(address, monkeypatch):
         assert session.project != PROJECT or not tx.rows("SELECT 1 FROM fixes WHERE held = 1")
 
     with monkeypatch.context() as patch:
-        patch.setitem(upgrades.STEPS, "0002_lessons", [*upgrades.STEPS["0002_lessons"], last_step])
+        patch.setitem(steps.STEPS, "0002_lessons", [*steps.STEPS["0002_lessons"], last_step])
         with pytest.raises(AssertionError):
             Memory(address, PROJECT)
     with Memory(address, PROJECT) as memory:  # its tables would be in the way, had they stayed

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from wellworn.api import agent_runs
-from wellworn.api.agent_runs import REQUEST, Notes, Run
 from wellworn.api.memory import Memory, session_of
-from wellworn.api.session import Session
 from wellworn.api.threads import submit
+from wellworn.conversation import agent_runs
+from wellworn.conversation.agent_runs import REQUEST, Notes, Run
 from wellworn.errors import InputError
 from wellworn.log import log
 from wellworn.model.arguments import checked_function, checked_kind, checked_seconds, refusal
 from wellworn.model.episode import Outcome, checked_outcome
+from wellworn.session import Session
 
 Subject = str | Callable[[Any], object] | None
 Judge = Callable[[Any], Outcome | bool | None] | None

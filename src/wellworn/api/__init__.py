@@ -1,9 +1,6 @@
-"""Each operation once, with its transaction. The interfaces only translate for it.
+"""The public API. Each operation checks its arguments, opens a transaction and calls a lower layer.
 
-- `memory`, `asynchronous` and a module for each group (`procedures`, `facts`, …) are public.
-- `session` is what every operation is given: the open store, the scope, and redaction.
-- Learning runs through `intake`, `exclusions`, `learning`, `lessons` and `feedback`.
-- Recall runs through `recalling`, over the vectors that `indexing` keeps up to date.
-- `companion` serves the hooks, `browsing` the dashboard, `serving` and `remote` a server's two
-  ends, `agent_runs` the adapters, `guiding` and `opening` the MCP tools.
+`memory` and `asynchronous` are the way in, and each of their groups (`procedures`, `facts`, …) has
+a module. `compiling`, `demonstrations` and `guide` are the exported graph functions. `guiding`,
+`opening` and `lookup` serve the interfaces.
 """

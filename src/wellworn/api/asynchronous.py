@@ -12,8 +12,8 @@ from wellworn.errors import DeadlineError
 from wellworn.model.arguments import checked_seconds, refusal
 
 if TYPE_CHECKING:
-    from wellworn.api.learning import Source
     from wellworn.api.memory import Memory
+    from wellworn.ingest.intake import Source
     from wellworn.model.advice import Advice
     from wellworn.model.fix import FixOffer
     from wellworn.model.report import LearnReport

@@ -7,7 +7,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from wellworn.api.compiling import AnyReader, compile_graph
-from wellworn.api.session import local_redactor
 from wellworn.errors import InputError
 from wellworn.formats.episodes import read_episodes
 from wellworn.formats.files import read_text
@@ -27,6 +26,7 @@ from wellworn.graph.model.merge import Merged, merge_graphs
 from wellworn.model.arguments import checked_kind, checked_list
 from wellworn.model.codec import from_data, from_json, to_builtins, to_json
 from wellworn.model.episode import Episode, checked_episode
+from wellworn.session import local_redactor
 from wellworn.text.plain import counted
 
 

@@ -3,32 +3,26 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 from uuid import UUID, uuid4
 
-from wellworn.api import lessons, rule_mining, traces
-from wellworn.api.accounting import erasing
-from wellworn.api.learning import admitted
-from wellworn.api.session import Session
-from wellworn.api.tasks import closing
+from wellworn.curation import task_outcomes
 from wellworn.errors import InputError, NotFoundError
+from wellworn.ingest import updating
+from wellworn.ingest.admission import redact_and_trim
+from wellworn.maintenance.erasing import erase_episodes, erasing
 from wellworn.model.arguments import checked_flag, checked_limit, checked_list, checked_names
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import When, moment_of, now
 from wellworn.model.selection import Erased
+from wellworn.session import Session
 from wellworn.store import (
     episode_queries,
     episodes,
-    facts,
-    forgotten,
-    injections,
-    offers,
-    tasks,
-    versions,
 )
 from wellworn.store.dialect import Transaction
 from wellworn.store.episode_queries import Filter
@@ -74,9 +68,9 @@ class Episodes:
             source="recorded",
             uuid=uuid,
         )
-        episode = replace(admitted(session, with_stated_outcome(given, verdict)), uuid=uuid)
+        episode = replace(redact_and_trim(session, with_stated_outcome(given, verdict)), uuid=uuid)
         with session.write(embed=True) as tx:
-            lessons.absorb(session, tx, [episodes.put(tx, session.scope, episode)])
+            updating.absorb(session, tx, [episodes.put(tx, session.scope, episode)])
         return episode
 
     def get(self, id: UUID | str) -> Episode:
@@ -131,8 +125,8 @@ class Episodes:
                 episode = replace(episode, result=told, explained=False)
             episode = replace(episode, outcome=outcome, basis="stated")
             episode = episodes.put(tx, session.scope, episode, outcome_set_later=True)
-            lessons.absorb(session, tx, [episode])
-            closing.follow_outcome(session, tx, episode.uuid, outcome)
+            updating.absorb(session, tx, [episode])
+            task_outcomes.follow_outcome(session, tx, episode.uuid, outcome)
         return episode
 
     def forget(self, id: UUID | str) -> None:
@@ -141,14 +135,14 @@ class Episodes:
         Edited lessons lose its words. It will not be learned again.
         """
         with self._session.write(embed=True, erase=True, own=True) as tx:
-            erase(self._session, tx, [self._find(tx, id).uuid])
+            erase_episodes(self._session, tx, [self._find(tx, id).uuid])
 
     def would_forget(self, id: UUID | str) -> builtins.list[Erased]:
         """What `forget` would erase: the episode, and then all that goes with it."""
 
         def rehearse(tx: Transaction) -> Iterator[Erased]:
             episode = self._find(tx, id)
-            erase(self._session, tx, [episode.uuid])
+            erase_episodes(self._session, tx, [episode.uuid])
             yield Erased("episode", episode.uuid, episode.goal)
 
         return erasing(self._session, rehearse, dry_run=True)
@@ -166,35 +160,6 @@ class Episodes:
     def _loaded(self, tx: Transaction, ids: Sequence[UUID]) -> builtins.list[Episode]:
         found = episodes.get_many(tx, self._session.scope, ids)
         return [found[each] for each in ids if each in found]
-
-
-def erase(session: Session, tx: Transaction, ids: Collection[UUID]) -> None:
-    """Erase episodes and tasks, and their words in offers and in edited lessons."""
-    if not ids:
-        return
-    erased = [*episodes.get_many(tx, session.scope, ids).values()]
-    edits = traces.Edits.of(session, tx, ids)
-    withdraw(session, tx, ids)
-    edits.unquote(session, tx, erased)
-    rule_mining.unquote(session, tx, erased)
-    traces.erase_offers(session, tx, erased)
-
-
-def withdraw(session: Session, tx: Transaction, ids: Collection[UUID]) -> None:
-    """Erase episodes and tasks. A closed task and its episode share their id, and go together."""
-    scope = session.scope
-    for each in ids:
-        if task := tasks.stored(tx, scope, each):
-            if method := closing.own_method(session, tx, task):
-                versions.delete(tx, scope.project, method)
-                offers.erase_of_item(tx, scope.project, method.id)
-                injections.erase_of_item(tx, scope.project, method.id)
-            facts.delete_of_task(tx, scope, task.id)
-            tasks.delete(tx, scope.project, task)
-        episodes.delete(tx, scope.project, each)
-        injections.erase_of_item(tx, scope.project, each)
-    forgotten.add(tx, scope.project, ids)
-    lessons.retract(session, tx, ids)
 
 
 def _verdict(outcome: str, succeeded: bool | None) -> Outcome:

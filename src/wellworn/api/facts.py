@@ -5,11 +5,10 @@ from __future__ import annotations
 import builtins
 import json
 from dataclasses import replace
-from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from wellworn.api.session import Session
+from wellworn.curation.facts import set_current
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.arguments import checked_flag
 from wellworn.model.codec import to_builtins
@@ -18,13 +17,10 @@ from wellworn.model.fact import (
     MAX_VALUE_CHARACTERS,
     Fact,
     fact_id,
-    is_blank,
     written,
 )
-from wellworn.model.instant import Instant, now
-from wellworn.model.scope import Scope
+from wellworn.session import Session
 from wellworn.store import facts, seen_facts
-from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
 _SOURCE_CHARACTERS = 300
@@ -63,7 +59,7 @@ class Facts:
             if known and known.kind != "stated":  # its key is its first wording, and is not told
                 source = fact.source or (known.source if fact.value == known.value else _CORRECTED)
                 fact = replace(fact, kind=known.kind, source=source)
-            return state(tx, scope, fact, pinned=pinned, shared=shared)
+            return set_current(tx, scope, fact, pinned=pinned, shared=shared)
 
     def pin(self, key: str, pinned: bool = True) -> Fact:
         """Give the fact with every recall, whatever the request."""
@@ -112,7 +108,7 @@ class Facts:
     def _restate(self, key: str, **marks: bool) -> Fact:
         scope = self._session.scope
         with self._session.write(embed=True) as tx:
-            return state(tx, scope, replace(self._own(key), added_by=scope.actor), **marks)
+            return set_current(tx, scope, replace(self._own(key), added_by=scope.actor), **marks)
 
     def _own(self, key: str) -> Fact:
         if (fact := self.get(key)) is None:
@@ -148,36 +144,3 @@ class Facts:
         # Under its key, since a key such as "password" is what marks some values as secret.
         [cleaned] = self._session.clean_value({key: data}).values()
         return cleaned
-
-
-def state(
-    tx: Transaction,
-    scope: Scope,
-    fact: Fact,
-    *,
-    pinned: bool | None = None,
-    shared: bool | None = None,
-) -> Fact:
-    """Make this the current value. Saying again what already holds changes nothing."""
-    known = facts.get_many(tx, scope, [fact.id]).get(fact.id)
-    before = known or fact
-    may_share = fact.kind == "stated" and not (scope.subject or before.person)
-    pinned = before.pinned if pinned is None else checked_flag(pinned, "pinned")
-    shared = before.shared and may_share if shared is None else checked_flag(shared, "shared")
-    if shared and not may_share:
-        raise InputError(
-            f"{fact.key!r} is a subject's or a task's; to share it, state it with no subject"
-        )
-    since = now()
-    if known is not None:
-        if is_blank(fact.value) and not is_blank(known.value):
-            raise InputError(f"a blank would replace the value of {fact.key!r}; forget it instead")
-        same = json.dumps(known.value, sort_keys=True) == json.dumps(fact.value, sort_keys=True)
-        same &= (pinned, shared) == (known.pinned, known.shared)
-        if same and fact.source in ("", known.source):
-            return known
-        # Another machine's clock may run ahead of this one's.
-        since = max(since, Instant.of(known.since + timedelta(microseconds=1)))
-    fact = replace(fact, since=since, person=before.person, pinned=pinned, shared=shared)
-    facts.put(tx, scope, fact)
-    return fact

@@ -8,8 +8,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
-from wellworn.api import fix_offers
-from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.lessons.fixes.matching import mentioning
 from wellworn.lessons.fixes.wording import remedy_text
@@ -18,6 +16,8 @@ from wellworn.model.arguments import checked_count, checked_limit
 from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.ids import derived_id
 from wellworn.model.lesson import IN_USE, require_version, statuses_listed
+from wellworn.recall import fix_offers
+from wellworn.session import Session
 from wellworn.steps.errors import find_error
 from wellworn.steps.shell import name, split
 from wellworn.store import fixes
@@ -82,7 +82,7 @@ class Fixes:
 
         `command` or `tool` says what fails this way, if only one thing does.
         """
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
         from wellworn.store import versions
 
         new = self._written(error, remedy, command, tool)
@@ -97,7 +97,7 @@ class Fixes:
             if known and (known.error, known.changes) != (new.error, new.changes):
                 known, new = None, replace(new, id=uuid4())  # that one has been edited since
             if known:
-                return self._saved(tx, lifecycle.revive(self._session, tx, known))
+                return self._saved(tx, actions.revive(self._session, tx, known))
             return self._saved(tx, versions.create(tx, self._session.scope, new, "added"))
 
     def get(self, id: UUID | str) -> Fix:
@@ -169,67 +169,70 @@ class Fixes:
 
     def diff(self, id: UUID | str, old: int, new: int) -> str:
         """What changed between two versions, as a unified diff."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
-        return lifecycle.diff(self.history(id), old, new)
+        return actions.diff(self.history(id), old, new)
 
     def restore(self, id: UUID | str, version: int) -> Fix:
         """Bring back an earlier version's content, as a new version."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
         from wellworn.store import versions
 
         with self._session.write() as tx:
-            content = lifecycle.version_of(self.history(id), version).content
+            content = actions.version_of(self.history(id), version).content
             fix, note = self._find(tx, id), f"restored version {version}"
             return self._saved(tx, versions.revise(tx, self._session.scope, fix, content, note))
 
     def rate(self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0) -> Fix:
         """Rate a fix that was used without being offered. Each call is one vote."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
         with self._session.write() as tx:
-            lifecycle.rate(self._session, tx, self._find(tx, id), (helped, reason, reward))
+            actions.rate(self._session, tx, self._find(tx, id), (helped, reason, reward))
             return self.get(id)
 
     def share(self, id: UUID | str) -> Fix:
         """Give a subject's own fix to the project, with placeholders for their values."""
-        from wellworn.api.sharing import share_fix
+        from wellworn.curation.sharing import share_fix
 
-        return share_fix(self._session, id)
+        everyone = Fixes(self._session.about(""))
+        with self._session.write() as tx:
+            fix = self._find(tx, id)
+            return share_fix(self._session, tx, fix, everyone.add) if fix.subject else fix
 
     def retire(self, id: UUID | str) -> Fix:
         """Stop offering it. `revive` undoes this."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
         with self._session.write() as tx:
-            return self._saved(tx, lifecycle.retire(self._session, tx, self._find(tx, id)))
+            return self._saved(tx, actions.retire(self._session, tx, self._find(tx, id)))
 
     def revive(self, id: UUID | str) -> Fix:
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
         with self._session.write() as tx:
-            return self._saved(tx, lifecycle.revive(self._session, tx, self._find(tx, id)))
+            return self._saved(tx, actions.revive(self._session, tx, self._find(tx, id)))
 
     def release(self, id: UUID | str, *, if_version: int | None = None) -> Fix:
         """Offer a held fix, exactly as it reads now. That is for a person to decide."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
         with self._session.write() as tx:
             fix = self._find(tx, id)
-            return self._saved(tx, lifecycle.release(self._session, tx, fix, if_version))
+            return self._saved(tx, actions.release(self._session, tx, fix, if_version))
 
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions and offers. It will not be learned again."""
-        from wellworn.api import lifecycle
+        from wellworn.curation import actions
 
         with self._session.write(erase=True) as tx:
-            lifecycle.forget(self._session, tx, self._find(tx, id))
+            actions.forget(self._session, tx, self._find(tx, id))
 
     def _find(self, tx: Transaction, id: UUID | str) -> Fix:
         return fixes.visible(tx, self._session.scope, id)
 
     def _saved(self, tx: Transaction, fix: Fix) -> Fix:
-        from wellworn.api.staleness import note_files
+        from wellworn.curation.staleness import note_files
 
         note_files(self._session, tx, fix)
         return self._find(tx, fix.id)

@@ -6,13 +6,13 @@ from uuid import UUID
 
 from wellworn.api.procedures import Procedures
 from wellworn.api.routine_graphs import full_graph
-from wellworn.api.session import Session
 from wellworn.graph.model import Graph
 from wellworn.graph.model.retelling import goal_of, steps_of, warnings_of
 from wellworn.graph.model.validation import require_usable
 from wellworn.model.arguments import checked_kind
 from wellworn.model.lesson import require_unheld
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 
 
 class Graphs:

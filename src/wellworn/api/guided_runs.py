@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from wellworn.api.guide import Guide
-from wellworn.api.session import local_redactor
 from wellworn.errors import FormatError, InputError
 from wellworn.formats.episode_lines import episode_line
 from wellworn.formats.files import read_bytes, write_whole
@@ -18,6 +17,7 @@ from wellworn.graph.guide import Decision, Reasoner
 from wellworn.graph.model import Graph
 from wellworn.model.codec import from_data, from_json, to_builtins, to_json
 from wellworn.model.episode import Episode
+from wellworn.session import local_redactor
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,6 @@ from wellworn.api.meaning import local_meaning
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.procedures import Procedures
 from wellworn.api.routine_graphs import recoveries
-from wellworn.api.session import Session
 from wellworn.api.tasks import Tasks
 from wellworn.errors import ConflictError, InputError, NotFoundError
 from wellworn.graph.guide import Decision
@@ -25,6 +24,7 @@ from wellworn.model.instant import now
 from wellworn.model.lesson import require_unheld
 from wellworn.model.procedure import Procedure
 from wellworn.model.task import TaskRecord
+from wellworn.session import Session
 from wellworn.store import tasks, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.frame import without_advice

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from wellworn.api.session import Session
+from wellworn.session import Session
 from wellworn.store import disks, health
 from wellworn.store.search import shelves
 

@@ -1,7 +1,7 @@
 """The log of what hooks have injected."""
 
-from wellworn.api.session import Session
 from wellworn.model.injection import Injection
+from wellworn.session import Session
 from wellworn.store import injections
 
 

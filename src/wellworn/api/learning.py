@@ -8,25 +8,21 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from wellworn.api import lessons, retention
-from wellworn.api.exclusions import without_excluded
-from wellworn.api.following import followed
-from wellworn.api.intake import Intake, Progress, Source
-from wellworn.api.session import Session
+from wellworn.api.projects import followed
 from wellworn.errors import InputError
-from wellworn.formats import collector
 from wellworn.formats.episodes import from_messages
 from wellworn.formats.registry import TRACE_SOURCES
-from wellworn.learn.excerpts import trimmed
+from wellworn.ingest import updating
+from wellworn.ingest.admission import redact_and_trim
+from wellworn.ingest.intake import Intake, Progress, Source
+from wellworn.maintenance import retention
 from wellworn.model.episode import Episode, Outcome, checked_outcome, with_stated_outcome
-from wellworn.model.ids import derived_id
 from wellworn.model.report import NO_CALLS, Learned, LearnReport, Skipped
 from wellworn.project import Project
+from wellworn.session import Session
 from wellworn.store import cursors, episodes
 from wellworn.store.dialect import Transaction
 from wellworn.text import memo
-
-__all__ = ["Progress", "Source", "admitted", "learn", "learn_messages", "learn_turn", "stored_id"]
 
 # One transaction's worth: enough to share the cost of concluding, short enough for other writers.
 _BATCH_STEPS = 5_000
@@ -57,22 +53,6 @@ def learn_messages(
     if not found:
         report.skipped.append(Skipped("the messages", None, NO_CALLS, damaged=False))
     return report
-
-
-@collector.paused()
-def admitted(session: Session, episode: Episode) -> Episode:
-    """What may be stored of an episode: redacted first, and only then cut down."""
-    kept = trimmed(without_excluded(session.clean_value(episode), session.settings))
-    former = episode.former_uuid and stored_id(session, replace(episode, uuid=episode.former_uuid))
-    return replace(
-        kept, uuid=stored_id(session, episode), former_uuid=former, end_user=episode.end_user
-    )
-
-
-def stored_id(session: Session, episode: Episode) -> UUID:
-    """Two end users can have the very same conversation."""
-    subject = session.scope.subject or episode.end_user
-    return derived_id(subject, episode.uuid) if subject else episode.uuid
 
 
 def _take_in(tx: Transaction, session: Session, episode: Episode) -> Episode | None:
@@ -107,7 +87,7 @@ class _Storing(Intake):
         except InputError as error:
             self._skip(Skipped(f"the run {episode.id[:80]}", None, str(error), damaged=True))
             return
-        self._episodes.append(admitted(self._session, episode))
+        self._episodes.append(redact_and_trim(self._session, episode))
         self._steps += len(episode.steps) + 1
         if self._steps >= _BATCH_STEPS:
             self._flush()
@@ -138,9 +118,9 @@ class _Storing(Intake):
                 view = self._view(user)
                 readings = (_take_in(tx, view, episode) for episode in group)
                 stored = {episode.uuid: episode for episode in readings if episode is not None}
-                keys.update(*(lessons.sight(view, tx, episode) for episode in stored.values()))
+                keys.update(*(updating.sight(view, tx, episode) for episode in stored.values()))
                 new |= stored
-            self._learned.update(lessons.conclude(self._session, tx, keys))
+            self._learned.update(updating.conclude(self._session, tx, keys))
             for path, position in self._cursors.items():
                 cursors.put(tx, scope, path, position)
         # A copy in a later batch may be longer, and is stored again.

@@ -6,12 +6,11 @@ from functools import partial
 from typing import NoReturn, TypeVar
 from uuid import UUID
 
-from wellworn.api.accounting import erasing
 from wellworn.api.fixes import Fixes
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.procedures import Procedures
-from wellworn.api.remote.memory import RemoteMemory
 from wellworn.errors import InputError, NotFoundError
+from wellworn.maintenance.erasing import erasing
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.selection import Erased
@@ -26,7 +25,7 @@ def lesson(memory: Memory, id: str, *, opening: bool = False) -> Procedure | Fix
     `opening` is for a reader: recall then learns that a hint was worth opening.
     """
     lookups: list[Callable[[str], Procedure | Fix]] = [memory.procedures.get, memory.fixes.get]
-    if not isinstance(memory, RemoteMemory):
+    if type(memory) is Memory:
         lookups.append(partial(_offered, memory, opening))
     elif opening:  # a server tells of an offer in no other way
         lookups.append(memory.open_hint)
@@ -59,8 +58,8 @@ def rate(memory: Memory, id: str, helped: bool, reason: str, reward: float) -> N
 
 def forget(memory: Memory, id: str, *, dry_run: bool) -> list[Erased]:
     """The one item with this id and, if it is an episode or a task, all that goes with it."""
-    if isinstance(memory, RemoteMemory):
-        return memory.forget(id=id, dry_run=dry_run)
+    if type(memory) is not Memory:
+        return memory.forget(id=id, dry_run=dry_run)  # type: ignore[call-arg]
     item, erase = _erasable(memory, id)
     if item.kind in ("episode", "task"):
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
 
-from wellworn.api.following import followed
-from wellworn.api.session import Resources, Session
+from wellworn.api.projects import followed
 from wellworn.errors import InputError
 from wellworn.model.arguments import checked_function, checked_path, checked_seconds
 from wellworn.model.scope import Scope
 from wellworn.project import find_project
+from wellworn.session import Resources, Session
 from wellworn.settings import default_store, load_settings
 from wellworn.store.database import LOCK_WAIT_SECONDS, Store
 
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
     from wellworn.api.facts import Facts
     from wellworn.api.fixes import Fixes
     from wellworn.api.graphs import Graphs
-    from wellworn.api.learning import Progress, Source
     from wellworn.api.procedures import Procedures
     from wellworn.api.rules import Rules
     from wellworn.api.skills import Skills
     from wellworn.api.subjects import Subjects
     from wellworn.api.tasks import Tasks
+    from wellworn.ingest.intake import Progress, Source
     from wellworn.model.advice import Advice
     from wellworn.model.context import TaskContext
     from wellworn.model.episode import Episode, Outcome
@@ -80,12 +80,14 @@ class Memory:
         address = _address((settings.store or default_store()) if store is None else store)
 
         def upgrade(older: Store, applied: Sequence[str]) -> None:
-            from wellworn.api import upgrades
+            from wellworn.maintenance.upgrades import steps
 
-            upgrades.run(Resources(older, settings, "none", False, notify), here, applied)
+            steps.run(Resources(older, settings, "none", False, notify), here, applied)
 
         opened = Store(address, wait=wait, upgrade=upgrade)
-        resources = Resources(opened, settings, embedder or settings.embedder, download, notify)
+        resources = Resources(
+            opened, settings, embedder or settings.embedder, download, notify, _mine_rules
+        )
         self._session = Session(resources, scope, here)
         self._owns_store = True
         if not is_named:
@@ -252,7 +254,7 @@ class Memory:
 
     def brief(self, *, budget: int = 450, conversation: str = "") -> str:
         """The user's rules and the commonest mistakes and routines, to be read at the start."""
-        from wellworn.api.brief import brief
+        from wellworn.recall.brief import brief
 
         return brief(self._session, budget=budget, conversation=conversation)
 
@@ -266,7 +268,7 @@ class Memory:
         self, offer_id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0
     ) -> None:
         """Say whether an offer, of a procedure or a fix, helped. An offer has one vote."""
-        from wellworn.api.ratings import rate
+        from wellworn.curation.ratings import rate
 
         rate(self._session, offer_id, helped, reason, reward)
 
@@ -308,19 +310,19 @@ class Memory:
 
     def tidy(self, *, dry_run: bool = False) -> list[Tidied]:
         """Merge duplicate lessons and retire dead ones."""
-        from wellworn.api.upkeep import tidy
+        from wellworn.maintenance.tidying import tidy
 
         return tidy(self._session, dry_run=dry_run)
 
     def undo_tidy(self) -> list[Tidied]:
         """Take back the latest tidying or merge; called again, the one before."""
-        from wellworn.api.upkeep import undo_tidy
+        from wellworn.maintenance.tidying import undo_tidy
 
         return undo_tidy(self._session)
 
     def relearn(self) -> LearnReport:
         """Build the lessons again from the stored episodes, keeping ids, edits and ratings."""
-        from wellworn.api.upkeep import relearn
+        from wellworn.ingest.updating import relearn
 
         return relearn(self._session)
 
@@ -339,7 +341,7 @@ class Memory:
         `text` is matched anywhere in an item, whatever its case. `since` is inclusive and `until`
         is not. A subject's view erases that subject's items only; the project's, anyone's.
         """
-        from wellworn.api.forgetting import forget
+        from wellworn.maintenance.forgetting import forget
         from wellworn.model.selection import Selection
 
         wanted = Selection.of(text, conversation, since, until, everything=everything)
@@ -350,13 +352,13 @@ class Memory:
 
         Returns how many records of each type it holds.
         """
-        from wellworn.api.transfer import export
+        from wellworn.maintenance.transfer import export
 
         return export(self._session, checked_path(path, "path"))
 
     def load(self, path: str | os.PathLike[str]) -> dict[str, int]:
         """Add what an export holds, all or nothing. Returns how many records were new, by type."""
-        from wellworn.api.transfer import load
+        from wellworn.maintenance.transfer import load
 
         return load(self._session, checked_path(path, "path"))
 
@@ -378,6 +380,12 @@ def _address(store: object) -> str:
             raise InputError("the store's address holds a line break or another hidden character")
         return store
     return str(checked_path(store, "store"))
+
+
+def _mine_rules(session: Session) -> None:
+    from wellworn.ingest import rule_mining
+
+    rule_mining.catch_up(session)
 
 
 def _log(notice: str) -> None:

@@ -3,9 +3,8 @@
 from contextlib import suppress
 from uuid import UUID
 
-from wellworn.api import ratings
 from wellworn.api.procedures import Procedures
-from wellworn.api.session import Session
+from wellworn.curation import ratings
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.ids import short
@@ -14,6 +13,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.recall.composing import composed
 from wellworn.recall.wording import OPENER
+from wellworn.session import Session
 from wellworn.store import offers
 
 _WHOLE_TOKENS = 8_000  # more than fits in the most characters that a client passes on

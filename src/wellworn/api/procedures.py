@@ -8,8 +8,8 @@ from dataclasses import fields, replace
 from typing import Any
 from uuid import UUID, uuid4
 
-from wellworn.api import lifecycle, staleness
-from wellworn.api.session import Session
+from wellworn.curation import actions, staleness
+from wellworn.curation.actions import changeable
 from wellworn.errors import ConflictError, InputError
 from wellworn.lessons import lifecycle as rules
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
@@ -20,6 +20,7 @@ from wellworn.model.lesson import Standing, require_unheld, require_version, sta
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
 from wellworn.recall.request import searched_text
+from wellworn.session import Session
 from wellworn.store import offers, procedures, silent, standings, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
@@ -122,12 +123,12 @@ class Procedures:
 
     def diff(self, id: UUID | str, old: int, new: int) -> str:
         """What changed between two versions, as a unified diff."""
-        return lifecycle.diff(self.history(id), old, new)
+        return actions.diff(self.history(id), old, new)
 
     def restore(self, id: UUID | str, version: int) -> Procedure:
         """Bring back an earlier version's content, as a new version."""
         with self._session.write(embed=True) as tx:
-            content = lifecycle.version_of(self.history(id), version).content
+            content = actions.version_of(self.history(id), version).content
             note = f"restored version {version}"
             return self._judged(tx, self._revise(tx, self._to_change(tx, id), content, note))
 
@@ -151,30 +152,30 @@ class Procedures:
             procedure = self._find(tx, id)
             if version is not None:
                 known = versions.stored(tx, self._session.project, procedure)
-                procedure = replace(procedure, version=lifecycle.version_of(known, version).number)
-            lifecycle.rate(self._session, tx, procedure, (helped, reason, reward), query)
+                procedure = replace(procedure, version=actions.version_of(known, version).number)
+            actions.rate(self._session, tx, procedure, (helped, reason, reward), query)
             return self.get(procedure.id)
 
     def merge(self, keep: UUID | str, other: UUID | str) -> Procedure:
         """Give one procedure the other's warnings, sources and ratings, and retire the other."""
-        from wellworn.api.upkeep import merge
+        from wellworn.maintenance.tidying import merge
 
         return merge(self._session, keep, other)
 
     def retire(self, id: UUID | str) -> Procedure:
         """Stop offering it. `revive` undoes this."""
         with self._session.write(embed=True) as tx:
-            return self._judged(tx, lifecycle.retire(self._session, tx, self._to_change(tx, id)))
+            return self._judged(tx, actions.retire(self._session, tx, self._to_change(tx, id)))
 
     def revive(self, id: UUID | str) -> Procedure:
         with self._session.write(embed=True) as tx:
-            return self._judged(tx, lifecycle.revive(self._session, tx, self._to_change(tx, id)))
+            return self._judged(tx, actions.revive(self._session, tx, self._to_change(tx, id)))
 
     def release(self, id: UUID | str, *, if_version: int | None = None) -> Procedure:
         """Offer a held procedure, exactly as it reads now. That is for a person to decide."""
         with self._session.write(embed=True) as tx:
             procedure = self._to_change(tx, id)
-            return self._judged(tx, lifecycle.release(self._session, tx, procedure, if_version))
+            return self._judged(tx, actions.release(self._session, tx, procedure, if_version))
 
     def pin(self, id: UUID | str, pinned: bool = True) -> Procedure:
         """A pinned procedure is offered with every recall."""
@@ -188,9 +189,15 @@ class Procedures:
 
     def share(self, id: UUID | str) -> Procedure:
         """Give a subject's own procedure to the project, with placeholders for their values."""
-        from wellworn.api.sharing import share_procedure
+        from wellworn.curation.sharing import share_procedure
 
-        return share_procedure(self._session, id)
+        everyone = Procedures(self._session.about(""))
+        with self._session.write(embed=True) as tx:
+            if (procedure := self._find(tx, id)).subject:
+                procedure = share_procedure(
+                    self._session, tx, procedure, lambda new: everyone.add_many([new])[0]
+                )
+            return everyone.get(procedure.id)
 
     def make_global(self, id: UUID | str) -> Procedure:
         """Offer it in every project, without what tells of this project's runs and history.
@@ -217,7 +224,7 @@ class Procedures:
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions and offers. It will not be learned again."""
         with self._session.write(erase=True) as tx:
-            lifecycle.forget(self._session, tx, self._to_change(tx, id))
+            actions.forget(self._session, tx, self._to_change(tx, id))
 
     def _find(self, tx: Transaction, id: UUID | str) -> Procedure:
         return procedures.visible(tx, self._session.scope, id)
@@ -273,11 +280,11 @@ class Procedures:
 
     def _own_copy(self, tx: Transaction, shared: Procedure) -> Procedure:
         session, project = self._session, self._session.project
-        lifecycle.retire(session, tx, replace(shared, name=""))
+        actions.retire(session, tx, replace(shared, name=""))
         own = replace(rules.revived(shared), id=uuid4(), is_global=False, version=1)
         # Making it global may have left the original here, with its sources and history.
         if (twin := procedures.stored_twin(tx, project, own)) and twin.status == "retired":
-            twin = lifecycle.revive(session, tx, twin)
+            twin = actions.revive(session, tx, twin)
             return self._revise(tx, twin, Content.of(own), "made local")
         self._claim_name(tx, own.id, own.name)
         standings.put(tx, project, own.id, standings.get(tx, project, shared.id))
@@ -300,16 +307,6 @@ class Procedures:
             raise ConflictError(f"a procedure is already called {name!r}; edit or refine that one")
 
 
-def changeable(session: Session, tx: Transaction, id: UUID | str) -> Procedure:
-    """The stored procedure, for a caller who is about to change it."""
-    procedure = procedures.visible(tx, session.scope, id)
-    if not procedure.is_global:
-        return procedure
-    session.access.require_everywhere("changing a global procedure")
-    tx.lock(GLOBAL)  # the writers of every project take turns at it
-    return procedures.find(tx, session.project, procedure.id)
-
-
 def _with_pin(procedure: Procedure, pinned: bool, actor: str) -> Procedure:
     by = procedure.pinned_by if procedure.pinned else actor
     return rules.touched(replace(procedure, pinned=pinned, pinned_by=by if pinned else ""))
@@ -326,14 +323,14 @@ def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure
     if moves and not procedures.stored(tx, GLOBAL, procedure.id):
         versions.delete(tx, project, procedure)
     else:
-        lifecycle.retire(session, tx, replace(procedure, name=""))
+        actions.retire(session, tx, replace(procedure, name=""))
         shared = replace(shared, id=uuid4(), origin="written", version=1, source_patterns=[])
         standing = replace(standings.get(tx, project, procedure.id), reason="")
         standings.put(tx, project, shared.id, standing)
     twin = procedures.stored_twin(tx, GLOBAL, shared)
     if twin and Content.of(twin) == Content.of(shared):
         silent.add_copy(tx, project, procedure, twin.id)
-        return lifecycle.revive(session, tx, twin)
+        return actions.revive(session, tx, twin)
     silent.add_copy(tx, project, procedure, shared.id)
     return versions.create(tx, session.scope, shared, "made global")
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from wellworn.api import staleness
 from wellworn.api.procedures import Procedures
-from wellworn.api.session import Session
+from wellworn.curation import staleness
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.content import MAX_NAME_CHARACTERS, Content
 from wellworn.model.lesson import IN_USE
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 from wellworn.store import procedures, versions
 
 

@@ -1,11 +1,11 @@
 """A learned routine's graph, with the fixes that were learned for its commands."""
 
 from wellworn.api.fixes import Fixes
-from wellworn.api.session import Session
 from wellworn.graph.model import Graph, graph_of
 from wellworn.graph.model.plain import Recovery, is_routine
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 from wellworn.steps.shell import name, split
 
 MOST_FIXES, MOST_FOR_A_STEP = 500, 3

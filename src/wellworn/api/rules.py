@@ -7,8 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from uuid import UUID, uuid4
 
-from wellworn.api.rules_in_force import broken_by, weightiest_first
-from wellworn.api.session import Session
 from wellworn.errors import AccessError, InputError
 from wellworn.lessons import lifecycle
 from wellworn.lessons.forbidding import checked_command
@@ -16,6 +14,8 @@ from wellworn.model.arguments import checked_flag, checked_kind
 from wellworn.model.ids import short
 from wellworn.model.lesson import require_version
 from wellworn.model.rule import Rule, RuleContent, RuleVersion
+from wellworn.recall.rules_in_force import broken_by, weightiest_first
+from wellworn.session import Session
 from wellworn.store import rules, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
@@ -142,7 +142,7 @@ class Rules:
 
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions. It will not be mined again."""
-        from wellworn.api.lifecycle import forget
+        from wellworn.curation.actions import forget
 
         with self._session.write(erase=True, own=True) as tx:
             forget(self._session, tx, rule := self._own(tx, id))
@@ -177,10 +177,13 @@ class Rules:
 
     def _follow(self, tx: Transaction, rule: Rule) -> None:
         """Hold the lessons that advise a forbidden command, free the others, and mine again."""
-        from wellworn.api import lessons, protests, rule_mining
+        from wellworn.ingest import rule_mining, updating
+        from wellworn.store import bans
 
         if not rule.subject:
-            lessons.conclude(self._session, tx, {protests.KEY, rule_mining.PREFIX + rule.person})
+            updating.conclude(
+                self._session, tx, {bans.PROTESTS_KEY, rule_mining.PREFIX + rule.person}
+            )
 
     def _text(self, text: str) -> str:
         text = one_line(self._session.clean(text, "the rule"))

@@ -5,15 +5,15 @@ from __future__ import annotations
 import builtins
 from typing import Any
 
-from wellworn.api import lifecycle
-from wellworn.api.episodes import erase
-from wellworn.api.session import Session
+from wellworn.curation import actions
 from wellworn.errors import InputError, NotFoundError
+from wellworn.maintenance.erasing import erase_episodes
 from wellworn.model.codec import to_data
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
 from wellworn.model.scope import Scope
+from wellworn.session import Session
 from wellworn.store import episodes, facts, lessons, offers, rules, subjects, tasks
 from wellworn.store.dialect import Transaction
 
@@ -63,10 +63,10 @@ class Subjects:
             task_ids = [task.id for task in tasks.listed(tx, scope)]
             own = _lessons_of(tx, scope)
             for lesson in own:
-                lifecycle.forget(session, tx, lesson)
+                actions.forget(session, tx, lesson)
             for fact in known:
                 facts.delete(tx, scope, fact.id)
-            erase(session, tx, {*episode_ids, *task_ids})
+            erase_episodes(session, tx, {*episode_ids, *task_ids})
             subjects.erase_traces(tx, scope)
         counts = {"facts": len(known), "episodes": len(episode_ids), "tasks": len(task_ids)}
         return counts | {kind: len(found) for kind, found in _by_kind(own).items()}

@@ -1,6 +1,6 @@
 """A replay's figures in words, the same on the terminal and on its page."""
 
-from wellworn.api.replay.report import Mistake, Repeats, ReplayReport
+from wellworn.replay.report import Mistake, Repeats, ReplayReport
 from wellworn.text.plain import counted
 
 

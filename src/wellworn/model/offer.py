@@ -10,6 +10,10 @@ Level = Literal["offer", "hint", "caution", "direct"]
 """How the lesson was put forward. "direct" is a rating given with no offer before it."""
 
 
+BRIEF = "(the project's brief)"
+"""Stands for the request in the record of these offers."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class OfferRecord:
     id: UUID = field(default_factory=uuid4)

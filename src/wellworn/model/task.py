@@ -22,6 +22,9 @@ PROMOTED_CONFIDENCE = 0.5
 """A finding that its own author thinks less likely than not does not become a fact."""
 
 
+_GOAL_CHARACTERS = 200
+
+
 @dataclass(slots=True, kw_only=True)
 class TaskRecord:
     id: UUID = field(default_factory=uuid4)
@@ -97,3 +100,11 @@ def promoted(
     yield from (fact("decision", each.summary, decided(each)) for each in decisions)
     sure = (finding for finding in findings if finding.confidence >= PROMOTED_CONFIDENCE)
     yield from (fact("finding", each.claim, each.claim) for each in sure)
+
+
+def goal_from_task(task: TaskRecord) -> str:
+    return one_line(task.goal, _GOAL_CHARACTERS)
+
+
+def goal_from_steps(actions: Sequence[str]) -> str:
+    return one_line("; ".join(each.rstrip(".") for each in actions), _GOAL_CHARACTERS) or "Untitled"

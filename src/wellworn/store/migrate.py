@@ -3,7 +3,7 @@
 A migration is `NNNN_name.sql` in `migrations/`, and beside it, if an engine needs more,
 `NNNN_name.ENGINE.sql`. Once released, a migration never changes. A release that stores a new field
 or value in a `body` adds one too, if only an empty one: it is what keeps older releases out.
-What SQL cannot do is done by the migration's steps in `api/upgrades.py`.
+What SQL cannot do is done by the migration's steps in `maintenance/upgrades/steps.py`.
 """
 
 from collections.abc import Callable, Sequence

@@ -1,7 +1,7 @@
 import pytest
 
-from wellworn.api.browsing import lists
 from wellworn.api.memory import session_of
+from wellworn.browsing import lists
 from wellworn.errors import InputError
 from wellworn.model.scope import Scope
 from wellworn.store import listings

@@ -1,5 +1,5 @@
-from wellworn.api.browsing import overview, provenance
 from wellworn.api.memory import session_of
+from wellworn.browsing import overview, provenance
 from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
 
 

@@ -16,8 +16,8 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from tests.served import serving
 from tests.support import exported
 from tests.traced import ANSWER, PROBLEM, REQUEST, STEPS, pydantic_agent, steps_of
-from wellworn.api.serving import spans
 from wellworn.interfaces.web.server import otlp
+from wellworn.team.server import spans
 
 SAMPLE = Path(__file__).parents[2] / "data" / "traces" / "otlp.json"
 

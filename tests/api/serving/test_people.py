@@ -10,10 +10,10 @@ from tests.support import exported
 from wellworn import Memory, NotFoundError, Step
 from wellworn.api import injections
 from wellworn.api.memory import session_of, view_of
-from wellworn.api.serving import hooks, tokens
 from wellworn.errors import AccessError
 from wellworn.model.codec import to_json
-from wellworn.remote.hook_wire import HookEvent
+from wellworn.team.server import hooks, tokens
+from wellworn.team.wire.hooks import HookEvent
 
 PRIVATE = re.compile(r"(?i)divorce|custody|solicitor|/home/alice|alice@")
 ASKED = "Build the divorce timeline for my solicitor"

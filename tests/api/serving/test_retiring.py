@@ -5,8 +5,8 @@ import pytest
 from tests.support import exported
 from wellworn import Memory, read_episodes
 from wellworn.api.memory import session_of, view_of
-from wellworn.api.serving import receiving, retiring, tokens
 from wellworn.interfaces.cli.demo import SAMPLES
+from wellworn.team.server import receiving, retiring, tokens
 
 
 def holder(memory, name):

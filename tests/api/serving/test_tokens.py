@@ -1,12 +1,12 @@
 import pytest
 
 from wellworn import Memory
-from wellworn.api import copying, retention
 from wellworn.api.memory import session_of, view_of
-from wellworn.api.serving import receiving, tokens
 from wellworn.errors import AccessError, ConflictError, InputError
+from wellworn.maintenance import copying, retention
 from wellworn.model.episode import Episode, Step
 from wellworn.model.instant import Instant
+from wellworn.team.server import receiving, tokens
 
 
 def test_only_a_hash_is_kept(memory):

@@ -77,7 +77,7 @@ def test_a_fault_of_our_own_is_one_line_without_its_message(monkeypatch, capsys)
     def broken(*_, **__):
         raise KeyError("hunter2")
 
-    monkeypatch.setattr("wellworn.api.remote.open_memory", broken)
+    monkeypatch.setattr("wellworn.team.client.open_memory", broken)
     monkeypatch.setattr(sys, "argv", ["wellworn", "list"])
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     with pytest.raises(SystemExit, match="1"):

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from tests.formats.transcripts import edit, lines, tool, user
 from tests.formats.transcripts import run as ran
 from wellworn import unwatched
-from wellworn.api.replay.asking import Asker
 from wellworn.interfaces.cli import setup
 from wellworn.interfaces.cli.main import cli
+from wellworn.replay.asking import Asker
 
 MISSING = "bash: pytest: command not found"
 MARCH = datetime(2026, 3, 1, 8, tzinfo=UTC)

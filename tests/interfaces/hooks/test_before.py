@@ -14,12 +14,12 @@ from tests.served import serving
 from wellworn import Episode, settings
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
-from wellworn.api.remote import open_memory
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.responding import respond
 from wellworn.store import sign_cache
+from wellworn.team.client import open_memory
 
 WRONG, RIGHT = "shim deno test", "deno test"
 ERROR = "error: unrecognized subcommand 'deno'"

@@ -16,9 +16,9 @@ import pytest
 
 from tests.hooked import before, context, failure, first, prompt, reason, write_settings
 from wellworn import Memory
-from wellworn.api.companion import Companion
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
+from wellworn.conversation import Companion
 from wellworn.interfaces.hooks import answering, channel, journal
 from wellworn.interfaces.hooks.answering import answering_hooks
 from wellworn.interfaces.hooks.channel import Card, Line

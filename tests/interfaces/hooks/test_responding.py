@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from tests.hooked import ERROR, context, failure, first, prompt, recorded, run_hook, write_settings
-from wellworn.api.companion import Companion
 from wellworn.api.memory import session_of
+from wellworn.conversation import Companion
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options

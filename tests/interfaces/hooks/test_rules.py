@@ -7,13 +7,13 @@ from tests.runs import run
 from tests.served import serving
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
-from wellworn.api.remote import open_memory
 from wellworn.errors import StoreError
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal, screening
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.responding import respond
 from wellworn.store import injections
+from wellworn.team.client import open_memory
 
 CLAUDE, TEXT, MAIN = "claude-code", "Never push to main; open a PR", "git push origin main"
 

@@ -5,13 +5,13 @@ from datetime import timedelta
 import pytest
 
 from tests.learn.fixes.runs import failed, ran, teach
-from wellworn.api.fix_offers import foreseen
 from wellworn.api.memory import session_of
 from wellworn.errors import InputError
 from wellworn.lessons.fixes.forms import BACKTICKS, hazard
 from wellworn.lessons.fixes.rewriting import corrected
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant, now
+from wellworn.recall.fix_offers import foreseen
 
 UNKNOWN = "error: unrecognized subcommand 'deno'"
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from wellworn.api.procedures import Procedures
-from wellworn.api.session import Session
 from wellworn.api.skills.exports import Exported, export_folders, export_section
 from wellworn.api.skills.imports import Imported, load
 from wellworn.errors import FormatError, InputError
@@ -15,6 +14,7 @@ from wellworn.model.arguments import checked_list, checked_path
 from wellworn.model.context import MANUAL_ONLY
 from wellworn.model.lesson import IN_USE
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 
 PROOFS = 2
 """Runs in which it was seen to work, and good ratings, together. Once can be luck."""

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Literal
 from uuid import UUID
 
-from wellworn.api.session import Session
 from wellworn.errors import FormatError
 from wellworn.formats.files import named, write_whole
 from wellworn.formats.skills import files, section
@@ -15,6 +14,7 @@ from wellworn.formats.skills.writing import Mark, mark_of, skill_name, skill_tex
 from wellworn.model.context import MANUAL_ONLY
 from wellworn.model.ids import short
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 from wellworn.store import forgotten, procedures
 from wellworn.utf8 import as_editable_text
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wellworn.api.procedures import Procedures
-from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.formats.skills import companions, files
 from wellworn.formats.skills.drafts import Draft
@@ -16,6 +15,7 @@ from wellworn.model.content import Content
 from wellworn.model.context import MANUAL_ONLY
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 from wellworn.store import forgotten, procedures, versions
 from wellworn.store.dialect import Transaction
 

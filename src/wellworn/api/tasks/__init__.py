@@ -9,20 +9,26 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 from uuid import UUID
 
-from wellworn.api.session import Session
 from wellworn.api.tasks import stored_working
 from wellworn.errors import InputError
-from wellworn.model.advice import Advice, Handoff
+from wellworn.model.advice import Advice
+from wellworn.model.advice import Handoff as Handoff
 from wellworn.model.arguments import checked_choice, checked_limit, refusal
-from wellworn.model.episode import Outcome, Step
+from wellworn.model.episode import Outcome
+from wellworn.model.episode import Step as Step
 from wellworn.model.ids import short
 from wellworn.model.instant import now
-from wellworn.model.scope import MAX_NAME_CHARACTERS, Scope
+from wellworn.model.scope import MAX_NAME_CHARACTERS
+from wellworn.model.scope import Scope as Scope
 from wellworn.model.task import MAX_GOAL_CHARACTERS, Closing, TaskRecord
 from wellworn.model.working import WorkingMemory
-from wellworn.model.working.handoff import DEFAULT_BUDGET, SMALLEST_BUDGET, handoff
+from wellworn.model.working.handoff import DEFAULT_BUDGET
+from wellworn.model.working.handoff import SMALLEST_BUDGET as SMALLEST_BUDGET
+from wellworn.model.working.handoff import handoff as handoff
+from wellworn.recall.handoffs import task_handoff
+from wellworn.session import Session
 from wellworn.store import tasks
-from wellworn.store.dialect import Transaction
+from wellworn.store.dialect import Transaction as Transaction
 from wellworn.text.frame import without_advice
 from wellworn.text.plain import head_and_tail, one_line
 
@@ -89,7 +95,7 @@ class Task:
         """A brief of at most `budget` tokens, from which a fresh agent can carry on."""
         with self._session.read() as tx:
             record = tasks.get(tx, self._session.scope, self.id)
-            return _handoff(tx, self._session.project, record, budget)
+            return task_handoff(tx, self._session.project, record, budget)
 
     def close(
         self,
@@ -179,10 +185,10 @@ class Tasks:
 
     def forget(self, id: UUID | str) -> None:
         """Erase a task for good, with its episode and what was learned or promoted from it."""
-        from wellworn.api.episodes import erase
+        from wellworn.maintenance.erasing import erase_episodes
 
         with self._session.write(embed=True, erase=True, own=True) as tx:
-            erase(self._session, tx, [tasks.get(tx, self._session.scope, id).id])
+            erase_episodes(self._session, tx, [tasks.get(tx, self._session.scope, id).id])
 
     def _listed(self, **filters: Any) -> builtins.list[Task]:
         with self._session.read() as tx:
@@ -196,24 +202,3 @@ class Tasks:
                 f"a task's key is one line of at most {MAX_NAME_CHARACTERS} characters"
             )
         return key
-
-
-def handoffs(
-    tx: Transaction, scope: Scope, ids: Sequence[UUID], budget: int
-) -> dict[UUID, Handoff]:
-    """Of those of the tasks that the scope may see."""
-    budget = min(max(budget, SMALLEST_BUDGET), DEFAULT_BUDGET)
-    return {
-        task.id: Handoff(
-            task.id, task.goal, _handoff(tx, scope.project, task, budget), task.updated_at
-        )
-        for task in filter(None, (tasks.stored(tx, scope, each) for each in ids))
-    }
-
-
-def _handoff(tx: Transaction, project: str, task: TaskRecord, budget: int) -> str:
-    from wellworn.steps.files import did_edit, edited_files
-
-    steps = tasks.journal(tx, project, task.id, Step)
-    changed = [path for step in steps if did_edit(step) for path in edited_files(step)]
-    return handoff(task.working, task.goal, budget, tasks.earlier(tx, project, task.id), changed)

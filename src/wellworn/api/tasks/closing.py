@@ -5,24 +5,28 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
-from wellworn.api import lessons, ratings
-from wellworn.api.facts import state
-from wellworn.api.learning import admitted
 from wellworn.api.procedures import Procedures
-from wellworn.api.session import Session
 from wellworn.api.tasks.stored_working import still_open
+from wellworn.curation import ratings
+from wellworn.curation.facts import set_current
+from wellworn.curation.task_outcomes import FAILED_REASON
 from wellworn.errors import InputError
+from wellworn.ingest import updating
+from wellworn.ingest.admission import redact_and_trim
 from wellworn.model.content import Content
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
-from wellworn.model.task import Closing, TaskRecord, promoted, source_of
-from wellworn.store import episodes, facts, procedures, standings, tasks, versions
+from wellworn.model.task import (
+    Closing,
+    TaskRecord,
+    goal_from_steps,
+    goal_from_task,
+    promoted,
+)
+from wellworn.session import Session
+from wellworn.store import episodes, procedures, tasks
 from wellworn.store.dialect import Transaction
-from wellworn.text.plain import one_line
-
-_FAILED = "the task in which it was used failed"
-_GOAL_CHARACTERS = 200
 
 
 def close(
@@ -45,10 +49,10 @@ def close(
             ratings.rate(session, offer_id, helped)
         whole = _episode(task, tasks.journal(tx, scope.project, task.id, Step), result)
         procedure = _save_method(session, tx, task, method) if method else None
-        episode = episodes.put(tx, scope, replace(admitted(session, whole), uuid=task.id))
-        lessons.absorb(session, tx, [episode])
+        episode = episodes.put(tx, scope, replace(redact_and_trim(session, whole), uuid=task.id))
+        updating.absorb(session, tx, [episode])
         earlier = tasks.earlier(tx, scope.project, task.id)
-        kept = [state(tx, scope, f) for f in promoted(task, earlier, scope)]
+        kept = [set_current(tx, scope, f) for f in promoted(task, earlier, scope)]
         tasks.put(tx, scope, task)
         tasks.delete_steps(tx, scope.project, task.id)
     return Closing(episode, procedure, kept)
@@ -90,52 +94,8 @@ def _save_method(
     if saved.created_at >= saved_at:  # else it was known already, and is not this task's own
         task.method = saved.id
         stored = procedures.find(tx, session.project, saved.id)
-        reason = _FAILED if task.outcome == "failure" else ""
+        reason = FAILED_REASON if task.outcome == "failure" else ""
         procedures.put(
             tx, session.project, replace(stored, source_episodes=[task.id], reason=reason)
         )
     return group.get(saved.id)
-
-
-def goal_from_task(task: TaskRecord) -> str:
-    return one_line(task.goal, _GOAL_CHARACTERS)
-
-
-def goal_from_steps(actions: Sequence[str]) -> str:
-    return one_line("; ".join(each.rstrip(".") for each in actions), _GOAL_CHARACTERS) or "Untitled"
-
-
-def follow_outcome(session: Session, tx: Transaction, task_id: UUID, outcome: Outcome) -> None:
-    """Bring what a closed task left behind into line with an outcome that was set later."""
-    scope = session.scope
-    task = tasks.stored(tx, scope, task_id)
-    if task is None or task.outcome == outcome:
-        return
-    failed_before, task.outcome = task.outcome == "failure", outcome
-    tasks.put(tx, scope, task)
-    if failed_before == (outcome == "failure"):
-        return
-    for fact in facts.current(tx, scope):
-        if fact.task_id == task.id:
-            state(tx, scope, replace(fact, source=source_of(task)))
-    if method := own_method(session, tx, task):
-        marked = replace(method, reason="" if failed_before else _FAILED)
-        content = replace(Content.of(method), kind="method" if failed_before else "caution")
-        versions.revise(
-            tx,
-            session.about(method.subject).scope,
-            marked,
-            content,
-            f"its task's outcome was set to {outcome}",
-        )
-
-
-def own_method(session: Session, tx: Transaction, task: TaskRecord) -> Procedure | None:
-    """The method that a task left, until someone rewrites it, saves it again or gains by it."""
-    method = task.method and procedures.stored(tx, session.project, task.method)
-    if not method or method.is_global:
-        return None
-    standing = standings.get(tx, session.project, method.id)
-    first = versions.stored(tx, session.project, method)[0].content
-    untouched = (first.goal, first.steps) == (method.goal, method.steps)
-    return method if untouched and not (standing.saved_again or standing.successes) else None

@@ -6,7 +6,6 @@ from functools import wraps
 from typing import Any
 from uuid import UUID
 
-from wellworn.api.session import Session
 from wellworn.errors import ConflictError
 from wellworn.model.episode import Episode, Step
 from wellworn.model.ids import short
@@ -14,6 +13,7 @@ from wellworn.model.instant import now
 from wellworn.model.task import TaskRecord, step_of
 from wellworn.model.working import ToolCall, WorkingMemory
 from wellworn.model.working.intake import Intake, Witnessed
+from wellworn.session import Session
 from wellworn.store import tasks
 from wellworn.store.dialect import Transaction
 

@@ -8,8 +8,8 @@ from wellworn.interfaces.cli.terminal import complain
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
-    from wellworn.api.session import Session
     from wellworn.interfaces.hooks.options import Options
+    from wellworn.session import Session
 
 
 class App:
@@ -22,7 +22,7 @@ class App:
     @property
     def memory(self) -> Memory:
         if self._memory is None:
-            from wellworn.api.remote import open_memory
+            from wellworn.team.client import open_memory
 
             self._memory = open_memory(self.store, self.project, on_notice=complain)
         return self._memory.scope(subject=self.subject)

@@ -62,8 +62,8 @@ def demo(as_json: bool) -> None:
 
 def _before(memory: Memory, folder: Path, line: str) -> str:
     """What the hook tells an agent that is about to run the line, if it stops it; else ""."""
-    from wellworn.api.companion import Companion
     from wellworn.api.memory import session_of
+    from wellworn.conversation import Companion
     from wellworn.model.injection import Conversation
 
     hook = Companion(session_of(memory), Conversation("claude-code", "demo"), folder)

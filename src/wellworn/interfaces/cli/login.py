@@ -25,14 +25,13 @@ def login(app: App, address: str, as_json: bool) -> None:
     Asks for your token, or reads it from stdin, and keeps it in a file that only you can read.
     From then on hooks, the MCP server and commands use that server.
     """
-    from wellworn.api.remote import is_server
-    from wellworn.api.remote.link import Link
     from wellworn.interfaces.setup import user_settings
     from wellworn.interfaces.setup.checks import home_short
     from wellworn.model.token import Token
-    from wellworn.remote import credentials, outbox
-    from wellworn.remote.client import Client
     from wellworn.settings import user_file
+    from wellworn.team.client import credentials, is_server, outbox
+    from wellworn.team.client.http import Client
+    from wellworn.team.client.link import Link
 
     address = credentials.checked_address(address)
     given = (
@@ -71,9 +70,8 @@ def logout(app: App, address: str | None, as_json: bool) -> None:
 
     The token itself stays valid until it is revoked.
     """
-    from wellworn.api.remote import server_in_use
     from wellworn.interfaces.setup import user_settings
-    from wellworn.remote import credentials
+    from wellworn.team.client import credentials, server_in_use
 
     if not (address := address or server_in_use(app.store)):
         raise InputError("no server is in use; name the one to sign out of")

@@ -15,8 +15,8 @@ def mcp(app: App) -> None:
 
     The client starts this command; `wellworn setup` tells it how.
     """
-    from wellworn.api.remote import server_in_use
     from wellworn.interfaces.mcp.stdio import serve_locally, serve_relay
+    from wellworn.team.client import server_in_use
 
     if sys.stdin.isatty():
         complain("Waiting for an MCP client on stdin; Ctrl-D ends. `wellworn setup` connects one.")

@@ -20,7 +20,7 @@ from wellworn.interfaces.cli.options import FILE, json_option, limit_option
 from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_json
 
 if TYPE_CHECKING:
-    from wellworn.api.replay.report import Mistake, ReplayReport
+    from wellworn.replay.report import Mistake, ReplayReport
 
 PAGE = Path("wellworn-replay.html")
 
@@ -63,7 +63,7 @@ def replay(app: App, paths: tuple[str, ...], page: Path | None, limit: int, as_j
 
 
 def replayed(paths: Sequence[str] | None, project: str | None) -> ReplayReport:
-    from wellworn.api.replay import replaying
+    from wellworn.replay import replaying
 
     with _ending_as_at_ctrl_c(), replaying(project) as run:
         with progress_bar("Reading  ") as on_progress:

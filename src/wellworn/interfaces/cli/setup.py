@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.api.remote import server_in_use
 from wellworn.errors import EmbeddingError, FormatError, InputError, WellwornError
 from wellworn.interfaces import clients
 from wellworn.interfaces.cli.app import App
@@ -23,6 +22,7 @@ from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_js
 from wellworn.interfaces.setup.others import OTHERS
 from wellworn.project import find_project
 from wellworn.settings import load_settings, user_file
+from wellworn.team.client import server_in_use
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
@@ -164,9 +164,9 @@ def _options(app: App, root: Path | None) -> Options:
 
 def _open_memory(app: App, options: Options) -> None:
     """First, so that no client is pointed at a store that cannot be opened."""
-    from wellworn.api.remote.link import Link
     from wellworn.interfaces.hooks.programs import command_line
     from wellworn.interfaces.setup.checks import home_short
+    from wellworn.team.client.link import Link
 
     app.use(options)
     if address := server_in_use(app.store):

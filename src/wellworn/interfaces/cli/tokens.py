@@ -50,8 +50,8 @@ def create(
 
     NAME is recorded with all that the token adds. Give each person and each agent their own.
     """
-    from wellworn.api.serving import tokens
     from wellworn.model.codec import to_builtins
+    from wellworn.team.server import tokens
 
     if bool(projects) == all_projects:
         raise click.UsageError("say what the token is for: --project NAME, or --all-projects")
@@ -69,7 +69,7 @@ def create(
 @click.pass_obj
 def list_(app: App, as_json: bool) -> None:
     """List the tokens, revoked ones too."""
-    from wellworn.api.serving import tokens
+    from wellworn.team.server import tokens
 
     answer_list(
         as_json,
@@ -86,7 +86,7 @@ def list_(app: App, as_json: bool) -> None:
 @click.pass_obj
 def revoke(app: App, name: str, as_json: bool) -> None:
     """Refuse a token from now on, on every server. What it added stays."""
-    from wellworn.api.serving import tokens
+    from wellworn.team.server import tokens
 
     answer(as_json, tokens.revoke(app.session, name), f"Revoked {name}.")
 
@@ -102,8 +102,8 @@ def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
     Its procedures and fixes are retired, and its edits and ratings taken back. Its episodes, facts
     and tasks move to a file that `wellworn import` reads. Lessons are learned again without them.
     """
-    from wellworn.api.serving import retiring
     from wellworn.settings import data_folder
+    from wellworn.team.server import retiring
 
     done = retiring.retire(app.session, name, data_folder() / "retired", dry_run=dry_run)
     if as_json:

@@ -41,8 +41,8 @@ def export(app: App, path: str, as_json: bool) -> None:
     """
     _require_store(app.store)
     if path == "-":
-        from wellworn.api.transfer import records
         from wellworn.formats.archive import lines_of
+        from wellworn.maintenance.transfer import records
 
         with app.session.read() as tx:
             for line in lines_of(app.memory.project, records(app.session, tx)):
@@ -89,8 +89,8 @@ def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None
     FROM and TO are files or postgresql:// addresses. What TO already holds stays as it is, so
     an interrupted copy can be run again, and several memories can be gathered in one.
     """
-    from wellworn.api import copying
     from wellworn.api.memory import Memory, session_of
+    from wellworn.maintenance import copying
 
     _require_store(source)
     with Memory(source) as old, Memory(target, on_notice=complain) as new:

@@ -32,7 +32,7 @@ from wellworn.project import find_project
 from wellworn.settings import load_settings
 
 if TYPE_CHECKING:
-    from wellworn.api.companion import Companion
+    from wellworn.conversation import Companion
     from wellworn.interfaces.clients.client import Client, Payload
 
 _BEAT_SECONDS = channel.SILENCE_SECONDS / 5

@@ -17,7 +17,7 @@ from wellworn.interfaces.hooks.opening import folder_of, open_companion
 from wellworn.model.said import Said
 
 if TYPE_CHECKING:
-    from wellworn.api.companion import Companion
+    from wellworn.conversation import Companion
     from wellworn.interfaces.clients.client import Client, Payload
     from wellworn.interfaces.hooks.journal import Run
     from wellworn.interfaces.hooks.options import Options

@@ -13,7 +13,7 @@ from wellworn.settings import Settings, default_store, load_settings
 from wellworn.store.sign_cache import SignCache
 
 if TYPE_CHECKING:
-    from wellworn.api.companion import Companion
+    from wellworn.conversation import Companion
 
 _ID_CHARACTERS = 200
 
@@ -21,20 +21,20 @@ _ID_CHARACTERS = 200
 def open_companion(
     client: Client, payload: Payload, options: Options, run: journal.Run, lock_wait: float
 ) -> Companion:
-    from wellworn.api.remote import server_in_use
     from wellworn.model.injection import Conversation
+    from wellworn.team.client import server_in_use
     from wellworn.text.plain import plain
 
     folder = folder_of(client, payload)
     ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
     conversation = Conversation(client.name, *ids)
     if address := server_in_use(options.store):
-        from wellworn.api.remote.companion import RemoteCompanion
-        from wellworn.api.remote.link import Link
+        from wellworn.team.client.advisor import RemoteCompanion
+        from wellworn.team.client.link import Link
 
         return RemoteCompanion(Link.of(address, options.project, folder), conversation, folder)
-    from wellworn.api.companion import Companion
     from wellworn.api.memory import Memory, session_of
+    from wellworn.conversation import Companion
 
     memory = Memory(
         options.store or None,

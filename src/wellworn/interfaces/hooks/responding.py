@@ -18,7 +18,7 @@ from wellworn.project import Project, find_project
 from wellworn.settings import PROJECT_FILE, Settings, load_settings, user_file
 
 if TYPE_CHECKING:
-    from wellworn.api.companion import Companion, Said
+    from wellworn.conversation import Companion, Said
     from wellworn.model.injection import Measure
     from wellworn.store.sign_cache import SignCache
 
@@ -220,7 +220,7 @@ class _Event:
 
     def _where(self, line: str) -> Project | None:
         """The checkout that the event's tool ran in; None if it touched one that is not watched."""
-        from wellworn.api.whereabouts import Whereabouts
+        from wellworn.steps.locations import Whereabouts
 
         given = self._payload.get("tool_input")
         given = {**(given if isinstance(given, dict) else {}), "command": line}

@@ -11,10 +11,10 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
 
-from wellworn.api.remote.link import Link
 from wellworn.errors import WellwornError
 from wellworn.interfaces.mcp.definitions import SwitchedOffError
 from wellworn.interfaces.mcp.server import Context, build_server
+from wellworn.team.client.link import Link
 
 _TIMEOUT_SECONDS = 30.0
 

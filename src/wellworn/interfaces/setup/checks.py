@@ -10,8 +10,6 @@ from typing import Literal, NamedTuple
 
 from wellworn.api import health
 from wellworn.api.memory import Memory, session_of
-from wellworn.api.remote import server_in_use
-from wellworn.api.remote.link import Link, name_for_server
 from wellworn.errors import WellwornError
 from wellworn.interfaces import faults
 from wellworn.interfaces.clients.client import Client, Fault
@@ -22,6 +20,8 @@ from wellworn.interfaces.setup.changes import Target, installed_clients, options
 from wellworn.interfaces.setup.documents import Document
 from wellworn.project import Project, find_project
 from wellworn.settings import data_folder, load_settings, user_file
+from wellworn.team.client import server_in_use
+from wellworn.team.client.link import Link, name_for_server
 from wellworn.text.embedding import NO_RUNTIME
 from wellworn.text.plain import counted
 

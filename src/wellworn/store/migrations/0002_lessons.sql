@@ -1,5 +1,5 @@
 -- What the release after 0.1.0 adds. The conventions are those of 0001_initial.sql.
--- What SQL cannot do to the stored rows is done by this migration's steps in api/upgrades.py.
+-- What SQL cannot do to the stored rows is done by this migration's steps in maintenance/upgrades/.
 
 
 -- One lifecycle for procedures and fixes --------------------------------------------------------

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests import served
 from tests.interfaces.web.dashboard.checks import press, refusals
-from wellworn.api.serving import tokens
+from wellworn.team.server import tokens
 
 
 def sign_in(tab, secret):

@@ -12,8 +12,8 @@ from starlette.testclient import TestClient
 from tests.interfaces.web.dashboard.sample import MARKUP, addresses
 from tests.learn.fixes.runs import failed, ran, teach
 from wellworn import Memory, Procedure
-from wellworn.api.companion import Companion
 from wellworn.api.memory import session_of, view_of
+from wellworn.conversation import Companion
 from wellworn.formats.graph import export_graph
 from wellworn.interfaces.web.dashboard.app import create_app
 from wellworn.interfaces.web.dashboard.pages import PAGES

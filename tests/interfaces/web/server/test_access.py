@@ -11,12 +11,12 @@ from starlette.routing import Mount
 from tests.support import exported, fill
 from wellworn.api import guiding
 from wellworn.api.memory import session_of, view_of
-from wellworn.api.serving import tokens
 from wellworn.interfaces.cli.demo import COMMAND, ERROR
 from wellworn.interfaces.mcp.definitions import TOOLS
 from wellworn.interfaces.web.dashboard.pages import PAGES
 from wellworn.interfaces.web.server.v1 import OPERATIONS
 from wellworn.model.access import Access
+from wellworn.team.server import tokens
 
 OPEN = {"/health", "/metrics", "/openapi.json", "/sign-in", "/sign-out", "/static"}
 TRACES = Path(__file__).parents[3] / "data" / "traces"

@@ -9,11 +9,11 @@ from mcp.client.streamable_http import streamable_http_client
 
 from tests.served import serving
 from wellworn import Memory
-from wellworn.api.serving import tokens
 from wellworn.errors import InputError, StoreError
 from wellworn.interfaces.web.server import rates
 from wellworn.interfaces.web.server.app import create_app
-from wellworn.remote.wire import MAX_BODY_BYTES
+from wellworn.team.server import tokens
+from wellworn.team.wire.lessons import MAX_BODY_BYTES
 
 TLS = {"goal": "Rotate the TLS certificate", "steps": ["certbot renew"], "name": "ops/tls"}
 

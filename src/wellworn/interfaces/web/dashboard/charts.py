@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from wellworn.api.browsing.overview import Day
+from wellworn.browsing.overview import Day
 
 OUTCOMES = ("helped", "failed", "unrated")
 _MOST_BARS = 31

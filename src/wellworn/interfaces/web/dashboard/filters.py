@@ -12,8 +12,8 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from wellworn.api.browsing.lists import MOST_COUNTED
-from wellworn.api.lifecycle import outline
+from wellworn.browsing.lists import MOST_COUNTED
+from wellworn.curation.actions import outline
 from wellworn.interfaces.web.dashboard import diagram
 from wellworn.lessons import rule_wording
 from wellworn.lessons.fixes.forms import BACKTICKS, BARE_GROUP, QUOTED, UNQUOTED

@@ -4,9 +4,9 @@ from itertools import accumulate
 
 from markupsafe import Markup
 
-from wellworn.api.replay.report import ReplayReport
 from wellworn.interfaces import replay_wording
 from wellworn.interfaces.web.dashboard.rendering import STATIC, render
+from wellworn.replay.report import ReplayReport
 
 MOST_MISTAKES = 12
 

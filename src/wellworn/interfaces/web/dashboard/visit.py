@@ -12,14 +12,14 @@ from urllib.parse import quote, urlencode
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from wellworn.api.browsing import lists, votes
 from wellworn.api.memory import Memory, session_of
-from wellworn.api.session import Session
+from wellworn.browsing import lists, votes
 from wellworn.interfaces.web.dashboard.forms import Form
 from wellworn.interfaces.web.dashboard.rendering import render, root_of
 from wellworn.model.access import Role
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
+from wellworn.session import Session
 from wellworn.store.paging import Listing
 
 T = TypeVar("T")

@@ -14,8 +14,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
 from wellworn.api.memory import Memory, session_of, view_of
-from wellworn.api.serving import spans, tokens
-from wellworn.api.session import Session
 from wellworn.errors import InputError, StoreError, WellwornError
 from wellworn.interfaces.mcp.server import build_server
 from wellworn.interfaces.web.dashboard.app import create_app as create_dashboard
@@ -27,6 +25,8 @@ from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.interfaces.web.server.problems import problem, refusal
 from wellworn.interfaces.web.server.rates import Rates
 from wellworn.interfaces.web.server.v1 import OPERATIONS
+from wellworn.session import Session
+from wellworn.team.server import spans, tokens
 
 # Together no more than a store has connections. Writers queue for their project's lock, and with
 # threads of their own they cannot hold up a recall.

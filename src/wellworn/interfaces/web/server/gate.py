@@ -5,13 +5,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wellworn.api.serving import tokens
-from wellworn.api.session import Session
 from wellworn.errors import AccessError, StoreError
 from wellworn.interfaces.web.server import otlp, sign_in
 from wellworn.interfaces.web.server.problems import as_page, problem, refusal
 from wellworn.interfaces.web.server.rates import Rates
-from wellworn.remote.wire import MAX_BODY_BYTES
+from wellworn.session import Session
+from wellworn.team.server import tokens
+from wellworn.team.wire.lessons import MAX_BODY_BYTES
 from wellworn.text.plain import counted
 
 OPEN_PATHS = frozenset({"/health", "/metrics", "/openapi.json", "/sign-in", "/sign-out"})

@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 
 from wellworn import __version__
-from wellworn.api.serving.receiving import RECEIPT_DAYS
 from wellworn.interfaces.web.server.operation import (
     KEY_HEADER,
     MAX_KEY_CHARACTERS,
@@ -15,7 +14,8 @@ from wellworn.interfaces.web.server.operation import (
     Query,
 )
 from wellworn.model.instant import Instant
-from wellworn.remote.wire import MAX_BODY_BYTES, Problem
+from wellworn.team.server.receiving import RECEIPT_DAYS
+from wellworn.team.wire.lessons import MAX_BODY_BYTES, Problem
 
 Schema = dict[str, Any]
 

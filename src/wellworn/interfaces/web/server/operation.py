@@ -12,14 +12,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from wellworn.api.memory import view_of
-from wellworn.api.serving import receiving, tokens
-from wellworn.api.session import Session
 from wellworn.errors import InputError
 from wellworn.formats import limits
 from wellworn.model.access import Role
 from wellworn.model.codec import from_data, from_json, to_json
 from wellworn.model.token import Token
-from wellworn.remote.wire import PATH_HEADER
+from wellworn.session import Session
+from wellworn.team.server import receiving, tokens
+from wellworn.team.wire.lessons import PATH_HEADER
 
 KEY_HEADER = "Idempotency-Key"
 MAX_KEY_CHARACTERS = 200

@@ -9,12 +9,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from wellworn.api.memory import Memory, session_of
-from wellworn.api.serving import spans
 from wellworn.errors import InputError, MissingExtraError
 from wellworn.formats import limits
 from wellworn.formats.decoding import decode
 from wellworn.interfaces.web.server.operation import Operation
 from wellworn.model.codec import from_data
+from wellworn.team.server import spans
 
 try:
     from google.protobuf.json_format import MessageToDict, Parse

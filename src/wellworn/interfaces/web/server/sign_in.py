@@ -12,11 +12,11 @@ from anyio import to_thread
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
-from wellworn.api.serving import tokens
 from wellworn.errors import AccessError
 from wellworn.interfaces.web.dashboard.forms import read_form
 from wellworn.interfaces.web.dashboard.headers import HEADERS
 from wellworn.interfaces.web.dashboard.rendering import render, root_of
+from wellworn.team.server import tokens
 
 COOKIE = "wellworn-token"
 _SIGNED_IN_SECONDS = 14 * 86_400

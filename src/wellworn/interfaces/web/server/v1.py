@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
-from wellworn.api import learning, lookup, ratings
+from wellworn.api import learning, lookup
 from wellworn.api.memory import Memory, session_of
-from wellworn.api.serving import hooks, receiving
+from wellworn.curation import ratings
 from wellworn.errors import InputError, NotFoundError
 from wellworn.formats.episode_lines import episode_from
 from wellworn.formats.messages import CONVERSATIONS
@@ -21,8 +21,9 @@ from wellworn.model.procedure import Kind, Procedure
 from wellworn.model.report import NO_CALLS, LearnReport
 from wellworn.model.rule import Rule
 from wellworn.model.token import Token
-from wellworn.remote import wire
-from wellworn.remote.hook_wire import HookAnswer, HookEvent
+from wellworn.team.server import hooks, receiving
+from wellworn.team.wire import lessons as wire
+from wellworn.team.wire.hooks import HookAnswer, HookEvent
 
 
 class PageQuery(Query):

@@ -10,8 +10,8 @@ from wellworn.errors import NotFoundError
 from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.model.episode import Episode, Outcome
 from wellworn.model.fact import Fact
-from wellworn.remote import record_wire as wire
-from wellworn.remote.wire import Page, Saved
+from wellworn.team.wire import records as wire
+from wellworn.team.wire.lessons import Page, Saved
 
 
 class EpisodeQuery(Query):

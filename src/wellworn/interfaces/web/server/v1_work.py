@@ -10,8 +10,8 @@ from wellworn.interfaces.notes import take_notes
 from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.model.advice import Advice
 from wellworn.model.working.handoff import DEFAULT_BUDGET
-from wellworn.remote import work_wire as wire
-from wellworn.remote.wire import Page, Saved
+from wellworn.team.wire import work as wire
+from wellworn.team.wire.lessons import Page, Saved
 
 
 class TaskQuery(Query):

@@ -4,7 +4,7 @@ import json
 
 from starlette.responses import Response
 
-from wellworn.api.browsing import lists
+from wellworn.browsing import lists
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.fact import Fact, written

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from wellworn.api.browsing import lists, overview, provenance, votes
+from wellworn.browsing import lists, overview, provenance, votes
 from wellworn.errors import ConflictError, InputError
 from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
 from wellworn.interfaces.web.dashboard.rendering import status_of

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from starlette.responses import Response
 
-from wellworn.api.lifecycle import V, version_of
+from wellworn.curation.actions import V, version_of
 from wellworn.interfaces.web.dashboard.visit import Visit
 from wellworn.model.lesson import Lesson
 

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from wellworn.api.browsing import lists, overview
+from wellworn.browsing import lists, overview
 from wellworn.interfaces.web.dashboard.charts import chart
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.store import listings

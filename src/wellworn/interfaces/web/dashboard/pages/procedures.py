@@ -5,7 +5,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from wellworn.api.browsing import lists, provenance, votes
+from wellworn.browsing import lists, provenance, votes
 from wellworn.formats.archive import Record, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
 from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page

@@ -4,7 +4,7 @@ from typing import get_args
 
 from starlette.responses import Response
 
-from wellworn.api.browsing import lists
+from wellworn.browsing import lists
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 from wellworn.model.episode import Outcome
 from wellworn.store import listings

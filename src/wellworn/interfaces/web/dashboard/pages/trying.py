@@ -2,7 +2,7 @@
 
 from starlette.responses import RedirectResponse, Response
 
-from wellworn.api.browsing import overview
+from wellworn.browsing import overview
 from wellworn.interfaces.web.dashboard.visit import Page, Visit
 
 _EXAMPLES = 4

@@ -1,0 +1,210 @@
+"""An agent's run inside a framework: the notes to give before each model call, and its episode."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+from uuid import uuid4
+
+from wellworn.api import learning
+from wellworn.api.fixes import Fixes
+from wellworn.api.recalling import recall
+from wellworn.conversation.prompt_versions import offers_in_prompt
+from wellworn.formats.conversation import intent
+from wellworn.formats.conversation.commands import with_command
+from wellworn.formats.conversation.cutter import cut
+from wellworn.formats.conversation.events import (
+    Call,
+    Event,
+    Injection,
+    Prompt,
+    Remark,
+    Result,
+    Setting,
+)
+from wellworn.formats.message_events import message_events
+from wellworn.ingest import admission, feedback
+from wellworn.model.advice import Advice
+from wellworn.model.episode import Episode, Outcome, Step, with_stated_outcome
+from wellworn.model.ids import derived_id
+from wellworn.model.instant import now, rfc3339
+from wellworn.model.procedure import is_instructions
+from wellworn.recall.composing import composed
+from wellworn.recall.wording import OPENER
+from wellworn.session import Session
+from wellworn.steps.exclusions import is_excluded
+from wellworn.steps.tools import kind_of
+from wellworn.store import episode_queries, offers
+from wellworn.text.frame import frame, offer_tag, offers_in
+
+Notes = dict[str, str]
+"""What a run has been told: a tool call's fixes under its id, and the advice under `REQUEST`."""
+REQUEST = ""
+
+_MOST_FIXES = 2
+_MAY_NOT_FIT = "(only a possible fit; ignore it if this task is another)"
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A conversation so far. The run is what follows the user's last message."""
+
+    framework: str
+    messages: Sequence[Mapping[str, Any]]
+    """As OpenAI's APIs write them."""
+    notes: Notes
+    conversation: str = ""
+    instructions: str = ""
+    """The agent's own, without the notes."""
+    output_tools: Collection[str] = ()
+    """Those by which the model gives a structured answer. They do no work."""
+
+
+def advise(session: Session, run: Run) -> Notes:
+    """The notes that are due and have not been given. An empty one says that nothing fits."""
+    if session.settings.shadow or not _is_watched(session):
+        return {}
+    earlier, present = _split(run)
+    due = {}
+    if REQUEST not in run.notes:
+        due[REQUEST] = _for_request(session, [*earlier, *present[:1]], run.conversation)
+    calls = {event.id: event for event in present if isinstance(event, Call)}
+    for event in present:
+        if isinstance(event, Result) and event.ok is False and event.call_id not in run.notes:
+            call = calls.get(event.call_id) or Call(event.call_id, "", {})
+            due[event.call_id] = _for_failure(session, call, event, run.conversation)
+    return due
+
+
+def record(session: Session, run: Run, outcome: Outcome | None) -> None:
+    """Keep the task that the run worked on. One that began in an earlier run grows.
+
+    The outcome also rates the versions of the instructions that were in its prompt.
+    """
+    if not _is_watched(session):
+        return
+    advice = run.notes.get(REQUEST, "")
+    conversation = session.clean(run.conversation)
+    own = offers_in_prompt(session, run.instructions, conversation, offers_in(advice))
+    advice += frame(" ".join(map(offer_tag, own)))
+    has_acted = _keep(session, replace(run, notes=run.notes | {REQUEST: advice}), outcome)
+    if not has_acted and outcome in ("success", "failure") and (given := offers_in(advice)):
+        feedback.rate_instructions(session, given, worked=outcome == "success")
+
+
+def _keep(session: Session, run: Run, outcome: Outcome | None) -> bool:
+    """Returns whether the run took any step."""
+    earlier, present = _split(run)
+    told = [Setting(run.conversation), *earlier, *_with_notes(present, run.notes)]
+    whole, before = (cut(events, run.framework, gathers=True) for events in (told, earlier))
+    if not whole:
+        return False
+    episode, known = whole[-1], None
+    steps_before = len(before[-1].steps) if len(before) == len(whole) else 0
+    has_acted = len(episode.steps) > steps_before
+    if steps_before and (known := _stored(session, episode)):
+        episode = _continuing(known, episode, has_acted)
+    elif not has_acted:
+        return False
+    else:  # any earlier steps were never recorded, or have been forgotten
+        episode = replace(episode, steps=episode.steps[steps_before:])
+    if outcome and has_acted:
+        episode = with_stated_outcome(episode, outcome)
+    # Some providers number their calls from 1 in every conversation, so the time tells runs apart.
+    at = (known and known.at) or now()
+    uuid = derived_id("episode", run.framework, episode.id, rfc3339(at))
+    learning.learn(session, replace(episode, at=at, uuid=uuid))
+    return has_acted
+
+
+def _is_watched(session: Session) -> bool:
+    return session.settings.watches(session.checkout, session.project)
+
+
+def _split(run: Run) -> tuple[list[Event], list[Event]]:
+    """The events before the run, and the run's own, which open with its prompt if it has one."""
+    records = json.loads(json.dumps(run.messages, default=str), parse_constant=str)
+    events = [event for record in records for event in message_events(record)]
+    events = [_as_answer(event, run.output_tools) for event in events]
+    prompts = [i for i, event in enumerate(events) if isinstance(event, Prompt) and event.text]
+    start = prompts[-1] if prompts else 0
+    return events[:start], events[start:]
+
+
+def _as_answer(event: Event, output_tools: Collection[str]) -> Event:
+    if isinstance(event, Call) and event.action in output_tools:
+        return Remark(json.dumps(event.input, ensure_ascii=False))
+    return event
+
+
+def _for_request(session: Session, events: list[Event], conversation: str) -> str:
+    # Advice is not kept in the history, so after "yes" the request before it needs it again.
+    said = (event.text for event in events if isinstance(event, Prompt))
+    *_, before, last = ["", "", *(text for text in said if not intent.is_empty(text))]
+    advice = recall(session, last, earlier=before, conversation=conversation)
+    return _without_hints(session, advice).text if advice.hints else advice.text
+
+
+def _without_hints(session: Session, advice: Advice) -> Advice:
+    """The agent has no tool to open one with. Where nothing fits clearly, it is given the best."""
+    methods = [hint for hint in advice.hints if hint.procedure.kind == "method"]
+    offered = list(advice.procedures)
+    if methods and all(offer.procedure.pinned for offer in offered):
+        best = methods[0]
+        # A new offer, since marking the hint as opened would teach recall that it fits.
+        with session.note() as tx:
+            made = replace(offers.get(tx, session.scope, best.id), id=uuid4())
+            # The run's outcome rates instructions that were offered, and these may not fit.
+            is_rated = is_instructions(best.procedure)
+            made = replace(made, opened=True) if is_rated else replace(made, level="offer")
+            offers.record(tx, session.scope, [made])
+        doubted = replace(best.procedure, goal=f"{_MAY_NOT_FIT} {best.procedure.goal}")
+        offered.append(replace(best, id=made.id, procedure=doubted))
+    return composed(replace(advice, procedures=offered, hints=[]), session.settings.budget, OPENER)
+
+
+def _for_failure(session: Session, call: Call, result: Result, conversation: str) -> str:
+    arguments = with_command(call.action, call.input)
+    step = Step(call.action, arguments)
+    if kind_of(call.action) == "ours" or is_excluded(step, "", session.settings):
+        return ""
+    found = Fixes(session).find(
+        result.text, tool=call.action, input=arguments, limit=_MOST_FIXES, conversation=conversation
+    )
+    return composed(Advice(fixes=found), session.settings.budget, OPENER).text
+
+
+def _with_notes(events: list[Event], notes: Notes) -> Iterator[Event]:
+    """As the model saw them, so that advice which was followed is credited and not learned."""
+    for index, event in enumerate(events):
+        yield event
+        if index == 0:
+            yield Injection(notes.get(REQUEST, ""))
+        if isinstance(event, Result):
+            yield Injection(notes.get(event.call_id, ""))
+
+
+def _stored(session: Session, episode: Episode) -> Episode | None:
+    with session.read() as tx:
+        namesakes = episode_queries.named(tx, session.scope, episode.id)
+    first = admission.redact_and_trim(session, replace(episode, steps=episode.steps[:1]))
+    same = [
+        each
+        for each in namesakes
+        if (each.source, each.goal, each.conversation)
+        == (first.source, first.goal, first.conversation)
+    ]
+    return max(same, key=lambda each: each.at or now(), default=None)
+
+
+def _continuing(known: Episode, episode: Episode, has_acted: bool) -> Episode:
+    """The history holds neither the notes of earlier runs, nor their outcomes and refusals."""
+    steps = list(episode.steps)
+    for index, (before, step) in enumerate(zip(known.steps, steps, strict=False)):
+        steps[index] = (
+            before if before.declined else replace(step, offers=before.offers or step.offers)
+        )
+    episode = replace(episode, steps=tuple(steps))
+    if has_acted or episode.basis == "stated":
+        return episode
+    return replace(episode, outcome=known.outcome, basis=known.basis)

@@ -1,0 +1,111 @@
+"""What is done about a command before it runs.
+
+A person's rule comes first. A certain failure is corrected, or else stopped once for each fix; any
+other gets a warning. A line that was stopped for a fix, or corrected, runs when it comes again.
+"""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from wellworn.conversation.failures import MOST_FIXES, tell_fixes, within_budget
+from wellworn.conversation.log import Listener, Said
+from wellworn.lessons.fixes.matching import Match, foreseen
+from wellworn.lessons.fixes.rewriting import corrected
+from wellworn.model.fix import Sign
+from wellworn.model.ids import derived_id
+from wellworn.model.injection import Measure
+from wellworn.recall import fix_offers
+from wellworn.recall.rules_in_force import broken_by, in_force
+from wellworn.session import Session
+from wellworn.text.frame import CORRECTED, STOPPED, WARNED
+from wellworn.text.plain import counted, one_line
+
+_MOST_CORRECTIONS = 10
+_SHOWN = 80  # characters of a command, so that the user's line stays one line
+_WARNING = f"{WARNED}. If it does, these fixes are known:"
+_STOP = (
+    f"{STOPPED}, because commands like it keep failing here. Nobody has refused it: to run it "
+    "anyway, send the same command again, and it will go through."
+)
+_CORRECTION = (
+    f"{CORRECTED}, because commands like it keep failing here. To run it unchanged, send the same "
+    "command again, and it will go through. It became:"
+)
+
+
+def signs(session: Session) -> list[Sign]:
+    """Every sign by which `before_command` may know a command."""
+    from wellworn.lessons import forbidding
+
+    ruled = (sign for rule in in_force(session) if rule.command for sign in forbidding.signs(rule))
+    return [*fix_offers.signs(session), *ruled]
+
+
+def before_command(
+    listener: Listener, tool: str, command: str, measures: Collection[Measure]
+) -> Said | None:
+    """`measures` are those that the client and the user's settings allow."""
+    if not (broken := broken_by(listener.session, command)):
+        return _of_failure(listener, tool, command, measures)
+    from wellworn.conversation import rules
+
+    if any(rule.stops for rule in broken):
+        return rules.stop(listener, broken)
+    return _of_failure(listener, tool, command, measures) or (
+        rules.remind(listener, broken) if "warning" in measures else None
+    )
+
+
+def _of_failure(
+    listener: Listener, tool: str, command: str, measures: Collection[Measure]
+) -> Said | None:
+    # Without a conversation, a command that comes again would not be known, and be stopped again.
+    if not listener.conversation.id or listener.is_excluded(tool, {"command": command}):
+        return None
+    found = fix_offers.foreseen(listener.session, command)
+    if not (found := [match for match in found if not listener.is_told_otherwise(match.fix)]):
+        return None
+    line = listener.session.clean(command)
+    if _mark(line) in listener.ever_told:
+        return None
+    certain = [match for match in found if match.sign and match.sign.certain]
+    # Redaction has taken a part out of any other line, and that part must run as it was typed.
+    if "correction" in measures and line == command and (mended := _mended(line, certain)):
+        heading = f"{_CORRECTION}\n{mended}"
+        is_allowed = not broken_by(listener.session, mended)
+        if is_allowed and within_budget(listener, heading, certain) == certain:
+            summary = f"corrected `{_short(line)}` to `{_short(mended)}`"
+            said = Said(heading, summary, corrected=mended)
+            return tell_fixes(listener, "correction", said, certain, _mark(line))
+    unheeded = [match for match in certain if _mark(match.fix.id) not in listener.ever_told]
+    if "stop" in measures and (shown := within_budget(listener, _STOP, unheeded[:MOST_FIXES])):
+        said = Said(_STOP, f"stopped `{_short(line)}` once, since it keeps failing", stops=True)
+        marks = (_mark(match.fix.id) for match in shown)
+        return tell_fixes(listener, "stop", said, shown, _mark(line), *marks)
+    new = [match for match in found[:MOST_FIXES] if not listener.has_seen(match.fix.id)]
+    if "warning" in measures and (shown := within_budget(listener, _WARNING, new)):
+        summary = f"recalled {counted(len(shown), 'fix', 'fixes')} for a command that may fail"
+        return tell_fixes(listener, "warning", Said(_WARNING, summary), shown)
+    return None
+
+
+def _mended(line: str, certain: list[Match]) -> str | None:
+    """The line without any of these failures; None unless each has a mechanical remedy."""
+    fixes, left = [match.fix for match in certain], certain
+    for _ in range(_MOST_CORRECTIONS):
+        if not (left and (at_fault := left[0].command)):
+            return None
+        if not (line := corrected(left[0].fix, line, at_fault) or ""):
+            return None
+        if not (left := [m for m in foreseen(fixes, line) if m.sign and m.sign.certain]):
+            return line
+    return None
+
+
+def _mark(of: str | UUID) -> UUID:
+    """Stands in the log for a line that was not let through, or a fix for which one was stopped."""
+    return derived_id("stopped", of)
+
+
+def _short(line: str) -> str:
+    return one_line(line, _SHOWN)

@@ -1,0 +1,100 @@
+"""The agent at the other end: what it knows already, and the log of what it is told."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import UUID, uuid4
+
+from wellworn.conversation.delivery import MOST_TOKENS, as_delivered
+from wellworn.errors import DeadlineError
+from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
+from wellworn.model.instant import now
+from wellworn.model.said import Said as Said
+from wellworn.session import Session
+from wellworn.store import injections
+
+if TYPE_CHECKING:
+    from wellworn.model.fix import Fix
+    from wellworn.model.procedure import Procedure
+    from wellworn.model.rule import Rule
+    from wellworn.recall.house_rules import HouseRules
+
+
+class Listener:
+    def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
+        self.session, self.conversation, self.folder = session, conversation, folder
+        self.shadow = session.settings.shadow
+        self.is_awaited: Callable[[], bool] = lambda: True
+        self.budget = min(session.settings.budget, MOST_TOKENS)
+
+    @cached_property
+    def in_view(self) -> set[tuple[UUID, Role]]:
+        with self.session.read() as tx:
+            scope = self.session.scope
+            return injections.in_view(tx, scope, self.conversation, shadow=self.shadow)
+
+    def has_seen(self, item_id: UUID, role: Role = "whole") -> bool:
+        """A hint leaves the whole procedure to be said, when a later prompt clearly asks for it."""
+        return not self.in_view.isdisjoint({(item_id, "whole"), (item_id, role)})
+
+    @cached_property
+    def ever_told(self) -> set[UUID]:
+        """What it was told in this conversation, before a compaction too."""
+        with self.session.read() as tx:
+            scope = self.session.scope
+            told = injections.in_view(tx, scope, self.conversation, shadow=self.shadow, ever=True)
+        return {item_id for item_id, _ in told}
+
+    def is_excluded(self, tool: str, input: Mapping[str, Any]) -> bool:
+        settings = self.session.settings
+        if not (settings.exclude_tools or settings.exclude_paths):
+            return False
+        from wellworn.model.episode import Step
+        from wellworn.steps.exclusions import is_excluded
+
+        return is_excluded(Step(tool, dict(input)), str(self.folder), settings)
+
+    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+        """Whether the project's own instructions hold the lesson already, or go against it."""
+        return self._house_rules is not None and self._house_rules.settle(lesson)
+
+    @cached_property
+    def _house_rules(self) -> HouseRules | None:
+        from wellworn.conversation.instructions import instructions
+
+        texts = instructions(self.session.checkout.root, self.folder, self.conversation.client)
+        if not any(texts):
+            return None
+        from wellworn.recall.house_rules import HouseRules
+
+        return HouseRules(*texts)
+
+    def tell(self, occasion: Occasion, said: Said, items: Items) -> Said | None:
+        """Nothing is given that the log does not hold, nor logged that nobody waits for."""
+        if not said.stops:  # a stop's reason is passed on as it is
+            said = said._replace(text=as_delivered(said.text, self.conversation))
+        entry = Injection(uuid4(), now(), self.conversation, occasion, said.text, self.shadow)
+        with self.session.note() as tx:
+            if not self.is_awaited():
+                raise DeadlineError("the hook has stopped waiting")
+            injections.add(tx, self.session.project, entry, items, person=self.session.scope.person)
+        self.in_view.update((id, how) for id, how in items.items() if not isinstance(how, UUID))
+        vars(self).pop("ever_told", None)
+        return None if self.shadow else said
+
+    def forget_what_was_said(self) -> None:
+        with self.session.note() as tx:
+            injections.drop_from_view(tx, self.session.scope, self.conversation)
+        self.in_view.clear()
+
+
+def quoting(lessons: Iterable[Procedure | Fix | Rule], role: Role) -> Items:
+    """Lessons quote their episodes, so forgetting one of those must reach the text too."""
+    items: Items = {}
+    for lesson in lessons:
+        items |= dict.fromkeys(lesson.source_episodes, lesson.id)
+        items[lesson.id] = role
+    return items

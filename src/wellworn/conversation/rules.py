@@ -1,0 +1,45 @@
+"""What is done about a command that a rule forbids, before it runs."""
+
+from wellworn.conversation.log import Listener, Said, quoting
+from wellworn.errors import StoreError
+from wellworn.lessons.rule_wording import rule_line
+from wellworn.model.ids import derived_id, short
+from wellworn.model.rule import Rule
+from wellworn.text.frame import STOPPED, frame
+from wellworn.text.plain import one_line
+
+_SHOWN = 80  # characters, so that the user's line stays one line
+_MOST = 3
+_STOP = f"{STOPPED}, because the user has a rule against it:"
+_NO_WAY_ROUND = (
+    "No part of the line ran, and it will be stopped again. Do not reach the same end by another "
+    "command. Go on without it, or ask the user, who can run it or retire the rule."
+)
+_REMINDER = "The user has objected to a command like this before:"
+
+
+def stop(listener: Listener, broken: list[Rule]) -> Said | None:
+    """Every time, whatever the settings say of commands that merely fail."""
+    found = [rule for rule in broken if rule.stops][:_MOST]
+    reasons = (f"- {rule.text} (rule {short(rule.id)} forbids `{rule.command}`)" for rule in found)
+    text = frame("\n".join([_STOP, *reasons, _NO_WAY_ROUND]), binding=True)
+    first = found[0]
+    summary = f"stopped `{one_line(first.command, _SHOWN)}` by rule {short(first.id)}"
+    said = Said(text, f'{summary}, "{one_line(first.text, _SHOWN)}"', stops=True)
+    try:
+        return listener.tell("stop", said, quoting(found, "whole"))
+    except StoreError:  # a busy store must not let the command through
+        return None if listener.shadow else said
+
+
+def remind(listener: Listener, broken: list[Rule]) -> Said | None:
+    """Of a mined rule, once in a context. The command runs."""
+    found = {derived_id("reminded", rule.id): rule for rule in broken[:_MOST]}
+    if not (new := {mark: rule for mark, rule in found.items() if not listener.has_seen(mark)}):
+        return None
+    lines = (f"- {rule_line(rule)}" for rule in new.values())
+    confirm = f"wellworn rule confirm {short(next(iter(new.values())).id)}"
+    summary = f"recalled your objection to a command, which `{confirm}` would stop"
+    items = quoting(new.values(), "whole")
+    items |= dict.fromkeys(new, "whole")
+    return listener.tell("warning", Said(frame("\n".join([_REMINDER, *lines])), summary), items)

@@ -1,0 +1,26 @@
+"""A person's protest against a command reaches the lessons of every other episode.
+
+It is a sighting like any other, so it holds in whatever order episodes are learned, and goes when
+its episode is forgotten.
+"""
+
+from typing import Any
+
+from wellworn.lessons.protests import is_concerned
+from wellworn.model.episode import Episode
+from wellworn.steps.objections.protests import bans
+from wellworn.store import lessons, sightings
+from wellworn.store.bans import PROTESTS_KEY, banned
+from wellworn.store.dialect import Transaction
+
+
+def observed(episode: Episode) -> dict[str, dict[str, Any]]:
+    """The episode's sighting, if it has a protest."""
+    return {PROTESTS_KEY: {"commands": found}} if (found := bans(episode)) else {}
+
+
+def keys_concerned(tx: Transaction, project: str) -> set[str]:
+    """The keys whose lessons must be concluded again, now that a protest has come or gone."""
+    commands = banned(tx, project)
+    concerned = (each for each in lessons.own(tx, project) if is_concerned(each, commands))
+    return {key for each in concerned for key in sightings.keys_of(tx, project, each.id)}

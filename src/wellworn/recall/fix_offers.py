@@ -1,0 +1,147 @@
+"""Finding the fixes for a failure or a command. Hooks do that, so no learner is imported."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+from uuid import uuid4
+
+from wellworn.errors import InputError
+from wellworn.lessons.fixes import matching
+from wellworn.lessons.fixes.failure import Failure
+from wellworn.lessons.fixes.matching import Match
+from wellworn.lessons.fixes.triggers import ANY_COMMAND, keys_of_failure
+from wellworn.lessons.fixes.wording import offer_text
+from wellworn.model.arguments import checked_flag, checked_kind
+from wellworn.model.fix import Fix, FixOffer, Sign
+from wellworn.model.offer import OfferRecord
+from wellworn.session import Session
+from wellworn.store import fixes, offers
+from wellworn.store.dialect import Transaction
+from wellworn.text.plain import head_and_tail, plain
+
+MAX_PROMPT = 20_000
+_MOST_SUPPORTED = 200
+"""The mistakes that keep being made are sought among so many fixes."""
+
+# In a sentence, an error stands in backticks or starts at the name of its class.
+_QUOTED_ERROR = r"`+|(?<=[ :])(?=[\w.]{1,80}(?:Error|Exception): )"
+
+
+def failure(
+    output: str,
+    command: str | None = None,
+    tool: str | None = None,
+    input: Mapping[str, Any] | None = None,
+    *,
+    failed: bool = True,
+) -> Failure:
+    """The caller's arguments, checked. A tool whose input has a `command` is a shell."""
+    checked_flag(failed, "failed")
+    if not isinstance(input, Mapping | None):
+        raise InputError(f"input must be a mapping of arguments, not {type(input).__name__}")
+    if not command and input and isinstance(input.get("command"), str):
+        command = input["command"]
+    for what, text in {"output": output, "command": command or "", "tool": tool or ""}.items():
+        checked_kind(text, what, str)
+    return Failure.of(output, command or "", "" if command else tool or "", input, failed=failed)
+
+
+def matched(session: Session, failed: Failure) -> list[Match]:
+    """The fixes that answer a failure, best first. Nothing is recorded."""
+    if not (failed.errors or (failed.command and failed.failed)):
+        return []
+    with session.read() as tx:
+        candidates = fixes.in_use(
+            tx, session.project, keys_of_failure(failed), session.scope.subject
+        )
+        found = matching.matches(candidates, failed)
+        # The text quotes the failure, and a secret shows as one only in its whole line.
+        if found and (cleaned := _cleaned(session, failed)) != failed:
+            found = matching.matches((match.fix for match in found), cleaned)
+        return _current(session, tx, found)
+
+
+def foreseen(session: Session, command: str) -> list[Match]:
+    """The fixes for a command that is known to fail, best first. Nothing is recorded."""
+    line = plain(checked_kind(command, "command", str))
+    with session.read() as tx:
+        found = matching.foreseen(with_signs(session), line)
+        if found and (cleaned := session.clean(line)) != line:
+            found = matching.foreseen((match.fix for match in found), cleaned)
+        return [match for match in _current(session, tx, found) if match.fix.status == "live"]
+
+
+def with_signs(session: Session) -> list[Fix]:
+    """The fixes in use that can be given before a command runs."""
+    with session.read() as tx:
+        return fixes.in_use(tx, session.project, [ANY_COMMAND], session.scope.subject)
+
+
+def signs(session: Session) -> list[Sign]:
+    """Every sign by which `foreseen` may know a command."""
+    return [sign for fix in with_signs(session) for sign in fix.signs]
+
+
+def in_prompt(session: Session, prompt: str) -> list[FixOffer]:
+    """The fixes for any error pasted into a redacted prompt, best first. Nothing is recorded."""
+    lines = re.sub(_QUOTED_ERROR, "\n", head_and_tail(prompt, MAX_PROMPT))
+    return unrecorded(matched(session, Failure.of(lines)))
+
+
+def recurring(session: Session) -> list[Fix]:
+    """The mistakes that keep being made, with remedies that still hold, commonest first."""
+    with session.read() as tx:
+        found = fixes.listed(
+            tx,
+            session.project,
+            statuses=["live"],
+            limit=_MOST_SUPPORTED,
+            subject=session.scope.subject,
+        )
+        current = [as_it_stands(session, tx, fix) for fix in matching.recurring(found)]
+    return [fix for fix in current if fix.status == "live"]
+
+
+def as_it_stands(session: Session, tx: Transaction, fix: Fix) -> Fix:
+    """The fix, stale if a script that it runs has left the project."""
+    if session.root is None or not fix.commands:
+        return fix
+    from wellworn.curation.staleness import checked
+
+    return checked(session, tx, fix)
+
+
+def offer(session: Session, found: list[Match], conversation: str = "") -> list[FixOffer]:
+    """These, recorded as offered. What the caller passed in is quoted, and is not stored."""
+    records = [
+        OfferRecord(
+            kind="fix",
+            item_id=match.fix.id,
+            version=match.fix.version,
+            query=match.fix.error,
+            conversation=conversation,
+        )
+        for match in found
+    ]
+    if records:
+        with session.note() as tx:
+            offers.record(tx, session.scope, records)
+    return [
+        FixOffer(record.id, match.fix, offer_text(match))
+        for record, match in zip(records, found, strict=True)
+    ]
+
+
+def unrecorded(found: Iterable[Match]) -> list[FixOffer]:
+    return [FixOffer(uuid4(), match.fix, offer_text(match)) for match in found]
+
+
+def _current(session: Session, tx: Transaction, found: Iterable[Match]) -> list[Match]:
+    return matching.ranked(m._replace(fix=as_it_stands(session, tx, m.fix)) for m in found)
+
+
+def _cleaned(session: Session, failed: Failure) -> Failure:
+    output, command = session.clean(failed.output), session.clean(failed.command)
+    if (output, command) == (failed.output, failed.command):
+        return failed
+    return Failure.of(output, command, failed.tool, failed.input, failed=failed.failed)

@@ -1,0 +1,112 @@
+"""Asks a memory what the hooks would have asked it in one conversation."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from uuid import UUID
+
+from wellworn.api.memory import Memory
+from wellworn.conversation.failures import MOST_FIXES
+from wellworn.lessons.fixes.failure import Failure
+from wellworn.lessons.fixes.matching import foreseen
+from wellworn.model.episode import Step
+from wellworn.model.fix import FixOffer
+from wellworn.recall.smalltalk import is_follow_up, is_small_talk
+from wellworn.replay.history import Conversation, failure_of
+from wellworn.replay.report import Tokens
+from wellworn.steps.files import is_shell
+from wellworn.text.budget import estimate_tokens
+from wellworn.text.frame import STOPPED, WARNED, frame, offer_tag
+
+_HEADING = "Known fixes for this error:"
+_OFFER_ID = re.compile(r"(?<=\(offer )[0-9a-f]{8}")
+
+
+class Moment(NamedTuple):
+    """A step, with what the memory had to say about it."""
+
+    step: Step
+    failure: Failure | None
+    before: FixOffer | None = None
+    """The warning, or the reason for the stop."""
+    stopped: bool = False
+    after: FixOffer | None = None
+    """The first fix for the failure, even if the conversation had been given it already."""
+
+
+@dataclass(slots=True)
+class Asker:
+    """Follows one conversation. As with the hooks, nothing is said, and so paid for, twice."""
+
+    memory: Memory
+    tokens: Tokens
+    may_stop: bool
+    _said: set[object] = field(default_factory=set)
+    _stopped: set[UUID | str] = field(default_factory=set)
+
+    def live(self, conversation: Conversation) -> list[list[Moment]]:
+        """The moments of each task."""
+        self.tokens.briefs += _tokens(self.memory.brief())
+        lived, earlier = [], ""
+        for episode, steps, _ in conversation.tasks:
+            self._prompt(episode.goal, earlier)
+            earlier = episode.goal
+            for prompt in (*(step.prompt for step in steps), episode.reply):
+                self._prompt(prompt, earlier)
+            lived.append([self._step(step) for step in steps])
+        return lived
+
+    def _prompt(self, prompt: str, earlier: str) -> None:
+        if not prompt.strip() or is_small_talk(prompt):
+            return
+        earlier = earlier if is_follow_up(prompt) else ""
+        advice = self.memory.recall(prompt, earlier=earlier, record=False)
+        items: set[object] = {o.procedure.id for o in advice.procedures + advice.cautions}
+        items |= {(offer.procedure.id, "hint") for offer in advice.hints}
+        items |= {offer.fix.id for offer in advice.fixes} | {e.uuid for e in advice.episodes}
+        if items - self._said:
+            self.tokens.prompts += _tokens(advice.text)
+            self._said |= items
+
+    def _step(self, step: Step) -> Moment:
+        line = (step.command or "") if is_shell(step) and not step.declined else ""
+        known = self.memory.fixes.foresee(line, limit=MOST_FIXES) if line else []
+        stops = self._stops(line, known)
+        before = stops or self._new(known)
+        self.tokens.commands += self._say(STOPPED if stops else WARNED, before)
+        after = []
+        if failure := failure_of(step):
+            after = self.memory.fixes.find(
+                failure.output,
+                command=failure.command or None,
+                tool=failure.tool or None,
+                input=failure.input,
+                failed=failure.failed,
+                limit=MOST_FIXES,
+            )
+            self.tokens.failures += self._say(_HEADING, self._new(after))
+        return Moment(step, failure, next(iter(before), None), bool(stops), next(iter(after), None))
+
+    def _stops(self, line: str, offers: list[FixOffer]) -> list[FixOffer]:
+        """The offers for which a hook would stop the line: once a fix, and once a line."""
+        if not (self.may_stop and offers) or line in self._stopped:
+            return []
+        matches = foreseen((offer.fix for offer in offers), line)
+        certain = {m.fix.id for m in matches if m.sign and m.sign.certain} - self._stopped
+        if certain:
+            self._stopped |= {line, *certain}
+        return [offer for offer in offers if offer.fix.id in certain]
+
+    def _new(self, offers: list[FixOffer]) -> list[FixOffer]:
+        return [offer for offer in offers if offer.fix.id not in self._said]
+
+    def _say(self, heading: str, offers: list[FixOffer]) -> int:
+        """The tokens that it takes."""
+        self._said.update(offer.fix.id for offer in offers)
+        lines = [f"{offer.text} {offer_tag(offer.id)}" for offer in offers]
+        return _tokens(frame("\n".join([heading, *lines]))) if lines else 0
+
+
+def _tokens(text: str) -> int:
+    """Offers have random ids, which must not make two replays differ."""
+    return estimate_tokens(_OFFER_ID.sub("3fa85f64", text))

@@ -1,0 +1,20 @@
+"""The commands that no lesson may advise in a project."""
+
+from wellworn.lessons.protests import Bans
+from wellworn.model.scope import Scope
+from wellworn.store import rules, sightings
+from wellworn.store.dialect import Transaction
+
+PROTESTS_KEY = "protest:"
+MOST_EPISODES = 2000
+"""The protests of so many episodes, the latest, are heeded."""
+
+
+def banned(tx: Transaction, project: str) -> Bans:
+    """The commands that were protested against, or that a rule stops. One teammate's does not."""
+    found = sightings.StoredEvidence(tx, project).sightings(PROTESTS_KEY, dict, MOST_EPISODES)
+    ruled = (r for r in rules.meant_for(tx, Scope(project)) if r.stops and "*" not in r.command)
+    return {
+        *(tuple(words) for each in found for words in each.detail["commands"]),
+        *(tuple(w.removeprefix("./") for w in rule.command.lower().split()) for rule in ruled),
+    }

@@ -1,0 +1,96 @@
+"""The server's half of a hook that runs on another machine."""
+
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from uuid import UUID
+
+from wellworn.conversation.commands import before_command, signs
+from wellworn.conversation.failures import known_fixes
+from wellworn.conversation.handoff import handoff_of
+from wellworn.conversation.log import Listener, Said
+from wellworn.conversation.prompts import advice
+from wellworn.conversation.start import project_brief
+from wellworn.model.fix import Fix
+from wellworn.model.injection import Conversation, Items, Occasion
+from wellworn.model.procedure import Procedure
+from wellworn.recall.wording import OPENER
+from wellworn.session import Session
+from wellworn.team.wire.hooks import HookAnswer, HookEvent, Preferences
+
+
+def answer(session: Session, event: HookEvent) -> HookAnswer:
+    session = _preferring(session, event.preferences or Preferences())
+    if event.moment == "signs":
+        return HookAnswer(signs=signs(session))
+    if event.vet:
+        rehearsal = _Rehearsal(session, event)
+        _respond(rehearsal, event)
+        if lessons := [*rehearsal.considered.values()]:
+            return HookAnswer(
+                procedures=[each for each in lessons if isinstance(each, Procedure)],
+                fixes=[each for each in lessons if isinstance(each, Fix)],
+            )
+        if not rehearsal.spoke:
+            return HookAnswer()
+    said = _respond(_DistantListener(session, event), event)
+    return HookAnswer(**said._asdict()) if said else HookAnswer()
+
+
+def _respond(listener: Listener, event: HookEvent) -> Said | None:
+    match event.moment:
+        case "brief":
+            return project_brief(listener)
+        case "handoff":
+            return handoff_of(listener, event.task)
+        case "prompt":
+            return advice(listener, event.text, listener.session.clean(event.opener) or OPENER)
+        case "failure":
+            return known_fixes(listener, event.tool, event.command, event.text, failed=event.failed)
+        case "command":
+            return before_command(listener, event.tool, event.command, event.measures or ())
+        case "emptied":
+            listener.forget_what_was_said()
+    return None
+
+
+def _preferring(session: Session, preferences: Preferences) -> Session:
+    session.index  # noqa: B018 (made now, so that the copy shares it)
+    resources, own = copy(session.resources), session.settings
+    resources.settings = own._replace(
+        budget=preferences.budget,
+        hints=preferences.hints and own.hints,
+        unverified=preferences.unverified and own.unverified,
+        shadow=preferences.shadow or own.shadow,
+    )
+    return replace(session, resources=resources)
+
+
+class _DistantListener(Listener):
+    """The server's own files say nothing of this agent's instructions, and are never read."""
+
+    def __init__(self, session: Session, event: HookEvent) -> None:
+        names = map(session.clean, (event.client, event.conversation, event.agent))
+        super().__init__(session, Conversation(*names), Path("/"))
+        self._allowed = None if event.allowed is None else set(event.allowed)
+
+    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+        return self._allowed is not None and lesson.id not in self._allowed
+
+
+class _Rehearsal(_DistantListener):
+    """Finds the lessons that could be said, and records nothing."""
+
+    def __init__(self, session: Session, event: HookEvent) -> None:
+        super().__init__(session, event)
+        self.considered: dict[UUID, Procedure | Fix] = {}
+        self.spoke = False
+        self.in_view = self.in_view  # read from the real log, before shadow mode stops the offers
+        self.shadow = True
+
+    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+        self.considered[lesson.id] = lesson
+        return True  # so that the runners-up are considered too
+
+    def tell(self, occasion: Occasion, said: Said, items: Items) -> None:
+        self.spoke = True
