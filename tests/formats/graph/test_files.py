@@ -144,6 +144,11 @@ def test_a_broken_graph_does_not_replace_a_file(tmp_path):
     assert file.read_text() == TEXT
 
 
+def test_the_schema_describes_fields():
+    fields = json.loads(schema_text())["$defs"]["Action"]["properties"]
+    assert fields["needs"]["description"] == "What must be true when it starts."
+
+
 def test_the_published_schema_is_that_of_the_model():
     published = SCHEMA.read_text(encoding="utf-8")
     remake = "wellworn graph schema > docs/graph.schema.json"
