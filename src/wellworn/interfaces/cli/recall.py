@@ -42,6 +42,16 @@ def recall(
     """Get the advice for a task, or nothing.
 
     TEXT is the task in your own words, or - to read it from standard input.
+
+    \b
+    The columns of --explain:
+      title, whole, line  similarity to the goal, all text and the nearest step
+      words               keyword score (BM25)
+      use                 what earlier ratings for similar requests add
+      rivals              the mean score of the next ten different candidates
+      confidence          how far it stands above those, which decides an offer
+      promise             mostly the nearest step, which decides a hint
+      trust               the share of good ratings, which orders those that fit
     """
     advice = app.memory.recall(
         read_input() if text == ("-",) else " ".join(text),

@@ -53,7 +53,10 @@ class WorkingMemory:
         source: str = "stated",
         tool_call_id: str | None = None,
     ) -> None:
-        """Note a file, page, command or the like. The same kind, label and call replace it."""
+        """Note something that the task uses. The same kind, label and call replace it.
+
+        `kind` is file, web, command, message, task, knowledge, tool_call or other.
+        """
         take = self._intake
         self._put_resource(
             _resource_kind(kind),
@@ -71,7 +74,10 @@ class WorkingMemory:
         tool_call_id: str | None = None,
         confidence: float = _STATED_CONFIDENCE,
     ) -> None:
-        """Note something found to be true. The same claim or call strengthens the earlier one."""
+        """Note something found to be true. The same claim or call strengthens the earlier one.
+
+        `confidence` is from 0 to 1.
+        """
         take = self._intake
         new = Finding(
             **fresh(),
@@ -175,7 +181,11 @@ class WorkingMemory:
             self._add_entry("user_goal", goal)
 
     def remember_assistant_summary(self, content: str, thinking: str | None = None) -> None:
-        """Note where things stand, and whatever the text lists under headings like "Decisions"."""
+        """Note where things stand, and whatever the text lists under headings that are known.
+
+        Those are such as "Findings", "Decisions", "Blockers", "Unblocked", "Next steps" and
+        "Open questions". Any other heading ends a section.
+        """
         content = self._intake.safe(content, "content")
         detail = self._intake.optional(thinking, "thinking", cuts.NOTE)
         if not content.strip():
@@ -199,6 +209,7 @@ class WorkingMemory:
                     self.add_open_question(item)
 
     def remember_tool_result(self, tool_call_id: str, content: str) -> None:
+        """Note a tool's output without its call."""
         label = f"Tool result {checked_kind(tool_call_id, 'tool_call_id', str)}"
         self.remember_resource("tool_call", label, content, "tool_result", tool_call_id)
 
