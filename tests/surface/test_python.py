@@ -34,13 +34,12 @@ def test_the_reference_names_every_export(surface):
 
 
 def test_the_manual_gives_every_call_with_its_arguments(surface):
-    manual = REFERENCE + (DOCS / "tasks.md").read_text("utf-8")
     missing = []
     for call, function in surface.calls.items():
         if call in surface.fields:  # its arguments are its fields
             continue
         name = "" if call.startswith("Wellworn") else call.rpartition(".")[2]
-        if (written := f"`{name}({_written(function)})`") not in manual:
+        if (written := f"`{name}({_written(function)})`") not in REFERENCE:
             missing.append(f"{call}: {written}")
     assert missing == []
 
@@ -48,7 +47,7 @@ def test_the_manual_gives_every_call_with_its_arguments(surface):
 def test_the_reference_gives_every_field(surface):
     missing = []
     for owner, fields in surface.fields.items():
-        row = re.search(rf"^\| `{owner}` \|.*", REFERENCE, re.M)
+        row = re.search(rf"^- `{owner}`: .*(\n  .*)*", REFERENCE, re.M)
         missing += [f"{owner}.{name}" for name in fields if not row or f"`{name}`" not in row[0]]
     assert missing == []
 

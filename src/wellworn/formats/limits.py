@@ -1,4 +1,4 @@
-"""Limits on what is read. Each is far above real use; docs/limits.md states them."""
+"""Limits on what is read. Each is far above real use; docs/formats.md states them."""
 
 from wellworn.errors import FormatError
 
