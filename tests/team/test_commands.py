@@ -283,4 +283,4 @@ def test_each_address_of_a_repository_finds_one_project(server, tmp_path, monkey
         run("add", f"Greet {name}", "-s", f"echo {name}")
     assert "Greet ada" in run("list") and tokens.projects_held(server.session) == [HTTPS]
     monkeypatch.setenv("WELLWORN_TOKEN", server.token("cy", projects=[f"{HTTPS}-admin"]))
-    assert "not for that project" in run("list", status=1)
+    assert f"not for that project, only for {HTTPS}-admin" in run("list", status=1)

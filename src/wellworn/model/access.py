@@ -52,4 +52,5 @@ class Access:
     def require_project(self, project: str) -> None:
         # The same words whether the project exists or not.
         if not self.reaches(project):
-            raise AccessError("this token is not for that project")
+            own = ", ".join(sorted(self.projects or ()))
+            raise AccessError(f"this token is not for that project, only for {own}")
