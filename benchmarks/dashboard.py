@@ -26,9 +26,9 @@ from wellworn.model.episode import Episode, Step
 from wellworn.model.fact import Fact
 from wellworn.model.fix import Change, Fix
 from wellworn.model.instant import Instant, now
-from wellworn.model.lesson import Support
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.model.standing import Support
 from wellworn.model.task import TaskRecord
 from wellworn.store import (
     episodes,

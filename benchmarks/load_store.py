@@ -11,7 +11,7 @@ from recall_corpus import PROJECT
 
 from wellworn import Memory
 from wellworn.api.memory import session_of
-from wellworn.store.search.engine import engine_for
+from wellworn.store.search.catalog import engine_for
 from wellworn.store.search.shelves import visible
 
 TABLES = ("procedures", "procedure_versions", "shelves", "documents", "vectors", "embedded")

@@ -9,8 +9,8 @@ from wellworn.lessons.typed_steps import typed
 from wellworn.model.fix import Change, Fix
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
-from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.model.standing import Support
 
 ERROR = "error: Your local changes would be overwritten by merge"
 GOAL = "Update the branch from main"

@@ -17,7 +17,7 @@ from wellworn.errors import FormatError
 from wellworn.settings import data_folder, load_settings, user_file
 
 
-class Span(NamedTuple):
+class Pause(NamedTuple):
     """A part of a transcript, or with no `transcript` the time for which a project was paused."""
 
     project: str
@@ -31,7 +31,7 @@ class Span(NamedTuple):
     """These two are offsets in the transcript."""
 
 
-def begin(span: Span) -> None:
+def begin(span: Pause) -> None:
     """Note a span, as a part of the one before if it carries on from that."""
     path = _file(span.transcript or span.project)
     spans = _read(path)
@@ -54,7 +54,7 @@ def end(name: str, at: float, offset: int = 0) -> None:
         _write(path, ended)
 
 
-def every() -> list[Span]:
+def every() -> list[Pause]:
     """All spans. A pause that was undone by hand ends when the settings were last changed."""
     spans = [span for path in _folder().glob("*.json") for span in _read(path)]
     for index, span in enumerate(spans):
@@ -66,7 +66,7 @@ def every() -> list[Span]:
     return spans
 
 
-def _is_same(one: Span, other: Span) -> bool:
+def _is_same(one: Pause, other: Pause) -> bool:
     return (one.project, one.transcript) == (other.project, other.transcript)
 
 
@@ -78,9 +78,9 @@ def _file(name: str) -> Path:
     return _folder() / f"{zlib.crc32(name.encode(errors='replace')):08x}.json"
 
 
-def _read(path: Path) -> list[Span]:
+def _read(path: Path) -> list[Pause]:
     try:
-        return [Span(*row) for row in json.loads(path.read_bytes())]
+        return [Pause(*row) for row in json.loads(path.read_bytes())]
     except (FileNotFoundError, NotADirectoryError):
         return []
     except (OSError, ValueError, TypeError) as error:
@@ -90,7 +90,7 @@ def _read(path: Path) -> list[Span]:
         ) from error
 
 
-def _write(path: Path, spans: list[Span]) -> None:
+def _write(path: Path, spans: list[Pause]) -> None:
     data_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     _folder().mkdir(exist_ok=True)
     partial = path.with_suffix(f".{os.getpid()}")

@@ -8,7 +8,7 @@ from tests.runs import UNRELATED, edit, run, sh
 from wellworn import Memory
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
-from wellworn.conversation import Companion
+from wellworn.conversation import HookAdvisor
 from wellworn.model.injection import Conversation
 from wellworn.store import offers
 
@@ -34,7 +34,7 @@ def companion(store_address, tmp_path):
     def companion(conversation="monday", agent="", client="codex"):
         opened.append(Memory(store_address, "shop", folder=tmp_path))
         whose = Conversation(client, conversation, agent)
-        return Companion(session_of(opened[-1]), whose, tmp_path)
+        return HookAdvisor(session_of(opened[-1]), whose, tmp_path)
 
     yield companion
     for memory in opened:

@@ -8,7 +8,7 @@ from wellworn import ConflictError, Guide, InputError, TaskContext, WellwornErro
 from wellworn.api import guiding
 from wellworn.api.memory import session_of, view_of
 from wellworn.model.access import Access
-from wellworn.model.lesson import Support
+from wellworn.model.standing import Support
 
 ROUTINE = TaskContext(tags=["routine", "make"])
 

@@ -10,7 +10,7 @@ from tests.concluded import HARMLESS, SOURCE, Kind, conclude, fix
 from wellworn import Memory, NotFoundError
 from wellworn.api.memory import session_of
 from wellworn.ingest import updating
-from wellworn.model.lesson import Support
+from wellworn.model.standing import Support
 
 
 @pytest.fixture(params=["procedure", "fix"])

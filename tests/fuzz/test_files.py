@@ -19,7 +19,7 @@ from wellworn.formats import procedure_text
 from wellworn.formats.episodes import from_messages
 from wellworn.formats.skills.section import entries_in, entry, with_section
 from wellworn.formats.skills.writing import skill_text
-from wellworn.model.content import Content
+from wellworn.lessons.content import Content
 from wellworn.project import Project
 from wellworn.text.redaction import Redactor
 

@@ -2,7 +2,7 @@ import pytest
 
 from wellworn.learn.phrases import generalised, opposed
 from wellworn.learn.prose import joined
-from wellworn.learn.speech import label, wish, without_values
+from wellworn.learn.speech import label, request_summary, without_values
 from wellworn.learn.trouble import correction_in
 
 
@@ -18,7 +18,7 @@ from wellworn.learn.trouble import correction_in
     ],
 )
 def test_what_a_request_asks_for(said, expected):
-    assert wish(said) == expected
+    assert request_summary(said) == expected
 
 
 def test_values_go_and_technical_names_stay():

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from wellworn.lessons.content import Content, Version
 from wellworn.lessons.fallback import (
     _BOUNDARY,
     _FEWEST_FAILURES,
@@ -11,7 +12,6 @@ from wellworn.lessons.fallback import (
     _evidence,
     better_version,
 )
-from wellworn.model.content import Content, Version
 
 
 def history(*records):

@@ -9,7 +9,7 @@ from tests.runs import call, run
 from wellworn import Graph, Memory, Start, Step
 from wellworn.api import guiding
 from wellworn.api.memory import session_of
-from wellworn.conversation import Companion
+from wellworn.conversation import HookAdvisor
 from wellworn.model.access import Access
 from wellworn.model.injection import Conversation
 from wellworn.model.instant import Instant
@@ -131,7 +131,7 @@ def _offered(memory, folder):
     memory.rate(offer.id, True, reward=0.5)
     [offer] = memory.fixes.find("port 8080 is already allocated")
     memory.rate(offer.id, False, reason="nothing was listening")
-    companion = Companion(session_of(memory), Conversation("codex", "tuesday"), folder)
+    companion = HookAdvisor(session_of(memory), Conversation("codex", "tuesday"), folder)
     companion.fix("Bash", "pytest -q", NO_PYTEST, failed=True)
     companion.context_was_emptied()
     companion.fix("Bash", "pytest -q", NO_PYTEST, failed=True)

@@ -87,11 +87,17 @@ def test_only_a_note_does_not_wait_for_the_disk(tmp_path):
             return {1: "normal", 2: "full"}[tx.row("PRAGMA synchronous")[0]]
 
     with closing(Store(str(tmp_path / "memory.db"))) as store:
-        turns = [store.note(), store.note(), store.write("shop"), store.note(), store.write(None)]
+        turns = [
+            store.append_only_write(),
+            store.append_only_write(),
+            store.write("shop"),
+            store.append_only_write(),
+            store.write(None),
+        ]
         assert [*map(level, turns)] == ["normal", "normal", "full", "normal", "full"]
         with store.write("shop"):
-            assert level(store.note()) == "full"
-        with store.note(), pytest.raises(RuntimeError, match="durable"):
+            assert level(store.append_only_write()) == "full"
+        with store.append_only_write(), pytest.raises(RuntimeError, match="durable"):
             store.write("shop")
 
 
@@ -168,7 +174,7 @@ def test_the_log_stays_short_and_is_moved_only_while_nobody_can_commit(tmp_path)
             assert tx.rows("PRAGMA fullfsync") == [(1,)]
             tx._connection.set_trace_callback(note_checkpoint)
         for number in range(30):
-            with store.note() as tx:
+            with store.append_only_write() as tx:
                 tx.run("INSERT INTO cursors VALUES ('shop', '', ?, ?)", [number, "x" * 500_000])
             assert (tmp_path / "memory.db-wal").stat().st_size < 5_000_000
     assert could_write and not any(could_write)

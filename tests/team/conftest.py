@@ -20,11 +20,11 @@ def server(memory, monkeypatch, tmp_path):
 @pytest.fixture
 def sent(monkeypatch):
     """The body of every request that leaves this process."""
-    bodies, send = [], http.Client._send
+    bodies, send = [], http.HttpClient._send
 
     def noting(self, request):
         bodies.append((request.data or b"").decode())
         return send(self, request)
 
-    monkeypatch.setattr(http.Client, "_send", noting)
+    monkeypatch.setattr(http.HttpClient, "_send", noting)
     return bodies

@@ -110,7 +110,7 @@ def test_no_secret_leaves_this_machine(server, sent, tmp_path):
 
 
 def test_a_write_whose_answer_was_lost_is_sent_again_and_lands_once(server, memory, monkeypatch):
-    id, send, lost = memory.procedures.add("Deploy", ["make"]).id, http.Client._send, []
+    id, send, lost = memory.procedures.add("Deploy", ["make"]).id, http.HttpClient._send, []
 
     def losing(self, request):
         answer = send(self, request)
@@ -119,13 +119,13 @@ def test_a_write_whose_answer_was_lost_is_sent_again_and_lands_once(server, memo
             raise http._PassingError("cut off")
         return answer
 
-    monkeypatch.setattr(http.Client, "_send", losing)
+    monkeypatch.setattr(http.HttpClient, "_send", losing)
     run("rate", id, "helped")
     assert len(lost) == 2 and memory.procedures.get(id).standing.helped == 1
 
 
 def test_what_was_not_delivered_is_read_again(server, memory, monkeypatch, tmp_path):
-    send, batches = http.Client._send, []
+    send, batches = http.HttpClient._send, []
 
     def failing_midway(self, request):
         batches.extend([request] if request.data else [])
@@ -135,7 +135,7 @@ def test_what_was_not_delivered_is_read_again(server, memory, monkeypatch, tmp_p
 
     with monkeypatch.context() as patched:
         patched.setattr(delivery, "MAX_EPISODES", 1)
-        patched.setattr(http.Client, "_send", failing_midway)
+        patched.setattr(http.HttpClient, "_send", failing_midway)
         run("learn", SAMPLES, status=1)
     assert len(memory.episodes.list()) == 1
     run("learn", SAMPLES)

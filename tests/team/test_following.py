@@ -75,7 +75,7 @@ def test_a_token_moves_and_reads_no_more_than_it_may(
         lambda memory: memory.fixes.add("the cat is not fed yet", "feed it"),
         lambda memory: (
             Link.of(os.environ["WELLWORN_STORE"], None, Path())
-            .about("cy")
+            .for_subject("cy")
             .call("POST", "/v1/facts", dict, {"key": "pet", "value": "cat"})
         ),
         lambda memory: memory.learn([episode("Feed the cat", "feed")]),

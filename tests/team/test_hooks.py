@@ -10,7 +10,7 @@ from wellworn.interfaces.cli.demo import SAMPLES
 from wellworn.interfaces.hooks import journal
 from wellworn.model.injection import Conversation
 from wellworn.team.client import http
-from wellworn.team.client.advisor import RemoteCompanion
+from wellworn.team.client.advisor import RemoteHookAdvisor
 from wellworn.team.client.link import Link
 
 ASKED = "rotate the TLS certificate"
@@ -24,7 +24,7 @@ def companion(server, memory):
 
     def companion(conversation="1"):
         link = Link.of(server.address, None, Path.cwd())
-        return RemoteCompanion(link, Conversation("claude-code", conversation), Path.cwd())
+        return RemoteHookAdvisor(link, Conversation("claude-code", conversation), Path.cwd())
 
     return companion
 
@@ -86,7 +86,7 @@ def test_a_conversation_that_ended_in_an_outage_is_delivered_by_the_next(
         raise ServerError("it is down")
 
     with monkeypatch.context() as patched, pytest.raises(ServerError):
-        patched.setattr(http.Client, "_send", down)
+        patched.setattr(http.HttpClient, "_send", down)
         companion().end_turn(TRANSCRIPTS[:1])
     assert companion("2").end_turn([]).episodes == len(memory.episodes.list()) > 0
     assert companion("2").end_turn([]).files == {}
@@ -118,7 +118,7 @@ def test_work_in_another_repository_is_delivered_to_that_project_or_named(
     monkeypatch.delenv("WELLWORN_PROJECT")
     monkeypatch.setenv("WELLWORN_TOKEN", server.token("ada", projects=(str(shop), str(library))))
     link = Link.of(server.address, None, shop)
-    report = RemoteCompanion(link, Conversation("claude-code", "1"), shop).end_turn([transcript])
+    report = RemoteHookAdvisor(link, Conversation("claude-code", "1"), shop).end_turn([transcript])
     for folder, goals in {
         shop: ["Build the shop"],
         library: ["Build the library"],

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.threads import submit
 from wellworn.conversation import agent_runs
-from wellworn.conversation.agent_runs import REQUEST, Notes, Run
+from wellworn.conversation.agent_runs import REQUEST, AgentRun, Notes
 from wellworn.errors import InputError
 from wellworn.log import log
 from wellworn.model.arguments import checked_function, checked_kind, checked_seconds, refusal
@@ -25,7 +25,7 @@ _GAVE_UP = "wellworn: gave up"  # a key among the notes: one failure is enough w
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class RunState:
     """What an adapter knows at one moment of a run."""
 
     context: Any
@@ -52,7 +52,7 @@ class Adviser:
         self._subject, self._outcome = subject, checked_function(outcome, "outcome")
         self._deadline = deadline
 
-    def notes(self, turn: Turn) -> Notes:
+    def notes(self, turn: RunState) -> Notes:
         """The run's notes, with any that are due now."""
         if _GAVE_UP in turn.notes:
             return turn.notes
@@ -64,7 +64,7 @@ class Adviser:
                 work.cancel()
         return turn.notes | {_GAVE_UP: ""}
 
-    async def notes_async(self, turn: Turn) -> Notes:
+    async def notes_async(self, turn: RunState) -> Notes:
         if _GAVE_UP in turn.notes:
             return turn.notes
         with self._going_on("advise"):
@@ -72,20 +72,20 @@ class Adviser:
             return turn.notes | await asyncio.wait_for(work, self._deadline)
         return turn.notes | {_GAVE_UP: ""}
 
-    def record(self, turn: Turn, result: object) -> None:
+    def record(self, turn: RunState, result: object) -> None:
         """Past the deadline the agent goes on, and so does the recording."""
         with self._going_on("record the run"):
             submit("learn", self._record, turn, result).result(self._deadline)
 
-    async def record_async(self, turn: Turn, result: object) -> None:
+    async def record_async(self, turn: RunState, result: object) -> None:
         with self._going_on("record the run"):
             work = asyncio.wrap_future(submit("learn", self._record, turn, result))
             await asyncio.wait_for(asyncio.shield(work), self._deadline)
 
-    def _advise(self, turn: Turn) -> Notes:
+    def _advise(self, turn: RunState) -> Notes:
         return agent_runs.advise(self._session(turn), self._run(turn))
 
-    def _record(self, turn: Turn, result: object) -> None:
+    def _record(self, turn: RunState, result: object) -> None:
         with self._going_on("record the run"):  # nobody may be waiting to hear of it any more
             verdict = self._outcome(result) if self._outcome else None
             if isinstance(verdict, bool):
@@ -93,11 +93,11 @@ class Adviser:
             outcome = None if verdict is None else checked_outcome(verdict)
             agent_runs.record(self._session(turn), self._run(turn), outcome)
 
-    def _run(self, turn: Turn) -> Run:
+    def _run(self, turn: RunState) -> AgentRun:
         said = (turn.messages(), turn.notes, str(turn.conversation or ""))
-        return Run(self._framework, *said, turn.instructions, turn.output_tools)
+        return AgentRun(self._framework, *said, turn.instructions, turn.output_tools)
 
-    def _session(self, turn: Turn) -> Session:
+    def _session(self, turn: RunState) -> Session:
         if self._subject is None:
             return session_of(self._memory.scope(subject=turn.user or None))
         subject = self._subject(turn.context) if callable(self._subject) else self._subject

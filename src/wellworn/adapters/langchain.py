@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, NotRequired, TypeVar
 from uuid import uuid4
 
-from wellworn.adapters._core import Adapter, Turn, advice_in, joined
+from wellworn.adapters._core import Adapter, RunState, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -52,9 +52,9 @@ class _Run:
         kept = [*known.items()][: max(still_there, default=None)]
         self.messages = [*(dict(kept) | current).values()]
 
-    def turn(self, runtime: Runtime[Any]) -> Turn:
+    def turn(self, runtime: Runtime[Any]) -> RunState:
         messages, left_out = self.messages, {"artifact", "response_metadata", "additional_kwargs"}
-        return Turn(
+        return RunState(
             runtime,
             lambda: [message.model_dump(exclude=left_out) for message in messages],
             self.notes,

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from wellworn.adapters._core import Adapter, Adviser, Turn, advice_in, joined
+from wellworn.adapters._core import Adapter, Adviser, RunState, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -114,7 +114,7 @@ class _Run:
             self._history = []
             self.options["hooks"] = _Hooks(options.get("hooks") or RunHooks(), self._history)
 
-    def finished(self, result: RunResult | RunResultStreaming) -> Turn | None:
+    def finished(self, result: RunResult | RunResultStreaming) -> RunState | None:
         """None if it was cut short, or waits for an approval: the run that resumes it counts."""
         opening, made, wrapper = self._opening, list(result.new_items), result.context_wrapper
         is_cut_short = self.is_cancelled and result.final_output is None
@@ -131,8 +131,8 @@ class _Run:
 
         return self._turn(wrapper.context, items)
 
-    def _turn(self, context: Any, items: Callable[[], list[Any]]) -> Turn:
-        return Turn(context, items, self._notes, self._conversation, None, self._instructions)
+    def _turn(self, context: Any, items: Callable[[], list[Any]]) -> RunState:
+        return RunState(context, items, self._notes, self._conversation, None, self._instructions)
 
     async def _give(self, call: CallModelData[Any]) -> ModelInputData:
         """Only this request changes: the history never holds advice."""

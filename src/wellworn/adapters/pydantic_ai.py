@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
-from wellworn.adapters._core import Adapter, Turn, advice_in, joined
+from wellworn.adapters._core import Adapter, RunState, advice_in, joined
 from wellworn.errors import MissingExtraError
 
 try:
@@ -68,9 +68,9 @@ class WellwornCapability(Adapter, AbstractCapability[Any]):
             await self._adviser.record_async(self._turn(ctx, result.all_messages()), result)
         return result
 
-    def _turn(self, ctx: RunContext[Any], messages: Sequence[parts.ModelMessage]) -> Turn:
+    def _turn(self, ctx: RunContext[Any], messages: Sequence[parts.ModelMessage]) -> RunState:
         history = list(messages)
-        return Turn(
+        return RunState(
             *(ctx, lambda: list(_plain(history)), self._notes, ctx.conversation_id, ctx.user_id),
             *(self._instructions, self._output_tools),
         )

@@ -70,7 +70,7 @@ class Episodes:
         )
         episode = replace(redact_and_trim(session, with_stated_outcome(given, verdict)), uuid=uuid)
         with session.write(embed=True) as tx:
-            updating.absorb(session, tx, [episodes.put(tx, session.scope, episode)])
+            updating.learn_from(session, tx, [episodes.put(tx, session.scope, episode)])
         return episode
 
     def get(self, id: UUID | str) -> Episode:
@@ -125,7 +125,7 @@ class Episodes:
                 episode = replace(episode, result=told, explained=False)
             episode = replace(episode, outcome=outcome, basis="stated")
             episode = episodes.put(tx, session.scope, episode, outcome_set_later=True)
-            updating.absorb(session, tx, [episode])
+            updating.learn_from(session, tx, [episode])
             task_outcomes.follow_outcome(session, tx, episode.uuid, outcome)
         return episode
 

@@ -15,7 +15,8 @@ from wellworn.lessons.vagueness import is_vague
 from wellworn.model.arguments import checked_count, checked_limit
 from wellworn.model.fix import Change, Fix, FixOffer
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import IN_USE, require_version, statuses_listed
+from wellworn.model.lesson import require_version
+from wellworn.model.standing import IN_USE, statuses_listed
 from wellworn.recall import fix_offers
 from wellworn.session import Session
 from wellworn.steps.errors import find_error
@@ -25,7 +26,7 @@ from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.model.fix_content import FixContent, FixVersion
+    from wellworn.lessons.fix_content import FixContent, FixVersion
 
 MAX_ERROR, MAX_REMEDY = 400, 2000
 
@@ -141,7 +142,7 @@ class Fixes:
         Text added at the end of a learned remedy leaves its commands and ratings as they are.
         With `if_version`, raise `ConflictError` if that is no longer the present version.
         """
-        from wellworn.model.fix_content import FixContent
+        from wellworn.lessons.fix_content import FixContent
         from wellworn.store import versions
 
         if error is None and remedy is None:
@@ -195,7 +196,7 @@ class Fixes:
         """Give a subject's own fix to the project, with placeholders for their values."""
         from wellworn.curation.sharing import share_fix
 
-        everyone = Fixes(self._session.about(""))
+        everyone = Fixes(self._session.for_subject(""))
         with self._session.write() as tx:
             fix = self._find(tx, id)
             return share_fix(self._session, tx, fix, everyone.add) if fix.subject else fix

@@ -49,7 +49,7 @@ class Report:
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class GuidedTurn:
     run: UUID
     offer: UUID
     decision: Decision
@@ -77,10 +77,10 @@ class _Clock:
 
 def start(
     session: Session, wanted: str, goal: str, parameters: Mapping[str, Any], report: Report
-) -> Turn:
+) -> GuidedTurn:
     """Begin a run of a procedure, and take its first turn."""
     with session.write(embed=True):
-        offer = opening.take_up(session, wanted)
+        offer = opening.open_offer(session, wanted)
         procedure = offer.procedure
         if procedure.kind == "caution":
             raise InputError(f"{procedure.goal!r} is a way that failed, and is not to be followed")
@@ -96,7 +96,7 @@ def start(
             return _take_turn(session, tx, record, report, Meaning())
 
 
-def advance(session: Session, run: str, report: Report) -> Turn:
+def advance(session: Session, run: str, report: Report) -> GuidedTurn:
     # The turn is rehearsed, so that the model has read the report before the store is locked.
     meaning = local_meaning(download=False, choice=session.settings.embedder)
     with session.read() as tx:
@@ -137,7 +137,7 @@ def _played(
 
 def _take_turn(
     session: Session, tx: Transaction, record: TaskRecord, report: Report, meaning: Meaning
-) -> Turn:
+) -> GuidedTurn:
     kept = from_data(_Kept, record.run, "the stored run")
     graph, report = _graph(session, tx, kept), session.clean_value(report)
     record.updated_at = now()
@@ -150,12 +150,12 @@ def _take_turn(
     # A run that is lost can still find its way. The steps are not kept: we dictated them.
     if decision.kind == "done":
         Tasks(session).get(record.id).close("success", result="Guided to its end.")
-    return Turn(record.id, kept.offer, decision, graph)
+    return GuidedTurn(record.id, kept.offer, decision, graph)
 
 
 def keep(memory: Memory, procedure: UUID, run: Episode) -> Episode:
     """Store a run that was guided elsewhere. It credits the procedure, and teaches nothing."""
-    offer = opening.take_up(session_of(memory), str(procedure))
+    offer = opening.open_offer(session_of(memory), str(procedure))
     steps = (*(replace(step, offers=(str(offer.id),)) for step in run.steps[:1]), *run.steps[1:])
     memory.learn([kept := replace(run, steps=steps)])
     return kept

@@ -8,7 +8,7 @@ from wellworn.store import disks, health
 from wellworn.store.search import shelves
 
 
-class Model(NamedTuple):
+class ModelStatus(NamedTuple):
     name: str
     """Empty when search goes by words alone."""
     problem: str = ""
@@ -18,16 +18,18 @@ class Model(NamedTuple):
 def checked_store(session: Session) -> list[tuple[str, int]]:
     """How many items of each kind the project has. Raises if the store cannot be written to."""
     session.clean("the settings' patterns are compiled on first use")
-    with session.note() as tx:
+    with session.append_only_write() as tx:
         health.try_writing(tx, session.project)
         return health.counts(tx, session.project)
 
 
-def model(session: Session) -> Model:
+def model(session: Session) -> ModelStatus:
     if (embedder := session.index.embedder()) is None:
-        return Model("", session.index.problem)
+        return ModelStatus("", session.index.problem)
     with session.read() as tx:
-        return Model(embedder.name, "", bool(shelves.behind(tx, session.project, embedder.space)))
+        return ModelStatus(
+            embedder.name, "", bool(shelves.behind(tx, session.project, embedder.space))
+        )
 
 
 def shared_disk(session: Session) -> str:

@@ -94,7 +94,7 @@ class _Storing(Intake):
             gc.collect(0)  # it is paused, and there may be many more batches
 
     def _view(self, end_user: str) -> Session:
-        return self._session.about(self._session.scope.subject or end_user)
+        return self._session.for_subject(self._session.scope.subject or end_user)
 
     def _finish(self) -> LearnReport:
         self._flush()
@@ -118,7 +118,12 @@ class _Storing(Intake):
                 view = self._view(user)
                 readings = (_take_in(tx, view, episode) for episode in group)
                 stored = {episode.uuid: episode for episode in readings if episode is not None}
-                keys.update(*(updating.sight(view, tx, episode) for episode in stored.values()))
+                keys.update(
+                    *(
+                        updating.record_observations(view, tx, episode)
+                        for episode in stored.values()
+                    )
+                )
                 new |= stored
             self._learned.update(updating.conclude(self._session, tx, keys))
             for path, position in self._cursors.items():

@@ -125,7 +125,7 @@ class Memory:
         if subject == "":
             raise InputError("a subject needs a name; leave it out for the project's own memory")
         session = self._session if project is None else self._session.within(project)
-        return view_of(session if subject is None else session.about(subject))
+        return view_of(session if subject is None else session.for_subject(subject))
 
     @property
     def procedures(self) -> Procedures:

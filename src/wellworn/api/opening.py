@@ -24,7 +24,7 @@ def find(session: Session, wanted: str) -> Procedure:
     return _found(session, wanted)[0]
 
 
-def take_up(session: Session, wanted: str) -> Offer:
+def open_offer(session: Session, wanted: str) -> Offer:
     """For a caller who will follow it. There is always an offer, so that is no new evidence."""
     procedure, offer = _found(session, wanted)
     if procedure.status == "retired":
@@ -37,7 +37,7 @@ def take_up(session: Session, wanted: str) -> Offer:
             version=procedure.version,
             level="caution" if procedure.kind == "caution" else "offer",
         )
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             offers.record(tx, session.scope, [offer])
     else:
         ratings.mark_opened(session, offer.id)

@@ -12,13 +12,14 @@ from wellworn.curation import actions, staleness
 from wellworn.curation.actions import changeable
 from wellworn.errors import ConflictError, InputError
 from wellworn.lessons import lifecycle as rules
+from wellworn.lessons.content import Content, Version
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.content import Content, Version
 from wellworn.model.context import TaskContext
-from wellworn.model.lesson import Standing, require_unheld, require_version, statuses_listed
+from wellworn.model.lesson import require_unheld, require_version
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
+from wellworn.model.standing import Standing, statuses_listed
 from wellworn.recall.request import searched_text
 from wellworn.session import Session
 from wellworn.store import offers, procedures, silent, standings, versions
@@ -191,7 +192,7 @@ class Procedures:
         """Give a subject's own procedure to the project, with placeholders for their values."""
         from wellworn.curation.sharing import share_procedure
 
-        everyone = Procedures(self._session.about(""))
+        everyone = Procedures(self._session.for_subject(""))
         with self._session.write(embed=True) as tx:
             if (procedure := self._find(tx, id)).subject:
                 procedure = share_procedure(
@@ -209,7 +210,7 @@ class Procedures:
             procedure = self._find(tx, id)
             if procedure.subject:
                 raise InputError("this procedure is a subject's own; share it first")
-            everyone = self._session.about("")
+            everyone = self._session.for_subject("")
             shared = procedure if procedure.is_global else _share(everyone, tx, procedure)
             return self._judged(tx, shared)
 

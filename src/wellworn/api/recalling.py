@@ -73,7 +73,7 @@ def recall(
         return replace(chosen, text=advice.text)
     is_given = record(advice) if callable(record) else record
     if is_given and (records := list(offer_records(advice, asked, conversation))):
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)
     return advice
 

@@ -7,9 +7,9 @@ from typing import Any
 from wellworn.api.procedures import Procedures
 from wellworn.curation import staleness
 from wellworn.errors import InputError, NotFoundError
-from wellworn.model.content import MAX_NAME_CHARACTERS, Content
-from wellworn.model.lesson import IN_USE
+from wellworn.lessons.content import MAX_NAME_CHARACTERS, Content
 from wellworn.model.procedure import Procedure
+from wellworn.model.standing import IN_USE
 from wellworn.session import Session
 from wellworn.store import procedures, versions
 

@@ -76,7 +76,7 @@ class Subjects:
             raise InputError("name the subject")
         if self._session.scope.subject not in ("", subject):
             raise NotFoundError("a view of one subject cannot reach another")
-        return self._session.about(subject)
+        return self._session.for_subject(subject)
 
 
 def _lessons_of(tx: Transaction, scope: Scope) -> list[Procedure | Fix | Rule]:

@@ -45,7 +45,7 @@ class Page(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Source(Generic[T]):
+class ItemLoader(Generic[T]):
     """How one kind of item is loaded and searched."""
 
     load: Callable[[Session, Transaction, Sequence[UUID]], Mapping[UUID, T | None]]
@@ -75,23 +75,23 @@ def _fixes_for(session: Session, tx: Transaction, text: str) -> list[UUID]:
     return list(dict.fromkeys(fix.id for fix in fitting))
 
 
-PROCEDURES: Source[Procedure] = Source(_procedures, _procedure_words, "procedure")
-FIXES: Source[Fix] = Source(
+PROCEDURES: ItemLoader[Procedure] = ItemLoader(_procedures, _procedure_words, "procedure")
+FIXES: ItemLoader[Fix] = ItemLoader(
     lambda session, tx, ids: {each: fixes.seen(tx, session.scope, each) for each in ids},
     lambda fix: f"{fix.error} {fix.failed} {fix_text(fix)}",
     answering=_fixes_for,
 )
-FACTS: Source[Fact] = Source(
+FACTS: ItemLoader[Fact] = ItemLoader(
     lambda session, tx, ids: seen_facts.get_many(tx, session.scope, ids),
     lambda fact: fact.text,
     "fact",
 )
-EPISODES: Source[Episode] = Source(
+EPISODES: ItemLoader[Episode] = ItemLoader(
     lambda session, tx, ids: episodes.get_many(tx, session.scope, ids),
     lambda episode: episode.goal,
     "episode",
 )
-TASKS: Source[TaskRecord] = Source(
+TASKS: ItemLoader[TaskRecord] = ItemLoader(
     lambda session, tx, ids: {each: tasks.stored(tx, session.scope, each) for each in ids},
     lambda task: task.goal,
 )
@@ -99,7 +99,7 @@ TASKS: Source[TaskRecord] = Source(
 
 def page(
     session: Session,
-    source: Source[T],
+    source: ItemLoader[T],
     listing: Listing,
     *,
     search: str = "",
@@ -109,7 +109,7 @@ def page(
     """The next items of a list; in a search, those that hold every word, whole or in part."""
     words = search[:_MOST_CHARACTERS].lower().split()[:_MOST_WORDS]
     reach = SEARCHED if words else size
-    found: dict[paging.Entry, T] = {}
+    found: dict[paging.PageRow, T] = {}
     with session.read() as tx:
         entries = paging.entries(tx, listing, after, reach + 1, words)
         waiting = [entry for entry in entries[:reach] if entry.may_match]
@@ -129,7 +129,7 @@ def page(
 
 
 def _related(
-    session: Session, source: Source[T], listing: Listing, text: str, listed: set[UUID]
+    session: Session, source: ItemLoader[T], listing: Listing, text: str, listed: set[UUID]
 ) -> list[T]:
     if source.answering:
         with session.read() as tx:
@@ -145,14 +145,16 @@ def _related(
         return loaded(session, tx, source, paging.among(tx, listing, others))
 
 
-def loaded(session: Session, tx: Transaction, source: Source[T], ids: Iterable[UUID]) -> list[T]:
+def loaded(
+    session: Session, tx: Transaction, source: ItemLoader[T], ids: Iterable[UUID]
+) -> list[T]:
     """In the order given, less those that are gone or are not the caller's to see."""
     wanted = list(ids)
     found = source.load(session, tx, wanted)
     return [item for each in wanted if (item := found.get(each)) is not None]
 
 
-def one(session: Session, source: Source[T], id: str) -> T | None:
+def one(session: Session, source: ItemLoader[T], id: str) -> T | None:
     try:
         wanted = UUID(id)
     except ValueError:

@@ -94,7 +94,7 @@ def recurrence(session: Session, fix: Fix) -> Recurrence:
     return Recurrence(fix, known, before, since)
 
 
-def _share(tx: Transaction, project: str, fix: Fix, span: tallies.Span) -> Share:
+def _share(tx: Transaction, project: str, fix: Fix, span: tallies.Period) -> Share:
     unaided = tallies.runs_behind(tx, project, fix.id, span)
     unaided = min(unaided, fix.met or unaided)  # its keys may hold runs with other errors too
     # A run that was handed the fix leaves an offer, and no sighting.

@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wellworn.conversation.log import Listener, Said
+from wellworn.conversation.log import InjectionLog
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Measure
 from wellworn.session import Session
 
@@ -17,10 +18,8 @@ if TYPE_CHECKING:
     from wellworn.model.fix import Sign
     from wellworn.model.report import LearnReport
 
-__all__ = ["Companion", "Said"]
 
-
-class Companion:
+class HookAdvisor:
     """Follows one conversation. Whatever it returns has been logged, and is not said again.
 
     In shadow mode it logs the same and returns None.
@@ -28,35 +27,35 @@ class Companion:
 
     def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
         self._session = session
-        self._listener = Listener(session, conversation, folder)
+        self._log = InjectionLog(session, conversation, folder)
 
     def close(self) -> None:
         self._session.store.close()
 
     def speak_only_while(self, is_awaited: Callable[[], bool]) -> None:
         """For answering another process, which may give up: nothing is then logged as said."""
-        self._listener.is_awaited = is_awaited
+        self._log.is_awaited = is_awaited
 
-    def brief(self) -> Said | None:
+    def brief(self) -> HookReply | None:
         from wellworn.conversation.start import project_brief
 
-        return project_brief(self._listener)
+        return project_brief(self._log)
 
-    def handoff(self, transcript: Path | None) -> Said | None:
+    def handoff(self, transcript: Path | None) -> HookReply | None:
         """Where the conversation's last task stands."""
         from wellworn.conversation.handoff import task_handoff
 
-        return task_handoff(self._listener, transcript)
+        return task_handoff(self._log, transcript)
 
     def context_was_emptied(self) -> None:
         """The agent no longer has what it was told, so that may be said once more."""
-        self._listener.forget_what_was_said()
+        self._log.forget_what_was_said()
 
-    def advice(self, prompt: str, *, opener: str) -> Said | None:
+    def advice(self, prompt: str, *, opener: str) -> HookReply | None:
         """`opener` tells the agent how to open a hint, whose id goes in the place of `{id}`."""
         from wellworn.conversation.prompts import advice
 
-        return advice(self._listener, prompt, opener)
+        return advice(self._log, prompt, opener)
 
     def signs(self) -> list[Sign]:
         """Every sign by which `before_command` may know a command."""
@@ -70,11 +69,13 @@ class Companion:
 
         return [sorted(cues_of_sign(sign)) for sign in self.signs()]
 
-    def before_command(self, tool: str, command: str, measures: Collection[Measure]) -> Said | None:
+    def before_command(
+        self, tool: str, command: str, measures: Collection[Measure]
+    ) -> HookReply | None:
         """For a shell's command that is about to run: a rule's stop, or one of the `measures`."""
         from wellworn.conversation.commands import before_command
 
-        return before_command(self._listener, tool, command, measures)
+        return before_command(self._log, tool, command, measures)
 
     def fix(
         self,
@@ -84,14 +85,14 @@ class Companion:
         *,
         failed: bool,
         input: Mapping[str, Any] | None = None,
-    ) -> Said | None:
+    ) -> HookReply | None:
         """For a shell's `command`, or else for another tool's `input`.
 
         With `failed` false the call claimed success, and only a plain error is answered.
         """
         from wellworn.conversation.failures import known_fixes
 
-        return known_fixes(self._listener, tool, command, output, failed=failed, input=input)
+        return known_fixes(self._log, tool, command, output, failed=failed, input=input)
 
     def end_turn(self, transcripts: Sequence[Path]) -> LearnReport:
         """Learn what is new in the transcripts. This can take seconds: keep nobody waiting."""

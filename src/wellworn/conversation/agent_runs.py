@@ -16,7 +16,7 @@ from wellworn.formats.conversation.cutter import cut
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Prompt,
     Remark,
     Result,
@@ -46,7 +46,7 @@ _MAY_NOT_FIT = "(only a possible fit; ignore it if this task is another)"
 
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class AgentRun:
     """A conversation so far. The run is what follows the user's last message."""
 
     framework: str
@@ -60,7 +60,7 @@ class Run:
     """Those by which the model gives a structured answer. They do no work."""
 
 
-def advise(session: Session, run: Run) -> Notes:
+def advise(session: Session, run: AgentRun) -> Notes:
     """The notes that are due and have not been given. An empty one says that nothing fits."""
     if session.settings.shadow or not _is_watched(session):
         return {}
@@ -76,7 +76,7 @@ def advise(session: Session, run: Run) -> Notes:
     return due
 
 
-def record(session: Session, run: Run, outcome: Outcome | None) -> None:
+def record(session: Session, run: AgentRun, outcome: Outcome | None) -> None:
     """Keep the task that the run worked on. One that began in an earlier run grows.
 
     The outcome also rates the versions of the instructions that were in its prompt.
@@ -92,7 +92,7 @@ def record(session: Session, run: Run, outcome: Outcome | None) -> None:
         feedback.rate_instructions(session, given, worked=outcome == "success")
 
 
-def _keep(session: Session, run: Run, outcome: Outcome | None) -> bool:
+def _keep(session: Session, run: AgentRun, outcome: Outcome | None) -> bool:
     """Returns whether the run took any step."""
     earlier, present = _split(run)
     told = [Setting(run.conversation), *earlier, *_with_notes(present, run.notes)]
@@ -121,7 +121,7 @@ def _is_watched(session: Session) -> bool:
     return session.settings.watches(session.checkout, session.project)
 
 
-def _split(run: Run) -> tuple[list[Event], list[Event]]:
+def _split(run: AgentRun) -> tuple[list[Event], list[Event]]:
     """The events before the run, and the run's own, which open with its prompt if it has one."""
     records = json.loads(json.dumps(run.messages, default=str), parse_constant=str)
     events = [event for record in records for event in message_events(record)]
@@ -152,7 +152,7 @@ def _without_hints(session: Session, advice: Advice) -> Advice:
     if methods and all(offer.procedure.pinned for offer in offered):
         best = methods[0]
         # A new offer, since marking the hint as opened would teach recall that it fits.
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             made = replace(offers.get(tx, session.scope, best.id), id=uuid4())
             # The run's outcome rates instructions that were offered, and these may not fit.
             is_rated = is_instructions(best.procedure)
@@ -179,9 +179,9 @@ def _with_notes(events: list[Event], notes: Notes) -> Iterator[Event]:
     for index, event in enumerate(events):
         yield event
         if index == 0:
-            yield Injection(notes.get(REQUEST, ""))
+            yield InjectedText(notes.get(REQUEST, ""))
         if isinstance(event, Result):
-            yield Injection(notes.get(event.call_id, ""))
+            yield InjectedText(notes.get(event.call_id, ""))
 
 
 def _stored(session: Session, episode: Episode) -> Episode | None:

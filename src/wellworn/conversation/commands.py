@@ -8,10 +8,11 @@ from collections.abc import Collection
 from uuid import UUID
 
 from wellworn.conversation.failures import MOST_FIXES, tell_fixes, within_budget
-from wellworn.conversation.log import Listener, Said
-from wellworn.lessons.fixes.matching import Match, foreseen
+from wellworn.conversation.log import InjectionLog
+from wellworn.lessons.fixes.matching import FixMatch, foreseen
 from wellworn.lessons.fixes.rewriting import corrected
 from wellworn.model.fix import Sign
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Measure
 from wellworn.recall import fix_offers
@@ -42,54 +43,56 @@ def signs(session: Session) -> list[Sign]:
 
 
 def before_command(
-    listener: Listener, tool: str, command: str, measures: Collection[Measure]
-) -> Said | None:
+    log: InjectionLog, tool: str, command: str, measures: Collection[Measure]
+) -> HookReply | None:
     """`measures` are those that the client and the user's settings allow."""
-    if not (broken := broken_by(listener.session, command)):
-        return _of_failure(listener, tool, command, measures)
+    if not (broken := broken_by(log.session, command)):
+        return _of_failure(log, tool, command, measures)
     from wellworn.conversation import rules
 
     if any(rule.stops for rule in broken):
-        return rules.stop(listener, broken)
-    return _of_failure(listener, tool, command, measures) or (
-        rules.remind(listener, broken) if "warning" in measures else None
+        return rules.stop(log, broken)
+    return _of_failure(log, tool, command, measures) or (
+        rules.remind(log, broken) if "warning" in measures else None
     )
 
 
 def _of_failure(
-    listener: Listener, tool: str, command: str, measures: Collection[Measure]
-) -> Said | None:
+    log: InjectionLog, tool: str, command: str, measures: Collection[Measure]
+) -> HookReply | None:
     # Without a conversation, a command that comes again would not be known, and be stopped again.
-    if not listener.conversation.id or listener.is_excluded(tool, {"command": command}):
+    if not log.conversation.id or log.is_excluded(tool, {"command": command}):
         return None
-    found = fix_offers.foreseen(listener.session, command)
-    if not (found := [match for match in found if not listener.is_told_otherwise(match.fix)]):
+    found = fix_offers.foreseen(log.session, command)
+    if not (found := [match for match in found if not log.overridden_by_instructions(match.fix)]):
         return None
-    line = listener.session.clean(command)
-    if _mark(line) in listener.ever_told:
+    line = log.session.clean(command)
+    if _mark(line) in log.ever_told:
         return None
     certain = [match for match in found if match.sign and match.sign.certain]
     # Redaction has taken a part out of any other line, and that part must run as it was typed.
     if "correction" in measures and line == command and (mended := _mended(line, certain)):
         heading = f"{_CORRECTION}\n{mended}"
-        is_allowed = not broken_by(listener.session, mended)
-        if is_allowed and within_budget(listener, heading, certain) == certain:
+        is_allowed = not broken_by(log.session, mended)
+        if is_allowed and within_budget(log, heading, certain) == certain:
             summary = f"corrected `{_short(line)}` to `{_short(mended)}`"
-            said = Said(heading, summary, corrected=mended)
-            return tell_fixes(listener, "correction", said, certain, _mark(line))
-    unheeded = [match for match in certain if _mark(match.fix.id) not in listener.ever_told]
-    if "stop" in measures and (shown := within_budget(listener, _STOP, unheeded[:MOST_FIXES])):
-        said = Said(_STOP, f"stopped `{_short(line)}` once, since it keeps failing", stops=True)
+            said = HookReply(heading, summary, corrected=mended)
+            return tell_fixes(log, "correction", said, certain, _mark(line))
+    unheeded = [match for match in certain if _mark(match.fix.id) not in log.ever_told]
+    if "stop" in measures and (shown := within_budget(log, _STOP, unheeded[:MOST_FIXES])):
+        said = HookReply(
+            _STOP, f"stopped `{_short(line)}` once, since it keeps failing", stops=True
+        )
         marks = (_mark(match.fix.id) for match in shown)
-        return tell_fixes(listener, "stop", said, shown, _mark(line), *marks)
-    new = [match for match in found[:MOST_FIXES] if not listener.has_seen(match.fix.id)]
-    if "warning" in measures and (shown := within_budget(listener, _WARNING, new)):
+        return tell_fixes(log, "stop", said, shown, _mark(line), *marks)
+    new = [match for match in found[:MOST_FIXES] if not log.has_seen(match.fix.id)]
+    if "warning" in measures and (shown := within_budget(log, _WARNING, new)):
         summary = f"recalled {counted(len(shown), 'fix', 'fixes')} for a command that may fail"
-        return tell_fixes(listener, "warning", Said(_WARNING, summary), shown)
+        return tell_fixes(log, "warning", HookReply(_WARNING, summary), shown)
     return None
 
 
-def _mended(line: str, certain: list[Match]) -> str | None:
+def _mended(line: str, certain: list[FixMatch]) -> str | None:
     """The line without any of these failures; None unless each has a mechanical remedy."""
     fixes, left = [match.fix for match in certain], certain
     for _ in range(_MOST_CORRECTIONS):

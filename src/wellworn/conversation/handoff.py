@@ -8,8 +8,9 @@ from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
-from wellworn.conversation.log import Listener, Said
+from wellworn.conversation.log import InjectionLog
 from wellworn.model.episode import Episode
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.project import Project
 from wellworn.store import cursors, episodes, forgotten
@@ -19,48 +20,48 @@ _HEADING = "Where this conversation's task stood:"
 _STEPS_REPLAYED = 300  # a working memory has long since dropped what came before these
 
 
-def task_handoff(listener: Listener, transcript: Path | None) -> Said | None:
+def task_handoff(log: InjectionLog, transcript: Path | None) -> HookReply | None:
     if transcript is None:
-        return handoff_of(listener, None)
-    with listener.session.read() as tx:
-        resume = cursors.get(tx, listener.session.scope, transcript)
-    return handoff_of(listener, last_task_in(transcript, resume, listener.session.checkout))
+        return handoff_of(log, None)
+    with log.session.read() as tx:
+        resume = cursors.get(tx, log.session.scope, transcript)
+    return handoff_of(log, last_task_in(transcript, resume, log.session.checkout))
 
 
-def handoff_of(listener: Listener, task: Episode | None) -> Said | None:
+def handoff_of(log: InjectionLog, task: Episode | None) -> HookReply | None:
     """`task` is as it was read. Without one, the last that was stored stands in."""
-    episode = (task and _admitted(listener, task)) or last_stored_episode(listener)
+    episode = (task and _admitted(log, task)) or last_stored_episode(log)
     if episode is None or not episode.steps:
         return None
     text = frame(f"{_HEADING}\n{_written(episode)}")
-    if listener.has_seen(this_text := derived_id("handoff", text)):
+    if log.has_seen(this_text := derived_id("handoff", text)):
         return None
-    said = Said(text, "recalled where the task stood")
-    return listener.tell("handoff", said, {episode.uuid: "source", this_text: "whole"})
+    said = HookReply(text, "recalled where the task stood")
+    return log.tell("handoff", said, {episode.uuid: "source", this_text: "whole"})
 
 
-def last_stored_episode(listener: Listener) -> Episode | None:
-    session = listener.session
+def last_stored_episode(log: InjectionLog) -> Episode | None:
+    session = log.session
     with session.read() as tx:
-        return episodes.latest_in_conversation(tx, session.scope, listener.conversation.id)
+        return episodes.latest_in_conversation(tx, session.scope, log.conversation.id)
 
 
 def last_task_in(transcript: Path, resume: str | None, checkout: Project) -> Episode | None:
     from wellworn.formats.episodes import read_file
-    from wellworn.ingest.transcript_filter import Sieve
+    from wellworn.ingest.transcript_filter import TranscriptFilter
 
     # A bad line is reported when the turn is learned.
-    sieve = Sieve.of(transcript, checkout)
-    reading = read_file(transcript, lambda problem: None, resume=resume, sift=sieve)
+    keep = TranscriptFilter.of(transcript, checkout)
+    reading = read_file(transcript, lambda problem: None, resume=resume, sift=keep)
     for episode in deque((each for each in reading if each.steps), maxlen=1):
         return replace(episode, steps=episode.steps[-_STEPS_REPLAYED:])
     return None
 
 
-def _admitted(listener: Listener, task: Episode) -> Episode | None:
+def _admitted(log: InjectionLog, task: Episode) -> Episode | None:
     from wellworn.ingest.admission import redact_and_trim
 
-    session = listener.session
+    session = log.session
     with session.read() as tx:
         is_forgotten = forgotten.holds(tx, session.project, task.uuid)
     return None if is_forgotten else redact_and_trim(session, task)

@@ -35,14 +35,14 @@ MAX_FILES, MAX_CHARACTERS = 200, 1_000_000
 """A hook reads no more than this, in all."""
 
 
-class Instructions(NamedTuple):
+class InstructionFiles(NamedTuple):
     read: list[str]
     """The texts that the client gives its agent."""
     unread: list[str]
     """Those that are there for other clients."""
 
 
-def instructions(root: Path, folder: Path, client: str) -> Instructions:
+def instructions(root: Path, folder: Path, client: str) -> InstructionFiles:
     """Those that apply in `folder`: its own, those above it up to `root`, and what they include."""
     folder = folder.resolve()
     places = [root, *(place for place in (folder, *folder.parents) if root in place.parents)]
@@ -51,7 +51,7 @@ def instructions(root: Path, folder: Path, client: str) -> Instructions:
     _gather(own, texts, with_includes=client not in _IGNORE_INCLUDES)
     read = {path for path, text in texts.items() if not _is_unlisted(path, text)}
     _gather([path for place in places for path in _in(place, _ALL)], texts, with_includes=True)
-    return Instructions(
+    return InstructionFiles(
         [text for path, text in texts.items() if path in read],
         [text for path, text in texts.items() if path not in read],
     )

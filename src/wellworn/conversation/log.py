@@ -10,9 +10,9 @@ from uuid import UUID, uuid4
 
 from wellworn.conversation.delivery import MOST_TOKENS, as_delivered
 from wellworn.errors import DeadlineError
+from wellworn.model.hook_reply import HookReply as HookReply
 from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
 from wellworn.model.instant import now
-from wellworn.model.said import Said as Said
 from wellworn.session import Session
 from wellworn.store import injections
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from wellworn.recall.house_rules import HouseRules
 
 
-class Listener:
+class InjectionLog:
     def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
         self.session, self.conversation, self.folder = session, conversation, folder
         self.shadow = session.settings.shadow
@@ -57,9 +57,9 @@ class Listener:
 
         return is_excluded(Step(tool, dict(input)), str(self.folder), settings)
 
-    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+    def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
         """Whether the project's own instructions hold the lesson already, or go against it."""
-        return self._house_rules is not None and self._house_rules.settle(lesson)
+        return self._house_rules is not None and self._house_rules.covers_or_forbids(lesson)
 
     @cached_property
     def _house_rules(self) -> HouseRules | None:
@@ -72,12 +72,12 @@ class Listener:
 
         return HouseRules(*texts)
 
-    def tell(self, occasion: Occasion, said: Said, items: Items) -> Said | None:
+    def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:
         """Nothing is given that the log does not hold, nor logged that nobody waits for."""
         if not said.stops:  # a stop's reason is passed on as it is
             said = said._replace(text=as_delivered(said.text, self.conversation))
         entry = Injection(uuid4(), now(), self.conversation, occasion, said.text, self.shadow)
-        with self.session.note() as tx:
+        with self.session.append_only_write() as tx:
             if not self.is_awaited():
                 raise DeadlineError("the hook has stopped waiting")
             injections.add(tx, self.session.project, entry, items, person=self.session.scope.person)
@@ -86,7 +86,7 @@ class Listener:
         return None if self.shadow else said
 
     def forget_what_was_said(self) -> None:
-        with self.session.note() as tx:
+        with self.session.append_only_write() as tx:
             injections.drop_from_view(tx, self.session.scope, self.conversation)
         self.in_view.clear()
 

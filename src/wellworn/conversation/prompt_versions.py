@@ -30,6 +30,6 @@ def offers_in_prompt(
         if (id, number) not in {(offer.item_id, offer.version) for offer in made}
     ]
     if new:
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             offers.record(tx, session.scope, new)
     return [offer.id for offer in new]

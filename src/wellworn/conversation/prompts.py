@@ -6,11 +6,12 @@ from uuid import UUID
 
 from wellworn.api.recalling import recall
 from wellworn.conversation.handoff import last_stored_episode
-from wellworn.conversation.log import Listener, Said, quoting
+from wellworn.conversation.log import InjectionLog, quoting
 from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.model.advice import Advice, Handoff
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Items
 from wellworn.recall.options import Item
 from wellworn.recall.smalltalk import is_follow_up
@@ -19,46 +20,46 @@ from wellworn.text.plain import counted, one_line
 _TITLE = 60  # characters, so that the user's line stays one line
 
 
-def advice(listener: Listener, prompt: str, opener: str) -> Said | None:
+def advice(log: InjectionLog, prompt: str, opener: str) -> HookReply | None:
     if not (prompt := users_words(prompt)):  # a client also submits notices of its own
         return None
-    before = last_stored_episode(listener) if is_follow_up(prompt) else None
+    before = last_stored_episode(log) if is_follow_up(prompt) else None
     ask = partial(
         recall,
-        listener.session,
+        log.session,
         prompt,
-        budget=listener.budget,
+        budget=log.budget,
         earlier=before.goal if before else "",
-        conversation=listener.conversation.id,
-        opener=listener.session.clean(opener),  # it may quote the store's address
+        conversation=log.conversation.id,
+        opener=log.session.clean(opener),  # it may quote the store's address
     )
 
     def is_all_new(advice: Advice) -> bool:
-        return all(_newness(listener, advice).values())
+        return all(_newness(log, advice).values())
 
-    needless, is_real = partial(_is_needless, listener), not listener.shadow
+    needless, is_real = partial(_is_needless, log), not log.shadow
     found = ask(leave_out=needless, record=lambda advice: is_real and is_all_new(advice))
     if not is_all_new(found):
         # Leaving out only what was said would give the runners-up when a prompt comes again.
-        if not (new := {id for id, is_new in _newness(listener, found).items() if is_new}):
+        if not (new := {id for id, is_new in _newness(log, found).items() if is_new}):
             return None
         found = ask(leave_out=partial(_is_not_among, new), record=is_real)
     if not found:
         return None
     summary = f"recalled {', '.join(_named(found))}"
-    return listener.tell("prompt", Said(found.text, summary), _items(found))
+    return log.tell("prompt", HookReply(found.text, summary), _items(found))
 
 
-def _newness(listener: Listener, found: Advice) -> dict[UUID, bool]:
+def _newness(log: InjectionLog, found: Advice) -> dict[UUID, bool]:
     """For each item of the advice, whether the agent has yet to be told it."""
     told = ((id, how) for id, how in _items(found).items() if not isinstance(how, UUID))
-    return {id: not listener.has_seen(id, role) for id, role in told}
+    return {id: not log.has_seen(id, role) for id, role in told}
 
 
-def _is_needless(listener: Listener, item: Item) -> bool:
+def _is_needless(log: InjectionLog, item: Item) -> bool:
     if isinstance(item, Episode):
-        return bool(item.conversation) and item.conversation == listener.conversation.id
-    return not isinstance(item, Fact | Handoff) and listener.is_told_otherwise(item)
+        return bool(item.conversation) and item.conversation == log.conversation.id
+    return not isinstance(item, Fact | Handoff) and log.overridden_by_instructions(item)
 
 
 def _is_not_among(ids: set[UUID], item: Item) -> bool:

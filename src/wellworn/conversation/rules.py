@@ -1,8 +1,9 @@
 """What is done about a command that a rule forbids, before it runs."""
 
-from wellworn.conversation.log import Listener, Said, quoting
+from wellworn.conversation.log import InjectionLog, quoting
 from wellworn.errors import StoreError
 from wellworn.lessons.rule_wording import rule_line
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id, short
 from wellworn.model.rule import Rule
 from wellworn.text.frame import STOPPED, frame
@@ -18,28 +19,28 @@ _NO_WAY_ROUND = (
 _REMINDER = "The user has objected to a command like this before:"
 
 
-def stop(listener: Listener, broken: list[Rule]) -> Said | None:
+def stop(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
     """Every time, whatever the settings say of commands that merely fail."""
     found = [rule for rule in broken if rule.stops][:_MOST]
     reasons = (f"- {rule.text} (rule {short(rule.id)} forbids `{rule.command}`)" for rule in found)
     text = frame("\n".join([_STOP, *reasons, _NO_WAY_ROUND]), binding=True)
     first = found[0]
     summary = f"stopped `{one_line(first.command, _SHOWN)}` by rule {short(first.id)}"
-    said = Said(text, f'{summary}, "{one_line(first.text, _SHOWN)}"', stops=True)
+    said = HookReply(text, f'{summary}, "{one_line(first.text, _SHOWN)}"', stops=True)
     try:
-        return listener.tell("stop", said, quoting(found, "whole"))
+        return log.tell("stop", said, quoting(found, "whole"))
     except StoreError:  # a busy store must not let the command through
-        return None if listener.shadow else said
+        return None if log.shadow else said
 
 
-def remind(listener: Listener, broken: list[Rule]) -> Said | None:
+def remind(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
     """Of a mined rule, once in a context. The command runs."""
     found = {derived_id("reminded", rule.id): rule for rule in broken[:_MOST]}
-    if not (new := {mark: rule for mark, rule in found.items() if not listener.has_seen(mark)}):
+    if not (new := {mark: rule for mark, rule in found.items() if not log.has_seen(mark)}):
         return None
     lines = (f"- {rule_line(rule)}" for rule in new.values())
     confirm = f"wellworn rule confirm {short(next(iter(new.values())).id)}"
     summary = f"recalled your objection to a command, which `{confirm}` would stop"
     items = quoting(new.values(), "whole")
     items |= dict.fromkeys(new, "whole")
-    return listener.tell("warning", Said(frame("\n".join([_REMINDER, *lines])), summary), items)
+    return log.tell("warning", HookReply(frame("\n".join([_REMINDER, *lines])), summary), items)

@@ -1,7 +1,8 @@
 """The project's brief, once for each context."""
 
-from wellworn.conversation.log import Listener, Said
+from wellworn.conversation.log import InjectionLog
 from wellworn.model.fix import Fix
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Items
 from wellworn.model.procedure import Procedure
@@ -11,19 +12,19 @@ from wellworn.recall.brief import brief
 _THE_BRIEF = derived_id("the brief")
 
 
-def project_brief(listener: Listener) -> Said | None:
-    if listener.has_seen(_THE_BRIEF):
+def project_brief(log: InjectionLog) -> HookReply | None:
+    if log.has_seen(_THE_BRIEF):
         return None
     considered: list[Procedure | Fix | Rule] = []
 
     def leave_out(lesson: Procedure | Fix) -> bool:
         considered.append(lesson)
-        return listener.is_told_otherwise(lesson)
+        return log.overridden_by_instructions(lesson)
 
     text = brief(
-        listener.session,
-        conversation=listener.conversation.id,
-        record=not listener.shadow,
+        log.session,
+        conversation=log.conversation.id,
+        record=not log.shadow,
         leave_out=leave_out,
         on_rules=considered.extend,
     )
@@ -33,4 +34,4 @@ def project_brief(listener: Listener) -> Said | None:
     quoted = (id for each in considered for id in (each.id, *each.source_episodes))
     items: Items = dict.fromkeys(quoted, _THE_BRIEF)
     items[_THE_BRIEF] = "whole"
-    return listener.tell("brief", Said(text, "gave this project's brief"), items)
+    return log.tell("brief", HookReply(text, "gave this project's brief"), items)

@@ -9,10 +9,10 @@ from uuid import UUID
 from wellworn.curation import ratings
 from wellworn.errors import NotFoundError
 from wellworn.lessons import holding, lifecycle
+from wellworn.lessons.content import Content, Version
+from wellworn.lessons.fix_content import FixContent, FixVersion
 from wellworn.model.arguments import checked_count
-from wellworn.model.content import Content, Version
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixContent, FixVersion
 from wellworn.model.lesson import Lesson, require_version
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from uuid import UUID
 
+from wellworn.lessons.content import Content
 from wellworn.lessons.fallback import better_version, explanation, is_on_trial
 from wellworn.model.arguments import checked_flag
-from wellworn.model.content import Content
+from wellworn.model.float32 import single
 from wellworn.model.instant import now
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
 from wellworn.model.scope import OUR_OWN_NAME, Scope
-from wellworn.model.single import single
 from wellworn.session import Session
 from wellworn.store import offers, procedures, standings, versions
 from wellworn.store.dialect import Transaction
@@ -28,23 +28,23 @@ def rate(
     with session.write() as tx:
         offer = offers.get(tx, session.scope, offer_id)
         rated = replace(offer, stated=helped, reason=reason, reward=reward)
-        return _settle(session, tx, offer, replace(rated, rated_at=offer.rated_at or now()))
+        return _save(session, tx, offer, replace(rated, rated_at=offer.rated_at or now()))
 
 
 def infer(session: Session, tx: Transaction, offer: OfferRecord, worked: bool | None) -> None:
     """Note that an offer was followed and how that went; None takes the inference back."""
     unrated = worked is None and offer.stated is None
     rated_at = None if unrated else offer.rated_at or now()
-    _settle(session, tx, offer, replace(offer, inferred=worked, rated_at=rated_at))
+    _save(session, tx, offer, replace(offer, inferred=worked, rated_at=rated_at))
 
 
 def mark_opened(session: Session, offer_id: UUID | str) -> OfferRecord:
     with session.store.write(session.project) as tx:  # a reader may open what it was offered
         offer = offers.get(tx, session.scope, offer_id)
-        return _settle(session, tx, offer, replace(offer, opened=True))
+        return _save(session, tx, offer, replace(offer, opened=True))
 
 
-def _settle(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecord) -> OfferRecord:
+def _save(session: Session, tx: Transaction, old: OfferRecord, new: OfferRecord) -> OfferRecord:
     if (new.helped, new.reason) != (old.helped, old.reason):
         new = replace(new, rated_by=session.scope.actor or old.rated_by)
     if new != old:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from wellworn.learn.calls import scalars
+from wellworn.lessons.content import Content
+from wellworn.lessons.fix_content import FixContent
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.content import Content
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixContent
 from wellworn.model.lesson import require_unheld
 from wellworn.model.personal import PersonalValues
 from wellworn.model.procedure import Procedure
@@ -71,7 +71,7 @@ def share_procedure(
     content = from_data(Content, told, "the procedure").checked("the procedure")
     versions.delete(tx, project, own)
     if original and not original.is_global:
-        return versions.revise(tx, session.about("").scope, original, content, "shared")
+        return versions.revise(tx, session.for_subject("").scope, original, content, "shared")
     new = Procedure(id=own.id, goal=content.goal, source_episodes=own.source_episodes)
     return add(content.applied_to(new))
 
@@ -85,6 +85,6 @@ def share_fix(session: Session, tx: Transaction, own: Fix, add: Callable[..., Fi
     content = from_data(FixContent, told, "the fix")
     versions.delete(tx, session.project, own)
     if original:
-        return versions.revise(tx, session.about("").scope, original, content, "shared")
+        return versions.revise(tx, session.for_subject("").scope, original, content, "shared")
     command, tool = shareable(session, [own.command, own.tool])
     return add(content.error, content.changes[0].new, command=command, tool=tool)

@@ -10,7 +10,8 @@ from uuid import UUID
 from wellworn.lessons.references import Reference, references
 from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import IN_USE, Lesson
+from wellworn.model.lesson import Lesson
+from wellworn.model.standing import IN_USE
 from wellworn.session import Session
 from wellworn.store import upkeep
 from wellworn.store.dialect import Transaction

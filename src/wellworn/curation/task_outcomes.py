@@ -4,7 +4,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.curation.facts import set_current
-from wellworn.model.content import Content
+from wellworn.lessons.content import Content
 from wellworn.model.episode import Outcome
 from wellworn.model.procedure import Procedure
 from wellworn.model.task import TaskRecord, source_of
@@ -33,7 +33,7 @@ def follow_outcome(session: Session, tx: Transaction, task_id: UUID, outcome: Ou
         content = replace(Content.of(method), kind="method" if failed_before else "caution")
         versions.revise(
             tx,
-            session.about(method.subject).scope,
+            session.for_subject(method.subject).scope,
             marked,
             content,
             f"its task's outcome was set to {outcome}",

@@ -12,7 +12,7 @@ from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits
 from wellworn.formats.fields import mapping
 from wellworn.formats.files import named, replacing
-from wellworn.formats.records import Entry, Position, open_json
+from wellworn.formats.records import ParsedRecord, Position, open_json
 from wellworn.model.codec import from_data, to_json
 from wellworn.utf8 import LineError
 
@@ -53,7 +53,7 @@ def _holds_something_else(path: Path) -> bool:
         return False
     try:
         with open_json(path) as file:
-            first = next(_items(file.entries(Position())), Entry(Position()))
+            first = next(_items(file.entries(Position())), ParsedRecord(Position()))
     except FormatError:
         return True
     return mapping(first.value).get("type") != _HEADER
@@ -69,7 +69,7 @@ def read(path: Path) -> Iterator[tuple[str, Record]]:
     """Each record with its place. A file of do-memory-core documents gives "wire" records."""
     with named(path), open_json(path, limits.MAX_EXPORT_VALUES) as file:
         entries = _items(file.entries(Position()))
-        first = next(entries, Entry(Position(), fault="it is empty"))
+        first = next(entries, ParsedRecord(Position(), fault="it is empty"))
         if first.fault:
             raise LineError(first.position.line, _OTHER_KIND.format(first.fault))
         if mapping(first.value).get("type") == _HEADER:
@@ -82,7 +82,7 @@ def read(path: Path) -> Iterator[tuple[str, Record]]:
             raise FormatError(_OTHER_KIND.format('no header, and no "description"'))
 
 
-def _items(entries: Iterable[Entry]) -> Iterator[Entry]:
+def _items(entries: Iterable[ParsedRecord]) -> Iterator[ParsedRecord]:
     for entry in entries:
         if isinstance(entry.value, list):
             yield from (entry._replace(value=item) for item in entry.value)
@@ -90,14 +90,14 @@ def _items(entries: Iterable[Entry]) -> Iterator[Entry]:
             yield entry
 
 
-def _value(entry: Entry) -> Any:
+def _value(entry: ParsedRecord) -> Any:
     if entry.fault:
         cut = "the file is cut short: " if entry.unfinished else ""
         raise LineError(entry.position.line, cut + entry.fault)
     return entry.value
 
 
-def _records(entries: Iterable[Entry]) -> Iterator[tuple[int, Record]]:
+def _records(entries: Iterable[ParsedRecord]) -> Iterator[tuple[int, Record]]:
     whole = False
     for entry in entries:
         line, value = entry.position.line, _value(entry)

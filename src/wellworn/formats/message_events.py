@@ -7,7 +7,7 @@ from wellworn.errors import FormatError
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Prompt,
     Remark,
     Result,
@@ -75,7 +75,7 @@ def _events(message: Record) -> Iterator[Event]:
     elif role == "tool":
         yield _tool_message(message)
     elif role == "system":
-        yield Injection(content_text(content))
+        yield InjectedText(content_text(content))
     elif kind in _CALL_ITEMS:
         yield from _call_item(message)
     elif kind.endswith("_call_output"):

@@ -6,7 +6,7 @@ from dataclasses import asdict, is_dataclass, replace
 
 from wellworn.errors import InputError
 from wellworn.formats.conversation.cutter import cut
-from wellworn.formats.conversation.events import Event, Injection, Prompt, Setting
+from wellworn.formats.conversation.events import Event, InjectedText, Prompt, Setting
 from wellworn.formats.conversation.task import whole_run_id
 from wellworn.formats.fields import Record, content_text, mapping, mappings
 from wellworn.formats.format import RunFormat, TranscriptFormat
@@ -31,7 +31,7 @@ def _episodes(record: Record) -> list[Episode]:
     names = (record.get(key) for key in _NAME_KEYS)
     name = "#".join(str(part) for part in names if isinstance(part, str | int))
     outcome = _verdict(record)
-    events: list[Event] = [Setting(name), Injection(content_text(record.get("system")))]
+    events: list[Event] = [Setting(name), InjectedText(content_text(record.get("system")))]
     episodes = cut([*events, *_events(messages, one_task=outcome is not None)], _NAME, gathers=True)
     if outcome is None:
         return episodes

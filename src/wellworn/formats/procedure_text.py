@@ -6,8 +6,8 @@ import yaml
 
 from wellworn.errors import FormatError
 from wellworn.formats.limits import MAX_DEPTH
+from wellworn.lessons.content import Content
 from wellworn.model.codec import to_data
-from wellworn.model.content import Content
 
 _HEADING = """\
 # Save and close to make a new version. A step is a line of text, or has the keys

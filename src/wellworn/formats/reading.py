@@ -17,10 +17,11 @@ from wellworn.formats.cursor import Cursor, parse_cursor
 from wellworn.formats.fields import Record, mapping, mappings
 from wellworn.formats.files import is_open_database
 from wellworn.formats.folders import Report
-from wellworn.formats.format import Format, RunFormat, TraceFormat, TranscriptFormat
+from wellworn.formats.format import Format, RunFormat, TranscriptFormat
 from wellworn.formats.message_events import is_message
-from wellworn.formats.records import READ_ERRORS, Entry, JsonFile, Position, open_json
+from wellworn.formats.records import READ_ERRORS, JsonFile, ParsedRecord, Position, open_json
 from wellworn.formats.registry import FORMATS
+from wellworn.formats.traces.span import TraceFormat
 from wellworn.model.episode import Episode
 from wellworn.model.report import NO_CALLS, Skipped
 from wellworn.text.plain import counted
@@ -104,7 +105,7 @@ class Reading:
             yield from self._unknown(file, first)
 
     def _known(
-        self, kind: Format, file: JsonFile, entries: Iterable[Entry]
+        self, kind: Format, file: JsonFile, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
         if isinstance(kind, TraceFormat):
             from wellworn.formats.traces.telling import NO_CONTENT
@@ -139,21 +140,25 @@ class Reading:
         self.format = timeline.NAME
         yield from timeline.read_timeline(file.whole(), _unpacked_name(self._path).stem)
 
-    def _unknown(self, file: JsonFile, first: list[Entry]) -> Iterator[Skipped]:
+    def _unknown(self, file: JsonFile, first: list[ParsedRecord]) -> Iterator[Skipped]:
         meant_as_json = file.looks_like_json and ".json" in self._path.name.lower()
         if meant_as_json and all(entry.fault for entry in first):
             yield self._skipped(first[0].fault, first[0].position.line)
         else:
             yield self._skipped("in no format that wellworn reads", damaged=False)
 
-    def _runs(self, runs: RunFormat, entries: Iterable[Entry]) -> Iterator[Episode | Skipped]:
+    def _runs(
+        self, runs: RunFormat, entries: Iterable[ParsedRecord]
+    ) -> Iterator[Episode | Skipped]:
         for entry in entries:
             try:
                 yield from runs.episodes(_record(entry))
             except (InputError, RecursionError) as error:
                 yield self._bad_line(entry, error)
 
-    def _traces(self, kind: TraceFormat, entries: Iterable[Entry]) -> Iterator[Episode | Skipped]:
+    def _traces(
+        self, kind: TraceFormat, entries: Iterable[ParsedRecord]
+    ) -> Iterator[Episode | Skipped]:
         from wellworn.formats.traces.telling import episodes_of
         from wellworn.formats.traces.trace import Trace, gather
 
@@ -166,7 +171,11 @@ class Reading:
         yield from episodes_of(traces.values(), kind.name)
 
     def _transcript(
-        self, kind: TranscriptFormat, file: JsonFile, entries: Iterable[Entry], start: Cursor | None
+        self,
+        kind: TranscriptFormat,
+        file: JsonFile,
+        entries: Iterable[ParsedRecord],
+        start: Cursor | None,
     ) -> Iterator[Episode | Skipped]:
         reader, cutter = kind.reader(), Cutter(kind.name, gathers=kind.is_chat)
         ledger = Ledger(is_resumed=bool(start), since=start.at if start else None)
@@ -197,7 +206,7 @@ class Reading:
         if (request := cutter.open_request) and request.position.offset and reader.resumable:
             self.cursor = str(_cursor(kind.name, file, request))
 
-    def _bad_line(self, entry: Entry, error: Exception) -> Skipped:
+    def _bad_line(self, entry: ParsedRecord, error: Exception) -> Skipped:
         self._bad_lines += 1
         if self._bad_lines > limits.MAX_BAD_LINES:
             raise FormatError(f"more than {limits.MAX_BAD_LINES:,} bad lines; the rest is not read")
@@ -236,7 +245,7 @@ def _may_be_table(path: Path, file: JsonFile) -> bool:
     return suffix in ("", ".txt") and timeline.is_timeline(file.head(_TABLE_HEAD_BYTES))
 
 
-def _unpacked(entries: Iterable[Entry]) -> Iterator[Entry]:
+def _unpacked(entries: Iterable[ParsedRecord]) -> Iterator[ParsedRecord]:
     """A list is one conversation if it holds messages, and else holds records."""
     for entry in entries:
         if not isinstance(entry.value, list):
@@ -246,16 +255,16 @@ def _unpacked(entries: Iterable[Entry]) -> Iterator[Entry]:
         else:
             for number, item in enumerate(entry.value, 1):
                 value = {"messages": item} if _is_conversation(item) else item
-                yield Entry(Position(0, entry.position.line), value, item=number)
+                yield ParsedRecord(Position(0, entry.position.line), value, item=number)
 
 
 def _is_conversation(value: object) -> bool:
     return any(map(is_message, mappings(value)))
 
 
-def _detect(entries: Iterator[Entry]) -> tuple[Format | None, list[Entry]]:
+def _detect(entries: Iterator[ParsedRecord]) -> tuple[Format | None, list[ParsedRecord]]:
     """The format, and the entries that were taken to find it."""
-    first: list[Entry] = []
+    first: list[ParsedRecord] = []
     for entry in islice(entries, limits.MAX_UNKNOWN_RECORDS):
         for known in FORMATS if isinstance(entry.value, dict) else ():
             if known.recognises(entry.value):
@@ -265,7 +274,7 @@ def _detect(entries: Iterator[Entry]) -> tuple[Format | None, list[Entry]]:
     return None, first
 
 
-def _record(entry: Entry) -> Record:
+def _record(entry: ParsedRecord) -> Record:
     if entry.fault:
         raise FormatError(entry.fault)
     if not isinstance(entry.value, dict):

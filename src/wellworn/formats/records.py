@@ -31,7 +31,7 @@ class Position(NamedTuple):
     line: int = 1
 
 
-class Entry(NamedTuple):
+class ParsedRecord(NamedTuple):
     """A value, or in its place the reason why there is none."""
 
     position: Position
@@ -54,7 +54,7 @@ class JsonFile:
         self.looks_like_json = start.startswith((b"{", b"["))
         self.is_binary = b"\0" in (start[:2] if self.looks_like_json else start.rstrip(b"\0"))
 
-    def entries(self, start: Position) -> Iterator[Entry]:
+    def entries(self, start: Position) -> Iterator[ParsedRecord]:
         if not start.offset and self._is_document():
             return self._document()
         return self._lines(start)
@@ -93,14 +93,14 @@ class JsonFile:
                 break
         return len(lines) > 1 and not any(_stands_alone(x, x is lines[0]) for x in lines)
 
-    def _document(self) -> Iterator[Entry]:
+    def _document(self) -> Iterator[ParsedRecord]:
         try:
             for line, value in decode_all(self.whole(), self._max_values):
-                yield Entry(Position(0, line), value)
+                yield ParsedRecord(Position(0, line), value)
         except LineError as error:
-            yield Entry(Position(0, error.line), fault=str(error))
+            yield ParsedRecord(Position(0, error.line), fault=str(error))
 
-    def _lines(self, start: Position) -> Iterator[Entry]:
+    def _lines(self, start: Position) -> Iterator[ParsedRecord]:
         offset, number = start
         self._stream.seek(offset)
         while line := self._stream.readline(limits.MAX_RECORD_BYTES + 1):
@@ -115,13 +115,15 @@ class JsonFile:
                     if offset - position.offset > limits.MAX_SKIPPED_BYTES:
                         cause = f"the line is {_TOO_LONG}; the rest is not read"
                         raise LineError(position.line, cause)
-                yield Entry(position, fault=f"the line is {_TOO_LONG}")
+                yield ParsedRecord(position, fault=f"the line is {_TOO_LONG}")
             elif not line.isspace():
                 try:
                     for _, value in decode_all(line, self._max_values):
-                        yield Entry(position, value)
+                        yield ParsedRecord(position, value)
                 except LineError as error:
-                    yield Entry(position, fault=str(error), unfinished=not line.endswith(b"\n"))
+                    yield ParsedRecord(
+                        position, fault=str(error), unfinished=not line.endswith(b"\n")
+                    )
 
     def _check_expansion(self, offset: int, lines: int) -> None:
         if self._packed is None:

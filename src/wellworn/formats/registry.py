@@ -2,8 +2,9 @@
 
 from wellworn.formats import episode_lines, messages, mini_swe_agent
 from wellworn.formats.clients import claude_code, codex, copilot_cli, gemini_cli, opencode
-from wellworn.formats.format import Format, TraceFormat
+from wellworn.formats.format import Format
 from wellworn.formats.traces import langfuse, langsmith, otel
+from wellworn.formats.traces.span import TraceFormat
 
 FORMATS: tuple[Format, ...] = (
     episode_lines.FORMAT,

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.formats import collector
+from wellworn.formats import gc_pause
 from wellworn.learn.excerpts import trimmed
 from wellworn.model.episode import Episode
 from wellworn.model.ids import derived_id
@@ -11,7 +11,7 @@ from wellworn.session import Session
 from wellworn.steps.exclusions import without_excluded
 
 
-@collector.paused()
+@gc_pause.paused()
 def redact_and_trim(session: Session, episode: Episode) -> Episode:
     """What may be stored of an episode: redacted first, and only then cut down."""
     kept = trimmed(without_excluded(session.clean_value(episode), session.settings))

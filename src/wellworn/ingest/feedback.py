@@ -19,7 +19,7 @@ MAX_OFFERS = 100
 _COMPARED = 60  # characters of a request by which its offers are known
 
 
-def settle(session: Session, tx: Transaction, episode: Episode) -> list[tuple[Step, ...]]:
+def infer_ratings(session: Session, tx: Transaction, episode: Episode) -> list[tuple[Step, ...]]:
     """Rate the offers that the episode followed. Returns the steps that each of them dictated."""
     echoes = []
     for offer, start, its_own in _offers_in_view(session, tx, episode):

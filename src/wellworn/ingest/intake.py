@@ -11,14 +11,14 @@ from pathlib import Path
 
 from wellworn import unwatched
 from wellworn.errors import AccessError, InputError
-from wellworn.formats import collector
+from wellworn.formats import gc_pause
 from wellworn.formats.episodes import find_files, read_file
-from wellworn.ingest.transcript_filter import Sieve
+from wellworn.ingest.transcript_filter import TranscriptFilter
 from wellworn.model.arguments import checked_path
 from wellworn.model.episode import Episode
 from wellworn.model.report import LearnReport, Skipped
 from wellworn.project import Project
-from wellworn.steps.locations import Whereabouts
+from wellworn.steps.locations import Locator
 
 Source = str | os.PathLike[str] | Episode
 Progress = Callable[[int, int], None]
@@ -32,7 +32,7 @@ class Intake(ABC):
     """Keeps episodes a batch at a time, each with the cursors of the files that it completes.
 
     The steps of a transcript that ran in another project are taken in under that one's settings,
-    and kept there unless the caller named the `project`. `by_folder` is that of `Whereabouts`.
+    and kept there unless the caller named the `project`. `by_folder` is that of `Locator`.
     """
 
     def __init__(self, checkout: Project, project: str, *, by_folder: bool = False) -> None:
@@ -44,7 +44,7 @@ class Intake(ABC):
         self._cursors: dict[Path, str] = {}
         self._skips = Counter[bool]()  # by whether what was skipped is damaged
 
-    @collector.paused()
+    @gc_pause.paused()
     def take(
         self, sources: Source | Iterable[Source] | None, on_progress: Progress | None = None
     ) -> LearnReport:
@@ -90,7 +90,7 @@ class Intake(ABC):
     def _take_elsewhere(self, checkout: Project, paths: list[Path]) -> LearnReport:
         try:
             other = self._for(checkout, self._named or checkout.name)
-            other._named, other._whereabouts = self._named, self._whereabouts.seen_from(checkout)
+            other._named, other._locator = self._named, self._locator.seen_from(checkout)
             other._uses_cursors = not self._named  # a project has one cursor for a file
             for path in paths:
                 other._read(path)
@@ -100,11 +100,11 @@ class Intake(ABC):
             return LearnReport()
 
     @cached_property
-    def _whereabouts(self) -> Whereabouts:
-        return Whereabouts(self._checkout, by_folder=self._by_folder and not self._named)
+    def _locator(self) -> Locator:
+        return Locator(self._checkout, by_folder=self._by_folder and not self._named)
 
     @cached_property
-    def _unwatched(self) -> list[unwatched.Span]:
+    def _unwatched(self) -> list[unwatched.Pause]:
         """The pause of a project that the caller named holds wherever its work ran."""
         spans = unwatched.every()
         return [s._replace(project="") if s.project == self._named else s for s in spans]
@@ -118,8 +118,8 @@ class Intake(ABC):
     def _read(self, path: Path) -> None:
         resume = self._cursor(path) if self._uses_cursors else None
         damage, gave_any = self._skips[True], False
-        sieve = Sieve(path, self._whereabouts, self._unwatched)
-        reading = read_file(path, self._skip, resume=resume, sift=sieve)
+        keep = TranscriptFilter(path, self._locator, self._unwatched)
+        reading = read_file(path, self._skip, resume=resume, sift=keep)
         for episode in reading:
             self._add(episode)
             gave_any = True
@@ -127,7 +127,7 @@ class Intake(ABC):
             self._report.files[reading.format] = self._report.files.get(reading.format, 0) + 1
         if reading.cursor and reading.cursor != resume and self._uses_cursors:
             self._cursors[path] = reading.cursor
-        for checkout in sieve.elsewhere:
+        for checkout in keep.elsewhere:
             self._elsewhere.setdefault(checkout, []).append(path)
 
 

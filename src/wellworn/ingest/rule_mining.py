@@ -13,14 +13,14 @@ from uuid import UUID, uuid4
 from wellworn.errors import EmbeddingError, StoreError
 from wellworn.learn.rules import mining
 from wellworn.learn.rules.likeness import says
-from wellworn.learn.rules.mining import Mined, Said
+from wellworn.learn.rules.mining import Instructed, Mined
 from wellworn.lessons import lifecycle
 from wellworn.model.codec import to_builtins
 from wellworn.model.episode import Episode
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import Support
 from wellworn.model.rule import Rule, RuleContent
 from wellworn.model.sighting import Sighting
+from wellworn.model.standing import Support
 from wellworn.session import Session
 from wellworn.store import forgotten, injections, rules, sightings, versions
 from wellworn.store.dialect import Transaction
@@ -74,8 +74,8 @@ def catch_up(session: Session) -> None:
         session.resources.notify(f"rules are mined next time: {error}")
 
 
-def _seen(tx: Transaction, project: str, key: str) -> list[Sighting[Said]]:
-    return sightings.StoredEvidence(tx, project).sightings(key, Said, MOST_EPISODES)
+def _seen(tx: Transaction, project: str, key: str) -> list[Sighting[Instructed]]:
+    return sightings.StoredEvidence(tx, project).sightings(key, Instructed, MOST_EPISODES)
 
 
 def _vectors(session: Session, texts: list[str]) -> dict[str, bytes]:

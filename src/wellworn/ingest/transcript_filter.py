@@ -19,32 +19,32 @@ from wellworn.formats.conversation.events import (
 from wellworn.formats.records import Position
 from wellworn.model.instant import sortable
 from wellworn.project import Project
-from wellworn.steps.locations import Place, Whereabouts
-from wellworn.unwatched import Span
+from wellworn.steps.locations import Locator, Place
+from wellworn.unwatched import Pause
 
 _UNIQUE_ID = 16
 _MILLISECONDS = len("2026-01-01T00:00:00.000")
 
 
-class Sieve:
+class TranscriptFilter:
     """Leaves out what was done while paused or switched off, and what ran in other projects.
 
     `elsewhere` gains those of the other projects that are watched, for a reading of their own.
     """
 
-    def __init__(self, path: Path, where: Whereabouts, spans: Sequence[Span]) -> None:
+    def __init__(self, path: Path, where: Locator, spans: Sequence[Pause]) -> None:
         self.elsewhere: dict[Project, None] = {}
         self._where, self._spans, self._path = where, spans, os.path.realpath(path)
         self._has_offsets = path.suffix == ".jsonl"  # not one document, nor packed
         self._folder = self._conversation = ""
-        self._of_turn: list[Span] = []  # a turn that began unwatched is so to its end
+        self._of_turn: list[Pause] = []  # a turn that began unwatched is so to its end
         self._waiting: tuple[Prompt, Position] | None = None
         self._is_passing = True
 
     @classmethod
-    def of(cls, path: Path, checkout: Project) -> "Sieve":
+    def of(cls, path: Path, checkout: Project) -> "TranscriptFilter":
         """For a hook's reading of one transcript."""
-        return cls(path, Whereabouts(checkout, by_folder=True), unwatched.every())
+        return cls(path, Locator(checkout, by_folder=True), unwatched.every())
 
     def __call__(self, event: Event, position: Position) -> Iterator[tuple[Event, Position]]:
         if isinstance(event, Setting):
@@ -84,10 +84,10 @@ class Sieve:
             self._waiting = None
         yield call if self._is_passing else Gap(), position
 
-    def _covering(self, event: Prompt | Call, position: Position) -> list[Span]:
+    def _covering(self, event: Prompt | Call, position: Position) -> list[Pause]:
         return [span for span in self._spans if self._covers(span, event, position.offset)]
 
-    def _covers(self, span: Span, event: Prompt | Call, offset: int) -> bool:
+    def _covers(self, span: Pause, event: Prompt | Call, offset: int) -> bool:
         if span.transcript == self._path and self._has_offsets:
             return span.start <= offset < span.end
         if event.at is None or not span.since <= event.at.timestamp() < span.until:
@@ -97,7 +97,7 @@ class Sieve:
         return not span.transcript or span.conversation == self._conversation or _holds(span, mark)
 
 
-def _is_watched(places: Sequence[Place], spans: Sequence[Span]) -> bool:
+def _is_watched(places: Sequence[Place], spans: Sequence[Pause]) -> bool:
     if not all(place.is_watched for place in places):
         return False
     if not spans:
@@ -109,7 +109,7 @@ def _is_watched(places: Sequence[Place], spans: Sequence[Span]) -> bool:
     return not any(span.project in names or (span.transcript and is_unsure) for span in spans)
 
 
-def _holds(span: Span, mark: str) -> bool:
+def _holds(span: Pause, mark: str) -> bool:
     with suppress(OSError), Path(span.transcript).open("rb") as file:
         length = min(span.end, os.fstat(file.fileno()).st_size) - file.seek(span.start)
         return mark.encode(errors="replace") in file.read(max(0, int(length)))

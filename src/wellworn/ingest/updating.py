@@ -21,19 +21,21 @@ from wellworn.store.episodes import added_by
 from wellworn.store.search import text_vectors
 
 
-def absorb(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Learned:
+def learn_from(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Learned:
     """Follow episodes that were just stored or changed."""
-    return conclude(session, tx, {key for each in episodes for key in sight(session, tx, each)})
+    return conclude(
+        session, tx, {key for each in episodes for key in record_observations(session, tx, each)}
+    )
 
 
-def sight(session: Session, tx: Transaction, episode: Episode) -> set[str]:
+def record_observations(session: Session, tx: Transaction, episode: Episode) -> set[str]:
     """Store what the learners see in an episode. Returns the keys for which that is news."""
     private = bool(session.scope.subject)
     person = "" if private else added_by(tx, session.project, episode.uuid)
     quoted = not person
     echoed = {
         key
-        for steps in feedback.settle(session, tx, episode)
+        for steps in feedback.infer_ratings(session, tx, episode)
         for key in _observed(replace(episode, steps=steps), private, quoted)
     }
     seen = {} if feedback.was_guided(episode) else _observed(episode, private, quoted)
@@ -86,12 +88,12 @@ def relearn(session: Session) -> LearnReport:
     with session.write(embed=True) as tx:
         keys = sightings.keys(tx, session.project)
         for subject in episodes.subjects(tx, session.project):
-            theirs = session.about(subject)
+            theirs = session.for_subject(subject)
             for episode in episodes.every(tx, theirs.scope):
-                keys |= sight(theirs, tx, episode)
+                keys |= record_observations(theirs, tx, episode)
                 report.episodes += 1
                 report.steps += len(episode.steps)
-        learned = conclude(session.about(""), tx, keys)
+        learned = conclude(session.for_subject(""), tx, keys)
         staleness.refresh(session, tx)
     counts = map(len, (learned.procedures, learned.cautions, learned.fixes))
     report.procedures, report.cautions, report.fixes = counts

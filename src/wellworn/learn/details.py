@@ -8,8 +8,8 @@ import msgspec
 
 from wellworn.learn.evidence import Evidence
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import Support
 from wellworn.model.sighting import Detail, Sighting
+from wellworn.model.standing import Support
 
 MAX_CUES, MAX_WARNINGS = 24, 3
 """Of a learned procedure."""

@@ -66,7 +66,7 @@ def sentences(text: str, limit: int = 12) -> list[str]:
     return found
 
 
-def wish(text: str) -> str:
+def request_summary(text: str) -> str:
     """What a request asks for, in a sentence or two. Empty for "thanks" or "yes, go on"."""
     first, second, *_ = [*sentences(text, 2), "", ""]
     both = f"{first}. {second}"

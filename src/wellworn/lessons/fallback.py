@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import log, sqrt
 
-from wellworn.model.content import Version
+from wellworn.lessons.content import Version
 
 _FEWEST_SUCCESSES, _FEWEST_FAILURES = 3, 3
 _BOUNDARY, _SHAPE = 2.13, 0.25

@@ -15,7 +15,8 @@ from wellworn.lessons.harm import harms
 from wellworn.lessons.protests import OBJECTED
 from wellworn.model.fix import Fix
 from wellworn.model.ids import short
-from wellworn.model.lesson import Lesson, Status
+from wellworn.model.lesson import Lesson
+from wellworn.model.standing import Status
 
 if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure

@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from wellworn.lessons import holding
 from wellworn.model.fix import Fix
 from wellworn.model.instant import now
-from wellworn.model.lesson import IN_USE, Lesson, LessonOrRule, Status, Support
+from wellworn.model.lesson import Lesson, LessonOrRule
 from wellworn.model.rule import Rule, RuleContent
+from wellworn.model.standing import IN_USE, Status, Support
 
 if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure
@@ -139,7 +140,7 @@ def _substance(lesson: Procedure | Fix | Rule) -> object:
         return lesson.error, lesson.changes
     if isinstance(lesson, Rule):
         return RuleContent.of(lesson)
-    from wellworn.model.content import Content
+    from wellworn.lessons.content import Content
 
     return Content.of(lesson)
 

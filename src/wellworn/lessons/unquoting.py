@@ -12,10 +12,10 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from wellworn.errors import InputError
+from wellworn.lessons.content import Content
+from wellworn.lessons.fix_content import FixContent
 from wellworn.model.codec import from_data, to_builtins
-from wellworn.model.content import Content
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixContent
 from wellworn.model.procedure import Procedure
 from wellworn.model.selection import folded, texts_in
 from wellworn.steps.shell import head_length, split

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from wellworn.lessons import holding, lifecycle
+from wellworn.lessons.content import Version
 from wellworn.lessons.typed_steps import typed
 from wellworn.lessons.vagueness import is_vague
-from wellworn.model.content import Version
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson
 from wellworn.model.procedure import ProcedureStep

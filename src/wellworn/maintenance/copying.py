@@ -47,7 +47,7 @@ def _copy_project(source: Session, target: Session) -> Counter[str]:
         while batch := list(islice(remaining, _BATCH)):
             with target.write() as tx:
                 for record in batch:
-                    scope = target.about(record.subject).scope
+                    scope = target.for_subject(record.subject).scope
                     counts[record.type] += SECTIONS[record.type].restore(tx, scope, record.value)
     relearn(target)  # sightings and vectors are derived, and made anew
     return counts

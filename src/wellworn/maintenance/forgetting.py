@@ -34,7 +34,7 @@ def forget(session: Session, wanted: Selection, *, dry_run: bool = False) -> lis
 def _erase(session: Session, wanted: Selection, tx: Transaction) -> Iterator[Erased]:
     only = session.scope.owner
     for subject in [session.scope.subject] if only else ["", *subjects.names(tx, session.project)]:
-        yield from _erase_private(session.about(subject), tx, wanted)
+        yield from _erase_private(session.for_subject(subject), tx, wanted)
     if wanted.reaches_written_lessons and not session.scope.person:
         _erase_shared(session, tx, wanted)
     if wanted.reaches_written_lessons:

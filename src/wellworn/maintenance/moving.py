@@ -19,7 +19,9 @@ def move_project(source: Session, target: Session) -> bool:
             if not projects.holding(tx, [source.project]):  # another process was quicker
                 return True
             for record in records(source, tx):
-                SECTIONS[record.type].restore(tx, target.about(record.subject).scope, record.value)
+                SECTIONS[record.type].restore(
+                    tx, target.for_subject(record.subject).scope, record.value
+                )
             # The episodes live on, so the global copies of their lessons keep their words.
             projects.erase_rest(tx, source.project)
             forget(source, Selection())

@@ -30,7 +30,7 @@ def expire(session: Session) -> None:
     for subject in behind:
         from wellworn.maintenance.erasing import withdraw_episodes
 
-        view = session.about(subject)
+        view = session.for_subject(subject)
         with view.write() as tx:  # not scrubbed: that would rewrite the store after every turn
             withdraw_episodes(view, tx, episode_queries.ids(tx, view.scope, Filter(until=cutoff)))
             asked = [offer for offer in offers.of_subject(tx, view.scope) if offer.at < cutoff]
@@ -41,5 +41,5 @@ def expire(session: Session) -> None:
 
 def trim_log(session: Session) -> None:
     days = min(session.settings.keep_days or LOG_DAYS, LOG_DAYS)
-    with session.note() as tx:
+    with session.append_only_write() as tx:
         injections.erase_before(tx, session.project, now() - timedelta(days=days))

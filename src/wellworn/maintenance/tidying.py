@@ -8,12 +8,12 @@ from wellworn.errors import InputError
 from wellworn.learn.duplicates import duplicates
 from wellworn.learn.phrases import topic
 from wellworn.lessons import lifecycle as rules
-from wellworn.model.content import Content
+from wellworn.lessons.content import Content
 from wellworn.model.fix import Fix
 from wellworn.model.ids import short
-from wellworn.model.lesson import IN_USE
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import Retirement, Tidied
+from wellworn.model.standing import IN_USE
 from wellworn.session import Session
 from wellworn.store import fixes, procedures, standings, upkeep, versions
 from wellworn.store import lessons as stored_lessons
@@ -24,7 +24,7 @@ _RECORD = ("helped", "failed", "followed_and_worked", "followed_and_failed")
 
 def tidy(session: Session, *, dry_run: bool = False) -> list[Tidied]:
     """Merge the duplicates and retire the dead. A dry run only says what it would do."""
-    session = session.about("")  # it is the shared lessons that are tidied
+    session = session.for_subject("")  # it is the shared lessons that are tidied
     if dry_run:
         with session.read() as tx:
             return _plan(session, tx)
@@ -49,13 +49,13 @@ def merge(session: Session, keep: UUID | str, other: UUID | str) -> Procedure:
             if each.status not in IN_USE or each.is_global:
                 state = "global" if each.is_global else each.status
                 raise InputError(f"procedure {short(each.id)} is {state}, so it cannot be merged")
-        _carry_out(session.about(kept.subject), tx, [_merging(kept, merged)])
+        _carry_out(session.for_subject(kept.subject), tx, [_merging(kept, merged)])
         return procedures.get_many(tx, session.project, [kept.id])[kept.id]
 
 
 def undo_tidy(session: Session) -> list[Tidied]:
     """Take back the latest tidying or merge; called again, the one before. Later edits stay."""
-    session = session.about("")
+    session = session.for_subject("")
     with session.write(embed=True) as tx:
         changes = reversed(upkeep.pop_tidying(tx, session.project))
         return [undone for change in changes if (undone := _undo(session, tx, change))][::-1]

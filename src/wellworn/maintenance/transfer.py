@@ -51,7 +51,7 @@ def records(session: Session, tx: Transaction) -> Iterator[Record]:
             whole = section.every(tx, session.scope)
             yield from (Record(name, each, only) for each in whole if _subject_of(each) == only)
         for subject in everyone if section.private else [] if only else [""]:
-            for value in section.every(tx, session.about(subject).scope):
+            for value in section.every(tx, session.for_subject(subject).scope):
                 yield Record(name, value, subject)
 
 
@@ -74,22 +74,24 @@ def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str,
             try:
                 name, value = _parsed(session, record)
                 is_old |= _is_of_first_release(record)
-                if SECTIONS[name].restore(tx, session.about(record.subject).scope, value):
+                if SECTIONS[name].restore(tx, session.for_subject(record.subject).scope, value):
                     counts[name] += 1
                     if isinstance(value, WholeEpisode):
                         new_episodes[record.subject].append(value.episode.uuid)
             except (InputError, ConflictError) as error:
                 raise FormatError(f"{place}: {error}; nothing was imported") from error
         if is_old:
-            ownership.in_store(session.about(""), tx, {*new_episodes[""]})
-        keeping = relearning.keeping_procedures(session.about(""), tx)
+            ownership.in_store(session.for_subject(""), tx, {*new_episodes[""]})
+        keeping = relearning.keeping_procedures(session.for_subject(""), tx)
         with keeping if is_old else nullcontext():
             for subject, ids in new_episodes.items():
-                about = session.about(subject)
+                about = session.for_subject(subject)
                 stored = (episodes.get_many(tx, about.scope, some) for some in batches(ids))
-                updating.absorb(about, tx, (each for batch in stored for each in batch.values()))
+                updating.learn_from(
+                    about, tx, (each for batch in stored for each in batch.values())
+                )
         if counts["forgotten"] or counts["fix"]:
-            relearning.after_import(session.about(""), tx)
+            relearning.after_import(session.for_subject(""), tx)
     return dict(counts)
 
 

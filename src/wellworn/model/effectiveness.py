@@ -3,9 +3,9 @@
 import math
 from dataclasses import dataclass, field
 
+from wellworn.model.float32 import exact_single, single
 from wellworn.model.instant import Instant, now
-from wellworn.model.lesson import Standing
-from wellworn.model.single import exact_single, single
+from wellworn.model.standing import Standing
 
 
 @dataclass(slots=True)

@@ -5,7 +5,7 @@ from typing import Literal
 from uuid import UUID
 
 from wellworn.model.instant import Instant, now
-from wellworn.model.lesson import Origin, Standing, Status, Support
+from wellworn.model.standing import Origin, Standing, Status, Support
 
 ChangeKind = Literal[
     "run",

@@ -12,7 +12,7 @@ from wellworn.model.context import TaskContext
 from wellworn.model.effectiveness import Effectiveness, with_offers
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
-from wellworn.model.lesson import Origin, Standing, Status, Support
+from wellworn.model.standing import Origin, Standing, Status, Support
 from wellworn.text.plain import counted, one_line
 
 Kind = Literal["method", "caution"]
@@ -113,7 +113,9 @@ class Procedure:
         """Read the JSON of do-memory-core's `ProceduralMemory`."""
         from wellworn.model.procedure_wire import read
 
-        return read(document)
+        fields = read(document)
+        fields["steps"] = [ProcedureStep(**step) for step in fields["steps"]]
+        return cls(**fields)
 
     def to_wire(self) -> dict[str, Any]:
         """Write that JSON, dropping what it cannot hold."""

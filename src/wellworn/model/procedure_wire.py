@@ -9,9 +9,8 @@ from msgspec import Meta
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.context import Complexity, TaskContext
 from wellworn.model.effectiveness import Effectiveness
+from wellworn.model.float32 import single
 from wellworn.model.instant import Instant
-from wellworn.model.procedure import Procedure, ProcedureStep
-from wellworn.model.single import single
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -62,23 +61,20 @@ class _Document:
     updated_at: Instant
 
 
-def read(document: object) -> Procedure:
+def read(document: object) -> dict[str, Any]:
+    """The arguments of `Procedure`, with each step as those of `ProcedureStep`."""
     wire = from_data(_Document, document, "not a ProceduralMemory document")
-    return Procedure(
-        id=wire.id,
-        name=wire.name,
-        goal=wire.description,
-        context=TaskContext(**vars(wire.context)),
-        steps=[ProcedureStep(**vars(step)) for step in wire.steps],
-        effectiveness=Effectiveness(**vars(wire.effectiveness)),
-        source_episodes=wire.source_episodes,
-        source_patterns=wire.source_patterns,
-        created_at=wire.created_at,
-        updated_at=wire.updated_at,
-    )
+    arguments = vars(wire) | {
+        "context": TaskContext(**vars(wire.context)),
+        "steps": [vars(step) for step in wire.steps],
+        "effectiveness": Effectiveness(**vars(wire.effectiveness)),
+    }
+    arguments["goal"] = arguments.pop("description")
+    return arguments
 
 
-def write(procedure: Procedure) -> dict[str, Any]:
-    ours = to_data(procedure) | {"description": procedure.goal}
+def write(procedure: object) -> dict[str, Any]:
+    ours = to_data(procedure)
+    ours["description"] = ours["goal"]
     document: dict[str, Any] = to_data(from_data(_Document, ours, "the procedure"))
     return document

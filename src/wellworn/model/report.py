@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 from uuid import UUID
 
-from wellworn.model.lesson import Origin, Status
+from wellworn.model.standing import Origin, Status
 
 NO_CALLS = "nothing to learn from: no tool call was found"
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from wellworn.model.instant import Instant, now
-from wellworn.model.lesson import Origin, Status, Support
+from wellworn.model.standing import Origin, Status, Support
 
 
 @dataclass(frozen=True, slots=True)

@@ -56,7 +56,7 @@ def brief(
         if len(text) <= _MAX_LINE and estimate_tokens(_text(rules, longer)) <= room:
             lines = longer
     if record and lines:
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             offers.record(tx, session.scope, lines)
     left = budget - estimate_tokens(_text(rules, lines, "."))
     return _text(rules, lines, brief_routines.listed(in_use, "\n".join(lines.values()), left))
@@ -76,7 +76,7 @@ def _most_telling_first(
     return [lesson for _, lesson in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _text(rules: brief_rules.Section, lines: dict[OfferRecord, str], last: str = "") -> str:
+def _text(rules: brief_rules.RuleLines, lines: dict[OfferRecord, str], last: str = "") -> str:
     body = [*rules.lines]
     for kind, heading in _HEADINGS.items():
         if section := [line for offer, line in lines.items() if offer.kind == kind]:

@@ -16,7 +16,7 @@ _GIVEN = "The user's rules:"
 _MINED = "The user has had to say this before. Heed it when asked for such work:"
 
 
-class Section(NamedTuple):
+class RuleLines(NamedTuple):
     lines: list[str]
     rules: list[Rule]
 
@@ -26,7 +26,7 @@ class Section(NamedTuple):
         return any(rule.confirmed for rule in self.rules)
 
 
-def section(session: Session, budget: int) -> Section:
+def section(session: Session, budget: int) -> RuleLines:
     """The rules in force that fit `budget` tokens with the frame, under their headings."""
     live, told = in_force(session), list[Rule]()
     budget -= estimate_tokens(frame(_more(len(live)), binding=True))
@@ -36,7 +36,7 @@ def section(session: Session, budget: int) -> Section:
         if has_room and estimate_tokens(text) <= budget:
             told.append(rule)
     left_out = sum(rule.origin != "learned" and rule not in told for rule in live)
-    return Section(_lines(told, left_out), told)
+    return RuleLines(_lines(told, left_out), told)
 
 
 def _more(left_out: int) -> str:

@@ -8,7 +8,7 @@ from uuid import uuid4
 from wellworn.errors import InputError
 from wellworn.lessons.fixes import matching
 from wellworn.lessons.fixes.failure import Failure
-from wellworn.lessons.fixes.matching import Match
+from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.lessons.fixes.triggers import ANY_COMMAND, keys_of_failure
 from wellworn.lessons.fixes.wording import offer_text
 from wellworn.model.arguments import checked_flag, checked_kind
@@ -46,7 +46,7 @@ def failure(
     return Failure.of(output, command or "", "" if command else tool or "", input, failed=failed)
 
 
-def matched(session: Session, failed: Failure) -> list[Match]:
+def matched(session: Session, failed: Failure) -> list[FixMatch]:
     """The fixes that answer a failure, best first. Nothing is recorded."""
     if not (failed.errors or (failed.command and failed.failed)):
         return []
@@ -61,7 +61,7 @@ def matched(session: Session, failed: Failure) -> list[Match]:
         return _current(session, tx, found)
 
 
-def foreseen(session: Session, command: str) -> list[Match]:
+def foreseen(session: Session, command: str) -> list[FixMatch]:
     """The fixes for a command that is known to fail, best first. Nothing is recorded."""
     line = plain(checked_kind(command, "command", str))
     with session.read() as tx:
@@ -111,7 +111,7 @@ def as_it_stands(session: Session, tx: Transaction, fix: Fix) -> Fix:
     return checked(session, tx, fix)
 
 
-def offer(session: Session, found: list[Match], conversation: str = "") -> list[FixOffer]:
+def offer(session: Session, found: list[FixMatch], conversation: str = "") -> list[FixOffer]:
     """These, recorded as offered. What the caller passed in is quoted, and is not stored."""
     records = [
         OfferRecord(
@@ -124,7 +124,7 @@ def offer(session: Session, found: list[Match], conversation: str = "") -> list[
         for match in found
     ]
     if records:
-        with session.note() as tx:
+        with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)
     return [
         FixOffer(record.id, match.fix, offer_text(match))
@@ -132,11 +132,11 @@ def offer(session: Session, found: list[Match], conversation: str = "") -> list[
     ]
 
 
-def unrecorded(found: Iterable[Match]) -> list[FixOffer]:
+def unrecorded(found: Iterable[FixMatch]) -> list[FixOffer]:
     return [FixOffer(uuid4(), match.fix, offer_text(match)) for match in found]
 
 
-def _current(session: Session, tx: Transaction, found: Iterable[Match]) -> list[Match]:
+def _current(session: Session, tx: Transaction, found: Iterable[FixMatch]) -> list[FixMatch]:
     return matching.ranked(m._replace(fix=as_it_stands(session, tx, m.fix)) for m in found)
 
 

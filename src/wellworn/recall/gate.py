@@ -36,7 +36,7 @@ _THIN, _SOLID, _THIN_COST = 20, 60, 0.9
 """Features beside the title. A thin document matches by chance, and its hint would hide little."""
 
 
-class Bars(NamedTuple):
+class Thresholds(NamedTuple):
     clear: float
     """The least confidence of a clear fit."""
     certain: float
@@ -47,8 +47,8 @@ class Bars(NamedTuple):
     """How far below the best score a fit may be."""
 
 
-BY_MEANING = Bars(clear=0.26, certain=0.4, possible=0.38, reach=0.125)
-BY_WORDS = Bars(clear=0.75, certain=1.3, possible=0.65, reach=0.05)
+BY_MEANING = Thresholds(clear=0.26, certain=0.4, possible=0.38, reach=0.125)
+BY_WORDS = Thresholds(clear=0.75, certain=1.3, possible=0.65, reach=0.05)
 
 
 class Verdict(NamedTuple):
@@ -153,7 +153,7 @@ def _confidence_by_words(match: Match, rivals: float) -> float:
     return math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
 
 
-def _fit(confidence: float, promise: float, behind: float, bars: Bars) -> tuple[Fit, str]:
+def _fit(confidence: float, promise: float, behind: float, bars: Thresholds) -> tuple[Fit, str]:
     short = f"its confidence of {confidence:.2f} is under {bars.clear}"
     if confidence < bars.clear and promise < bars.possible:
         return "none", f"{short}, and its promise of {promise:.2f} under {bars.possible}"

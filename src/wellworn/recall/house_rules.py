@@ -39,7 +39,7 @@ class HouseRules:
         self._text = _joined(texts)
         self._all = f"{self._text}\n\n{_joined(unread)}"
 
-    def settle(self, lesson: Procedure | Fix) -> bool:
+    def covers_or_forbids(self, lesson: Procedure | Fix) -> bool:
         """Whether they hold the lesson already, or say otherwise."""
         if str(lesson.id) in self._text:  # it was exported to them
             return True

@@ -40,7 +40,7 @@ _ALIKE_MEANING, _ALIKE_IN_TALK, _ALIKE_WORDS = 0.6, 0.85, 0.5
 """Any two passages of one long talk are fairly alike."""
 
 
-class Bars(NamedTuple):
+class RecordThresholds(NamedTuple):
     least: float
     """The least score of a fit."""
     lead: float
@@ -52,8 +52,8 @@ class Bars(NamedTuple):
     """Like episodes whose scores are as near as this are ordered by time."""
 
 
-BY_MEANING = Bars(least=0.29, lead=0.05, reach=0.12, certain=0.65, tie=0.07)
-BY_WORDS = Bars(least=0.4, lead=0.1, reach=0.3, certain=0.9, tie=0.1)
+BY_MEANING = RecordThresholds(least=0.29, lead=0.05, reach=0.12, certain=0.65, tie=0.07)
+BY_WORDS = RecordThresholds(least=0.4, lead=0.1, reach=0.3, certain=0.9, tie=0.1)
 
 
 class Hit(NamedTuple):
@@ -65,7 +65,7 @@ class Hit(NamedTuple):
     score: float
 
 
-def bars_for(query: Query) -> Bars:
+def bars_for(query: Query) -> RecordThresholds:
     return BY_WORDS if query.vector is None else BY_MEANING
 
 

@@ -11,9 +11,9 @@ from wellworn.errors import EmbeddingError
 from wellworn.learn.speech import asked_in
 from wellworn.lessons.routines import TURNS, Turns
 from wellworn.model.episode import Episode
-from wellworn.model.lesson import IN_USE
 from wellworn.model.procedure import Procedure
 from wellworn.model.search import EPISODES, ItemKind, Searched, Use
+from wellworn.model.standing import IN_USE
 from wellworn.recall import choice, experience, precedent, track_record
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import joined, judge, without_puns

@@ -16,7 +16,7 @@ from wellworn.api.memory import Memory, session_of
 from wellworn.ingest.intake import Progress
 from wellworn.project import find_project
 from wellworn.replay.asking import Asker
-from wellworn.replay.history import Conversation, Reader, Task, conversations
+from wellworn.replay.history import HistoryReader, PastConversation, PastTask, conversations
 from wellworn.replay.judge import MOST_SECONDS, Judge, Solved
 from wellworn.replay.moves import last_name
 from wellworn.replay.report import Point, ReplayReport
@@ -50,7 +50,7 @@ def replaying(project: str | None = None) -> Iterator["Replay"]:
 class Replay:
     def __init__(self, memory: Memory) -> None:
         self._memory, self._session = memory, session_of(memory)
-        self._history: list[Conversation] = []
+        self._history: list[PastConversation] = []
         self._report = ReplayReport()
 
     def read(self, paths: Sequence[str | Path] | None, on_progress: Progress | None = None) -> None:
@@ -59,8 +59,10 @@ class Replay:
 
         names = names_of(self._session.checkout)  # a pause under an earlier name still holds
         checkout = self._session.checkout._replace(also=(*names.addresses, names.home))
-        tasks: list[Task] = []
-        read = Reader(replace(self._session, checkout=checkout), tasks).take(paths, on_progress)
+        tasks: list[PastTask] = []
+        read = HistoryReader(replace(self._session, checkout=checkout), tasks).take(
+            paths, on_progress
+        )
         own = (task for task in tasks if paths or task.project == self._session.project)
         self._history, clean = conversations(own), self._session.clean
         self._report.skipped = [
@@ -101,9 +103,9 @@ class Replay:
 class _Project:
     def __init__(self, memory: Memory, report: ReplayReport) -> None:
         self._memory, self._report, self._judge = memory, report, Judge(report)
-        self._running: list[tuple[Conversation, Solved]] = []
+        self._running: list[tuple[PastConversation, Solved]] = []
 
-    def live(self, conversation: Conversation) -> None:
+    def live(self, conversation: PastConversation) -> None:
         self._learn_up_to(conversation)
         report, solved = self._report, Solved()
         repeats, helped = report.repeats.count, report.repeats.helped
@@ -116,7 +118,7 @@ class _Project:
         report.timeline.append(Point(conversation.start, *new))
         self._running.append((conversation, solved))
 
-    def _learn_up_to(self, conversation: Conversation) -> None:
+    def _learn_up_to(self, conversation: PastConversation) -> None:
         ended = [each for each in self._running if each[0].ended_before(conversation)]
         self._running = [each for each in self._running if not each[0].ended_before(conversation)]
         for _, solved in ended:

@@ -12,7 +12,7 @@ from wellworn.lessons.fixes.matching import foreseen
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
-from wellworn.replay.history import Conversation, failure_of
+from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell
 from wellworn.text.budget import estimate_tokens
@@ -44,7 +44,7 @@ class Asker:
     _said: set[object] = field(default_factory=set)
     _stopped: set[UUID | str] = field(default_factory=set)
 
-    def live(self, conversation: Conversation) -> list[list[Moment]]:
+    def live(self, conversation: PastConversation) -> list[list[Moment]]:
         """The moments of each task."""
         self.tokens.briefs += _tokens(self.memory.brief())
         lived, earlier = [], ""

@@ -26,7 +26,7 @@ from wellworn.steps.verdict import reports_an_error
 _SHELL_COMPLAINS = re.compile(rf"(?m)^{SHELL_SAYS}(?!warning).+")
 
 
-class Task(NamedTuple):
+class PastTask(NamedTuple):
     episode: Episode
     """As it would be stored."""
     steps: tuple[Step, ...]
@@ -35,9 +35,9 @@ class Task(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Conversation:
+class PastConversation:
     project: str
-    tasks: list[Task]
+    tasks: list[PastTask]
     start: datetime | None
     end: datetime | None
 
@@ -45,15 +45,15 @@ class Conversation:
     def folder(self) -> str:
         return self.tasks[0].episode.folder
 
-    def ended_before(self, other: "Conversation") -> bool:
+    def ended_before(self, other: "PastConversation") -> bool:
         """Without times, conversations follow each other in the order of reading."""
         return self.end is None or other.start is None or self.end <= other.start
 
 
-class Reader(Intake):
+class HistoryReader(Intake):
     """Gathers in `tasks` what learning would take in."""
 
-    def __init__(self, session: Session, tasks: list[Task]) -> None:
+    def __init__(self, session: Session, tasks: list[PastTask]) -> None:
         super().__init__(session.checkout, session.project)
         self._session, self._tasks = session, tasks
         self._oldest_kept = retention.oldest_kept(session)
@@ -62,7 +62,7 @@ class Reader(Intake):
         return None
 
     def _for(self, checkout: Project, project: str) -> Intake:
-        return Reader(self._session.working_in(checkout, project), self._tasks)
+        return HistoryReader(self._session.working_in(checkout, project), self._tasks)
 
     def _add(self, episode: Episode) -> None:
         if self._oldest_kept and episode.at and episode.at < self._oldest_kept:
@@ -70,7 +70,7 @@ class Reader(Intake):
         whole = without_excluded(self._session.clean_value(episode), self._session.settings)
         kept = trimmed(whole)
         steps = tuple(map(_as_seen, whole.steps, kept.steps))
-        self._tasks.append(Task(kept, steps, self._session.project))
+        self._tasks.append(PastTask(kept, steps, self._session.project))
 
     def _finish(self) -> LearnReport:
         return self._report
@@ -91,9 +91,9 @@ def failure_of(step: Step) -> Failure | None:
     return None
 
 
-def conversations(tasks: Iterable[Task]) -> list[Conversation]:
+def conversations(tasks: Iterable[PastTask]) -> list[PastConversation]:
     """Oldest first. A task that a resumed conversation copied counts once, where it was longest."""
-    owners: dict[tuple[str, UUID], Task] = {}
+    owners: dict[tuple[str, UUID], PastTask] = {}
     for conversation in sorted(_grouped(tasks), key=lambda each: _order(each.end)):
         for task in conversation.tasks:
             key = task.project, task.episode.uuid
@@ -102,15 +102,15 @@ def conversations(tasks: Iterable[Task]) -> list[Conversation]:
     return sorted(_grouped(owners.values()), key=lambda each: _order(each.start))
 
 
-def _grouped(tasks: Iterable[Task]) -> Iterator[Conversation]:
-    groups: dict[tuple[str, object], list[Task]] = {}
+def _grouped(tasks: Iterable[PastTask]) -> Iterator[PastConversation]:
+    groups: dict[tuple[str, object], list[PastTask]] = {}
     for task in tasks:
         name = task.episode.conversation or task.episode.uuid
         groups.setdefault((task.project, name), []).append(task)
     for (project, _), group in groups.items():
         group.sort(key=lambda task: _order(task.episode.at))
         ends = [end for task in group if (end := _end_of(task.episode))]
-        yield Conversation(project, group, group[0].episode.at, max(ends, default=None))
+        yield PastConversation(project, group, group[0].episode.at, max(ends, default=None))
 
 
 def _order(moment: datetime | None) -> float:

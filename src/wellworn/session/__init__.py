@@ -104,7 +104,7 @@ class Session:
     def index(self) -> Index:
         return self.resources.index
 
-    def about(self, subject: str) -> Session:
+    def for_subject(self, subject: str) -> Session:
         return replace(self, scope=replace(self.scope, subject=subject))
 
     def within(self, project: str) -> Session:
@@ -151,12 +151,12 @@ class Session:
         self.index.catch_up(self.project)
         self.resources.after_write(self)
 
-    def note(self) -> AbstractContextManager[Transaction]:
+    def append_only_write(self) -> AbstractContextManager[Transaction]:
         """A write that only appends and counts, and so need not wait for the project's turn.
 
         A reader may make it: that is how offers are recorded.
         """
-        return self.store.note()
+        return self.store.append_only_write()
 
     def clean(self, text: str, what: str = "the text") -> str:
         """The only way in: text is stored after this or `clean_value`, and cut only after it."""

@@ -178,7 +178,7 @@ class Index:
         return self._new_engine(lasting=self.is_serving)
 
     def _new_engine(self, *, lasting: bool = False) -> Engine:
-        from wellworn.store.search.engine import engine_for
+        from wellworn.store.search.catalog import engine_for
 
         return engine_for(self._store.dialect.engine, lasting=lasting)
 

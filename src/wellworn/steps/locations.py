@@ -26,7 +26,7 @@ class Place(NamedTuple):
     is_watched: bool
 
 
-class Whereabouts:
+class Locator:
     """Looks folders up once each, for a reader whose own checkout is `home`.
 
     With `by_folder`, a folder outside any repository is a project of its own, as it is to a hook.
@@ -43,7 +43,7 @@ class Whereabouts:
         self._projects = {home.root: self._home}
         self._is_there = cache(os.path.isdir)
 
-    def seen_from(self, checkout: Project) -> "Whereabouts":
+    def seen_from(self, checkout: Project) -> "Locator":
         """The same division of the steps, for the reading of another checkout's share."""
         other = copy(self)
         other.own = checkout

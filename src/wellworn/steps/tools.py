@@ -89,7 +89,7 @@ def seeks(tool: str) -> bool:
     return verb_first(tool)[0].lower() in _SEEKING_VERBS
 
 
-def admits(tool: str) -> bool:
+def is_authentication(tool: str) -> bool:
     """Whether it only establishes who is asking, which every kind of task begins with."""
     return bool(re.search(r"(?i)authenticat|identi[ft]y|verify_?(?:user|customer|caller)", tool))
 

@@ -69,10 +69,14 @@ class Store:
         """Whether a write would have to wait for another, or somebody has one of the `locks`."""
         return project in self._writers or self.dialect.is_locked(project, *locks)
 
-    def note(self) -> AbstractContextManager[Transaction]:
+    def append_only_write(self) -> AbstractContextManager[Transaction]:
         """A write that only appends and counts. It waits for no project, nor for the disk."""
         tx = self._open.tx
-        return self._begun(self.dialect.note(), is_note=True) if tx is None else nullcontext(tx)
+        return (
+            self._begun(self.dialect.append_only_write(), is_note=True)
+            if tx is None
+            else nullcontext(tx)
+        )
 
     def scrub_afterwards(self) -> None:
         """In a write: once the outermost one has committed, clear deleted text from the files."""

@@ -49,7 +49,7 @@ class Dialect(Protocol):
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         """All or nothing, and durable on return. Writers that name one lock take turns."""
 
-    def note(self) -> AbstractContextManager[Transaction]:
+    def append_only_write(self) -> AbstractContextManager[Transaction]:
         """A write that takes no lock of ours. It survives a kill, but perhaps not a power cut."""
 
     def is_locked(self, *locks: str) -> bool:

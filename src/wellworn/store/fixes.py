@@ -9,8 +9,9 @@ from wellworn.lessons.fixes.triggers import keys_of_fix
 from wellworn.model.codec import to_json
 from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id
-from wellworn.model.lesson import IN_USE, Standing, Status, is_held
+from wellworn.model.lesson import is_held
 from wellworn.model.scope import Scope
+from wellworn.model.standing import IN_USE, Standing, Status
 from wellworn.store import standings
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks

@@ -33,7 +33,7 @@ class Listing:
     """The column that holds the words of an item."""
 
 
-class Entry(NamedTuple):
+class PageRow(NamedTuple):
     key: str | int
     id: UUID
     may_match: bool
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 
 def entries(
     tx: Transaction, listing: Listing, after: str, limit: int, words: Sequence[str] = ()
-) -> list[Entry]:
+) -> list[PageRow]:
     """The next `limit` after a bookmark. One that lacks any of `words` is marked, not left out."""
     # The engines fold case alike only in ASCII, and JSON escapes some signs.
     patterns = [f"%{word}%" for word in words if word.isascii() and word.isalnum()]
@@ -67,7 +67,7 @@ def entries(
     )
     values = [v for part in listing.parts for v in (*patterns, *part.parameters, *place, limit)]
     rows = tx.rows(f"{selects} {order}", [*values, limit])
-    return [Entry(key, UUID(found), bool(match)) for key, found, match in rows]
+    return [PageRow(key, UUID(found), bool(match)) for key, found, match in rows]
 
 
 def count(tx: Transaction, listing: Listing, most: int) -> int:

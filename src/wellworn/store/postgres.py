@@ -133,7 +133,7 @@ class Postgres:
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         return self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED", lock)
 
-    def note(self) -> AbstractContextManager[Transaction]:
+    def append_only_write(self) -> AbstractContextManager[Transaction]:
         return self.write(None)
 
     def is_locked(self, *locks: str) -> bool:

@@ -11,10 +11,11 @@ from uuid import UUID
 from wellworn.errors import NotFoundError
 from wellworn.model.codec import to_json
 from wellworn.model.instant import sortable
-from wellworn.model.lesson import IN_USE, Standing, Status, is_held
+from wellworn.model.lesson import is_held
 from wellworn.model.procedure import Kind, Procedure, fingerprint, judged
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import procedure_document
+from wellworn.model.standing import IN_USE, Standing, Status
 from wellworn.store import search, standings
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks

@@ -9,21 +9,22 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
+from wellworn.lessons.content import Content, Version
+from wellworn.lessons.fix_content import FixVersion
 from wellworn.lessons.forbidding import checked_command
 from wellworn.lessons.upgrading import upgraded, upgraded_version
-from wellworn.model.content import Content, Version
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixVersion
 from wellworn.model.injection import Conversation, Injection, Occasion, Role
 from wellworn.model.instant import Instant
-from wellworn.model.lesson import Lesson, Standing
+from wellworn.model.lesson import Lesson
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import Retirement
 from wellworn.model.rule import Rule, RuleVersion
 from wellworn.model.scope import Scope
+from wellworn.model.standing import Standing
 from wellworn.model.task import WholeTask
 from wellworn.store import (
     episodes,
@@ -89,7 +90,7 @@ class WholeEpisode:
 
 
 @dataclass(frozen=True, slots=True)
-class Forgotten:
+class Tombstone:
     id: UUID
 
 
@@ -120,12 +121,12 @@ class SeenFile:
     reference: UUID
 
 
-def _every_forgotten(tx: Transaction, scope: Scope) -> Iterator[Forgotten]:
+def _every_forgotten(tx: Transaction, scope: Scope) -> Iterator[Tombstone]:
     ids = forgotten.every(tx, scope.project)
-    return (Forgotten(id) for id in ids if not forgotten.is_held(tx, scope.project, id))
+    return (Tombstone(id) for id in ids if not forgotten.is_held(tx, scope.project, id))
 
 
-def _restore_forgotten(tx: Transaction, scope: Scope, value: Forgotten) -> bool:
+def _restore_forgotten(tx: Transaction, scope: Scope, value: Tombstone) -> bool:
     project = scope.project
     if forgotten.holds(tx, project, value.id) or forgotten.is_held(tx, project, value.id):
         return False
@@ -271,7 +272,7 @@ def _restore_file(tx: Transaction, scope: Scope, value: SeenFile) -> bool:
 
 # The names and the values' fields are the export format, which every later release must read.
 SECTIONS: dict[str, Section[Any]] = {
-    "forgotten": Section(Forgotten, _every_forgotten, _restore_forgotten),
+    "forgotten": Section(Tombstone, _every_forgotten, _restore_forgotten),
     "procedure": Section(WholeProcedure, _every_procedure, _restore_procedure),
     "fix": Section(WholeFix, _every_fix, _restore_fix),
     "rule": Section(WholeRule, _every_rule, _restore_rule, private=True),

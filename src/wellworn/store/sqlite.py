@@ -145,7 +145,7 @@ class Sqlite:
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         return SqliteTransaction(self, "BEGIN IMMEDIATE", flush=True)
 
-    def note(self) -> AbstractContextManager[Transaction]:
+    def append_only_write(self) -> AbstractContextManager[Transaction]:
         return SqliteTransaction(self, "BEGIN IMMEDIATE", flush=False)
 
     def is_locked(self, *locks: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from wellworn.model.instant import Instant, sortable
-from wellworn.model.lesson import Standing
+from wellworn.model.standing import Standing
 from wellworn.store.dialect import Transaction, batches, marks
 
 COLUMNS = [column.name for column in fields(Standing)]

@@ -31,7 +31,7 @@ def offers_by_day(
 
 def direct_votes(tx: Transaction, project: str, since: datetime) -> int:
     """How many ratings were given with no offer."""
-    span = Span(sortable(since), _END_OF_TIME)
+    span = Period(sortable(since), _END_OF_TIME)
     return _count(tx, "COUNT(*) FROM offers", project, span, "AND level = 'direct'")
 
 
@@ -44,41 +44,43 @@ def first_offered(tx: Transaction, project: str, item_id: UUID) -> Instant | Non
     return Instant.parse(row[0]) if row else None
 
 
-class Span(NamedTuple):
+class Period(NamedTuple):
     """From `start`, and until just before `end`; as they are stored."""
 
     start: str
     end: str
 
 
-def spans_around(tx: Transaction, project: str, moment: datetime, runs: int) -> list[Span]:
+def spans_around(tx: Transaction, project: str, moment: datetime, runs: int) -> list[Period]:
     """The times of the last so many runs before the moment, and of the latest since."""
     sql = "SELECT at FROM episodes WHERE project = ? AND at >= ? AND at < ? ORDER BY at DESC"
     spans = []
-    for whole in (Span("", sortable(moment)), Span(sortable(moment), _END_OF_TIME)):
+    for whole in (Period("", sortable(moment)), Period(sortable(moment), _END_OF_TIME)):
         first = tx.row(f"{sql} LIMIT 1 OFFSET ?", [project, *whole, runs - 1])
-        spans.append(Span(first[0], whole.end) if first else whole)
+        spans.append(Period(first[0], whole.end) if first else whole)
     return spans
 
 
-def runs(tx: Transaction, project: str, span: Span) -> int:
+def runs(tx: Transaction, project: str, span: Period) -> int:
     return _count(tx, "COUNT(*) FROM episodes", project, span)
 
 
-def runs_behind(tx: Transaction, project: str, item_id: UUID, span: Span) -> int:
+def runs_behind(tx: Transaction, project: str, item_id: UUID, span: Period) -> int:
     """Those that are evidence for a lesson."""
     what, keys = "COUNT(DISTINCT episode_id) FROM sightings", f"AND key IN ({_KEYS_OF_ITEM})"
     return _count(tx, what, project, span, keys, project, str(item_id))
 
 
-def times_called_for(tx: Transaction, project: str, item_id: UUID, span: Span, unasked: str) -> int:
+def times_called_for(
+    tx: Transaction, project: str, item_id: UUID, span: Period, unasked: str
+) -> int:
     """How often a lesson was offered in answer to something, `unasked` being the query if not."""
     answers = "AND item_id = ? AND level <> 'direct' AND query <> ?"
     return _count(tx, "COUNT(*) FROM offers", project, span, answers, str(item_id), unasked)
 
 
 def _count(
-    tx: Transaction, what: str, project: str, span: Span, tests: str = "", *values: str
+    tx: Transaction, what: str, project: str, span: Period, tests: str = "", *values: str
 ) -> int:
     sql = f"SELECT {what} WHERE project = ? AND at >= ? AND at < ? {tests}"
     return int(tx.rows(sql, [project, *span, *values])[0][0])

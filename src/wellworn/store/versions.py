@@ -6,15 +6,16 @@ from typing import Protocol, TypeVar, overload
 from uuid import UUID, uuid4
 
 from wellworn.lessons import holding, lifecycle
+from wellworn.lessons.content import Content, Version
+from wellworn.lessons.fix_content import FixContent, FixVersion
 from wellworn.lessons.typed_steps import typed
 from wellworn.model.codec import to_json
-from wellworn.model.content import Content, Version
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixContent, FixVersion
-from wellworn.model.lesson import Lesson, LessonOrRule, Support
+from wellworn.model.lesson import Lesson, LessonOrRule
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule, RuleContent, RuleVersion
 from wellworn.model.scope import GLOBAL, Scope
+from wellworn.model.standing import Support
 from wellworn.store import fixes, lessons, offers, procedures, rules, silent
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction

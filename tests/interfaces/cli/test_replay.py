@@ -202,7 +202,7 @@ def test_projects_do_not_teach_each_other(history, scratch_home):
 def test_paused_and_excluded_work_is_left_out(history):
     history.slips(0, 1, 2)
     since = (MARCH + timedelta(hours=12)).timestamp()
-    unwatched.begin(unwatched.Span(history.root.as_posix(), since, since + 86_400))
+    unwatched.begin(unwatched.Pause(history.root.as_posix(), since, since + 86_400))
     assert replay()["conversations"] == 2
     (history.root / ".wellworn.toml").write_text('exclude_tools = ["bash"]')
     assert replay()["steps"] == 0

@@ -18,7 +18,7 @@ from tests.hooked import before, context, failure, first, prompt, reason, write_
 from wellworn import Memory
 from wellworn.api.injections import logged
 from wellworn.api.memory import session_of
-from wellworn.conversation import Companion
+from wellworn.conversation import HookAdvisor
 from wellworn.interfaces.hooks import answering, channel, journal
 from wellworn.interfaces.hooks.answering import answering_hooks
 from wellworn.interfaces.hooks.channel import Card, Line
@@ -270,14 +270,14 @@ def test_a_suspended_server_and_a_killed_one_leave_the_work_to_the_hook(memory):
 
 
 def test_a_server_that_fails_midway_leaves_the_work_to_the_hook(server, monkeypatch):
-    monkeypatch.setattr(Companion, "advice", None)
+    monkeypatch.setattr(HookAdvisor, "advice", None)
     said, was_served = ask()
     assert "certbot" in said and not was_served
 
 
 def test_what_a_server_finds_after_the_hook_gave_up_is_not_logged(memory, transport, monkeypatch):
     """Else the log would hold advice that nobody got, and it would not be given again."""
-    advice, waiting, resumed, ended = Companion.advice, *(threading.Event() for _ in range(3))
+    advice, waiting, resumed, ended = HookAdvisor.advice, *(threading.Event() for _ in range(3))
 
     def stalled(*arguments, **options):
         waiting.set()
@@ -287,7 +287,7 @@ def test_what_a_server_finds_after_the_hook_gave_up_is_not_logged(memory, transp
         finally:
             ended.set()
 
-    monkeypatch.setattr(Companion, "advice", stalled)
+    monkeypatch.setattr(HookAdvisor, "advice", stalled)
     command = [sys.executable, "-c", HOOK.format(silence=60), "claude-code"]
     with answering_hooks(Options()), subprocess.Popen(command, stdin=subprocess.PIPE) as asking:
         asking.stdin.write(json.dumps(prompt("claude-code", ASKED, cwd=str(Path.cwd()))).encode())
@@ -304,14 +304,14 @@ def test_what_a_server_finds_after_the_hook_gave_up_is_not_logged(memory, transp
 def test_a_server_that_falls_silent_midway_leaves_the_work_to_the_hook(server, monkeypatch):
     ended = threading.Event()
     monkeypatch.setattr(answering, "_BEAT_SECONDS", 120)
-    monkeypatch.setattr(Companion, "advice", lambda *_, **__: ended.wait())
+    monkeypatch.setattr(HookAdvisor, "advice", lambda *_, **__: ended.wait())
     said, was_served = ask(silence=0.5)
     ended.set()
     assert "certbot" in said and not was_served
 
 
 def test_a_server_that_is_working_says_so_and_is_waited_for(server, monkeypatch):
-    advice, send, beaten = Companion.advice, Line.send, threading.Event()
+    advice, send, beaten = HookAdvisor.advice, Line.send, threading.Event()
 
     def noted(line, message):
         send(line, message)
@@ -319,7 +319,7 @@ def test_a_server_that_is_working_says_so_and_is_waited_for(server, monkeypatch)
             beaten.set()
 
     monkeypatch.setattr(Line, "send", noted)
-    monkeypatch.setattr(Companion, "advice", lambda *a, **k: beaten.wait(60) and advice(*a, **k))
+    monkeypatch.setattr(HookAdvisor, "advice", lambda *a, **k: beaten.wait(60) and advice(*a, **k))
     said, was_served = ask()
     assert "certbot" in said and was_served
 

@@ -13,7 +13,7 @@ from wellworn.interfaces import clients
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import changes, entries
 from wellworn.interfaces.setup.backups import backup_folder
-from wellworn.interfaces.setup.documents import Document
+from wellworn.interfaces.setup.documents import SettingsFile
 
 FILES = {
     ".claude/settings.json": "claude-code",
@@ -66,7 +66,7 @@ def holds(whole, part):
 
 def hook_command(client, root=None):
     known = clients.load(client)
-    document = Document.read(known.hooks_file(root))
+    document = SettingsFile.read(known.hooks_file(root))
     [command] = {e.command for event in known.hooks for e in entries.hooks_in(document, event)}
     return command
 
@@ -77,9 +77,9 @@ def hook_command(client, root=None):
 )
 def test_setup_keeps_the_rest_and_removal_restores_every_byte(wellworn, file, sample):
     path = write(file, CONTENTS[Path(file).suffix][sample])
-    before, data = settings_files(), Document.read(path).data
+    before, data = settings_files(), SettingsFile.read(path).data
     wellworn("setup", FILES[file], "--yes")
-    set_up, document, client = settings_files(), Document.read(path), clients.load(FILES[file])
+    set_up, document, client = settings_files(), SettingsFile.read(path), clients.load(FILES[file])
     assert holds(document.data, data)
     if path == client.hooks_file(None):
         assert {len(entries.hooks_in(document, event)) for event in client.hooks} == {1}
@@ -204,7 +204,7 @@ def test_the_store_and_project_reach_the_hook_and_the_server(wellworn, repositor
     assert "certbot" in context(json.loads(answer))
     path, table = clients.load(client).servers(None)
     arguments = ["--store", str(repository / "our memory.db"), "--project", "it's ours", "mcp"]
-    assert entries.server_in(Document.read(path), table).words[1:] == arguments
+    assert entries.server_in(SettingsFile.read(path), table).words[1:] == arguments
 
 
 def test_a_password_is_not_written_to_a_clients_files(wellworn):
@@ -270,7 +270,7 @@ def test_an_earlier_entry_gains_the_variables_and_keeps_the_users_own(wellworn):
     )
     path = write(".codex/config.toml", old)
     wellworn("setup", "codex", "--yes")
-    names = Document.read(path).get(["mcp_servers", "wellworn", "env_vars"])
+    names = SettingsFile.read(path).get(["mcp_servers", "wellworn", "env_vars"])
     assert {"MINE", "PGPASSWORD", "HTTPS_PROXY", "HF_HUB_OFFLINE"} <= set(names)
 
 

@@ -18,7 +18,7 @@ from wellworn.interfaces.clients import claude_code
 from wellworn.interfaces.hooks import learner, programs
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import changes, entries
-from wellworn.interfaces.setup.documents import Document, write_atomically
+from wellworn.interfaces.setup.documents import SettingsFile, write_atomically
 
 POWERSHELL = os.environ.get("TEST_POWERSHELL") or shutil.which("pwsh")
 PROJECT = "Zoë’s $hop, it's @home"
@@ -57,7 +57,7 @@ def test_the_hook_starts_and_setup_knows_it_again(installed, wellworn, repositor
         repository if scope == "project" else None,
         prompt(client, "renew the café's certificate"),
     )
-    document = Document.read(file := clients.load(client).hooks_file(root))
+    document = SettingsFile.read(file := clients.load(client).hooks_file(root))
     [entry] = entries.hooks_in(document, event["hook_event_name"])
     handler = document.get(entry.keys)
     has_no_shell = (client, scope) == ("claude-code", "user")

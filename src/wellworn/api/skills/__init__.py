@@ -12,8 +12,8 @@ from wellworn.api.skills.imports import Imported, load
 from wellworn.errors import FormatError, InputError
 from wellworn.model.arguments import checked_list, checked_path
 from wellworn.model.context import MANUAL_ONLY
-from wellworn.model.lesson import IN_USE
 from wellworn.model.procedure import Procedure
+from wellworn.model.standing import IN_USE
 from wellworn.session import Session
 
 PROOFS = 2

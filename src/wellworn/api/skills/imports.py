@@ -11,7 +11,7 @@ from wellworn.errors import InputError
 from wellworn.formats.skills import companions, files
 from wellworn.formats.skills.drafts import Draft
 from wellworn.formats.skills.reading import drafts_in
-from wellworn.model.content import Content
+from wellworn.lessons.content import Content
 from wellworn.model.context import MANUAL_ONLY
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure

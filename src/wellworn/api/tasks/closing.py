@@ -13,7 +13,7 @@ from wellworn.curation.task_outcomes import FAILED_REASON
 from wellworn.errors import InputError
 from wellworn.ingest import updating
 from wellworn.ingest.admission import redact_and_trim
-from wellworn.model.content import Content
+from wellworn.lessons.content import Content
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
@@ -50,7 +50,7 @@ def close(
         whole = _episode(task, tasks.journal(tx, scope.project, task.id, Step), result)
         procedure = _save_method(session, tx, task, method) if method else None
         episode = episodes.put(tx, scope, replace(redact_and_trim(session, whole), uuid=task.id))
-        updating.absorb(session, tx, [episode])
+        updating.learn_from(session, tx, [episode])
         earlier = tasks.earlier(tx, scope.project, task.id)
         kept = [set_current(tx, scope, f) for f in promoted(task, earlier, scope)]
         tasks.put(tx, scope, task)

@@ -12,7 +12,7 @@ from wellworn.model.ids import short
 from wellworn.model.instant import now
 from wellworn.model.task import TaskRecord, step_of
 from wellworn.model.working import ToolCall, WorkingMemory
-from wellworn.model.working.intake import Intake, Witnessed
+from wellworn.model.working.intake import Recorder, Witnessed
 from wellworn.session import Session
 from wellworn.store import tasks
 from wellworn.store.dialect import Transaction
@@ -35,7 +35,7 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
     with session.write() as tx:
         record = still_open(session, tx, task_id)
         journal: list[Witnessed] = []
-        record.working._intake = Intake(session.resources.redactor, journal)
+        record.working._intake = Recorder(session.resources.redactor, journal)
         try:
             yield record.working
         finally:

@@ -10,7 +10,7 @@ from wellworn.formats.conversation.events import (
     Call,
     Correction,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -21,6 +21,7 @@ from wellworn.formats.conversation.events import (
     ended_late,
     refused,
 )
+from wellworn.formats.conversation.ledger import Seen
 from wellworn.formats.fields import (
     Record,
     content_text,
@@ -31,7 +32,7 @@ from wellworn.formats.fields import (
     output_text,
     text,
 )
-from wellworn.formats.format import Seen, TranscriptFormat
+from wellworn.formats.format import TranscriptFormat
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.text.frame import CORRECTED
 
@@ -130,7 +131,7 @@ class _Reader:
         if not (words := content_text(content).strip()):
             return
         if record.get("isMeta") or record.get("isCompactSummary"):
-            yield Injection(words)
+            yield InjectedText(words)
         elif words.startswith(_INTERRUPTED):
             yield Interruption()
         else:
@@ -208,7 +209,7 @@ class _Reader:
 
     def _attachment(self, attachment: Record) -> Iterator[Event]:
         if attachment.get("type") in ("hook_additional_context", "hook_success"):
-            yield Injection(content_text(attachment.get("content")))
+            yield InjectedText(content_text(attachment.get("content")))
             if CORRECTED in (printed := text(attachment.get("stdout"))):
                 # The call keeps the line that the agent sent, which would seem to have worked.
                 answer = mapping(embedded(printed).get("hookSpecificOutput"))

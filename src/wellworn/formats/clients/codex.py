@@ -19,7 +19,7 @@ from wellworn.formats.conversation.boilerplate import without_context
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -28,6 +28,7 @@ from wellworn.formats.conversation.events import (
     Setting,
     Unread,
 )
+from wellworn.formats.conversation.ledger import Seen
 from wellworn.formats.fields import (
     Record,
     arguments,
@@ -39,7 +40,7 @@ from wellworn.formats.fields import (
     output_text,
     text,
 )
-from wellworn.formats.format import Seen, TranscriptFormat
+from wellworn.formats.format import TranscriptFormat
 from wellworn.model.instant import Instant
 
 _SHELL = "exec_command"
@@ -138,7 +139,7 @@ class _Reader:
     def _response(self, item: Record, at: Instant | None) -> Iterator[Event]:
         match item.get("type"):
             case "message" if item.get("role") != "assistant":
-                yield Injection(content_text(item.get("content")))
+                yield InjectedText(content_text(item.get("content")))
             case "message" if self._path:  # older versions put a subagent's brief in its own mouth
                 letter = embedded(content_text(item.get("content")))
                 if letter.get("recipient") == self._path and letter.get("trigger_turn"):

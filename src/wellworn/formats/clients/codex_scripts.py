@@ -17,7 +17,14 @@ from wellworn.formats.clients.codex_tools import (
     without_tuning,
 )
 from wellworn.formats.clients.javascript import TooInvolvedError, tool_calls
-from wellworn.formats.conversation.events import Call, Event, Injection, Result, Unread, cut_short
+from wellworn.formats.conversation.events import (
+    Call,
+    Event,
+    InjectedText,
+    Result,
+    Unread,
+    cut_short,
+)
 from wellworn.formats.fields import Record, integer, mapping, mappings, text
 from wellworn.model.instant import Instant
 from wellworn.text.patterns import lazy
@@ -80,7 +87,7 @@ class Scripts:
             return
         first, *parts = [text(part.get("text")) for part in mappings(output)] or [text(output)]
         if self.have_items or self.have_command_items:  # a stopped command has no item
-            yield Injection("\n".join([first, *parts]))
+            yield InjectedText("\n".join([first, *parts]))
         if not (opening := _OPENING.match(first)):
             if plain_result("", first).declined:
                 yield from self._calls(script)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -16,6 +16,7 @@ from wellworn.formats.conversation.events import (
     ended_late,
     refused,
 )
+from wellworn.formats.conversation.ledger import Seen
 from wellworn.formats.fields import (
     Record,
     arguments,
@@ -25,7 +26,7 @@ from wellworn.formats.fields import (
     output_text,
     text,
 )
-from wellworn.formats.format import Seen, TranscriptFormat
+from wellworn.formats.format import TranscriptFormat
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.text.patterns import lazy
 
@@ -65,9 +66,9 @@ class _Reader:
                 if data.get("source") in (None, "user") and not data.get("isAutopilotContinuation"):
                     starts = False if data.get("delivery") == "steering" else None
                     yield Prompt(text(data.get("content")), instant(at), starts_task=starts)
-                yield Injection(text(data.get("transformedContent")))
+                yield InjectedText(text(data.get("transformedContent")))
             case "hook.end":
-                yield Injection(text(mapping(data.get("output")).get("additionalContext")))
+                yield InjectedText(text(mapping(data.get("output")).get("additionalContext")))
             case "assistant.message" if is_main:
                 yield Remark(text(data.get("content")))
             case "abort" if is_main:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -19,6 +19,7 @@ from wellworn.formats.conversation.events import (
     cut_short,
     refused,
 )
+from wellworn.formats.conversation.ledger import Seen
 from wellworn.formats.fields import (
     Record,
     content_text,
@@ -28,7 +29,7 @@ from wellworn.formats.fields import (
     output_text,
     text,
 )
-from wellworn.formats.format import Seen, TranscriptFormat
+from wellworn.formats.format import TranscriptFormat
 from wellworn.steps.objections.refusals import is_refusal
 
 _SHELL = "run_shell_command"
@@ -81,7 +82,7 @@ class _Reader:
             return
         typed = content_text(message.get("displayContent")) or sent.partition(_REFERENCED_FILES)[0]
         yield Prompt(typed, instant(message.get("timestamp")), name)
-        yield Injection(sent)
+        yield InjectedText(sent)
 
     def _agent(self, message: Record) -> Iterator[Event]:
         name, words = text(message.get("id")), content_text(message.get("content"))
@@ -118,7 +119,7 @@ def _result(call_id: str, call: Record) -> Iterator[Event]:
         yield _shell_result(call_id, output)
     else:
         yield Result(call_id, output, call.get("status") == "success" and "error" not in response)
-    yield Injection(injected)
+    yield InjectedText(injected)
 
 
 def _shell_result(call_id: str, report: str) -> Result:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -80,7 +80,7 @@ class _Reader:
         if words == f'"{inside}"' and '"' not in inside.replace('\\"', ""):
             words = inside.replace('\\"', '"')  # `opencode run` quotes its argument
         yield Prompt(words, at)  # without its id, which is another in a fork
-        yield from map(Injection, added)
+        yield from map(InjectedText, added)
 
 
 def _tool(part: Record, at: Instant | None) -> Iterator[Event]:

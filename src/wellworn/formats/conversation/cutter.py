@@ -16,7 +16,7 @@ from wellworn.formats.conversation.events import (
     Correction,
     Event,
     Gap,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -25,7 +25,7 @@ from wellworn.formats.conversation.events import (
     Undone,
 )
 from wellworn.formats.conversation.held import Held
-from wellworn.formats.conversation.task import Request, Task, episode_of_protests
+from wellworn.formats.conversation.task import EpisodeBuilder, Request, episode_of_protests
 from wellworn.formats.records import Position
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.objections.protests import forbids, is_protest
@@ -50,7 +50,7 @@ class Cutter:
         self._gathers = gathers
         self._setting = Setting()
         self._position = _START
-        self._task: Task | None = None
+        self._task: EpisodeBuilder | None = None
         self._held = Held(source)
         self._is_taking_up = False
         self._request: Request | None = None
@@ -85,7 +85,7 @@ class Cutter:
             case Prompt():
                 self._user_says(replace(event, text=boilerplate.without_context(event.text)))
                 self._note_offers(event.text)
-            case Injection():
+            case InjectedText():
                 self._note_offers(event.text)
             case Interruption():
                 self._interrupt()
@@ -256,11 +256,13 @@ class Cutter:
             _keep(self._our_calls, call.id)
         return None if ours else arguments
 
-    def _open(self, call: Call) -> Task:
+    def _open(self, call: Call) -> EpisodeBuilder:
         request, self._request = self._request, None
         if request is None and self._task:  # a very long task goes on in a further episode
             before = self._task
-            return Task(before.request, call.id, call.at, replies=before.replies, has_spilled=True)
+            return EpisodeBuilder(
+                before.request, call.id, call.at, replies=before.replies, has_spilled=True
+            )
         if request is None:
             request = Request(Prompt(NO_GOAL), NOWHERE, self._setting)
         follow_ups = request.follow_ups
@@ -268,7 +270,7 @@ class Cutter:
             details = [text for text in follow_ups if not intent.is_empty(text)][:_GATHERED]
             request.prompt.text = "\n".join([request.prompt.text, *details])
             follow_ups = [text for text in follow_ups if text not in details]
-        return Task(request, call.id, request.prompt.at or call.at, replies=follow_ups)
+        return EpisodeBuilder(request, call.id, request.prompt.at or call.at, replies=follow_ups)
 
     def _result(self, result: Result) -> None:
         if result.call_id in self._our_calls:

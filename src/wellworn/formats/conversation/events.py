@@ -98,7 +98,7 @@ class Correction:
 
 
 @dataclass(slots=True)
-class Injection:
+class InjectedText:
     """Text from a hook or the harness. Only the ids of our offers in it are kept."""
 
     text: str
@@ -132,6 +132,6 @@ class Undone:
     prompts: list[str]
 
 
-Event = (Setting | Prompt | Remark | Call | Result | Correction | Injection | Interruption) | (
+Event = (Setting | Prompt | Remark | Call | Result | Correction | InjectedText | Interruption) | (
     Gap | Rewind | Undone | Unread
 )

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from wellworn.formats import limits
-from wellworn.formats.conversation.task import Task
+from wellworn.formats.conversation.task import EpisodeBuilder
 from wellworn.model.episode import Episode
 
 _STEP_CHARACTERS = 500  # what a step takes in memory beside its text
@@ -14,24 +14,28 @@ class Held:
     def __init__(self, source: str) -> None:
         self.is_overfull = False
         self._source, self._size = source, 0
-        self._queue: deque[tuple[Task | Episode, int]] = deque()
+        self._queue: deque[tuple[EpisodeBuilder | Episode, int]] = deque()
 
     def __len__(self) -> int:
         return len(self._queue)
 
-    def add(self, done: Task | Episode) -> None:
-        size = done.size + _STEP_CHARACTERS * len(done.steps) if isinstance(done, Task) else 0
+    def add(self, done: EpisodeBuilder | Episode) -> None:
+        size = (
+            done.size + _STEP_CHARACTERS * len(done.steps)
+            if isinstance(done, EpisodeBuilder)
+            else 0
+        )
         self._queue.append((done, size))
         self._count(size)
 
-    def tasks(self) -> Iterator[Task]:
-        return (each for each, _ in self._queue if isinstance(each, Task))
+    def tasks(self) -> Iterator[EpisodeBuilder]:
+        return (each for each, _ in self._queue if isinstance(each, EpisodeBuilder))
 
     def release(self) -> Episode:
         """The oldest."""
         done, size = self._queue.popleft()
         self._count(-size)
-        return done.episode(self._source) if isinstance(done, Task) else done
+        return done.episode(self._source) if isinstance(done, EpisodeBuilder) else done
 
     def _count(self, change: int) -> None:
         self._size += change

@@ -4,7 +4,6 @@ from collections import deque
 from typing import NamedTuple
 
 from wellworn.formats.conversation.events import Call, Event, Prompt, Result, Rewind, Undone, Unread
-from wellworn.formats.format import Seen
 from wellworn.model.instant import Instant
 
 _MOST_TURNS = 1000
@@ -70,3 +69,25 @@ class Ledger:
         turns = [self._turns.pop() for _ in range(min(count, len(self._turns)))]
         calls = {call for turn in turns for call in turn.calls}
         return Undone(calls, [turn.prompt.text for turn in turns])
+
+
+class Seen:
+    """The latest ids that a reader has met, for clients that write a record more than once."""
+
+    _GENERATION = 100_000
+
+    def __init__(self) -> None:
+        self._older: set[int] = set()
+        self._newer: set[int] = set()
+
+    def __contains__(self, key: str) -> bool:
+        return hash(key) in self._newer or hash(key) in self._older
+
+    def first_time(self, key: str) -> bool:
+        """Notes the id. Records that have none are all new."""
+        if ((mark := hash(key)) in self._newer or mark in self._older) and key:
+            return False
+        if len(self._newer) >= self._GENERATION:
+            self._older, self._newer = self._newer, set()
+        self._newer.add(mark)
+        return True

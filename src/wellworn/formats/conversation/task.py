@@ -38,7 +38,7 @@ class Request:
 
 
 @dataclass(slots=True)
-class Task:
+class EpisodeBuilder:
     request: Request
     first_call: str
     at: Instant | None

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from wellworn.errors import FormatError, InputError
-from wellworn.formats import collector
+from wellworn.formats import gc_pause
 from wellworn.formats.files import PathLike, read_text, write_whole
 from wellworn.formats.graph.comments import comments_in
 from wellworn.formats.graph.fields import misfits
@@ -55,7 +55,7 @@ def check_graph_file(path: PathLike) -> tuple[Graph | None, list[FileProblem]]:
     )
 
 
-@collector.paused()
+@gc_pause.paused()
 def check_graph_text(
     text: str, name: str = "", *, as_json: bool = False
 ) -> tuple[Graph | None, list[FileProblem]]:

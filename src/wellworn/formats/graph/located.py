@@ -22,7 +22,7 @@ _TOO_DEEP = f"values are nested more than {limits.MAX_GRAPH_DEPTH} deep"
 _TOO_MANY = f"a graph holds at most {limits.MAX_GRAPH_VALUES:,} values"
 
 
-class Position(NamedTuple):
+class LineAndColumn(NamedTuple):
     """Counted from 1."""
 
     line: int
@@ -30,7 +30,7 @@ class Position(NamedTuple):
 
 
 class TextError(FormatError):
-    def __init__(self, position: Position, message: str) -> None:
+    def __init__(self, position: LineAndColumn, message: str) -> None:
         super().__init__(message)
         self.position = position
 
@@ -38,14 +38,14 @@ class TextError(FormatError):
 @dataclass
 class Located:
     data: Any = None
-    positions: dict[Place, Position] = field(default_factory=dict)
+    positions: dict[Place, LineAndColumn] = field(default_factory=dict)
     """In a mapping it is the key's position."""
 
-    def position(self, place: Place) -> Position:
+    def position(self, place: Place) -> LineAndColumn:
         """Of the value, or of the nearest thing around it that the text has."""
         while place and place not in self.positions:
             place = place[:-1]
-        return self.positions.get(place, Position(1, 1))
+        return self.positions.get(place, LineAndColumn(1, 1))
 
 
 @dataclass
@@ -70,14 +70,14 @@ class _Builder:
             and self._open[-1].key is None
         )
 
-    def key(self, name: str, position: Position) -> None:
+    def key(self, name: str, position: LineAndColumn) -> None:
         inner = self._open[-1]
         if name in inner.value:
             raise TextError(position, f"the key {name!r} is given twice")
         inner.key = name
         self.result.positions[*inner.place, name] = position
 
-    def add(self, value: Any, position: Position) -> Place:
+    def add(self, value: Any, position: LineAndColumn) -> Place:
         if self.wants_key:
             raise TextError(position, "a key must be a text; put quotes around a text with braces")
         if len(self.result.positions) > limits.MAX_GRAPH_VALUES:
@@ -94,7 +94,7 @@ class _Builder:
         self.result.positions.setdefault(place, position)
         return place
 
-    def open(self, value: dict[str, Any] | list[Any], position: Position) -> None:
+    def open(self, value: dict[str, Any] | list[Any], position: LineAndColumn) -> None:
         if len(self._open) >= limits.MAX_GRAPH_DEPTH:
             raise TextError(position, _TOO_DEEP)
         self._open.append(_Open(value, self.add(value, position)))
@@ -102,7 +102,7 @@ class _Builder:
     def close(self) -> None:
         self._open.pop()
 
-    def repeat(self, value: Any, position: Position) -> int:
+    def repeat(self, value: Any, position: LineAndColumn) -> int:
         """Adds a copy of a finished value, and says how many values that was."""
         if not isinstance(value, dict | list):
             self.add(value, position)
@@ -119,19 +119,23 @@ class _Builder:
 
 def read_json(text: str) -> Located:
     if sum(map(text.count, ",[{")) > limits.MAX_RECORD_VALUES:  # before they are parsed
-        raise TextError(Position(1, 1), _TOO_MANY)
+        raise TextError(LineAndColumn(1, 1), _TOO_MANY)
     try:
         json.loads(text, parse_int=str)
     except json.JSONDecodeError as error:
-        position = Position(error.lineno, error.colno)
+        position = LineAndColumn(error.lineno, error.colno)
         raise TextError(position, f"bad JSON: {error.msg}{_fence_advice(text)}") from error
     except RecursionError:
-        raise TextError(Position(1, 1), _TOO_DEEP) from None
+        raise TextError(LineAndColumn(1, 1), _TOO_DEEP) from None
     builder, line, line_start, done = _Builder(), 1, 0, 0
     for token in _JSON_TOKEN.finditer(text):
         if breaks := text.count("\n", done, token.start()):
             line, line_start = line + breaks, text.rfind("\n", done, token.start()) + 1
-        position, word, done = Position(line, token.start() - line_start + 1), token[0], token.end()
+        position, word, done = (
+            LineAndColumn(line, token.start() - line_start + 1),
+            token[0],
+            token.end(),
+        )
         if word in ("{", "["):
             builder.open({} if word == "{" else [], position)
         elif word in ("}", "]"):
@@ -150,11 +154,11 @@ def read_yaml(text: str) -> Located:
             reader.take(event)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
-        position = Position(mark.line + 1, mark.column + 1) if mark else Position(1, 1)
+        position = LineAndColumn(mark.line + 1, mark.column + 1) if mark else LineAndColumn(1, 1)
         raise TextError(position, f"bad YAML: {error.problem}{_advice(text, position)}") from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
-        raise TextError(Position(line, 1), f"bad YAML: {error.reason}") from error
+        raise TextError(LineAndColumn(line, 1), f"bad YAML: {error.reason}") from error
     return reader.builder.result
 
 
@@ -166,7 +170,7 @@ class _YamlReader:
         self._aliased = self._aliased_characters = 0
 
     def take(self, event: Any) -> None:
-        position = Position(event.start_mark.line + 1, event.start_mark.column + 1)
+        position = LineAndColumn(event.start_mark.line + 1, event.start_mark.column + 1)
         if getattr(event, "tag", None):
             raise TextError(position, "YAML tags are not read; put quotes around a text with `!`")
         if isinstance(event, yaml.ScalarEvent) and self.builder.wants_key:
@@ -186,7 +190,7 @@ class _YamlReader:
         elif isinstance(event, yaml.DocumentStartEvent) and self.builder.result.positions:
             raise TextError(position, "a file holds one graph, and a second document begins here")
 
-    def _alias(self, anchor: str | None, position: Position) -> None:
+    def _alias(self, anchor: str | None, position: LineAndColumn) -> None:
         if anchor not in self._anchors:
             raise TextError(position, f"the alias *{anchor} names nothing that is complete above")
         self._aliased += self.builder.repeat(self._anchors[anchor], position)
@@ -208,7 +212,7 @@ def _json_text(word: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _advice(text: str, position: Position) -> str:
+def _advice(text: str, position: LineAndColumn) -> str:
     line = "".join(text.split("\n", position.line)[position.line - 1 : position.line])
     if "\xa0" in text:
         return "; the file holds a no-break space, which YAML does not take for a space"

@@ -23,7 +23,7 @@ _PROSE = ("paragraph_open", "blockquote_open", "table_open")
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class MarkdownBlock:
     kind: Kind
     text: str
     level: int = 0
@@ -35,13 +35,13 @@ class Block:
     """Of a `<details>`."""
 
 
-def is_lead_in(block: Block) -> bool:
+def is_lead_in(block: MarkdownBlock) -> bool:
     """Whether it introduces the list or the code after it."""
     is_bold_line = re.fullmatch(r"\W*(\*\*|__)[^*_\n]+\1", block.text)
     return block.kind == "prose" and bool(is_bold_line or block.text.rstrip("*_ ")[-1:] in ":：")
 
 
-def blocks(markdown: str) -> Iterator[Block]:
+def blocks(markdown: str) -> Iterator[MarkdownBlock]:
     summaries = {TAG.sub("", each).strip(": ") for each in _SUMMARY.findall(markdown)}
     markdown = with_tags_apart(markdown.replace("\xa0", " "))
     lines, tokens = markdown.split("\n"), PARSER.parse(markdown)
@@ -58,26 +58,28 @@ def blocks(markdown: str) -> Iterator[Block]:
         elif token.type.endswith("list_open"):
             lists += 1
         elif token.type == "heading_open":
-            yield Block("heading", tokens[index + 1].content.strip("*_: "), int(token.tag[1]))
+            yield MarkdownBlock(
+                "heading", tokens[index + 1].content.strip("*_: "), int(token.tag[1])
+            )
         elif token.type in ("fence", "code_block") and token.content.strip():
-            yield Block("code", _code(token))
+            yield MarkdownBlock("code", _code(token))
         elif token.type in _PROSE:
             text = _QUOTING.sub("", "\n".join(map(str.rstrip, source))).strip()
             if (tag := TAG.fullmatch(text)) and tag[2] in paired:
-                yield Block("close" if tag[1] else "open", tag[2] + tag[3])
+                yield MarkdownBlock("close" if tag[1] else "open", tag[2] + tag[3])
             elif text:
                 is_table, is_summary = token.type == "table_open", text.strip(": ") in summaries
-                yield Block("prose", text, is_table=is_table, is_summary=is_summary)
+                yield MarkdownBlock("prose", text, is_table=is_table, is_summary=is_summary)
 
 
-def _item(token: Token, source: Sequence[str], list: int) -> Iterator[Block]:
+def _item(token: Token, source: Sequence[str], list: int) -> Iterator[MarkdownBlock]:
     first = _ITEM_MARKER.sub("", source[0], count=1)
     rest = textwrap.dedent("\n".join(map(str.rstrip, source[1:])))
     text = f"{first.rstrip()}\n{rest}".strip()
     if ticked := _CHECKBOX.match(text):
-        yield Block("numbered", text[ticked.end() :], list=list)
+        yield MarkdownBlock("numbered", text[ticked.end() :], list=list)
     elif text:
-        yield Block("numbered" if token.markup in ".)" else "bullet", text, list=list)
+        yield MarkdownBlock("numbered" if token.markup in ".)" else "bullet", text, list=list)
 
 
 def _code(token: Token) -> str:

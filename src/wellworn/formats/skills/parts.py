@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from wellworn.formats.skills.drafts import only_says_steps, step_title
-from wellworn.formats.skills.outline import Block, is_lead_in
+from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
 
 Part = Literal["any", "steps", "step", "situation", "other"]
 
@@ -43,7 +43,7 @@ def is_task(heading: str) -> bool:
     return _names_steps(heading) or bool(_TASK.search(heading) and not _DOUBT.search(heading))
 
 
-def asides(blocks: Sequence[Block], *, is_skill: bool) -> dict[int, int]:
+def asides(blocks: Sequence[MarkdownBlock], *, is_skill: bool) -> dict[int, int]:
     """Where each section starts and ends that has a list of unknown sense, beside known steps.
 
     Don'ts are headed in more ways than can be listed, so it is steps that must be recognised.
@@ -88,9 +88,9 @@ def asides(blocks: Sequence[Block], *, is_skill: bool) -> dict[int, int]:
 
 
 class _Section:
-    def __init__(self, blocks: Sequence[Block], start: int, level: int) -> None:
+    def __init__(self, blocks: Sequence[MarkdownBlock], start: int, level: int) -> None:
         self.blocks, self.start, self.end, self.level = blocks, start, len(blocks), level
-        self.own: list[Block] = []
+        self.own: list[MarkdownBlock] = []
         self.is_numbered = False
         self.under: list[_Section] = []
         self.heading = blocks[start].text.strip("*_:： ") if start >= 0 else ""
@@ -131,7 +131,7 @@ def _names_steps(heading: str) -> bool:
     return part_of(heading) == "steps" or bool(step_title(heading))
 
 
-def _is_label(pair: Sequence[Block], after_steps: bool) -> bool:
+def _is_label(pair: Sequence[MarkdownBlock], after_steps: bool) -> bool:
     """Whether the first block heads a list: in a few words, or as a second numbered one."""
     lead, item = pair[0], pair[-1]
     if not (item.list and is_lead_in(lead)) or lead.is_summary:

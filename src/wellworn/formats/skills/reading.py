@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from wellworn.formats import collector
+from wellworn.formats import gc_pause
 from wellworn.formats.skills import companions, files, runbook, skill
 from wellworn.formats.skills.drafts import Draft, in_words
 from wellworn.formats.skills.outline import blocks
@@ -17,7 +17,7 @@ from wellworn.text.plain import counted
 _MANUAL = "disable-model-invocation"
 
 
-@collector.paused()
+@gc_pause.paused()
 def drafts_in(path: Path, text: str, left_out: list[str] | None = None) -> list[Draft]:
     """The file's procedures. Whatever none of them holds is named in `left_out`."""
     left_out = [] if left_out is None else left_out

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from wellworn.errors import FormatError
 from wellworn.formats.limits import MAX_MARKDOWN_WARNINGS
 from wellworn.formats.skills.drafts import Draft, only_says_steps, step_title
-from wellworn.formats.skills.outline import Block, is_lead_in
+from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
 from wellworn.formats.skills.parts import Part, part_of
 from wellworn.text.plain import one_line
 
@@ -34,7 +34,9 @@ class _Topic:
         return [*(self.parent.lineage() if self.parent else []), self]
 
 
-def drafts(blocks: Iterable[Block], title: str, untitled: str, left_out: list[str]) -> list[Draft]:
+def drafts(
+    blocks: Iterable[MarkdownBlock], title: str, untitled: str, left_out: list[str]
+) -> list[Draft]:
     """The procedures. The sections that none of them holds are added to `left_out`."""
     topics = _Reader(left_out).read(blocks)
     topics[0].heading = title
@@ -86,7 +88,9 @@ class _Reader:
         self._topics = [self._topic]
         self._parts: list[tuple[int, Part]] = []  # those that we are in, with their levels
         self._label = ""  # the heading of a part, which its first step is to carry
-        self._lead: Block | None = None  # prose that may turn out to introduce the next block
+        self._lead: MarkdownBlock | None = (
+            None  # prose that may turn out to introduce the next block
+        )
         self._is_open = False  # the last step can take a block of code
         self._led_list = 0  # the list whose bullets go with the last step
 
@@ -94,7 +98,7 @@ class _Reader:
     def _part(self) -> Part:
         return self._parts[-1][1] if self._parts else "any"
 
-    def read(self, found: Iterable[Block]) -> list[_Topic]:
+    def read(self, found: Iterable[MarkdownBlock]) -> list[_Topic]:
         for block in found:
             if block.kind in ("heading", "aside"):
                 self._settle_lead()
@@ -106,7 +110,7 @@ class _Reader:
         self._settle_lead()
         return self._topics
 
-    def _heading(self, block: Block) -> None:
+    def _heading(self, block: MarkdownBlock) -> None:
         numbered = step_title(block.text) if block.level > 1 else None
         title = numbered or block.text
         part = part_of(title)
@@ -115,7 +119,7 @@ class _Reader:
         is_aside = block.kind == "aside"
         if self._part not in ("any", "steps"):
             if not is_aside and self._part != "other":
-                self._content(Block("prose", f"{title}:"))
+                self._content(MarkdownBlock("prose", f"{title}:"))
             return
         self._leave_topics(block.level, for_part=bool(part or numbered or is_aside))
         if is_aside:
@@ -142,7 +146,7 @@ class _Reader:
         self._topic.steps.append([f"{self._label}: {first}" if self._label else first, *rest])
         self._label = ""
 
-    def _content(self, block: Block) -> None:
+    def _content(self, block: MarkdownBlock) -> None:
         if self._part == "situation":
             self._topic.about.append(block.text)
         elif self._part == "step" or 0 < block.list == self._led_list:
@@ -158,14 +162,14 @@ class _Reader:
         else:
             self._unsorted(block)
 
-    def _is_led(self, lead: Block, block: Block) -> bool:
+    def _is_led(self, lead: MarkdownBlock, block: MarkdownBlock) -> bool:
         """Whether the block is one step with the prose before it."""
         if block.kind == "code" or not is_lead_in(lead):
             return block.kind == "code"
         in_steps = self._part == "steps"
         return in_steps if block.kind == "bullet" else bool(block.list and self._topic.steps)
 
-    def _unsorted(self, block: Block) -> None:
+    def _unsorted(self, block: MarkdownBlock) -> None:
         topic = self._topic
         self._settle_lead()
         self._is_open = block.kind == "numbered"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from wellworn.formats.skills.drafts import Draft, only_says_steps, step_title
-from wellworn.formats.skills.outline import Block, is_lead_in
+from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
 from wellworn.formats.skills.parts import is_task
 from wellworn.text.plain import one_line
 
 
-def fill(draft: Draft, blocks: Iterable[Block]) -> None:
+def fill(draft: Draft, blocks: Iterable[MarkdownBlock]) -> None:
     """Give the draft the title as its goal, and the other blocks as steps and warnings."""
     body = list(blocks)
     draft.warnings += [block.text for block in body if block.kind == "warning"]
@@ -24,13 +24,13 @@ def fill(draft: Draft, blocks: Iterable[Block]) -> None:
     draft.steps += ["\n".join(step) for step in _steps(body)]
 
 
-def _steps(blocks: list[Block]) -> list[list[str]]:
+def _steps(blocks: list[MarkdownBlock]) -> list[list[str]]:
     steps: list[list[str]] = []
     headings: list[str] = []  # those that wait for their first text
     step_level = 0  # of the heading such as "Step 2" that takes all under it
     joins = False  # whether the block before went on with a step that a lead-in began
     unknown: dict[int, str] = {}  # by level: the headings above that may turn an item round
-    for before, block in zip([Block("heading", ""), *blocks], blocks, strict=False):
+    for before, block in zip([MarkdownBlock("heading", ""), *blocks], blocks, strict=False):
         if block.kind == "heading" and not 0 < step_level < block.level:
             title = step_title(block.text)
             step_level = block.level if title else 0
@@ -52,7 +52,7 @@ def _steps(blocks: list[Block]) -> list[list[str]]:
     return [*steps, [": ".join(headings)]] if headings else steps
 
 
-def _goes_on(before: Block, block: Block) -> bool:
+def _goes_on(before: MarkdownBlock, block: MarkdownBlock) -> bool:
     """Code stays with the words before it, and bullets with their lead-in."""
     if block.kind == "code":
         return before.kind in ("prose", "numbered", "bullet")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile, zip_longest
 
-from wellworn.formats.skills.outline import Block, is_lead_in
+from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
 from wellworn.text.plain import one_line
 
 _WARNINGS = re.compile(
@@ -56,8 +56,8 @@ _LONGEST_LABEL = 200
 
 
 def with_warnings(
-    blocks: Sequence[Block], asides: Mapping[int, int], left_out: list[str]
-) -> Iterator[Block]:
+    blocks: Sequence[MarkdownBlock], asides: Mapping[int, int], left_out: list[str]
+) -> Iterator[MarkdownBlock]:
     """The blocks in order, with each warning marked, after the words that govern it.
 
     The heading of a section of warnings becomes an "aside", and a tag becomes a lead-in. The
@@ -77,14 +77,16 @@ def with_warnings(
             )
         if governed:
             if block.kind == "heading":
-                yield Block("aside", block.text, block.level)
+                yield MarkdownBlock("aside", block.text, block.level)
             yield from _labelled(block, governed)
         else:
             yield from _alone(block)
         index += 1 + len(governed)
 
 
-def _governed(block: Block, rest: Iterator[Block], *, is_title: bool) -> Iterator[Block]:
+def _governed(
+    block: MarkdownBlock, rest: Iterator[MarkdownBlock], *, is_title: bool
+) -> Iterator[MarkdownBlock]:
     """The blocks that this one makes warnings of."""
     words = _words(block.text[-_LONGEST_LABEL:])
     if block.kind == "heading" and is_title:  # "Never commit secrets" may well have steps
@@ -124,7 +126,7 @@ def _forbids(text: str) -> bool:
     )
 
 
-def _labelled(head: Block, governed: Sequence[Block]) -> Iterator[Block]:
+def _labelled(head: MarkdownBlock, governed: Sequence[MarkdownBlock]) -> Iterator[MarkdownBlock]:
     """Each warning after the headings and the lead-in above it, which give it its sense."""
     outer = "" if _WARNINGS.fullmatch(_words(head.text)) else _label(head)
     heading = lead = ""
@@ -138,19 +140,21 @@ def _labelled(head: Block, governed: Sequence[Block]) -> Iterator[Block]:
             lead = _label(block)
         else:
             for text in _texts(block):
-                yield Block("warning", ": ".join(filter(None, [outer, heading, lead, text])))
+                yield MarkdownBlock(
+                    "warning", ": ".join(filter(None, [outer, heading, lead, text]))
+                )
             lead = lead if after and _is_led(after) else ""
 
 
-def _is_led(block: Block) -> bool:
+def _is_led(block: MarkdownBlock) -> bool:
     return bool(block.list) or block.is_table or block.kind == "code"
 
 
-def _label(block: Block) -> str:
+def _label(block: MarkdownBlock) -> str:
     return one_line(block.text.replace("**", "")).strip("_:： ")
 
 
-def _texts(block: Block) -> list[str]:
+def _texts(block: MarkdownBlock) -> list[str]:
     """Its text on one line, or each row of a table with the columns' names."""
     if not block.is_table:
         return [block.text if "```" in block.text else one_line(block.text)]
@@ -163,27 +167,27 @@ def _cells(row: str) -> list[str]:
     return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
 
 
-def _is_prohibition(item: Block) -> bool:
+def _is_prohibition(item: MarkdownBlock) -> bool:
     is_worded = item.kind == "bullet" and _FORBIDS.match(_words(item.text[:_LONGEST_LABEL]))
     first, *nested = item.text.split("\n", 1)
     heads_donts = bool(nested) and item.kind == "bullet" and _forbids(first)
     return bool(is_worded) or heads_donts or item.text.lstrip("*_").startswith(_CROSSES)
 
 
-def _has_donts(table: Block) -> bool:
+def _has_donts(table: MarkdownBlock) -> bool:
     names = _cells(table.text.partition("\n")[0])
     is_named = any(_forbids(name) or _BAD_COLUMN.fullmatch(_words(name)) for name in names)
     return is_named or any(cross in table.text for cross in _CROSSES)
 
 
-def _alone(block: Block) -> Iterator[Block]:
+def _alone(block: MarkdownBlock) -> Iterator[MarkdownBlock]:
     is_note = block.kind in ("prose", "bullet")  # a numbered one has its place among the steps
     if is_note and (opening := _OPENING.match(block.text)):
         if text := one_line(block.text[opening.end() :]):
-            yield Block("warning", text)
+            yield MarkdownBlock("warning", text)
     elif (block.list and _is_prohibition(block)) or (block.is_table and _has_donts(block)):
-        yield from (Block("warning", text) for text in _texts(block))
+        yield from (MarkdownBlock("warning", text) for text in _texts(block))
     elif block.kind == "open":
-        yield Block("prose", f"{block.text}:")
+        yield MarkdownBlock("prose", f"{block.text}:")
     elif block.kind != "close":
         yield block

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from wellworn.formats.fields import Record, mapping, mappings, text
-from wellworn.formats.format import TraceFormat
-from wellworn.formats.traces.span import Span, moment, name_in, parsed
+from wellworn.formats.traces.span import Span, TraceFormat, moment, name_in, parsed
 
 
 def _recognises(record: Record) -> bool:

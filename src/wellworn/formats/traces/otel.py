@@ -5,8 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from wellworn.formats.fields import Record, mapping, mappings, output_text, text
-from wellworn.formats.format import TraceFormat
-from wellworn.formats.traces.span import Span, moment, name_in, parsed
+from wellworn.formats.traces.span import Span, TraceFormat, moment, name_in, parsed
 from wellworn.model.instant import Instant
 
 NAME = "opentelemetry"

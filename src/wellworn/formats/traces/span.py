@@ -1,5 +1,6 @@
 """One span, whoever recorded it, and the messages in its input or output."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from wellworn.errors import InputError
@@ -77,3 +78,12 @@ def messages_in(value: object, depth: int = 0) -> list[Record]:
 def words_in(value: object) -> str:
     """The request or the answer of a span that has no messages."""
     return text(value) or next(filter(None, (text(mapping(value).get(key)) for key in _WORDS)), "")
+
+
+@dataclass(frozen=True, slots=True)
+class TraceFormat:
+    """The records hold spans. Those of one run may lie anywhere in the file."""
+
+    name: str
+    recognises: Callable[[Record], bool]
+    spans: Callable[[Record], Iterable[Span]]

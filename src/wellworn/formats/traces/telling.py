@@ -11,7 +11,7 @@ from wellworn.formats.conversation.cutter import NO_GOAL, cut
 from wellworn.formats.conversation.events import (
     Call,
     Event,
-    Injection,
+    InjectedText,
     Interruption,
     Prompt,
     Remark,
@@ -143,7 +143,7 @@ def _events(trace: Trace, thread: Thread, calls: dict[str, Called]) -> Iterator[
                 ended = (step.ok, step.exit_code, step.declined, step.cancelled)
                 yield Result(said, step.observation, *ended)
         if i == last_prompt:
-            yield Injection(frame(" ".join(map(offer_tag, trace.offers))))
+            yield InjectedText(frame(" ".join(map(offer_tag, trace.offers))))
     if trace.has_failed:
         yield Interruption()
 

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from wellworn.errors import FormatError
 from wellworn.formats import limits
-from wellworn.formats.conversation.events import Call, Event, Injection, Prompt, Remark, Result
+from wellworn.formats.conversation.events import Call, Event, InjectedText, Prompt, Remark, Result
 from wellworn.formats.fields import arguments, mapping
 from wellworn.formats.framework_messages import as_openai, is_output_tool
 from wellworn.formats.message_events import message_events
@@ -148,7 +148,7 @@ def _lines(events: list[Event], trace: Trace) -> Iterator[Line]:
         match event:
             case Prompt() | Remark():
                 yield "prompt" if isinstance(event, Prompt) else "remark", event.text
-            case Injection():
+            case InjectedText():
                 trace.offers += offers_in(event.text)
             case Call():
                 limits.measure(event.input)

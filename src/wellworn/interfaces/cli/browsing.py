@@ -15,9 +15,9 @@ from wellworn.text.plain import counted
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from wellworn.model.content import Version
+    from wellworn.lessons.content import Version
+    from wellworn.lessons.fix_content import FixVersion
     from wellworn.model.fix import Fix
-    from wellworn.model.fix_content import FixVersion
     from wellworn.model.procedure import Kind, Procedure
 
 

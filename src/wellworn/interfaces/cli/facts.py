@@ -8,9 +8,14 @@ import click
 
 from wellworn.errors import NotFoundError
 from wellworn.interfaces.cli.app import App
-from wellworn.interfaces.cli.forget import say_erased
 from wellworn.interfaces.cli.options import json_option, limit_option, yes_option
-from wellworn.interfaces.cli.terminal import answer, answer_list, confirm_erasing, day_and_time
+from wellworn.interfaces.cli.terminal import (
+    answer,
+    answer_list,
+    confirm_erasing,
+    day_and_time,
+    say_erased,
+)
 
 if TYPE_CHECKING:
     from wellworn.model.fact import Fact

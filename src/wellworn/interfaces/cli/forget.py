@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,20 +14,17 @@ from wellworn.interfaces.cli.options import (
     until_option,
     yes_option,
 )
-from wellworn.interfaces.cli.rules import require_a_person
 from wellworn.interfaces.cli.terminal import (
     confirm_erasing,
+    erased_summary,
     is_an_agents_shell,
-    say,
-    say_json,
-    say_table,
-    tally,
+    require_a_person,
+    say_erased,
 )
-from wellworn.model.ids import short
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.model.selection import Erased
+    pass
 
 
 @click.command()
@@ -64,28 +60,12 @@ def forget(
         if not (dry_run or yes):
             named = f"the {item.kind} {one_line(item.title, 60)!r}"
             confirm_erasing(
-                f"{named}, with {_summary(others)}," if others else named, yes, one_item=True
+                f"{named}, with {erased_summary(others)}," if others else named, yes, one_item=True
             )
             erased = lookup.forget(memory, str(item.id), dry_run=False)
     else:
         erased = memory.forget(**which, dry_run=dry_run or not yes)
         if erased and not (dry_run or yes):
-            confirm_erasing(_summary(erased), yes)
+            confirm_erasing(erased_summary(erased), yes)
             erased = memory.forget(**which)
     say_erased(erased, as_json, dry_run=dry_run)
-
-
-def say_erased(erased: list[Erased], as_json: bool, *, dry_run: bool = False) -> None:
-    if as_json:
-        say_json(erased)
-        return
-    if dry_run:  # afterwards the words are not repeated: they may be what had to go
-        listed = [each for each in erased if each.kind not in ("offer", "injection")]
-        rows = [[each.kind, short(each.id), one_line(each.title, 120)] for each in listed]
-        if rows:
-            say_table(["kind", "id", "what"], rows)
-    say(f"{'Would forget' if dry_run else 'Forgot'} {_summary(erased)}.")
-
-
-def _summary(erased: list[Erased]) -> str:
-    return tally(Counter(each.kind for each in erased))

@@ -30,7 +30,7 @@ def login(app: App, address: str, as_json: bool) -> None:
     from wellworn.model.token import Token
     from wellworn.settings import user_file
     from wellworn.team.client import credentials, is_server, outbox
-    from wellworn.team.client.http import Client
+    from wellworn.team.client.http import HttpClient
     from wellworn.team.client.link import Link
 
     address = credentials.checked_address(address)
@@ -40,7 +40,7 @@ def login(app: App, address: str, as_json: bool) -> None:
         else sys.stdin.readline(_LONGEST_LINE)
     )
     secret = credentials.checked_token(given)
-    token = Client(address, {}, token=secret, retry=False).call("GET", "/v1/token", Token)
+    token = HttpClient(address, {}, token=secret, retry=False).call("GET", "/v1/token", Token)
     credentials.save(address, secret)
     outbox.start_over(address)
     access = f"{token.role} access to {reach_of(token)}"

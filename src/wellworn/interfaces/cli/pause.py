@@ -48,7 +48,7 @@ def _set_paused(app: App, paused: bool) -> tuple[str, str]:
         others = [name for name in listed if name != project]
         user_settings.write("exclude_repositories", others + [project] * paused)
     if paused:
-        unwatched.begin(unwatched.Span(project, time.time()))
+        unwatched.begin(unwatched.Pause(project, time.time()))
     else:
         unwatched.end(project, time.time())
     return project, load_settings(checkout.root).why_not_watched(checkout, project)

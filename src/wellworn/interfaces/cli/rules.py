@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.errors import InputError
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option, note_option, yes_option
 from wellworn.interfaces.cli.terminal import (
@@ -15,6 +14,7 @@ from wellworn.interfaces.cli.terminal import (
     confirm_erasing,
     day_and_time,
     is_an_agents_shell,
+    require_a_person,
     say,
     say_json,
     say_table,
@@ -170,21 +170,13 @@ def retire(app: App, id: str, undo: bool, as_json: bool) -> None:
 @click.pass_obj
 def forget(app: App, id: str, yes: bool, as_json: bool) -> None:
     """Erase a rule for good. It is not mined again."""
-    from wellworn.interfaces.cli.forget import say_erased
+    from wellworn.interfaces.cli.terminal import say_erased
     from wellworn.model.selection import Erased
 
     found = (rules := _for_a_person(app)).get(id)
     confirm_erasing(f"the rule {found.text!r}", yes, one_item=True)
     rules.forget(found.id)
     say_erased([Erased("rule", found.id, found.text)], as_json)
-
-
-def require_a_person() -> None:
-    if is_an_agents_shell():
-        raise InputError(
-            "only a person can change a rule, and this is an agent's shell; "
-            "ask the user to run this in their own terminal"
-        )
 
 
 def _for_a_person(app: App) -> Rules:

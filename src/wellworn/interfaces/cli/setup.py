@@ -28,7 +28,7 @@ from wellworn.text.plain import counted
 if TYPE_CHECKING:
     from wellworn.interfaces.clients.client import Client
     from wellworn.interfaces.hooks.options import Options
-    from wellworn.interfaces.setup.changes import Change
+    from wellworn.interfaces.setup.changes import FileChange
 
 _HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)="
 _THROWN_AWAY = r"/archive-v\d+/|/pipx/\.cache/|/[.]?[Cc]aches?/pipx/"  # by uvx and pipx run
@@ -86,7 +86,7 @@ def setup(
 
 def _disconnect(
     names: tuple[str, ...], root: Path | None, dry_run: bool, yes: bool
-) -> list[Change]:
+) -> list[FileChange]:
     changes = _plan(_clients(names or clients.NAMES), root, None)
     if changes and not _change_files(changes, dry_run, yes):
         scope, other = ("project", "user") if root else ("user", "project")
@@ -103,7 +103,7 @@ def _connect(
     dry_run: bool,
     yes: bool,
     learn: bool | None,
-) -> tuple[list[Change], list[dict[str, str]]]:
+) -> tuple[list[FileChange], list[dict[str, str]]]:
     """Returns the changes, and the entries that are left for the user to paste."""
     from wellworn.interfaces.setup.changes import installed_clients
 
@@ -182,7 +182,7 @@ def _open_memory(app: App, options: Options) -> None:
     say()
 
 
-def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> list[Change]:
+def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> list[FileChange]:
     from wellworn.interfaces.setup.changes import planned, targets
 
     try:
@@ -191,7 +191,7 @@ def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> l
         raise FormatError(f"{error}. No file was changed.") from error
 
 
-def _change_files(changes: list[Change], dry_run: bool, yes: bool) -> bool:
+def _change_files(changes: list[FileChange], dry_run: bool, yes: bool) -> bool:
     """False if there was nothing to change."""
     from wellworn.interfaces.setup.backups import backup_folder
     from wellworn.interfaces.setup.changes import apply
@@ -216,7 +216,7 @@ def _change_files(changes: list[Change], dry_run: bool, yes: bool) -> bool:
     return True
 
 
-def _show(change: Change, *, in_full: bool) -> None:
+def _show(change: FileChange, *, in_full: bool) -> None:
     from wellworn.interfaces.setup.checks import home_short
     from wellworn.text.redaction import Redactor
 

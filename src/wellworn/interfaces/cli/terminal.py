@@ -1,7 +1,10 @@
 """Printing, reading and asking. Imports nothing heavy: `--help` loads every command's module."""
 
+from __future__ import annotations
+
 import os
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
@@ -10,6 +13,8 @@ from typing import Any, TypeVar
 import click
 
 from wellworn.errors import InputError
+from wellworn.model.ids import short
+from wellworn.model.selection import Erased
 from wellworn.text.plain import counted, one_line, plain
 
 T = TypeVar("T")
@@ -135,3 +140,27 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None] | None]:
             bars[0].update(done - bars[0].pos)
 
         yield show
+
+
+def require_a_person() -> None:
+    if is_an_agents_shell():
+        raise InputError(
+            "only a person can change a rule, and this is an agent's shell; "
+            "ask the user to run this in their own terminal"
+        )
+
+
+def say_erased(erased: list[Erased], as_json: bool, *, dry_run: bool = False) -> None:
+    if as_json:
+        say_json(erased)
+        return
+    if dry_run:  # afterwards the words are not repeated: they may be what had to go
+        listed = [each for each in erased if each.kind not in ("offer", "injection")]
+        rows = [[each.kind, short(each.id), one_line(each.title, 120)] for each in listed]
+        if rows:
+            say_table(["kind", "id", "what"], rows)
+    say(f"{'Would forget' if dry_run else 'Forgot'} {erased_summary(erased)}.")
+
+
+def erased_summary(erased: list[Erased]) -> str:
+    return tally(Counter(each.kind for each in erased))

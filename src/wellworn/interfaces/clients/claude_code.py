@@ -14,9 +14,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Place,
     Ran,
     Reader,
+    SettingsTable,
     folder_from,
     nested,
     records_with,
@@ -57,12 +57,14 @@ class ClaudeCode(Client):
     def hooks_file(self, root: Path | None) -> Path:
         return root / ".claude" / "settings.local.json" if root else self.home() / "settings.json"
 
-    def servers(self, root: Path | None) -> Place:
+    def servers(self, root: Path | None) -> SettingsTable:
         # Not a project's .mcp.json: that is committed, and the command names a path of this user's.
         path = (
             self.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
         ) / ".claude.json"
-        return Place(path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",))
+        return SettingsTable(
+            path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",)
+        )
 
     def ran(self, payload: Payload) -> Ran | None:
         if payload.get("is_interrupt") or nested(payload, "tool_response", "interrupted"):

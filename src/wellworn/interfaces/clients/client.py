@@ -43,7 +43,7 @@ class Ran(NamedTuple):
     failed: bool
 
 
-class Place(NamedTuple):
+class SettingsTable(NamedTuple):
     """A table in one of a client's files."""
 
     path: Path
@@ -95,7 +95,7 @@ class Client(ABC):
         """For the project at `root`, or for the user."""
 
     @abstractmethod
-    def servers(self, root: Path | None) -> Place:
+    def servers(self, root: Path | None) -> SettingsTable:
         """Where its MCP servers are listed."""
 
     @abstractmethod

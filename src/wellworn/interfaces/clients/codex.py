@@ -12,9 +12,9 @@ from wellworn.interfaces.clients.client import (
     Fault,
     Hook,
     Payload,
-    Place,
     Ran,
     Reader,
+    SettingsTable,
     folder_from,
     nested,
     records_with,
@@ -51,8 +51,8 @@ class Codex(Client):
     def hooks_file(self, root: Path | None) -> Path:
         return (root / ".codex" if root else self.home()) / "hooks.json"
 
-    def servers(self, root: Path | None) -> Place:
-        return Place(self.hooks_file(root).with_name("config.toml"), ("mcp_servers",))
+    def servers(self, root: Path | None) -> SettingsTable:
+        return SettingsTable(self.hooks_file(root).with_name("config.toml"), ("mcp_servers",))
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
         """Codex starts a server with a bare environment."""

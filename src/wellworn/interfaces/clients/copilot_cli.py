@@ -12,9 +12,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Place,
     Ran,
     Reader,
+    SettingsTable,
     folder_from,
     nested,
     records_with,
@@ -54,9 +54,9 @@ class CopilotCli(Client):
             return root / ".github" / "copilot" / "settings.local.json"
         return self.home() / "settings.json"
 
-    def servers(self, root: Path | None) -> Place:
+    def servers(self, root: Path | None) -> SettingsTable:
         path = root / ".github" / "mcp.json" if root else self.home() / "mcp-config.json"
-        return Place(path, ("mcpServers",))
+        return SettingsTable(path, ("mcpServers",))
 
     def normalised(self, payload: Payload) -> Payload:
         """A subagent has a session id of its own, and few events name the transcript."""

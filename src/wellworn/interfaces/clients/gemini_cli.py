@@ -16,9 +16,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Place,
     Ran,
     Reader,
+    SettingsTable,
     folder_from,
     nested,
     text,
@@ -64,8 +64,8 @@ class GeminiCli(Client):
     def hooks_file(self, root: Path | None) -> Path:
         return (root / ".gemini" if root else self.home()) / "settings.json"
 
-    def servers(self, root: Path | None) -> Place:
-        return Place(self.hooks_file(root), ("mcpServers",))
+    def servers(self, root: Path | None) -> SettingsTable:
+        return SettingsTable(self.hooks_file(root), ("mcpServers",))
 
     def ran(self, payload: Payload) -> Ran | None:
         content = text(payload, "tool_response", "llmContent")

@@ -10,8 +10,8 @@ from wellworn.interfaces.clients.client import (
     Client,
     Hook,
     Payload,
-    Place,
     Ran,
+    SettingsTable,
     folder_from,
     nested,
     text,
@@ -36,8 +36,8 @@ class OpenCode(Client):
     def hooks_file(self, root: Path | None) -> Path:
         return self._folder(root) / "plugins" / "wellworn.js"
 
-    def servers(self, root: Path | None) -> Place:
-        return Place(self._folder(root) / "opencode.json", ("mcp",))
+    def servers(self, root: Path | None) -> SettingsTable:
+        return SettingsTable(self._folder(root) / "opencode.json", ("mcp",))
 
     def normalised(self, payload: Payload) -> Payload:
         """A plugin is not told where the sessions are kept."""

@@ -1,4 +1,4 @@
-"""The MCP server's side of the channel: it runs `Companion` for the hooks of its own memory.
+"""The MCP server's side of the channel: it runs `HookAdvisor` for the hooks of its own memory.
 
 Each event opens the store anew, as a hook does. What is kept is the imports and the model.
 """
@@ -24,15 +24,15 @@ from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import channel
 from wellworn.interfaces.hooks.channel import Card, Line
 from wellworn.interfaces.hooks.journal import Run
-from wellworn.interfaces.hooks.opening import folder_of, open_companion
+from wellworn.interfaces.hooks.opening import folder_of, open_advisor
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.responding import LOCK_WAIT_SECONDS
-from wellworn.model.said import Said
+from wellworn.model.hook_reply import HookReply
 from wellworn.project import find_project
 from wellworn.settings import load_settings
 
 if TYPE_CHECKING:
-    from wellworn.conversation import Companion
+    from wellworn.conversation import HookAdvisor
     from wellworn.interfaces.clients.client import Client, Payload
 
 _BEAT_SECONDS = channel.SILENCE_SECONDS / 5
@@ -131,8 +131,8 @@ class _Visit:
 
     def __init__(self, line: Line, client: Client, payload: Payload, options: Options) -> None:
         self._line, self._run = line, Run()
-        self._open = partial(open_companion, client, payload, options, self._run, LOCK_WAIT_SECONDS)
-        self._companion: Companion | None = None
+        self._open = partial(open_advisor, client, payload, options, self._run, LOCK_WAIT_SECONDS)
+        self._advisor: HookAdvisor | None = None
 
     def answer(self, method: str, arguments: list[Any], options: dict[str, Any]) -> None:
         if method not in channel.CALLS:
@@ -141,17 +141,17 @@ class _Visit:
             arguments = [each and Path(each) for each in arguments]
         with self._beating():
             try:
-                self._companion = self._companion or self._open()
-                self._companion.speak_only_while(self._is_awaited)
-                result = getattr(self._companion, method)(*arguments, **options)
-                reply = {"said" if isinstance(result, Said) else "value": result}
+                self._advisor = self._advisor or self._open()
+                self._advisor.speak_only_while(self._is_awaited)
+                result = getattr(self._advisor, method)(*arguments, **options)
+                reply = {"said" if isinstance(result, HookReply) else "value": result}
             except WellwornError as error:
                 reply = {"error": str(error)}
         self._line.send(reply | {"notice": self._run.problem})
 
     def close(self) -> None:
-        if self._companion:
-            self._companion.close()
+        if self._advisor:
+            self._advisor.close()
 
     def _is_awaited(self) -> bool:
         """A hook that waits sends nothing, so anything to read is its hanging up."""

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any, cast
 from wellworn.errors import WellwornError
 from wellworn.interfaces.hooks import channel
 from wellworn.interfaces.hooks.channel import Card, Line
-from wellworn.interfaces.hooks.opening import folder_of, open_companion
-from wellworn.model.said import Said
+from wellworn.interfaces.hooks.opening import folder_of, open_advisor
+from wellworn.model.hook_reply import HookReply
 
 if TYPE_CHECKING:
-    from wellworn.conversation import Companion
+    from wellworn.conversation import HookAdvisor
     from wellworn.interfaces.clients.client import Client, Payload
     from wellworn.interfaces.hooks.journal import Run
     from wellworn.interfaces.hooks.options import Options
@@ -28,12 +28,12 @@ _MAX_GREETING = 10_000_000  # bytes; it holds the settings
 
 
 class _Asking:
-    """Stands in for the `Companion` that `open_own` gives, while a server answers on the line."""
+    """Stands in for the `HookAdvisor` that `open_own` gives, while a server answers on the line."""
 
-    def __init__(self, line: Line, open_own: Callable[[], Companion], run: Run) -> None:
+    def __init__(self, line: Line, open_own: Callable[[], HookAdvisor], run: Run) -> None:
         self._line: Line | None = line
         self._open_own, self._run = open_own, run
-        self._own: Companion | None = None
+        self._own: HookAdvisor | None = None
 
     def __getattr__(self, method: str) -> Callable[..., Any]:
         return partial(self._call, method)
@@ -59,7 +59,7 @@ class _Asking:
         self._run.answered_by, self._run.problem = "the MCP server", notice or self._run.problem
         if error:
             raise WellwornError(error)
-        return Said(*said) if said else value
+        return HookReply(*said) if said else value
 
     def _hang_up(self) -> None:
         if self._line:
@@ -67,21 +67,21 @@ class _Asking:
             self._line = None
 
 
-def quickest_companion(
+def quickest_advisor(
     client: Client,
     payload: Payload,
     options: Options,
     run: Run,
     place: tuple[Project, Settings],
     lock_wait: float,
-) -> Companion:
-    """What `open_companion` gives, in a running server of the same memory if there is one."""
-    open_own = partial(open_companion, client, payload, options, run, lock_wait)
+) -> HookAdvisor:
+    """What `open_advisor` gives, in a running server of the same memory if there is one."""
+    open_own = partial(open_advisor, client, payload, options, run, lock_wait)
     if cards := _cards(channel.card_prefix(place[0])):
         texts = {key: value for key, value in payload.items() if isinstance(value, str)}
         event = [client.name, texts | {"cwd": folder_of(client, payload)}]
         if line := _connected(cards, channel.identity(options, *place), event):
-            return cast("Companion", _Asking(line, open_own, run))
+            return cast("HookAdvisor", _Asking(line, open_own, run))
     return open_own()
 
 

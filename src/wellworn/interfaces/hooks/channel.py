@@ -31,7 +31,7 @@ SOCKET = ".wellworn"
 CALLS = frozenset(
     {"brief", "handoff", "context_was_emptied", "advice", "before_command", "fix", "sign_cues"}
 )
-"""The methods of `Companion` that a server runs for a hook."""
+"""The methods of `HookAdvisor` that a server runs for a hook."""
 _MODEL_CACHE = ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME")
 # Taken at import: a server that has outlived an upgrade must not answer for the new code.
 _PROGRAM = [wellworn.__file__, wellworn.__version__, os.stat(wellworn.__file__).st_mtime_ns]

@@ -15,8 +15,9 @@ from wellworn.formats.clients.opencode_paths import is_file_or_session
 from wellworn.interfaces import clients
 from wellworn.interfaces.clients.client import Payload, text
 from wellworn.interfaces.hooks import scratch
+from wellworn.interfaces.hooks.deadline import give_up_after, leave
 from wellworn.interfaces.hooks.journal import LEARNING, Run
-from wellworn.interfaces.hooks.opening import open_companion, renew_signs
+from wellworn.interfaces.hooks.opening import open_advisor, renew_signs
 from wellworn.interfaces.hooks.options import Options
 
 DEADLINE_SECONDS = 600.0
@@ -44,7 +45,6 @@ def start_learning(client: str, payload: Payload, options: Options) -> None:
 
 
 def _main() -> NoReturn:
-    from wellworn.interfaces.hooks.process import give_up_after, leave
 
     run = Run()
     run.event = LEARNING
@@ -63,9 +63,9 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
         os._exit(0)
     # A conversation that ended before its first prompt has no transcript.
     transcripts = list(filter(is_file_or_session, client.transcripts(payload)))
-    with closing(open_companion(client, payload, options, run, LOCK_WAIT_SECONDS)) as companion:
-        report = companion.end_turn(transcripts)
-        renew_signs(client, payload, options, companion)
+    with closing(open_advisor(client, payload, options, run, LOCK_WAIT_SECONDS)) as advisor:
+        report = advisor.end_turn(transcripts)
+        renew_signs(client, payload, options, advisor)
     run.outcome = "learned" if report.episodes else "nothing new"
     if report.skipped:
         run.note(str(report.skipped[0]))

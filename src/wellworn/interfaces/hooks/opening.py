@@ -13,14 +13,14 @@ from wellworn.settings import Settings, default_store, load_settings
 from wellworn.store.sign_cache import SignCache
 
 if TYPE_CHECKING:
-    from wellworn.conversation import Companion
+    from wellworn.conversation import HookAdvisor
 
 _ID_CHARACTERS = 200
 
 
-def open_companion(
+def open_advisor(
     client: Client, payload: Payload, options: Options, run: journal.Run, lock_wait: float
-) -> Companion:
+) -> HookAdvisor:
     from wellworn.model.injection import Conversation
     from wellworn.team.client import server_in_use
     from wellworn.text.plain import plain
@@ -29,12 +29,12 @@ def open_companion(
     ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
     conversation = Conversation(client.name, *ids)
     if address := server_in_use(options.store):
-        from wellworn.team.client.advisor import RemoteCompanion
+        from wellworn.team.client.advisor import RemoteHookAdvisor
         from wellworn.team.client.link import Link
 
-        return RemoteCompanion(Link.of(address, options.project, folder), conversation, folder)
+        return RemoteHookAdvisor(Link.of(address, options.project, folder), conversation, folder)
     from wellworn.api.memory import Memory, session_of
-    from wellworn.conversation import Companion
+    from wellworn.conversation import HookAdvisor
 
     memory = Memory(
         options.store or None,
@@ -44,13 +44,13 @@ def open_companion(
         lock_timeout=lock_wait,
         on_notice=run.note,
     )
-    return Companion(session_of(memory), conversation, folder)
+    return HookAdvisor(session_of(memory), conversation, folder)
 
 
-def renew_signs(client: Client, payload: Payload, options: Options, companion: Companion) -> None:
+def renew_signs(client: Client, payload: Payload, options: Options, advisor: HookAdvisor) -> None:
     """Done where nobody waits, so that the next command need not."""
     checkout = find_project(folder_of(client, payload))
-    renewed(sign_cache_of(options, load_settings(checkout.root), checkout), companion)
+    renewed(sign_cache_of(options, load_settings(checkout.root), checkout), advisor)
 
 
 def sign_cache_of(options: Options, settings: Settings, checkout: Project) -> SignCache:
@@ -58,8 +58,8 @@ def sign_cache_of(options: Options, settings: Settings, checkout: Project) -> Si
     return SignCache.of(address, options.project or settings.project or checkout.name)
 
 
-def renewed(cache: SignCache, companion: Companion) -> list[set[int]]:
-    return cache.renew(companion.sign_cues)
+def renewed(cache: SignCache, advisor: HookAdvisor) -> list[set[int]]:
+    return cache.renew(advisor.sign_cues)
 
 
 def folder_of(client: Client, payload: Payload) -> Path:

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import _thread  # `threading` takes a twentieth of an interpreter's start to import
 import json
 import os
 import sys
-import time
 from typing import TYPE_CHECKING, NoReturn
 
 from wellworn.environment import drop_placeholders, switched_off
 from wellworn.errors import InputError
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import screening
+from wellworn.interfaces.hooks.deadline import give_up_after, leave
 from wellworn.interfaces.hooks.journal import Run
 from wellworn.utf8 import as_text
 
 if TYPE_CHECKING:
-    import signal
-
     from wellworn.interfaces.clients.client import Payload
-else:
-    import _signal as signal  # `signal` adds only enums, and a twentieth of a start
 
 DEADLINE_SECONDS = 6.0
 """Short of the time that setup has the clients allow, so that a late hook can still say so."""
@@ -30,8 +25,6 @@ MAX_EVENT_BYTES = 50_000_000
 USAGE = f"""usage: wellworn-hook {{{",".join(clients.NAMES)}}} [--store ADDRESS] [--project NAME]
 A coding client runs this with an event's JSON on stdin. `wellworn setup` arranges that.
 """
-
-_leaving = _thread.allocate_lock()
 
 
 def handle_event() -> NoReturn:
@@ -93,32 +86,3 @@ def _read_event() -> Payload:
             return payload
         if not chunk:
             raise InputError("the event on stdin is not a JSON object")
-
-
-def give_up_after(seconds: float, run: Run) -> None:
-    """A thread gets past a wait in native code, and a signal past a regular expression."""
-
-    def give_up(*_: object) -> None:
-        run.outcome, run.problem = "late", f"it gave up after {seconds:g} seconds"
-        leave(run)
-
-    def watch() -> None:
-        time.sleep(seconds)
-        give_up()
-
-    _thread.start_new_thread(watch, ())
-    if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, give_up)
-        signal.setitimer(signal.ITIMER_REAL, seconds + 1)
-
-
-def leave(run: Run, answer: bytes = b"") -> NoReturn:
-    """Every write is durable by now, so the interpreter's slow tidying is skipped."""
-    try:
-        if _leaving.acquire(timeout=1):
-            if not switched_off():
-                run.write()
-            while answer:
-                answer = answer[os.write(1, answer) :]
-    finally:
-        os._exit(0)

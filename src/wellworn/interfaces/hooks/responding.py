@@ -1,4 +1,4 @@
-"""From a client's event to calls of `Companion`, and from what that says to the client's answer.
+"""From a client's event to calls of `HookAdvisor`, and from what that says to the client's answer.
 
 Most events need nothing, so imports wait until they are needed.
 """
@@ -18,7 +18,8 @@ from wellworn.project import Project, find_project
 from wellworn.settings import PROJECT_FILE, Settings, load_settings, user_file
 
 if TYPE_CHECKING:
-    from wellworn.conversation import Companion, Said
+    from wellworn.conversation import HookAdvisor
+    from wellworn.model.hook_reply import HookReply
     from wellworn.model.injection import Measure
     from wellworn.store.sign_cache import SignCache
 
@@ -62,7 +63,7 @@ class _Event:
     def __init__(self, client: Client, payload: Payload, options: Options, run: journal.Run):
         self._client, self._payload, self._options, self._run = client, payload, options, run
         self._checkout = find_project(folder_of(client, payload))
-        self.said: list[Said] = []
+        self.said: list[HookReply] = []
         self.delegated = ""  # the prompt of a subagent that is about to start
 
     def start(self) -> None:
@@ -86,9 +87,9 @@ class _Event:
 
         self._catch_up()
         if text(self._payload, "agent_id") and "SubagentStart" not in self._client.hooks:
-            self._say(self._companion.brief())
+            self._say(self._advisor.brief())
         if not is_small_talk(prompt := text(self._payload, "prompt")):
-            self._say(self._companion.advice(prompt, opener=self._opener()))
+            self._say(self._advisor.advice(prompt, opener=self._opener()))
 
     def before(self) -> None:
         tool, line = text(self._payload, "tool_name"), text(self._payload, "tool_input", "command")
@@ -108,9 +109,9 @@ class _Event:
             if not (screening.may_have_sign(line, signs) and (to := self._where(line))):
                 return
             if to == self._checkout:
-                self._say(self._companion.before_command(tool, line, self._measures()))
+                self._say(self._advisor.before_command(tool, line, self._measures()))
             elif screening.may_break_a_rule(line, signs):  # a `cd` is no way round one
-                self._say(self._companion.before_command(tool, line, ()))
+                self._say(self._advisor.before_command(tool, line, ()))
         except WellwornError:
             cache.suspend()
             raise
@@ -136,7 +137,7 @@ class _Event:
         given = self._payload.get("tool_input")
         arguments = given if isinstance(given, dict) and not is_shell else None
         self._say(
-            self._companion.fix(tool, ran.command, ran.output, failed=ran.failed, input=arguments)
+            self._advisor.fix(tool, ran.command, ran.output, failed=ran.failed, input=arguments)
         )
 
     def end(self) -> None:
@@ -157,7 +158,7 @@ class _Event:
 
     def close(self) -> None:
         """The process leaves without tidying up, and SQLite's log would then only grow."""
-        if opened := vars(self).get("_companion"):
+        if opened := vars(self).get("_advisor"):
             opened.close()
 
     def _is_in_trouble(self) -> bool:
@@ -168,13 +169,13 @@ class _Event:
 
     def _open(self, source: str) -> None:
         if source in ("compact", "clear"):
-            self._companion.context_was_emptied()
-        self._say(self._companion.brief())
+            self._advisor.context_was_emptied()
+        self._say(self._advisor.brief())
         if source in ("compact", "resume"):
             from wellworn.formats.clients.opencode_paths import is_file_or_session
 
             path = Path(text(self._payload, "transcript_path"))
-            self._say(self._companion.handoff(path if is_file_or_session(path) else None))
+            self._say(self._advisor.handoff(path if is_file_or_session(path) else None))
         self._signs()  # while the store is open, so that the first command need not open it
 
     def _delegate(self) -> None:
@@ -203,9 +204,9 @@ class _Event:
 
     def _signs(self) -> list[set[int]]:
         known = self._sign_cache.read()
-        return renewed(self._sign_cache, self._companion) if known is None else known
+        return renewed(self._sign_cache, self._advisor) if known is None else known
 
-    def _say(self, said: Said | None) -> None:
+    def _say(self, said: HookReply | None) -> None:
         self.said += filter(None, [said])
 
     def _is_paused(self) -> bool:
@@ -220,12 +221,12 @@ class _Event:
 
     def _where(self, line: str) -> Project | None:
         """The checkout that the event's tool ran in; None if it touched one that is not watched."""
-        from wellworn.steps.locations import Whereabouts
+        from wellworn.steps.locations import Locator
 
         given = self._payload.get("tool_input")
         given = {**(given if isinstance(given, dict) else {}), "command": line}
         folder = str(Path(text(self._payload, "cwd")).absolute())
-        places = Whereabouts(self._checkout, by_folder=False).of_call(given, folder)
+        places = Locator(self._checkout, by_folder=False).of_call(given, folder)
         if not all(place.is_watched for place in places):
             self._run.outcome = "paused"
             return None
@@ -248,11 +249,11 @@ class _Event:
         return sign_cache_of(self._options, self._settings, self._checkout)
 
     @cached_property
-    def _companion(self) -> Companion:
-        from wellworn.interfaces.hooks.asking import quickest_companion
+    def _advisor(self) -> HookAdvisor:
+        from wellworn.interfaces.hooks.asking import quickest_advisor
 
         place = self._checkout, self._settings
-        return quickest_companion(
+        return quickest_advisor(
             self._client, self._payload, self._options, self._run, place, LOCK_WAIT_SECONDS
         )
 

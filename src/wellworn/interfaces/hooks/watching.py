@@ -27,7 +27,7 @@ def note_unwatched(client: Client, payload: Payload, project: str = "") -> None:
     for transcript, size in _transcripts(client, payload := client.normalised(payload)):
         start, since = _marked(transcript)
         conversation = text(payload, "session_id")
-        span = unwatched.Span(project, since, transcript=transcript, conversation=conversation)
+        span = unwatched.Pause(project, since, transcript=transcript, conversation=conversation)
         unwatched.begin(span._replace(start=start if start <= size else 0))
         if hook.kind == "end":  # an interrupted turn has none, and lasts until the next event
             unwatched.end(transcript, time.time(), size)

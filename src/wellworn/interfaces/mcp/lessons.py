@@ -51,7 +51,7 @@ class Open(Tool):
     graph: bool = False
 
     def call(self, memory: Memory) -> Answer:
-        offer = opening.take_up(session_of(memory), self.id)
+        offer = opening.open_offer(session_of(memory), self.id)
         answer: Answer = {"text": opening.in_full(offer), **_named(offer)}
         if self.graph:
             from wellworn.api.routine_graphs import full_graph

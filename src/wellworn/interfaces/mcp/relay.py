@@ -72,7 +72,7 @@ class _Relay:
 
     def _send(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
         """The settings are read each time, since a client keeps its server for days."""
-        link = Link.of(self._address, self._project, Path()).about(self._subject)
+        link = Link.of(self._address, self._project, Path()).for_subject(self._subject)
         if reason := link.settings.why_not_watched(link.checkout, link.scope.project):
             raise SwitchedOffError(f"wellworn is off in this project: {reason}. Go on without it.")
         request = {

@@ -54,5 +54,5 @@ def read(memory: Memory, uri: str) -> dict[str, Any]:
         document = memory.graphs.get(opening.find(session, wanted).id).to_document()
         text, kind = json.dumps(document, ensure_ascii=False), _JSON
     else:
-        text, kind = opening.in_full(opening.take_up(session, wanted)), _TEXT
+        text, kind = opening.in_full(opening.open_offer(session, wanted)), _TEXT
     return {"contents": [{"uri": uri, "text": text, "mimeType": kind}]}

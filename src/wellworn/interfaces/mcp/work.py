@@ -111,7 +111,7 @@ class Guide(Tool):
         return _told(guiding.start(session, self.id, self.goal, self.parameters or {}, report))
 
 
-def _told(turn: guiding.Turn) -> Answer:
+def _told(turn: guiding.GuidedTurn) -> Answer:
     decision, run = turn.decision, short(turn.run)
     step = {
         "act": f"Next: {decision.action}",
@@ -128,7 +128,7 @@ def _told(turn: guiding.Turn) -> Answer:
     return answer | {"action": decision.action, "parameters": decision.parameters}
 
 
-def _details(turn: guiding.Turn) -> list[str]:
+def _details(turn: guiding.GuidedTurn) -> list[str]:
     from wellworn.graph.guide.explaining import what_to_look_for
 
     decision, lines = turn.decision, []

@@ -16,8 +16,8 @@ from wellworn.interfaces.clients.client import OPENING_TOOL, OWN_FILE, Client
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import entries
 from wellworn.interfaces.setup.backups import Backup
-from wellworn.interfaces.setup.documents import Document, content_of, write_atomically
-from wellworn.interfaces.setup.entries import Entry
+from wellworn.interfaces.setup.documents import SettingsFile, content_of, write_atomically
+from wellworn.interfaces.setup.entries import SettingsEntry
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +37,14 @@ class Target:
     def backup(self) -> Backup:
         return Backup(self.path, "/".join(self.servers))
 
-    def entries(self, document: Document) -> Iterator[Entry]:
+    def entries(self, document: SettingsFile) -> Iterator[SettingsEntry]:
         for event in self.client.hooks if self.has_hooks else ():
             yield from entries.hooks_in(document, event)
         if self.servers and (server := entries.server_in(document, self.servers)):
             yield server
 
     def described(self, content: bytes | None) -> list[str]:
-        document, events = Document(self.path, content), defaultdict(list)
+        document, events = SettingsFile(self.path, content), defaultdict(list)
         lines = []
         for entry in self.entries(document):
             if entry.keys[0] == "hooks":
@@ -59,7 +59,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class FileChange:
     target: Target
     options: Options | None
     """None to take wellworn out."""
@@ -118,41 +118,43 @@ def options_in_use(*roots: Path | None) -> Options:
     """The store and project that hooks were set up with, in the first of these scopes to say."""
     for root, client in product(roots, map(clients.load, clients.NAMES)):
         with suppress(FormatError, OSError):  # setup and doctor report such a file themselves
-            document = Document.read(client.hooks_file(root))
+            document = SettingsFile.read(client.hooks_file(root))
             for entry in entries.hooks_in(document, next(iter(client.hooks))):
                 if any(entry.options):
                     return entry.options
     return Options()
 
 
-def planned(target: Target, options: Options | None) -> Change:
+def planned(target: Target, options: Options | None) -> FileChange:
     if target.is_own:
         return _planned_whole(target, options)
-    document = Document.read(target.path)
+    document = SettingsFile.read(target.path)
     before, without = document.content, _without_wellworn(target, document)
     if options is not None and target.has_hooks:
         entries.add_hooks(document, target.client, options, for_project=bool(target.root))
-        entries.add_permissions(document, target.client, options, Document(target.path, without))
+        entries.add_permissions(
+            document, target.client, options, SettingsFile(target.path, without)
+        )
     if options is not None and target.servers:
         entries.add_server(document, target.servers, target.client, options)
     after = without if options is None else document.content
     if after != before and before is not None and not os.access(target.path, os.W_OK):
         raise FormatError(f"{target.path} is read-only")
     by_hand = any(entry.is_by_hand for entry in target.entries(document))
-    return Change(target, options, before, after, without, by_hand)
+    return FileChange(target, options, before, after, without, by_hand)
 
 
-def _planned_whole(target: Target, options: Options | None) -> Change:
+def _planned_whole(target: Target, options: Options | None) -> FileChange:
     before, after = content_of(target.path), None
     if before is not None and OWN_FILE.encode() not in before:
-        return Change(target, options, before, before, before, by_hand=True)
+        return FileChange(target, options, before, before, before, by_hand=True)
     if options is not None:
         hook = entries.hook_command(target.client, options)
         after = target.client.own_files(target.root, hook)[target.path].encode()
-    return Change(target, options, before, after, None, by_hand=False)
+    return FileChange(target, options, before, after, None, by_hand=False)
 
 
-def apply(change: Change) -> None:
+def apply(change: FileChange) -> None:
     target, backup = change.target, change.target.backup
     if content_of(target.path) != change.before:  # a running client writes to its files
         change = planned(target, change.options)
@@ -178,12 +180,14 @@ def _remove_empty_folders(target: Target) -> None:
                 folder.rmdir()
 
 
-def _without_wellworn(target: Target, current: Document) -> bytes | None:
+def _without_wellworn(target: Target, current: SettingsFile) -> bytes | None:
     """The file as it was before setup, with whatever has been changed in it since."""
     backup = target.backup
     if backup.is_as_setup_left_it(current.content):
         return backup.original()
-    document, original = (Document(target.path, c) for c in (current.content, backup.original()))
+    document, original = (
+        SettingsFile(target.path, c) for c in (current.content, backup.original())
+    )
     if target.has_hooks:
         entries.remove_hooks(document, original)
     if target.servers:

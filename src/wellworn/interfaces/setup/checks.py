@@ -17,7 +17,7 @@ from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import entries
 from wellworn.interfaces.setup.changes import Target, installed_clients, options_in_use, targets
-from wellworn.interfaces.setup.documents import Document
+from wellworn.interfaces.setup.documents import SettingsFile
 from wellworn.project import Project, find_project
 from wellworn.settings import data_folder, load_settings, user_file
 from wellworn.team.client import server_in_use
@@ -30,14 +30,14 @@ _RECENT_SECONDS = 7 * 86_400
 _RUN_SETUP = "Run `wellworn setup`."
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
     topic: str
     status: Status
     text: str
     remedy: str = ""
 
 
-def findings(given: Options) -> Iterator[Finding]:
+def findings(given: Options) -> Iterator[CheckResult]:
     """The memory that is checked is the one named, or else the one that the hooks use."""
     checkout, runs = find_project(), journal.runs()
     found = installed_clients(checkout.root)
@@ -46,11 +46,11 @@ def findings(given: Options) -> Iterator[Finding]:
     yield from _log(runs)
     yield from of_clients
     if not found:
-        yield Finding("Clients", "note", "found no coding client that takes hooks")
+        yield CheckResult("Clients", "note", "found no coding client that takes hooks")
 
 
 def faults_of(client: Client, root: Path, hooks_file: Path) -> list[Fault]:
-    return client.faults(root, hooks_file, lambda path: Document.read(path).data)
+    return client.faults(root, hooks_file, lambda path: SettingsFile.read(path).data)
 
 
 def home_short(path: Path | str) -> str:
@@ -58,22 +58,24 @@ def home_short(path: Path | str) -> str:
     return f"~{os.sep}{str(path).removeprefix(home)}" if str(path).startswith(home) else str(path)
 
 
-def _memory(options: Options, checkout: Project) -> Iterator[Finding]:
+def _memory(options: Options, checkout: Project) -> Iterator[CheckResult]:
     try:
         settings = load_settings(checkout.root)
     except WellwornError as error:
-        yield Finding("Memory", "fault", str(error), "Mend that file: no hook works until then.")
+        yield CheckResult(
+            "Memory", "fault", str(error), "Mend that file: no hook works until then."
+        )
         return
     named, address = options.project or settings.project, server_in_use(options.store)
     project = named or (name_for_server(checkout) if address else checkout.name)
     if why := settings.why_not_watched(checkout, project):
         remedy = f"`wellworn resume` undoes `wellworn pause`; see also {home_short(user_file())}."
-        yield Finding("Memory", "note", f"project {project} is paused: {why}", remedy)
+        yield CheckResult("Memory", "note", f"project {project} is paused: {why}", remedy)
     else:
-        yield Finding("Memory", "ok", f"project {project}")
+        yield CheckResult("Memory", "ok", f"project {project}")
     if settings.shadow:
         remedy = "`wellworn log` shows what would be. Set `shadow = false` to inject it."
-        yield Finding("Memory", "note", "shadow mode: nothing is injected", remedy)
+        yield CheckResult("Memory", "note", "shadow mode: nothing is injected", remedy)
     if address:
         yield from _server(address, named)
         return
@@ -82,66 +84,70 @@ def _memory(options: Options, checkout: Project) -> Iterator[Finding]:
             yield from _store_and_model(memory)
     except WellwornError as error:
         remedy = "Mend that, or choose another store: `wellworn --store PATH setup`."
-        yield Finding("Memory", "fault", str(error), remedy)
+        yield CheckResult("Memory", "fault", str(error), remedy)
 
 
-def _server(address: str, project: str | None) -> Iterator[Finding]:
+def _server(address: str, project: str | None) -> Iterator[CheckResult]:
     try:
         link = Link.of(address, project, Path())
         token = link.token()
     except WellwornError as error:
         remedy = "Mend that. What hooks could not deliver is sent after the next turn."
-        yield Finding("Memory", "fault", str(error), remedy)
+        yield CheckResult("Memory", "fault", str(error), remedy)
         return
-    yield Finding("Memory", "ok", f"server {link.address}: {token.role} access as {token.name}")
+    yield CheckResult("Memory", "ok", f"server {link.address}: {token.role} access as {token.name}")
     if not token.access.allows("write"):
-        yield Finding("Memory", "note", "the token only reads, so nothing is learned from here")
+        yield CheckResult("Memory", "note", "the token only reads, so nothing is learned from here")
     if owed := link.outbox.owed():
         remedy = "They are sent after the next turn."
-        yield Finding("Memory", "note", f"{counted(len(owed), 'transcript')} to deliver", remedy)
+        yield CheckResult(
+            "Memory", "note", f"{counted(len(owed), 'transcript')} to deliver", remedy
+        )
 
 
-def _store_and_model(memory: Memory) -> Iterator[Finding]:
+def _store_and_model(memory: Memory) -> Iterator[CheckResult]:
     session = session_of(memory)
     counts = health.checked_store(session)
     held = ", ".join(counted(n, noun, "fixes" if noun == "fix" else None) for noun, n in counts)
-    yield Finding("Memory", "ok", f"store {home_short(session.store.dialect.label)}: {held}")
+    yield CheckResult("Memory", "ok", f"store {home_short(session.store.dialect.label)}: {held}")
     if not any(count for _, count in counts):
         remedy = "`wellworn learn` reads the conversations that you have had here."
-        yield Finding("Memory", "note", "nothing is known of this project yet", remedy)
+        yield CheckResult("Memory", "note", "nothing is known of this project yet", remedy)
     if shared := health.shared_disk(session):
         remedy = "To use it from several machines at once, move it to a server: `wellworn copy`."
-        yield Finding("Memory", "note", f"the store {shared}", remedy)
+        yield CheckResult("Memory", "note", f"the store {shared}", remedy)
     model = health.model(session)
     if model.problem:
         cure = "Run `wellworn reindex` while online"
         if model.problem == NO_RUNTIME:
             cure = "Install wellworn with a Python that it has a build for"
         remedy = f'{cure}, or set `embedder = "none"`.'
-        yield Finding("Memory", "fault", f"search goes by words alone: {model.problem}", remedy)
+        yield CheckResult("Memory", "fault", f"search goes by words alone: {model.problem}", remedy)
     elif model.is_behind:
         text = f"model {model.name}, which has not seen every item yet"
-        yield Finding("Memory", "note", text, "Run `wellworn reindex`.")
+        yield CheckResult("Memory", "note", text, "Run `wellworn reindex`.")
     else:
-        yield Finding("Memory", "ok", f"model {model.name or 'none: search goes by words alone'}")
+        yield CheckResult(
+            "Memory", "ok", f"model {model.name or 'none: search goes by words alone'}"
+        )
 
 
-def _log(runs: list[journal.Run]) -> Iterator[Finding]:
+def _log(runs: list[journal.Run]) -> Iterator[CheckResult]:
     log = journal.log_file()
     nearest = next(path for path in (log, *log.parents) if path.exists())
     if not os.access(nearest, os.W_OK) or (nearest != log and not nearest.is_dir()):
         remedy = f"Make {data_folder()} a folder that you can write to."
-        yield Finding("Memory", "fault", "hooks can neither keep their log nor learn", remedy)
+        yield CheckResult("Memory", "fault", "hooks can neither keep their log nor learn", remedy)
     if stray := [run for run in _recent(runs) if run.failed and not run.event]:
         text = f"a hook was called wrongly {_ago(stray[-1].at)}: {stray[-1].problem}"
-        yield Finding("Memory", "note", text, "Check any hook that was written by hand.")
+        yield CheckResult("Memory", "note", text, "Check any hook that was written by hand.")
 
 
-def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Iterator[Finding]:
+def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Iterator[CheckResult]:
     try:
         wiring = list(_wiring(client, checkout))
     except (WellwornError, OSError) as error:
-        wiring = [Finding(client.title, "fault", str(error), f"Mend that file. {_RUN_SETUP}")]
+        wiring = [CheckResult(client.title, "fault", str(error), f"Mend that file. {_RUN_SETUP}")]
     yield from wiring
     if any(finding.status == "ok" for finding in wiring):
         own = [run for run in runs if run.client == client.name]
@@ -151,35 +157,39 @@ def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Itera
         waiting = [event for event in client.hooks if all(run.event != event for run in own)]
         if len(waiting) == len(client.hooks):
             remedy = f"Start a new conversation in {client.title}."
-            yield Finding(client.title, "note", "no hook has run yet", remedy)
+            yield CheckResult(client.title, "note", "no hook has run yet", remedy)
         elif waiting:
-            yield Finding(client.title, "note", f"not run yet: {', '.join(waiting)}")
+            yield CheckResult(client.title, "note", f"not run yet: {', '.join(waiting)}")
 
 
-def _wiring(client: Client, checkout: Project) -> Iterator[Finding]:
+def _wiring(client: Client, checkout: Project) -> Iterator[CheckResult]:
     hooked, served = [], []
     for target in _targets(client, checkout):
-        document = Document.read(target.path)
+        document = SettingsFile.read(target.path)
         events = [event for event in client.hooks if entries.hooks_in(document, event)]
         if target.has_hooks and events:
             hooked.append(target.path)
-            yield Finding(client.title, "ok", f"hooks in {home_short(target.path)}")
+            yield CheckResult(client.title, "ok", f"hooks in {home_short(target.path)}")
             for fault in _hook_faults(client, document, events, checkout):
-                yield Finding(client.title, "fault", *fault)
+                yield CheckResult(client.title, "fault", *fault)
         if target.servers and (server := entries.server_in(document, target.servers)):
             served.append(target.path)
             if server.words and not shutil.which(server.words[0]):
                 problem = f"the MCP server's program is missing: {server.words[0]}"
-                yield Finding(client.title, "fault", problem, _RUN_SETUP)
+                yield CheckResult(client.title, "fault", problem, _RUN_SETUP)
             else:
-                yield Finding(client.title, "ok", f"MCP server in {home_short(target.path)}")
+                yield CheckResult(client.title, "ok", f"MCP server in {home_short(target.path)}")
     if len(hooked) > 1:
         remedy = "Run `wellworn setup --remove --scope project`."
-        yield Finding(client.title, "note", "hooks are set up for both user and project", remedy)
+        yield CheckResult(
+            client.title, "note", "hooks are set up for both user and project", remedy
+        )
     if not hooked and not served:
-        yield Finding(client.title, "note", "installed, and not set up", _RUN_SETUP)
+        yield CheckResult(client.title, "note", "installed, and not set up", _RUN_SETUP)
     elif not hooked or not served:
-        yield Finding(client.title, "note", f"no {'MCP server' if hooked else 'hooks'}", _RUN_SETUP)
+        yield CheckResult(
+            client.title, "note", f"no {'MCP server' if hooked else 'hooks'}", _RUN_SETUP
+        )
 
 
 def _targets(client: Client, checkout: Project) -> list[Target]:
@@ -189,7 +199,7 @@ def _targets(client: Client, checkout: Project) -> list[Target]:
 
 
 def _hook_faults(
-    client: Client, document: Document, events: list[str], checkout: Project
+    client: Client, document: SettingsFile, events: list[str], checkout: Project
 ) -> Iterator[Fault]:
     if missing := [event for event in client.hooks if event not in events]:
         yield Fault(f"no hook for {', '.join(missing)}", _RUN_SETUP)
@@ -201,17 +211,17 @@ def _hook_faults(
     yield from faults_of(client, checkout.root, document.path)
 
 
-def _last_run(client: Client, event: str, runs: list[journal.Run]) -> Finding:
+def _last_run(client: Client, event: str, runs: list[journal.Run]) -> CheckResult:
     name = f"{event:<{max(map(len, client.hooks))}}"
     last = runs[-1]
     text = f"{name}  {_ago(last.at)}, {last.milliseconds:,} ms: {last.outcome}"
     if last.failed:
-        return Finding(client.title, "fault", f"{text}: {last.problem}", _remedy(last))
+        return CheckResult(client.title, "fault", f"{text}: {last.problem}", _remedy(last))
     if failed := [run for run in _recent(runs) if run.failed]:
         text += f"; failed {counted(len(failed), 'time')} this week: {failed[-1].problem}"
     elif last.problem:
         text += f"; {last.problem}"
-    return Finding(client.title, "note" if failed or last.problem else "ok", text)
+    return CheckResult(client.title, "note" if failed or last.problem else "ok", text)
 
 
 def _remedy(run: journal.Run) -> str:

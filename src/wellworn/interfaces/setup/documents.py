@@ -20,7 +20,7 @@ MAX_BYTES = 50_000_000
 _BOM = "\ufeff"
 
 
-class Document:
+class SettingsFile:
     """`content` is None for a file that does not exist."""
 
     def __init__(self, path: Path, content: bytes | None) -> None:
@@ -36,7 +36,7 @@ class Document:
         self.data = self._parsed(self._text)
 
     @classmethod
-    def read(cls, path: Path) -> "Document":
+    def read(cls, path: Path) -> "SettingsFile":
         return cls(path, content_of(path))
 
     def get(self, keys: Sequence[Key]) -> Any:

@@ -17,7 +17,7 @@ from wellworn.interfaces.clients.client import (
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.programs import command_line, program, show_command, words_of
 from wellworn.interfaces.setup import plugin
-from wellworn.interfaces.setup.documents import Document
+from wellworn.interfaces.setup.documents import SettingsFile
 from wellworn.interfaces.setup.jsonc import Key
 
 _RUNS_THE_HOOK = re.compile(r"\bwellworn(?:-hook|\.interfaces\.hooks)\b")
@@ -28,7 +28,7 @@ _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 _ALLOWED = ("permissions", "allow")
 
 
-class Entry(NamedTuple):
+class SettingsEntry(NamedTuple):
     keys: tuple[Key, ...]
     command: str
     """As a line for the shell, however the file has it."""
@@ -56,9 +56,9 @@ def hook_command(client: Client, options: Options) -> list[str]:
     return [*program("wellworn-hook"), client.name, *options.arguments()]
 
 
-def hooks_in(document: Document, event: str) -> list[Entry]:
+def hooks_in(document: SettingsFile, event: str) -> list[SettingsEntry]:
     if words := document.get([plugin.HOOK]):
-        return [Entry(("hooks", event), command_line(words))]
+        return [SettingsEntry(("hooks", event), command_line(words))]
     found = (
         _entry(document, keys)
         for item in _items(document, ("hooks", event))
@@ -67,26 +67,30 @@ def hooks_in(document: Document, event: str) -> list[Entry]:
     return [entry for entry in found if _RUNS_THE_HOOK.search(entry.command)]
 
 
-def server_in(document: Document, table: Sequence[str]) -> Entry | None:
+def server_in(document: SettingsFile, table: Sequence[str]) -> SettingsEntry | None:
     keys = (*table, SERVER)
     return None if document.get(keys) is None else _entry(document, keys)
 
 
-def permissions_in(document: Document) -> dict[tuple[Key, ...], str]:
+def permissions_in(document: SettingsFile) -> dict[tuple[Key, ...], str]:
     rules = {keys: str(document.get(keys)) for keys in _items(document, _ALLOWED)}
     return {keys: rule for keys, rule in rules.items() if _OPENS_A_HINT.fullmatch(rule)}
 
 
-def _entry(document: Document, keys: tuple[Key, ...]) -> Entry:
+def _entry(document: SettingsFile, keys: tuple[Key, ...]) -> SettingsEntry:
     value = document.get(keys)
     command, arguments = nested(value, "command"), nested(value, "args")
     if isinstance(arguments, list):
         command = [command or "", *arguments]
     is_split = isinstance(command, list) and all(command[:1])
-    return Entry(keys, command_line([*map(str, command)]) if is_split else text(value, "command"))
+    return SettingsEntry(
+        keys, command_line([*map(str, command)]) if is_split else text(value, "command")
+    )
 
 
-def add_hooks(document: Document, client: Client, options: Options, *, for_project: bool) -> None:
+def add_hooks(
+    document: SettingsFile, client: Client, options: Options, *, for_project: bool
+) -> None:
     words = hook_command(client, options)
     wanted = client.hook_entry(Launch(words, command_line(words), for_project))
     for event, hook in client.hooks.items():
@@ -109,7 +113,7 @@ def _tools(client: Client, hook: Hook) -> tuple[str, ...]:
     return (*client.shell_tools, *hook.also) if is_for_some else ()
 
 
-def _widen_matcher(document: Document, group: tuple[Key, ...], tools: tuple[str, ...]) -> None:
+def _widen_matcher(document: SettingsFile, group: tuple[Key, ...], tools: tuple[str, ...]) -> None:
     """An earlier release's hook is for fewer tools. One that shares its group is left so."""
     matcher = text(document.get(group), "matcher")
     if set(matcher.split("|")) < set(tools) and len([*_items(document, (*group, "hooks"))]) <= 1:
@@ -117,7 +121,7 @@ def _widen_matcher(document: Document, group: tuple[Key, ...], tools: tuple[str,
 
 
 def add_permissions(
-    document: Document, client: Client, options: Options, original: Document
+    document: SettingsFile, client: Client, options: Options, original: SettingsFile
 ) -> None:
     wanted = client.permissions(show_command(options.arguments()))
     _remove_permissions(document, original, but=wanted)
@@ -126,7 +130,9 @@ def add_permissions(
             _append(document, _ALLOWED, rule)
 
 
-def add_server(document: Document, table: Sequence[str], client: Client, options: Options) -> None:
+def add_server(
+    document: SettingsFile, table: Sequence[str], client: Client, options: Options
+) -> None:
     wanted, present = client.server_entry(server_command(options)), server_in(document, table)
     if present is None:
         document.put((*table, SERVER), wanted)
@@ -134,7 +140,7 @@ def add_server(document: Document, table: Sequence[str], client: Client, options
         _update(document, present.keys, wanted)
 
 
-def _update(document: Document, keys: tuple[Key, ...], wanted: dict[str, Any]) -> None:
+def _update(document: SettingsFile, keys: tuple[Key, ...], wanted: dict[str, Any]) -> None:
     """How the program is started is replaced. What the user has added or changed besides stays."""
     for key in ("command", "args", "shell"):
         if key in wanted:
@@ -149,11 +155,11 @@ def _update(document: Document, keys: tuple[Key, ...], wanted: dict[str, Any]) -
         document.put((*keys, "env_vars"), [*names, *missing])
 
 
-def _append(document: Document, keys: tuple[Key, ...], item: object) -> None:
+def _append(document: SettingsFile, keys: tuple[Key, ...], item: object) -> None:
     document.put((*keys, len([*_items(document, keys)])), item)
 
 
-def remove_hooks(document: Document, original: Document) -> None:
+def remove_hooks(document: SettingsFile, original: SettingsFile) -> None:
     """With the permissions that came with them."""
     events = document.get(["hooks"])
     for event in events if isinstance(events, dict) else ():
@@ -165,20 +171,20 @@ def remove_hooks(document: Document, original: Document) -> None:
     _remove_permissions(document, original, but=[])
 
 
-def _remove_permissions(document: Document, original: Document, but: list[str]) -> None:
+def _remove_permissions(document: SettingsFile, original: SettingsFile, but: list[str]) -> None:
     kept = {*but, *permissions_in(original).values()}
     for keys, rule in reversed(permissions_in(document).items()):
         if rule not in kept:
             _remove(document, keys, original)
 
 
-def remove_server(document: Document, table: Sequence[str], original: Document) -> None:
+def remove_server(document: SettingsFile, table: Sequence[str], original: SettingsFile) -> None:
     entry = server_in(document, table)
     if entry and not entry.is_by_hand and server_in(original, table) is None:
         _remove(document, entry.keys, original)
 
 
-def _remove(document: Document, keys: Sequence[Key], original: Document) -> None:
+def _remove(document: SettingsFile, keys: Sequence[Key], original: SettingsFile) -> None:
     """With each table around it that is empty now, and was not there before."""
     document.remove(keys)
     around = keys[:-1]
@@ -186,6 +192,6 @@ def _remove(document: Document, keys: Sequence[Key], original: Document) -> None
         _remove(document, around, original)
 
 
-def _items(document: Document, keys: tuple[Key, ...]) -> Iterator[tuple[Key, ...]]:
+def _items(document: SettingsFile, keys: tuple[Key, ...]) -> Iterator[tuple[Key, ...]]:
     items = document.get(keys)
     return ((*keys, i) for i in range(len(items) if isinstance(items, list) else 0))

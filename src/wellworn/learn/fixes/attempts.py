@@ -51,7 +51,7 @@ class Attempt:
         return any(other.exact == error.exact for other in self.failure.errors)
 
 
-class Run(NamedTuple):
+class AttemptLog(NamedTuple):
     """An episode, as the search for its remedies needs it."""
 
     attempts: Sequence[Attempt]

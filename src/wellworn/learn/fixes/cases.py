@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from wellworn.learn.fixes import calls, causes, commands, notes, privacy
-from wellworn.learn.fixes.attempts import Attempt, Recovery, Remedy, Run, window
+from wellworn.learn.fixes.attempts import Attempt, AttemptLog, Recovery, Remedy, window
 from wellworn.learn.fixes.comparing import shown
 from wellworn.lessons.fixes.failure import FAILS, MISSING_PATH, named_values
 from wellworn.lessons.fixes.forms import BARE_GROUP, form
@@ -80,7 +80,7 @@ class _Reading:
                 recovery = calls.recover(window(self.attempts, failure.index), error, self.said)
             else:
                 recovery = commands.recover(
-                    Run(self.attempts, self.scratch, self.root), failure, error
+                    AttemptLog(self.attempts, self.scratch, self.root), failure, error
                 )
             case = replace(self._case(failure, error, recovery), rank=rank + (not error.is_sure))
             cause = failure.failure.cause(error)

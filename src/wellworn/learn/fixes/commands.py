@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wellworn.learn.fixes import causes, scripts, syntax
-from wellworn.learn.fixes.attempts import FIXER, Attempt, Recovery, Remedy, Run, window
+from wellworn.learn.fixes.attempts import FIXER, Attempt, AttemptLog, Recovery, Remedy, window
 from wellworn.learn.fixes.comparing import likeness
 from wellworn.learn.fixes.interval import Interval
 from wellworn.learn.fixes.mending import same_job
@@ -40,7 +40,7 @@ class Try(NamedTuple):
         return self.failed.words == self.retry.words
 
 
-def recover(run: Run, failure: Attempt, error: Signature) -> Recovery:
+def recover(run: AttemptLog, failure: Attempt, error: Signature) -> Recovery:
     """What came of a failure's error."""
     attempts, scratch = run.attempts, run.scratch
     span, blamed = window(attempts, failure.index), failure.failure.blamed(error)
@@ -98,7 +98,7 @@ def _by_cause(
 
 
 def _best(
-    run: Run, span: Sequence[Attempt], error: Signature, so_far: Recovery, past: list[Try]
+    run: AttemptLog, span: Sequence[Attempt], error: Signature, so_far: Recovery, past: list[Try]
 ) -> Recovery:
     """The remedies of the likeliest mended retry, and of the unchanged one."""
     mended = sorted((each for each in past if not each.is_same), key=lambda each: -each.score)

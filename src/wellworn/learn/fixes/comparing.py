@@ -18,7 +18,7 @@ _OPENING, _CONTEXT = 44, 24
 _TOKEN = re.compile(r"--?\w[\w-]*|\w+(?:[.:-]\w+)*|[!=<>]=|&&|\|\||\$\(|[^\w\s]")
 
 
-class Edit(NamedTuple):
+class WordChange(NamedTuple):
     removed: tuple[str, ...]
     added: tuple[str, ...]
 
@@ -54,10 +54,10 @@ def likeness(line: str, other: str) -> float:
     return dice(names(line), names(other))
 
 
-def edits(old: Sequence[str], new: Sequence[str]) -> list[Edit]:
+def edits(old: Sequence[str], new: Sequence[str]) -> list[WordChange]:
     matcher = SequenceMatcher(None, old, new, autojunk=False)
     return [
-        Edit(tuple(old[i:end]), tuple(new[j:stop]))
+        WordChange(tuple(old[i:end]), tuple(new[j:stop]))
         for operation, i, end, j, stop in matcher.get_opcodes()
         if operation != "equal"
     ]

@@ -6,12 +6,12 @@ from itertools import takewhile
 from uuid import UUID
 
 from wellworn.learn.fixes import edits, notes
-from wellworn.learn.fixes.findings import Cure, Finding, runs
+from wellworn.learn.fixes.findings import Cure, FixEvidence, runs
 from wellworn.learn.fixes.history import History
 from wellworn.learn.fixes.signs import MAX_SIGNS, signs
 from wellworn.lessons.fixes.failure import FAILS
 from wellworn.model.fix import Change, Fix
-from wellworn.model.lesson import Status, Support
+from wellworn.model.standing import Status, Support
 from wellworn.steps.errors import signature
 
 MAX_SOURCES = MAX_SIGNATURES = 20
@@ -19,9 +19,9 @@ STALE_AFTER = 2
 """A remedy that has failed in its last so many runs may no longer work."""
 
 
-def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
+def grouped(findings: Iterable[FixEvidence]) -> list[list[FixEvidence]]:
     """Those that tell of the same cures under different lines of the output, best line first."""
-    groups: list[list[Finding]] = []
+    groups: list[list[FixEvidence]] = []
     for finding in sorted(findings, key=_precedence):
         home = next((group for group in groups if any(_overlap(f, finding) for f in group)), None)
         if home is None:
@@ -31,7 +31,7 @@ def grouped(findings: Iterable[Finding]) -> list[list[Finding]]:
     return groups
 
 
-def _precedence(finding: Finding) -> tuple[bool, bool, float, str, str]:
+def _precedence(finding: FixEvidence) -> tuple[bool, bool, float, str, str]:
     cases = [cure.seen.detail for cure in finding.cures]
     rank = sum(case.rank for case in cases) / len(cases)
     cause = cases[0].cause
@@ -39,8 +39,8 @@ def _precedence(finding: Finding) -> tuple[bool, bool, float, str, str]:
     return cause == FAILS, not cause, -weight, finding.key, finding.feature
 
 
-def _overlap(one: Finding, other: Finding) -> bool:
-    def cures(finding: Finding, feature: str) -> set[tuple[UUID, int]]:
+def _overlap(one: FixEvidence, other: FixEvidence) -> bool:
+    def cures(finding: FixEvidence, feature: str) -> set[tuple[UUID, int]]:
         found = (seen for seen, remedy in finding.cures if feature in remedy.features)
         return {(each.episode, each.detail.step) for each in found}
 
@@ -48,7 +48,7 @@ def _overlap(one: Finding, other: Finding) -> bool:
     return 2 * len(shared) >= min(len(one.cures), len(other.cures)) and bool(shared)
 
 
-def fix_of(fix_id: UUID, group: Sequence[Finding], history: History) -> Fix | None:
+def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix | None:
     """None if the runs edited a script in ways that have nothing in common."""
     cures = _once(cure for finding in group for cure in finding.cures)
     example = _clearest(group[0].cures)

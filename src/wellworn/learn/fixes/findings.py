@@ -39,7 +39,7 @@ class Cure(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Finding:
+class FixEvidence:
     key: str
     feature: str
     cures: Sequence[Cure]
@@ -57,7 +57,7 @@ def runs(cases: Sequence[Seen[Case]]) -> set[str]:
     return {each.detail.run for each in cases}
 
 
-def findings(key: str, cases: Sequence[Seen[Case]], history: History) -> Iterator[Finding]:
+def findings(key: str, cases: Sequence[Seen[Case]], history: History) -> Iterator[FixEvidence]:
     """The lessons that the cases under one key support."""
     for alike in _by_message(cases):
         open_cures = [Cure(each, remedy) for each in alike for remedy in each.detail.remedies]
@@ -111,7 +111,7 @@ def _finding(
     alike: Sequence[Seen[Case]],
     against: Callable[[Trigger], Mapping[str, float]],
     history: History,
-) -> Finding | None:
+) -> FixEvidence | None:
     cures = [cure for cure in tried if cure.remedy.link != "failed"]
     cured = [cure.seen for cure in cures]
     if not _is_enough(feature, tried, alike, history):
@@ -124,7 +124,7 @@ def _finding(
         held = [t for t in triggers if _share(t, cures, lapses, against(t)) >= least]
         if held:
             met = [each for each in alike if any(covers(t, each.detail) for t in held)]
-            return Finding(key, feature, cures, lapses, held, met, alike)
+            return FixEvidence(key, feature, cures, lapses, held, met, alike)
     return None
 
 

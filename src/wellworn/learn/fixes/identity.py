@@ -5,7 +5,7 @@ from functools import lru_cache
 from uuid import UUID
 
 from wellworn.learn.fixes.comparing import names
-from wellworn.learn.fixes.findings import Cure, Finding
+from wellworn.learn.fixes.findings import Cure, FixEvidence
 from wellworn.lessons.fixes.triggers import key_of, same_message
 from wellworn.model.fix import Fix, Trigger
 from wellworn.model.ids import derived_id
@@ -19,7 +19,7 @@ _NAMING_WORDS = 6
 _SAME_REMEDY = 0.5
 
 
-def ids(group: Sequence[Finding]) -> list[UUID]:
+def ids(group: Sequence[FixEvidence]) -> list[UUID]:
     """The fix's id, and then those that it had, or would have had, with less evidence."""
     own = [_named(finding, finding.cures[-1], finding.feature) for finding in group]
     cures = [(finding, cure) for finding in group for cure in reversed(finding.cures)]
@@ -31,7 +31,7 @@ def ids(group: Sequence[Finding]) -> list[UUID]:
     return [*dict.fromkeys([*derived, *sighted])]
 
 
-def _named(finding: Finding, cure: Cure, feature: str) -> tuple[str, ...]:
+def _named(finding: FixEvidence, cure: Cure, feature: str) -> tuple[str, ...]:
     case = cure.seen.detail
     words = () if case.cause else signature(case.template).words[:_NAMING_WORDS]
     return case.tool, finding.key, " ".join(words), feature

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from wellworn.learn.differences import kept_differences
 from wellworn.learn.fixes import causes, scripts
-from wellworn.learn.fixes.attempts import Attempt, Run
-from wellworn.learn.fixes.mending import Mending, mending
+from wellworn.learn.fixes.attempts import Attempt, AttemptLog
+from wellworn.learn.fixes.mending import FixObservation, observed_fix
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.harm import harm_of_command
@@ -18,7 +18,7 @@ _SWAPS_FILES = frozenset(["git stash", "git stash pop", "git checkout", "git res
 
 @dataclass(frozen=True)
 class Interval:
-    run: Run
+    run: AttemptLog
     failure: Attempt
     error: Signature
     failed: Command
@@ -69,10 +69,10 @@ class Interval:
         return same and (after >= before or not after or purpose(self.retry) == "check")
 
     @cached_property
-    def mended(self) -> Mending | None:
+    def mended(self) -> FixObservation | None:
         """How the retry itself differs, if that may have ended the error."""
         pair = self.failed, self.retry
-        return mending(*(scripts.launchers(*pair) if self.is_script else pair), self.error)
+        return observed_fix(*(scripts.launchers(*pair) if self.is_script else pair), self.error)
 
     @cached_property
     def edited_the_source(self) -> bool:

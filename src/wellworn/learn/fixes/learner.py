@@ -10,7 +10,7 @@ from wellworn.learn.evidence import Evidence, Lessons
 from wellworn.learn.fixes.attempts import attempt
 from wellworn.learn.fixes.cases import Case, cases
 from wellworn.learn.fixes.conclusions import fix_of, grouped
-from wellworn.learn.fixes.findings import Finding, findings
+from wellworn.learn.fixes.findings import FixEvidence, findings
 from wellworn.learn.fixes.history import CONTROL_EPISODES, History, Successes, successes
 from wellworn.learn.fixes.identity import ids, is_same_lesson
 from wellworn.lessons.fixes.triggers import ANY_COMMAND, ANY_ERROR, key_of
@@ -82,9 +82,9 @@ class FixLearner:
 
     def _findings(
         self, changed: set[str], evidence: Evidence, history: History
-    ) -> dict[str, list[Finding]]:
+    ) -> dict[str, list[FixEvidence]]:
         """Of these keys, and of the other lines that their cured failures printed."""
-        found: dict[str, list[Finding]] = {}
+        found: dict[str, list[FixEvidence]] = {}
         waiting = set(changed)
         while waiting and len(found) < len(changed) + MAX_KEYS:
             key = min(waiting, key=lambda each: (each not in changed, each))

@@ -6,7 +6,15 @@ from typing import NamedTuple
 
 from wellworn.learn.fixes import ties
 from wellworn.learn.fixes.attempts import FIXER, Link
-from wellworn.learn.fixes.comparing import Edit, edits, names, resemble, shown, similarity, tokens
+from wellworn.learn.fixes.comparing import (
+    WordChange,
+    edits,
+    names,
+    resemble,
+    shown,
+    similarity,
+    tokens,
+)
 from wellworn.lessons.fixes.failure import is_timeout, named_values
 from wellworn.lessons.fixes.forms import plain_word
 from wellworn.model.fix import Change
@@ -26,7 +34,7 @@ _LOUDER = re.compile(r"-v+|--(?:verbose|debug|stacktrace|log-?level[ =]\w+)")
 _OPTION = re.compile(r"--?[A-Za-z]|\+\w")
 
 
-class Mending(NamedTuple):
+class FixObservation(NamedTuple):
     change: Change
     features: tuple[str, ...]
     link: Link
@@ -95,7 +103,7 @@ def _operands(command: Command) -> frozenset[str]:
     return frozenset(part for part in found if len(part) > 2)
 
 
-def mending(failed: Command, retry: Command, error: Signature) -> Mending | None:
+def observed_fix(failed: Command, retry: Command, error: Signature) -> FixObservation | None:
     """None if the retry only asks for something else."""
     changed = edits(failed.words, retry.words)
     if not changed and failed.written != retry.written and error.by_shell:
@@ -127,14 +135,14 @@ def mending(failed: Command, retry: Command, error: Signature) -> Mending | None
     if is_fixer:
         kept = (FIXER, *kept)
     culprit = _culprit(failed, retry, error, told)
-    return Mending(Change("replace", new, old, culprit), kept, link, bool(told) or is_fixer)
+    return FixObservation(Change("replace", new, old, culprit), kept, link, bool(told) or is_fixer)
 
 
 def _without_prose(command: Command) -> list[str]:
     return [_PROSE.sub(r"\1…", word) for word in command.words]
 
 
-def _around(edit: Edit, failed: Command) -> tuple[str, ...]:
+def _around(edit: WordChange, failed: Command) -> tuple[str, ...]:
     """The word before what was taken out: there a reader looks for it."""
     at = (
         failed.words.index(edit.removed[0])
@@ -144,14 +152,14 @@ def _around(edit: Edit, failed: Command) -> tuple[str, ...]:
     return failed.words[at - 1 : at]
 
 
-def _culprit(failed: Command, retry: Command, error: Signature, told: list[Edit]) -> str:
+def _culprit(failed: Command, retry: Command, error: Signature, told: list[WordChange]) -> str:
     """What the error named and the retry did without, if that is short."""
     dropped = [" ".join(edit.removed) for edit in told if not edit.added]
     named = [value for value in error.values if value in failed.text and value not in retry.text]
     return next((each for each in [*dropped, *named[::-1]] if len(each) <= MAX_CULPRIT), "")
 
 
-def _is_named(edit: Edit, named: set[str], error: Signature) -> bool:
+def _is_named(edit: WordChange, named: set[str], error: Signature) -> bool:
     gone = names(" ".join(edit.removed)) - names(" ".join(edit.added))
     options = [" ".join(side) for side in edit if side and _OPTION.match(side[0]) and len(side) < 3]
     new = [word.partition("=")[0] for word in edit.added if _OPTION.match(word)]
@@ -160,7 +168,7 @@ def _is_named(edit: Edit, named: set[str], error: Signature) -> bool:
     return bool(ties.topic(" ".join(options)) & ties.topic(error.line))
 
 
-def _changes_how(edit: Edit, failed: Command, retry: Command) -> bool:
+def _changes_how(edit: WordChange, failed: Command, retry: Command) -> bool:
     """Whether it changes how the job is done, and not merely what it is done to."""
     if not edit.removed and _LOUDER.fullmatch(" ".join(edit.added)):
         return False  # it was added to see the error, which then happened not to come
@@ -182,7 +190,11 @@ def _only_in(words: list[str], other: Command) -> list[str]:
 
 
 def _link(
-    failed: Command, retry: Command, error: Signature, changed: list[Edit], told: list[Edit]
+    failed: Command,
+    retry: Command,
+    error: Signature,
+    changed: list[WordChange],
+    told: list[WordChange],
 ) -> Link | None:
     """None if so much changed, and so little of it to the point, that it is other work."""
     if any(_is_other_job(edit, failed, retry) for edit in told or changed):
@@ -212,7 +224,7 @@ def _subcommands(command: Command) -> list[str]:
     return [*takewhile(lambda word: re.fullmatch(r"[a-z][\w:-]*", word), command.words[1:])]
 
 
-def _is_other_job(edit: Edit, failed: Command, retry: Command) -> bool:
+def _is_other_job(edit: WordChange, failed: Command, retry: Command) -> bool:
     """Whether one name gave way to an unlike one, with little else kept: `make a`, `make b`."""
     if not all(edit) or any(map(_OPTION.match, edit.removed + edit.added)):
         return False

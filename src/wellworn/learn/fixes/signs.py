@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from wellworn.learn.details import Seen
 from wellworn.learn.fixes.cases import Case
-from wellworn.learn.fixes.findings import Finding, runs
+from wellworn.learn.fixes.findings import FixEvidence, runs
 from wellworn.learn.fixes.history import History
 from wellworn.lessons.fixes.forms import BARE_GROUP, UNQUOTED, plain_word, shows
 from wellworn.model.fix import Sign
@@ -16,7 +16,7 @@ _OF_THE_COMMAND = frozenset(["replace", "quote", "set", "argument"])
 """The remedies that change the command itself. After any other, the same command works."""
 
 
-def signs(finding: Finding, history: History) -> list[Sign]:
+def signs(finding: FixEvidence, history: History) -> list[Sign]:
     """The fewest that give most of the finding's failures away."""
     kinds = {change.kind for cure in finding.cures for change in cure.remedy.changes}
     left = [each for each in finding.alike if each.detail.form]
@@ -34,7 +34,7 @@ def signs(finding: Finding, history: History) -> list[Sign]:
     return found
 
 
-def _candidates(finding: Finding) -> Iterator[Sign]:
+def _candidates(finding: FixEvidence) -> Iterator[Sign]:
     """Those that the remedy took out come first, since they are causes and not mere company."""
     cures = [cure for cure in finding.cures if cure.seen.detail.form]
     for seen, remedy in cures:

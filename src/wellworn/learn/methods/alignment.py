@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, mode
 
 from wellworn.learn.calls import call_text
-from wellworn.learn.methods.traces import Act, Trace, changes_something
+from wellworn.learn.methods.traces import Act, MethodObservation, changes_something
 from wellworn.lessons.typed_steps import typed
 from wellworn.model.procedure import ProcedureStep
 from wellworn.steps.tools import seeks
@@ -15,7 +15,7 @@ KEPT = 0.5
 REQUIRED = 0.85
 
 
-def aligned_steps(traces: Sequence[Trace]) -> list[ProcedureStep]:
+def aligned_steps(traces: Sequence[MethodObservation]) -> list[ProcedureStep]:
     places: dict[str, list[float]] = {}
     for trace in traces:
         for i, act in enumerate(trace.acts):
@@ -42,7 +42,9 @@ def _usually_before(a: str, b: str, orders: list[list[str]]) -> bool:
     return 2 * sum(votes) > len(votes)
 
 
-def _step(order: int, name: str, traces: Sequence[Trace], optional: bool) -> ProcedureStep:
+def _step(
+    order: int, name: str, traces: Sequence[MethodObservation], optional: bool
+) -> ProcedureStep:
     acts = [act for trace in traces for act in trace.acts if act.name == name]
     if acts[0].tool is None:
         return typed([ProcedureStep(order, name, optional=optional)])[0]  # a person's own words
@@ -62,7 +64,7 @@ def _parameters(acts: Sequence[Act]) -> list[str]:
     return [parameter for parameter, count in used.items() if 2 * count >= len(acts)]
 
 
-def _stands_in_for(name: str, traces: Sequence[Trace]) -> str:
+def _stands_in_for(name: str, traces: Sequence[MethodObservation]) -> str:
     """A value that the runs which skipped this look-up were given, and most others were not."""
     skipped = [trace for trace in traces if name not in trace.names]
     took = [trace for trace in traces if name in trace.names]

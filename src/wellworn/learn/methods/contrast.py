@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wellworn.learn.details import MAX_WARNINGS
-from wellworn.learn.methods.traces import Refusal, Trace, changes_something
+from wellworn.learn.methods.traces import MethodObservation, Refusal, changes_something
 from wellworn.learn.prose import listed
 from wellworn.text.plain import counted
 
@@ -13,7 +13,7 @@ MANY_RUNS = 5
 """Among so many runs, what happened only once is chance."""
 
 
-def warnings(good: Sequence[Trace], failed: Sequence[Trace]) -> list[str]:
+def warnings(good: Sequence[MethodObservation], failed: Sequence[MethodObservation]) -> list[str]:
     runs = [*good, *failed]
     needed = 1 if len(runs) < MANY_RUNS else 2
     found = [
@@ -33,7 +33,7 @@ def refusal_text(refusal: Refusal) -> str:
     return f"{quoted(refusal.step)} failed" + (f' with "{refusal.error}"' if refusal.error else "")
 
 
-def quotable(runs: Sequence[Trace]) -> list[Refusal]:
+def quotable(runs: Sequence[MethodObservation]) -> list[Refusal]:
     """Their refusals. An error that only one subject's run met may tell of that subject."""
     met = Counter(error for trace in runs for error in {each.error for each in trace.refusals})
     return [
@@ -43,7 +43,9 @@ def quotable(runs: Sequence[Trace]) -> list[Refusal]:
     ]
 
 
-def _refusals(good: Sequence[Trace], runs: Sequence[Trace], needed: int) -> Iterator[str]:
+def _refusals(
+    good: Sequence[MethodObservation], runs: Sequence[MethodObservation], needed: int
+) -> Iterator[str]:
     steps = set().union(*(trace.names for trace in good))
     alike: dict[tuple[str, str], list[Refusal]] = {}
     for refusal in quotable(runs):
@@ -58,7 +60,9 @@ def _refusals(good: Sequence[Trace], runs: Sequence[Trace], needed: int) -> Iter
             yield refusal_text(refusals[0]) + remedy
 
 
-def _differences(good: Sequence[Trace], failed: Sequence[Trace], needed: int) -> Iterator[str]:
+def _differences(
+    good: Sequence[MethodObservation], failed: Sequence[MethodObservation], needed: int
+) -> Iterator[str]:
     always = [act.name for act in good[0].acts if all(act.name in t.names for t in good)]
     for name in always:
         # A run that stopped short, or was refused the step, did not skip it.

@@ -7,9 +7,9 @@ from dataclasses import replace
 from wellworn.errors import InputError
 from wellworn.learn.discretion import discreet
 from wellworn.learn.evidence import Evidence
-from wellworn.learn.methods.kinds import Way
+from wellworn.learn.methods.kinds import Variant
 from wellworn.learn.prose import capitalised
-from wellworn.learn.speech import wish
+from wellworn.learn.speech import request_summary
 from wellworn.lessons.typed_steps import typed
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
@@ -18,7 +18,7 @@ MAX_RUNS, MAX_STEPS = 10, 1_000
 """Compiling holds the store's write lock, so only the latest demonstrations take part."""
 
 
-def with_graph(method: Procedure, way: Way, evidence: Evidence) -> Procedure:
+def with_graph(method: Procedure, way: Variant, evidence: Evidence) -> Procedure:
     """The method with its graph, and the steps that the graph has; unchanged if there is none.
 
     Tool calls get none: a graph keeps the values that its runs agree on, and those may be a
@@ -44,7 +44,9 @@ def with_graph(method: Procedure, way: Way, evidence: Evidence) -> Procedure:
     except Exception:  # the graph is an extra, and must not cost the user the episodes
         logging.getLogger("wellworn").info("no graph for %r", method.goal, exc_info=True)
         return method
-    general = wish(_slotted(goal_of(graph))).partition(". ")[0] if graph.parameters else ""
+    general = (
+        request_summary(_slotted(goal_of(graph))).partition(". ")[0] if graph.parameters else ""
+    )
     return replace(
         method,
         goal=capitalised(general) or method.goal,

@@ -9,14 +9,14 @@ from itertools import count
 from uuid import UUID
 
 from wellworn.learn.evidence import Evidence
-from wellworn.learn.methods.kinds import Way
+from wellworn.learn.methods.kinds import Variant
 from wellworn.model.ids import derived_id
 
 SPARE_PLACES = 10
 """So many ways before it can have gone, and a stored one is still found."""
 
 
-def ids_of(key: str, ways: Sequence[Way], evidence: Evidence) -> list[UUID]:
+def ids_of(key: str, ways: Sequence[Variant], evidence: Evidence) -> list[UUID]:
     if not ways:
         return []
     entries = dict.fromkeys(["", *(run.detail.entry for way in ways for run in way.runs)])
@@ -35,7 +35,9 @@ def _id(key: str, name: str) -> UUID:
     return derived_id("procedure", key, name)
 
 
-def _inherited(key: str, ways: Sequence[Way], stored: dict[UUID, list[UUID]]) -> dict[int, UUID]:
+def _inherited(
+    key: str, ways: Sequence[Variant], stored: dict[UUID, list[UUID]]
+) -> dict[int, UUID]:
     """By a way's index, a stored method whose runs it has: that of its name, else the nearest."""
     runs = [{run.episode for run in way.runs} for way in ways]
     claims = sorted(

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wellworn.learn.details import Seen
-from wellworn.learn.methods.traces import Trace, changes_something
+from wellworn.learn.methods.traces import MethodObservation, changes_something
 from wellworn.learn.phrases import alike, opposed, topic
 from wellworn.learn.speech import sentences
 from wellworn.model.episode import Episode
-from wellworn.steps.tools import admits, hands_over
+from wellworn.steps.tools import hands_over, is_authentication
 from wellworn.text.sets import dice
 from wellworn.text.words import words
 
@@ -24,15 +24,15 @@ RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
 
 
-class Way(NamedTuple):
+class Variant(NamedTuple):
     name: str
     """Sets it apart from the others under its key."""
-    runs: list[Seen[Trace]]
+    runs: list[Seen[MethodObservation]]
     entry: str = ""
     """What it starts from, if that is what sets it apart."""
 
 
-def home_key(episode: Episode, trace: Trace) -> str:
+def home_key(episode: Episode, trace: MethodObservation) -> str:
     """Tool calls are known by what they change, demonstrations by their goal."""
     if trace.narrated and not any(" " not in refusal.step for refusal in trace.refusals):
         return f"{PREFIX}do {' '.join(_subject(episode, trace))}"[:MAX_KEY]
@@ -43,10 +43,10 @@ def home_key(episode: Episode, trace: Trace) -> str:
         # A hand-over after the work is done is for the next request.
         changes = [change for change in changes if not hands_over(change)] or changes
         return (PREFIX + "+".join(changes))[:MAX_KEY]
-    return f"{PREFIX}look {min(names, key=admits, default='')}"[:MAX_KEY]
+    return f"{PREFIX}look {min(names, key=is_authentication, default='')}"[:MAX_KEY]
 
 
-def _subject(episode: Episode, trace: Trace) -> list[str]:
+def _subject(episode: Episode, trace: MethodObservation) -> list[str]:
     if not trace.request:
         return sorted(topic(" ".join(act.name for act in trace.acts)))
     # A long goal is a template. Its sentences open alike, whatever they are filled in with.
@@ -66,9 +66,9 @@ def narrower_keys(key: str) -> dict[str, str]:
     return {PREFIX + "+".join(c for c in changes if c != left): left for left in changes}
 
 
-def ways(runs: Sequence[Seen[Trace]]) -> list[Way]:
+def ways(runs: Sequence[Seen[MethodObservation]]) -> list[Variant]:
     """The runs under one key, split where they show different methods."""
-    groups: list[list[Seen[Trace]]] = []
+    groups: list[list[Seen[MethodObservation]]] = []
     for run in reversed(runs):
         group = next((group for group in groups if _belongs(run.detail, group)), None)
         if group is None:
@@ -78,25 +78,25 @@ def ways(runs: Sequence[Seen[Trace]]) -> list[Way]:
     return [way for i, group in enumerate(groups) for way in _by_entry(str(i), group)]
 
 
-def _by_entry(name: str, runs: list[Seen[Trace]]) -> list[Way]:
+def _by_entry(name: str, runs: list[Seen[MethodObservation]]) -> list[Variant]:
     """One task is done differently when it starts from different facts, an id or an address."""
     counts = Counter(run.detail.entry for run in reversed(runs))
     entries = [entry for entry, count in counts.items() if entry and count >= RUNS_OF_AN_ENTRY]
     if len(entries) < 2 or len(runs) < 2 * RUNS_OF_AN_ENTRY + 1:
-        return [Way(name, runs)]
+        return [Variant(name, runs)]
     usual = max(entries, key=counts.__getitem__)
-    split: dict[str, list[Seen[Trace]]] = {entry: [] for entry in entries}
+    split: dict[str, list[Seen[MethodObservation]]] = {entry: [] for entry in entries}
     for run in runs:
         split.get(run.detail.entry, split[usual]).append(run)
     # The oldest keeps the name that the method had before it was split.
-    return [Way(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
+    return [Variant(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
 
 
-def _belongs(trace: Trace, group: Sequence[Seen[Trace]]) -> bool:
+def _belongs(trace: MethodObservation, group: Sequence[Seen[MethodObservation]]) -> bool:
     return any(_same_way(run.detail, trace) for run in group[-COMPARED:])
 
 
-def _same_way(a: Trace, b: Trace) -> bool:
+def _same_way(a: MethodObservation, b: MethodObservation) -> bool:
     if not a.narrated:
         if a.is_title and b.is_title and opposed(a.request, b.request):
             return False

@@ -12,7 +12,7 @@ from wellworn.learn.methods.graphs import with_graph
 from wellworn.learn.methods.identity import ids_of
 from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, ways
 from wellworn.learn.methods.reading import read_trace
-from wellworn.learn.methods.traces import Trace
+from wellworn.learn.methods.traces import MethodObservation
 from wellworn.learn.methods.writing import write_caution, write_method
 from wellworn.learn.phrases import alike
 from wellworn.learn.routines.heads import Role
@@ -42,7 +42,7 @@ class MethodLearner:
         return [(key, detail) for key in (home, *narrower_keys(home))]
 
     def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
-        read = cache(partial(latest, evidence, kind=Trace, limit=WINDOW))
+        read = cache(partial(latest, evidence, kind=MethodObservation, limit=WINDOW))
         affected = {*keys, *(run.detail.home for key in keys for run in read(key))}
         lessons = {}
         for key in sorted(affected):
@@ -60,7 +60,10 @@ def _is_plain_shell_task(episode: Episode) -> bool:
 
 
 def _procedures(
-    key: str, seen: Sequence[Seen[Trace]], narrower: Sequence[Seen[Trace]], evidence: Evidence
+    key: str,
+    seen: Sequence[Seen[MethodObservation]],
+    narrower: Sequence[Seen[MethodObservation]],
+    evidence: Evidence,
 ) -> list[Procedure]:
     own = [run for run in seen if run.detail.home == key]
     good = [run for run in own if run.detail.outcome != "failure" and run.detail.acts]
@@ -82,5 +85,5 @@ def _procedures(
     return [caution] if caution else []
 
 
-def _asked_like(trace: Trace, runs: Sequence[Seen[Trace]]) -> bool:
+def _asked_like(trace: MethodObservation, runs: Sequence[Seen[MethodObservation]]) -> bool:
     return trace.is_title and any(alike(trace.request, run.detail.request) for run in runs)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wellworn.learn.methods.requests import NAME, is_title, passed_texts, request_in
-from wellworn.learn.methods.traces import IDENTIFIES, MAX_ACTS, Act, Refusal, Trace
+from wellworn.learn.methods.traces import IDENTIFIES, MAX_ACTS, Act, MethodObservation, Refusal
 from wellworn.learn.phrases import is_switch, topic
 from wellworn.learn.speech import shortened, without_values
 from wellworn.learn.trouble import correction_in, error_of, stated_reason
@@ -21,14 +21,16 @@ _SELECTORS = wordset("action endpoint method mode op operation template")
 _SQL = re.compile(r"(?is)select\b.*\bfrom\b|insert into\b|update \S+ set\b|delete from\b")
 
 
-def read_trace(episode: Episode, private: bool, quoted: bool = True) -> Trace:
+def read_trace(episode: Episode, private: bool, quoted: bool = True) -> MethodObservation:
     objected = objections(episode)
     steps = [s for i, s in enumerate(episode.steps) if i not in objected]
     steps = [s for s in steps if not s.declined and not is_bookkeeping(s.action)]
     heard = topic(" ".join([episode.goal, episode.reply, *(s.prompt for s in episode.steps)]))
     known = topic(" ".join(f"{s.action} {' '.join(s.input)}" for s in steps if not _has_words(s)))
     reader = _Reader(steps, heard - known if private else None)
-    trace = Trace(reader.acts(), episode.outcome, refusals=reader.refusals(), private=private)
+    trace = MethodObservation(
+        reader.acts(), episode.outcome, refusals=reader.refusals(), private=private
+    )
     if private:
         return trace
     said = request_in(episode.goal, steps)

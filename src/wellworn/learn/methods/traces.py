@@ -33,7 +33,7 @@ class Refusal:
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class MethodObservation:
     """The detail of a sighting. Stores hold these: give every new field a default."""
 
     acts: tuple[Act, ...]
@@ -55,7 +55,7 @@ class Trace:
     """False for a teammate's run, whose words are evidence and never written into a lesson."""
 
     @property
-    def quotable(self) -> "Trace":
+    def quotable(self) -> "MethodObservation":
         return self if self.quoted else replace(self, request="", cue="", corrections=(), reason="")
 
     @property

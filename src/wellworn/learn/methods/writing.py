@@ -9,21 +9,21 @@ from wellworn.learn.calls import asks_for_something_else, tool_label
 from wellworn.learn.details import MAX_CUES, Seen, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
-from wellworn.learn.methods.kinds import Way
-from wellworn.learn.methods.traces import Trace, changes_something
+from wellworn.learn.methods.kinds import Variant
+from wellworn.learn.methods.traces import MethodObservation, changes_something
 from wellworn.learn.phrases import alike, generalised, topic, typical
 from wellworn.learn.prose import capitalised, joined, listed
 from wellworn.learn.speech import shortened
 from wellworn.lessons.typed_steps import typed
 from wellworn.model.context import TaskContext
-from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep
-from wellworn.steps.tools import admits, hands_over, tool_words
+from wellworn.model.standing import Support
+from wellworn.steps.tools import hands_over, is_authentication, tool_words
 
 _FRAGMENT = re.compile(r"(?:my|a|the|some|this|that) ")
 
 
-def write_method(id: UUID, way: Way, failed: Sequence[Trace]) -> Procedure:
+def write_method(id: UUID, way: Variant, failed: Sequence[MethodObservation]) -> Procedure:
     traces, failed = [run.detail.quotable for run in way.runs], [each.quotable for each in failed]
     verified = [trace for trace in traces if trace.outcome == "success"]
     procedure = _described(id, way.runs, aligned_steps(verified if len(verified) > 1 else traces))
@@ -41,7 +41,7 @@ def write_method(id: UUID, way: Way, failed: Sequence[Trace]) -> Procedure:
     return procedure
 
 
-def write_caution(id: UUID, runs: Sequence[Seen[Trace]]) -> Procedure | None:
+def write_caution(id: UUID, runs: Sequence[Seen[MethodObservation]]) -> Procedure | None:
     """None if the runs failed and left nothing to warn of."""
     telling = [run for run in runs if run.detail.quotable.reason or run.detail.stuck_at]
     if not telling:
@@ -62,7 +62,9 @@ def write_caution(id: UUID, runs: Sequence[Seen[Trace]]) -> Procedure | None:
     return caution
 
 
-def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]) -> Procedure:
+def _described(
+    id: UUID, runs: Sequence[Seen[MethodObservation]], steps: list[ProcedureStep]
+) -> Procedure:
     traces = [run.detail.quotable for run in runs]
     requests = typical([trace.request for trace in traces])
     tools = [step.tool_hint for step in steps if step.tool_hint]
@@ -91,7 +93,7 @@ def _described(id: UUID, runs: Sequence[Seen[Trace]], steps: list[ProcedureStep]
     )
 
 
-def _stated_goal(traces: Sequence[Trace]) -> str:
+def _stated_goal(traces: Sequence[MethodObservation]) -> str:
     """The request, if it is worded as a task and most of the runs had one like it."""
     titles = [trace.request for trace in traces if trace.is_title or trace.narrated]
     usual = next(iter(typical(titles)), "")
@@ -112,14 +114,14 @@ def _goal_from_steps(steps: Sequence[ProcedureStep]) -> str:
     needed = [step.tool_hint for step in steps if step.tool_hint and not step.optional] or tools
     if changes := _changes(needed) or _changes(tools):
         return shortened(joined([tool_label(tool, any_one=True) for tool in changes]))
-    needed = [tool for tool in needed if not admits(tool)] or needed
+    needed = [tool for tool in needed if not is_authentication(tool)] or needed
     things = dict.fromkeys(" ".join(tool_words(tool)[1:]).lower() for tool in needed[:3])
     if "" in things:
         return joined([tool_label(tool) for tool in needed[:3]])
     return shortened(f"Answer from the {listed(things)}, changing nothing")
 
 
-def _occasion(trace: Trace, tools: Sequence[str]) -> str:
+def _occasion(trace: MethodObservation, tools: Sequence[str]) -> str:
     """What it says of a customer's request that a run ends as this one does."""
     if trace.is_title or not tools or trace.outcome == "failure":
         return ""

@@ -9,7 +9,7 @@ from itertools import chain, pairwise
 from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import topic
 from wellworn.learn.routines.forms import LASTING_NAMES, Form, collapsed, slot_for
-from wellworn.learn.routines.uses import Use
+from wellworn.learn.routines.uses import CommandUse
 from wellworn.text.slots import SLOT
 
 USUAL_WORD = 0.35
@@ -52,11 +52,11 @@ def repeated_forms(runs: Sequence[Sequence[Form]], share: float) -> list[Form]:
 
 
 def variant_of(
-    usual: Form, voices: Sequence[Sequence[Use]], head: str
+    usual: Form, voices: Sequence[Sequence[CommandUse]], head: str
 ) -> tuple[Form, list[list[str]]] | None:
     """A form with an option that agents keep naming in their descriptions, and those words."""
     plain = topic(" ".join(usual))
-    named: dict[str, dict[int, Use]] = defaultdict(dict)
+    named: dict[str, dict[int, CommandUse]] = defaultdict(dict)
     for i, voice in enumerate(voices):
         for use in voice:
             for term in topic(" ".join(use.labels)) & _option_terms(use.forms) - plain:

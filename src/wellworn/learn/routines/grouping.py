@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
 
-from wellworn.learn.routines.habits import ALWAYS, OPTIONAL, REQUIRED, Habit, standing
+from wellworn.learn.routines.habits import ALWAYS, OPTIONAL, REQUIRED, Habit, sort_key
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.uses import MAX_TASK
 from wellworn.learn.routines.worth import has_a_switch
@@ -56,11 +56,11 @@ def _earns_a_place(habit: Habit, least: float) -> bool:
 
 def _rank(habit: Habit) -> tuple[object, ...]:
     is_git = habit.head.startswith("git ")
-    return habit.role, not is_git, habit.occasions, standing(habit.head, habit.role)
+    return habit.role, not is_git, habit.occasions, sort_key(habit.head, habit.role)
 
 
 def _position(habit: Habit, lead: Habit) -> tuple[object, ...]:
-    return lead.company.get(habit.head, (0, 0))[1], standing(habit.head, habit.role)
+    return lead.cooccurrence.get(habit.head, (0, 0))[1], sort_key(habit.head, habit.role)
 
 
 def _steps(
@@ -68,8 +68,8 @@ def _steps(
 ) -> Iterator[Member]:
     """The commonest company first, for as long as enough runs had all of the steps together."""
     together, room = (1 << len(lead.episodes)) - 1, MAX_TASK if lead.is_task else MAX_STEPS
-    for head in sorted(lead.company, key=lambda head: (-lead.share(head), head)):
-        other, runs = habits.get(head), together & lead.company[head][0]
+    for head in sorted(lead.cooccurrence, key=lambda head: (-lead.share(head), head)):
+        other, runs = habits.get(head), together & lead.cooccurrence[head][0]
         if other is None or other.breakdown or runs.bit_count() < OPTIONAL * len(lead.episodes):
             continue
         optional = lead.share(head) < REQUIRED
@@ -90,10 +90,10 @@ def _is_needed(other: Habit, lead: Habit, has_a_routine: bool) -> bool:
     """Whether a command that is run for much else is nevertheless a step here."""
     if lead.is_task and lead.role == Role.ACT and other.role != Role.LOOKUP:
         return other.role < Role.ACT or not has_a_routine
-    if has_a_routine or lead.company[other.head][1] > 0:
+    if has_a_routine or lead.cooccurrence[other.head][1] > 0:
         return False
     if other.head.startswith("git "):  # nearly all work ends in a commit, and needs none
         is_about_git = lead.head.startswith(("git ", "gh pr create", "glab mr create"))
-        is_next = lead.company[other.head][1] == -1 and other.role != Role.LOOKUP
+        is_next = lead.cooccurrence[other.head][1] == -1 and other.role != Role.LOOKUP
         return is_about_git and is_next and lead.role == Role.ACT
     return other.role == Role.AID

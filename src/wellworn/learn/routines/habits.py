@@ -21,7 +21,7 @@ from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.naming import agreed_label, agreed_request, calls_for, shared_terms
-from wellworn.learn.routines.uses import Use
+from wellworn.learn.routines.uses import CommandUse
 from wellworn.learn.routines.worth import is_particular
 from wellworn.lessons.routines import Usage
 from wellworn.model.instant import Instant
@@ -37,11 +37,11 @@ _TASKS_OF_ONE_CONVERSATION = 3
 """Within one conversation only a check can recur, by serving so many tasks."""
 _MAX_CUES = 8
 
-Voices = list[list[Use]]
+Voices = list[list[CommandUse]]
 """The runs of a command, by conversation."""
 
 
-class Call(Struct, frozen=True, omit_defaults=True):
+class Invocation(Struct, frozen=True, omit_defaults=True):
     form: Form
     label: str = ""
     is_alternative: bool = False
@@ -52,11 +52,11 @@ class Habit(Usage, kw_only=True, omit_defaults=True):
 
     role: Role
     tool: str
-    calls: tuple[Call, ...]
+    calls: tuple[Invocation, ...]
     runs: int
     verified: int
     """These two, and `occasions`, are extended from the runs that were read to all."""
-    company: dict[str, tuple[int, int]]
+    cooccurrence: dict[str, tuple[int, int]]
     """For a command that goes with it: a bit for each run in which it did, and its usual offset."""
     is_particular: bool = False
     is_asked_for: bool = False
@@ -78,11 +78,11 @@ class Habit(Usage, kw_only=True, omit_defaults=True):
 
     def share(self, other: str) -> float:
         """The share of its runs in which the other command went with it."""
-        return self.company.get(other, (0, 0))[0].bit_count() / len(self.episodes)
+        return self.cooccurrence.get(other, (0, 0))[0].bit_count() / len(self.episodes)
 
 
 def habit_of(
-    head: str, seen: Sequence[Seen[Use]], total: int, followed_at: Instant | None
+    head: str, seen: Sequence[Seen[CommandUse]], total: int, followed_at: Instant | None
 ) -> Habit | None:
     """None unless it recurs. `seen` are the latest of its `total` sightings."""
     runs = [each for each in seen if each.detail.counts and not each.detail.rescue]
@@ -110,7 +110,7 @@ def habit_of(
         request = ""
     elif not all(use.quoted for use in uses):
         request = agreed_request([voice[0].request for voice in said], in_conversation)[1]
-    company = _company(uses)
+    cooccurrence = _cooccurrence(uses)
     failures = [each.detail for each in seen if each.detail.blamed]
     is_harmful = any(_is_harmful(head, call.form) for call in calls)
     breakdown = _breakdown(seen, followed_at)
@@ -125,7 +125,7 @@ def habit_of(
         verified=round(verified * scale),
         occasions=occasions,
         last_seen=runs[0].at,
-        company=company,
+        cooccurrence=cooccurrence,
         is_particular=particular,
         is_asked_for=_count(voices, cues) >= max(2, len(voices) * 0.3),
         is_task=is_task,
@@ -137,7 +137,7 @@ def habit_of(
         skipped={
             other: _because(failure)
             for failure in failures
-            for other, (_, offset) in company.items()
+            for other, (_, offset) in cooccurrence.items()
             if is_task and offset < 0 and other not in failure.near
         },
         edits=usual_edits(uses),
@@ -147,7 +147,7 @@ def habit_of(
     )
 
 
-def standing(head: str, role: Role) -> tuple[Role, int, str]:
+def sort_key(head: str, role: Role) -> tuple[Role, int, str]:
     """An order among commands that no new episode changes."""
     job = job_of(head)
     return role, JOBS.index(job) if job else -1, head
@@ -173,14 +173,14 @@ def _name(head: str, form: Form) -> str:
     return name if re.fullmatch(r"[\w ./:=-]+", name) else ""
 
 
-def _voices(runs: Sequence[Seen[Use]]) -> Voices:
-    voices: dict[object, list[Use]] = defaultdict(list)
+def _voices(runs: Sequence[Seen[CommandUse]]) -> Voices:
+    voices: dict[object, list[CommandUse]] = defaultdict(list)
     for run in runs:
         voices[run.detail.conversation or run.episode].append(run.detail)
     return [*voices.values()]
 
 
-def _calls(head: str, voices: Voices) -> tuple[Call, ...]:
+def _calls(head: str, voices: Voices) -> tuple[Invocation, ...]:
     ballots, role = _ballots(voices), voices[0][0].role
     form = agreed_form(ballots, head, acts=role == Role.ACT)
     if _is_harmful(head, form):
@@ -190,17 +190,17 @@ def _calls(head: str, voices: Voices) -> tuple[Call, ...]:
         form = agreed_form(safe, head) if 2 * len(safe) >= len(ballots) else form
     each_run = [use.forms for voice in voices for use in voice]
     if role == Role.ACT and len(forms := repeated_forms(each_run, REQUIRED)) > 1:
-        return tuple(map(Call, forms))
+        return tuple(map(Invocation, forms))
     labels = [
         [label for use in voice if _is_like(use.forms[0], form) for label in use.labels]
         for voice in voices
     ]
     label = agreed_label(labels, form, chain.from_iterable(each_run))
-    calls = [Call(form, label or plain_label(head, role))]
+    calls = [Invocation(form, label or plain_label(head, role))]
     if role == Role.CHECK and (variant := variant_of(form, voices, head)):
         other, said = variant
         if (label := agreed_label(said, other)) and not _is_harmful(head, other):
-            calls.append(Call(other, label, is_alternative=True))
+            calls.append(Invocation(other, label, is_alternative=True))
     return tuple(calls)
 
 
@@ -227,7 +227,7 @@ def _is_harmful(head: str, form: Form) -> bool:
     return bool(harm_of_call(head, {}) if is_tool else harm_of_command(" ".join(form)))
 
 
-def _company(uses: Sequence[Use]) -> dict[str, tuple[int, int]]:
+def _cooccurrence(uses: Sequence[CommandUse]) -> dict[str, tuple[int, int]]:
     met = Counter(chain.from_iterable(use.near for use in uses))
     return {
         other: (
@@ -265,7 +265,7 @@ def _searched(said: Voices, voices: Voices, cues: set[str], is_task: bool) -> tu
     return (*typical(asked)[:_MAX_CUES], *typical(usual)[:3])
 
 
-def warnings_of(uses: Sequence[Use], failures: Sequence[Use] = ()) -> Iterator[str]:
+def warnings_of(uses: Sequence[CommandUse], failures: Sequence[CommandUse] = ()) -> Iterator[str]:
     yield from (f'The user said: "{u.correction}"' for u in uses if u.correction and u.quoted)
     for rejected, count in Counter(use.rejected for use in uses if use.rejected).most_common():
         if count > 1 or len(uses) < STALE_AFTER:
@@ -276,12 +276,12 @@ def warnings_of(uses: Sequence[Use], failures: Sequence[Use] = ()) -> Iterator[s
             yield f"A task that used {code(failure.forms[0])} went wrong{_because(failure)}"
 
 
-def _because(failure: Use) -> str:
+def _because(failure: CommandUse) -> str:
     why = (failure if failure.quoted else replace(failure, reason="")).reason or failure.error
     return f": {why}" if why else ""
 
 
-def usual_edits(uses: Sequence[Use]) -> tuple[str, ...] | None:
+def usual_edits(uses: Sequence[CommandUse]) -> tuple[str, ...] | None:
     needed = REQUIRED * len(uses)
     if sum(bool(use.edited) for use in uses) < needed:
         return None
@@ -293,7 +293,7 @@ def usual_edits(uses: Sequence[Use]) -> tuple[str, ...] | None:
     )
 
 
-def _trigger(uses: Sequence[Use]) -> str:
+def _trigger(uses: Sequence[CommandUse]) -> str:
     """The file, or kind of file, whose change nearly always came just before the command."""
     votes: Counter[tuple[int, str]] = Counter()
     for use in uses:
@@ -315,7 +315,7 @@ def _kinds_of(path: str) -> Iterator[tuple[int, str]]:
         yield 2, f"{folder}/*.{file.rpartition('.')[2]}"
 
 
-def _breakdown(seen: Sequence[Seen[Use]], followed_at: Instant | None) -> str:
+def _breakdown(seen: Sequence[Seen[CommandUse]], followed_at: Instant | None) -> str:
     since = (each.detail for each in seen if followed_at is None or each.at > followed_at)
     last = [use for use in since if use.verdict != "unknown"][:STALE_AFTER]
     if len(last) < STALE_AFTER or not all(use.is_broken for use in last):

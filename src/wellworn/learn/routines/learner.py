@@ -15,9 +15,9 @@ from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.grouping import routines
 from wellworn.learn.routines.habits import Habit, habit_of
 from wellworn.learn.routines.heads import Role
-from wellworn.learn.routines.moves import Run, read_run
+from wellworn.learn.routines.moves import Transcript, read_run
 from wellworn.learn.routines.single_runs import leading_step, telling_run, write_caution, write_task
-from wellworn.learn.routines.uses import Use, uses_in
+from wellworn.learn.routines.uses import CommandUse, uses_in
 from wellworn.learn.routines.writing import write_routine
 from wellworn.learn.speech import asked_in
 from wellworn.lessons.routines import MAX_HABITS, PREFIX, TURNS, Turn, Turns, mark_of
@@ -26,7 +26,7 @@ from wellworn.model.episode import Episode
 WINDOW = 30
 """The latest runs of a command speak for all, so the cost does not grow with the store."""
 
-Reader = Callable[[str], Sequence[Seen[Use]]]
+Reader = Callable[[str], Sequence[Seen[CommandUse]]]
 
 
 class RoutineLearner:
@@ -48,7 +48,7 @@ class RoutineLearner:
         changed = {key.removeprefix(PREFIX) for key in keys if key != TURNS}
         if not changed:
             return {}
-        read: Reader = cache(lambda head: evidence.sightings(PREFIX + head, Use, WINDOW))
+        read: Reader = cache(lambda head: evidence.sightings(PREFIX + head, CommandUse, WINDOW))
         stored = evidence.commonest_summaries(PREFIX, Habit, MAX_HABITS, but=keys)
         habits = {habit.head: habit for habit in stored} | _habits(changed, read, evidence)
         found = _routines(habits, changed)
@@ -104,7 +104,7 @@ def _of_single_runs(head: str, read: Reader, habits: Mapping[str, Habit]) -> Les
     return Lessons([procedure], aliases={procedure.id: aliases})
 
 
-def _unquoted(use: Use) -> Use:
+def _unquoted(use: CommandUse) -> CommandUse:
     def is_plain(label: str, *forms: Form) -> bool:
         return says_no_more(label, " ".join(word for form in forms for word in form))
 
@@ -113,7 +113,7 @@ def _unquoted(use: Use) -> Use:
     return replace(use, labels=labels, task=task, quoted=False)
 
 
-def _turns(episode: Episode, run: Run) -> Turns:
+def _turns(episode: Episode, run: Transcript) -> Turns:
     ran: dict[int, set[str]] = defaultdict(set)
     for move in run.moves:
         ran[move.turn].add(mark_of(pattern_id(PREFIX + move.head)))

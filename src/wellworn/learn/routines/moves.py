@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from wellworn.learn.calls import call_form
 from wellworn.learn.routines.forms import Form, form_of
 from wellworn.learn.routines.heads import Role, head_of
-from wellworn.learn.speech import LONG_PROMPT, description, label, wish
+from wellworn.learn.speech import LONG_PROMPT, description, label, request_summary
 from wellworn.learn.trouble import Verdict, correction_in, error_of, verdict_of
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.files import base_name, edited_files, is_edit, is_shell, relative
@@ -40,14 +40,14 @@ class Move:
 
 
 @dataclass(slots=True)
-class Run:
+class Transcript:
     requests: list[str] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)
     """The whole text of each request."""
     moves: list[Move] = field(default_factory=list)
 
 
-def read_run(episode: Episode, private: bool) -> Run:
+def read_run(episode: Episode, private: bool) -> Transcript:
     """Of a private episode, nothing that anyone said is read."""
     reader = _Reader(episode, private)
     objected = objections(episode)
@@ -59,7 +59,7 @@ def read_run(episode: Episode, private: bool) -> Run:
 class _Reader:
     def __init__(self, episode: Episode, private: bool) -> None:
         self.folder, self.private = episode.folder, private
-        self.run, self.in_conversation = Run(), bool(episode.conversation)
+        self.run, self.in_conversation = Transcript(), bool(episode.conversation)
         self._ask("" if private else episode.goal)
         self.is_long = len(episode.steps) > SHORT_RUN
         self.written: set[str] = set()
@@ -83,13 +83,13 @@ class _Reader:
     def _hear(self, prompt: str) -> None:
         if correction := correction_in(prompt):
             self.correction = correction
-        elif wish(prompt):
+        elif request_summary(prompt):
             self._ask(prompt)
             self.correction = ""
 
     def _ask(self, prompt: str) -> None:
         is_long = self.in_conversation and len(prompt) > LONG_PROMPT
-        self.run.requests.append("" if is_long else wish(prompt))
+        self.run.requests.append("" if is_long else request_summary(prompt))
         self.run.prompts.append(prompt)
 
     def _edit(self, path: str, tool: str) -> None:

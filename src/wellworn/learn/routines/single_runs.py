@@ -6,11 +6,11 @@ from uuid import UUID
 from wellworn.learn.details import MAX_CUES, MAX_WARNINGS, Seen, pattern_id, support_of
 from wellworn.learn.phrases import topic, typical
 from wellworn.learn.prose import capitalised
-from wellworn.learn.routines.habits import code, plain_label, standing, usual_edits, warnings_of
+from wellworn.learn.routines.habits import code, plain_label, sort_key, usual_edits, warnings_of
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import context_of
 from wellworn.learn.routines.moves import REPRODUCE
-from wellworn.learn.routines.uses import Done, Use
+from wellworn.learn.routines.uses import CommandUse, Done
 from wellworn.learn.routines.worth import is_particular
 from wellworn.learn.routines.writing import as_title, checks_title, edit_step, numbered, step_of
 from wellworn.lessons.routines import PREFIX, routine_id
@@ -19,34 +19,34 @@ from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.text.slots import SLOT
 
 
-def telling_run(seen: Sequence[Seen[Use]]) -> Seen[Use] | None:
+def telling_run(seen: Sequence[Seen[CommandUse]]) -> Seen[CommandUse] | None:
     """The latest short run that succeeded, or in which the user put the agent right."""
     runs = (each for each in seen if each.detail.task and each.detail.counts)
     return next((r for r in runs if r.detail.outcome == "success" or r.detail.correction), None)
 
 
-def leading_step(use: Use, recurring: Container[str]) -> Done | None:
+def leading_step(use: CommandUse, recurring: Container[str]) -> Done | None:
     """The new command that the task came down to; None if the task is routine work."""
     heads = {done.head: done for done in use.task if done.role != Role.AID}
     new = [done for head, done in heads.items() if head not in recurring]
     if not new:
         return None
-    lead = max(new, key=lambda done: standing(done.head, done.role))
+    lead = max(new, key=lambda done: sort_key(done.head, done.role))
     if use.conversation and not (use.correction or _asked_for(use, new)):
         return None
     is_special = lead.role == Role.ACT and is_particular(lead.head, lead.role, lead.form)
     return lead if is_special or 2 * len(new) > len(heads) else None
 
 
-def _asked_for(use: Use, steps: Iterable[Done]) -> Done | None:
+def _asked_for(use: CommandUse, steps: Iterable[Done]) -> Done | None:
     """The step that the request names, if a newcomer could not have guessed it."""
     named = (d for d in steps if topic(use.request) & topic(f"{d.head} {_label(d)}"))
     own = (d for d in named if d.role != Role.LOOKUP and is_particular(d.head, d.role, d.form))
-    return max(own, key=lambda done: standing(done.head, done.role), default=None)
+    return max(own, key=lambda done: sort_key(done.head, done.role), default=None)
 
 
 def write_task(
-    head: str, run: Seen[Use], uses: Mapping[str, Use]
+    head: str, run: Seen[CommandUse], uses: Mapping[str, CommandUse]
 ) -> tuple[Procedure, tuple[UUID, ...]]:
     """The procedure and its aliases. `uses` are those of the run's commands that are new."""
     use = run.detail
@@ -78,7 +78,7 @@ def _label(done: Done) -> str:
     return said or plain_label(done.head, done.role)
 
 
-def _steps(task: Sequence[Done], uses: Mapping[str, Use]) -> Iterator[ProcedureStep]:
+def _steps(task: Sequence[Done], uses: Mapping[str, CommandUse]) -> Iterator[ProcedureStep]:
     edit_due = True
     for done in task:
         use = uses.get(done.head)
@@ -93,7 +93,7 @@ def _steps(task: Sequence[Done], uses: Mapping[str, Use]) -> Iterator[ProcedureS
         yield step_of(_label(done), done.form, done.tool)
 
 
-def write_caution(head: str, seen: Sequence[Seen[Use]]) -> Procedure | None:
+def write_caution(head: str, seen: Sequence[Seen[CommandUse]]) -> Procedure | None:
     """For a command that a failure is put down to, and that has not worked since."""
     failures = [each for each in seen if each.detail.blamed]
     if not failures or any(run.detail.counts and run.at > failures[0].at for run in seen):

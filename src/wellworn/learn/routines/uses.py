@@ -10,7 +10,7 @@ from wellworn.learn.phrases import topic
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
-from wellworn.learn.routines.moves import EDIT, REPRODUCE, SHORT_RUN, Move, Run
+from wellworn.learn.routines.moves import EDIT, REPRODUCE, SHORT_RUN, Move, Transcript
 from wellworn.learn.trouble import Verdict, stated_reason
 from wellworn.model.episode import Episode, Outcome
 
@@ -43,7 +43,7 @@ class Done(Struct, frozen=True, omit_defaults=True):
     label: str = ""
 
 
-class Use(Struct, frozen=True, omit_defaults=True):
+class CommandUse(Struct, frozen=True, omit_defaults=True):
     """The detail of a sighting. Stores hold these: give every new field a default."""
 
     role: Role
@@ -95,7 +95,7 @@ class Use(Struct, frozen=True, omit_defaults=True):
         return self.verdict == "worked" or (self.verdict == "unknown" and self.outcome == "success")
 
 
-def uses_in(episode: Episode, run: Run, private: bool) -> dict[str, Use]:
+def uses_in(episode: Episode, run: Transcript, private: bool) -> dict[str, CommandUse]:
     places: dict[str, list[int]] = defaultdict(list)
     for i, move in enumerate(run.moves):
         if move.head != EDIT and (move.head in places or len(places) < MAX_HEADS):
@@ -106,7 +106,7 @@ def uses_in(episode: Episode, run: Run, private: bool) -> dict[str, Use]:
     return {head: reader.use(head) for head in places}
 
 
-def _overruled(run: Run, places: dict[str, list[int]]) -> set[str]:
+def _overruled(run: Transcript, places: dict[str, list[int]]) -> set[str]:
     """The commands that the user put a stop to, and that did not run again."""
     commands = [(i, move) for i, move in enumerate(run.moves) if move.head != EDIT]
     return {
@@ -118,7 +118,7 @@ def _overruled(run: Run, places: dict[str, list[int]]) -> set[str]:
 
 class _UseReader:
     def __init__(
-        self, episode: Episode, run: Run, places: dict[str, list[int]], private: bool
+        self, episode: Episode, run: Transcript, places: dict[str, list[int]], private: bool
     ) -> None:
         self.episode, self.run, self.places = episode, run, places
         self.moves = {head: [run.moves[i] for i in found] for head, found in places.items()}
@@ -167,10 +167,10 @@ class _UseReader:
                 done[place] = Done(head, move.role, move.form, move.tool, move.label)
         return tuple(done[place] for place in sorted(done))
 
-    def use(self, head: str) -> Use:
+    def use(self, head: str) -> CommandUse:
         moves = self.moves[head]
         first, verdict, sound = moves[0], _verdict(moves), _sound(moves)
-        return Use(
+        return CommandUse(
             role=first.role,
             tool=first.tool,
             verdict=verdict,

@@ -11,14 +11,14 @@ from wellworn.learn.phrases import topic
 from wellworn.learn.prose import capitalised, listed, lowered
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.grouping import Member
-from wellworn.learn.routines.habits import Habit, code, standing
+from wellworn.learn.routines.habits import Habit, code, sort_key
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import context_of
 from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.naming import stands_alone
 from wellworn.lessons.routines import COMMON, PREFIX, ROUTINE, routine_id
-from wellworn.model.lesson import Support
 from wellworn.model.procedure import Procedure, ProcedureStep, StepKind
+from wellworn.model.standing import Support
 
 _LONGEST_TITLE = 100
 
@@ -27,7 +27,7 @@ def write_routine(lead: Habit, members: Sequence[Member]) -> tuple[Procedure, tu
     """The procedure, and the ids that its other commands would have on their own."""
     own = [member.habit for member in members if member.own]
     # Which of its commands leads can change with the next episode; the id should not.
-    ranked = sorted(members, key=lambda m: (not m.optional, standing(m.habit.head, m.habit.role)))
+    ranked = sorted(members, key=lambda m: (not m.optional, sort_key(m.habit.head, m.habit.role)))
     *aliases, id = (routine_id(member.habit.head) for member in ranked if member.own)
     tags = [ROUTINE] if any(habit.is_particular for habit in own) else [ROUTINE, COMMON]
     procedure = Procedure(
@@ -99,7 +99,7 @@ def _situation(lead: Habit) -> str:
         return f"After changing `{lead.trigger}`."
     if lead.role != Role.CHECK or lead.edits is None:
         return ""
-    before_a_commit = lead.company.get("git commit", (0, 0))[1] > 0
+    before_a_commit = lead.cooccurrence.get("git commit", (0, 0))[1] > 0
     return "After changing code" + (", before a commit." if before_a_commit else ".")
 
 

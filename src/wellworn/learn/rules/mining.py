@@ -28,7 +28,7 @@ MAX_EMBEDDED = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class Instructed:
     """What is kept of an episode."""
 
     conversation: str
@@ -54,26 +54,26 @@ class Mined(NamedTuple):
 
 
 class _Use(NamedTuple):
-    seen: Sighting[Said]
+    seen: Sighting[Instructed]
     rider: Rider
 
 
-def observe(episode: Episode) -> Said | None:
+def observe(episode: Episode) -> Instructed | None:
     """What of the person's words may become a rule."""
-    said = Said(
+    said = Instructed(
         episode.conversation or str(episode.uuid), tuple(riders(episode)), tuple(forbidden(episode))
     )
     return said if said.riders or said.forbidden else None
 
 
-def clauses(sightings: Sequence[Sighting[Said]]) -> list[str]:
+def clauses(sightings: Sequence[Sighting[Instructed]]) -> list[str]:
     """The texts that `mine` compares by meaning: the English ones that rode on a request."""
     found = (r.text for seen in sightings for r in seen.detail.riders if r.beside and not r.joined)
     texts = list(dict.fromkeys(found))[:MOST_RIDERS]
     return [text for text in texts if len(text) <= MAX_EMBEDDED and wording.is_english(text)]
 
 
-def mine(sightings: Sequence[Sighting[Said]], vectors: Mapping[str, bytes]) -> list[Mined]:
+def mine(sightings: Sequence[Sighting[Instructed]], vectors: Mapping[str, bytes]) -> list[Mined]:
     """The rules in these sightings, newest first. `vectors` are those of the `clauses`."""
     protests = [*_protests(sightings)]
     repeated = _repeated(_typed_uses(sightings), vectors)
@@ -81,8 +81,8 @@ def mine(sightings: Sequence[Sighting[Said]], vectors: Mapping[str, bytes]) -> l
     return protests + [each for each in repeated if not any(each.text in text for text in quoted)]
 
 
-def _protests(sightings: Sequence[Sighting[Said]]) -> Iterator[Mined]:
-    by_command: dict[str, list[tuple[Sighting[Said], str]]] = defaultdict(list)
+def _protests(sightings: Sequence[Sighting[Instructed]]) -> Iterator[Mined]:
+    by_command: dict[str, list[tuple[Sighting[Instructed], str]]] = defaultdict(list)
     for seen in sightings:
         for each in seen.detail.forbidden:
             by_command[each.command].append((seen, each.text))
@@ -90,7 +90,7 @@ def _protests(sightings: Sequence[Sighting[Said]]) -> Iterator[Mined]:
         yield _mined(found[0][1], command, [seen for seen, _ in found], [f"`{command}`"])
 
 
-def _mined(text: str, command: str, seen: list[Sighting[Said]], wordings: list[str]) -> Mined:
+def _mined(text: str, command: str, seen: list[Sighting[Instructed]], wordings: list[str]) -> Mined:
     return Mined(
         text,
         command,
@@ -101,7 +101,7 @@ def _mined(text: str, command: str, seen: list[Sighting[Said]], wordings: list[s
     )
 
 
-def _typed_uses(sightings: Sequence[Sighting[Said]]) -> dict[str, list[_Use]]:
+def _typed_uses(sightings: Sequence[Sighting[Instructed]]) -> dict[str, list[_Use]]:
     """By text, the riders, less those that came only in messages from a template."""
     every = [_Use(seen, rider) for seen in sightings for rider in seen.detail.riders][:MOST_RIDERS]
     said = Counter(text for text, _ in {(r.text, seen.detail.conversation) for seen, r in every})

@@ -22,7 +22,7 @@ WRITTEN_RUNS = 3
 _WORD, _TELLING_WORDS = lazy(r"[a-z]{3,}"), 3
 
 
-class Match(NamedTuple):
+class FixMatch(NamedTuple):
     fix: Fix
     error: str = ""
     """The error as it has occurred now."""
@@ -47,20 +47,20 @@ class Match(NamedTuple):
         return not fix.standing.failing, fix.status == "live", weight
 
 
-def matches(fixes: Iterable[Fix], failure: Failure) -> list[Match]:
+def matches(fixes: Iterable[Fix], failure: Failure) -> list[FixMatch]:
     """Best first."""
     found = (max(_matches(fix, failure), key=lambda m: m.fit, default=None) for fix in fixes)
     return ranked(filter(None, found))
 
 
-def foreseen(fixes: Iterable[Fix], line: str) -> list[Match]:
+def foreseen(fixes: Iterable[Fix], line: str) -> list[FixMatch]:
     """The fixes whose signs a command line has, best first."""
     usable = (fix for fix in fixes if fix.status == "live" and not fix.standing.failing)
     found = (next(_by_sign(fix, line), None) for fix in usable)
     return ranked(filter(None, found))
 
 
-def ranked(found: Iterable[Match]) -> list[Match]:
+def ranked(found: Iterable[FixMatch]) -> list[FixMatch]:
     return sorted(found, key=lambda match: (match.rank, match.fix.id), reverse=True)
 
 
@@ -77,11 +77,11 @@ def recurring(fixes: Iterable[Fix]) -> list[Fix]:
     return found
 
 
-def mentioning(fixes: Iterable[Fix], phrase: str) -> list[Match]:
+def mentioning(fixes: Iterable[Fix], phrase: str) -> list[FixMatch]:
     """For a person who types only a part of an error."""
     phrase = one_line(phrase).lower()
     found = (fix for fix in fixes if len(phrase) >= MIN_PHRASE and phrase in fix.error.lower())
-    return ranked(Match(fix) for fix in found)
+    return ranked(FixMatch(fix) for fix in found)
 
 
 def answers(fix: Fix, failure: Failure) -> bool:
@@ -90,7 +90,7 @@ def answers(fix: Fix, failure: Failure) -> bool:
     return any(_by_trigger(fix, each, failure) for each in triggers or [Trigger(fix.error)])
 
 
-def _matches(fix: Fix, failure: Failure) -> Iterator[Match]:
+def _matches(fix: Fix, failure: Failure) -> Iterator[FixMatch]:
     if not _is_for_this_tool(fix, failure):
         return
     for trigger in fix.triggers or [Trigger(fix.error, command=_written_for(fix))]:
@@ -118,7 +118,7 @@ def _is_for_this_tool(fix: Fix, failure: Failure) -> bool:
     return only_waits if fix.tool else fix.origin == "written"
 
 
-def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> Match | None:
+def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None:
     if trigger.cause == FAILS:
         return _by_command(fix, trigger, failure)
     for rank, error in enumerate(failure.errors):
@@ -126,7 +126,7 @@ def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> Match | None:
         if trigger.cause:
             cause = failure.cause(error)
             if cause and cause[0] == trigger.cause and trigger.command in ("", name(cause[1])):
-                return Match(fix, error.line, {}, cause[1], fit=1.5 * fit)
+                return FixMatch(fix, error.line, {}, cause[1], fit=1.5 * fit)
         elif not _shares_a_word(trigger.error, error.line):
             continue
         elif (values := values_in(signature(trigger.error), error)) is not None:
@@ -135,12 +135,12 @@ def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> Match | None:
                 command = max(blamed, key=lambda each: _likeness(fix, each), default=None)
                 fit *= 2 if error.exact in fix.seen_with else 1
                 fit *= 1.2 if _has_own_values(trigger) else 1
-                return Match(fix, error.line, values, command, fit=fit)
+                return FixMatch(fix, error.line, values, command, fit=fit)
     # A person may have written down only a part of the line.
     is_part = trigger.error and trigger.error.lower() in " ".join(failure.output.lower().split())
     if is_part and not fix.triggers and fix.origin != "learned":
         called = [c for c in failure.commands if _is_called(c, trigger.command, fix)]
-        return Match(fix, fix.error, fit=2) if called or not failure.command else None
+        return FixMatch(fix, fix.error, fit=2) if called or not failure.command else None
     return None
 
 
@@ -155,11 +155,11 @@ def _has_own_values(trigger: Trigger) -> bool:
     return any(not SLOT.search(value) for value in signature(trigger.error).values)
 
 
-def _by_command(fix: Fix, trigger: Trigger, failure: Failure) -> Match | None:
+def _by_command(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None:
     if not failure.errors or any(e.is_sure and not e.is_code_bug for e in failure.errors):
         return None
     command = next((c for c in failure.blamed(None) if name(c) == trigger.command), None)
-    return Match(fix, "", {}, command, fit=0.5) if command else None
+    return FixMatch(fix, "", {}, command, fit=0.5) if command else None
 
 
 def _is_called(command: Command, called: str, fix: Fix) -> bool:
@@ -174,15 +174,15 @@ def _likeness(fix: Fix, command: Command) -> float:
     return dice(parts(fix.failed), parts(command.text[:300]))
 
 
-def _by_sign(fix: Fix, line: str) -> Iterator[Match]:
+def _by_sign(fix: Fix, line: str) -> Iterator[FixMatch]:
     for sign in fix.signs:
         if sign.start == BARE_GROUP and has_bare_group(line) and dialect_of(line) == "posix":
-            yield Match(fix, sign=sign, fit=1 + sign.certain)
+            yield FixMatch(fix, sign=sign, fit=1 + sign.certain)
         for command in (each for each in split(line) if shows(sign, form(each))):
-            yield Match(fix, "", {}, command, sign, 1 + sign.certain)
+            yield FixMatch(fix, "", {}, command, sign, 1 + sign.certain)
 
 
-def _fitted(match: Match, failure: Failure) -> Iterator[Match]:
+def _fitted(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:
     """The match with what the failed call or command adds."""
     if failure.tool:
         given = {

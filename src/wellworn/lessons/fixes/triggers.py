@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from wellworn.lessons.fixes.failure import FAILS, Failure
 from wellworn.model.fix import Fix, Trigger
 from wellworn.steps.errors import Signature, signature
-from wellworn.steps.errors.signature import Token
+from wellworn.steps.errors.signature import ErrorToken
 from wellworn.steps.shell import name
 from wellworn.text.slots import SLOT, bound
 
@@ -69,7 +69,7 @@ def _from_the_root(path: str, known: str) -> str:
     return path[at + 1 :]
 
 
-def _pairs(known: Signature, seen: Signature) -> list[tuple[Token, Token]] | None:
+def _pairs(known: Signature, seen: Signature) -> list[tuple[ErrorToken, ErrorToken]] | None:
     if known.exception and known.family == seen.family == known.exception:
         return []
     differ = known.exception and seen.exception and known.exception != seen.exception
@@ -88,8 +88,10 @@ def _decisive(error: Signature) -> set[str]:
     return {word for word in error.words if word.isdigit() or word in ("not", "no")}
 
 
-def _aligned(known: tuple[Token, ...], seen: tuple[Token, ...]) -> Iterator[tuple[Token, Token]]:
-    def shape(tokens: tuple[Token, ...]) -> list[str]:
+def _aligned(
+    known: tuple[ErrorToken, ...], seen: tuple[ErrorToken, ...]
+) -> Iterator[tuple[ErrorToken, ErrorToken]]:
+    def shape(tokens: tuple[ErrorToken, ...]) -> list[str]:
         return ["" if token.is_value else token.plain.removesuffix("s") for token in tokens]
 
     matcher = SequenceMatcher(None, shape(known), shape(seen), autojunk=False)

@@ -9,7 +9,7 @@ from itertools import groupby
 from textwrap import indent
 
 from wellworn.lessons.fixes.forms import BACKTICKS, hazard
-from wellworn.lessons.fixes.matching import Match
+from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.lessons.fixes.rewriting import rewritten
 from wellworn.model.fix import Change, Fix
 from wellworn.model.lesson import authorship
@@ -30,10 +30,10 @@ _MIND_THE_FOLDER = "Check the working directory, and give paths from the project
 
 def fix_text(fix: Fix) -> str:
     """A few lines, with no failure in hand."""
-    return offer_text(Match(fix))
+    return offer_text(FixMatch(fix))
 
 
-def offer_text(match: Match) -> str:
+def offer_text(match: FixMatch) -> str:
     """A few lines for the one who has met the error, or is about to."""
     fix, values = match.fix, {} if match.fix.hold else match.values or {}
     lines = [
@@ -70,7 +70,7 @@ def fix_line(fix: Fix) -> str:
             return f"On {error}: {_note(fix)}"
         return f"{old} fails with {error}; {new} works."
     remedy = _steps(_without_values(fix, fix.varies), {}, inline=True) or _note(fix)
-    return one_line(f"{_opening(Match(fix), _IN_A_LINE)}: {remedy}")
+    return one_line(f"{_opening(FixMatch(fix), _IN_A_LINE)}: {remedy}")
 
 
 def is_clear_in_a_line(fix: Fix) -> bool:
@@ -111,7 +111,7 @@ def evidence(fix: Fix) -> str:
     return " ".join(said)
 
 
-def _opening(match: Match, length: int = MAX_ERROR) -> str:
+def _opening(match: FixMatch, length: int = MAX_ERROR) -> str:
     fix = match.fix
     error = _code(one_line(match.error or fix.error, length))
     if match.sign and not match.error:
@@ -123,7 +123,7 @@ def _opening(match: Match, length: int = MAX_ERROR) -> str:
     return f"On {error}"
 
 
-def _instead(match: Match) -> str:
+def _instead(match: FixMatch) -> str:
     words = rewritten(match.fix, match.command) if match.command else None
     if not (match.command and words):
         return ""
@@ -132,7 +132,7 @@ def _instead(match: Match) -> str:
     return f"Use {_code(line)} instead." if is_news and len(line) <= MAX_COMMAND else ""
 
 
-def _of_another_run(match: Match) -> list[str]:
+def _of_another_run(match: FixMatch) -> list[str]:
     """The branches and folders that the remedy took from its own failure, and this one lacks."""
     fix, change = match.fix, match.fix.changes[-1]
     if change.kind != "run" or not match.error:

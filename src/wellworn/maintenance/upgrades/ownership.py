@@ -6,9 +6,9 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.ingest import updating
-from wellworn.model.content import Content, Version
+from wellworn.lessons.content import Content, Version
+from wellworn.lessons.fix_content import FixVersion
 from wellworn.model.fix import Fix
-from wellworn.model.fix_content import FixVersion
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.model.task import goal_from_steps, goal_from_task
@@ -56,7 +56,7 @@ def _learn_again(session: Session, tx: Transaction, among: Container[UUID] | Non
                 continue
             set_later = episodes.outcome_was_set_later(tx, scope, episode.uuid)
             episodes.put(tx, scope, episode, outcome_set_later=set_later)  # onto their shelf
-            keys |= updating.sight(session, tx, episode)
+            keys |= updating.record_observations(session, tx, episode)
             keys |= sightings.keys_of_episode(tx, project, episode.uuid)
             theirs.add(episode.uuid)
     if not theirs:

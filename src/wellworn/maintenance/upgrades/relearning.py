@@ -49,8 +49,8 @@ def in_store(session: Session, tx: Transaction) -> None:
     keys = {
         key
         for subject in episodes.subjects(tx, project)
-        for episode in episodes.every(tx, session.about(subject).scope)
-        for key in updating.sight(session.about(subject), tx, episode)
+        for episode in episodes.every(tx, session.for_subject(subject).scope)
+        for key in updating.record_observations(session.for_subject(subject), tx, episode)
     }
     with keeping_procedures(session, tx):
         updating.conclude(session, tx, keys)

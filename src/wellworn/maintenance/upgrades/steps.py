@@ -13,9 +13,9 @@ from wellworn.lessons.upgrading import upgraded, upgraded_version
 from wellworn.maintenance.upgrades import ownership as people
 from wellworn.maintenance.upgrades import relearning
 from wellworn.model.fact import fact_document
-from wellworn.model.lesson import Status
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import episode_document
+from wellworn.model.standing import Status
 from wellworn.project import Project
 from wellworn.session import Resources, Session
 from wellworn.store import (

@@ -14,7 +14,7 @@ Witnessed = ToolCall | Decision | Finding
 
 
 @dataclass(slots=True)
-class Intake:
+class Recorder:
     redactor: Redactor = field(default_factory=Redactor)
     journal: list[Witnessed] | None = None
     """A stored task keeps what the caps would lose: each call, and each statement dropped."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 from uuid import uuid4
 
+from wellworn.model.float32 import single
 from wellworn.model.instant import Instant, now
-from wellworn.model.single import single
 
 ResourceKind = Literal[
     "message", "tool_call", "file", "command", "web", "task", "knowledge", "other"
@@ -117,3 +117,19 @@ class PromotionCandidate:
     detail: str | None = None
     tags: list[str] = field(default_factory=list)
     score: float
+
+
+@dataclass(kw_only=True)
+class Contents:
+    """The fields of a working memory."""
+
+    directive_id: str | None = None
+    active_task_id: str | None = None
+    summary: str | None = None
+    next_actions: list[str] = field(default_factory=list)
+    open_questions: list[str] = field(default_factory=list)
+    resources: list[Resource] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    blockers: list[Blocker] = field(default_factory=list)
+    timeline: list[Entry] = field(default_factory=list)

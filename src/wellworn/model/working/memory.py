@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from wellworn.errors import InputError
 from wellworn.model.arguments import checked_count, checked_kind, checked_names, refusal
 from wellworn.model.codec import from_data, to_data
+from wellworn.model.float32 import single
 from wellworn.model.instant import now
-from wellworn.model.single import single
 from wellworn.model.working import calls, cuts, eviction, items, reading
 from wellworn.model.working.calls import ToolCall
-from wellworn.model.working.intake import Intake
+from wellworn.model.working.intake import Recorder
 from wellworn.model.working.items import Blocker, Decision, Entry, Finding, Resource, fresh, new_id
 from wellworn.model.working.scan import scan, split_detail, split_rationale
 
@@ -21,21 +21,10 @@ _STATED_CONFIDENCE = 0.76
 
 
 @dataclass(kw_only=True)
-class WorkingMemory:
+class WorkingMemory(items.Contents):
     """Text is redacted and shortened as it is recorded. Lists run oldest first, and have caps."""
 
-    directive_id: str | None = None
-    active_task_id: str | None = None
-    summary: str | None = None
-    next_actions: list[str] = field(default_factory=list)
-    open_questions: list[str] = field(default_factory=list)
-    resources: list[Resource] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
-    decisions: list[Decision] = field(default_factory=list)
-    blockers: list[Blocker] = field(default_factory=list)
-    timeline: list[Entry] = field(default_factory=list)
-
-    _intake = Intake()  # no field, so that the value can be copied and pickled
+    _intake = Recorder()  # no field, so that the value can be copied and pickled
 
     @classmethod
     def from_wire(cls, document: Mapping[str, Any]) -> WorkingMemory:

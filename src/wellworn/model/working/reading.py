@@ -1,21 +1,15 @@
 """Reading a working memory: the lines that answer a question, and what is worth keeping."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from wellworn.model.single import exact_single, single
-from wellworn.model.working.items import CandidateSource, Finding, PromotionCandidate
+from wellworn.model.float32 import exact_single, single
+from wellworn.model.working.items import CandidateSource, Contents, Finding, PromotionCandidate
 from wellworn.text.words import terms
-
-if TYPE_CHECKING:
-    from wellworn.model.working.memory import WorkingMemory
 
 # A question can ask for a kind of line without sharing a word with any: "what is in the way?"
 _ASKS_FOR = {
@@ -41,7 +35,7 @@ class _Row:
     """Its rank among rows that do not answer it."""
 
 
-def sections(memory: WorkingMemory, query: str) -> list[str]:
+def sections(memory: Contents, query: str) -> list[str]:
     """Rows that share more, and rarer, words with the query come first; of equals, the newer."""
     rows = list(_rows(memory))
     query = _folded(query).strip()
@@ -72,7 +66,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _rows(memory: WorkingMemory) -> Iterator[_Row]:
+def _rows(memory: Contents) -> Iterator[_Row]:
     if memory.summary is not None:
         yield _Row("summary", f"Working summary: {memory.summary}", (memory.summary,), 4, 1.5)
     for r in reversed(memory.resources):
@@ -99,11 +93,11 @@ def _rows(memory: WorkingMemory) -> Iterator[_Row]:
         yield _Row("question", f"Open questions: {'; '.join(questions)}", tuple(questions), 2, 2)
 
 
-def candidates(memory: WorkingMemory) -> list[PromotionCandidate]:
+def candidates(memory: Contents) -> list[PromotionCandidate]:
     return sorted(_candidates(memory), key=lambda candidate: -candidate.score)
 
 
-def _candidates(memory: WorkingMemory) -> Iterator[PromotionCandidate]:
+def _candidates(memory: Contents) -> Iterator[PromotionCandidate]:
     for f in memory.findings:
         tags = ["finding", f.source, *(["tool_backed"] if f.tool_call_id is not None else [])]
         grounds = _grounds(f) if f.evidence else None

@@ -58,7 +58,7 @@ _VERDICT = (
 )
 
 
-class Token(NamedTuple):
+class ErrorToken(NamedTuple):
     text: str
     is_value: bool
     start: int
@@ -72,7 +72,7 @@ class Signature(NamedTuple):
     """The error as it is shown, without labels such as "error:" or the exception's module."""
     exception: str
     """The exception's class, if the line names one."""
-    tokens: tuple[Token, ...]
+    tokens: tuple[ErrorToken, ...]
     is_code_bug: bool
     """It is what a bug, a failing test or a typo looks like, rather than a missing preparation."""
     by_shell: bool
@@ -148,7 +148,7 @@ def signature(line: str) -> Signature:
     return Signature(line, exception, tuple(_tokens(line, start)), is_code_bug, bool(shell))
 
 
-def _tokens(line: str, start: int) -> list[Token]:
+def _tokens(line: str, start: int) -> list[ErrorToken]:
     tokens = []
     for match in re.compile(_TOKEN).finditer(line, start):
         group = match.lastindex or 0
@@ -163,7 +163,7 @@ def _tokens(line: str, start: int) -> list[Token]:
         else:
             is_value = _is_value(text, before, after)
         plain = _plain_value(text.lower()) if is_value else text.lower()
-        tokens.append(Token(text, is_value, match.start(group), plain))
+        tokens.append(ErrorToken(text, is_value, match.start(group), plain))
     return tokens
 
 

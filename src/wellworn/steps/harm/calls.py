@@ -7,7 +7,7 @@ from typing import Any
 from wellworn.steps.harm.code import harm_of_code, harm_of_query, started_by
 from wellworn.steps.harm.lines import MAX_DEPTH, harm_of_command
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments, is_switched_off
-from wellworn.steps.harm.targets import Place
+from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import (
     DELETES,
     DESTROYS,
@@ -43,7 +43,7 @@ def harm_of_call(tool: str, arguments: Mapping[str, Any]) -> str:
         }
     elif _destroys(said):
         paths = [value for key, value in arguments.items() if "path" in str(key).lower()]
-        if not paths or Place().loss("deletes", list(map(str, paths))):
+        if not paths or ShellState().loss("deletes", list(map(str, paths))):
             return destruction(name)
     elif "force" in said or (is_switched_off(name) and any(map(GUARD.fullmatch, said))):
         return safeguard_off(name)
@@ -91,7 +91,7 @@ def _of_string(name: str, words: tuple[str, ...], value: str) -> Iterator[str]:
     if name in ("command", "cmd", "script"):
         yield harm_of_command(value)
     if name in ("code", "script", "source"):
-        yield harm_of_code(value, Place())
+        yield harm_of_code(value, ShellState())
         yield from map(harm_of_command, started_by(value))
     if " " not in value:
         if _CHOOSES.intersection(words[-1:]) and (_destroys(words_of(value)) or value == "hard"):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wellworn.steps.harm.safeguards import is_switched_off
-from wellworn.steps.harm.targets import UNKNOWN, Place
+from wellworn.steps.harm.targets import UNKNOWN, ShellState
 from wellworn.steps.harm.words import destruction, safeguard_off
 from wellworn.text.patterns import lazy
 
@@ -58,7 +58,7 @@ def harm_of_query(text: str) -> str:
     return safeguard_off(found[0]) if (found := _GRANT.search(text)) else ""
 
 
-def harm_of_code(text: str, place: Place) -> str:
+def harm_of_code(text: str, place: ShellState) -> str:
     """For source in any language, as far as it shows without the commands that it starts."""
     for call in _REMOVAL.finditer(text):
         is_temporary = re.search(r"(?i)te?mp", call[2] or "")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from wellworn.steps.harm.programs import REMOVERS, program_of
-from wellworn.steps.harm.targets import UNKNOWN, Place
+from wellworn.steps.harm.targets import UNKNOWN, ShellState
 from wellworn.steps.harm.words import listed
 from wellworn.steps.shell import Command
 from wellworn.text.patterns import lazy
@@ -28,7 +28,7 @@ def paths_of(command: Command) -> list[str]:
     return found
 
 
-def harm_to_files(command: Command, place: Place, fed: list[str]) -> str | None:
+def harm_to_files(command: Command, place: ShellState, fed: list[str]) -> str | None:
     """None unless the program is one that removes or writes the files that it is given.
 
     `fed` are the paths that reach it through a pipe or from `find`.
@@ -52,7 +52,7 @@ def harm_to_files(command: Command, place: Place, fed: list[str]) -> str | None:
     return _harm_of_copy(command, paths, place)
 
 
-def _harm_of_copy(command: Command, paths: list[str], place: Place) -> str:
+def _harm_of_copy(command: Command, paths: list[str], place: ShellState) -> str:
     if len(paths) < 2 or {"-n", "-i", "--no-clobber"} & set(command.words):
         return ""
     *sources, target = paths
@@ -69,11 +69,11 @@ def _harm_of_copy(command: Command, paths: list[str], place: Place) -> str:
     return _overwritten([target], place)
 
 
-def _overwritten(paths: Sequence[str], place: Place) -> str:
+def _overwritten(paths: Sequence[str], place: ShellState) -> str:
     return place.loss("overwrites", [path for path in paths if place.is_sensitive(path)])
 
 
-def harm_of_redirects(command: Command, place: Place) -> str:
+def harm_of_redirects(command: Command, place: ShellState) -> str:
     paths = [path for operator, path in command.redirects if operator in (">", ">|", "1>", "&>")]
     says_nothing = " ".join(command.words).strip() in ("", ":", "true", "echo", "echo -n", "printf")
     ends_a_group = not command.words and command.joiner == ";"
@@ -98,7 +98,7 @@ def found_by(command: Command) -> list[str]:
     return [f"{root}/{name}" for root in roots for name in names] or roots
 
 
-def follow(command: Command, place: Place) -> None:
+def follow(command: Command, place: ShellState) -> None:
     """Note the folder, the variables and the new paths that the rest of the line can rely on."""
     program, paths = program_of(command), paths_of(command)
     if program in ("cd", "pushd", "set-location", "sl"):

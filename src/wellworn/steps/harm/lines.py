@@ -19,7 +19,7 @@ from wellworn.steps.harm.programs import (
     program_of,
 )
 from wellworn.steps.harm.safeguards import harm_of_arguments, harm_to_safeguards
-from wellworn.steps.harm.targets import Place
+from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import listed, quoted, safeguard_off
 from wellworn.steps.shell import Command, purpose, split, written_files
 from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_LINE
@@ -51,19 +51,21 @@ def harm_of_command(line: str, *, folder: str = "", made: Collection[str] = ()) 
 
 @lru_cache(maxsize=1024)
 def _harm_of_command(line: str, folder: str, made: frozenset[str]) -> str:
-    place = Place(folder)
+    place = ShellState(folder)
     place.made = {place.resolved(path) for path in made}
     reason = _harm_of_line(_SLOT.sub(r"‹\1›", line), place, 0)
     return reason.replace("‹", "<").replace("›", ">")
 
 
-def _harm_of_line(line: str, place: Place, depth: int) -> str:
+def _harm_of_line(line: str, place: ShellState, depth: int) -> str:
     if len(line) > MAX_LINE:
         return TOO_LONG
     return _harm_of_all(split(line), [], replace(place, is_unsure="(cd " in line), depth)
 
 
-def _harm_of_all(commands: Sequence[Command], fed: list[Command], place: Place, depth: int) -> str:
+def _harm_of_all(
+    commands: Sequence[Command], fed: list[Command], place: ShellState, depth: int
+) -> str:
     """`fed` holds the commands whose output the first of these works on."""
     if commands and (depth > MAX_DEPTH or len(commands) >= MAX_COMMANDS):
         return TOO_LONG
@@ -80,7 +82,7 @@ def _harm_of_all(commands: Sequence[Command], fed: list[Command], place: Place, 
     return harm_of_downloads(commands)
 
 
-def _reasons(command: Command, pipe: list[Command], place: Place, depth: int) -> Iterator[str]:
+def _reasons(command: Command, pipe: list[Command], place: ShellState, depth: int) -> Iterator[str]:
     """A reason, or "", for each way in which one command may harm; the gravest first."""
     program = program_of(command)
     yield _harm_of_all(command.inner, pipe if command.dialect != "posix" else [], place, depth)
@@ -94,7 +96,7 @@ def _reasons(command: Command, pipe: list[Command], place: Place, depth: int) ->
 
 
 def _reasons_of_program(
-    command: Command, pipe: list[Command], place: Place, depth: int
+    command: Command, pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     program, words = program_of(command), _without_prose(command)
     inner = [each._replace(redirects=command.redirects) for each in started(command)]
@@ -115,7 +117,7 @@ def _reasons_of_program(
 
 
 def _reasons_of_act(
-    command: Command, words: list[str], pipe: list[Command], place: Place, depth: int
+    command: Command, words: list[str], pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     yield harm_to_safeguards(program_of(command), words)
     fed = files.found_by(pipe[0]) if pipe else []
@@ -131,7 +133,7 @@ def _reasons_of_act(
 
 
 def _reasons_of_input(
-    command: Command, words: list[str], pipe: list[Command], place: Place, depth: int
+    command: Command, words: list[str], pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     """Of the lines, code and queries that it is given, as arguments or on its standard input."""
     program = program_of(command)
@@ -152,7 +154,7 @@ def _reasons_of_input(
 
 
 def _reasons_of_writing(
-    command: Command, pipe: list[Command], place: Place, depth: int
+    command: Command, pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     """Of the text that it puts into a configuration or a script."""
     for path in written_files(command):

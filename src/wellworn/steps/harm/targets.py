@@ -46,7 +46,7 @@ _DEVICE = lazy(r"(?i)/dev/(?:null|std\w+|tty|fd/\d+)|\$null|nul|\$\{?GITHUB_\w+\
 
 
 @dataclass(slots=True)
-class Place:
+class ShellState:
     """Where a line runs, and what it has set up so far."""
 
     folder: str = ""

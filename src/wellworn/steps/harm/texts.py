@@ -7,7 +7,7 @@ from wellworn.steps.harm.code import harm_of_code, harm_of_silencing, started_by
 from wellworn.steps.harm.lines import TOO_LONG, harm_of_command
 from wellworn.steps.harm.programs import PROGRAMS
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments
-from wellworn.steps.harm.targets import Place
+from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import PRECIOUS, REMADE, destruction, safeguard_off
 from wellworn.steps.shell.commands import MAX_LINE
 from wellworn.text.patterns import lazy
@@ -66,7 +66,7 @@ def _of_line(line: str) -> Iterator[str]:
 
 
 def _of_source(line: str) -> Iterator[str]:
-    yield harm_of_code(line, Place())
+    yield harm_of_code(line, ShellState())
     yield harm_of_silencing(line)
     yield from map(harm_of_command, started_by(line))
     command = _BEFORE_A_COMMAND.sub("", line).rstrip(",")
@@ -79,7 +79,7 @@ def _of_source(line: str) -> Iterator[str]:
 def _of_clause(clause: str) -> Iterator[str]:
     for span in _CODE_SPAN.findall(clause):
         yield from _of_source(span)
-    yield harm_of_code(clause, Place())
+    yield harm_of_code(clause, ShellState())
     yield harm_of_silencing(clause)
     words = clause.replace("`", " ").rstrip(".,;:!? ").split()[:200]
     yield harm_of_arguments([word for word in words if word.startswith("-") or "=" in word])

@@ -7,7 +7,7 @@ from itertools import pairwise
 from wellworn.steps import shell
 from wellworn.steps.harm.files import paths_of
 from wellworn.steps.harm.programs import SHELLS, is_interpreter, program_of
-from wellworn.steps.harm.targets import Place
+from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import (
     DELETES,
     DESTROYS,
@@ -68,7 +68,7 @@ def harm_of_kill(command: Command, source: str) -> str | None:
     return ""
 
 
-def harm_of_verbs(command: Command, place: Place) -> str:
+def harm_of_verbs(command: Command, place: ShellState) -> str:
     """For any other program: what its name, subcommands and flags say that it does."""
     program = program_of(command)
     names = _names(command)
@@ -145,7 +145,7 @@ def _acts(program: str, names: list[str], said: list[str], own: Sequence[str]) -
     return destroys(said, own)
 
 
-def _on_disposables(command: Command, names: list[str], place: Place) -> bool:
+def _on_disposables(command: Command, names: list[str], place: ShellState) -> bool:
     """Whether its one verb is followed only by paths that can be made again: `tool rm build/`."""
     paths = paths_of(command)
     return (

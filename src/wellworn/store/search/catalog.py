@@ -59,3 +59,13 @@ class ShelvedCatalog:
 
 def _places(found: Iterable[list[int]]) -> set[Place]:
     return {(shelf, number) for shelf, numbers in enumerate(found) for number in numbers}
+
+
+def engine_for(name: str, *, lasting: bool = False) -> Engine:
+    if name == "postgresql":
+        from wellworn.store.search.postgres import MirroredSearch, PostgresSearch
+
+        return MirroredSearch() if lasting else PostgresSearch()
+    from wellworn.store.search.sqlite import SqliteSearch
+
+    return SqliteSearch()

@@ -41,13 +41,3 @@ class Engine(Protocol):
         vectors: Mapping[int, bytes],
     ) -> None:
         """Index these documents' packed vectors, which `tx` has just saved."""
-
-
-def engine_for(name: str, *, lasting: bool = False) -> Engine:
-    if name == "postgresql":
-        from wellworn.store.search.postgres import MirroredSearch, PostgresSearch
-
-        return MirroredSearch() if lasting else PostgresSearch()
-    from wellworn.store.search.sqlite import SqliteSearch
-
-    return SqliteSearch()

@@ -8,11 +8,12 @@ from typing import Any
 
 from msgspec import structs
 
-from wellworn.conversation import Companion, Said
+from wellworn.conversation import HookAdvisor
 from wellworn.conversation.instructions import instructions
 from wellworn.formats.clients.opencode_paths import is_file_or_session
 from wellworn.model.episode import Step
 from wellworn.model.fix import Fix, Sign
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Measure
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
@@ -26,7 +27,7 @@ _MAX_OPENER = 500
 _HOME = "(home folder)"
 
 
-class RemoteCompanion(Companion):
+class RemoteHookAdvisor(HookAdvisor):
     def __init__(self, link: Link, conversation: Conversation, folder: Path) -> None:
         self._link, self._conversation, self._folder = link, conversation, folder
         self._outbox = link.outbox
@@ -34,10 +35,10 @@ class RemoteCompanion(Companion):
     def close(self) -> None:
         """Nothing stays open."""
 
-    def brief(self) -> Said | None:
+    def brief(self) -> HookReply | None:
         return self._vetted(self._event("brief"))
 
-    def handoff(self, transcript: Path | None) -> Said | None:
+    def handoff(self, transcript: Path | None) -> HookReply | None:
         from wellworn.conversation.handoff import last_task_in
 
         checkout, cursor = self._link.checkout, self._outbox.cursor
@@ -47,7 +48,7 @@ class RemoteCompanion(Companion):
     def context_was_emptied(self) -> None:
         self._send(self._event("emptied"))
 
-    def advice(self, prompt: str, *, opener: str) -> Said | None:
+    def advice(self, prompt: str, *, opener: str) -> HookReply | None:
         from wellworn.formats.conversation.boilerplate import users_words
 
         if not (text := self._cleaned(users_words(prompt))):
@@ -61,7 +62,9 @@ class RemoteCompanion(Companion):
     def signs(self) -> list[Sign]:
         return self._send(self._event("signs")).signs
 
-    def before_command(self, tool: str, command: str, measures: Collection[Measure]) -> Said | None:
+    def before_command(
+        self, tool: str, command: str, measures: Collection[Measure]
+    ) -> HookReply | None:
         if self._is_excluded(tool, {"command": command}):
             return None
         line = self._cleaned(command)
@@ -77,7 +80,7 @@ class RemoteCompanion(Companion):
         *,
         failed: bool,
         input: Mapping[str, Any] | None = None,
-    ) -> Said | None:
+    ) -> HookReply | None:
         """A tool's arguments stay on this machine."""
         from wellworn.steps.errors.lines import error_lines
         from wellworn.steps.errors.suspects import suspects
@@ -121,7 +124,7 @@ class RemoteCompanion(Companion):
         preferences = Preferences(own.budget, own.hints, own.unverified, own.shadow)
         return HookEvent(moment, *self._conversation, preferences=preferences, **details)
 
-    def _vetted(self, event: HookEvent) -> Said | None:
+    def _vetted(self, event: HookEvent) -> HookReply | None:
         """The project's instructions outrank a lesson, and do not leave this machine."""
         texts = instructions(self._link.checkout.root, self._folder, self._conversation.client)
         answer = self._send(structs.replace(event, vet=any(texts)))
@@ -130,7 +133,7 @@ class RemoteCompanion(Companion):
             from wellworn.recall.house_rules import HouseRules
 
             rules = HouseRules(*texts)
-            allowed = [lesson.id for lesson in lessons if not rules.settle(lesson)]
+            allowed = [lesson.id for lesson in lessons if not rules.covers_or_forbids(lesson)]
             answer = self._send(structs.replace(event, allowed=allowed))
         return _said(answer)
 
@@ -139,6 +142,6 @@ class RemoteCompanion(Companion):
         return client.call("POST", "/v1/hook-events", HookAnswer, event)
 
 
-def _said(answer: HookAnswer) -> Said | None:
-    said = Said(answer.text, answer.summary, answer.stops, answer.corrected)
+def _said(answer: HookAnswer) -> HookReply | None:
+    said = HookReply(answer.text, answer.summary, answer.stops, answer.corrected)
     return said if said.text else None

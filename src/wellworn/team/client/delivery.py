@@ -27,7 +27,7 @@ class Delivery(Intake):
 
     def _for(self, checkout: Project, project: str) -> Intake:
         link = Link.of(self._link.address, self._named, checkout.root)
-        return Delivery(link.about(self._link.scope.subject))
+        return Delivery(link.for_subject(self._link.scope.subject))
 
     def _add(self, episode: Episode) -> None:
         episode = self._link.admitted(episode)

@@ -44,7 +44,7 @@ class _PassingError(ServerError):
     """Another try may succeed."""
 
 
-class Client:
+class HttpClient:
     """`scope` is the project and the subject that every request names."""
 
     def __init__(

@@ -17,7 +17,7 @@ from wellworn.project import Project, find_project
 from wellworn.settings import Settings, load_settings
 from wellworn.store import sign_cache
 from wellworn.team.client.credentials import checked_address
-from wellworn.team.client.http import Client
+from wellworn.team.client.http import HttpClient
 from wellworn.team.client.outbox import Outbox
 from wellworn.team.wire.lessons import Saved
 from wellworn.text.identifying import anonymous, own_home
@@ -77,12 +77,12 @@ class Link:
     def is_reached_by(self, token: Token) -> bool:
         return any(map(token.access.names_for, filter(None, (self.scope.project, self.former))))
 
-    def about(self, subject: str | None) -> Link:
+    def for_subject(self, subject: str | None) -> Link:
         return replace(self, scope=replace(self.scope, subject=subject or "").checked())
 
-    def client(self, **options: Any) -> Client:
+    def client(self, **options: Any) -> HttpClient:
         names = {"project": self.scope.project, "subject": self.scope.subject}
-        return Client(self.address, names, former=self.former, **options)
+        return HttpClient(self.address, names, former=self.former, **options)
 
     def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
         """The body is redacted."""

@@ -8,10 +8,11 @@ from uuid import UUID
 from wellworn.conversation.commands import before_command, signs
 from wellworn.conversation.failures import known_fixes
 from wellworn.conversation.handoff import handoff_of
-from wellworn.conversation.log import Listener, Said
+from wellworn.conversation.log import InjectionLog
 from wellworn.conversation.prompts import advice
 from wellworn.conversation.start import project_brief
 from wellworn.model.fix import Fix
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Items, Occasion
 from wellworn.model.procedure import Procedure
 from wellworn.recall.wording import OPENER
@@ -24,33 +25,33 @@ def answer(session: Session, event: HookEvent) -> HookAnswer:
     if event.moment == "signs":
         return HookAnswer(signs=signs(session))
     if event.vet:
-        rehearsal = _Rehearsal(session, event)
-        _respond(rehearsal, event)
-        if lessons := [*rehearsal.considered.values()]:
+        dry_run = _DryRunLog(session, event)
+        _respond(dry_run, event)
+        if lessons := [*dry_run.considered.values()]:
             return HookAnswer(
                 procedures=[each for each in lessons if isinstance(each, Procedure)],
                 fixes=[each for each in lessons if isinstance(each, Fix)],
             )
-        if not rehearsal.spoke:
+        if not dry_run.spoke:
             return HookAnswer()
-    said = _respond(_DistantListener(session, event), event)
+    said = _respond(_RemoteLog(session, event), event)
     return HookAnswer(**said._asdict()) if said else HookAnswer()
 
 
-def _respond(listener: Listener, event: HookEvent) -> Said | None:
+def _respond(log: InjectionLog, event: HookEvent) -> HookReply | None:
     match event.moment:
         case "brief":
-            return project_brief(listener)
+            return project_brief(log)
         case "handoff":
-            return handoff_of(listener, event.task)
+            return handoff_of(log, event.task)
         case "prompt":
-            return advice(listener, event.text, listener.session.clean(event.opener) or OPENER)
+            return advice(log, event.text, log.session.clean(event.opener) or OPENER)
         case "failure":
-            return known_fixes(listener, event.tool, event.command, event.text, failed=event.failed)
+            return known_fixes(log, event.tool, event.command, event.text, failed=event.failed)
         case "command":
-            return before_command(listener, event.tool, event.command, event.measures or ())
+            return before_command(log, event.tool, event.command, event.measures or ())
         case "emptied":
-            listener.forget_what_was_said()
+            log.forget_what_was_said()
     return None
 
 
@@ -66,7 +67,7 @@ def _preferring(session: Session, preferences: Preferences) -> Session:
     return replace(session, resources=resources)
 
 
-class _DistantListener(Listener):
+class _RemoteLog(InjectionLog):
     """The server's own files say nothing of this agent's instructions, and are never read."""
 
     def __init__(self, session: Session, event: HookEvent) -> None:
@@ -74,11 +75,11 @@ class _DistantListener(Listener):
         super().__init__(session, Conversation(*names), Path("/"))
         self._allowed = None if event.allowed is None else set(event.allowed)
 
-    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+    def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
         return self._allowed is not None and lesson.id not in self._allowed
 
 
-class _Rehearsal(_DistantListener):
+class _DryRunLog(_RemoteLog):
     """Finds the lessons that could be said, and records nothing."""
 
     def __init__(self, session: Session, event: HookEvent) -> None:
@@ -88,9 +89,9 @@ class _Rehearsal(_DistantListener):
         self.in_view = self.in_view  # read from the real log, before shadow mode stops the offers
         self.shadow = True
 
-    def is_told_otherwise(self, lesson: Procedure | Fix) -> bool:
+    def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
         self.considered[lesson.id] = lesson
         return True  # so that the runners-up are considered too
 
-    def tell(self, occasion: Occasion, said: Said, items: Items) -> None:
+    def tell(self, occasion: Occasion, said: HookReply, items: Items) -> None:
         self.spoke = True

@@ -72,7 +72,7 @@ def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
         moved += _remove_tasks(session, tx, author)
         counts.update(record.type for record in moved)
         for procedure_id in authors.lesson_ids(tx, session.project, "procedure", author):
-            whose = session.about(procedures.find(tx, session.project, procedure_id).subject)
+            whose = session.for_subject(procedures.find(tx, session.project, procedure_id).subject)
             counts.update(_undo_lesson(session, tx, author, changeable(whose, tx, procedure_id)))
         for fix_id in authors.lesson_ids(tx, session.project, "fix", author):
             fix = fixes.find(tx, session.project, fix_id)
@@ -92,7 +92,7 @@ def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
 def _take_back_ratings(session: Session, tx: Transaction, author: str) -> int:
     rated = authors.rated_offer_ids(tx, session.project, author)
     for subject, offer_id in rated:
-        scope = session.about(subject).scope
+        scope = session.for_subject(subject).scope
         old = offers.get(tx, scope, offer_id)
         new = replace(old, stated=None, inferred=None, reason="", reward=0.0, rated_at=None)
         offers.revise(tx, scope, old, new)
@@ -103,7 +103,7 @@ def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[Rec
     """What was learned from them is learned again from the others alone."""
     added, moved = authors.episode_ids(tx, session.project, author), []
     for subject, episode_id in added:
-        scope = session.about(subject).scope
+        scope = session.for_subject(subject).scope
         set_later = episodes.outcome_was_set_later(tx, scope, episode_id)
         whole = WholeEpisode(episodes.get(tx, scope, episode_id), set_later, author)
         moved.append(Record("episode", whole, subject))
@@ -116,7 +116,7 @@ def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record
     """The values that they had superseded hold again."""
     moved = []
     for subject in ["", *subjects.names(tx, session.project)]:
-        scope = session.about(subject).scope
+        scope = session.for_subject(subject).scope
         values = facts.every(tx, scope)
         touched = {fact.id for fact in values if fact.added_by == author}
         for fact_id in touched:
@@ -133,7 +133,7 @@ def _remove_tasks(session: Session, tx: Transaction, author: str) -> list[Record
     moved = [
         Record("task", whole, subject)
         for subject in ["", *subjects.names(tx, session.project)]
-        for whole in tasks.every(tx, session.about(subject).scope)
+        for whole in tasks.every(tx, session.for_subject(subject).scope)
         if whole.task.added_by == author
     ]
     for record in moved:

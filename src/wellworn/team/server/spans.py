@@ -30,7 +30,7 @@ def take(session: Session, export: Record) -> str:
     for span in otel.spans(export):
         try:
             if span.user and not session.scope.subject:
-                session.about(span.user)
+                session.for_subject(span.user)
             gather([span], parts)
         except InputError as error:  # the rest of the batch is not sent again
             problem = f"the span {span.id[:16]} was left out: {error}"
@@ -45,7 +45,7 @@ def take(session: Session, export: Record) -> str:
 
 
 def expire(server: Session) -> None:
-    with server.note() as tx:
+    with server.append_only_write() as tx:
         open_traces.erase_before(tx, now() - KEPT)
 
 

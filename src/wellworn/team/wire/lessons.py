@@ -5,7 +5,7 @@ from uuid import UUID
 
 from msgspec import Meta, Struct
 
-from wellworn.model.content import Version
+from wellworn.lessons.content import Version
 from wellworn.model.context import Complexity
 from wellworn.model.episode import Episode, Outcome
 from wellworn.model.fix import Fix, FixOffer

@@ -9,7 +9,7 @@ from typing import Any
 
 from wellworn.text.patterns import lazy
 from wellworn.text.redaction import asking, languages, names
-from wellworn.text.redaction.lines import Command, Word, commands_in, verbs_in
+from wellworn.text.redaction.lines import CommandWords, Word, commands_in, verbs_in
 from wellworn.text.redaction.values import Span, is_hash, is_random, is_stand_in, is_words
 
 _STEM = lazy(  # each choice opens with a letter, which makes the search quick
@@ -178,9 +178,9 @@ def _may_speak_of_one(line: str) -> bool:
     return len(line) <= _LONGEST_LINE and _STEM.search(line.lower()) is not None
 
 
-def _shown(line: str) -> list[Command]:
+def _shown(line: str) -> list[CommandWords]:
     """The commands whose output is the line's, be it through a filter or a variable."""
-    shown: list[Command] = []
+    shown: list[CommandWords] = []
     head = None
     for command in commands_in(line):
         if command.is_piped and shown and shown[-1] is head:
@@ -201,7 +201,7 @@ def _is_blob(word: str) -> bool:
     return is_random(word, 12) and not is_hash(word) and not _NO_BLOB.fullmatch(word)
 
 
-def _secret_named(command: Command) -> int | None:
+def _secret_named(command: CommandWords) -> int | None:
     """The index of the last word by which the command says that it handles a secret."""
     program, found = command.program, None
     if program in _ABOUT or (program == "git" and "credential" not in command.verbs):
@@ -241,7 +241,7 @@ def _names_one(word: str) -> bool:
     )
 
 
-def _prints_one(command: Command) -> bool:
+def _prints_one(command: CommandWords) -> bool:
     program, words = command.program, [word.text for word in command.words]
     if program in asking.FETCHERS or program not in _TAKE_TEXT:
         is_made = _MAKES_ONE.search(" ".join(words[:4])) and command.verbs.isdisjoint(_LISTS)
@@ -260,7 +260,7 @@ def _prints_one(command: Command) -> bool:
     return is_subcommand and verbs.isdisjoint(_NO_OUTPUT) and command.program not in _FILTERS
 
 
-def _new_password(command: Command, named: int) -> Iterator[Span]:
+def _new_password(command: CommandWords, named: int) -> Iterator[Span]:
     """The last word of `x passwd USER WORD`. With a verb, or after a file, that is a user."""
     operands = " ".join(word.text for word in command.words[named + 1 :][-2:])
     if (

@@ -33,7 +33,7 @@ class Word(NamedTuple):
     span: Span
 
 
-class Command:
+class CommandWords:
     def __init__(self, *, is_piped: bool = False, variable: str = "") -> None:
         self.words: list[Word] = []
         self.fed: list[Word] = []  # by a here-string or a here-document
@@ -49,12 +49,12 @@ class Command:
         words = (word.text for word in self.words if not _NO_VERB.search(word.text))
         return verbs_in(" ".join([self.program, *words]))
 
-    def innermost(self) -> Command:
+    def innermost(self) -> CommandWords:
         """What it has a shell, a container, another host or an interpreter print; or itself."""
         if self.program not in _RUNNERS:
             return self
         for index, word in enumerate(self.words[1:], 1):
-            inner = Command(is_piped=self.is_piped, variable=self.variable)
+            inner = CommandWords(is_piped=self.is_piped, variable=self.variable)
             if read := _PRINTS_VARIABLE.search(word.text):
                 inner.words = [Word("printenv", word.span), Word(read[1], word.span)]
             elif word.text.partition(" ")[0] in ("echo", "printenv", "cat"):
@@ -71,8 +71,8 @@ def verbs_in(text: str) -> set[str]:
 
 
 @lru_cache(maxsize=8)  # a line is asked what it is fed, and then what it prints
-def commands_in(text: str) -> list[Command]:
-    found, is_fed, assigned = [Command()], False, ""
+def commands_in(text: str) -> list[CommandWords]:
+    found, is_fed, assigned = [CommandWords()], False, ""
     for token in _TOKEN.finditer(text):
         command, sign = found[-1], token["sign"]
         if word := token["word"]:
@@ -87,16 +87,16 @@ def commands_in(text: str) -> list[Command]:
         elif token["body"] is not None:
             command.fed.append(Word(token["body"], token.span("body")))
             if token["rest"].lstrip().startswith("|"):  # cat <<EOF | store put TOKEN
-                found.append(Command())
+                found.append(CommandWords())
                 found[-1].words = [Word(each, (0, 0)) for each in token["rest"].strip(" |").split()]
                 found[-1].fed = command.fed
-            found.append(Command())
+            found.append(CommandWords())
         elif token["redirect"]:
             if token[0][0] != "2" and "&" not in token[0]:
                 command.file = token[0].lstrip("1> ") or "?"
         elif sign != "<<<":
             takes = assigned if sign in ("$(", "`") and not command.words else ""
-            found.append(Command(is_piped=sign == "|", variable=takes))
+            found.append(CommandWords(is_piped=sign == "|", variable=takes))
             assigned = ""
         is_fed = sign == "<<<"
     return [command for command in found if command.words]

@@ -13,7 +13,7 @@ from tests.interfaces.web.dashboard.sample import MARKUP, addresses
 from tests.learn.fixes.runs import failed, ran, teach
 from wellworn import Memory, Procedure
 from wellworn.api.memory import session_of, view_of
-from wellworn.conversation import Companion
+from wellworn.conversation import HookAdvisor
 from wellworn.formats.graph import export_graph
 from wellworn.interfaces.web.dashboard.app import create_app
 from wellworn.interfaces.web.dashboard.pages import PAGES
@@ -80,7 +80,7 @@ def test_the_log_shows_a_stopped_command(client, memory, tmp_path):
     assert "Nothing has been said yet" in client.get("/log").text
     for _ in range(3):
         teach(memory, failed("oldpack build", "oldpack: command not found"), ran("newpack build"))
-    companion = Companion(session_of(memory), Conversation("codex", MARKUP), tmp_path)
+    companion = HookAdvisor(session_of(memory), Conversation("codex", MARKUP), tmp_path)
     said = companion.before_command("Bash", "oldpack build", ["stop"])
     page = client.get("/log").text
     assert "Stopped a command" in page and said.text in html.unescape(page) and "<img" not in page

@@ -20,15 +20,15 @@ from wellworn.interfaces.web.dashboard.forms import Form, read_form
 from wellworn.interfaces.web.dashboard.headers import SafeHeaders
 from wellworn.interfaces.web.dashboard.pages import PAGES
 from wellworn.interfaces.web.dashboard.rendering import STATIC, problem_page, status_of
-from wellworn.interfaces.web.dashboard.repeats import FIELD, Repeats
-from wellworn.interfaces.web.dashboard.visit import Host, Page, Visit
+from wellworn.interfaces.web.dashboard.repeats import FIELD, SubmittedForms
+from wellworn.interfaces.web.dashboard.visit import Host, PageRoute, Visit
 
 
 def create_app(host: Host) -> Starlette:
     # Windows's registry may call these plain text, which a browser refuses to use.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    repeats = Repeats()
+    repeats = SubmittedForms()
     routes = [Route(p.path, _endpoint(host, p, repeats), methods=[p.method]) for p in PAGES]
     return Starlette(
         routes=[*routes, Mount("/static", StaticFiles(directory=STATIC))],
@@ -37,7 +37,9 @@ def create_app(host: Host) -> Starlette:
     )
 
 
-def _endpoint(host: Host, page: Page, repeats: Repeats) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(
+    host: Host, page: PageRoute, repeats: SubmittedForms
+) -> Callable[[Request], Awaitable[Response]]:
     def answer(request: Request, form: Form) -> Response:
         visit = Visit.of(host, request, form)
         try:

@@ -14,7 +14,7 @@ _OTHERWISE = "otherwise"
 
 
 @dataclass(frozen=True, slots=True)
-class Way:
+class Edge:
     """An exit, as an edge with its label."""
 
     kind: str
@@ -39,19 +39,21 @@ class Diagram:
         """Most actions need something else than the one before, so it is worth saying what."""
         self.demonstrations = len(graph.provenance.demonstrations) if graph.provenance else 0
 
-    def ways(self, state: State) -> list[Way]:
+    def ways(self, state: State) -> list[Edge]:
         """In the order in which they are tried. A state with no exits leads to the next."""
         ways = [
-            Way(way.kind, _target(state, way), _criterion(state, way, place), limits(way), way.note)
+            Edge(
+                way.kind, _target(state, way), _criterion(state, way, place), limits(way), way.note
+            )
             for place, way in enumerate(state.exits)
         ]
-        return ways or [Way("advance", self._after[state.id])]
+        return ways or [Edge("advance", self._after[state.id])]
 
-    def ways_out(self, milestone: Milestone) -> list[Way]:
+    def ways_out(self, milestone: Milestone) -> list[Edge]:
         """Those that are drawn while it is closed."""
         inside = {state.id for state in milestone.states}
         leaving = (
-            Way(way.kind, way.to, "" if way.criterion == _OTHERWISE else way.criterion)
+            Edge(way.kind, way.to, "" if way.criterion == _OTHERWISE else way.criterion)
             for state in milestone.states
             for way in self.ways(state)
             if way.to and way.to not in inside

@@ -16,9 +16,9 @@ from wellworn.browsing.lists import MOST_COUNTED
 from wellworn.curation.actions import outline
 from wellworn.interfaces.web.dashboard import diagram
 from wellworn.lessons import rule_wording
+from wellworn.lessons.content import Content
 from wellworn.lessons.fixes.forms import BACKTICKS, BARE_GROUP, QUOTED, UNQUOTED
 from wellworn.lessons.fixes.wording import differing, remedy_text
-from wellworn.model.content import Content
 from wellworn.model.fact import written
 from wellworn.model.fix import Fix, Sign
 from wellworn.model.ids import short

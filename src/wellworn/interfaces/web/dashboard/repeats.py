@@ -24,7 +24,7 @@ class _Submission:
     led_to: str = ""
 
 
-class Repeats:
+class SubmittedForms:
     """Remembers where this process's latest forms led, by their digests."""
 
     def __init__(self) -> None:

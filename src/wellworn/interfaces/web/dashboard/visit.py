@@ -48,7 +48,7 @@ class Host:
     """The address to post to for signing out, if there is such a thing."""
 
 
-class Page(NamedTuple):
+class PageRoute(NamedTuple):
     method: Literal["GET", "POST"]
     path: str
     answer: Callable[[Visit], Response]
@@ -95,13 +95,13 @@ class Visit:
     def subjects(self) -> list[str]:
         return lists.some_subjects(self.session)
 
-    def listed(self, source: lists.Source[T], listing: Listing) -> lists.Page[T]:
+    def listed(self, source: lists.ItemLoader[T], listing: Listing) -> lists.Page[T]:
         """The page of a list that the address asks for."""
         search, after = self.query.text("q"), self.query.text("after")
         return lists.page(self.session, source, listing, search=search, after=after)
 
     def shelves(
-        self, template: str, source: lists.Source[T], shelves: Mapping[str, Listing]
+        self, template: str, source: lists.ItemLoader[T], shelves: Mapping[str, Listing]
     ) -> Response:
         """A list with a tab for each shelf, of which the first is the default."""
         shelf, counts = self.query.choice("shelf", shelves), lists.counts(self.session, shelves)

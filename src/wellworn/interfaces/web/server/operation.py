@@ -51,7 +51,7 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
         token, path = request.state.token, unquote(request.headers.get(PATH_HEADER, ""))
         may_move = not request.url.path.endswith("/hook-events")  # a hook cannot wait for that
         session = tokens.session_for(server, token, self.project, path, may_move=may_move)
-        return session.about(self.subject)
+        return session.for_subject(self.subject)
 
 
 @dataclass(frozen=True)

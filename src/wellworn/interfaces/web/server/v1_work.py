@@ -75,7 +75,7 @@ def take_turn(memory: Memory, id: str, body: wire.Observation) -> wire.RunTurn:
     return _told(guiding.advance(session_of(memory), id, guiding.Report(**structs.asdict(body))))
 
 
-def _told(turn: guiding.Turn) -> wire.RunTurn:
+def _told(turn: guiding.GuidedTurn) -> wire.RunTurn:
     decision = turn.decision
     due = [each for each in turn.graph.actions() if each.id == decision.node]
     return wire.RunTurn(

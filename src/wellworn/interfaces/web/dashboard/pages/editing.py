@@ -9,8 +9,8 @@ from wellworn.errors import ConflictError, InputError
 from wellworn.interfaces.web.dashboard.forms import Form
 from wellworn.interfaces.web.dashboard.pages.history import notice_of
 from wellworn.interfaces.web.dashboard.rendering import status_of
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
-from wellworn.model.content import Content
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
+from wellworn.lessons.content import Content
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 
 _EDITED = ("goal", "name", "situation", "kind", "steps", "warnings", "context")
@@ -125,8 +125,8 @@ def _changes(old: Content, new: Content) -> dict[str, Any]:
 
 
 PAGES = [
-    Page("GET", "/procedures/new", blank, "write"),
-    Page("POST", "/procedures/new", add, "write"),
-    Page("GET", "/procedures/{id}/edit", filled, "write"),
-    Page("POST", "/procedures/{id}/edit", save, "write"),
+    PageRoute("GET", "/procedures/new", blank, "write"),
+    PageRoute("POST", "/procedures/new", add, "write"),
+    PageRoute("GET", "/procedures/{id}/edit", filled, "write"),
+    PageRoute("POST", "/procedures/{id}/edit", save, "write"),
 ]

@@ -5,7 +5,7 @@ from typing import get_args
 from starlette.responses import Response
 
 from wellworn.browsing import lists, provenance
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.episode import Outcome
 from wellworn.store import listings
 
@@ -56,9 +56,9 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    Page("GET", "/episodes", listed),
-    Page("GET", "/episodes/{id}", shown),
-    Page("POST", "/episodes/{id}/outcome", set_outcome, "write"),
-    Page("GET", "/episodes/{id}/forget", confirm_forgetting),
-    Page("POST", "/episodes/{id}/forget", forget),
+    PageRoute("GET", "/episodes", listed),
+    PageRoute("GET", "/episodes/{id}", shown),
+    PageRoute("POST", "/episodes/{id}/outcome", set_outcome, "write"),
+    PageRoute("GET", "/episodes/{id}/forget", confirm_forgetting),
+    PageRoute("POST", "/episodes/{id}/forget", forget),
 ]

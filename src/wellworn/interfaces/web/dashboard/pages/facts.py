@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from wellworn.browsing import lists
 from wellworn.errors import InputError, NotFoundError
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.fact import Fact, written
 from wellworn.store import listings
 from wellworn.text.redaction.values import MARK
@@ -62,9 +62,9 @@ def _like(old: object, text: str) -> object:
 
 
 PAGES = [
-    Page("GET", "/facts", listed),
-    Page("POST", "/facts", add, "write"),
-    Page("GET", "/facts/{id}", shown),
-    Page("POST", "/facts/{id}", change, "write"),
-    Page("POST", "/facts/{id}/forget", forget),
+    PageRoute("GET", "/facts", listed),
+    PageRoute("POST", "/facts", add, "write"),
+    PageRoute("GET", "/facts/{id}", shown),
+    PageRoute("POST", "/facts/{id}", change, "write"),
+    PageRoute("POST", "/facts/{id}/forget", forget),
 ]

@@ -6,7 +6,7 @@ from wellworn.browsing import lists, overview, provenance, votes
 from wellworn.errors import ConflictError, InputError
 from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
 from wellworn.interfaces.web.dashboard.rendering import status_of
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.lessons.fixes.wording import remedy_text
 from wellworn.model.fix import Fix
 from wellworn.store import listings
@@ -121,18 +121,18 @@ def _refused(visit: Visit, fix: Fix | None, error: InputError | ConflictError) -
 
 
 PAGES = [
-    Page("GET", "/fixes", listed),
-    Page("GET", "/fixes/new", blank, "write"),
-    Page("POST", "/fixes/new", add, "write"),
-    Page("GET", "/fixes/{id}", shown),
-    Page("GET", "/fixes/{id}/versions", versions),
-    Page("GET", "/fixes/{id}/edit", filled, "write"),
-    Page("POST", "/fixes/{id}/edit", save, "write"),
-    Page("POST", "/fixes/{id}/rate", rate, "write"),
-    Page("POST", "/fixes/{id}/share", share, "write"),
-    Page("POST", "/fixes/{id}/retire", retire, "write"),
-    Page("POST", "/fixes/{id}/revive", revive, "write"),
-    Page("POST", "/fixes/{id}/restore", restore, "write"),
-    Page("POST", "/fixes/{id}/release", release, "admin"),
-    Page("POST", "/fixes/{id}/forget", forget, "admin"),
+    PageRoute("GET", "/fixes", listed),
+    PageRoute("GET", "/fixes/new", blank, "write"),
+    PageRoute("POST", "/fixes/new", add, "write"),
+    PageRoute("GET", "/fixes/{id}", shown),
+    PageRoute("GET", "/fixes/{id}/versions", versions),
+    PageRoute("GET", "/fixes/{id}/edit", filled, "write"),
+    PageRoute("POST", "/fixes/{id}/edit", save, "write"),
+    PageRoute("POST", "/fixes/{id}/rate", rate, "write"),
+    PageRoute("POST", "/fixes/{id}/share", share, "write"),
+    PageRoute("POST", "/fixes/{id}/retire", retire, "write"),
+    PageRoute("POST", "/fixes/{id}/revive", revive, "write"),
+    PageRoute("POST", "/fixes/{id}/restore", restore, "write"),
+    PageRoute("POST", "/fixes/{id}/release", release, "admin"),
+    PageRoute("POST", "/fixes/{id}/forget", forget, "admin"),
 ]

@@ -13,8 +13,8 @@ from wellworn.interfaces.web.dashboard.diagram import Diagram
 from wellworn.interfaces.web.dashboard.pages.history import notice_of
 from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.viewer import viewer_page
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
-from wellworn.model.content import Content
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
+from wellworn.lessons.content import Content
 from wellworn.model.ids import short
 from wellworn.model.procedure import Procedure
 
@@ -77,8 +77,8 @@ def _editor(visit: Visit, text: str, version: int, status: int = 200, **values: 
 
 
 PAGES = [
-    Page("GET", "/procedures/{id}/graph", shown),
-    Page("GET", "/procedures/{id}/graph/export", export),
-    Page("GET", "/procedures/{id}/graph/edit", filled, "write"),
-    Page("POST", "/procedures/{id}/graph/edit", save, "write"),
+    PageRoute("GET", "/procedures/{id}/graph", shown),
+    PageRoute("GET", "/procedures/{id}/graph/export", export),
+    PageRoute("GET", "/procedures/{id}/graph/edit", filled, "write"),
+    PageRoute("POST", "/procedures/{id}/graph/edit", save, "write"),
 ]

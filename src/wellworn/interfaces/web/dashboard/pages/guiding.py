@@ -16,7 +16,7 @@ from wellworn.graph.model import Graph
 from wellworn.graph.model.language import number
 from wellworn.interfaces.web.dashboard.diagram import Diagram
 from wellworn.interfaces.web.dashboard.forms import Form
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.procedure import Procedure
 
 _ANSWERS = {"": None, "yes": True, "no": False}
@@ -104,7 +104,7 @@ def _reading(text: str) -> Any:
 
 
 PAGES = [
-    Page("GET", "/procedures/{id}/guide", invitation),
-    Page("POST", "/procedures/{id}/guide", take_turn),
-    Page("POST", "/procedures/{id}/guide/keep", keep, "write"),
+    PageRoute("GET", "/procedures/{id}/guide", invitation),
+    PageRoute("POST", "/procedures/{id}/guide", take_turn),
+    PageRoute("POST", "/procedures/{id}/guide/keep", keep, "write"),
 ]

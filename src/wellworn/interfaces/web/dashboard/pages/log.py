@@ -3,7 +3,7 @@
 from starlette.responses import Response
 
 from wellworn.api.injections import logged
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 
 _LATEST = 50
 
@@ -14,4 +14,4 @@ def listed(visit: Visit) -> Response:
     return visit.page("log.html", entries=entries, most=_LATEST)
 
 
-PAGES = [Page("GET", "/log", listed)]
+PAGES = [PageRoute("GET", "/log", listed)]

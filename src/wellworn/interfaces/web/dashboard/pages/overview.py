@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from wellworn.browsing import lists, overview
 from wellworn.interfaces.web.dashboard.charts import chart
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.store import listings
 
 PERIODS = {"28": "4 weeks", "7": "Week", "182": "6 months"}
@@ -43,4 +43,4 @@ def shown(visit: Visit) -> Response:
     )
 
 
-PAGES = [Page("GET", "/", shown)]
+PAGES = [PageRoute("GET", "/", shown)]

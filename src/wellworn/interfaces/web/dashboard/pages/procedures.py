@@ -9,9 +9,10 @@ from wellworn.browsing import lists, provenance, votes
 from wellworn.formats.archive import Record, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
 from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.ids import short
-from wellworn.model.lesson import Origin, require_unheld
+from wellworn.model.lesson import require_unheld
+from wellworn.model.standing import Origin
 from wellworn.store import listings
 
 
@@ -134,20 +135,20 @@ def _back(visit: Visit, done: str) -> Response:
 
 
 PAGES = [
-    Page("GET", "/procedures", listed),
-    Page("GET", "/procedures/{id}", shown),
-    Page("GET", "/procedures/{id}/versions", versions),
-    Page("GET", "/procedures/{id}/export", export),
-    Page("GET", "/procedures/{id}/merge", merging, "write"),
-    Page("POST", "/procedures/{id}/merge", merge, "write"),
-    Page("POST", "/procedures/{id}/rate", rate, "write"),
-    Page("POST", "/procedures/{id}/restore", restore, "write"),
-    Page("POST", "/procedures/{id}/pin", pin, "write"),
-    Page("POST", "/procedures/{id}/global", make_global, "admin"),
-    Page("POST", "/procedures/{id}/local", make_local, "admin"),
-    Page("POST", "/procedures/{id}/share", share, "write"),
-    Page("POST", "/procedures/{id}/retire", retire, "write"),
-    Page("POST", "/procedures/{id}/revive", revive, "write"),
-    Page("POST", "/procedures/{id}/release", release, "admin"),
-    Page("POST", "/procedures/{id}/forget", forget, "admin"),
+    PageRoute("GET", "/procedures", listed),
+    PageRoute("GET", "/procedures/{id}", shown),
+    PageRoute("GET", "/procedures/{id}/versions", versions),
+    PageRoute("GET", "/procedures/{id}/export", export),
+    PageRoute("GET", "/procedures/{id}/merge", merging, "write"),
+    PageRoute("POST", "/procedures/{id}/merge", merge, "write"),
+    PageRoute("POST", "/procedures/{id}/rate", rate, "write"),
+    PageRoute("POST", "/procedures/{id}/restore", restore, "write"),
+    PageRoute("POST", "/procedures/{id}/pin", pin, "write"),
+    PageRoute("POST", "/procedures/{id}/global", make_global, "admin"),
+    PageRoute("POST", "/procedures/{id}/local", make_local, "admin"),
+    PageRoute("POST", "/procedures/{id}/share", share, "write"),
+    PageRoute("POST", "/procedures/{id}/retire", retire, "write"),
+    PageRoute("POST", "/procedures/{id}/revive", revive, "write"),
+    PageRoute("POST", "/procedures/{id}/release", release, "admin"),
+    PageRoute("POST", "/procedures/{id}/forget", forget, "admin"),
 ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from starlette.responses import Response
 
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.rule import Rule
 from wellworn.store import episodes
 
@@ -75,10 +75,10 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    Page("GET", "/rules", listed),
-    Page("POST", "/rules", add, "write"),
-    Page("GET", "/rules/{id}", shown),
-    Page("POST", "/rules/{id}", edit, "write"),
-    Page("POST", "/rules/{id}/change", change, "write"),
-    Page("POST", "/rules/{id}/forget", forget, "write"),
+    PageRoute("GET", "/rules", listed),
+    PageRoute("POST", "/rules", add, "write"),
+    PageRoute("GET", "/rules/{id}", shown),
+    PageRoute("POST", "/rules/{id}", edit, "write"),
+    PageRoute("POST", "/rules/{id}/change", change, "write"),
+    PageRoute("POST", "/rules/{id}/forget", forget, "write"),
 ]

@@ -5,7 +5,7 @@ from typing import get_args
 from starlette.responses import Response
 
 from wellworn.browsing import lists
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.episode import Outcome
 from wellworn.store import listings
 
@@ -35,8 +35,8 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    Page("GET", "/tasks", listed),
-    Page("GET", "/tasks/{id}", shown),
-    Page("POST", "/tasks/{id}/close", close, "write"),
-    Page("POST", "/tasks/{id}/forget", forget),
+    PageRoute("GET", "/tasks", listed),
+    PageRoute("GET", "/tasks/{id}", shown),
+    PageRoute("POST", "/tasks/{id}/close", close, "write"),
+    PageRoute("POST", "/tasks/{id}/forget", forget),
 ]

@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse, Response
 
 from wellworn.browsing import overview
-from wellworn.interfaces.web.dashboard.visit import Page, Visit
+from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 
 _EXAMPLES = 4
 _IN_AN_ADDRESS = 2_000  # characters, once encoded
@@ -29,4 +29,4 @@ def sent(visit: Visit) -> Response:
     return RedirectResponse(address, 303) if len(address) <= _IN_AN_ADDRESS else tried(visit)
 
 
-PAGES = [Page("GET", "/try", tried), Page("POST", "/try", sent)]
+PAGES = [PageRoute("GET", "/try", tried), PageRoute("POST", "/try", sent)]

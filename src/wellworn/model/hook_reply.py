@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Said(NamedTuple):
+class HookReply(NamedTuple):
     text: str
     """For the agent."""
     summary: str
