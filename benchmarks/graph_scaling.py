@@ -47,11 +47,18 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - start
 
 
+def compile_and_check(episodes: list[Episode]) -> None:
+    """A time counts only for the right graph: every step once, each part's in order, no other."""
+    done = [action.do.split(" the ") for action in compile_graph(episodes).actions()]
+    if len(done) != STEPS or any([s[0] for s in done if s[-1] == p] != VERBS for p in PARTS):
+        raise SystemExit(f"the graph of {len(episodes)} demonstrations is wrong: {done}")
+
+
 def compare_compiling(repeats: int) -> None:
     episodes = [demonstration(seed) for seed in range(1000)]
     compile_graph(episodes[:5])  # imports and caches
     few, many = (
-        min(cpu_seconds(partial(compile_graph, episodes[:n])) for _ in range(repeats))
+        min(cpu_seconds(partial(compile_and_check, episodes[:n])) for _ in range(repeats))
         for n in (100, 1000)
     )
     print(f"compile 100 x {STEPS} steps: {few:.2f} s; 1,000: {many:.2f} s; ratio {many / few:.1f}")

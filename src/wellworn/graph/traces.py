@@ -152,9 +152,9 @@ def trace_all(episodes: Iterable[Episode]) -> list[Trace]:
 
 def _trace(episode: Episode, name: str, run: int) -> Trace:
     trace = Trace(name, episode, run)
-    state, clock = _known(episode.start.state), 0.0
+    state, clock = _updated({}, episode.start.state), 0.0
     for number, step in enumerate(episode.steps, 1):
-        after = _known({**state, **step.state}) if step.state else state
+        after = _updated(state, step.state)
         line = SEPARATOR.join(
             [step.action.replace(SEPARATOR, " "), *map(spelled, step.input.values())]
         )
@@ -206,5 +206,9 @@ def is_reading(value: object) -> bool:
     return (number := language.number(value)) is not None and math.isfinite(number)
 
 
-def _known(state: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in state.items() if is_reading(value)}
+def _updated(state: dict[str, Any], news: dict[str, Any]) -> dict[str, Any]:
+    """The readings after these news. A value that is no reading makes its name unknown."""
+    after = state | news if news else state
+    for name in (name for name, value in news.items() if not is_reading(value)):
+        del after[name]
+    return after

@@ -256,3 +256,21 @@ class TestSaving:
 def test_a_wrong_call_is_refused_with_the_cause(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_needing_an_earlier_value_of_a_reading_does_not_use_up_a_later_one():
+    def at(part, stage):
+        return {"check": f"{part}.stage", "equals": stage}
+
+    def step(do, until, *needs):
+        return state(f"at-{do}", {"id": do, "do": do, "until": until, "needs": list(needs)})
+
+    pump = graph(
+        step("clean-rotor", at("rotor", "clean")),
+        step("tighten-valve", at("valve", "tight"), at("valve", "aligned")),
+        step("fit-rotor", at("rotor", "fitted"), at("rotor", "clean")),
+    )
+    guide = Guide(pump)
+    assert guide.observe(state={"rotor.stage": "new"}).action == "clean-rotor"
+    readings = {"rotor.stage": "clean", "valve.stage": "aligned"}
+    assert guide.observe(state=readings).action == "tighten-valve"

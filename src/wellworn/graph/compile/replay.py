@@ -76,7 +76,7 @@ class _Play:
             if shown.id in steps
         }
         self._advised: list[str] = []
-        self._latest = 0
+        self._latest = self._furthest = 0
 
     def problem(self) -> str:
         wanted = {node: steps[0] for node, steps in self._left.items() if steps}
@@ -110,6 +110,7 @@ class _Play:
             is_failing = self._latest in tries and self._latest in self._shown.failed
             return "", not (self._as_it_went and is_failing)
         number = self._latest = left.pop(0)
+        self._furthest = max(self._furthest, number)
         step = self._episode.steps[number - 1]
         if number in self._shown.failed:
             return (step.observation, False) if self._as_it_went else ("", True)
@@ -121,10 +122,17 @@ class _Play:
         forks = [way.when for way in state.exits if way.kind == "advance" and not state.awaited()]
         if decision.awaiting is None or decision.awaiting not in forks:
             return "", True
-        readings: dict[str, Any] = dict(self._episode.start.state)
-        for step in self._episode.steps[: self._latest]:
-            readings |= step.state
-        return "", bool(decision.awaiting.evaluate(Moment(readings)))
+        return "", bool(decision.awaiting.evaluate(Moment(self._readings())))
+
+    def _readings(self) -> dict[str, Any]:
+        """The readings in the guide's order: without the changes of steps that are still to do."""
+        ahead = {number for left in self._left.values() for number in left}
+        readings, shown = dict(self._episode.start.state), dict(self._episode.start.state)
+        for number, step in enumerate(self._episode.steps[: self._furthest], 1):
+            if number not in ahead:
+                readings |= {n: value for n, value in step.state.items() if shown.get(n) != value}
+            shown |= step.state
+        return readings
 
     def _times_needed(self, node: str) -> int:
         """As often as every run did it, unless it goes on until something is so."""

@@ -1,7 +1,7 @@
 """A graph indexed for walking."""
 
 from wellworn.errors import InputError
-from wellworn.graph.model import DONE, Action, Exit, Graph, State, World, routes
+from wellworn.graph.model import DONE, Action, Condition, Exit, Graph, State, World, routes
 from wellworn.graph.model.structure import conditions_of
 
 
@@ -21,6 +21,13 @@ class Chart:
         self.readings |= {
             f"{role}.{p}" for role, it in graph.objects.items() for p in it.properties
         }
+        self.entry = {state.id: _entry(state) for state in self.order}
+        self.entry_names = {
+            state: {name for condition in entry for name in condition.names()}
+            for state, entry in self.entry.items()
+        }
+        self.effects = {s.id: [(e, e.names()) for e in _effects(s)] for s in self.order}
+        """Each with the names that it reads."""
         self._following = routes.successors(graph)
         targets = {DONE, routes.ABORTED, *self.states}
         for state in self.order:
@@ -48,3 +55,17 @@ class Chart:
     def verifier(self, names: list[str]) -> Action | None:
         """An action that makes one of these readings known."""
         return next((a for a in self.actions.values() if set(a.verifies) & set(names)), None)
+
+
+def _entry(state: State) -> list[Condition]:
+    """What readings show on entering the state. Words are too loose to skip work on."""
+    needs = (need for first in state.actions()[:1] for need in first.needs)
+    return [condition for condition in (*state.conditions, *needs) if not condition.is_in_words()]
+
+
+def _effects(state: State) -> list[Condition]:
+    """What the state brings about; nothing unless all of its work can be observed."""
+    if awaited := state.awaited():
+        return [awaited]
+    effects = [action.effect() for action in state.actions()]
+    return [effect for effect in effects if effect] if all(effects) else []

@@ -5,7 +5,7 @@ from typing import Any
 
 from wellworn.graph.guide.run import Run
 from wellworn.graph.model import Condition, language, templates
-from wellworn.graph.model.conditions import Truth, every, opposite
+from wellworn.graph.model.conditions import Truth, every
 from wellworn.graph.model.world import HERE
 
 
@@ -55,9 +55,7 @@ class ConditionContext:
     def truth(self, condition: Condition) -> Truth:
         """What is observed of the condition, or else what the executor said of it."""
         truth, verdicts = condition.evaluate(self), self._run.visit.verdicts
-        if truth is None and verdicts and str(opposite(condition)) in verdicts:
-            return not verdicts[str(opposite(condition))]
-        return verdicts.get(str(condition)) if truth is None else truth
+        return verdicts.get(str(condition)) if truth is None and verdicts else truth
 
     def holds(self, conditions: Iterable[Condition]) -> Truth:
         return every(map(self.truth, conditions))

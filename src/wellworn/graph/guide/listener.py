@@ -9,6 +9,7 @@ from wellworn.graph.guide.judging import yes_or_no
 from wellworn.graph.guide.parameters import answered_value
 from wellworn.graph.guide.run import PendingAction, Run
 from wellworn.graph.guide.walker import Walker
+from wellworn.graph.model.conditions import opposite
 from wellworn.model.episode import Start, Step
 
 
@@ -134,8 +135,8 @@ class Listener:
 
     def _note_verdict(self, advice: PendingAction, reply: str, ok: bool | None) -> None:
         run, action = self._run, self._chart.actions.get(advice.node)
-        if ok is not None:
-            run.visit.verdicts[str(advice.awaiting)] = ok
+        if ok is not None and advice.awaiting:
+            run.visit.verdicts |= {str(advice.awaiting): ok, str(opposite(advice.awaiting)): not ok}
         if reply:
             run.visit.replies[advice.node] = reply
         # A wait has a limit of its own, and "not yet" is no failure of it.

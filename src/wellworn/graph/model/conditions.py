@@ -158,7 +158,8 @@ class Condition(Node, frozen=True, kw_only=True):
 
     def compare(self, lookup: templates.Lookup) -> Truth:
         """The truth of a comparison at this instant, whatever its `held`."""
-        value = lookup(self.check or "")
+        if (value := lookup(self.check or "")) is None:
+            return None
         return every(
             _relate(value, relation, templates.resolve(other, lookup), self.tolerance)
             for relation, other in self.comparisons()
@@ -212,7 +213,7 @@ def _opposite(truth: Truth) -> Truth:
 
 
 def _relate(value: Any, relation: str, other: Any, tolerance: float) -> Truth:
-    if value is None or other is None or value != value:
+    if other is None or value != value:
         return None
     left, right = language.number(value), language.number(other)
     if left is None or right is None:

@@ -202,8 +202,12 @@ def _evidence(
 
 
 def _readings(trace: Trace, ways: list[Way], trunk: list[Column]) -> dict[str, object]:
+    """The run's readings once it had done the trunk, less what its own way changed.
+
+    Read where the way was taken, they would tell when a run took it, and not why.
+    """
+    done = (column.moves[trace].last for column in trunk if trace in column.moves)
+    last = max(done, key=lambda move: move.number, default=None)
     own = [c.moves[trace] for way in ways for c in way.columns if trace in c.moves]
-    if own:
-        return own[0].before
-    last = next((c.moves[trace] for c in reversed(trunk) if trace in c.moves), None)
-    return last.last.after if last else trace.episode.start.state
+    changed = {name: own[0].before.get(name) for move in own for name in move.changes()}
+    return {**(last.after if last else trace.episode.start.state), **changed}

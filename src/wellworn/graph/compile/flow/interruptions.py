@@ -6,6 +6,8 @@ from wellworn.graph.tally import FEW_TRACES, USUAL, commonest, once_each, share
 from wellworn.graph.traces import Trace
 
 MAJORITY = 0.8
+# A step comes at random if no neighbour goes with it this often, and runs take it this many times.
+SCATTERED, RECURRING = 0.3, 1.2
 
 
 def drop_interruptions(traces: list[Trace]) -> None:
@@ -21,10 +23,13 @@ def drop_interruptions(traces: list[Trace]) -> None:
         if not around or support[key] >= MAJORITY * len(traces):
             return False
         interrupts = share(before == after for before, after in around)
-        has_place = max(commonest(side)[1] for side in zip(*around, strict=True)) > 0.7
+        fixity = max(commonest(side)[1] for side in zip(*around, strict=True))
         if support[key] < USUAL * len(traces):
-            return interrupts > 0 or not has_place
-        return interrupts >= 0.3 and len({before for before, _ in around}) > 2
+            return interrupts > 0 or fixity <= 0.7
+        # Work that may be done at any time is still done once.
+        times = sum(before != key for before, _ in places[key])
+        is_random = fixity < SCATTERED and times >= RECURRING * support[key]
+        return is_random or (interrupts >= 0.3 and len({before for before, _ in around}) > 2)
 
     strays = {key for key in places if is_stray(key)} if len(traces) > FEW_TRACES else set()
     for trace in traces:

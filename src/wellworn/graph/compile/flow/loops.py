@@ -9,11 +9,10 @@ LONGEST_ROUND = 12
 
 def is_repeat(one: Move, other: Move) -> bool:
     """The same step on the same things. What is being worked on may change its name meanwhile."""
-    if [slot.thing.name for slot in one.slots] != [slot.thing.name for slot in other.slots]:
+    is_alike = one.key == other.key or one.template == other.template
+    if not (is_alike or (one.scene and one.known and _unqualified(one) == _unqualified(other))):
         return False
-    if one.key == other.key or one.template == other.template:
-        return True
-    return bool(one.scene and one.known) and _unqualified(one) == _unqualified(other)
+    return [slot.thing.name for slot in one.slots] == [slot.thing.name for slot in other.slots]
 
 
 def _unqualified(move: Move) -> list[str]:
