@@ -5,7 +5,8 @@
 
 FOLDER holds one project's Claude Code transcripts, which are learned and then asked again. Without
 it the store holds invented procedures and fixes, and every kind of event is timed. An event costs
-its hook's time and the server's. Exits 1 if a median is over its target. Needs Linux.
+its hook's time and the server's. A start has no server, since clients run that hook first.
+Exits 1 if a median is over its target. Needs Linux.
 """
 
 import argparse
@@ -19,7 +20,7 @@ from statistics import median
 from typing import NamedTuple
 
 import hooks_history
-from hooks_processes import TARGETS, Server, bare, hook, untagged
+from hooks_processes import SERVED, TARGETS, Server, bare, hook, untagged
 
 import wellworn
 
@@ -33,7 +34,6 @@ SETTINGS = 'exclude_repositories = ["*/paused"]\n'
 
 class Case(NamedTuple):
     name: str
-    target: int
     client: str
     event: dict
     expected: str = ""
@@ -58,26 +58,26 @@ FAILED = ran("PostToolUseFailure", f"Exit code 1\n{ERROR}", key="error")
 GEMINI_FAILED = {"llmContent": f"Output: {ERROR}\nExit Code: 1\nProcess Group PGID: 7"}
 USUAL = "cd web && uv run ops status --all 2>&1 | tail -n 20"
 CASES = [
-    Case("before a command", 3, "claude-code", before(USUAL)),
-    Case("before a command", 3, "codex", before(USUAL)),
-    Case("before a command", 3, "gemini-cli", before(USUAL, "BeforeTool", "run_shell_command")),
-    Case("before one in PowerShell", 3, "claude-code", before("Get-Item 'a b'", tool="PowerShell")),
-    Case("before one that is stopped", 10, "claude-code", before("ops mail up"), "opsctl mail up"),
-    Case("before one that a rule stops", 10, "claude-code", before("ops mail purge"), "Ask me"),
-    Case("a command that worked", 4, "claude-code", ran("PostToolUse", {"stdout": PASSED})),
-    Case("a command that worked", 4, "codex", ran("PostToolUse", PASSED)),
-    Case('"yes"', 4, "claude-code", asked("yes")),
-    Case('"yes"', 4, "gemini-cli", asked("yes", "BeforeAgent")),
-    Case("a prompt in a paused project", 4, "claude-code", asked(PROMPT), folder="paused"),
-    Case("a failure in a paused project", 4, "claude-code", FAILED, folder="paused"),
-    Case("a failed command", 10, "claude-code", FAILED, "uv run"),
-    Case("a failed command", 10, "codex", ran("PostToolUse", ERROR), "uv run"),
+    Case("before a command", "claude-code", before(USUAL)),
+    Case("before a command", "codex", before(USUAL)),
+    Case("before a command", "gemini-cli", before(USUAL, "BeforeTool", "run_shell_command")),
+    Case("before one in PowerShell", "claude-code", before("Get-Item 'a b'", tool="PowerShell")),
+    Case("before one that is stopped", "claude-code", before("ops mail up"), "opsctl mail up"),
+    Case("before one that a rule stops", "claude-code", before("ops mail purge"), "Ask me"),
+    Case("a command that worked", "claude-code", ran("PostToolUse", {"stdout": PASSED})),
+    Case("a command that worked", "codex", ran("PostToolUse", PASSED)),
+    Case('"yes"', "claude-code", asked("yes")),
+    Case('"yes"', "gemini-cli", asked("yes", "BeforeAgent")),
+    Case("a prompt in a paused project", "claude-code", asked(PROMPT), folder="paused"),
+    Case("a failure in a paused project", "claude-code", FAILED, folder="paused"),
+    Case("a failed command", "claude-code", FAILED, "uv run"),
+    Case("a failed command", "codex", ran("PostToolUse", ERROR), "uv run"),
     Case(
-        "a failed command", 10, "gemini-cli",
+        "a failed command", "gemini-cli",
         ran("AfterTool", GEMINI_FAILED, "run_shell_command"), "uv run",
     ),
-    Case("a start", 15, "claude-code", {"hook_event_name": "SessionStart"}, "Ask me"),
-    Case("a prompt", 35, "claude-code", asked(PROMPT), "Restart the billing queue"),
+    Case("a start", "claude-code", {"hook_event_name": "SessionStart"}, "Ask me"),
+    Case("a prompt", "claude-code", asked(PROMPT), "Restart the billing queue"),
 ]  # fmt: skip
 
 
@@ -132,8 +132,9 @@ def measure(cases, home, rounds, recalled, server=None):
     )
     print(f"{'event':<31}{'client':<13}{'CPU ms':>7}{'ratio':>7}{'target':>8}")
     for case, own in zip(cases, map(median, times), strict=True):
-        print(f"{case.name:<31}{case.client:<13}{own * 1000:7.0f}{own / unit:7.1f}{case.target:8}")
-        missed |= own / unit > case.target
+        target = TARGETS.get(case.name, "") if bool(server) == (case.name in SERVED) else ""
+        print(f"{case.name:<31}{case.client:<13}{own * 1000:7.0f}{own / unit:7.1f}{target:8}")
+        missed |= bool(target) and own / unit > target
     return missed
 
 
@@ -142,7 +143,7 @@ def measure_invented(home, procedures, rounds):
     recalled = fill(home / "shop", procedures)
     missed = measure(CASES, home, rounds, recalled)
     server = Server(home / "shop")
-    served = [case._replace(target=TARGETS[case.name]) for case in CASES if case.name in TARGETS]
+    served = [case for case in CASES if case.name in SERVED]
     missed |= measure(served, home, rounds, recalled, server)
     server.end()
     return missed

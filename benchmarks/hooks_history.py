@@ -2,27 +2,33 @@
 
 Each sampled conversation gets a new MCP server, and is run once with it and once without, on two
 copies of the store. The server's first event of a kind loads what that needs, and has its own row.
+A start comes before the server is up, and after the end of an earlier conversation's turn.
 """
 
 import shutil
 import sys
+import time
 from collections import defaultdict
 from statistics import fmean, median
 
-from hooks_processes import INTERRUPTED, TARGETS, Server, bare, hook, untagged
+from hooks_processes import INTERRUPTED, SERVED, TARGETS, Server, bare, end_turn, hook, untagged
 from replay_history import Prompt, conversations
 
 import wellworn
+from wellworn.api.memory import session_of
+from wellworn.conversation import HookAdvisor
 from wellworn.formats.conversation.boilerplate import users_words
+from wellworn.model.injection import Conversation
 from wellworn.recall.smalltalk import is_small_talk
 
 PROJECT = "measured"
+START = {"hook_event_name": "SessionStart", "source": "startup"}
 MOST_OF_A_KIND = 12  # in one conversation
 
 
 def events_of(conversation):
     """Kinds and events. Prompts such as "yes" cost little, and are left out."""
-    found = [("a start", {"hook_event_name": "SessionStart", "source": "startup"})]
+    found = []
     for each in conversation.events:
         if isinstance(each, Prompt):
             if is_small_talk(each.text) or not users_words(each.text):
@@ -46,17 +52,50 @@ class Measurement:
         self.bare, self.times = [], defaultdict(lambda: ([], []))
         self.answered = self.like_recall = 0
 
-    def live(self, name, events):
+    def start(self, name, transcript):
+        """Its CPU seconds. It must say what a start says that works the brief out."""
+        arguments, place = ["claude-code", *self.alone], {"cwd": str(self.folder)}
+        self.write()
+        slow, worked_out = hook(arguments, {**START, **place, "session_id": f"{name}-slow"})
+        self.write()
+        end_turn(arguments, {**place, "session_id": "earlier", "transcript_path": str(transcript)})
+        self.bare.append(bare())
+        quick, said = hook(arguments, {**START, **place, "session_id": f"{name}-quick"})
+        if not said or untagged(said) != untagged(worked_out):
+            sys.exit(f"the ready brief was\n{said}\nand the one worked out\n{worked_out}")
+        self.times["a start"][1].append(quick)
+        self.times["the first start after another write"][1].append(slow)
+        self.times["the learner's readying the brief"][1].append(self.readying())
+        return quick
+
+    def write(self):
+        """As `wellworn forget` or `learn` would, which outdates the brief."""
+        with wellworn.Memory(self.stores[1], PROJECT) as memory, session_of(memory).write():
+            pass
+
+    def readying(self):
+        """In this process, which like the learner has its imports behind it."""
+        with wellworn.Memory(self.stores[1], PROJECT, folder=self.folder) as memory:
+            advisor = HookAdvisor(session_of(memory), Conversation("claude-code", ""), self.folder)
+            before = time.thread_time()
+            advisor.prepare_brief()
+            return time.thread_time() - before
+
+    def live(self, name, transcript, events):
+        start = self.start(name, transcript)
+        for arguments in (self.served, self.alone):
+            hook(
+                ["claude-code", *arguments], {**START, "cwd": str(self.folder), "session_id": name}
+            )
         server, met = Server(self.folder, self.served), set()
         self.times["listing the MCP tools"][0].append(server.listing)
-        whole = [server.cpu(), 0]
+        whole = [start + server.cpu(), start]
         for kind, event in events:
             row = kind if kind in met else f"a new server's first {kind[2:]}"
             whole = [*map(sum, zip(whole, self.both(row, event, name, server), strict=True))]
             met.add(kind)
         for own, seconds in zip(self.times["a conversation, server included"], whole, strict=True):
             own.append(seconds)
-        self.both("a start", events[0][1], f"{name}-cleared", server)
         for number, (kind, event) in enumerate(events):
             if kind == "a prompt":
                 self.compare_with_recall(event, f"{name}-{number}", server)
@@ -95,18 +134,18 @@ def measure(transcripts, home, sampled, learned=None):
             memory.learn([each.path for each in history])
     found = Measurement(home, learned)
     for each in history[:: max(1, len(history) // sampled)][:sampled]:
-        found.live(f"again-{each.path.name[:8]}", events_of(each))
+        found.live(f"again-{each.path.name[:8]}", each.path, events_of(each))
     unit, missed = median(found.bare), False
     print(f"python -c pass: {unit * 1000:.1f} ms of CPU. Times that, as median and mean:")
-    print(f"{'':<38}{'count':>6}{'with the server':>16}{'target':>8}{'without':>14}")
+    print(f"{'':<38}{'count':>6}{'with the server':>16}{'without':>14}{'target':>8}")
     for row in sorted(found.times, key=lambda row: (row not in TARGETS, row)):
         served, alone = (
             f"{median(own) / unit:7.1f}{fmean(own) / unit:7.1f}" if own else ""
             for own in found.times[row]
         )
-        count, target = len(found.times[row][0]), TARGETS.get(row, "")
-        print(f"{row:<38}{count:6}{served:>16}{target:>8}{alone:>14}")
-        missed |= bool(target) and median(found.times[row][0]) / unit > target
+        count, target = max(map(len, found.times[row])), TARGETS.get(row, "")
+        print(f"{row:<38}{count:6}{served:>16}{alone:>14}{target:>8}")
+        missed |= bool(target) and median(found.times[row][row not in SERVED]) / unit > target
     print(
         f"All {found.like_recall} prompts got what recall gives, {found.answered} of them advice."
     )

@@ -12,6 +12,8 @@ from wellworn.interfaces.hooks import journal
 
 PROGRAMS = Path(sys.executable).parent
 TARGETS = {"a start": 6, "a prompt": 8, "a failed command": 6, "listing the MCP tools": 25}
+SERVED = ("a prompt", "a failed command", "listing the MCP tools")
+"""The targets that hold with the MCP server running."""
 INTERRUPTED = set()
 """Conversations in which a hook was late. It may have logged what it never said."""
 HELLO = {
@@ -40,7 +42,8 @@ def hook(arguments, event, server=None):
     for _ in range(10):  # on a busy machine a hook can run out of time
         before = server.cpu() if server else 0
         cpu, printed = timed([PROGRAMS / "wellworn-hook", *arguments], json.dumps(event).encode())
-        if (run := journal.runs(2000)[-1]).outcome != "late":
+        run = [each for each in journal.runs(2000) if each.event != journal.LEARNING][-1]
+        if run.outcome != "late":
             break
         print(f"{run.event} was late, and is run again", file=sys.stderr)
         INTERRUPTED.add(event["session_id"])
@@ -49,6 +52,16 @@ def hook(arguments, event, server=None):
     answer = json.loads(printed or "{}").get("hookSpecificOutput", {})
     said = answer.get("additionalContext") or answer.get("permissionDecisionReason", "")
     return cpu + (server.cpu() - before if server else 0), said
+
+
+def end_turn(arguments, event):
+    """Runs the hook of a turn's end, and waits for the learner that it starts."""
+    began = time.time()
+    hook(arguments, {**event, "hook_event_name": "Stop"})
+    while not (runs := [r for r in journal.runs() if r.event == journal.LEARNING and r.at > began]):
+        time.sleep(0.1)
+    if runs[0].failed:
+        sys.exit(f"learning failed: {runs[0].problem}")
 
 
 def untagged(text):

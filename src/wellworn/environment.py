@@ -4,6 +4,9 @@ import os
 import sys
 import time
 
+_PACKAGE = os.path.join(os.path.dirname(__file__), "__init__.py")
+PROGRAM = [_PACKAGE, sys.modules["wellworn"].__version__, os.stat(_PACKAGE).st_mtime_ns]
+"""Tells installations apart. Taken at import, since a server may outlive an upgrade."""
 MAIN_VARIABLES = (
     *("WELLWORN_STORE", "WELLWORN_PROJECT", "WELLWORN_EMBEDDER", "WELLWORN_OFF"),
     *("WELLWORN_TOKEN", "WELLWORN_ALLOW_HTTP", "PGPASSWORD", "SSL_CERT_FILE"),

@@ -37,6 +37,17 @@ def find_project(folder: Path | str = ".") -> Project:
     return Project(start.as_posix(), start)
 
 
+def has_file(root: Path, path: str, task: str = "") -> bool:
+    """Whether the checkout has the file, and that defines the `task` if one is named."""
+    try:
+        if not task:
+            return (root / path).exists()
+        defined = rf"(?<![\w:-]){re.escape(task)}(?![\w-]|:\w)"
+        return bool(re.search(defined, as_text((root / path).read_bytes(), "replace")))
+    except OSError:
+        return False
+
+
 def remote_name(url: str) -> str | None:
     """`host/owner/repo`, the same for SSH and HTTPS and free of credentials; None for a path."""
     if not (match := re.fullmatch(_URL, url) or re.fullmatch(_SCP, url)):

@@ -20,6 +20,7 @@ def rows_by_table(memory, project=None):
     """Every row of every table, or of one project; the order of the rows is their own."""
     with session_of(memory).read() as tx:
         held = {table: tx.rows(f"SELECT * FROM {table}") for table in tx.tables()}
+    held.pop("revision", None)  # it only counts the writes
     return {
         table: sorted((row for row in rows if project in (None, row[0])), key=repr)
         for table, rows in held.items()

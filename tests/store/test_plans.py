@@ -11,7 +11,8 @@ from wellworn.model.scope import Scope
 from wellworn.store import injections, tallies
 from wellworn.store.sqlite import SqliteTransaction
 
-WHOLE_SCOPE = re.compile(r"^SCAN (?!CONSTANT|wellworn_migrations)|\(project=\?( AND subject=\?)?\)")
+WHOLE_SCOPE = re.compile(r"^SCAN (?!CONSTANT)|\(project=\?( AND subject=\?)?\)")
+FEW_ROWS = ("wellworn_migrations", "revision", "briefs")
 
 
 @pytest.fixture
@@ -20,7 +21,8 @@ def wide_reads(monkeypatch):
 
     def explained(tx, sql, parameters=()):
         plan = execute(tx, f"EXPLAIN QUERY PLAN {sql}", parameters).fetchall()
-        found.extend((sql, step[3]) for step in plan if WHOLE_SCOPE.search(step[3]))
+        wide = (step[3] for step in plan if WHOLE_SCOPE.search(step[3]))
+        found.extend((sql, step) for step in wide if step.split()[1] not in FEW_ROWS)
         return execute(tx, sql, parameters)
 
     return found, lambda: monkeypatch.setattr(SqliteTransaction, "_execute", explained)

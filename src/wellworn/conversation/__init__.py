@@ -41,6 +41,12 @@ class HookAdvisor:
 
         return project_brief(self._log)
 
+    def prepare_brief(self) -> None:
+        """Leave the brief ready in the store, for this client's next start."""
+        from wellworn.conversation.start import prepare_brief
+
+        prepare_brief(self._log)
+
     def handoff(self, transcript: Path | None) -> HookReply | None:
         """Where the conversation's last task stands."""
         from wellworn.conversation.handoff import task_handoff

@@ -9,6 +9,7 @@ from uuid import UUID
 
 from wellworn.conversation.failures import MOST_FIXES, tell_fixes, within_budget
 from wellworn.conversation.log import InjectionLog
+from wellworn.lessons.fixes.forms import cues_of_sign
 from wellworn.lessons.fixes.matching import FixMatch, foreseen
 from wellworn.lessons.fixes.rewriting import corrected
 from wellworn.model.fix import Sign
@@ -40,6 +41,10 @@ def signs(session: Session) -> list[Sign]:
 
     ruled = (sign for rule in in_force(session) if rule.command for sign in forbidding.signs(rule))
     return [*fix_offers.signs(session), *ruled]
+
+
+def sign_cues(session: Session) -> list[list[str]]:
+    return [sorted(cues_of_sign(sign)) for sign in signs(session)]
 
 
 def before_command(

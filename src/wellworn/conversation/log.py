@@ -10,6 +10,7 @@ from uuid import UUID, uuid4
 
 from wellworn.conversation.delivery import MOST_TOKENS, as_delivered
 from wellworn.errors import DeadlineError
+from wellworn.formats.instructions import InstructionFiles, instructions
 from wellworn.model.hook_reply import HookReply as HookReply
 from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
 from wellworn.model.instant import now
@@ -62,15 +63,16 @@ class InjectionLog:
         return self._house_rules is not None and self._house_rules.covers_or_forbids(lesson)
 
     @cached_property
-    def _house_rules(self) -> HouseRules | None:
-        from wellworn.conversation.instructions import instructions
+    def instructions(self) -> InstructionFiles:
+        return instructions(self.session.checkout.root, self.folder, self.conversation.client)
 
-        texts = instructions(self.session.checkout.root, self.folder, self.conversation.client)
-        if not any(texts):
+    @cached_property
+    def _house_rules(self) -> HouseRules | None:
+        if not any(self.instructions):
             return None
         from wellworn.recall.house_rules import HouseRules
 
-        return HouseRules(*texts)
+        return HouseRules(*self.instructions)
 
     def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:
         """Nothing is given that the log does not hold, nor logged that nobody waits for."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 from uuid import UUID
@@ -12,10 +12,10 @@ from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id
 from wellworn.model.lesson import Lesson
 from wellworn.model.standing import IN_USE
+from wellworn.project import has_file
 from wellworn.session import Session
 from wellworn.store import upkeep
 from wellworn.store.dialect import Transaction
-from wellworn.utf8 import as_text
 
 if TYPE_CHECKING:  # a hook loads this module for fixes alone, and has little time
     from wellworn.model.procedure import Procedure
@@ -35,7 +35,7 @@ def checked(session: Session, tx: Transaction, lesson: Lesson) -> Lesson:
 def note_files(session: Session, tx: Transaction, lesson: Procedure | Fix) -> None:
     """Remember which of the lesson's files are there, so as to miss them later."""
     if root := session.root:
-        present = (_id(each) for each in references(lesson) if _exists(root, each))
+        present = (_id(each) for each in references(lesson) if has_file(root, *each))
         upkeep.note_files(tx, session.project, present)
 
 
@@ -58,20 +58,28 @@ def missing(session: Session, tx: Transaction, lesson: Procedure | Fix) -> Refer
         not isinstance(lesson, Fix) and (lesson.is_global or lesson.kind != "method")
     ):
         return None
-    absent = (each for each in references(lesson) if not _exists(root, each))
+    absent = (each for each in references(lesson) if not _exists(session, root, each))
     return next((each for each in absent if upkeep.had_file(tx, session.project, _id(each))), None)
+
+
+def deciding(
+    session: Session, sought: Mapping[tuple[str, str], bool]
+) -> list[tuple[str, str, bool]]:
+    """Those of `Session.files_sought` whose coming or going would change a lesson's status."""
+    with session.read() as tx:
+        return [
+            (*each, found)
+            for each, found in sought.items()
+            if upkeep.had_file(tx, session.project, _id(Reference(*each)))
+        ]
 
 
 def _id(reference: Reference) -> UUID:
     return derived_id("file", *reference)
 
 
-def _exists(root: Path, reference: Reference) -> bool:
-    path = root / reference.path
-    try:
-        if not reference.task:
-            return path.exists()
-        defined = rf"(?<![\w:-]){re.escape(reference.task)}(?![\w-]|:\w)"
-        return bool(re.search(defined, as_text(path.read_bytes(), "replace")))
-    except OSError:
-        return False
+def _exists(session: Session, root: Path, reference: Reference) -> bool:
+    found = has_file(root, *reference)
+    # One answer for the whole call, or what is noted might not be what was used.
+    sought = session.files_sought
+    return found if sought is None else sought.setdefault(reference, found)

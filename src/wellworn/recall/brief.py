@@ -23,16 +23,24 @@ _MAX_LINE, _WITH_EXTRAS = 320, 200
 _HEADINGS = {"fix": "Mistakes that keep being made here:", "procedure": "How things are done here:"}
 
 
-def brief(
+def brief(session: Session, *, budget: int = BUDGET, conversation: str = "") -> str:
+    """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
+    text, made = drafted(session, budget=budget, conversation=conversation)
+    if made:
+        with session.append_only_write() as tx:
+            offers.record(tx, session.scope, made)
+    return text
+
+
+def drafted(
     session: Session,
     *,
     budget: int = BUDGET,
     conversation: str = "",
     leave_out: Callable[[Procedure | Fix], bool] = lambda _: False,
-    record: bool = True,
     on_rules: Callable[[list[Rule]], object] = lambda _: None,
-) -> str:
-    """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
+) -> tuple[str, list[OfferRecord]]:
+    """The brief and the offers that it makes, which are not recorded."""
     budget = checked_count(budget, "budget", least=1)
     conversation = session.clean(conversation, "the conversation")
     rules = brief_rules.section(session, budget)
@@ -55,11 +63,9 @@ def brief(
         longer = lines | {offer: f"- {text} {offer_tag(offer.id)}"}
         if len(text) <= _MAX_LINE and estimate_tokens(_text(rules, longer)) <= room:
             lines = longer
-    if record and lines:
-        with session.append_only_write() as tx:
-            offers.record(tx, session.scope, lines)
     left = budget - estimate_tokens(_text(rules, lines, "."))
-    return _text(rules, lines, brief_routines.listed(in_use, "\n".join(lines.values()), left))
+    names = brief_routines.listed(in_use, "\n".join(lines.values()), left)
+    return _text(rules, lines, names), [*lines]
 
 
 def _most_telling_first(

@@ -79,6 +79,8 @@ class Session:
     """Where the caller is working, which need not be in the project that it named."""
 
     access: Access = field(default_factory=Access)
+    files_sought: dict[tuple[str, str], bool] | None = None
+    """If given, gathers the files that lessons were checked for, and whether each was there."""
 
     def __post_init__(self) -> None:
         self.access.require_project(self.scope.checked().project)

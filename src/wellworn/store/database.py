@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from wellworn.errors import StoreError
-from wellworn.store import sign_cache
+from wellworn.store import briefs, sign_cache
 from wellworn.store.dialect import Dialect, Transaction
 from wellworn.store.migrate import migrate, require_unchanged
 
@@ -63,6 +63,7 @@ class Store:
             return self._write(project)
         if self._open.is_note:
             raise RuntimeError("a write inside a note would be neither locked nor durable")
+        briefs.outdate(tx, project)  # it need not be the outer write's
         return nullcontext(tx)
 
     def is_being_written(self, project: str, *locks: str) -> bool:
@@ -88,6 +89,7 @@ class Store:
         try:
             with self._begun(self.dialect.write(project), is_note=False) as tx:
                 yield tx
+                briefs.outdate(tx, None if self._open.has_erased else project)
         finally:
             self._writers.remove(project)
 

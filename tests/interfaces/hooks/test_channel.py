@@ -68,7 +68,7 @@ def ask(event=None, *arguments, **options):
     done = hook(event or prompt("claude-code", ASKED), *arguments, **options)
     answer = json.loads(done.stdout or "{}")
     said = re.sub(r"\(offer \w+\)", "", reason(answer) or context(answer))
-    return said, bool(journal.runs()[-1].answered_by)
+    return said, journal.runs()[-1].answered_by == "the MCP server"
 
 
 def cards():
@@ -109,6 +109,8 @@ def conversation(name):
 def test_a_conversation_hears_the_same_with_the_server_and_without(memory, transport):
     memory.rules.add("Never force a push", "git push -f")
     alone = conversation("1")
+    with session_of(memory).write():  # else the start would find its brief ready
+        pass
     with answering_hooks(Options()):
         served = conversation("2")
     assert [bool(said) for said, _ in alone] == [True, True, False, True, True, True]
@@ -173,7 +175,7 @@ def test_of_several_servers_the_right_one_answers(memory, tmp_path):
 
 
 def test_a_server_from_before_an_upgrade_is_not_used(server, monkeypatch):
-    monkeypatch.setattr(channel, "_PROGRAM", [*channel._PROGRAM[:-1], 0])
+    monkeypatch.setattr(channel, "PROGRAM", [*channel.PROGRAM[:-1], 0])
     said, was_served = ask()
     assert "certbot" in said and not was_served
 

@@ -17,8 +17,7 @@ from _socket import socket  # `socket` takes a fifth of an interpreter's start t
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-import wellworn
-from wellworn.environment import data_path
+from wellworn.environment import PROGRAM, data_path
 from wellworn.interfaces.hooks.options import Options
 from wellworn.project import Project
 from wellworn.settings import Settings, default_store
@@ -33,8 +32,6 @@ CALLS = frozenset(
 )
 """The methods of `HookAdvisor` that a server runs for a hook."""
 _MODEL_CACHE = ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME")
-# Taken at import: a server that has outlived an upgrade must not answer for the new code.
-_PROGRAM = [wellworn.__file__, wellworn.__version__, os.stat(wellworn.__file__).st_mtime_ns]
 
 
 class Card(NamedTuple):
@@ -71,7 +68,7 @@ def identity(options: Options, checkout: Project, settings: Settings) -> str:
     )
     variables = {name: os.environ[name] for name in names if os.environ.get(name)}
     place = [checkout.name, str(checkout.root), os.path.expanduser("~")]
-    return json.dumps([_PROGRAM, place, settings, variables])
+    return json.dumps([PROGRAM, place, settings, variables])
 
 
 class Line:

@@ -66,6 +66,7 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
     with closing(open_advisor(client, payload, options, run, LOCK_WAIT_SECONDS)) as advisor:
         report = advisor.end_turn(transcripts)
         renew_signs(client, payload, options, advisor)
+        advisor.prepare_brief()
     run.outcome = "learned" if report.episodes else "nothing new"
     if report.skipped:
         run.note(str(report.skipped[0]))

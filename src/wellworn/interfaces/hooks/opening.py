@@ -23,11 +23,8 @@ def open_advisor(
 ) -> HookAdvisor:
     from wellworn.model.injection import Conversation
     from wellworn.team.client import server_in_use
-    from wellworn.text.plain import plain
 
-    folder = folder_of(client, payload)
-    ids = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
-    conversation = Conversation(client.name, *ids)
+    folder, conversation = folder_of(client, payload), Conversation(*listener_of(client, payload))
     if address := server_in_use(options.store):
         from wellworn.team.client.advisor import RemoteHookAdvisor
         from wellworn.team.client.link import Link
@@ -53,9 +50,22 @@ def renew_signs(client: Client, payload: Payload, options: Options, advisor: Hoo
     renewed(sign_cache_of(options, load_settings(checkout.root), checkout), advisor)
 
 
-def sign_cache_of(options: Options, settings: Settings, checkout: Project) -> SignCache:
+def listener_of(client: Client, payload: Payload) -> tuple[str, str, str]:
+    """The client, the conversation and the subagent, as the log names them."""
+    from wellworn.text.plain import plain
+
+    id, agent = (plain(text(payload, key))[:_ID_CHARACTERS] for key in ("session_id", "agent_id"))
+    return client.name, id, agent
+
+
+def memory_of(options: Options, settings: Settings, checkout: Project) -> tuple[str, str]:
+    """The store's address and the project's name."""
     address = options.store or settings.store or str(default_store())
-    return SignCache.of(address, options.project or settings.project or checkout.name)
+    return address, options.project or settings.project or checkout.name
+
+
+def sign_cache_of(options: Options, settings: Settings, checkout: Project) -> SignCache:
+    return SignCache.of(*memory_of(options, settings, checkout))
 
 
 def renewed(cache: SignCache, advisor: HookAdvisor) -> list[set[int]]:

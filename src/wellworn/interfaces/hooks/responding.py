@@ -87,7 +87,7 @@ class _Event:
 
         self._catch_up()
         if text(self._payload, "agent_id") and "SubagentStart" not in self._client.hooks:
-            self._say(self._advisor.brief())
+            self._brief()
         if not is_small_talk(prompt := text(self._payload, "prompt")):
             self._say(self._advisor.advice(prompt, opener=self._opener()))
 
@@ -168,15 +168,25 @@ class _Event:
         return bool(learned) and learned[-1].failed
 
     def _open(self, source: str) -> None:
-        if source in ("compact", "clear"):
-            self._advisor.context_was_emptied()
-        self._say(self._advisor.brief())
+        self._brief(emptied=source in ("compact", "clear"))
         if source in ("compact", "resume"):
             from wellworn.formats.clients.opencode_paths import is_file_or_session
 
             path = Path(text(self._payload, "transcript_path"))
             self._say(self._advisor.handoff(path if is_file_or_session(path) else None))
         self._signs()  # while the store is open, so that the first command need not open it
+
+    def _brief(self, *, emptied: bool = False) -> None:
+        from wellworn.interfaces.hooks.ready import ready_brief
+
+        event = self._client, self._payload, self._options, (self._checkout, self._settings)
+        if (ready := ready_brief(*event, LOCK_WAIT_SECONDS, emptied=emptied)) is not None:
+            self.said += ready
+            self._run.answered_by = "a ready brief"
+            return
+        if emptied:
+            self._advisor.context_was_emptied()
+        self._say(self._advisor.brief())
 
     def _delegate(self) -> None:
         """The subagent has no id yet, so the log names it by the call that starts it."""

@@ -9,8 +9,8 @@ from typing import Any
 from msgspec import structs
 
 from wellworn.conversation import HookAdvisor
-from wellworn.conversation.instructions import instructions
 from wellworn.formats.clients.opencode_paths import is_file_or_session
+from wellworn.formats.instructions import instructions
 from wellworn.model.episode import Step
 from wellworn.model.fix import Fix, Sign
 from wellworn.model.hook_reply import HookReply
@@ -37,6 +37,9 @@ class RemoteHookAdvisor(HookAdvisor):
 
     def brief(self) -> HookReply | None:
         return self._vetted(self._event("brief"))
+
+    def prepare_brief(self) -> None:
+        """Nothing: only the server knows whether one is current."""
 
     def handoff(self, transcript: Path | None) -> HookReply | None:
         from wellworn.conversation.handoff import last_task_in
