@@ -203,6 +203,6 @@ def test_one_that_a_write_overtook_is_not_kept(memory, monkeypatch):
 
 def test_a_subjects_or_a_teammates_is_not_kept(memory):
     own = session_of(memory)
-    for session in (own.about("ana"), own.acting_as("ben", own.access, own.project)):
+    for session in (own.for_subject("ana"), own.acting_as("ben", own.access, own.project)):
         assert HookAdvisor(session, Conversation("claude-code", "1"), Path.cwd()).brief()
     assert rows("SELECT * FROM briefs") == []
