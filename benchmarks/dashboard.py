@@ -75,7 +75,7 @@ def add_one_of_each(tx, scope, number):
     procedures.put(tx, scope.project, procedure)
     if number % 5 == 0:
         failing = int(number % 200 == 0)
-        standings.count(tx, scope.project, procedure.id, helped=number % 13, failing=failing)
+        standings.increment(tx, scope.project, procedure.id, helped=number % 13, failing=failing)
     remedy = (Change("run", "make clean"),)
     fixes.put(tx, scope.project, fix := Fix(uuid4(), goal, remedy, status=status, support=support))
     hourly = Instant.of(now() - timedelta(hours=number))

@@ -5,7 +5,7 @@ from uuid import UUID
 from wellworn.api.memory import session_of
 from wellworn.ingest import saving
 from wellworn.learn.evidence import Lessons
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.fix import Change, Fix
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
@@ -30,7 +30,9 @@ def fix(command=HARMLESS, name="pull", **more):
 
 def procedure(command=HARMLESS, name="pull", **more):
     lines = (command, "make sync")
-    steps = typed(ProcedureStep(order, f"Run `{line}`") for order, line in enumerate(lines, 1))
+    steps = with_commands(
+        ProcedureStep(order, f"Run `{line}`") for order, line in enumerate(lines, 1)
+    )
     given = _EVIDENCE | {"source_episodes": [SOURCE]} | more
     return Procedure(id=derived_id("procedure", name), goal=GOAL, steps=steps, **given)
 

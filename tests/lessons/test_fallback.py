@@ -9,7 +9,7 @@ from wellworn.lessons.fallback import (
     _BOUNDARY,
     _FEWEST_FAILURES,
     _FEWEST_SUCCESSES,
-    _evidence,
+    _test_statistic,
     better_version,
 )
 
@@ -46,7 +46,9 @@ def test_which_version_is_better(records, expected):
 
 @cache
 def falls_back(old, new):
-    return _evidence(*(SimpleNamespace(helped=a, failed=b) for a, b in (old, new))) >= _BOUNDARY
+    return (
+        _test_statistic(*(SimpleNamespace(helped=a, failed=b) for a, b in (old, new))) >= _BOUNDARY
+    )
 
 
 def chance_of_falling_back(old_uses, old_rate, new_uses, new_rate):

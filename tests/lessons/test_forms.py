@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wellworn.lessons.fixes.forms import BARE_GROUP, cues_of_line, cues_of_sign, form
-from wellworn.lessons.fixes.matching import foreseen
+from wellworn.lessons.fixes.forms import BARE_GROUP, cues_of_line, cues_of_sign, normal_form
+from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.fix import Change, Fix, Sign
 from wellworn.model.ids import derived_id
 from wellworn.steps.shell import split
@@ -40,13 +40,13 @@ lines = st.lists(st.sampled_from(PIECES), max_size=20).map("".join)
 
 def is_foreseen(sign, line):
     fix = Fix(derived_id("fix"), "an error", (Change("advice", "Mend it"),), signs=(sign,))
-    return bool(foreseen([fix], plain(line)))
+    return bool(matches_before_running([fix], plain(line)))
 
 
 def signs_near(line):
     """Every run of its forms' words as a start, with each word and each part of one."""
     yield Sign(BARE_GROUP)
-    for words in (form(command).split(" ") for command in split(plain(line))):
+    for words in (normal_form(command).split(" ") for command in split(plain(line))):
         yield from (Sign(" ".join(words[:end])) for end in range(len(words) + 1))
         parts = {p for w in words for i in range(min(len(w), 8)) for p in (w[i:], w[: i + 1])}
         starts = {" ".join(words[i : i + n]) for i in range(len(words)) for n in range(3)}

@@ -2,8 +2,8 @@ from uuid import uuid4
 
 import pytest
 
-from wellworn.lessons.harm import harms
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.harm import harmful_texts
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.fix import Change, Fix
 from wellworn.model.procedure import Procedure, ProcedureStep
 
@@ -31,21 +31,21 @@ def fix(*change, **more):
     ],
 )
 def test_every_part_of_a_fix_is_read(harmful, harmless):
-    assert harms(harmful) and not harms(harmless)
+    assert harmful_texts(harmful) and not harmful_texts(harmless)
 
 
 def test_the_projects_own_build_folder_may_go():
     clean = fix("run", "rm -rf /srv/shop/build")
-    assert harms(clean, "/srv/blog") and not harms(clean, "/srv/shop")
+    assert harmful_texts(clean, "/srv/blog") and not harmful_texts(clean, "/srv/shop")
 
 
 def test_a_mended_command_is_shown_and_so_its_own_harm_counts():
-    assert harms(fix("replace", "git -C api clean -fdx", "git clean -fdx"))
-    assert not harms(fix("folder", "cd <project root> && rm -rf build", "rm -rf build"))
+    assert harmful_texts(fix("replace", "git -C api clean -fdx", "git clean -fdx"))
+    assert not harmful_texts(fix("folder", "cd <project root> && rm -rf build", "rm -rf build"))
 
 
 def test_a_procedures_steps_count_and_its_warnings_do_not():
     actions = ["Run `make`", "Run `git push -f`", "Call `drop_table(<name>)`", "Wipe the database"]
-    steps = typed(ProcedureStep(0, action) for action in actions)
+    steps = with_commands(ProcedureStep(0, action) for action in actions)
     told = Procedure(goal="Ship", steps=steps, warnings=["`rm -rf /` failed"], origin="learned")
-    assert [*harms(told)] == ["git push -f", "drop_table(<name>)", "Wipe the database"]
+    assert [*harmful_texts(told)] == ["git push -f", "drop_table(<name>)", "Wipe the database"]

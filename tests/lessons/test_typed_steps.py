@@ -4,7 +4,7 @@ import pytest
 
 from tests.runs import UNRELATED, call, edit, only, run
 from wellworn import Procedure, ProcedureStep
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 
 
 def kinds(procedure):
@@ -27,7 +27,7 @@ def kinds(procedure):
     ],
 )
 def test_a_step_in_words(action, kind, command):
-    [step] = typed([ProcedureStep(1, action)])
+    [step] = with_commands([ProcedureStep(1, action)])
     assert (step.kind, step.command) == (kind, command)
 
 

@@ -2,7 +2,7 @@ from uuid import UUID, uuid4
 
 import pytest
 
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.fix import Change, Fix
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.recall.house_rules import HouseRules
@@ -10,7 +10,7 @@ from wellworn.recall.house_rules import HouseRules
 
 def procedure(*actions, **more):
     steps = [ProcedureStep(number, action) for number, action in enumerate(actions, 1)]
-    return Procedure(goal="Check the work", steps=typed(steps), **more)
+    return Procedure(goal="Check the work", steps=with_commands(steps), **more)
 
 
 CHECKS = procedure(

@@ -33,7 +33,7 @@ from wellworn.api.memory import session_of
 from wellworn.model.access import Access
 from wellworn.store import migrate
 from wellworn.store.database import Store
-from wellworn.store.dialect import marks
+from wellworn.store.dialect import placeholders
 from wellworn.team.server import receiving, tokens
 
 KEPT = Path(__file__).with_name("0.1.0")
@@ -62,7 +62,7 @@ def in_postgres(file, address, folder):
         tables = {name for (name,) in source.execute(TABLES)}
         for table in sorted(tables - {"wellworn_migrations", "vectors", "embedded"}):
             rows = source.execute(f"SELECT * FROM {table}").fetchall()
-            tx.run_many(f"INSERT INTO {table} VALUES ({marks(rows[0])})", rows)
+            tx.run_many(f"INSERT INTO {table} VALUES ({placeholders(rows[0])})", rows)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

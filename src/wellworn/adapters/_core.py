@@ -1,4 +1,4 @@
-"""What the adapters share: whose memory it is, and that the agent never waits long or fails."""
+"""What the adapters share: choosing the subject, and never stalling or failing the agent."""
 
 import asyncio
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -12,7 +12,12 @@ from wellworn.conversation import agent_runs
 from wellworn.conversation.agent_runs import REQUEST, AgentRun, Notes
 from wellworn.errors import InputError
 from wellworn.log import log
-from wellworn.model.arguments import checked_function, checked_kind, checked_seconds, refusal
+from wellworn.model.arguments import (
+    checked_function,
+    checked_kind,
+    checked_seconds,
+    invalid_argument,
+)
 from wellworn.model.episode import Outcome, checked_outcome
 from wellworn.session import Session
 
@@ -31,11 +36,11 @@ class RunState:
     context: Any
     """What the user's `subject` function is given."""
     messages: Callable[[], Sequence[Mapping[str, Any]]]
-    """Called in a worker, where a message that cannot be converted does the run no harm."""
+    """Converts the messages. It runs in a worker, where a failure does the run no harm."""
     notes: Notes
     conversation: str | None = None
     user: str | None = None
-    """The end user by the framework's own account: the subject, if none was asked for."""
+    """The end user according to the framework: the subject, unless one was given."""
     instructions: str = ""
     output_tools: Collection[str] = ()
 
@@ -45,9 +50,11 @@ class Adviser:
         self, framework: str, memory: Memory, subject: Subject, outcome: Judge, deadline: float
     ) -> None:
         if not (subject is None or callable(subject) or (isinstance(subject, str) and subject)):
-            raise refusal("subject", "a name, or a function that gives the request's", subject)
+            raise invalid_argument(
+                "subject", "a name, or a function that gives the request's", subject
+            )
         if not checked_seconds(deadline, "deadline"):
-            raise refusal("deadline", "above 0", deadline)
+            raise invalid_argument("deadline", "above 0", deadline)
         self._framework, self._memory = framework, checked_kind(memory, "memory", Memory)
         self._subject, self._outcome = subject, checked_function(outcome, "outcome")
         self._deadline = deadline
@@ -56,7 +63,7 @@ class Adviser:
         """The run's notes, with any that are due now."""
         if _GAVE_UP in turn.notes:
             return turn.notes
-        with self._going_on("advise"):
+        with self._logging_errors("advise"):
             work = submit("call", self._advise, turn)
             try:
                 return turn.notes | work.result(self._deadline)
@@ -67,18 +74,18 @@ class Adviser:
     async def notes_async(self, turn: RunState) -> Notes:
         if _GAVE_UP in turn.notes:
             return turn.notes
-        with self._going_on("advise"):
+        with self._logging_errors("advise"):
             work = asyncio.wrap_future(submit("call", self._advise, turn))
             return turn.notes | await asyncio.wait_for(work, self._deadline)
         return turn.notes | {_GAVE_UP: ""}
 
     def record(self, turn: RunState, result: object) -> None:
-        """Past the deadline the agent goes on, and so does the recording."""
-        with self._going_on("record the run"):
+        """Record a finished run. Past the deadline, the recording goes on in the background."""
+        with self._logging_errors("record the run"):
             submit("learn", self._record, turn, result).result(self._deadline)
 
     async def record_async(self, turn: RunState, result: object) -> None:
-        with self._going_on("record the run"):
+        with self._logging_errors("record the run"):
             work = asyncio.wrap_future(submit("learn", self._record, turn, result))
             await asyncio.wait_for(asyncio.shield(work), self._deadline)
 
@@ -86,7 +93,7 @@ class Adviser:
         return agent_runs.advise(self._session(turn), self._run(turn))
 
     def _record(self, turn: RunState, result: object) -> None:
-        with self._going_on("record the run"):  # nobody may be waiting to hear of it any more
+        with self._logging_errors("record the run"):  # nobody may be waiting to hear of it any more
             verdict = self._outcome(result) if self._outcome else None
             if isinstance(verdict, bool):
                 verdict = "success" if verdict else "failure"
@@ -106,7 +113,7 @@ class Adviser:
         return session_of(self._memory.scope(subject=str(subject)))
 
     @contextmanager
-    def _going_on(self, doing: str) -> Iterator[None]:
+    def _logging_errors(self, doing: str) -> Iterator[None]:
         try:
             yield
         except TimeoutError:
@@ -141,5 +148,5 @@ def advice_in(notes: Notes) -> str:
     return notes.get(REQUEST, "")
 
 
-def joined(text: str | None, note: str) -> str:
+def with_note(text: str | None, note: str) -> str:
     return f"{text}\n\n{note}" if text else note

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, NotRequired, TypeVar
 from uuid import uuid4
 
-from wellworn.adapters._core import Adapter, RunState, advice_in, joined
+from wellworn.adapters._core import Adapter, RunState, advice_in, with_note
 from wellworn.errors import MissingExtraError
 
 try:
@@ -28,7 +28,7 @@ _Response = ModelResponse[Any]
 
 
 _MOST_RUNS = 1_000
-"""A run that raises, or is never resumed, does not say that it has ended."""
+"""The most runs remembered: one that raises, or is never resumed, never reports its end."""
 
 
 class _State(AgentState[Any]):
@@ -45,7 +45,7 @@ class _Run:
     output_tools: frozenset[str] = frozenset()
 
     def follow(self, messages: Sequence[BaseMessage]) -> None:
-        """What came after the last message that is still there has been taken back."""
+        """Update `messages` from the state. Those after the last one still there were undone."""
         current = {each.id or id(each): each for each in messages if not _is_summary(each)}
         known = {each.id or id(each): each for each in self.messages}
         still_there = [place for place, key in enumerate(known, 1) if key in current]
@@ -85,14 +85,14 @@ class WellwornMiddleware(Adapter, AgentMiddleware[_State, Any, Any]):
     def wrap_model_call(
         self, request: _Request, handler: Callable[[_Request], _Response]
     ) -> _Response:
-        run = _asking(request)
+        run = _run_of_request(request)
         run.notes = self._adviser.notes(run.turn(request.runtime))
         return handler(_with_notes(request, run.notes))
 
     async def awrap_model_call(
         self, request: _Request, handler: Callable[[_Request], Awaitable[_Response]]
     ) -> _Response:
-        run = _asking(request)
+        run = _run_of_request(request)
         run.notes = await self._adviser.notes_async(run.turn(request.runtime))
         return await handler(_with_notes(request, run.notes))
 
@@ -104,7 +104,7 @@ class WellwornMiddleware(Adapter, AgentMiddleware[_State, Any, Any]):
 
 
 def _run_of(state: Any, *, ended: bool = False) -> _Run:
-    """One that is resumed in another process starts from what the state still holds."""
+    """The state's run. One resumed in another process starts from what the state holds."""
     key = state.get("wellworn_run")
     with _lock:
         run = _runs.pop(key, None) or _Run()
@@ -116,7 +116,7 @@ def _run_of(state: Any, *, ended: bool = False) -> _Run:
     return run
 
 
-def _asking(request: _Request) -> _Run:
+def _run_of_request(request: _Request) -> _Run:
     run, wanted = _run_of(request.state), request.response_format
     run.instructions = request.system_message.text if request.system_message else ""
     strategy = ToolStrategy(wanted.schema) if isinstance(wanted, AutoStrategy) else wanted
@@ -130,7 +130,7 @@ def _is_summary(message: BaseMessage) -> bool:
 
 
 def _with_notes(request: _Request, notes: dict[str, str]) -> _Request:
-    """Only this request changes: the history never holds advice."""
+    """A copy of the request with advice added. The history never holds advice."""
     messages = [
         _extended(message, notes.get(message.tool_call_id, ""))
         if isinstance(message, ToolMessage)
@@ -147,5 +147,5 @@ def _extended(message: _Message, note: str) -> _Message:
     if not note:
         return message
     if isinstance(content := message.content, str):
-        return message.model_copy(update={"content": joined(content, note)})
+        return message.model_copy(update={"content": with_note(content, note)})
     return message.model_copy(update={"content": [*content, {"type": "text", "text": note}]})

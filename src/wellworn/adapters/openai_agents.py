@@ -6,7 +6,7 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from wellworn.adapters._core import Adapter, Adviser, RunState, advice_in, joined
+from wellworn.adapters._core import Adapter, Adviser, RunState, advice_in, with_note
 from wellworn.errors import MissingExtraError
 
 try:
@@ -75,7 +75,7 @@ class WellwornRunner(Adapter):
 
 
 class _Hooks(RunHooks[Any]):
-    """The user's own, and a record of what the model has said."""
+    """Calls the user's hooks, and records what the model has said."""
 
     def __init__(self, theirs: RunHooks[Any], said: list[Any]) -> None:
         for name in dir(type(self)):
@@ -115,7 +115,7 @@ class _Run:
             self.options["hooks"] = _Hooks(options.get("hooks") or RunHooks(), self._history)
 
     def finished(self, result: RunResult | RunResultStreaming) -> RunState | None:
-        """None if it was cut short, or waits for an approval: the run that resumes it counts."""
+        """The final state; None if it was cancelled, or awaits an approval and will be resumed."""
         opening, made, wrapper = self._opening, list(result.new_items), result.context_wrapper
         is_cut_short = self.is_cancelled and result.final_output is None
         if opening is None or result.interruptions or is_cut_short:
@@ -135,7 +135,7 @@ class _Run:
         return RunState(context, items, self._notes, self._conversation, None, self._instructions)
 
     async def _give(self, call: CallModelData[Any]) -> ModelInputData:
-        """Only this request changes: the history never holds advice."""
+        """The model's input with advice added. The history never holds advice."""
         data = call.model_data
         if self._their_filter:
             filtered = self._their_filter(call)
@@ -154,7 +154,7 @@ class _Run:
         else:  # the server would keep a changed item, and it does not keep instructions
             told += (_fix_for(item, notes) for item in sent)
         advice = "\n".join(filter(None, told))
-        instructions = joined(data.instructions, advice) if advice else data.instructions
+        instructions = with_note(data.instructions, advice) if advice else data.instructions
         return ModelInputData(input=sent, instructions=instructions)
 
 
@@ -167,7 +167,7 @@ def _is_output(item: Any) -> bool:
 
 
 def _with_refusals(items: list[Any], approvals: Any) -> list[Any]:
-    """The words of a refusal can be anything, so the run's record of approvals tells."""
+    """The items with refused calls marked, going by the approvals: a refusal's words vary."""
     refused = {
         item["call_id"]
         for item in (items if approvals else ())
@@ -195,8 +195,8 @@ def _with_fix(item: Any, notes: dict[str, str]) -> Any:
     if not (note := _fix_for(item, notes)):
         return item
     if not isinstance(output := item.get("output"), list):
-        return item | {"output": joined(output, note)} if isinstance(output, str) else item
+        return item | {"output": with_note(output, note)} if isinstance(output, str) else item
     if item["type"] != "shell_call_output":
         return item | {"output": [*output, {"type": "input_text", "text": note}]}
-    last = [each | {"stderr": joined(each.get("stderr"), note)} for each in output[-1:]]
+    last = [each | {"stderr": with_note(each.get("stderr"), note)} for each in output[-1:]]
     return item | {"output": [*output[:-1], *last]}

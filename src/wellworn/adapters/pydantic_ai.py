@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
-from wellworn.adapters._core import Adapter, RunState, advice_in, joined
+from wellworn.adapters._core import Adapter, RunState, advice_in, with_note
 from wellworn.errors import MissingExtraError
 
 try:
@@ -39,7 +39,7 @@ class WellwornCapability(Adapter, AbstractCapability[Any]):
 
     @classmethod
     def get_serialization_name(cls) -> None:
-        """An agent's specification cannot hold an open memory."""
+        """None: an agent's specification cannot hold an open memory."""
 
     async def for_run(self, ctx: RunContext[Any]) -> Self:
         own = copy(self)
@@ -49,7 +49,7 @@ class WellwornCapability(Adapter, AbstractCapability[Any]):
     async def prepare_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        """Only this request changes: the history never holds advice."""
+        """Add advice to this request only: the history never holds it."""
         parameters = request_context.model_request_parameters
         self._output_tools |= {tool.name for tool in parameters.output_tools}
         self._instructions = _instructions(request_context)
@@ -111,5 +111,5 @@ def _with_fixes(message: parts.ModelMessage, notes: dict[str, str]) -> parts.Mod
 
 def _with_fix(part: Any, notes: dict[str, str]) -> Any:
     if type(part) is parts.ToolReturnPart and (note := notes.get(part.tool_call_id)):
-        return replace(part, content=joined(part.model_response_str(wrap_if_error=False), note))
+        return replace(part, content=with_note(part.model_response_str(wrap_if_error=False), note))
     return part

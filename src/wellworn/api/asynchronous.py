@@ -9,7 +9,7 @@ from uuid import UUID
 
 from wellworn.api.threads import Lane, submit
 from wellworn.errors import DeadlineError
-from wellworn.model.arguments import checked_seconds, refusal
+from wellworn.model.arguments import checked_seconds, invalid_argument
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
@@ -58,7 +58,7 @@ class AsyncMemory:
     async def run(self, work: Callable[[Memory], T], *, deadline: float | None = None) -> T:
         """Anything else: `await view.run(lambda memory: memory.learn_fact("plan", "pro"))`."""
         if not callable(work):
-            raise refusal("work", "a function of the memory", work)
+            raise invalid_argument("work", "a function of the memory", work)
         return await self._run("call", work, deadline)
 
     async def _run(self, lane: Lane, work: Callable[[Memory], T], deadline: float | None) -> T:

@@ -17,15 +17,12 @@ from wellworn.maintenance.erasing import erase_episodes, erasing
 from wellworn.model.arguments import checked_flag, checked_limit, checked_list, checked_names
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
-from wellworn.model.instant import When, moment_of, now
+from wellworn.model.instant import When, now, parse_time
 from wellworn.model.selection import Erased
 from wellworn.session import Session
-from wellworn.store import (
-    episode_queries,
-    episodes,
-)
+from wellworn.store import episodes
 from wellworn.store.dialect import Transaction
-from wellworn.store.episode_queries import Filter
+from wellworn.store.episodes import Filter
 from wellworn.text.plain import head_and_tail
 
 _RESULT_CHARACTERS = 2_000
@@ -63,7 +60,7 @@ class Episodes:
             situation,
             _steps(steps),
             id=session.clean(id, "the id") or str(uuid),
-            at=now() if at is None else moment_of(at, "at"),
+            at=now() if at is None else parse_time(at, "at"),
             result=outcome,
             source="recorded",
             uuid=uuid,
@@ -88,7 +85,7 @@ class Episodes:
         """Newest first. `since` is inclusive and `until` is not."""
         wanted, limit = _filter(outcome, since, until), checked_limit(limit)
         with self._session.read() as tx:
-            return self._loaded(tx, episode_queries.ids(tx, self._session.scope, wanted, limit))
+            return self._loaded(tx, episodes.ids_matching(tx, self._session.scope, wanted, limit))
 
     def find(
         self,
@@ -105,7 +102,7 @@ class Episodes:
         among = None
         if (wanted := _filter(outcome, since, until)) != Filter():
             with self._session.read() as tx:
-                among = set(episode_queries.ids(tx, self._session.scope, wanted))
+                among = set(episodes.ids_matching(tx, self._session.scope, wanted))
         ids = similar(self._session, "episode", text, limit=limit, among=among)
         with self._session.read() as tx:
             return self._loaded(tx, ids)
@@ -151,7 +148,7 @@ class Episodes:
         scope, name = self._session.scope, str(id)
         with suppress(ValueError, NotFoundError):
             return episodes.get(tx, scope, UUID(name))
-        named = episode_queries.named(tx, scope, name) if name and name.isprintable() else []
+        named = episodes.named(tx, scope, name) if name and name.isprintable() else []
         if len(named) > 1:
             uuids = ", ".join(str(episode.uuid) for episode in named[:3])
             raise InputError(f"{len(named)} episodes have the id {name!r}; give a uuid: {uuids}")
@@ -179,5 +176,5 @@ def _steps(steps: Sequence[str | Step | Mapping[str, Any]]) -> tuple[Step, ...]:
 
 def _filter(outcome: Outcome | None, since: When | None, until: When | None) -> Filter:
     verdict = None if outcome is None else checked_outcome(outcome)
-    start = None if since is None else moment_of(since, "since")
-    return Filter(verdict, start, None if until is None else moment_of(until, "until"))
+    start = None if since is None else parse_time(since, "since")
+    return Filter(verdict, start, None if until is None else parse_time(until, "until"))

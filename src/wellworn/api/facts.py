@@ -12,15 +12,9 @@ from wellworn.curation.facts import set_current
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.arguments import checked_flag
 from wellworn.model.codec import to_builtins
-from wellworn.model.fact import (
-    MAX_KEY_CHARACTERS,
-    MAX_VALUE_CHARACTERS,
-    Fact,
-    fact_id,
-    written,
-)
+from wellworn.model.fact import MAX_KEY_CHARACTERS, MAX_VALUE_CHARACTERS, Fact, fact_id, value_text
 from wellworn.session import Session
-from wellworn.store import facts, seen_facts
+from wellworn.store import facts
 from wellworn.text.plain import one_line
 
 _SOURCE_CHARACTERS = 300
@@ -73,7 +67,7 @@ class Facts:
         """The current value, or None if there is none."""
         wanted = [self._id(key), fact_id("", self._key(key))]
         with self._session.read() as tx:
-            found = seen_facts.get_many(tx, self._session.scope, wanted)
+            found = facts.visible_by_id(tx, self._session.scope, wanted)
         return found.get(wanted[0]) or found.get(wanted[1])
 
     def history(self, key: str) -> builtins.list[Fact]:
@@ -88,7 +82,7 @@ class Facts:
     def list(self) -> builtins.list[Fact]:
         """The current values, oldest first."""
         with self._session.read() as tx:
-            return seen_facts.current(tx, self._session.scope)
+            return facts.all_visible(tx, self._session.scope)
 
     def find(self, text: str, *, limit: int = 5) -> builtins.list[Fact]:
         """The current values that bear most on a question, best first."""
@@ -96,7 +90,7 @@ class Facts:
 
         ids = similar(self._session, "fact", text, limit=limit)
         with self._session.read() as tx:
-            found = seen_facts.get_many(tx, self._session.scope, ids)
+            found = facts.visible_by_id(tx, self._session.scope, ids)
         return [found[each] for each in ids if each in found]
 
     def forget(self, key: str) -> None:
@@ -139,7 +133,7 @@ class Facts:
             data = json.loads(json.dumps(to_builtins(value), allow_nan=False))
         except (TypeError, ValueError) as error:
             raise InputError(f"{what} must be text or other JSON data: {error}") from error
-        if len(written(data)) > MAX_VALUE_CHARACTERS:
+        if len(value_text(data)) > MAX_VALUE_CHARACTERS:
             raise InputError(f"{what} is longer than {MAX_VALUE_CHARACTERS:,} characters")
         # Under its key, since a key such as "password" is what marks some values as secret.
         [cleaned] = self._session.clean_value({key: data}).values()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
 from wellworn.errors import InputError
-from wellworn.lessons.fixes.matching import mentioning
+from wellworn.lessons.fixes.matching import matches_by_phrase
 from wellworn.lessons.fixes.wording import remedy_text
 from wellworn.lessons.vagueness import is_vague
 from wellworn.model.arguments import checked_count, checked_limit
@@ -26,7 +26,7 @@ from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.lessons.fix_content import FixContent, FixVersion
+    from wellworn.lessons.content import FixContent, FixVersion
 
 MAX_ERROR, MAX_REMEDY = 400, 2000
 
@@ -65,7 +65,7 @@ class Fixes:
         failure = fix_offers.failure(output, command, tool, input, failed=failed)
         found = fix_offers.matched(self._session, failure)
         if not (found or command or tool or input) and failed and len(output) <= MAX_ERROR:
-            found = mentioning(self.list(limit=fixes.MAX_CANDIDATES), output)
+            found = matches_by_phrase(self.list(limit=fixes.MAX_CANDIDATES), output)
         return fix_offers.offer(self._session, found[:limit], conversation)
 
     def foresee(
@@ -142,7 +142,7 @@ class Fixes:
         Text added at the end of a learned remedy leaves its commands and ratings as they are.
         With `if_version`, raise `ConflictError` if that is no longer the present version.
         """
-        from wellworn.lessons.fix_content import FixContent
+        from wellworn.lessons.content import FixContent
         from wellworn.store import versions
 
         if error is None and remedy is None:
@@ -230,7 +230,7 @@ class Fixes:
             actions.forget(self._session, tx, self._find(tx, id))
 
     def _find(self, tx: Transaction, id: UUID | str) -> Fix:
-        return fixes.visible(tx, self._session.scope, id)
+        return fixes.find_visible(tx, self._session.scope, id)
 
     def _saved(self, tx: Transaction, fix: Fix) -> Fix:
         from wellworn.curation.staleness import note_files

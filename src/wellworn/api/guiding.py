@@ -19,7 +19,7 @@ from wellworn.graph.model.meaning import Meaning
 from wellworn.graph.model.plain import Recovery
 from wellworn.model.codec import from_data, to_data, to_json
 from wellworn.model.episode import Episode
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.instant import now
 from wellworn.model.lesson import require_unheld
 from wellworn.model.procedure import Procedure
@@ -113,9 +113,9 @@ def _open_run(session: Session, tx: Transaction, run: str) -> TaskRecord:
     except NotFoundError as error:
         raise NotFoundError(f"no run has the id {run[:40]!r}") from error
     if record.status != "open":
-        raise ConflictError(f"the run {short(record.id)} has ended")
+        raise ConflictError(f"the run {short_id(record.id)} has ended")
     if record.run is None:
-        raise InputError(f"{short(record.id)} is a task, and not a guided run")
+        raise InputError(f"{short_id(record.id)} is a task, and not a guided run")
     return record
 
 

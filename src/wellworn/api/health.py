@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wellworn.session import Session
-from wellworn.store import disks, health
+from wellworn.store import disks, projects
 from wellworn.store.search import shelves
 
 
@@ -19,8 +19,8 @@ def checked_store(session: Session) -> list[tuple[str, int]]:
     """How many items of each kind the project has. Raises if the store cannot be written to."""
     session.clean("the settings' patterns are compiled on first use")
     with session.append_only_write() as tx:
-        health.try_writing(tx, session.project)
-        return health.counts(tx, session.project)
+        projects.try_writing(tx, session.project)
+        return projects.item_counts(tx, session.project)
 
 
 def model(session: Session) -> ModelStatus:

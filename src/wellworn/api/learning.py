@@ -61,7 +61,7 @@ def _take_in(tx: Transaction, session: Session, episode: Episode) -> Episode | N
 
         known = episodes.get_many(tx, session.scope, [episode.uuid]).get(episode.uuid)
         episode = continued(known, episode)
-    return episodes.take_in(tx, session.scope, replace(episode, end_user=""))
+    return episodes.merge(tx, session.scope, replace(episode, end_user=""))
 
 
 class _Storing(Intake):

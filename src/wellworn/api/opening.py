@@ -7,7 +7,7 @@ from wellworn.api.procedures import Procedures
 from wellworn.curation import ratings
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.advice import Advice, Offer
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_unheld
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
@@ -48,7 +48,7 @@ def open_hint(session: Session, offer_id: UUID | str) -> Procedure:
     with session.read() as tx:
         offer = offers.get(tx, session.scope, offer_id)
     if offer.kind == "fix":
-        raise InputError(f"the offer {short(offer.id)} is of a fix, which has nothing to open")
+        raise InputError(f"the offer {short_id(offer.id)} is of a fix, which has nothing to open")
     procedure = Procedures(session).get(offer.item_id)
     require_unheld(procedure)
     ratings.mark_opened(session, offer.id)

@@ -228,7 +228,7 @@ class Procedures:
             actions.forget(self._session, tx, self._to_change(tx, id))
 
     def _find(self, tx: Transaction, id: UUID | str) -> Procedure:
-        return procedures.visible(tx, self._session.scope, id)
+        return procedures.find_visible(tx, self._session.scope, id)
 
     def _to_change(self, tx: Transaction, id: UUID | str) -> Procedure:
         return changeable(self._session, tx, id)
@@ -253,13 +253,13 @@ class Procedures:
     def _save(self, tx: Transaction, new: Procedure) -> Procedure:
         scope = self._session.scope
         new = replace(new, subject=scope.subject)
-        if known := procedures.seen(tx, scope, new.id):
+        if known := procedures.stored_visible(tx, scope, new.id):
             # A copy that was read while it kept failing is a caution by its ratings alone.
             content = replace(
                 Content.of(new), kind=known.kind if new.standing.failing else new.kind
             )
             return self._revise(tx, self._to_change(tx, known.id), content, "saved again")
-        if twin := procedures.stored_twin(tx, scope.project, new):
+        if twin := procedures.stored_duplicate(tx, scope.project, new):
             return self._strengthen(tx, twin, new)
         if procedures.stored(tx, scope.project, new.id):  # another subject's
             new = replace(new, id=uuid4())
@@ -270,10 +270,10 @@ class Procedures:
         if twin.subject != new.subject:  # one subject does not vouch for it to the others
             content = Content.of(twin).completed_by(Content.of(new))
             return self._revise(tx, twin, content, "saved again")
-        standings.count(tx, self._session.project, twin.id, saved_again=1)
-        offers.rejudge(tx, self._session.project, twin.id)
+        standings.increment(tx, self._session.project, twin.id, saved_again=1)
+        offers.update_trust(tx, self._session.project, twin.id)
         # Somebody now vouches for it, so it no longer depends on the runs that it was learned from.
-        kept = rules.adopted(rules.revived(twin))
+        kept = rules.as_edited(rules.revived(twin))
         if kept != twin:
             procedures.put(tx, self._session.project, kept)
         content = Content.of(kept).completed_by(Content.of(new))
@@ -284,7 +284,7 @@ class Procedures:
         actions.retire(session, tx, replace(shared, name=""))
         own = replace(rules.revived(shared), id=uuid4(), is_global=False, version=1)
         # Making it global may have left the original here, with its sources and history.
-        if (twin := procedures.stored_twin(tx, project, own)) and twin.status == "retired":
+        if (twin := procedures.stored_duplicate(tx, project, own)) and twin.status == "retired":
             twin = actions.revive(session, tx, twin)
             return self._revise(tx, twin, Content.of(own), "made local")
         self._claim_name(tx, own.id, own.name)
@@ -310,7 +310,7 @@ class Procedures:
 
 def _with_pin(procedure: Procedure, pinned: bool, actor: str) -> Procedure:
     by = procedure.pinned_by if procedure.pinned else actor
-    return rules.touched(replace(procedure, pinned=pinned, pinned_by=by if pinned else ""))
+    return rules.with_updated_at(replace(procedure, pinned=pinned, pinned_by=by if pinned else ""))
 
 
 def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure:
@@ -328,7 +328,7 @@ def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure
         shared = replace(shared, id=uuid4(), origin="written", version=1, source_patterns=[])
         standing = replace(standings.get(tx, project, procedure.id), reason="")
         standings.put(tx, project, shared.id, standing)
-    twin = procedures.stored_twin(tx, GLOBAL, shared)
+    twin = procedures.stored_duplicate(tx, GLOBAL, shared)
     if twin and Content.of(twin) == Content.of(shared):
         silent.add_copy(tx, project, procedure, twin.id)
         return actions.revive(session, tx, twin)

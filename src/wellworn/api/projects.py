@@ -14,7 +14,7 @@ def followed(session: Session, *, may_move: bool) -> Session:
     """
     if not may_move:
         with session.read() as tx:
-            if projects.holding(tx, [session.project]):  # the usual case, for every hook
+            if projects.nonempty(tx, [session.project]):  # the usual case, for every hook
                 return session
     from wellworn.other_names import names_of
 
@@ -22,7 +22,7 @@ def followed(session: Session, *, may_move: bool) -> Session:
     if default == home:
         return session
     with session.read() as tx:
-        held = projects.holding(tx, [*addresses, home])
+        held = projects.nonempty(tx, [*addresses, home])
     project = next((name for name in addresses if name in held), default)
     if home in held and not (may_move and _moved(session, home, project)):
         project = project if project in held else home

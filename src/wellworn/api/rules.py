@@ -11,7 +11,7 @@ from wellworn.errors import AccessError, InputError
 from wellworn.lessons import lifecycle
 from wellworn.lessons.forbidding import checked_command
 from wellworn.model.arguments import checked_flag, checked_kind
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_version
 from wellworn.model.rule import Rule, RuleContent, RuleVersion
 from wellworn.recall.rules_in_force import broken_by, weightiest_first
@@ -53,7 +53,7 @@ class Rules:
         if checked_flag(by_agent, "by_agent"):
             _require_harmless(content)
         with self._session.write(embed=True) as tx:
-            alike = (r for r in rules.meant_for(tx, scope) if RuleContent.of(r) == content)
+            alike = (r for r in rules.applying_to(tx, scope) if RuleContent.of(r) == content)
             own = (r for r in alike if (r.person, r.subject) == (scope.person, scope.subject))
             if (rule := next(own, None)) is None:
                 rule = Rule(uuid4(), content.text, content.command, by_agent=by_agent)
@@ -69,13 +69,13 @@ class Rules:
 
     def get(self, id: UUID | str) -> Rule:
         with self._session.read() as tx:
-            return rules.visible(tx, self._session.scope, id)
+            return rules.find_visible(tx, self._session.scope, id)
 
     def list(self, *, retired: bool = False) -> builtins.list[Rule]:
         """Those in force, or else the retired ones: the written first, then the most often said."""
         status = "retired" if checked_flag(retired, "retired") else "live"
         with self._session.read() as tx:
-            found = rules.seen_by(tx, self._session.scope)
+            found = rules.visible_to(tx, self._session.scope)
         return sorted((rule for rule in found if rule.status == status), key=weightiest_first)
 
     def against(self, command: str) -> builtins.list[Rule]:
@@ -112,7 +112,7 @@ class Rules:
     def history(self, id: UUID | str) -> builtins.list[RuleVersion]:
         """Every version, oldest first."""
         with self._session.read() as tx:
-            rule = rules.visible(tx, self._session.scope, id)
+            rule = rules.find_visible(tx, self._session.scope, id)
             history = versions.stored(tx, self._session.project, rule)
         # What was mined before it was shared is its owner's words, and was not shown to anybody.
         return history[-1:] if self._session.scope.actor not in ("", rule.person) else history
@@ -159,9 +159,9 @@ class Rules:
     def _own(self, tx: Transaction, id: UUID | str) -> Rule:
         """The rule, if the caller may change it."""
         scope = self._session.scope
-        rule = rules.visible(tx, scope, id)
+        rule = rules.find_visible(tx, scope, id)
         if rule.subject != scope.subject:
-            raise AccessError(f"{short(rule.id)} is the project's rule, and not this subject's")
+            raise AccessError(f"{short_id(rule.id)} is the project's rule, and not this subject's")
         if rule.person != scope.person:
             self._session.access.require("admin", "changing somebody else's rule")
         self._require_reach(rule)
@@ -201,7 +201,7 @@ class Rules:
 
 
 def _confirmed(rule: Rule) -> Rule:
-    return replace(lifecycle.adopted(rule), by_agent=False)
+    return replace(lifecycle.as_edited(rule), by_agent=False)
 
 
 def _require_harmless(content: RuleContent) -> None:

@@ -80,7 +80,7 @@ class Subjects:
 
 
 def _lessons_of(tx: Transaction, scope: Scope) -> list[Procedure | Fix | Rule]:
-    return [*lessons.of_subject(tx, scope), *(r for r in rules.meant_for(tx, scope) if r.subject)]
+    return [*lessons.of_subject(tx, scope), *(r for r in rules.applying_to(tx, scope) if r.subject)]
 
 
 def _by_kind(own: list[Procedure | Fix | Rule]) -> dict[str, list[Procedure | Fix | Rule]]:

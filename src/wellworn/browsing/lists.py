@@ -7,7 +7,7 @@ from uuid import UUID
 
 from wellworn.curation import staleness
 from wellworn.lessons.fixes.failure import Failure
-from wellworn.lessons.fixes.matching import answers
+from wellworn.lessons.fixes.matching import matches_error
 from wellworn.lessons.fixes.triggers import keys_of_failure
 from wellworn.lessons.fixes.wording import fix_text
 from wellworn.model.episode import Episode
@@ -18,7 +18,7 @@ from wellworn.model.scope import GLOBAL
 from wellworn.model.search import ItemKind
 from wellworn.model.task import TaskRecord
 from wellworn.session import Session
-from wellworn.store import episodes, fixes, paging, procedures, seen_facts, tallies, tasks
+from wellworn.store import episodes, facts, fixes, paging, procedures, tallies, tasks
 from wellworn.store import projects as stored_projects
 from wellworn.store.dialect import Transaction
 from wellworn.store.paging import Listing
@@ -56,7 +56,7 @@ class ItemLoader(Generic[T]):
 
 
 def _procedures(session: Session, tx: Transaction, ids: Sequence[UUID]) -> dict[UUID, Procedure]:
-    found = procedures.get_seen(tx, session.scope, ids)
+    found = procedures.get_visible(tx, session.scope, ids)
     return {key: staleness.checked(session, tx, each) for key, each in found.items()}
 
 
@@ -68,21 +68,25 @@ def _procedure_words(procedure: Procedure) -> str:
 def _fixes_for(session: Session, tx: Transaction, text: str) -> list[UUID]:
     """Of the fixes whose error is in the text, whatever their status and command."""
     failure = Failure.of(text)
-    found = fixes.under(tx, session.project, keys_of_failure(failure))
+    found = fixes.by_keys(tx, session.project, keys_of_failure(failure))
     found += fixes.listed(tx, session.project, limit=_BEST_FIXES)
     # A fix that is keyed by its cause is here sought by the error that it shows.
-    fitting = (f for f in found if answers(f, failure) or answers(replace(f, triggers=()), failure))
+    fitting = (
+        f
+        for f in found
+        if matches_error(f, failure) or matches_error(replace(f, triggers=()), failure)
+    )
     return list(dict.fromkeys(fix.id for fix in fitting))
 
 
 PROCEDURES: ItemLoader[Procedure] = ItemLoader(_procedures, _procedure_words, "procedure")
 FIXES: ItemLoader[Fix] = ItemLoader(
-    lambda session, tx, ids: {each: fixes.seen(tx, session.scope, each) for each in ids},
+    lambda session, tx, ids: {each: fixes.get_visible(tx, session.scope, each) for each in ids},
     lambda fix: f"{fix.error} {fix.failed} {fix_text(fix)}",
     answering=_fixes_for,
 )
 FACTS: ItemLoader[Fact] = ItemLoader(
-    lambda session, tx, ids: seen_facts.get_many(tx, session.scope, ids),
+    lambda session, tx, ids: facts.visible_by_id(tx, session.scope, ids),
     lambda fact: fact.text,
     "fact",
 )

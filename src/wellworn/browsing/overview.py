@@ -102,7 +102,7 @@ def _share(tx: Transaction, project: str, fix: Fix, span: tallies.Period) -> Sha
     return Share(unaided + aided, tallies.runs(tx, project, span))
 
 
-def latest(session: Session, shelf: listings.Shelf, size: int) -> list[Procedure]:
+def latest(session: Session, shelf: listings.Category, size: int) -> list[Procedure]:
     """The latest learned or changed first."""
     listing = listings.procedures(session.scope, shelf)
     return lists.page(session, PROCEDURES, listing, size=size).items

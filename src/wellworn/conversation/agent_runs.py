@@ -34,7 +34,7 @@ from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
 from wellworn.steps.tools import kind_of
-from wellworn.store import episode_queries, offers
+from wellworn.store import episodes, offers
 from wellworn.text.frame import frame, offer_tag, offers_in
 
 Notes = dict[str, str]
@@ -186,7 +186,7 @@ def _with_notes(events: list[Event], notes: Notes) -> Iterator[Event]:
 
 def _stored(session: Session, episode: Episode) -> Episode | None:
     with session.read() as tx:
-        namesakes = episode_queries.named(tx, session.scope, episode.id)
+        namesakes = episodes.named(tx, session.scope, episode.id)
     first = admission.redact_and_trim(session, replace(episode, steps=episode.steps[:1]))
     same = [
         each

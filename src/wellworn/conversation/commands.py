@@ -10,8 +10,8 @@ from uuid import UUID
 from wellworn.conversation.failures import MOST_FIXES, tell_fixes, within_budget
 from wellworn.conversation.log import InjectionLog
 from wellworn.lessons.fixes.forms import cues_of_sign
-from wellworn.lessons.fixes.matching import FixMatch, foreseen
-from wellworn.lessons.fixes.rewriting import corrected
+from wellworn.lessons.fixes.matching import FixMatch, matches_before_running
+from wellworn.lessons.fixes.rewriting import corrected_line
 from wellworn.model.fix import Sign
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
@@ -103,9 +103,11 @@ def _mended(line: str, certain: list[FixMatch]) -> str | None:
     for _ in range(_MOST_CORRECTIONS):
         if not (left and (at_fault := left[0].command)):
             return None
-        if not (line := corrected(left[0].fix, line, at_fault) or ""):
+        if not (line := corrected_line(left[0].fix, line, at_fault) or ""):
             return None
-        if not (left := [m for m in foreseen(fixes, line) if m.sign and m.sign.certain]):
+        if not (
+            left := [m for m in matches_before_running(fixes, line) if m.sign and m.sign.certain]
+        ):
             return line
     return None
 

@@ -63,7 +63,7 @@ def _admitted(log: InjectionLog, task: Episode) -> Episode | None:
 
     session = log.session
     with session.read() as tx:
-        is_forgotten = forgotten.holds(tx, session.project, task.uuid)
+        is_forgotten = forgotten.contains(tx, session.project, task.uuid)
     return None if is_forgotten else redact_and_trim(session, task)
 
 

@@ -4,7 +4,7 @@ from wellworn.conversation.log import InjectionLog, quoting
 from wellworn.errors import StoreError
 from wellworn.lessons.rule_wording import rule_line
 from wellworn.model.hook_reply import HookReply
-from wellworn.model.ids import derived_id, short
+from wellworn.model.ids import derived_id, short_id
 from wellworn.model.rule import Rule
 from wellworn.text.frame import STOPPED, frame
 from wellworn.text.plain import one_line
@@ -22,10 +22,12 @@ _REMINDER = "The user has objected to a command like this before:"
 def stop(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
     """Every time, whatever the settings say of commands that merely fail."""
     found = [rule for rule in broken if rule.stops][:_MOST]
-    reasons = (f"- {rule.text} (rule {short(rule.id)} forbids `{rule.command}`)" for rule in found)
+    reasons = (
+        f"- {rule.text} (rule {short_id(rule.id)} forbids `{rule.command}`)" for rule in found
+    )
     text = frame("\n".join([_STOP, *reasons, _NO_WAY_ROUND]), binding=True)
     first = found[0]
-    summary = f"stopped `{one_line(first.command, _SHOWN)}` by rule {short(first.id)}"
+    summary = f"stopped `{one_line(first.command, _SHOWN)}` by rule {short_id(first.id)}"
     said = HookReply(text, f'{summary}, "{one_line(first.text, _SHOWN)}"', stops=True)
     try:
         return log.tell("stop", said, quoting(found, "whole"))
@@ -39,7 +41,7 @@ def remind(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
     if not (new := {mark: rule for mark, rule in found.items() if not log.has_seen(mark)}):
         return None
     lines = (f"- {rule_line(rule)}" for rule in new.values())
-    confirm = f"wellworn rule confirm {short(next(iter(new.values())).id)}"
+    confirm = f"wellworn rule confirm {short_id(next(iter(new.values())).id)}"
     summary = f"recalled your objection to a command, which `{confirm}` would stop"
     items = quoting(new.values(), "whole")
     items |= dict.fromkeys(new, "whole")

@@ -10,7 +10,7 @@ from wellworn.conversation.log import InjectionLog
 from wellworn.curation import staleness
 from wellworn.model.fix import Fix
 from wellworn.model.hook_reply import HookReply
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.injection import Items
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
@@ -78,7 +78,7 @@ def _revision(log: InjectionLog) -> int | None:
         return None
     with session.read() as tx:
         # The checkout of an empty project may yet find its memory under another name.
-        return briefs.revision(tx) if projects.holding(tx, [session.project]) else None
+        return briefs.revision(tx) if projects.nonempty(tx, [session.project]) else None
 
 
 def _keep(log: InjectionLog, draft: _Draft, revision: int) -> None:
@@ -87,7 +87,7 @@ def _keep(log: InjectionLog, draft: _Draft, revision: int) -> None:
     ready = briefs.Ready(
         as_delivered(draft.text, conversation._replace(agent="")),
         as_delivered(draft.text, conversation._replace(agent="any")),
-        {short(o.id): (o.kind, str(o.item_id), o.version, o.query) for o in draft.offers},
+        {short_id(o.id): (o.kind, str(o.item_id), o.version, o.query) for o in draft.offers},
         [*map(str, draft.sources)],
         staleness.deciding(session, draft.files),
         sign_cues(session),

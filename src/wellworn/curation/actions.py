@@ -9,8 +9,7 @@ from uuid import UUID
 from wellworn.curation import ratings
 from wellworn.errors import NotFoundError
 from wellworn.lessons import holding, lifecycle
-from wellworn.lessons.content import Content, Version
-from wellworn.lessons.fix_content import FixContent, FixVersion
+from wellworn.lessons.content import Content, FixContent, FixVersion, Version
 from wellworn.model.arguments import checked_count
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson, require_version
@@ -36,7 +35,7 @@ def revive(session: Session, tx: Transaction, lesson: Lesson) -> Lesson:
 def release(session: Session, tx: Transaction, lesson: Lesson, if_version: int | None) -> Lesson:
     session.access.require("admin", "releasing a held lesson")
     require_version(lessons.kind_of(lesson), lesson.version, if_version)
-    return _put(session, tx, lifecycle.touched(holding.released(lesson)))
+    return _put(session, tx, lifecycle.with_updated_at(holding.after_release(lesson)))
 
 
 def rate(
@@ -103,7 +102,7 @@ def _put(session: Session, tx: Transaction, lesson: Lesson) -> Lesson:
 
 def changeable(session: Session, tx: Transaction, id: UUID | str) -> Procedure:
     """The stored procedure, for a caller who is about to change it."""
-    procedure = procedures.visible(tx, session.scope, id)
+    procedure = procedures.find_visible(tx, session.scope, id)
     if not procedure.is_global:
         return procedure
     session.access.require_everywhere("changing a global procedure")

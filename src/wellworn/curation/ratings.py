@@ -4,9 +4,9 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.lessons.content import Content
-from wellworn.lessons.fallback import better_version, explanation, is_on_trial
+from wellworn.lessons.fallback import better_version, fallback_note, is_on_trial
 from wellworn.model.arguments import checked_flag
-from wellworn.model.float32 import single
+from wellworn.model.float32 import to_float32
 from wellworn.model.instant import now
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
@@ -23,7 +23,7 @@ def rate(
     session: Session, offer_id: UUID | str, helped: bool, reason: str = "", reward: float = 0.0
 ) -> OfferRecord:
     """State whether an offer helped. Rating it again replaces the earlier rating."""
-    helped, reward = checked_flag(helped, "helped"), single(reward, "the reward")
+    helped, reward = checked_flag(helped, "helped"), to_float32(reward, "the reward")
     reason = one_line(session.clean(reason, "the reason"), _REASON_CHARACTERS)
     with session.write() as tx:
         offer = offers.get(tx, session.scope, offer_id)
@@ -68,7 +68,7 @@ def _review(session: Session, tx: Transaction, rated: OfferRecord) -> None:
         old = better.content
         content = replace(Content.of(procedure), steps=old.steps, graph=old.graph)
         by_wellworn = Scope(session.project, procedure.subject, OUR_OWN_NAME)
-        versions.revise(tx, by_wellworn, procedure, content, explanation(history[-1], better))
+        versions.revise(tx, by_wellworn, procedure, content, fallback_note(history[-1], better))
     elif failing and (procedure.pinned or (history and is_on_trial(history))):
         # Any prompt meets three failures in a row, and a caution would gather no more outcomes.
         standings.assign(tx, session.project, procedure.id, failing=False)

@@ -5,8 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar, cast
 
 from wellworn.learn.calls import scalars
-from wellworn.lessons.content import Content
-from wellworn.lessons.fix_content import FixContent
+from wellworn.lessons.content import Content, FixContent
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Fix

@@ -1,4 +1,4 @@
-"""The export file: JSON Lines, from a header to an end mark that shows the file to be whole."""
+"""The export file: JSON Lines between a header and an end mark, which shows that it is complete."""
 
 import gzip
 import os
@@ -11,13 +11,13 @@ from typing import Any
 from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits
 from wellworn.formats.fields import mapping
-from wellworn.formats.files import named, replacing
+from wellworn.formats.files import atomic_writer, errors_naming
 from wellworn.formats.records import ParsedRecord, Position, open_json
 from wellworn.model.codec import from_data, to_json
 from wellworn.utf8 import LineError
 
 FORMAT = 2
-"""One more for each release that exports a new field, value or type; all earlier ones are read."""
+"""The format's version. It rises with any new field, value or type; older ones are still read."""
 _HEADER, _END = "wellworn-export", "end"
 _OTHER_KIND = (
     "neither a wellworn export nor ProceduralMemory JSON ({}); "
@@ -33,14 +33,14 @@ class Record:
 
 
 def write(path: Path, project: str, records: Iterable[Record]) -> None:
-    """Write the file at once, readable by its owner alone. A name in .gz is compressed.
+    """Write the file atomically, readable by its owner alone. A name in .gz is compressed.
 
     Of files that exist, only an earlier export or an empty one is replaced.
     """
     if _holds_something_else(path):
         raise FormatError(f"{path} exists and is no wellworn export; name another file")
     lines = (line.encode() for line in lines_of(project, records))
-    with replacing(path, private=True) as file:
+    with atomic_writer(path, private=True) as file:
         if path.suffix == ".gz":
             with gzip.GzipFile("", "wb", fileobj=file) as packed:
                 packed.writelines(lines)
@@ -66,8 +66,8 @@ def lines_of(project: str, records: Iterable[Record]) -> Iterator[str]:
 
 
 def read(path: Path) -> Iterator[tuple[str, Record]]:
-    """Each record with its place. A file of do-memory-core documents gives "wire" records."""
-    with named(path), open_json(path, limits.MAX_EXPORT_VALUES) as file:
+    """Each record, with its position for messages. do-memory-core documents give "wire" records."""
+    with errors_naming(path), open_json(path, limits.MAX_EXPORT_VALUES) as file:
         entries = _items(file.entries(Position()))
         first = next(entries, ParsedRecord(Position(), fault="it is empty"))
         if first.fault:

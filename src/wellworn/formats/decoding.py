@@ -1,4 +1,4 @@
-"""JSON as programs and people really write it."""
+"""Lenient JSON decoding: NaN, half surrogate pairs, raw tabs and several values in a row."""
 
 import re
 from collections.abc import Iterator
@@ -33,13 +33,13 @@ def decode_all(data: bytes, max_values: int = MAX_RECORD_VALUES) -> Iterator[tup
         value = msgspec.json.decode(data)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         text = as_text(data.strip(b"\0"))  # a crash can leave NULs around a record
-        yield from _values(_STRING_OR_NO_NUMBER.sub(_mended, text).encode())
+        yield from _values(_STRING_OR_NO_NUMBER.sub(_repaired, text).encode())
     else:
         yield 1, value
 
 
-def _mended(token: re.Match[str]) -> str:
-    """Python writes NaN, JavaScript cuts a string inside an emoji, and people paste tabs."""
+def _repaired(token: re.Match[str]) -> str:
+    """The token as valid JSON: null for NaN, U+FFFD for half an emoji, and tabs escaped."""
     if not token[0].startswith('"'):
         return "null"
     return _HALF_A_PAIR.sub(lambda found: found[1] or r"\ufffd", token[0]).replace("\t", r"\t")

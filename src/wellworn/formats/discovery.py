@@ -18,7 +18,7 @@ _IsOurs = Callable[[str], bool]
 
 
 def project_transcripts(project: Project) -> list[Path]:
-    """Those written anywhere in the repository: its subfolders, worktrees and other clones."""
+    """The transcripts from anywhere in the repository: subfolders, worktrees, other clones."""
 
     @cache
     def is_ours(folder: str) -> bool:
@@ -41,7 +41,7 @@ def _home(variable: str, default: str) -> Path:
 
 
 def _first(path: Path, wanted: Callable[[Record], object]) -> Record:
-    """A file that cannot be read cannot be shown to be this project's, so it is left alone."""
+    """The file's first record that passes `wanted`; empty if none does, or it is unreadable."""
     try:
         with open_json(path) as file:
             entries = islice(file.entries(Position()), MAX_UNKNOWN_RECORDS)

@@ -47,20 +47,20 @@ def _recognises(record: Record) -> bool:
 
 
 def episode_from(record: Record) -> Episode:
-    """A null counts as a field left out, and unknown fields are ignored."""
+    """Build an episode from a record. Nulls and unknown fields are ignored."""
     limits.measure(record, depth=-3)  # the limit is on a step's input, three levels down
     fields = _present(record)
     for key in ("id", "conversation"):
         if type(fields.get(key)) in (int, float):
             fields[key] = str(fields[key])
-    fields = _less_foreign(fields, _EPISODE_EXTRAS)
+    fields = _without_foreign(fields, _EPISODE_EXTRAS)
     fields["outcome"] = _outcome(fields.get("outcome", ""))
     if isinstance(at := fields.get("at"), str):
         fields["at"] = as_rfc3339(at) or None
     if isinstance(start := fields.get("start"), str):
         fields["start"] = {"observation": start}
     elif isinstance(start, dict):
-        fields["start"] = _observed(_present(start))
+        fields["start"] = _with_text_observation(_present(start))
     offers: list[str] = []
     if isinstance(goal := fields.get("goal"), str):
         offers, fields["goal"] = offers_in(goal), without_advice(goal)
@@ -76,8 +76,8 @@ def _present(record: Record) -> Record:
     return {key: value for key, value in record.items() if value is not None}
 
 
-def _less_foreign(fields: Record, extras: dict[str, Any]) -> Record:
-    """An extra field of another type than ours is somebody else's, and ignored like any other."""
+def _without_foreign(fields: Record, extras: dict[str, Any]) -> Record:
+    """Drop optional fields of the wrong type: another program uses that name for its own."""
     return {k: v for k, v in fields.items() if k not in extras or _is_a(extras[k], v)}
 
 
@@ -96,15 +96,15 @@ def _outcome(given: object) -> str:
     return _OUTCOMES[word]
 
 
-def _observed(fields: Record) -> Record:
-    """A tool's result is often logged as the JSON that it was."""
+def _with_text_observation(fields: Record) -> Record:
+    """The fields with `observation` as text: a tool's result is often logged as JSON."""
     if "observation" in fields:
         fields["observation"] = output_text(fields["observation"])
     return fields
 
 
 def _step(step: object, number: int, offers: list[str]) -> object:
-    """`offers` holds the advice given before the step, and is left with that given in it."""
+    """Normalise one step. It takes the advice ids in `offers`, and leaves its own there."""
     if isinstance(step, str):
         step = {"action": step}
     if not isinstance(step, dict) or not isinstance(action := step.get("action"), str):
@@ -113,7 +113,7 @@ def _step(step: object, number: int, offers: list[str]) -> object:
         raise FormatError(f'the "action" of step {number} is empty')
     if "exit_code" in step:
         step = step | {"exit_code": integer(step["exit_code"])}
-    fields = _observed(_less_foreign(_present(step), _STEP_EXTRAS))
+    fields = _with_text_observation(_without_foreign(_present(step), _STEP_EXTRAS))
     if "input" in fields:
         fields["input"] = with_command(action, arguments(fields["input"]))
     if type(fields.get("ok")) in (int, float) and fields["ok"] in (0, 1):
@@ -129,15 +129,17 @@ def _step(step: object, number: int, offers: list[str]) -> object:
 
 
 def episode_line(episode: Episode) -> str:
-    """The episode as one line that reads back equal, without the fields that say nothing."""
-    fields = _less(to_data(episode), to_data(Episode("", ())))
-    fields["steps"] = [_less(to_data(step), to_data(Step(""))) for step in episode.steps]
+    """The episode as one JSON line that reads back equal, without default values."""
+    fields = _without_defaults(to_data(episode), to_data(Episode("", ())))
+    fields["steps"] = [
+        _without_defaults(to_data(step), to_data(Step(""))) for step in episode.steps
+    ]
     if replace(episode, uuid=NIL).uuid == episode.uuid:
         fields.pop("uuid", None)
     return json.dumps(fields, ensure_ascii=False)
 
 
-def _less(fields: Record, defaults: object) -> Record:
+def _without_defaults(fields: Record, defaults: object) -> Record:
     return {key: value for key, value in fields.items() if value != mapping(defaults)[key]}
 
 

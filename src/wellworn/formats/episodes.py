@@ -9,7 +9,7 @@ from wellworn.formats.clients import opencode_store
 from wellworn.formats.files import PathLike
 from wellworn.formats.folders import Report, files_under
 from wellworn.formats.messages import from_messages
-from wellworn.formats.reading import Reading, Sift
+from wellworn.formats.reading import EventFilter, Reading
 from wellworn.model.arguments import checked_list, checked_path
 from wellworn.model.episode import Episode
 from wellworn.model.report import Skipped
@@ -34,7 +34,7 @@ def read_episodes(paths: PathLike | Iterable[PathLike]) -> list[Episode]:
 
 
 def read_file(
-    path: PathLike, report: Report, *, resume: str | None = None, sift: Sift | None = None
+    path: PathLike, report: Report, *, resume: str | None = None, sift: EventFilter | None = None
 ) -> Reading:
     """Stream a file's episodes. With an earlier reading's `cursor`, start at its last task."""
     return Reading(Path(path), report, resume, sift)

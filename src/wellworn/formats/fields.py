@@ -1,4 +1,4 @@
-"""Taking values out of records whose shape nobody promises."""
+"""Typed access to untrusted JSON: each function gives a default for a value of the wrong type."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def text(value: object) -> str:
 
 
 def integer(value: object) -> int | None:
-    """Also as 1.0 or "1", which is what a data frame or a shell script makes of one."""
+    """The value as an int, or None. Data frames and scripts write 1 as 1.0 or "1"."""
     if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value):
         return int(value)
     if isinstance(value, float) and value.is_integer():
@@ -36,7 +36,7 @@ def mappings(value: object) -> list[Record]:
 
 
 def as_rfc3339(time: str) -> str:
-    """`strftime` writes an offset as +0100."""
+    """The time with an offset like +0100, as `strftime` writes it, changed to +01:00."""
     return time if time.endswith("Z") else _BARE_OFFSET.sub(":", time)
 
 
@@ -72,7 +72,7 @@ def _is_part(item: Record) -> bool:
     return kind in ("text", "image", "image_url", "document", "file", "tool_reference")
 
 
-def embedded(value: object) -> Record:
+def json_object(value: object) -> Record:
     """An object, or one written as a JSON string; empty for anything else."""
     if not isinstance(value, str) or not value.lstrip().startswith("{"):
         return mapping(value)
@@ -84,6 +84,6 @@ def embedded(value: object) -> Record:
 
 def arguments(value: object) -> Record:
     """A call's arguments. Those that are no JSON object are kept under "input"."""
-    if (parsed := embedded(value)) or value in (None, "", "{}", {}):
+    if (parsed := json_object(value)) or value in (None, "", "{}", {}):
         return parsed
     return {"input": value}

@@ -20,7 +20,7 @@ PathLike = str | os.PathLike[str]
 
 
 @contextmanager
-def named(path: Path) -> Iterator[None]:
+def errors_naming(path: Path) -> Iterator[None]:
     """Puts the path, and the line if there is one, before the message of a FormatError."""
     try:
         yield
@@ -30,8 +30,8 @@ def named(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[BufferedReader]:
-    """A pipe or a device is refused, since it may never begin or never end."""
+def open_regular_file(path: Path) -> Iterator[BufferedReader]:
+    """Open a file for reading. A pipe or a device is refused: it may never begin or end."""
     try:
         if not stat.S_ISREG(_mode(path)):
             raise FormatError("a folder, not a file" if path.is_dir() else "not a regular file")
@@ -61,7 +61,7 @@ def _mode(path: Path) -> int:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
-    with named(path), opened(path) as file:
+    with errors_naming(path), open_regular_file(path) as file:
         if len(data := file.read(limit + 1)) > limit:
             raise FormatError(f"larger than {limit // MEGABYTE} MB, the limit for such a file")
         return data
@@ -69,13 +69,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int) -> str:
     data = read_bytes(path, limit)
-    with named(path):
+    with errors_naming(path):
         return as_text(data).replace("\r\n", "\n")
 
 
 @contextmanager
-def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
-    """What is written takes the file's place at once, or not at all.
+def atomic_writer(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A file whose content replaces `path` atomically when the block ends without error.
 
     A `private` file is readable by its owner alone; any other keeps its permissions.
     """
@@ -100,5 +100,5 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
 
 
 def write_whole(path: Path, text: str) -> None:
-    with replacing(path) as file:
+    with atomic_writer(path) as file:
         file.write(text.encode())

@@ -1,4 +1,4 @@
-"""The files under a folder. What cannot be read is reported, never passed over unsaid."""
+"""Lists the files under a folder, and reports whatever it cannot read."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -8,12 +8,11 @@ from wellworn.formats.limits import MAX_FOLDER_DEPTH
 from wellworn.model.report import Skipped
 
 Report = Callable[[Skipped], None]
-
 _PASSED_OVER = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"})
 
 
 def files_under(folder: Path, report: Report, depth: int = 0) -> Iterator[Path]:
-    """In order of name, a folder's own files first. Links to folders are not followed."""
+    """The files in order of name, a folder's own first. Links to folders are not followed."""
     if depth > MAX_FOLDER_DEPTH:
         report(Skipped(str(folder), None, f"more than {MAX_FOLDER_DEPTH} folders deep", True))
         return

@@ -20,18 +20,18 @@ class TranscriptReader(Protocol):
 
 @dataclass(frozen=True, slots=True)
 class TranscriptFormat:
-    """The records of a file are one conversation, to which more may be appended."""
+    """A format in which a file is one conversation, and may grow."""
 
     name: str
     recognises: Callable[[Record], bool]
     reader: Callable[[], TranscriptReader]
     is_chat: bool = False
-    """What the user wants may come out over several messages."""
+    """Whether the user's request may be spread over several messages."""
 
 
 @dataclass(frozen=True, slots=True)
 class RunFormat:
-    """Each record holds whole runs."""
+    """A format in which each record holds whole runs."""
 
     name: str
     recognises: Callable[[Record], bool]

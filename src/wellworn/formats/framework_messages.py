@@ -23,12 +23,12 @@ def is_framework_message(record: Record) -> bool:
 
 
 def is_output_tool(name: str) -> bool:
-    """Pydantic AI asks for a structured answer by way of a tool, which does no work."""
+    """Whether it is the tool by which Pydantic AI asks for a structured answer."""
     return f"{name}_".startswith("final_result_")
 
 
 def as_openai(record: Record) -> list[Record]:
-    """Any other record stays as it is."""
+    """A framework's message as OpenAI messages. Any other record stays as it is."""
     if "parts" in record and "content" not in record:
         role = record.get("role") or _PYDANTIC_ROLES.get(text(record.get("kind")))
         return [*_of_parts(role, mappings(record["parts"]))]
@@ -36,7 +36,7 @@ def as_openai(record: Record) -> list[Record]:
 
 
 def _langchain(record: Record) -> Record:
-    """From `model_dump`, `messages_to_dict` or `dumpd`; empty for anything else."""
+    """A LangChain message (`model_dump`, `messages_to_dict`, `dumpd`) with a role; else empty."""
     fields = mapping(record.get("kwargs") or record.get("data")) or record
     path = record.get("id")
     named = path[-1] if isinstance(path, list) and path else record.get("type")

@@ -1,4 +1,4 @@
-"""Python's collector of cycles, which has nothing to find in a bounded amount of plain data."""
+"""Pauses Python's cycle collector while plain data, which has no cycles, is parsed."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """Its passes over a growing tree make a large document cost far more for each byte."""
+    """Disable the collector: its passes over a growing tree make large documents slow."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -9,13 +9,13 @@ MAX_RECORD_BYTES = 64 * MEGABYTE
 MAX_SKIPPED_BYTES = 256 * MEGABYTE
 """How far we look for the end of a line that is too long."""
 MAX_RECORD_VALUES = 3_000_000
-"""Parsed, a list of empty lists takes twenty times its size."""
+"""JSON values in one record. Parsed, a list of empty lists takes twenty times its size."""
 MAX_EXPORT_VALUES = 12_000_000
 """In a line of an export, which holds a procedure with all its versions."""
 MAX_DEPTH = 64
-"""Of a step's input or state. Everything that later walks one does so by recursion."""
+"""The nesting of a step's input or state, which later code walks by recursion."""
 MAX_EXPANSION = 250
-"""Of a gzip file. Transcripts expand ten times, a bomb a thousand."""
+"""The compression ratio of a file. Transcripts expand ten times, a bomb a thousand."""
 FREE_EXPANSION_BYTES = 16 * MEGABYTE
 MAX_BAD_LINES = 1000
 MAX_UNKNOWN_RECORDS = 200
@@ -28,9 +28,9 @@ MAX_TASK_CHARACTERS = 16 * MEGABYTE
 """A task that passes either of these goes on in a further episode, so memory stays bounded."""
 LONG_TASK_STEPS = 400
 LONG_TASK_CHARACTERS = 2 * MEGABYTE
-"""Past either it does so at the next prompt, since each turn reads the last episode again."""
+"""Past either, a task is split at the next prompt, since each turn rereads the last episode."""
 MAX_HELD_CHARACTERS = MEGABYTE
-"""Of the finished tasks that a rewind can still reach: about what a model's context holds."""
+"""Finished tasks kept in case of a rewind: about what a model's context holds."""
 
 MAX_TABLE_ROWS = 200_000
 MAX_TABLE_CELLS = 3_000_000

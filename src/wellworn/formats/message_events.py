@@ -1,4 +1,4 @@
-"""One message as OpenAI's APIs (chat and Responses) or Anthropic's write it, or a framework."""
+"""Turns one message of OpenAI (chat or Responses), Anthropic or a framework into events."""
 
 import re
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ from wellworn.formats.fields import (
     Record,
     arguments,
     content_text,
-    embedded,
     integer,
+    json_object,
     mapping,
     mappings,
     output_text,
@@ -135,7 +135,7 @@ def _block_result(block: Record) -> Result:
 
 
 def _result(call_id: str, content: object, failed: bool | None = None) -> Result:
-    """Most of these formats have no field for a failure, so the output has to tell."""
+    """A call's result. Most formats have no field for failure, so it is read from the output."""
     parts = mappings(content)
     if parts and all("outcome" in part and "stdout" in part for part in parts):  # the shell tool
         output = "".join(text(part["stdout"]) + text(part.get("stderr")) for part in parts)
@@ -144,7 +144,7 @@ def _result(call_id: str, content: object, failed: bool | None = None) -> Result
     output = output_text(content)
     if output.startswith(_REFUSALS):
         return refused(call_id, "")
-    report = embedded(output)
+    report = json_object(output)
     if (code := _exit_code(output, report)) is not None:
         printed = "\n".join(
             filter(None, (text(report.get(k)) for k in ("output", "stdout", "stderr")))

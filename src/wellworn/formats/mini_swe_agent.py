@@ -11,8 +11,8 @@ from wellworn.formats.fields import (
     Record,
     arguments,
     content_text,
-    embedded,
     integer,
+    json_object,
     mapping,
     mappings,
     text,
@@ -95,7 +95,7 @@ def _turn(message: Record, content: str) -> tuple[str, dict[str, str]]:
 
 
 def _result(call_id: str, content: str) -> Result | None:
-    report = embedded(content)
+    report = json_object(content)
     if (code := integer(report.get("returncode"))) is not None:
         parts = (text(report.get(key)) for key in ("output", "output_head", "output_tail"))
         return Result(call_id, "\n".join(filter(None, parts)), code == 0, code)

@@ -54,7 +54,7 @@ def read_narration(content: bytes, name: str, suffix: str) -> Episode:
     text = unicodedata.normalize("NFC", "\n".join(lines))
     title = _GOAL.match(text)
     if suffix in CAPTIONS:
-        told = _spoken(text, CAPTIONS[suffix])
+        told = _caption_sentences(text, CAPTIONS[suffix])
     else:
         told = [
             (s, None) for item in _items(text[title.end() if title else 0 :]) for s in _split(item)
@@ -77,7 +77,7 @@ def read_narration(content: bytes, name: str, suffix: str) -> Episode:
 
 
 def _items(text: str) -> list[str]:
-    """Each line, but prose that was wrapped is put together again."""
+    """The lines as items, with wrapped prose joined again."""
     lines = [line for line in text.splitlines() if not line.lstrip().startswith("#")]
     is_prose = text.rstrip().endswith((".", "!", "?"))
     items = [""]
@@ -91,7 +91,7 @@ def _items(text: str) -> list[str]:
     return items
 
 
-def _spoken(text: str, format: str) -> list[tuple[str, float | None]]:
+def _caption_sentences(text: str, format: str) -> list[tuple[str, float | None]]:
     """The sentences, each with the end of its last cue. Without stops, each cue is one."""
     from pysubs2 import SSAFile
 
@@ -123,7 +123,7 @@ def _split(text: str) -> list[str]:
 
 
 def _steps(told: list[tuple[str, float | None]]) -> list[Step]:
-    """The first has no action: it holds what was seen at the start."""
+    """The sentences as steps. The first has no action: it holds what was seen at the start."""
     steps = [Step("")]
     for sentence, time in told:
         core, last = _LEAD.sub("", sentence), steps[-1]

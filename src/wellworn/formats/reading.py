@@ -1,8 +1,9 @@
-"""One pass over one file: tells its format, streams its episodes and reports what is wrong."""
+"""One pass over one file: detects its format, streams its episodes and reports what is wrong."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,10 +11,9 @@ from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits, narration, timeline
 from wellworn.formats.clients import opencode_store
 from wellworn.formats.conversation.cutter import NOWHERE, Cutter
-from wellworn.formats.conversation.events import Event, Prompt
+from wellworn.formats.conversation.events import Event, Prompt, Setting
 from wellworn.formats.conversation.ledger import BeforeCursorError, Ledger
 from wellworn.formats.conversation.task import Request
-from wellworn.formats.cursor import Cursor, parse_cursor
 from wellworn.formats.fields import Record, mapping, mappings
 from wellworn.formats.files import is_open_database
 from wellworn.formats.folders import Report
@@ -22,7 +22,11 @@ from wellworn.formats.message_events import is_message
 from wellworn.formats.records import READ_ERRORS, JsonFile, ParsedRecord, Position, open_json
 from wellworn.formats.registry import FORMATS
 from wellworn.formats.traces.span import TraceFormat
+from wellworn.formats.traces.telling import NO_CONTENT, episodes_of
+from wellworn.formats.traces.trace import Trace, gather
+from wellworn.model.codec import from_json, to_json
 from wellworn.model.episode import Episode
+from wellworn.model.instant import Instant
 from wellworn.model.report import NO_CALLS, Skipped
 from wellworn.text.plain import counted
 from wellworn.utf8 import HOLDS_NUL, LineError
@@ -30,8 +34,22 @@ from wellworn.utf8 import HOLDS_NUL, LineError
 _TABLE_HEAD_BYTES = 65_536
 _OUR_ENDINGS = (".json", ".jsonl", ".csv", ".tsv", *narration.CAPTIONS)
 
-Sift = Callable[[Event, Position], Iterable[tuple[Event, Position]]]
-"""Gives what is to be read in the place of an event of a transcript."""
+EventFilter = Callable[[Event, Position], Iterable[tuple[Event, Position]]]
+"""Maps an event of a transcript to the events to read in its place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    format: str
+    position: Position
+    fingerprint: int
+    setting: Setting
+    at: Instant | None
+    origin: Position | None
+    """The goal's position, if that is earlier. 0.1.0's cursors lack it, and so are ignored."""
+
+    def __str__(self) -> str:
+        return to_json(self)
 
 
 class Reading:
@@ -42,13 +60,13 @@ class Reading:
         path: Path,
         report: Report,
         resume: str | None = None,
-        sift: Sift | None = None,
+        sift: EventFilter | None = None,
         *,
         is_demonstration: bool = False,
     ) -> None:
         """With `is_demonstration`, a text file is narration even if it does not name its goal."""
         self._is_demonstration = is_demonstration
-        self._sift: Sift = sift or (lambda event, position: [(event, position)])
+        self._sift: EventFilter = sift or (lambda event, position: [(event, position)])
         self.format: str | None = None
         self.cursor: str | None = None
         self._path = path
@@ -81,7 +99,7 @@ class Reading:
             for known in FORMATS:
                 if known.name == cursor.format and isinstance(known, TranscriptFormat):
                     self.format = known.name
-                    entries = _unpacked(file.entries(cursor.position))
+                    entries = _without_lists(file.entries(cursor.position))
                     with suppress(BeforeCursorError):
                         yield from self._transcript(known, file, entries, cursor)
                         return
@@ -96,7 +114,7 @@ class Reading:
             self.format, name = narration.NAME, _unpacked_name(self._path)
             yield narration.read_narration(file.whole(), name.stem, name.suffix.lower())
             return
-        entries = _unpacked(file.entries(Position()))
+        entries = _without_lists(file.entries(Position()))
         found, first = _detect(entries)
         self.format = found.name if found else None
         if found:
@@ -108,17 +126,15 @@ class Reading:
         self, kind: Format, file: JsonFile, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
         if isinstance(kind, TraceFormat):
-            from wellworn.formats.traces.telling import NO_CONTENT
-
-            yield from self._or_saying(NO_CONTENT, self._traces(kind, entries))
+            yield from self._or_skipped(NO_CONTENT, self._traces(kind, entries))
         elif isinstance(kind, RunFormat):
-            yield from self._or_saying(NO_CALLS, self._runs(kind, entries))
+            yield from self._or_skipped(NO_CALLS, self._runs(kind, entries))
         elif kind.is_chat:
-            yield from self._or_saying(NO_CALLS, self._transcript(kind, file, entries, None))
+            yield from self._or_skipped(NO_CALLS, self._transcript(kind, file, entries, None))
         else:  # with a coding agent, a conversation without tools is nothing to remark on
             yield from self._transcript(kind, file, entries, None)
 
-    def _or_saying(
+    def _or_skipped(
         self, reason: str, found: Iterator[Episode | Skipped]
     ) -> Iterator[Episode | Skipped]:
         if (first := next(found, None)) is None:
@@ -159,9 +175,6 @@ class Reading:
     def _traces(
         self, kind: TraceFormat, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
-        from wellworn.formats.traces.telling import episodes_of
-        from wellworn.formats.traces.trace import Trace, gather
-
         traces: dict[str, Trace] = {}
         for entry in entries:
             try:
@@ -184,7 +197,7 @@ class Reading:
             return [done for each in self._sift(event, position) if (done := cutter.feed(*each))]
 
         if start:
-            for event in _leading_up(kind, file, start):
+            for event in _events_before(kind, file, start):
                 fed(event, start.origin or start.position)
             if start.origin:
                 cutter.take_up()
@@ -218,8 +231,8 @@ class Reading:
         return Skipped(str(self._path), line, reason, damaged)
 
 
-def _leading_up(kind: TranscriptFormat, file: JsonFile, cursor: Cursor) -> Iterator[Event]:
-    """What a reading must know of all that lies before the cursor."""
+def _events_before(kind: TranscriptFormat, file: JsonFile, cursor: Cursor) -> Iterator[Event]:
+    """The events from before the cursor that a resumed reading needs: setting and goal."""
     yield cursor.setting
     if cursor.origin and cursor.origin != NOWHERE:
         for entry in islice(file.entries(cursor.origin), 1):
@@ -238,15 +251,15 @@ def _unpacked_name(path: Path) -> Path:
 
 
 def _may_be_table(path: Path, file: JsonFile) -> bool:
-    """A table in a page of Markdown is none of ours, so here the file's name counts too."""
+    """Whether to try it as a timeline. The name counts too: a Markdown table is not one."""
     suffix = _unpacked_name(path).suffix.lower()
     if suffix in (".csv", ".tsv"):
         return True
     return suffix in ("", ".txt") and timeline.is_timeline(file.head(_TABLE_HEAD_BYTES))
 
 
-def _unpacked(entries: Iterable[ParsedRecord]) -> Iterator[ParsedRecord]:
-    """A list is one conversation if it holds messages, and else holds records."""
+def _without_lists(entries: Iterable[ParsedRecord]) -> Iterator[ParsedRecord]:
+    """The records, with a list of messages as one conversation and any other list flattened."""
     for entry in entries:
         if not isinstance(entry.value, list):
             yield entry
@@ -280,3 +293,12 @@ def _record(entry: ParsedRecord) -> Record:
     if not isinstance(entry.value, dict):
         raise FormatError("not a JSON object")
     return entry.value
+
+
+def parse_cursor(text: str | None) -> Cursor | None:
+    """The cursor in the text; None if it is invalid, so the file is read from its start."""
+    try:
+        cursor = from_json(Cursor, text, "cursor") if text else None
+    except InputError:
+        return None
+    return cursor if cursor and 0 < cursor.position.offset < 2**62 else None

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from wellworn.errors import FormatError
 from wellworn.formats import limits
 from wellworn.formats.decoding import decode, decode_all
-from wellworn.formats.files import opened
+from wellworn.formats.files import open_regular_file
 from wellworn.utf8 import LineError, as_text
 
 READ_ERRORS = (OSError, zlib.error, EOFError)
@@ -32,7 +32,7 @@ class Position(NamedTuple):
 
 
 class ParsedRecord(NamedTuple):
-    """A value, or in its place the reason why there is none."""
+    """A JSON value with its position, or else the `fault` that kept it from being read."""
 
     position: Position
     value: Any = None
@@ -40,7 +40,7 @@ class ParsedRecord(NamedTuple):
     unfinished: bool = False
     """The last line, which its writer may not have finished yet."""
     item: int = 0
-    """Its place in the list that held it, if one did."""
+    """Its number in the list that held it, if one did."""
 
 
 class JsonFile:
@@ -69,14 +69,14 @@ class JsonFile:
         return data
 
     def fingerprint(self, offset: int) -> int:
-        """Tells a file that has grown from one that was replaced."""
+        """A checksum around `offset`, which tells a file that has grown from a replaced one."""
         head = self.head(min(offset, _FINGERPRINT_BYTES))
         self._stream.seek(max(0, offset - _FINGERPRINT_BYTES))
         before = self._stream.read(min(offset, _FINGERPRINT_BYTES))
         return zlib.crc32(head + before + self._stream.readline(_FINGERPRINT_BYTES).rstrip())
 
     def _is_document(self) -> bool:
-        """Whether values span lines, as against lines of which the first may be broken."""
+        """Whether it is one JSON document over many lines, and not JSON Lines."""
         if not self.looks_like_json:
             return False
         self._stream.seek(0)
@@ -143,7 +143,7 @@ def _stands_alone(line: bytes, first: bool) -> bool:
 @contextmanager
 def open_json(path: Path, max_values: int = limits.MAX_RECORD_VALUES) -> Iterator[JsonFile]:
     """Whatever keeps the file from being read comes out as a FormatError."""
-    with opened(path) as file:
+    with open_regular_file(path) as file:
         if not (start := file.peek(4)).startswith((_GZIP, _ZSTD)):
             yield JsonFile(_as_utf8(file), None, max_values)
             return
@@ -171,7 +171,7 @@ def _zstd_file(file: io.BufferedReader) -> Iterator[io.BufferedIOBase]:
 
 
 def _as_utf8(stream: io.BufferedIOBase) -> io.BufferedIOBase:
-    """Windows PowerShell writes UTF-16, in which a line's end cannot be found by its byte."""
+    """The stream as UTF-8. Windows PowerShell writes UTF-16, which cannot be split by bytes."""
     mark = stream.read(2)
     stream.seek(0)
     if mark not in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):

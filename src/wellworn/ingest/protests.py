@@ -6,11 +6,11 @@ its episode is forgotten.
 
 from typing import Any
 
-from wellworn.lessons.protests import is_concerned
+from wellworn.lessons.protests import is_affected_by_bans
 from wellworn.model.episode import Episode
 from wellworn.steps.objections.protests import bans
 from wellworn.store import lessons, sightings
-from wellworn.store.bans import PROTESTS_KEY, banned
+from wellworn.store.bans import PROTESTS_KEY, banned_commands
 from wellworn.store.dialect import Transaction
 
 
@@ -21,6 +21,6 @@ def observed(episode: Episode) -> dict[str, dict[str, Any]]:
 
 def keys_concerned(tx: Transaction, project: str) -> set[str]:
     """The keys whose lessons must be concluded again, now that a protest has come or gone."""
-    commands = banned(tx, project)
-    concerned = (each for each in lessons.own(tx, project) if is_concerned(each, commands))
+    commands = banned_commands(tx, project)
+    concerned = (each for each in lessons.own(tx, project) if is_affected_by_bans(each, commands))
     return {key for each in concerned for key in sightings.keys_of(tx, project, each.id)}

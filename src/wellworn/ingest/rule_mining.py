@@ -97,7 +97,7 @@ def _save(
 ) -> None:
     project, person = session.project, key.removeprefix(PREFIX)
     scope = replace(session.scope, subject="", actor=person)
-    own = [r for r in rules.meant_for(tx, scope) if r.person == person or r.origin == "written"]
+    own = [r for r in rules.applying_to(tx, scope) if r.person == person or r.origin == "written"]
     own.sort(key=lambda rule: rule.origin != "written")
     unsupported = {r.id: r for r in own if r.wording and not r.is_global}
     for found in mined:
@@ -110,7 +110,7 @@ def _save(
             if erasing:
                 versions.delete_earlier_learned(tx, project, saved)
     for rule in unsupported.values():
-        if left := lifecycle.withdrawn(rule, erasing=erasing):
+        if left := lifecycle.without_evidence(rule, erasing=erasing):
             rules.put(tx, project, left)
             if erasing:
                 versions.delete_earlier_learned(tx, project, left)

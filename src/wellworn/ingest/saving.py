@@ -10,8 +10,8 @@ from wellworn.learn.duplicates import restates
 from wellworn.learn.evidence import Lessons
 from wellworn.learn.phrases import alike
 from wellworn.lessons import holding, lifecycle
-from wellworn.lessons.identity import adopted_ids
-from wellworn.lessons.protests import heeded
+from wellworn.lessons.lifecycle import adopted_ids
+from wellworn.lessons.protests import with_bans_applied
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson, LessonKind
 from wellworn.model.procedure import Procedure
@@ -28,7 +28,7 @@ from wellworn.store import (
     tasks,
     versions,
 )
-from wellworn.store.bans import banned
+from wellworn.store.bans import banned_commands
 from wellworn.store.dialect import Transaction
 
 
@@ -38,16 +38,16 @@ def save(
     """Returns what changed. With `erasing`, no text of the evidence that has gone may stay."""
     learned, ids = Learned(), _ids(session.project, tx, by_key)
     links: dict[str, list[sightings.Lesson]] = {key: [] for key in by_key}
-    bans = banned(tx, session.project) if ids else ()
+    bans = banned_commands(tx, session.project) if ids else ()
     for key, found in by_key.items():
         for procedure in (replace(p, id=ids[p.id]) for p in found.procedures if p.id in ids):
             links[key].append(("procedure", procedure.id))
-            if _save(session, tx, heeded(procedure, bans), erasing):
+            if _save(session, tx, with_bans_applied(procedure, bans), erasing):
                 kind = learned.cautions if procedure.kind == "caution" else learned.procedures
                 kind.add(procedure.id)
         for fix in (replace(each, id=ids[each.id]) for each in found.fixes if each.id in ids):
             links[key].append(("fix", fix.id))
-            if _save(session, tx, heeded(fix, bans), erasing):
+            if _save(session, tx, with_bans_applied(fix, bans), erasing):
                 learned.fixes.add(fix.id)
     for item_kind, item_id in sightings.relink(tx, session.project, links):
         learned.withdrawn.add(item_id)
@@ -86,7 +86,7 @@ def _save(session: Session, tx: Transaction, new: Lesson, erasing: bool) -> bool
     if known is None and isinstance(new, Procedure) and _was_written_down(session, tx, new):
         return False
     staleness.note_files(session, tx, new)
-    new = holding.screened(replace(new, origin="learned"), str(session.root or ""))
+    new = holding.held_if_harmful(replace(new, origin="learned"), str(session.root or ""))
     saved = versions.save_learned(tx, session.scope, known, staleness.checked(session, tx, new))
     silent.remove(tx, project, saved.id)
     if erasing:
@@ -120,7 +120,7 @@ def withdraw(
     known = lessons.stored(tx, project, kind, id)
     if known and lessons.home_of(project, known) != project:
         return
-    left = known and lifecycle.withdrawn(known, erasing=erasing)
+    left = known and lifecycle.without_evidence(known, erasing=erasing)
     if left:
         lessons.put(tx, project, left)
     elif known:

@@ -17,7 +17,7 @@ from wellworn.formats.conversation.events import (
     Undone,
 )
 from wellworn.formats.records import Position
-from wellworn.model.instant import sortable
+from wellworn.model.instant import sortable_time
 from wellworn.project import Project
 from wellworn.steps.locations import Locator, Place
 from wellworn.unwatched import Pause
@@ -93,7 +93,7 @@ class TranscriptFilter:
         if event.at is None or not span.since <= event.at.timestamp() < span.until:
             return False
         # A subagent's file has the conversation's name, and a fork has the same records.
-        mark = event.id if len(event.id) >= _UNIQUE_ID else sortable(event.at)[:_MILLISECONDS]
+        mark = event.id if len(event.id) >= _UNIQUE_ID else sortable_time(event.at)[:_MILLISECONDS]
         return not span.transcript or span.conversation == self._conversation or _holds(span, mark)
 
 

@@ -18,11 +18,11 @@ from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
 from wellworn.steps.errors.lines import (
     TRACEBACK,
-    closing_word,
-    complaints,
+    error_like_lines,
     excerpt,
     failed_check,
     is_brief,
+    task_failure_line,
 )
 from wellworn.steps.errors.suspects import hides_status, shows_a_file, suspects
 from wellworn.steps.objections.hearsay import hearsay
@@ -143,12 +143,12 @@ def _shell_output(step: Step) -> str:
     if only_reads(line):
         return "\n".join(_cut(each.line, MAX_OUTPUT) for each in suspects(line, output, failed))
     if suspects(line, output, failed) or failed_check(output):
-        kept = [excerpt(output, failed=failed), closing_word(output)]
+        kept = [excerpt(output, failed=failed), task_failure_line(output)]
         return "\n".join([*dict.fromkeys(filter(None, kept)), *CUT * (not is_brief(output))])
     if shows_a_file(line):
         return ""
     # What a success complains of is the control group: it is no error when the command fails.
-    noise = [] if hides_status(line) else complaints(output)
+    noise = [] if hides_status(line) else error_like_lines(output)
     last = output.rstrip().rpartition("\n")[2].strip()
     return "\n".join(_cut(each, MAX_OUTPUT) for each in dict.fromkeys([*noise, last]))
 

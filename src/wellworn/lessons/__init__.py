@@ -1,9 +1,9 @@
-"""What procedures, fixes and rules go through, as rules on values. `api` and `store` apply them.
+"""The rules that procedures, fixes and rules share, as pure functions. `api` and `store` call them.
 
 | Module | Decides |
 |---|---|
-| `lifecycle` | what learning, editing, retiring, staleness and lost evidence do to a lesson |
-| `identity` | under which id a learned lesson is stored |
+| `lifecycle` | what learning, editing, retiring and staleness do to a lesson; which id it keeps |
+| `content` | which part of it can be edited, and its versions |
 | `harm`, `holding` | which of its steps could do harm; when it is held, and what a release covers |
 | `trust`, `fallback` | what its ratings say of it, and of its versions |
 | `typed_steps`, `references` | what a step in words runs; which files a lesson needs |

@@ -1,4 +1,4 @@
-"""The part of a procedure that can be edited, and its versions."""
+"""The part of a procedure or a fix that can be edited, and its versions."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from wellworn.errors import InputError
-from wellworn.model.arguments import checked_names, refusal
+from wellworn.model.arguments import checked_names, invalid_argument
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
+from wellworn.model.fix import Change, Fix
 from wellworn.model.instant import Instant, now
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 
@@ -36,12 +37,12 @@ class Content:
 
     @classmethod
     def parse(cls, given: Mapping[str, object], what: str = "the procedure") -> Content:
-        """From what a caller wrote, in which a step may be a bare string."""
+        """Build and check content from a caller's mapping, where a step may be a bare string."""
         checked_names(given, what, cls)
         data = to_builtins(dict(given))
         checked_names(data.get("context"), f"the context of {what}", TaskContext)
         if isinstance(steps := data.get("steps"), list | tuple):
-            data["steps"] = [_numbered(step, order, what) for order, step in enumerate(steps, 1)]
+            data["steps"] = [_with_order(step, order, what) for order, step in enumerate(steps, 1)]
         content = from_data(cls, data, what)
         warnings = list(dict.fromkeys(filter(str.strip, content.warnings)))
         return replace(content, name=content.name.strip(), warnings=warnings).checked(what)
@@ -50,7 +51,7 @@ class Content:
         return replace(procedure, **{part.name: getattr(self, part.name) for part in fields(self)})
 
     def completed_by(self, other: Content) -> Content:
-        """This, with whatever another telling of the same method adds to it."""
+        """This content, with empty fields filled from `other` and the warnings of both."""
         return replace(
             self,
             name=self.name or other.name,
@@ -61,7 +62,7 @@ class Content:
         )
 
     def outline(self) -> list[str]:
-        """One line for each thing that it says besides its graph."""
+        """The content as lines, without its graph, for comparing two versions."""
         lines = [f"goal: {self.goal}", f"kind: {self.kind}"]
         lines += [f"name: {self.name}"] if self.name else []
         lines += [f"situation: {self.situation}"] if self.situation else []
@@ -81,7 +82,7 @@ class Content:
         if empty := [step.order for step in self.steps if not step.action.strip()]:
             raise InputError(f"step {empty[0]} of {what} is empty")
         if len(self.name) > MAX_NAME_CHARACTERS or not self.name.isprintable():
-            raise refusal(f"the name of {what}", _NAME, self.name)
+            raise invalid_argument(f"the name of {what}", _NAME, self.name)
         if sum(map(len, self._texts())) > MAX_CHARACTERS:
             raise InputError(f"{what} is longer than {MAX_CHARACTERS:,} characters")
         if self.graph is not None:
@@ -98,7 +99,7 @@ class Content:
             yield from filter(None, [step.action, step.tool_hint, step.expected_result])
 
 
-def _numbered(step: object, order: int, what: str) -> object:
+def _with_order(step: object, order: int, what: str) -> object:
     if isinstance(step, str):
         return {"order": order, "action": step}
     checked_names(step, f"step {order} of {what}", ProcedureStep)
@@ -106,9 +107,9 @@ def _numbered(step: object, order: int, what: str) -> object:
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class _Version:
     number: int
-    content: Content
+    content: object
     note: str = ""
     """Why it was made."""
     author: str = ""
@@ -118,3 +119,41 @@ class Version:
     helped: int = 0
     failed: int = 0
     """The outcomes of the offers of this version, stated or inferred."""
+
+
+@dataclass(frozen=True, slots=True)
+class Version(_Version):
+    content: Content
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FixContent:
+    error: str
+    changes: tuple[Change, ...]
+    note: str = ""
+    remark: str = ""
+
+    @classmethod
+    def of(cls, fix: Fix) -> FixContent:
+        return cls(**{part.name: getattr(fix, part.name) for part in fields(cls)})
+
+    def applied_to(self, fix: Fix) -> Fix:
+        """The fix with this content. A new error clears what was learned about the old one."""
+        fix = fix if self.error == fix.error else replace(fix, seen_with=(), triggers=(), signs=())
+        return replace(fix, **{part.name: getattr(self, part.name) for part in fields(self)})
+
+    def outline(self) -> list[str]:
+        """The content as lines, for comparing two versions."""
+        lines = [f"error: {self.error}"]
+        for change in self.changes:
+            lines.append(f"{change.kind}: {change.new}")
+            lines += [f"  instead of: {change.old}"] if change.old else []
+            lines += [f"  in: {change.target}"] if change.target else []
+        lines += [f"note: {self.note}"] if self.note else []
+        lines += [f"remark: {self.remark}"] if self.remark else []
+        return "\n".join(lines).splitlines()
+
+
+@dataclass(frozen=True, slots=True)
+class FixVersion(_Version):
+    content: FixContent

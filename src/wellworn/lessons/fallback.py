@@ -1,4 +1,4 @@
-"""When a refinement has done worse than an earlier version of the same procedure.
+"""Decides when a procedure should go back to an earlier version that did better.
 
 The question is asked again after every rating, so a fixed level of significance would be reached
 by chance sooner or later. This is a sequential test with a Wang-Tsiatis boundary. The earlier
@@ -25,7 +25,7 @@ def better_version(history: Sequence[Version]) -> Version | None:
     if not rivals or current.failed < _FEWEST_FAILURES:
         return None
     boundary = sqrt(_BOUNDARY**2 + 2 * log(len(rivals)))  # each rival is another chance to err
-    return next((old for old in rivals if _evidence(old, current) >= boundary), None)
+    return next((old for old in rivals if _test_statistic(old, current) >= boundary), None)
 
 
 def is_on_trial(history: Sequence[Version]) -> bool:
@@ -34,15 +34,15 @@ def is_on_trial(history: Sequence[Version]) -> bool:
     return any(old.helped > old.failed and _rate(old) > _rate(current) for old in rivals)
 
 
-def explanation(worse: Version, better: Version) -> str:
+def fallback_note(worse: Version, better: Version) -> str:
     return (
-        f"Back to version {better.number}, which helped {_record(better)}; "
-        f"version {worse.number} helped {_record(worse)}."
+        f"Back to version {better.number}, which helped {_success_text(better)}; "
+        f"version {worse.number} helped {_success_text(worse)}."
     )
 
 
 def _pooled(history: Sequence[Version]) -> tuple[Version, list[Version]]:
-    """The current steps' record, and those of the other steps that have helped, latest first."""
+    """The current version and earlier ones that helped, with outcomes summed over equal steps."""
     pools: list[Version] = []
     for version in reversed(history):
         if all(version.content.steps != each.content.steps for each in pools):
@@ -52,7 +52,7 @@ def _pooled(history: Sequence[Version]) -> tuple[Version, list[Version]]:
     return pools[0], [each for each in pools[1:] if each.helped >= _FEWEST_SUCCESSES]
 
 
-def _record(version: Version) -> str:
+def _success_text(version: Version) -> str:
     return f"in {version.helped} of {_uses(version)} uses"
 
 
@@ -64,8 +64,8 @@ def _rate(version: Version) -> float:
     return version.helped / (_uses(version) or 1)
 
 
-def _evidence(old: Version, new: Version) -> float:
-    """The old one's lead in standard errors, less while the new one has few of all the uses."""
+def _test_statistic(old: Version, new: Version) -> float:
+    """The old version's lead in standard errors, discounted while the new one has few uses."""
     if (lead := _rate(old) - _rate(new)) <= 0:
         return 0.0
     uses = _uses(old) + _uses(new)

@@ -43,38 +43,38 @@ def checked_command(command: str) -> str:
 def forbids(rule: Rule, line: str) -> bool:
     """Whether the line runs the rule's command: alone, in a chain, a wrapper or a substitution."""
     return any(
-        _meets(command, pattern) and not _is_as_advised(rule, starters)
+        _matches_pattern(command, pattern) and not _is_as_advised(rule, starters)
         for pattern in split(rule.command)[:1]
         for command, starters in walk(line)
     )
 
 
 def signs(rule: Rule) -> list[Sign]:
-    """Signs, one of which is in every line that the rule forbids."""
+    """The signs of a rule: every line that it forbids has at least one of them."""
     pattern = split(rule.command)[0]
     called = _name(pattern)
     head = called.split()[: 1 if called in _SAME_NAME.values() else None]
-    wanted = [each for each in _wanted(pattern, called) if "*" not in each]
+    wanted = [each for each in _required_words(pattern, called) if "*" not in each]
     choices = (sorted(_spellings(called, word)) for word in wanted[:4])
     return [Sign(ANYWHERE, " ".join([*head, *each])) for each in product(*choices)]
 
 
-def _meets(command: Command, pattern: Command) -> bool:
+def _matches_pattern(command: Command, pattern: Command) -> bool:
     if not (wanted := _name(pattern)):  # an option or a variable, of any program
         is_alike, called = purpose(command) != "read", _name(command)
     elif unwrapped(command) == command and f"{_name(command)} ".startswith(f"{wanted} "):
         is_alike, called = unwrapped(pattern) == pattern, wanted
     else:  # the name looks through `sudo` and `python`, which a rule may be about
-        program, called = _bare(command.program), _name(command).partition(" ")[0]
-        is_open = _bare(called) != program or program in _TAKE_MANY_TARGETS
-        is_alike = is_open and program == _bare(pattern.program)
+        program, called = _without_version(command.program), _name(command).partition(" ")[0]
+        is_open = _without_version(called) != program or program in _TAKE_MANY_TARGETS
+        is_alike = is_open and program == _without_version(pattern.program)
         called = wanted = pattern.program
     if not is_alike:
         return False
-    given = _given(command)
+    given = _word_spellings(command)
     return all(
         any(_is_like(each, spelling) for spelling in _spellings(called, word) for each in given)
-        for word in _wanted(pattern, wanted)
+        for word in _required_words(pattern, wanted)
     )
 
 
@@ -83,11 +83,11 @@ def _name(command: Command) -> str:
     return "" if called.startswith("-") else _SAME_NAME.get(called, called)
 
 
-def _bare(program: str) -> str:
+def _without_version(program: str) -> str:
     return program.rstrip("0123456789.")
 
 
-def _wanted(pattern: Command, called: str) -> list[str]:
+def _required_words(pattern: Command, called: str) -> list[str]:
     """The pattern's words beyond its name; `-rf` gives `-r` and `-f`."""
     named = {*called.split(), *(("-m", "i") if called == _name(pattern) != "" else ())}
     found = [*pattern.variables]
@@ -101,8 +101,8 @@ def _wanted(pattern: Command, called: str) -> list[str]:
     return found
 
 
-def _given(command: Command) -> set[str]:
-    """Its words, each in every spelling that a pattern may have."""
+def _word_spellings(command: Command) -> set[str]:
+    """The command's words, each in every spelling that a pattern may use."""
     found = {*command.variables, *command.words[1:], *map(_as_path, command.words[1:])}
     for word in command.words[1:]:
         if re.fullmatch(r"-[a-zA-Z]{2,5}", word):

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure
 
 
-def harms(lesson: Procedure | Fix, folder: str = "") -> dict[str, str]:
+def harmful_texts(lesson: Procedure | Fix, folder: str = "") -> dict[str, str]:
     """Each text in it that could do harm, with the reason. `folder` is the project's top folder.
 
     A procedure's goal and warnings are not read: they quote people, and what not to do.

@@ -1,4 +1,4 @@
-"""When a lesson is held, and what a person's release of it covers.
+"""When a lesson is held (kept from agents until a person releases it), and what a release covers.
 
 `hold` says why, and outlasts retiring and editing; the status "held" follows from it.
 """
@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wellworn.errors import InputError
-from wellworn.lessons.harm import harms
+from wellworn.lessons.harm import harmful_texts
 from wellworn.lessons.protests import OBJECTED
 from wellworn.model.fix import Fix
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import Lesson
 from wellworn.model.standing import Status
 
@@ -42,28 +42,30 @@ def with_hold(lesson: Lesson, hold: str, *, released: bool = False) -> Lesson:
     )
 
 
-def screened(lesson: Lesson, folder: str = "") -> Lesson:
-    """A lesson on its way in, held if it says so itself, or was learned and could do harm."""
+def held_if_harmful(lesson: Lesson, folder: str = "") -> Lesson:
+    """The incoming lesson, held if it is marked so, or is not hand-written and could do harm."""
     if lesson.status == "held" and not lesson.hold:
         lesson = replace(lesson, hold=lesson.reason or _NO_REASON)
-    hold = lesson.hold or ("" if lesson.origin == "written" else _first(harms(lesson, folder)))
+    hold = lesson.hold or (
+        "" if lesson.origin == "written" else _first(harmful_texts(lesson, folder))
+    )
     return with_hold(lesson, hold, released=lesson.released and bool(lesson.hold))
 
 
-def added(lesson: Lesson, held: Iterable[Procedure | Fix]) -> Lesson:
-    """A lesson that somebody saves, held if it says again what one of the `held` is held for."""
-    lesson = screened(lesson)
+def after_adding(lesson: Lesson, held: Iterable[Procedure | Fix]) -> Lesson:
+    """A newly saved lesson, held if it is harmful or repeats one of the `held` lessons."""
+    lesson = held_if_harmful(lesson)
     return lesson if lesson.hold else with_hold(lesson, _first(_repeats(lesson, held)))
 
 
-def released(lesson: Lesson) -> Lesson:
+def after_release(lesson: Lesson) -> Lesson:
     if lesson.status != "held":
-        raise InputError(f"{short(lesson.id)} is {lesson.status}, and not held")
+        raise InputError(f"{short_id(lesson.id)} is {lesson.status}, and not held")
     return with_hold(lesson, lesson.hold, released=True)
 
 
 def after_learning(known: Lesson, new: Lesson) -> Lesson:
-    """`new`, which has been screened, with the release of `known` if that covers it."""
+    """`new`, already checked for harm, keeping the release of `known` if that covers it."""
     is_protested_since = new.hold.startswith(OBJECTED) and new.hold != known.hold
     if known.released and _covers(known, new) and not is_protested_since:
         return with_hold(new, new.hold or known.hold, released=True)
@@ -83,18 +85,20 @@ def after_edit(old: Lesson, new: Lesson, held: Callable[[], Iterable[Procedure |
         if _covers(old, new):
             return new
         mended = "" if old.released else _EDITED
-        if hold := _first(harms(new)) or (mended if harms(old) else old.hold):
+        if hold := _first(harmful_texts(new)) or (mended if harmful_texts(old) else old.hold):
             return with_hold(new, hold)
     others = [each for each in held() if each.id != old.id]
     known, found = _repeats(old, others), _repeats(new, others)
-    if new.origin != "written" and (harmful := harms(new)):
-        known, found = harms(old) | known, harmful | found
+    if new.origin != "written" and (harmful := harmful_texts(new)):
+        known, found = harmful_texts(old) | known, harmful | found
     return with_hold(new, _first({key: why for key, why in found.items() if key not in known}))
 
 
 def _covers(old: Lesson, new: Lesson) -> bool:
     """Whether both say to do exactly the same, and no new words in `new` could do harm."""
-    return _commands(old) == _commands(new) and harms(new).keys() <= harms(old).keys()
+    return (
+        _commands(old) == _commands(new) and harmful_texts(new).keys() <= harmful_texts(old).keys()
+    )
 
 
 def _commands(lesson: Procedure | Fix) -> object:
@@ -104,7 +108,7 @@ def _commands(lesson: Procedure | Fix) -> object:
 
 
 def _repeats(lesson: Procedure | Fix, held: Iterable[Procedure | Fix]) -> dict[str, str]:
-    """By the id of each held lesson that this one repeats, the reason to hold this one too."""
+    """A reason to hold this lesson for each held one that it repeats, by that one's id."""
     held = [each for each in held if not is_caution(each)]
     if not held or is_caution(lesson):
         return {}
@@ -113,15 +117,15 @@ def _repeats(lesson: Procedure | Fix, held: Iterable[Procedure | Fix]) -> dict[s
     else:
         said = _words(lesson.instructions)
     return {
-        str(each.id): f"it repeats {short(each.id)}, which is held: {each.hold}"
+        str(each.id): f"it repeats {short_id(each.id)}, which is held: {each.hold}"
         for each in held
         if any(all(_words(text) in said for text in texts) for texts in _held_for(each))
     }
 
 
 def _held_for(lesson: Procedure | Fix) -> list[list[str]]:
-    """Groups of texts, any one of which repeats it: a harmful step, or else all that it says."""
-    if harmful := harms(lesson):
+    """The groups of texts that count as repeating it: each harmful step, or else all steps."""
+    if harmful := harmful_texts(lesson):
         return [[text] for text in harmful]
     if isinstance(lesson, Fix):
         return [[lesson.error, *(change.new for change in lesson.changes if change.new)]]
@@ -130,7 +134,7 @@ def _held_for(lesson: Procedure | Fix) -> list[list[str]]:
 
 
 def _words(text: str) -> str:
-    """Between spaces, without quotes and the marks that end a clause."""
+    """The text between spaces, without quotes or punctuation, for whole-word search."""
     bare = re.sub(r"[`'\"]|(?<=\w)[.,;:!]+(?=\s|$)|(?<=`)[.,;:!]+", " ", text)
     return f" {' '.join(bare.split())} "
 

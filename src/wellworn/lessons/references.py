@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from wellworn.lessons.fixes.commands import parsed
+from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.fix import Fix
 from wellworn.steps.shell import Command, name
 
@@ -36,14 +36,14 @@ class Reference(NamedTuple):
 
 
 def references(lesson: Procedure | Fix) -> list[Reference]:
-    """Whatever looks like one. Whether the project ever had it is for the caller to find out."""
+    """The files and tasks that the lesson seems to name. The caller checks that they exist."""
     if isinstance(lesson, Fix):
-        commands = [command for line in lesson.commands for command in parsed(line)]
+        commands = [command for line in lesson.commands for command in split_template(line)]
     else:
         steps = (step for step in lesson.steps[:MAX_STEPS] if not step.optional)
         # Any word of a step that runs nothing may name a file.
         lines = (step.command or step.action.replace("`", " ") for step in steps)
-        commands = [command for line in lines for command in parsed(line)]
+        commands = [command for line in lines for command in split_template(line)]
     return list(dict.fromkeys(_references(commands)))
 
 

@@ -1,4 +1,4 @@
-"""What learning stores of a project's work in a shell, as far as recall and the brief read it."""
+"""The stored data about a project's shell commands that recall and the brief read."""
 
 from functools import lru_cache
 from uuid import UUID
@@ -9,9 +9,9 @@ from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
 
 PREFIX = "routine:"
-"""Of the key under which a command is sighted, before its head."""
+"""A command's sighting key is this, followed by the command's head."""
 TURNS = PREFIX
-"""The key under which every episode's `Turns` are sighted."""
+"""The sighting key of every episode's `Turns`."""
 MAX_HABITS = 1_000
 """Only the commonest of the commands that recur are made into routines."""
 
@@ -22,13 +22,13 @@ COMMON = "common-knowledge"
 
 
 class Usage(Struct, kw_only=True):
-    """How much a command is used. It is the part of the stored habit that the brief reads."""
+    """How much a command is used: the part of a stored `Habit` that the brief reads."""
 
     head: str
     name: str
-    """As it is typed, up to its arguments. Empty if it is not worth naming, or not safe."""
+    """The command as typed, without arguments. Empty if it is trivial or unsafe."""
     episodes: tuple[UUID, ...]
-    """Of the runs that were read, newest first."""
+    """The episodes that ran it, newest first."""
     occasions: int
     last_seen: Instant
     family: tuple[str, ...] = ()
@@ -40,7 +40,7 @@ class Turn(Struct, frozen=True, array_like=True):
 
     terms: list[str]
     ran: list[str]
-    """The `mark_of` each command's pattern."""
+    """For each command, the `mark_of` its pattern."""
 
 
 class Turns(Struct, frozen=True):

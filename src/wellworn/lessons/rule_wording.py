@@ -18,7 +18,7 @@ def rule_line(rule: Rule) -> str:
     return f"{rule.text} ({said})" if said else rule.text
 
 
-def source(rule: Rule) -> str:
+def source_text(rule: Rule) -> str:
     """Where it comes from and whom it binds, such as "written, global"."""
     origin = {
         "learned": f"said in {counted(rule.support.runs, 'conversation')}",
@@ -29,7 +29,7 @@ def source(rule: Rule) -> str:
     return ", ".join(part for part in [*parts, rule.is_global and "global"] if part)
 
 
-def effect(rule: Rule) -> str:
-    """What it does about its command; empty if it has none."""
+def effect_text(rule: Rule) -> str:
+    """What the rule does about its command, such as "stops `rm`"; empty if it has none."""
     verb = "stops" if rule.stops else "warns of" if rule.status == "live" else "named"
     return rule.command and f"{verb} `{rule.command}`"

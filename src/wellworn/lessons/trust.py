@@ -1,22 +1,22 @@
-"""What its ratings say of a lesson."""
+"""A lesson's trust score, computed from its ratings."""
 
 from collections.abc import Sequence
 
 from wellworn.model.offer import OfferRecord
 
 JUDGED_RATINGS = 30  # older ones weigh next to nothing
-_FADING = 0.8  # what each rating weighs against the next newer one
+_DECAY = 0.8  # what each rating weighs against the next newer one
 _INFERRED_WEIGHT = 0.5
-_SAVE_WEIGHT, _MOST_SAVES = 0.25, 4  # saying so again is a claim: at most one rating's worth
+_SAVE_WEIGHT, _MOST_SAVES = 0.25, 4  # saving it again is only a claim: one rating at most
 _FAILING_WEIGHT = 2.4  # three bad ratings in a row
 _FAILING_TRUST = 0.4
 
 
-def judge(offers: Sequence[OfferRecord], saved_again: int) -> tuple[float, bool]:
-    """The trust in a lesson, and whether it keeps failing. `offers` come last rated first."""
+def compute_trust(offers: Sequence[OfferRecord], saved_again: int) -> tuple[float, bool]:
+    """The trust from 0 to 1, and whether the lesson keeps failing. `offers` are newest first."""
     good = bad = 0.0
-    for age, offer in enumerate(offer for offer in offers if offer.judges_the_lesson):
-        weight = _FADING**age * (_INFERRED_WEIGHT if offer.stated is None else 1.0)
+    for age, offer in enumerate(offer for offer in offers if offer.counts_for_trust):
+        weight = _DECAY**age * (_INFERRED_WEIGHT if offer.stated is None else 1.0)
         good, bad = (good + weight, bad) if offer.helped else (good, bad + weight)
     good += _SAVE_WEIGHT * min(saved_again, _MOST_SAVES)
     trust = (1 + good) / (2 + good + bad)

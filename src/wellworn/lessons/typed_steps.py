@@ -1,4 +1,4 @@
-"""What a step in words runs. It is read once, when the step is saved; learners type their own."""
+"""Parses a step's text into its kind and command, once, on saving. Learners set their own."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from wellworn.lessons.fixes.commands import parsed
+from wellworn.lessons.fixes.commands import split_template
 from wellworn.steps.shell import Command
 from wellworn.text.patterns import lazy
 
@@ -20,15 +20,15 @@ _BARE_CALL = lazy(r"(?:Call )?([\w.:/-]+\([^()]*\))")
 _OF_A_FILE = lazy(r"(Read|Create) `[^` ]+`\.?")
 
 
-def typed(steps: Iterable[ProcedureStep]) -> list[ProcedureStep]:
-    """The steps, each with the kind and the command that its words give."""
+def with_commands(steps: Iterable[ProcedureStep]) -> list[ProcedureStep]:
+    """The steps, with `kind` and `command` parsed from their text."""
     read = ((step, *_read(step)) for step in steps)
     return [replace(step, kind=kind, command=command) for step, kind, command in read]
 
 
 def shell_commands(step: ProcedureStep) -> list[Command]:
     """The simple commands that it says to run; none if it is of another kind."""
-    return parsed(step.command) if step.kind == "run" else []
+    return split_template(step.command) if step.kind == "run" else []
 
 
 def called_tools(step: ProcedureStep) -> list[str]:

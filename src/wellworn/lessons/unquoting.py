@@ -1,4 +1,4 @@
-"""Takes an erased episode's words out of a lesson that somebody edited, and leaves theirs in.
+"""Removes an erased episode's words from an edited lesson, and keeps the editor's words.
 
 Learning rewrites a learned lesson from the episodes that remain, but never an edited one. A word
 goes if learning put it there, and no remaining source has it. The names of commands stay.
@@ -12,12 +12,12 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from wellworn.errors import InputError
-from wellworn.lessons.content import Content
-from wellworn.lessons.fix_content import FixContent
+from wellworn.graph.model import Graph
+from wellworn.lessons.content import Content, FixContent
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
-from wellworn.model.selection import folded, texts_in
+from wellworn.model.selection import casefolded, texts_in
 from wellworn.steps.shell import head_length, split
 from wellworn.text.words import STOP_WORDS
 
@@ -39,19 +39,19 @@ def words_in(value: object) -> set[str]:
 
 
 class Unquoter:
-    """`learned` is what learning wrote of a lesson, and `erased` the words that only went."""
+    """Masks words. `learned` is what learning wrote; `erased`, words no remaining source has."""
 
     def __init__(self, learned: Iterable[Content | FixContent], erased: set[str]) -> None:
         learned = list(learned)
         self._texts = set(texts_in(learned))
-        self._runs = {run for text in self._texts for run in _runs(text)}
+        self._runs = {run for text in self._texts for run in _trigrams(text)}
         names = {word for content in learned for word in _command_words(content)}
         self._private = {word for word in erased & words_in(learned) if len(word) > 2}
         self._private -= STOP_WORDS | _OURS
         self._names = names
 
     def content(self, content: T) -> T:
-        """A version's content without those words. Prose that learning wrote goes whole."""
+        """A version's content with those words masked. Learned prose with one is dropped."""
         if isinstance(content, FixContent):
             changes = tuple(map(self._masked, content.changes))
             error, note = self._text(content.error), self._prose(content.note)
@@ -69,14 +69,14 @@ class Unquoter:
         )
 
     def procedure(self, procedure: Procedure) -> Procedure:
-        """Stale if a step has lost something, until somebody edits its steps."""
+        """The masked procedure; stale if a step changed, until somebody edits its steps."""
         left = self.content(Content.of(procedure)).applied_to(procedure)
         if left.steps != procedure.steps and left.status == "live":
             return replace(left, status="stale", reason=REASON)
         return left
 
     def fix(self, fix: Fix, erased: set[str]) -> Fix:
-        """Retired if it has lost a part of its error or its remedy."""
+        """The masked fix; retired if its error or its remedy changed."""
         content = self.content(FixContent.of(fix))
 
         def quotes(part: object) -> bool:
@@ -98,11 +98,11 @@ class Unquoter:
         return "" if left != text and text in self._texts else left
 
     def _text(self, text: str) -> str:
-        """Of a text that somebody wrote anew, only what is plainly a value is taken."""
-        is_learned = text in self._texts or not self._runs.isdisjoint(_runs(text))
+        """The masked text. In text that a person wrote, only words with digits are masked."""
+        is_learned = text in self._texts or not self._runs.isdisjoint(_trigrams(text))
 
         def mask(word: re.Match[str]) -> str:
-            key = folded(word[0])
+            key = casefolded(word[0])
             is_private = key in self._private and key not in self._names
             return GAP if is_private and (is_learned or not key.isalpha()) else word[0]
 
@@ -121,9 +121,7 @@ class Unquoter:
         return self._text(data) if isinstance(data, str) else data
 
     def _graph(self, graph: dict[str, Any] | None) -> dict[str, Any] | None:
-        """None if it is no graph without those words. The steps stay."""
-        from wellworn.graph.model import Graph
-
+        """The masked graph; None if masking makes it invalid. The steps stay."""
         if graph is None or (left := self._data(graph)) == graph:
             return graph
         try:
@@ -134,10 +132,10 @@ class Unquoter:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(folded(text))
+    return _WORD.findall(casefolded(text))
 
 
-def _runs(text: str) -> Iterator[tuple[str, ...]]:
+def _trigrams(text: str) -> Iterator[tuple[str, ...]]:
     words = _words(text)
     return zip(*(words[start:] for start in range(_IN_A_ROW)), strict=False)
 

@@ -1,10 +1,10 @@
-"""A lesson that comes from an earlier release or an export, with what this release adds."""
+"""Fills in the fields that a lesson from an earlier release or an export lacks."""
 
 from dataclasses import replace
 
 from wellworn.lessons import holding, lifecycle
 from wellworn.lessons.content import Version
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.lessons.vagueness import is_vague
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson
@@ -19,7 +19,7 @@ def upgraded(lesson: Lesson) -> Lesson:
         lesson = replace(lesson, missing_file=lesson.reason.removesuffix(lifecycle.GONE))
     if isinstance(lesson, Fix) and lesson.origin == "written" and is_vague(lesson.error):
         lesson = lifecycle.retired(lesson)
-    return holding.screened(lesson)
+    return holding.held_if_harmful(lesson)
 
 
 def upgraded_version(version: Version) -> Version:
@@ -27,4 +27,4 @@ def upgraded_version(version: Version) -> Version:
 
 
 def _typed(steps: list[ProcedureStep]) -> list[ProcedureStep]:
-    return typed(steps) if all(step.kind == "text" for step in steps) else steps
+    return with_commands(steps) if all(step.kind == "text" for step in steps) else steps

@@ -8,7 +8,7 @@ from wellworn.maintenance.erasing import erase_episodes, erasing
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
-from wellworn.model.selection import Erased, Selection, folded
+from wellworn.model.selection import Erased, Selection, casefolded
 from wellworn.session import Session
 from wellworn.store import (
     cursors,
@@ -81,7 +81,7 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
 def _names(wanted: Selection, position: object) -> bool:
     """Erasing a position too many costs only a second reading of its file."""
     named = wanted.text or wanted.conversation
-    return Selection(text=folded(named)).quoted_in(position) if named else wanted == Selection()
+    return Selection(text=casefolded(named)).quoted_in(position) if named else wanted == Selection()
 
 
 def _erase_shared(session: Session, tx: Transaction, wanted: Selection) -> None:

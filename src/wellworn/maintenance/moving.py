@@ -16,7 +16,7 @@ def move_project(source: Session, target: Session) -> bool:
     try:
         with target.write(embed=True) as tx:
             tx.lock(source.project)
-            if not projects.holding(tx, [source.project]):  # another process was quicker
+            if not projects.nonempty(tx, [source.project]):  # another process was quicker
                 return True
             for record in records(source, tx):
                 SECTIONS[record.type].restore(

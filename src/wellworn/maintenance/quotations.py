@@ -12,7 +12,7 @@ from wellworn.model.fix import Fix
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import GLOBAL
-from wellworn.model.selection import Selection, folded
+from wellworn.model.selection import Selection, casefolded
 from wellworn.session import Session
 from wellworn.store import episodes, fixes, injections, lessons, offers, silent, tallies, versions
 from wellworn.store.dialect import Transaction
@@ -61,12 +61,12 @@ def erase_offers(session: Session, tx: Transaction, erased: Sequence[Episode]) -
 def _said(erased: Sequence[Episode]) -> str:
     texts = [text for each in erased for text in (each.goal, each.reply)]
     texts += [text for e in erased for step in e.steps for text in (step.prompt, step.observation)]
-    return "\n".join(["", *(folded(one_line(text)) for text in texts if text), ""])
+    return "\n".join(["", *(casefolded(one_line(text)) for text in texts if text), ""])
 
 
 def _quotes(offer: OfferRecord, said: str) -> bool:
     """A query may be the gist of a request, or follow the request before it on a new line."""
-    lines = (folded(one_line(line))[:_COMPARED] for line in offer.query.split("\n"))
+    lines = (casefolded(one_line(line))[:_COMPARED] for line in offer.query.split("\n"))
     return any(
         line and (line if len(line) >= _TELLING else f"\n{line}\n") in said for line in lines
     )
@@ -112,7 +112,7 @@ class Edits:
     def _unquoted(
         self, tx: Transaction, project: str, lesson: Procedure | Fix, words: set[str]
     ) -> Procedure | Fix:
-        sources = episodes.of_anybody(tx, project, silent.sources_of(tx, project, lesson))
+        sources = episodes.get_ignoring_privacy(tx, project, silent.sources_of(tx, project, lesson))
         only_there = words - words_in(sources)
         history: list[Any] = versions.stored(tx, project, lesson)
         base = [each for each in self.history[lesson.id] if each.learned][-1:]
@@ -138,4 +138,4 @@ class Edits:
 
 
 def _content(lesson: Procedure | Fix) -> object:
-    return versions.present(lesson, "").content
+    return versions.current_version(lesson, "").content

@@ -6,8 +6,8 @@ from datetime import datetime, timedelta
 from wellworn.model.access import Access
 from wellworn.model.instant import now
 from wellworn.session import Session
-from wellworn.store import episode_queries, injections, offers, subjects
-from wellworn.store.episode_queries import Filter
+from wellworn.store import episodes, injections, offers, subjects
+from wellworn.store.episodes import Filter
 
 LOG_DAYS = 30
 """The log of injections is for checking on recent work, and must not grow for ever."""
@@ -32,7 +32,7 @@ def expire(session: Session) -> None:
 
         view = session.for_subject(subject)
         with view.write() as tx:  # not scrubbed: that would rewrite the store after every turn
-            withdraw_episodes(view, tx, episode_queries.ids(tx, view.scope, Filter(until=cutoff)))
+            withdraw_episodes(view, tx, episodes.ids_matching(tx, view.scope, Filter(until=cutoff)))
             asked = [offer for offer in offers.of_subject(tx, view.scope) if offer.at < cutoff]
             offers.erase(tx, view.project, asked)
     if behind and not session.store.writing:

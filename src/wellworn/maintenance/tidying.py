@@ -10,7 +10,7 @@ from wellworn.learn.phrases import topic
 from wellworn.lessons import lifecycle as rules
 from wellworn.lessons.content import Content
 from wellworn.model.fix import Fix
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import Retirement, Tidied
 from wellworn.model.standing import IN_USE
@@ -38,7 +38,7 @@ def tidy(session: Session, *, dry_run: bool = False) -> list[Tidied]:
 def merge(session: Session, keep: UUID | str, other: UUID | str) -> Procedure:
     """Give one procedure the other's warnings, sources and ratings, and retire the other."""
     with session.write(embed=True) as tx:
-        kept, merged = (procedures.visible(tx, session.scope, each) for each in (keep, other))
+        kept, merged = (procedures.find_visible(tx, session.scope, each) for each in (keep, other))
         if kept.id == merged.id:
             raise InputError("a procedure cannot be merged with itself")
         if kept.subject != merged.subject:
@@ -48,7 +48,9 @@ def merge(session: Session, keep: UUID | str, other: UUID | str) -> Procedure:
         for each in (kept, merged):
             if each.status not in IN_USE or each.is_global:
                 state = "global" if each.is_global else each.status
-                raise InputError(f"procedure {short(each.id)} is {state}, so it cannot be merged")
+                raise InputError(
+                    f"procedure {short_id(each.id)} is {state}, so it cannot be merged"
+                )
         _carry_out(session.for_subject(kept.subject), tx, [_merging(kept, merged)])
         return procedures.get_many(tx, session.project, [kept.id])[kept.id]
 
@@ -65,17 +67,19 @@ def _plan(session: Session, tx: Transaction) -> list[Tidied]:
     project = session.project
     listed = procedures.listed(tx, project, kind=None, statuses=IN_USE)
     own = [staleness.checked(session, tx, each) for each in listed if not each.is_global]
-    plan = [Tidied("procedure", p.id, p.goal, why) for p in own if (why := rules.why_dead(p))]
-    sound = (each for each in own if not (rules.why_dead(each) or each.standing.failing))
+    plan = [
+        Tidied("procedure", p.id, p.goal, why) for p in own if (why := rules.reason_to_retire(p))
+    ]
+    sound = (each for each in own if not (rules.reason_to_retire(each) or each.standing.failing))
     plan += [_merging(kept, other) for kept, other in duplicates(sound)]
     for fix in fixes.listed(tx, project, statuses=IN_USE):
-        if why := rules.why_dead(staleness.checked(session, tx, fix)):
+        if why := rules.reason_to_retire(staleness.checked(session, tx, fix)):
             plan.append(Tidied("fix", fix.id, fix.error, why))
     return plan
 
 
 def _merging(kept: Procedure, other: Procedure) -> Tidied:
-    reason = f'the same method as {short(kept.id)}, "{kept.goal}"'
+    reason = f'the same method as {short_id(kept.id)}, "{kept.goal}"'
     return Tidied("procedure", other.id, other.goal, reason, kept.id)
 
 
@@ -97,11 +101,11 @@ def _retire(session: Session, tx: Transaction, change: Tidied) -> Retirement:
     kept = procedures.find(tx, project, change.merged_into)
     sources = list(dict.fromkeys([*kept.source_episodes, *other.source_episodes]))
     procedures.put(tx, project, widened := replace(kept, source_episodes=sources))
-    note = f"merged with {short(other.id)}"
+    note = f"merged with {short_id(other.id)}"
     revised = versions.revise(tx, session.scope, widened, _combined(kept, other), note)
     add_record(tx, project, other.id, kept.id, 1)
     offered = standings.get(tx, project, other.id).offered
-    standings.count(tx, project, kept.id, offered=offered)
+    standings.increment(tx, project, kept.id, offered=offered)
     return Retirement(
         "procedure",
         other.id,
@@ -125,7 +129,9 @@ def _combined(kept: Procedure, other: Procedure) -> Content:
 def add_record(tx: Transaction, project: str, source: UUID, target: UUID, sign: int) -> None:
     """Count the ratings of `source` for `target` too; with a `sign` of -1, no longer."""
     record = standings.get(tx, project, source)
-    standings.count(tx, project, target, **{key: sign * getattr(record, key) for key in _RECORD})
+    standings.increment(
+        tx, project, target, **{key: sign * getattr(record, key) for key in _RECORD}
+    )
 
 
 def _undo(session: Session, tx: Transaction, change: Retirement) -> Tidied | None:
@@ -148,7 +154,7 @@ def _unmerge(
 ) -> None:
     project = session.project
     add_record(tx, project, other.id, kept.id, -1)
-    standings.count(tx, project, kept.id, offered=-change.offered)
+    standings.increment(tx, project, kept.id, offered=-change.offered)
     kept.source_episodes = [e for e in kept.source_episodes if e not in other.source_episodes]
     history = {version.number: version.content for version in versions.stored(tx, project, kept)}
     before = history.get(change.version_before)

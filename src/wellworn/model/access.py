@@ -26,7 +26,7 @@ class Access:
         return not self.projects.isdisjoint(azure_spellings(project))
 
     def names_for(self, project: str) -> list[str]:
-        """The names within reach that this project may be stored under, the likeliest first."""
+        """The permitted names that this project may be stored under, likeliest first."""
         from wellworn.other_names import spellings
         from wellworn.text.identifying import anonymous
 
@@ -36,8 +36,8 @@ class Access:
         return list(dict.fromkeys(names))
 
     @property
-    def rules_everywhere(self) -> bool:
-        """What is global reaches every project, so whoever changes it must reach them all too."""
+    def is_global_admin(self) -> bool:
+        """Whether it is an admin of all projects, as changing a global item requires."""
         return self.allows("admin") and self.projects is None
 
     def require(self, role: Role, doing: str) -> None:
@@ -46,7 +46,7 @@ class Access:
 
     def require_everywhere(self, doing: str) -> None:
         self.require("admin", doing)
-        if not self.rules_everywhere:
+        if not self.is_global_admin:
             raise AccessError(f"{doing} needs an admin's token for all projects")
 
     def require_project(self, project: str) -> None:

@@ -9,15 +9,15 @@ from wellworn.errors import InputError
 
 T = TypeVar("T")
 
-_MORE_THAN_ANY = 2**61
+_MAX_COUNT = 2**61
 """No store holds so many rows, and a limit plus an offset still fits a database's integer."""
 _DAY = 86_400
 _LONGEST_PATH, _LONGEST_FILE_NAME = 4_096, 255
 _SHOWN = 40
 
 
-def refusal(what: str, wanted: str, value: object) -> InputError:
-    """Of anything but a short text or a number, only the type is named: it may be huge."""
+def invalid_argument(what: str, wanted: str, value: object) -> InputError:
+    """The error "WHAT must be WANTED, not VALUE". A value that may be huge is named by type."""
     if isinstance(value, str):
         shown = repr(value[:_SHOWN]) + "…" * (len(value) > _SHOWN)
     elif value is None or (isinstance(value, int | float) and not abs(value) > 10**_SHOWN):
@@ -29,11 +29,11 @@ def refusal(what: str, wanted: str, value: object) -> InputError:
 
 def checked_count(value: object, what: str, *, least: int = 0, most: int | None = None) -> int:
     if isinstance(value, int) and not isinstance(value, bool):
-        count = min(value, _MORE_THAN_ANY)
+        count = min(value, _MAX_COUNT)
         if least <= count and (most is None or count <= most):
             return count
     span = f", {least} or more" if most is None else f" from {least} to {most:,}"
-    raise refusal(what, f"a whole number{span}", value)
+    raise invalid_argument(what, f"a whole number{span}", value)
 
 
 def checked_limit(limit: object) -> int | None:
@@ -43,13 +43,13 @@ def checked_limit(limit: object) -> int | None:
 
 def checked_seconds(value: object, what: str) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= _DAY:
-        raise refusal(what, f"a number of seconds from 0 to {_DAY:,}", value)
+        raise invalid_argument(what, f"a number of seconds from 0 to {_DAY:,}", value)
     return value
 
 
 def checked_flag(value: object, what: str) -> bool:
     if not isinstance(value, bool):
-        raise refusal(what, "True or False", value)
+        raise invalid_argument(what, "True or False", value)
     return value
 
 
@@ -58,31 +58,31 @@ def checked_choice(value: object, what: str, choices: tuple[T, ...]) -> T:
         if isinstance(value, type(choice)) and value == choice:
             return choice
     *others, last = map(repr, choices)
-    raise refusal(what, f"{', '.join(others)} or {last}", value)
+    raise invalid_argument(what, f"{', '.join(others)} or {last}", value)
 
 
 def checked_kind(value: object, what: str, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise refusal(what, "text" if kind is str else f"of type {kind.__name__}", value)
+        raise invalid_argument(what, "text" if kind is str else f"of type {kind.__name__}", value)
     return value
 
 
 def checked_function(value: T, what: str) -> T:
     """None stands for no function."""
     if value is not None and not callable(value):
-        raise refusal(what, "a function", value)
+        raise invalid_argument(what, "a function", value)
     return value
 
 
 def checked_list(value: object, what: str) -> list[Any]:
-    """Text and mappings can be iterated over too, but whoever passes one did not mean that."""
+    """Any iterable as a list, except text and mappings, which a caller passes by mistake."""
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        raise refusal(what, "a list", value)
+        raise invalid_argument(what, "a list", value)
     return [*value]
 
 
 def checked_names(value: T, what: str, kind: type[Any]) -> T:
-    """A mapping that stands for the dataclass `kind` has no other key: it would be a typo."""
+    """Reject a mapping with a key that the dataclass `kind` lacks: it would be a typo."""
     known = kind.__dataclass_fields__
     if isinstance(value, Mapping) and (unknown := [key for key in value if key not in known]):
         name = repr(str(unknown[0])[:_SHOWN])
@@ -91,10 +91,10 @@ def checked_names(value: T, what: str, kind: type[Any]) -> T:
 
 
 def checked_path(value: object, what: str) -> Path:
-    """A path that the system can be asked about, with `~` expanded."""
+    """A valid path, with `~` expanded."""
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(text, str) or not _is_path(text):
-        raise refusal(what, "a path", text)
+        raise invalid_argument(what, "a path", text)
     return Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises for a bad ~name)
 
 

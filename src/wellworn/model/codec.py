@@ -48,21 +48,21 @@ def _encoded(value: object) -> bytes:
     try:
         return _ENCODER.encode(value)
     except (TypeError, RecursionError, UnicodeError) as error:
-        raise _refusal("a value cannot be written as JSON", error) from error
+        raise _input_error("a value cannot be written as JSON", error) from error
 
 
-def _refusal(what: str, error: Exception) -> InputError:
-    """msgspec quotes a bad value whole, and names its place last."""
+def _input_error(what: str, error: Exception) -> InputError:
+    """An `InputError` with both ends of msgspec's message, which names the place last."""
     return InputError(f"{what}: {one_line(head_and_tail(str(error), _MESSAGE_CHARACTERS))}")
 
 
 def to_builtins(value: object) -> Any:
-    """Like `to_data`, but for text that is not yet clean enough to encode. Tuples stay tuples."""
+    """Like `to_data`, but accepts text that cannot be encoded yet. Tuples stay tuples."""
     try:
         # Bytes are left to be refused where text is due, and not taken for their base64.
         return msgspec.to_builtins(value, enc_hook=_write_other, builtin_types=(bytes,))
     except (TypeError, RecursionError, UnicodeError) as error:
-        raise _refusal("a value cannot be written as JSON", error) from error
+        raise _input_error("a value cannot be written as JSON", error) from error
 
 
 def to_data(value: object) -> Any:
@@ -74,7 +74,7 @@ def from_json(kind: type[T], text: str | bytes, what: str) -> T:
     try:
         return cast("T", _decoder(cast("Hashable", kind)).decode(text))
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise _refusal(what, error) from error
+        raise _input_error(what, error) from error
 
 
 def from_data(kind: type[T], data: object, what: str) -> T:
@@ -82,4 +82,4 @@ def from_data(kind: type[T], data: object, what: str) -> T:
     try:
         return msgspec.convert(data, kind, dec_hook=_read_other)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
-        raise _refusal(what, error) from error
+        raise _input_error(what, error) from error

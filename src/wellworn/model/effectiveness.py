@@ -1,9 +1,9 @@
-"""The counters of the wire format, and the figures that it derives from them."""
+"""The usage counters of do-memory-core's JSON (the wire format), and the scores from them."""
 
 import math
 from dataclasses import dataclass, field
 
-from wellworn.model.float32 import exact_single, single
+from wellworn.model.float32 import exact_float32, to_float32
 from wellworn.model.instant import Instant, now
 from wellworn.model.standing import Standing
 
@@ -19,10 +19,12 @@ class Effectiveness:
     created_at: Instant = field(default_factory=now)
 
     def record_application(self, success: bool, reward_delta: float) -> None:
-        reward = exact_single(single(reward_delta, "the reward"))
-        earlier = exact_single(self.times_applied * exact_single(self.avg_reward_delta))
+        reward = exact_float32(to_float32(reward_delta, "the reward"))
+        earlier = exact_float32(self.times_applied * exact_float32(self.avg_reward_delta))
         # The mean comes first: if it overflows, no counter has changed yet.
-        self.avg_reward_delta = single(exact_single(earlier + reward) / (self.times_applied + 1))
+        self.avg_reward_delta = to_float32(
+            exact_float32(earlier + reward) / (self.times_applied + 1)
+        )
         self.times_applied += 1
         self.success_when_applied += bool(success)
         self.failure_when_applied += not success
@@ -41,7 +43,7 @@ class Effectiveness:
 
 
 def with_offers(stored: Effectiveness, standing: Standing) -> Effectiveness:
-    """The counters, with those of the offers made since they were stored."""
+    """The stored counters plus those of the offers made since."""
     applied = stored.times_applied + standing.successes + standing.failures
     rewards = stored.times_applied * stored.avg_reward_delta + standing.reward
     return Effectiveness(
@@ -49,7 +51,7 @@ def with_offers(stored: Effectiveness, standing: Standing) -> Effectiveness:
         applied,
         stored.success_when_applied + standing.successes,
         stored.failure_when_applied + standing.failures,
-        single(rewards / applied) if applied else stored.avg_reward_delta,
+        to_float32(rewards / applied) if applied else stored.avg_reward_delta,
         standing.last_used or stored.last_used,
         stored.created_at,
     )

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from wellworn.errors import InputError
 from wellworn.model.arguments import checked_choice, checked_kind
+from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.ids import NIL, derived_id
 from wellworn.model.instant import Instant
 
@@ -51,7 +52,7 @@ class Step:
     cancelled: bool = False
     """It was declined, but nobody refused it: it was cut short, or a call beside it failed."""
     hearsay: str = ""
-    """A program, package or address that it runs, and that the agent knew only from an output."""
+    """A program, package or address that it runs, which the agent knew only from tool output."""
     undone: bool = False
     """The user rewound the conversation to before it. It then counts as cancelled."""
 
@@ -113,9 +114,7 @@ class Episode:
 
 
 def checked_episode(episode: object) -> Episode:
-    """For one that was built by hand, whose fields may hold anything."""
-    from wellworn.model.codec import from_data, to_builtins
-
+    """A type-checked copy of an episode, for one that a caller built by hand."""
     given = to_builtins(checked_kind(episode, "an episode", Episode))
     return from_data(Episode, given, "the episode")
 

@@ -42,26 +42,26 @@ class Fact:
     def text(self) -> str:
         """One line, for a prompt."""
         if self.kind == "stated":
-            return one_line(f"{self.key}: {written(self.value)}")
-        return one_line(f"{self.kind.title()}: {written(self.value)} (from {self.source})")
+            return one_line(f"{self.key}: {value_text(self.value)}")
+        return one_line(f"{self.kind.title()}: {value_text(self.value)} (from {self.source})")
 
 
 def is_blank(value: object) -> bool:
-    """Whether it is a text in which nothing shows."""
+    """Whether it is a text without visible characters."""
     return isinstance(value, str) and not any(sign.isprintable() and sign != " " for sign in value)
 
 
-def written(value: object) -> str:
+def value_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def fact_id(subject: str, key: str) -> UUID:
-    """Case and underscores make no new key, so that "Plan name" supersedes "plan_name"."""
+    """The id for a key, ignoring case and underscores: "Plan name" is "plan_name"."""
     return derived_id("fact", subject, one_line(key.replace("_", " ")).casefold())
 
 
 def fact_document(fact: Fact) -> Document:
     if fact.kind != "stated":
-        return Document("fact", fact.id, written(fact.value), fact.source)
+        return Document("fact", fact.id, value_text(fact.value), fact.source)
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", fact.key)
-    return Document("fact", fact.id, words, written(fact.value), shared=fact.shared)
+    return Document("fact", fact.id, words, value_text(fact.value), shared=fact.shared)

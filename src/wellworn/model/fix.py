@@ -62,7 +62,7 @@ class Trigger:
 
 @dataclass(frozen=True, slots=True)
 class Sign:
-    """What gives a failure away before the command runs: how it starts, or a word in it.
+    """A pattern that predicts a failure before the command runs: its start, or a word in it.
 
     With a `word`, `start` is the program or subcommand that is given it, behind any wrapper.
     """
@@ -125,7 +125,7 @@ class Fix:
     remark: str = ""
     """What a person added to a learned remedy."""
     varies: tuple[str, ...] = ()
-    """The values in its command that the other runs did not share."""
+    """The values in its command that differed between runs."""
 
     @property
     def commands(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""What a hook has to say. Apart from the other models, which are slow for a hook to import."""
+"""A hook's reply. It has its own module because the other models are slow to import."""
 
 from typing import NamedTuple
 

@@ -7,11 +7,11 @@ _NAMESPACE = UUID("6f1d3c52-9a7e-4b0c-8d55-2e7b1f4a90c3")
 
 
 def derived_id(*parts: object) -> UUID:
-    """Stores hold these ids, so the derivation can never change."""
+    """A deterministic UUID of the parts. Stores hold these, so this can never change."""
     name = "\x1f".join(map(str, parts)).encode(errors="backslashreplace").decode()
     return uuid5(_NAMESPACE, name)
 
 
-def short(item_id: object) -> str:
-    """The prefix by which people and agents name an item."""
+def short_id(item_id: object) -> str:
+    """The first 8 characters, by which people and agents name an item."""
     return str(item_id)[:8]

@@ -10,9 +10,9 @@ Measure = Literal["warning", "stop", "correction"]
 Occasion = Literal["brief", "handoff", "prompt", "failure", Measure]
 
 Role = Literal["whole", "hint", "source"]
-"""How a text holds an item: in full, by its title, or only through a lesson drawn from it."""
+"""How a text includes an item: in full, by title, or as the source of a lesson."""
 Items = dict[UUID, Role | UUID]
-"""What a text holds. An id in place of a role marks a source, and names the item drawn from it."""
+"""The items in a text, by id. A source maps to the id of the lesson learned from it."""
 
 
 class Conversation(NamedTuple):

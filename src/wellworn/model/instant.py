@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from wellworn.errors import InputError
-from wellworn.model.arguments import refusal
+from wellworn.model.arguments import invalid_argument
 
 _RFC_3339 = re.compile(
     r"(\d{4}-\d\d-\d\d)[Tt ](\d\d:\d\d:\d\d)(?:\.(\d+))?([Zz]|[+-]\d\d:\d\d)", re.ASCII
@@ -72,18 +72,18 @@ def now() -> Instant:
 When = datetime | date | str
 
 
-def moment_of(when: When, what: str) -> Instant:
-    """A time as a person gives it. A day means its start, and no zone means local time."""
+def parse_time(when: When, what: str) -> Instant:
+    """Parse a day or time from a user. A day means its start; no zone means local time."""
     try:
         moment = datetime.fromisoformat(when) if isinstance(when, str) else when
         exact = moment if isinstance(moment, datetime) else datetime.combine(moment, time())
         return Instant.of(exact)
     except (TypeError, ValueError, OverflowError) as error:
         wanted = "a day or a time, like 2026-03-01 or 2026-03-01T08:00Z"
-        raise refusal(what, wanted, when) from error
+        raise invalid_argument(what, wanted, when) from error
 
 
-def sortable(moment: datetime) -> str:
+def sortable_time(moment: datetime) -> str:
     """RFC 3339 with all nine digits, so that the order of the texts is the order of the times."""
     utc = moment.astimezone(UTC).isoformat(timespec="microseconds").removesuffix("+00:00")
     return f"{utc}{_nanosecond(moment):03}Z"
@@ -91,7 +91,7 @@ def sortable(moment: datetime) -> str:
 
 def rfc3339(moment: datetime) -> str:
     """RFC 3339 with 0, 3, 6 or 9 fraction digits: the fewest that lose nothing."""
-    text = sortable(moment).removesuffix("Z")
+    text = sortable_time(moment).removesuffix("Z")
     while text.endswith("000"):
         text = text[:-3]
     return text.removesuffix(".") + "Z"

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from wellworn.errors import ConflictError, InputError
 from wellworn.model.arguments import checked_count
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
     from wellworn.model.fix import Fix
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 Lesson = TypeVar("Lesson", "Procedure", "Fix")
 LessonOrRule = TypeVar("LessonOrRule", "Procedure", "Fix", "Rule")
-"""A rule has a lesson's life, but is never rated, stale or held."""
+"""A rule is versioned and retired like a lesson, but is never rated, stale or held."""
 
 
 LessonKind = Literal["procedure", "fix"]
@@ -33,10 +33,10 @@ def authorship(lesson: "Procedure | Fix") -> str:
 
 
 def require_unheld(lesson: "Procedure | Fix") -> None:
-    """Raise if it is held, for a caller who would follow it or pass it on. No step is quoted."""
+    """Raise if the lesson is held. The message quotes none of its steps."""
     if lesson.status == "held":
         raise InputError(
-            f"{short(lesson.id)} is held because it could do harm; only a person can release it"
+            f"{short_id(lesson.id)} is held because it could do harm; only a person can release it"
         )
 
 

@@ -11,7 +11,7 @@ Level = Literal["offer", "hint", "caution", "direct"]
 
 
 BRIEF = "(the project's brief)"
-"""Stands for the request in the record of these offers."""
+"""The `query` recorded for an offer that was made in the brief."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -27,7 +27,7 @@ class OfferRecord:
     at: Instant = field(default_factory=now)
     opened: bool = False
     stated: bool | None = None
-    """Whether it helped, by somebody's word."""
+    """Whether it helped, by an explicit rating."""
     inferred: bool | None = None
     """Whether it worked, by what the agent did next; None if it was not seen to be followed."""
     reason: str = ""
@@ -39,11 +39,11 @@ class OfferRecord:
 
     @property
     def helped(self) -> bool | None:
-        """An offer has one vote, and a stated one outranks an inferred one."""
+        """The offer's one vote: the stated rating, or else the inferred one."""
         return self.inferred if self.stated is None else self.stated
 
     @property
-    def judges_the_lesson(self) -> bool:
-        """A useful caution does not mend a method, nor does a hint that missed condemn one."""
+    def counts_for_trust(self) -> bool:
+        """Whether the vote bears on the lesson. A caution's or an unread hint's does not."""
         unread_hint = self.level == "hint" and not self.opened and self.stated is False
         return self.helped is not None and self.level != "caution" and not unread_hint

@@ -16,7 +16,7 @@ _SHORTEST, _LONGEST = 2, 120  # of a value; a longer text is searched for values
 _MOST_VALUES = 5_000
 _DEPTH = 8
 _GUESSED = "name"
-"""Stands for a word that only its capital marks as a name. In lower case, it is left alone."""
+"""The slot for a word guessed to be a name from its capital. In lower case, it stays."""
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 _PHONE = re.compile(
@@ -79,16 +79,18 @@ def _values(
         for _, text in _leaves(fact.value, "", _DEPTH):
             if fact.kind == "stated":
                 yield text, _label(fact.key)
-            yield from _in_words(text, is_name="name" in fact.key.lower() and fact.kind == "stated")
+            yield from _ids_and_names(
+                text, is_name="name" in fact.key.lower() and fact.kind == "stated"
+            )
     for episode in episodes:
         for said in (episode.goal, episode.reply, episode.result):
-            yield from _in_words(said)
+            yield from _ids_and_names(said)
         for step in episode.steps:
-            yield from _in_words(step.prompt)
+            yield from _ids_and_names(step.prompt)
             for key, text in _leaves([step.input, _parsed(step.observation)], "", _DEPTH):
                 if key and key != "command" and not text.isdigit() and not _is_plain_word(text):
                     yield text, _label(key)
-                yield from _in_words(text, is_name="name" in key.lower())
+                yield from _ids_and_names(text, is_name="name" in key.lower())
 
 
 def _is_plain_word(text: str) -> bool:
@@ -96,7 +98,7 @@ def _is_plain_word(text: str) -> bool:
     return text.isalpha() and text.islower() and text.isascii()
 
 
-def _in_words(text: str, *, is_name: bool = False) -> Iterator[tuple[str, str]]:
+def _ids_and_names(text: str, *, is_name: bool = False) -> Iterator[tuple[str, str]]:
     for token in _TOKEN.findall(text):
         if len(token) >= _ID_DIGITS and re.search(r"\d", token) and re.search(r"\D", token):
             yield token, "id"
@@ -127,5 +129,5 @@ def _leaves(value: object, key: str, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def _label(key: str) -> str:
-    """A key can be a value itself, as in a table of cards by their number."""
+    """The slot name for a key; "value" if the key may itself be private, like a card number."""
     return key if key != _GUESSED and re.fullmatch(r"[a-z_ ]{1,30}", key) else "value"

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from uuid import UUID, uuid4
 
 from wellworn.model.arguments import checked_kind, checked_list
+from wellworn.model.codec import from_data
 from wellworn.model.context import TaskContext
 from wellworn.model.effectiveness import Effectiveness, with_offers
 from wellworn.model.ids import derived_id
@@ -161,27 +162,25 @@ class Procedure:
         self._add_source(self.source_patterns, id)
 
     def _add_source(self, sources: list[UUID], source: UUID | str) -> None:
-        from wellworn.model.codec import from_data
-
         if (parsed := from_data(UUID, source, "the source's id")) not in sources:
             sources.append(parsed)
             self.updated_at = now()
 
 
 def fingerprint(procedure: Procedure) -> str:
-    """Equal for two procedures that are the same method. Commands keep their case."""
+    """A hash of goal and steps, equal for duplicates. The case of commands counts."""
     goal = one_line(procedure.goal).casefold().rstrip(".")
     return derived_id(goal, *(one_line(step.action) for step in procedure.steps)).hex
 
 
 def is_instructions(procedure: Procedure) -> bool:
-    """Whether somebody wrote it to stand in a prompt: under a name, or pinned."""
+    """Whether it is a hand-written method meant for a prompt: named or pinned."""
     is_written = procedure.origin != "learned" and procedure.kind == "method"
     return is_written and (procedure.pinned or bool(procedure.name))
 
 
-def judged(procedure: Procedure, standing: Standing) -> Procedure:
-    """A copy with what its offers have shown. A method that keeps failing is a caution."""
+def with_standing(procedure: Procedure, standing: Standing) -> Procedure:
+    """A copy with its ratings applied. A method that keeps failing becomes a caution."""
     effectiveness = with_offers(procedure.effectiveness, standing)
     copy = replace(procedure, standing=standing, effectiveness=effectiveness)
     if standing.failing:

@@ -9,7 +9,7 @@ from msgspec import Meta
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.context import Complexity, TaskContext
 from wellworn.model.effectiveness import Effectiveness
-from wellworn.model.float32 import single
+from wellworn.model.float32 import to_float32
 from wellworn.model.instant import Instant
 
 Count = Annotated[int, Meta(ge=0)]
@@ -44,7 +44,7 @@ class _Effectiveness:
     created_at: Instant
 
     def __post_init__(self) -> None:
-        self.avg_reward_delta = single(self.avg_reward_delta, "avg_reward_delta")
+        self.avg_reward_delta = to_float32(self.avg_reward_delta, "avg_reward_delta")
 
 
 @dataclass
@@ -62,7 +62,7 @@ class _Document:
 
 
 def read(document: object) -> dict[str, Any]:
-    """The arguments of `Procedure`, with each step as those of `ProcedureStep`."""
+    """Parse a document into `Procedure` arguments, with each step as `ProcedureStep` arguments."""
     wire = from_data(_Document, document, "not a ProceduralMemory document")
     arguments = vars(wire) | {
         "context": TaskContext(**vars(wire.context)),

@@ -54,7 +54,7 @@ class Tidied:
 
 @dataclass(frozen=True, slots=True)
 class Retirement:
-    """What it takes to undo one. It has none of the lesson's words, for `forget` to find here."""
+    """The record for undoing a retirement. It has no lesson text, so `forget` can skip it."""
 
     kind: Literal["procedure", "fix"]
     id: UUID

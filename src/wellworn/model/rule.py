@@ -36,7 +36,7 @@ class Rule:
     """Ranks it among the mined."""
     source_episodes: tuple[UUID, ...] = ()
     wording: UUID | None = None
-    """Stands for the words that were mined, so that learning knows the rule after an edit."""
+    """A hash of the mined words, by which learning recognises the rule after an edit."""
     added_by: str = ""
     edited_by: str = ""
     retired_by: str = ""

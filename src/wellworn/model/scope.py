@@ -25,12 +25,12 @@ class Scope:
 
     @property
     def person(self) -> str:
-        """The teammate whose prompts, episodes and tasks these are. A subject's are no one's."""
+        """The teammate who owns the prompts, episodes and tasks; "" for a subject's."""
         return "" if self.subject or self.actor == OUR_OWN_NAME else self.actor
 
     @property
     def owner(self) -> str:
-        """One name for the subject or the person. No subject's has a control character."""
+        """The subject, or else the person behind a control character, which no subject has."""
         return f"\x1f{self.person}" if self.person else self.subject
 
     def of_person(self, name: str) -> "Scope":

@@ -18,7 +18,7 @@ EPISODES: tuple[ItemKind, ...] = ("episode", "coding episode")
 Searched = ItemKind | Literal["any episode"]
 MAX_TITLE = 1_000
 Place = tuple[int, int]
-"""Of a document in a catalog: which of its shelves, and its number there."""
+"""A document's position in a catalog: its partition, and its number there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +31,13 @@ class Document:
     cues: tuple[str, ...] = ()
     """Other ways in which it has been asked for."""
     learned: bool = False
-    """Nobody wrote it. Such documents are many and change often, so they are embedded in pieces."""
+    """Whether learning wrote it. Such documents change often, so they are embedded in pieces."""
     shared: bool = False
     """Every subject may find it, though items of its kind are private."""
 
 
 class Entry(NamedTuple):
-    """A document as a search finds it: still packed, since most candidates are never opened."""
+    """A document as a search returns it: still packed, since most are never opened."""
 
     id: str
     terms: bytes
@@ -77,7 +77,7 @@ def procedure_document(procedure: Procedure) -> Document:
 
 
 def episode_document(episode: Episode) -> Document:
-    """All that the user said in it, and how it ended."""
+    """The episode's search document: all that the user said, and how it ended."""
     goal = episode.goal
     cut = (
         len(goal) if len(goal) <= MAX_TITLE else max(goal.rfind(" ", 0, MAX_TITLE), 0) or MAX_TITLE

@@ -1,4 +1,4 @@
-"""What to forget, and the account of what was forgotten."""
+"""The criteria of `forget`, and the record of what it erased."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from uuid import UUID
 from wellworn.errors import InputError
 from wellworn.model.arguments import checked_flag, checked_kind
 from wellworn.model.codec import to_builtins
-from wellworn.model.instant import When, moment_of
+from wellworn.model.instant import When, parse_time
 
 _SHORTEST_TEXT = 3  # anything shorter is in nearly every item
 
@@ -42,10 +42,10 @@ class Selection:
         if conversation is not None and not checked_kind(conversation, "conversation", str):
             raise InputError("the conversation to forget needs an id")
         return cls(
-            text and folded(text.strip()),
+            text and casefolded(text.strip()),
             conversation,
-            None if since is None else moment_of(since, "since"),
-            None if until is None else moment_of(until, "until"),
+            None if since is None else parse_time(since, "since"),
+            None if until is None else parse_time(until, "until"),
         )
 
     def holds(self, item: object, at: datetime | None, conversation: str = "") -> bool:
@@ -58,11 +58,11 @@ class Selection:
 
     def quoted_in(self, item: object) -> bool:
         text = self.text
-        return text is not None and any(text in folded(each) for each in texts_in(item))
+        return text is not None and any(text in casefolded(each) for each in texts_in(item))
 
     @property
     def reaches_written_lessons(self) -> bool:
-        """A date names work that was done then, not what somebody wrote down for keeps."""
+        """Whether hand-written lessons are included. A date selects only the work done then."""
         return self.text is not None or self == Selection()
 
 
@@ -72,15 +72,15 @@ _BOOKKEEPING = frozenset({"basis", "complexity", "kind", "level", "origin", "out
 _FREE_FORM = frozenset({"input", "state", "value"})
 
 
-def folded(text: str) -> str:
-    """The same for any case, and for accents that are composed or not."""
+def casefolded(text: str) -> str:
+    """The text in a form that ignores case and Unicode composition."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
 
 
 def texts_in(item: object) -> Iterator[str]:
-    """Each text in it that is somebody's words."""
+    """Every user-supplied string in a model value, without enumerations such as `status`."""
     return _texts(to_builtins(item))
 
 

@@ -12,7 +12,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.model.working import ToolCall, WorkingMemory
 from wellworn.model.working.calls import arguments_of
-from wellworn.model.working.handoff import decided, statements
+from wellworn.model.working.handoff import decision_text, statements
 from wellworn.model.working.items import Decision, Finding
 from wellworn.text.plain import one_line
 
@@ -78,10 +78,10 @@ def source_of(task: TaskRecord) -> str:
     return f'the {failed}task "{one_line(task.goal, _SOURCE_CHARACTERS)}"'
 
 
-def promoted(
+def promoted_facts(
     task: TaskRecord, earlier: Sequence[Decision | Finding], scope: Scope
 ) -> Iterator[Fact]:
-    """The task's decisions and stated findings. Evidence stays behind: it may quote a tool."""
+    """The task's decisions and stated findings as facts, without evidence: it may quote a tool."""
 
     def fact(kind: Literal["finding", "decision"], summary: str, value: str) -> Fact:
         key = f"{kind}: {one_line(summary)}"
@@ -97,7 +97,7 @@ def promoted(
         )
 
     decisions, findings = statements(task.working, earlier)
-    yield from (fact("decision", each.summary, decided(each)) for each in decisions)
+    yield from (fact("decision", each.summary, decision_text(each)) for each in decisions)
     sure = (finding for finding in findings if finding.confidence >= PROMOTED_CONFIDENCE)
     yield from (fact("finding", each.claim, each.claim) for each in sure)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 
 from wellworn.curation import staleness
-from wellworn.lessons.protests import heeded
+from wellworn.lessons.protests import with_bans_applied
 from wellworn.lessons.routines import COMMON, PREFIX, ROUTINE, Usage, routine_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.session import Session
 from wellworn.store import forgotten, procedures, upkeep
-from wellworn.store.bans import banned
+from wellworn.store.bans import banned_commands
 from wellworn.store.sightings import StoredEvidence
 from wellworn.text.budget import estimate_tokens
 
@@ -50,11 +50,11 @@ def commands_in_use(session: Session, leave_out: Callable[[Procedure], bool]) ->
             if (each.kind, each.origin) != ("method", "learned")
             or staleness.checked(session, tx, each).status != "live"
         }
-        bans = banned(tx, project) if ids else ()
+        bans = banned_commands(tx, project) if ids else ()
     latest = max((each.last_seen for each in used), default=None)
     used.sort(key=lambda each: -_faded(each.occasions, each.last_seen, latest))
     fit = [each for each in used if each.name and barred.isdisjoint(ids[each.head])]
-    advised = (heeded(_as_advice(each), bans) for each in fit[:_NAMES])
+    advised = (with_bans_applied(_as_advice(each), bans) for each in fit[:_NAMES])
     return [each.goal for each in advised if not (each.hold or leave_out(each))]
 
 

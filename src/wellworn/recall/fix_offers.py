@@ -65,9 +65,9 @@ def foreseen(session: Session, command: str) -> list[FixMatch]:
     """The fixes for a command that is known to fail, best first. Nothing is recorded."""
     line = plain(checked_kind(command, "command", str))
     with session.read() as tx:
-        found = matching.foreseen(with_signs(session), line)
+        found = matching.matches_before_running(with_signs(session), line)
         if found and (cleaned := session.clean(line)) != line:
-            found = matching.foreseen((match.fix for match in found), cleaned)
+            found = matching.matches_before_running((match.fix for match in found), cleaned)
         return [match for match in _current(session, tx, found) if match.fix.status == "live"]
 
 

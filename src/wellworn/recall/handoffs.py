@@ -32,4 +32,4 @@ def task_handoff(tx: Transaction, project: str, task: TaskRecord, budget: int) -
 
     steps = tasks.journal(tx, project, task.id, Step)
     changed = [path for step in steps if did_edit(step) for path in edited_files(step)]
-    return handoff(task.working, task.goal, budget, tasks.earlier(tx, project, task.id), changed)
+    return handoff(task.working, task.goal, budget, tasks.evicted(tx, project, task.id), changed)

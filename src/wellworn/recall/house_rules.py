@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wellworn.lessons.fixes.commands import parsed
+from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.fix import Fix
 from wellworn.steps.shell import Command, name, purpose
 
@@ -68,7 +68,10 @@ class HouseRules:
         text, telling = self._flat_text, [s for s in steps if s.kind not in ("edit", "read")]
         return (
             bool(telling)
-            and all(_flat(s.action) in text or _has_each(text, parsed(s.command)) for s in telling)
+            and all(
+                _flat(s.action) in text or _has_each(text, split_template(s.command))
+                for s in telling
+            )
             and all(_says(text, warning) for warning in warnings)
         )
 
@@ -95,7 +98,7 @@ class HouseRules:
     def _jobs(self) -> set[tuple[str, str]]:
         programs = "|".join(sorted(program for family in _RIVALS for program in family))
         lines = re.findall(rf"(?m)(?:`|^[ \t$]*|&& )((?:{programs}) [^`\n]+)", self._all)
-        return {_job(command) for line in lines for command in parsed(line)[:1]}
+        return {_job(command) for line in lines for command in split_template(line)[:1]}
 
 
 def _joined(texts: Sequence[str]) -> str:
@@ -107,7 +110,9 @@ def _named(rule: str) -> Iterator[_Words]:
     if re.search(_ONLY_SOMETIMES, re.sub(_CODE, "", rule).replace("in this", "")):
         return
     if listed := re.match(rf"(?:{_CODE}(?:,? or |,? and |, |/)?)+", rule):
-        yield from (_words(c) for code in re.findall(_CODE, listed[0]) for c in parsed(code))
+        yield from (
+            _words(c) for code in re.findall(_CODE, listed[0]) for c in split_template(code)
+        )
     elif any(
         (first := re.split(r"[ ,)]", rule)[0]) in family - {"make", "just"} for family in _RIVALS
     ):
@@ -125,13 +130,17 @@ def _job(command: Command) -> tuple[str, str]:
 
 
 def _step_commands(step: ProcedureStep) -> list[Command]:
-    return _commands(step.action) if step.kind == "text" else parsed(step.command)
+    return _commands(step.action) if step.kind == "text" else split_template(step.command)
 
 
 def _commands(words: str) -> list[Command]:
     """Those in somebody's own words, which may also be a command with no backticks."""
     quoted = re.findall(_CODE, words)
-    return [command for code in quoted or [words.removeprefix("Run ")] for command in parsed(code)]
+    return [
+        command
+        for code in quoted or [words.removeprefix("Run ")]
+        for command in split_template(code)
+    ]
 
 
 def _words(command: Command) -> _Words:

@@ -11,7 +11,7 @@ from wellworn.model.offer import Level, OfferRecord
 from wellworn.model.scope import Scope
 from wellworn.recall.composing import is_standing
 from wellworn.recall.options import Options
-from wellworn.store import procedures, seen_facts
+from wellworn.store import facts, procedures
 from wellworn.store.dialect import Transaction
 
 
@@ -23,7 +23,7 @@ def pinned_offers(
     if not options.abstain:
         return advice
     if has_facts:
-        advice.facts.extend(f for f in seen_facts.pinned(tx, scope) if not options.is_left_out(f))
+        advice.facts.extend(f for f in facts.pinned(tx, scope) if not options.is_left_out(f))
     for procedure in procedures.pinned(tx, scope.project, scope.subject):
         if not options.is_left_out(procedure):
             place = advice.procedures if procedure.kind == "method" else advice.cautions

@@ -14,7 +14,7 @@ from wellworn.recall.records import Record
 from wellworn.recall.relevance import Hit
 from wellworn.recall.searching import Search, searching
 from wellworn.session import Session
-from wellworn.store import episode_queries, episodes, lessons, seen_facts
+from wellworn.store import episodes, facts, lessons
 
 Kind = Literal["fact", "episode", "any episode", "task"]
 
@@ -44,7 +44,7 @@ def ranked(
     if gated and all(why.values()):
         return []
     if is_dated and len(hits) > 1:
-        times = episode_queries.times(search.tx, search.session.project, why)
+        times = episodes.start_times(search.tx, search.session.project, why)
         hits = relevance.newest_first(hits, times, query, limit)
     return [(hit, why[hit.match.id]) for hit in hits[:limit]]
 
@@ -122,5 +122,5 @@ def _read(search: Search, kind: Kind, ids: list[UUID], budget: int) -> Mapping[U
 
         return handoffs(tx, scope, ids, budget // 2)
     if kind == "fact":
-        return seen_facts.get_many(tx, scope, ids)
+        return facts.visible_by_id(tx, scope, ids)
     return episodes.get_many(tx, scope, ids)

@@ -17,7 +17,7 @@ def broken_by(session: Session, line: str) -> list[Rule]:
 def in_force(session: Session) -> list[Rule]:
     """The live rules that hold for the caller, the weightiest first."""
     with session.read() as tx:
-        found = rules.meant_for(tx, session.scope)
+        found = rules.applying_to(tx, session.scope)
     return sorted((rule for rule in found if rule.status == "live"), key=weightiest_first)
 
 

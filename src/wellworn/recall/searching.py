@@ -92,7 +92,7 @@ class Search:
         return choices
 
     def _loaded(self, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
-        found = procedures.get_seen(self.tx, self.session.scope, ids).values()
+        found = procedures.get_visible(self.tx, self.session.scope, ids).values()
         live = (each for each in found if each.status in IN_USE)  # the index may lag behind
         return {each.id: staleness.checked(self.session, self.tx, each) for each in live}
 

@@ -4,7 +4,7 @@ from wellworn.model.advice import Handoff, Offer
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.fix import FixOffer
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import authorship
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.recall.layout import Block
@@ -57,7 +57,7 @@ def _procedure(label: str, offer: Offer, opener: str) -> Block:
         "\n".join(head),
         [_step(number, step) for number, step in enumerate(procedure.steps, 1)],
         [f"Warning: {one_line(warning)}" for warning in procedure.warnings],
-        if_cut=f"… cut short; read the rest with {opener.replace('{id}', short(offer.id))}",
+        if_cut=f"… cut short; read the rest with {opener.replace('{id}', short_id(offer.id))}",
     )
 
 
@@ -148,6 +148,6 @@ def _quoted(passage: str, text: str, shown: int) -> str:
 
 
 def task(handoff: Handoff) -> Block:
-    head = f"An open task ({short(handoff.id)}), as it stood on {handoff.updated_at:%Y-%m-%d}:"
+    head = f"An open task ({short_id(handoff.id)}), as it stood on {handoff.updated_at:%Y-%m-%d}:"
     goal, *rest = handoff.text.split("\n")
     return Block(f"{head}\n{goal}", rest, if_cut="… cut short")

@@ -1,7 +1,7 @@
-"""Lives past conversations again, to show what wellworn would have said and whether it was right.
+"""Replays past conversations, to show what wellworn would have said and whether it was right.
 
-`history` reads them as learning would. `asking` puts the hooks' questions to a throw-away memory
-that knows only the conversations that had ended. `mishaps` finds what the agent did about each
+`history` reads them as learning would. `asking` puts the hooks' questions to a temporary memory
+that knows only the conversations that had ended. `failures` finds what the agent did about each
 failure, `moves` compares that with a fix, and `judge` counts it all into a `report`.
 """
 
@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 from wellworn.api.memory import Memory, session_of
 from wellworn.ingest.intake import Progress
+from wellworn.other_names import names_of
 from wellworn.project import find_project
 from wellworn.replay.asking import Asker
 from wellworn.replay.history import HistoryReader, PastConversation, PastTask, conversations
@@ -54,9 +55,7 @@ class Replay:
         self._report = ReplayReport()
 
     def read(self, paths: Sequence[str | Path] | None, on_progress: Progress | None = None) -> None:
-        """With None, this project's own transcripts, less their steps in other projects."""
-        from wellworn.other_names import names_of
-
+        """Read the transcripts. None means this project's, without steps in other projects."""
         names = names_of(self._session.checkout)  # a pause under an earlier name still holds
         checkout = self._session.checkout._replace(also=(*names.addresses, names.home))
         tasks: list[PastTask] = []
@@ -70,7 +69,7 @@ class Replay:
         ]
 
     def run(self, on_progress: Progress | None = None) -> ReplayReport:
-        """Each project has a memory of its own, as it would with the hooks."""
+        """Replay what was read. Each project has its own memory, as with the hooks."""
         report, tokens = self._report, self._report.tokens
         projects: dict[str, _Project] = {}
         for done, conversation in enumerate(self._history):

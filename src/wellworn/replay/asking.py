@@ -8,7 +8,7 @@ from uuid import UUID
 from wellworn.api.memory import Memory
 from wellworn.conversation.failures import MOST_FIXES
 from wellworn.lessons.fixes.failure import Failure
-from wellworn.lessons.fixes.matching import foreseen
+from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
@@ -22,7 +22,7 @@ _HEADING = "Known fixes for this error:"
 _OFFER_ID = re.compile(r"(?<=\(offer )[0-9a-f]{8}")
 
 
-class Moment(NamedTuple):
+class AdvisedStep(NamedTuple):
     """A step, with what the memory had to say about it."""
 
     step: Step
@@ -36,7 +36,7 @@ class Moment(NamedTuple):
 
 @dataclass(slots=True)
 class Asker:
-    """Follows one conversation. As with the hooks, nothing is said, and so paid for, twice."""
+    """Replays one conversation. As with the hooks, no advice is given or counted twice."""
 
     memory: Memory
     tokens: Tokens
@@ -44,8 +44,8 @@ class Asker:
     _said: set[object] = field(default_factory=set)
     _stopped: set[UUID | str] = field(default_factory=set)
 
-    def live(self, conversation: PastConversation) -> list[list[Moment]]:
-        """The moments of each task."""
+    def live(self, conversation: PastConversation) -> list[list[AdvisedStep]]:
+        """The steps of each task, with the advice that each would have had."""
         self.tokens.briefs += _tokens(self.memory.brief())
         lived, earlier = [], ""
         for episode, steps, _ in conversation.tasks:
@@ -68,7 +68,7 @@ class Asker:
             self.tokens.prompts += _tokens(advice.text)
             self._said |= items
 
-    def _step(self, step: Step) -> Moment:
+    def _step(self, step: Step) -> AdvisedStep:
         line = (step.command or "") if is_shell(step) and not step.declined else ""
         known = self.memory.fixes.foresee(line, limit=MOST_FIXES) if line else []
         stops = self._stops(line, known)
@@ -85,13 +85,15 @@ class Asker:
                 limit=MOST_FIXES,
             )
             self.tokens.failures += self._say(_HEADING, self._new(after))
-        return Moment(step, failure, next(iter(before), None), bool(stops), next(iter(after), None))
+        return AdvisedStep(
+            step, failure, next(iter(before), None), bool(stops), next(iter(after), None)
+        )
 
     def _stops(self, line: str, offers: list[FixOffer]) -> list[FixOffer]:
-        """The offers for which a hook would stop the line: once a fix, and once a line."""
+        """The offers for which a hook would stop the line: once per fix, and once per line."""
         if not (self.may_stop and offers) or line in self._stopped:
             return []
-        matches = foreseen((offer.fix for offer in offers), line)
+        matches = matches_before_running((offer.fix for offer in offers), line)
         certain = {m.fix.id for m in matches if m.sign and m.sign.certain} - self._stopped
         if certain:
             self._stopped |= {line, *certain}
@@ -101,12 +103,12 @@ class Asker:
         return [offer for offer in offers if offer.fix.id not in self._said]
 
     def _say(self, heading: str, offers: list[FixOffer]) -> int:
-        """The tokens that it takes."""
+        """Mark the offers as given, and return their cost in tokens."""
         self._said.update(offer.fix.id for offer in offers)
         lines = [f"{offer.text} {offer_tag(offer.id)}" for offer in offers]
         return _tokens(frame("\n".join([heading, *lines]))) if lines else 0
 
 
 def _tokens(text: str) -> int:
-    """Offers have random ids, which must not make two replays differ."""
+    """The text's tokens, with a fixed offer id so that two replays agree."""
     return estimate_tokens(_OFFER_ID.sub("3fa85f64", text))

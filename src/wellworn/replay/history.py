@@ -126,7 +126,7 @@ def _end_of(episode: Episode) -> datetime | None:
 
 
 def _as_seen(whole: Step, kept: Step) -> Step:
-    """A long history fits in memory, since only failures keep their output."""
+    """The step as a hook would see it. Only failures keep their output, to save memory."""
     failure = failure_of(whole)
     return replace(
         kept,

@@ -9,12 +9,12 @@ from typing import Literal
 from wellworn.lessons.fixes.failure import Failure
 from wellworn.model.codec import to_json
 from wellworn.model.episode import Step
-from wellworn.replay.asking import Moment
-from wellworn.replay.mishaps import Mishap, Try, mishap_at
+from wellworn.replay.asking import AdvisedStep
+from wellworn.replay.failures import Recovery, Try, recovery_at
 from wellworn.replay.moves import advises, are_alike
 from wellworn.replay.report import Mistake, Repeats, ReplayReport
 from wellworn.steps.errors import signature
-from wellworn.steps.errors.lines import complaints
+from wellworn.steps.errors.lines import error_like_lines
 from wellworn.steps.files import is_edit, is_shell, relative, relative_command
 from wellworn.text.plain import one_line
 
@@ -47,11 +47,11 @@ class Judge:
         self._tallies: dict[str, _Tally] = {}
 
     def remember(self, solved: Solved) -> None:
-        """For a conversation that has ended: what it solved is a repeat from now on."""
+        """Record what an ended conversation solved: meeting it again is a repeat."""
         for name, remedy in solved:
             self._remedies.setdefault(name, set()).add(remedy)
 
-    def weigh(self, moments: Sequence[Moment], folder: str) -> Solved:
+    def weigh(self, moments: Sequence[AdvisedStep], folder: str) -> Solved:
         """Adds a task to the report, and returns what was solved in it. `folder` is the root."""
         tries, solved = self._without_noise(moments), Solved()
         for index, moment in enumerate(moments):
@@ -59,26 +59,26 @@ class Judge:
             if (failure := tries[index][1]) is None:
                 continue
             self._report.failures += 1
-            mishap = mishap_at(tries, index, failure)
-            if mishap.remedy:
-                solved += [(name, mishap.remedy) for name in mishap.names[:1] + mishap.kinds]
-            name = self._known_as(mishap)
-            result = self._result(moment, mishap, name)
-            self._count_fix(moment, mishap, result)
+            recovery = recovery_at(tries, index, failure)
+            if recovery.remedy:
+                solved += [(name, recovery.remedy) for name in recovery.names[:1] + recovery.kinds]
+            name = self._known_as(recovery)
+            result = self._result(moment, recovery, name)
+            self._count_fix(moment, recovery, result)
             if name:
-                lost = _lost(moments, index, mishap)
-                worked = [moments[at].step for at in (mishap.prepared, mishap.retry) if at]
-                told = _told(moment, failure, worked, folder)
+                lost = _steps_lost(moments, index, recovery)
+                worked = [moments[at].step for at in (recovery.prepared, recovery.retry) if at]
+                told = _as_mistake(moment, failure, worked, folder)
                 for each in (self._report.repeats, self._repeats_of(name, told, result)):
                     _add(each, result, len(lost), _seconds(moments, lost))
-                    each.foreseen += result == "helped" and _was_foreseen(moment, mishap)
+                    each.foreseen += result == "helped" and _was_foreseen(moment, recovery)
         return solved
 
-    def _without_noise(self, moments: Sequence[Moment]) -> list[Try]:
-        """A line that passing commands print too is not the error."""
+    def _without_noise(self, moments: Sequence[AdvisedStep]) -> list[Try]:
+        """The steps with their failures, less error lines that passing commands print too."""
         for step, failure, *_ in moments:
             if failure is None and step.ok and is_shell(step):
-                self._noise.update(complaints(step.observation))
+                self._noise.update(error_like_lines(step.observation))
         tries = []
         for step, failure, *_ in moments:
             if failure:
@@ -88,24 +88,26 @@ class Judge:
             tries.append((step, failure))
         return tries
 
-    def _known_as(self, mishap: Mishap) -> str:
+    def _known_as(self, recovery: Recovery) -> str:
         """The name under which an earlier conversation solved it; empty if none did."""
-        for name in mishap.names + mishap.kinds:
+        for name in recovery.names + recovery.kinds:
             remedies = self._remedies.get(name, ())
-            if any(name in mishap.names or are_alike(each, mishap.remedy) for each in remedies):
+            if any(name in recovery.names or are_alike(each, recovery.remedy) for each in remedies):
                 return name
         return ""
 
-    def _result(self, moment: Moment, mishap: Mishap, name: str) -> Result:
+    def _result(self, moment: AdvisedStep, recovery: Recovery, name: str) -> Result:
         if moment.after is None:
             return "no_advice"
         fix = moment.after.fix
-        if advises(fix, mishap.remedy):
+        if advises(fix, recovery.remedy):
             return "helped"
         has_worked = any(advises(fix, remedy) for remedy in self._remedies.get(name, ()))
-        return "unconfirmed" if has_worked and not advises(fix, mishap.in_vain) else "other_advice"
+        return (
+            "unconfirmed" if has_worked and not advises(fix, recovery.in_vain) else "other_advice"
+        )
 
-    def _count_fix(self, moment: Moment, mishap: Mishap, result: Result) -> None:
+    def _count_fix(self, moment: AdvisedStep, recovery: Recovery, result: Result) -> None:
         if moment.after is None:
             return
         fixes = self._report.fixes
@@ -113,13 +115,13 @@ class Judge:
         if result == "helped":
             fixes.right += 1
         elif result == "other_advice" and (
-            mishap.retry or advises(moment.after.fix, mishap.in_vain)
+            recovery.retry or advises(moment.after.fix, recovery.in_vain)
         ):
             fixes.wrong += 1
         else:
             fixes.unknown += 1
 
-    def _count_alarm(self, moment: Moment) -> None:
+    def _count_alarm(self, moment: AdvisedStep) -> None:
         alarms = self._report.alarms
         alarms.commands += is_shell(moment.step) and not moment.step.declined
         is_needless = moment.after is None  # it ran, and met no error that has a fix
@@ -131,7 +133,7 @@ class Judge:
             alarms.needless_warnings += is_needless
 
     def _repeats_of(self, name: str, told: Mistake, result: Result) -> Repeats:
-        """The mistake's counts. It is told by the latest of its clearest occurrences."""
+        """The mistake's counters. Its example becomes the latest of its clearest occurrences."""
         if (tally := self._tallies.get(name)) is None:
             tally = self._tallies[name] = _Tally(replace(told))
             self._report.mistakes.append(tally.mistake)
@@ -152,25 +154,25 @@ def _add(repeats: Repeats, result: Result, steps: int, seconds: int) -> None:
     setattr(repeats, result, getattr(repeats, result) + 1)
 
 
-def _was_foreseen(moment: Moment, mishap: Mishap) -> bool:
-    return moment.before is not None and advises(moment.before.fix, mishap.remedy)
+def _was_foreseen(moment: AdvisedStep, recovery: Recovery) -> bool:
+    return moment.before is not None and advises(moment.before.fix, recovery.remedy)
 
 
 def _lines(output: str) -> set[str]:
     return {line.strip() for line in output.splitlines()}
 
 
-def _lost(moments: Sequence[Moment], index: int, mishap: Mishap) -> range:
+def _steps_lost(moments: Sequence[AdvisedStep], index: int, recovery: Recovery) -> range:
     """The failed step, and those up to the next try or failure unless other work came between."""
-    end = mishap.retry or index + 1
+    end = recovery.retry or index + 1
     end = next((at for at in range(index + 1, end) if moments[at].failure), end)
     between = [moment.step for moment in moments[index + 1 : end]]
     is_direct = end - index <= MOST_STEPS_LOST and not any(s.prompt or is_edit(s) for s in between)
     return range(index, end if is_direct else index + 1)
 
 
-def _seconds(moments: Sequence[Moment], lost: range) -> int:
-    """Each step lasts until the next begins, unless the user spoke in between."""
+def _seconds(moments: Sequence[AdvisedStep], lost: range) -> int:
+    """The time lost. A step lasts until the next begins, unless the user spoke between."""
     pairs = pairwise(moment.step for moment in moments[lost.start : lost.stop + 1])
     spans = (
         after.time - step.time
@@ -180,7 +182,7 @@ def _seconds(moments: Sequence[Moment], lost: range) -> int:
     return round(sum(min(span, MOST_SECONDS) for span in spans if span > 0))
 
 
-def _told(moment: Moment, failure: Failure, worked: list[Step], folder: str) -> Mistake:
+def _as_mistake(moment: AdvisedStep, failure: Failure, worked: list[Step], folder: str) -> Mistake:
     def shown(step: Step) -> str:
         line = step.command if is_shell(step) else f"{step.action} {to_json(step.input)}"
         if is_shell(step) and (added := step.input.keys() - {*moment.step.input, "description"}):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Set
 
 from wellworn.lessons.fixes.failure import flat_arguments
-from wellworn.lessons.fixes.forms import hazard
+from wellworn.lessons.fixes.forms import quoting_hazard
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change, Fix
 from wellworn.steps import files
@@ -20,7 +20,7 @@ _LONGEST_VALUE = 200
 
 
 def advises(fix: Fix, moves: Set[str]) -> bool:
-    """Whether these moves make at least half of one of the fix's changes."""
+    """Whether the moves include at least half of those of one of the fix's changes."""
     advised = [each for change in fix.changes for each in (_advised(change), _swap(change))]
     return any(2 * len(each & moves) >= len(each) for each in advised if each)
 
@@ -49,7 +49,7 @@ def of_preparation(step: Step) -> set[str]:
 
 
 def words_of(step: Step) -> set[str]:
-    """Those of a command line or of a tool's arguments, with the names of the arguments."""
+    """The words of a command line or of a tool's arguments, with the arguments' names."""
     given = flat_arguments(step.input)
     given.pop("description", None)
     line = step.command if files.is_shell(step) else None
@@ -97,7 +97,7 @@ def _advised(change: Change) -> set[str]:
 
 
 def _swap(change: Change) -> set[str]:
-    """The program that takes another's place. Its options are then another matter."""
+    """The move that replaces one program with another, ignoring their options."""
     old, new = (
         split(line)[:1] if change.kind == "replace" else () for line in (change.old, change.new)
     )
@@ -110,7 +110,8 @@ def _between_lines(old: str, new: str) -> set[str]:
     if [*filter(None, map(new_folder, was))] != [*filter(None, map(new_folder, now))]:
         moves.add(FOLDER)
     hazards = [
-        {hazard(word) for c in commands for word in c.written[1:]} for commands in (was, now)
+        {quoting_hazard(word) for c in commands for word in c.written[1:]}
+        for commands in (was, now)
     ]
     return moves | ({QUOTE} if hazards[0] - hazards[1] - {""} else set())
 

@@ -26,7 +26,7 @@ class Repeats:
 
 @dataclass(slots=True)
 class Mistake:
-    """One that was repeated, told by its most telling occurrence."""
+    """A repeated mistake, shown by its clearest occurrence."""
 
     error: str
     failed: str
@@ -40,7 +40,7 @@ class Mistake:
 
 @dataclass(slots=True)
 class Verdicts:
-    """On every fix that followed a failure, repeated or not."""
+    """Counts of the fixes offered after a failure, repeated or not, by how they turned out."""
 
     given: int = 0
     right: int = 0
@@ -51,7 +51,7 @@ class Verdicts:
 
 @dataclass(slots=True)
 class Alarms:
-    """What was done before commands ran. It was needless where the command did not fail so."""
+    """Stops and warnings before commands. One is needless if the command did not fail so."""
 
     commands: int = 0
     stops: int = 0

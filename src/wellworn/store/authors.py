@@ -10,7 +10,7 @@ from wellworn.store.dialect import Transaction
 
 
 def lesson_ids(tx: Transaction, project: str, kind: LessonKind, author: str) -> list[UUID]:
-    """Those that it added, marked or made a version of, global ones too; perhaps a few more."""
+    """The lessons that the author added, marked or edited, global ones too; may over-match."""
     name, table = to_json(author), "fixes" if kind == "fix" else "procedures"
     rows = tx.rows(
         f"""SELECT id FROM {table} WHERE project IN (?, ?) AND body LIKE ?
@@ -22,13 +22,13 @@ def lesson_ids(tx: Transaction, project: str, kind: LessonKind, author: str) -> 
 
 
 def episode_ids(tx: Transaction, project: str, author: str) -> list[tuple[str, UUID]]:
-    """Each with its subject."""
+    """The subject and id of each episode that the author added."""
     sql = "SELECT subject, id FROM episodes WHERE project = ? AND added_by = ? ORDER BY at, id"
     return [(subject, UUID(found)) for subject, found in tx.rows(sql, [project, author])]
 
 
 def rated_offer_ids(tx: Transaction, project: str, author: str) -> list[tuple[str, UUID]]:
-    """Each with its subject."""
+    """The subject and id of each offer that the author rated."""
     sql = """SELECT subject, id FROM offers
         WHERE project = ? AND rated_by = ? AND rated_at IS NOT NULL"""
     return [(subject, UUID(found)) for subject, found in tx.rows(sql, [project, author])]
@@ -46,8 +46,8 @@ def attribute_offers(tx: Transaction, project: str, ids: Iterable[UUID | str], p
     tx.run_many(sql, [(person, project, str(id)) for id in ids])
 
 
-def attribute(tx: Transaction, project: str) -> None:
-    """Give each offer and logged text that is nobody's to whoever had its conversation."""
+def attribute_by_conversation(tx: Transaction, project: str) -> None:
+    """Assign each ownerless offer and logged text to the person who had its conversation."""
     for table, tests in (("offers", " AND subject = ''"), ("injections", "")):
         otherwise = "rated_by" if table == "offers" else "''"
         tx.run(

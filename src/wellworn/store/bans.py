@@ -7,13 +7,13 @@ from wellworn.store.dialect import Transaction
 
 PROTESTS_KEY = "protest:"
 MOST_EPISODES = 2000
-"""The protests of so many episodes, the latest, are heeded."""
+"""Objections are read from this many of the latest episodes."""
 
 
-def banned(tx: Transaction, project: str) -> Bans:
-    """The commands that were protested against, or that a rule stops. One teammate's does not."""
+def banned_commands(tx: Transaction, project: str) -> Bans:
+    """The commands that a person objected to, or that a project-wide rule stops."""
     found = sightings.StoredEvidence(tx, project).sightings(PROTESTS_KEY, dict, MOST_EPISODES)
-    ruled = (r for r in rules.meant_for(tx, Scope(project)) if r.stops and "*" not in r.command)
+    ruled = (r for r in rules.applying_to(tx, Scope(project)) if r.stops and "*" not in r.command)
     return {
         *(tuple(words) for each in found for words in each.detail["commands"]),
         *(tuple(w.removeprefix("./") for w in rule.command.lower().split()) for rule in ruled),

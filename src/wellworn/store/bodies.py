@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 def read_body(kind: type[T], body: str, what: str) -> T:
-    """One that cannot be read is the store's fault, and not the caller's."""
+    """Decode a stored value. Bad JSON raises `StoreError`, since it is not the caller's fault."""
     try:
         return from_json(kind, body, what)
     except InputError as error:

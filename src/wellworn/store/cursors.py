@@ -29,7 +29,7 @@ def put(tx: Transaction, scope: Scope, path: Path, position: str) -> None:
 
 
 def erase_where(tx: Transaction, scope: Scope, test: Callable[[object], bool]) -> None:
-    """A position names its conversation and folder. Without one, a file is read from its start."""
+    """Delete the cursors whose position passes `test`. Their files are then read from the start."""
     whose, where = [scope.project, scope.subject], "WHERE project = ? AND subject = ?"
     rows = tx.rows(f"SELECT source, position FROM cursors {where}", whose)
     tx.run_many(

@@ -33,7 +33,7 @@ class Transaction(Protocol):
     def tables(self) -> set[str]: ...
 
     def lock(self, name: str) -> None:
-        """In a write: take turns with the writers that name this lock, until the end."""
+        """Take a named lock until this write transaction ends."""
 
 
 class Dialect(Protocol):
@@ -56,7 +56,7 @@ class Dialect(Protocol):
         """Whether a writer is known to hold one of these just now."""
 
     def turn(self, lock: str) -> AbstractContextManager[object]:
-        """Keeps out other processes that name this lock, where that holds up no writer."""
+        """A lock between processes, on engines where holding it blocks no writer."""
 
     def prepare(self) -> None:
         """Make a store that is known to be ours, or empty, ready for writing."""
@@ -65,7 +65,7 @@ class Dialect(Protocol):
         """Remove deleted text from wherever the engine still keeps it. It may rewrite the store."""
 
     def clear_log(self) -> None:
-        """The part of `scrub` that is quick. It is skipped if someone is in the way."""
+        """The quick part of `scrub`: empty the write-ahead log, unless it is in use."""
 
     def backup(self, path: Path) -> None:
         """Write a consistent copy to a new file, while others go on writing."""
@@ -73,15 +73,23 @@ class Dialect(Protocol):
     def close(self) -> None: ...
 
 
-def unfit(error: Exception) -> InputError:
-    """For a value that an engine refuses: that is not the store's fault, and will not pass."""
+def unstorable(error: Exception) -> InputError:
+    """The error for a value that the engine rejects: the caller's fault, and not worth a retry."""
     cause = str(error).partition("\n")[0]
     return InputError(f"a name, an id or a number is not one that the store can hold: {cause}")
 
 
-def marks(values: Sequence[object]) -> str:
-    """The parameters of an `IN (…)`."""
+def placeholders(values: Sequence[object]) -> str:
+    """One `?` for each value, for an `IN (…)`."""
     return ", ".join("?" * len(values))
+
+
+def rows_in(
+    tx: Transaction, sql: str, parameters: Sequence[object], values: Iterable[object]
+) -> Iterator[Row]:
+    """The rows of a query whose last parameters are an `IN ({})` of any number of `values`."""
+    for batch in batches(map(str, values)):
+        yield from tx.rows(sql.format(placeholders(batch)), [*parameters, *batch])
 
 
 def batches(values: Iterable[T]) -> Iterator[list[T]]:

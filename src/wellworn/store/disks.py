@@ -18,7 +18,7 @@ _REMOTE_DRIVE = 4
 
 
 def shared_by(path: Path) -> str:
-    """What shares it, as in "is on a network file system"; empty for a local disk."""
+    """Why the file is shared, as in "is on a network file system"; empty for a local disk."""
     if synced := next((part for part in path.parent.parts if _SYNCED.fullmatch(part)), None):
         return f"is in a synced folder, {synced}"
     return "is on a network file system" if _is_remote(path) else ""

@@ -1,28 +1,36 @@
 """Episodes, each private to its subject or its person."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
 from uuid import UUID
 
 from wellworn.model.codec import to_json
-from wellworn.model.episode import Episode
-from wellworn.model.instant import now, sortable
+from wellworn.model.episode import Episode, Outcome
+from wellworn.model.instant import now, sortable_time
 from wellworn.model.scope import Scope
 from wellworn.model.search import ItemKind, episode_document
 from wellworn.store import forgotten, injections, search
 from wellworn.store.bodies import read_body
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, batches, placeholders, rows_in
 from wellworn.store.lookup import find_id
-from wellworn.store.privacy import seen_by
+from wellworn.store.privacy import visible_rows
 
 NAME_CHARACTERS = 200
-"""So much of the source's own id, and of the conversation's, is indexed."""
+"""How many characters of the source's id and the conversation's id are indexed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    outcome: Outcome | None = None
+    since: datetime | None = None
+    until: datetime | None = None
 
 
 def select(
     tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]
 ) -> list[Episode]:
-    whose, values = seen_by(scope, "episodes")
+    whose, values = visible_rows(scope, "episodes")
     rows = tx.rows(f"SELECT body FROM episodes WHERE {whose} AND {where}", [*values, *parameters])
     return [read_body(Episode, body, "a stored episode") for (body,) in rows]
 
@@ -31,17 +39,15 @@ def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, E
     return {
         episode.uuid: episode
         for batch in batches(map(str, ids))
-        for episode in select(tx, scope, f"id IN ({marks(batch)})", batch)
+        for episode in select(tx, scope, f"id IN ({placeholders(batch)})", batch)
     }
 
 
-def of_anybody(tx: Transaction, project: str, ids: Iterable[UUID]) -> list[Episode]:
-    """Whoever they are private to: for comparing, and never for showing."""
+def get_ignoring_privacy(tx: Transaction, project: str, ids: Iterable[UUID]) -> list[Episode]:
+    """The episodes, whoever owns them: for comparing, never for showing."""
     sql = "SELECT body FROM episodes WHERE project = ? AND id IN ({})"
     return [
-        read_body(Episode, body, "a stored episode")
-        for batch in batches(map(str, ids))
-        for (body,) in tx.rows(sql.format(marks(batch)), [project, *batch])
+        read_body(Episode, body, "a stored episode") for (body,) in rows_in(tx, sql, [project], ids)
     ]
 
 
@@ -58,7 +64,7 @@ def latest_in_conversation(tx: Transaction, scope: Scope, conversation: str) -> 
 
 def ids(tx: Transaction, scope: Scope) -> list[UUID]:
     """Oldest first."""
-    whose, values = seen_by(scope, "episodes")
+    whose, values = visible_rows(scope, "episodes")
     sql = f"SELECT id FROM episodes WHERE {whose} ORDER BY at, id"
     return [UUID(found) for (found,) in tx.rows(sql, values)]
 
@@ -75,8 +81,8 @@ def subjects(tx: Transaction, project: str) -> list[str]:
     return [subject for (subject,) in tx.rows(sql, [project])]
 
 
-def holds(tx: Transaction, project: str, episode_id: UUID) -> bool:
-    """Whether any subject has it."""
+def exists(tx: Transaction, project: str, episode_id: UUID) -> bool:
+    """Whether the episode is stored, for any subject."""
     sql = "SELECT 1 FROM episodes WHERE project = ? AND id = ?"
     return tx.row(sql, [project, str(episode_id)]) is not None
 
@@ -93,16 +99,18 @@ def outcome_was_set_later(tx: Transaction, scope: Scope, episode_id: UUID) -> bo
     return tx.row(sql, [scope.project, str(episode_id)]) is not None
 
 
-def take_in(tx: Transaction, scope: Scope, episode: Episode) -> Episode | None:
-    """Store a reading of a run, unless it adds nothing. Returns what was stored."""
+def merge(tx: Transaction, scope: Scope, episode: Episode) -> Episode | None:
+    """Store an episode or update the stored one. Returns it, or None if it adds nothing."""
     if former := episode.former_uuid:
-        is_known = holds(tx, scope.project, former) or forgotten.holds(tx, scope.project, former)
+        is_known = exists(tx, scope.project, former) or forgotten.contains(
+            tx, scope.project, former
+        )
         episode = replace(episode, uuid=former if is_known else episode.uuid, former_uuid=None)
-    if forgotten.holds(tx, scope.project, episode.uuid):
+    if forgotten.contains(tx, scope.project, episode.uuid):
         return None
     known = get_many(tx, scope, [episode.uuid]).get(episode.uuid)
     if known is None:
-        if scope.person and holds(tx, scope.project, episode.uuid):  # it is somebody else's
+        if scope.person and exists(tx, scope.project, episode.uuid):  # it is somebody else's
             return None
         return put(tx, scope, episode)
     if _extent(episode) < _extent(known):  # an earlier copy of a transcript that grew
@@ -119,7 +127,7 @@ def take_in(tx: Transaction, scope: Scope, episode: Episode) -> Episode | None:
 
 
 def _extent(episode: Episode) -> tuple[int, int]:
-    """How far its transcript had got."""
+    """How far its transcript had got: the steps, and how many were undone."""
     return len(episode.steps), sum(step.undone for step in episode.steps)
 
 
@@ -136,7 +144,7 @@ def put(
             body = excluded.body RETURNING added_by""",
         [
             *(scope.project, str(episode.uuid), scope.subject, episode.id[:NAME_CHARACTERS]),
-            *(episode.conversation[:NAME_CHARACTERS], sortable(at), episode.goal[:500]),
+            *(episode.conversation[:NAME_CHARACTERS], sortable_time(at), episode.goal[:500]),
             *(episode.outcome, int(outcome_set_later), scope.actor, to_json(episode)),
         ],
     )
@@ -153,3 +161,34 @@ def delete(tx: Transaction, project: str, episode_id: UUID) -> None:
     search.remove(tx, project, "episode", episode_id)
     search.remove(tx, project, "coding episode", episode_id)
     injections.erase_of_item(tx, project, episode_id)
+
+
+def ids_matching(
+    tx: Transaction, scope: Scope, wanted: Filter, limit: int | None = None
+) -> list[UUID]:
+    """The ids of the episodes that pass the filter, newest first."""
+    tests = {
+        "outcome = ?": wanted.outcome,
+        "at >= ?": wanted.since and sortable_time(wanted.since),
+        "at < ?": wanted.until and sortable_time(wanted.until),
+    }
+    given = {test: value for test, value in tests.items() if value is not None}
+    whose, values = visible_rows(scope, "episodes")
+    where = " AND ".join([whose, *given])
+    rows = tx.rows(
+        f"SELECT id FROM episodes WHERE {where} ORDER BY at DESC, id LIMIT ?",
+        [*values, *given.values(), NO_LIMIT if limit is None else limit],
+    )
+    return [UUID(found) for (found,) in rows]
+
+
+def start_times(tx: Transaction, project: str, wanted: Iterable[UUID]) -> dict[UUID, str]:
+    """Each episode's start, as text that sorts."""
+    sql = "SELECT id, at FROM episodes WHERE project = ? AND id IN ({})"
+    return {UUID(found): at for found, at in rows_in(tx, sql, [project], wanted)}
+
+
+def named(tx: Transaction, scope: Scope, name: str) -> list[Episode]:
+    """The episodes whose source gave them this `id`."""
+    found = select(tx, scope, "name = ?", [name[:NAME_CHARACTERS]])
+    return [episode for episode in found if episode.id == name]

@@ -7,16 +7,16 @@ from uuid import UUID
 
 from wellworn.model.codec import to_json
 from wellworn.model.fact import Fact, fact_document, fact_id
-from wellworn.model.instant import sortable
+from wellworn.model.instant import sortable_time
 from wellworn.model.scope import Scope
 from wellworn.store import forgotten, injections, search
 from wellworn.store.bodies import read_body
-from wellworn.store.dialect import Transaction, batches, marks
-from wellworn.store.privacy import seen_by
+from wellworn.store.dialect import Transaction, batches, placeholders
+from wellworn.store.privacy import visible_rows
 
 
 def _select(tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]) -> list[Fact]:
-    whose, values = seen_by(scope, "facts")
+    whose, values = visible_rows(scope, "facts")
     return matching(tx, f"{whose} AND {where}", [*values, *parameters])
 
 
@@ -31,7 +31,7 @@ def get_many(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, F
     return {
         fact.id: fact
         for batch in batches(map(str, ids))
-        for fact in _select(tx, scope, f"is_current = 1 AND id IN ({marks(batch)})", batch)
+        for fact in _select(tx, scope, f"is_current = 1 AND id IN ({placeholders(batch)})", batch)
     }
 
 
@@ -62,19 +62,19 @@ def put(tx: Transaction, scope: Scope, fact: Fact) -> bool:
     added = tx.run(
         "INSERT INTO facts VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         [
-            *(scope.project, str(fact.id), sortable(fact.since), scope.subject),
+            *(scope.project, str(fact.id), sortable_time(fact.since), scope.subject),
             *(str(fact.task_id or ""), to_json(replace(fact, until=None)), fact.person),
             *(int(fact.pinned), int(fact.shared)),
         ],
     )
     if added:
-        _offer_the_latest(tx, scope, fact.id)
+        _mark_current(tx, scope, fact.id)
     return bool(added)
 
 
 def restore(tx: Transaction, scope: Scope, fact: Fact) -> bool:
-    """Take in an exported value, which may have been another subject's."""
-    if fact.task_id and forgotten.holds(tx, scope.project, fact.task_id):
+    """Import a value, which may have been another subject's. False if nothing was added."""
+    if fact.task_id and forgotten.contains(tx, scope.project, fact.task_id):
         return False
     whose = scope.of_person(fact.person or (fact.added_by if fact.task_id else ""))
     fact = replace(fact, id=fact_id(whose.owner, fact.key), person=whose.person)
@@ -95,10 +95,10 @@ def delete_of_task(tx: Transaction, scope: Scope, task_id: UUID) -> None:
     tx.run(sql, [scope.project, scope.subject, str(task_id)])
     for id in touched:
         injections.erase_of_item(tx, scope.project, id)
-        _offer_the_latest(tx, scope, id)
+        _mark_current(tx, scope, id)
 
 
-def _offer_the_latest(tx: Transaction, scope: Scope, id: UUID) -> None:
+def _mark_current(tx: Transaction, scope: Scope, id: UUID) -> None:
     latest = _select(tx, scope, "id = ? ORDER BY since DESC LIMIT 1", [str(id)])
     if not latest:
         search.remove(tx, scope.project, "fact", id)
@@ -106,5 +106,41 @@ def _offer_the_latest(tx: Transaction, scope: Scope, id: UUID) -> None:
     mark = "UPDATE facts SET is_current = ? WHERE project = ? AND subject = ? AND id = ? AND"
     own = [scope.project, scope.subject, str(id)]
     tx.run(f"{mark} is_current = 1", [0, *own])
-    tx.run(f"{mark} since = ?", [1, *own, sortable(latest[0].since)])
+    tx.run(f"{mark} since = ?", [1, *own, sortable_time(latest[0].since)])
     search.put(tx, scope.of_person(latest[0].person), fact_document(latest[0]))
+
+
+def visible_by_id(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Fact]:
+    """The current facts with these ids that the scope sees, including shared ones."""
+    return {
+        fact.id: fact
+        for batch in batches(map(str, ids))
+        for fact in _select_visible(tx, scope, f"id IN ({placeholders(batch)})", batch)
+    }
+
+
+def all_visible(tx: Transaction, scope: Scope) -> list[Fact]:
+    """The current facts that the scope sees, including shared ones, oldest first."""
+    return _select_visible(tx, scope, "1 = 1", [])
+
+
+def pinned(tx: Transaction, scope: Scope) -> list[Fact]:
+    """Oldest first."""
+    return _select_visible(tx, scope, "pinned = 1", [])
+
+
+def _select_visible(
+    tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]
+) -> list[Fact]:
+    """The matching facts, oldest first. A subject's own replaces a shared one with its key."""
+    whose, values = visible_rows(scope, "facts")
+    where = f"is_current = 1 AND {where}"
+    found = matching(tx, f"{whose} AND {where}", [*values, *parameters])
+    if scope.subject:
+        everyones = "project = ? AND subject = '' AND shared = 1"
+        shared = matching(tx, f"{everyones} AND {where}", [scope.project, *parameters])
+        rivals = {fact_id(scope.subject, fact.key): fact for fact in shared}
+        for own in get_many(tx, scope, rivals):
+            del rivals[own]
+        found += rivals.values()
+    return sorted(found, key=lambda fact: (fact.since, fact.id))

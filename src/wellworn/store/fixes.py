@@ -14,9 +14,9 @@ from wellworn.model.scope import Scope
 from wellworn.model.standing import IN_USE, Standing, Status
 from wellworn.store import standings
 from wellworn.store.bodies import read_body
-from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, batches, placeholders
 from wellworn.store.lookup import find_id
-from wellworn.store.privacy import lessons_seen_by, stand_in
+from wellworn.store.privacy import own_version_id, visible_lessons
 
 MAX_CANDIDATES = 2_000
 """So many fixes are considered for one failure."""
@@ -52,7 +52,7 @@ def delete(tx: Transaction, project: str, fix_id: UUID) -> None:
 
 
 def _key(key: str, subject: str) -> str:
-    """A subject's are kept apart, so that many subjects' fixes cannot crowd out the shared."""
+    """The key, made unique to a subject, so that subjects' fixes cannot crowd out shared ones."""
     return derived_id(subject, key).hex if subject else key
 
 
@@ -77,40 +77,41 @@ def find(tx: Transaction, project: str, wanted: UUID | str) -> Fix:
     return _select(tx, project, "id = ?", [str(fix_id)])[0]
 
 
-def visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Fix:
+def find_visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Fix:
     """As `find`, for a caller: never another subject's, and a subject's own version if any."""
-    if (fix := seen(tx, scope, find(tx, scope.project, wanted).id)) is None:
+    if (fix := get_visible(tx, scope, find(tx, scope.project, wanted).id)) is None:
         raise NotFoundError(f"no fix has the id {wanted}")
     return fix
 
 
-def seen(tx: Transaction, scope: Scope, fix_id: UUID) -> Fix | None:
-    """As `get`, for a caller."""
-    fix = get(tx, scope.project, stand_in(tx, scope, "fixes", fix_id))
+def get_visible(tx: Transaction, scope: Scope, fix_id: UUID) -> Fix | None:
+    """The fix as this scope sees it: a subject's own version first, never another subject's."""
+    fix = get(tx, scope.project, own_version_id(tx, scope, "fixes", fix_id))
     return fix if fix and fix.subject in ("", scope.subject) else None
 
 
-def under(tx: Transaction, project: str, keys: Collection[str], subject: str = "") -> list[Fix]:
-    """Those that are looked up under any of these keys, whatever their status."""
+def by_keys(tx: Transaction, project: str, keys: Collection[str], subject: str = "") -> list[Fix]:
+    """The fixes indexed under any of these keys, whatever their status."""
     keys = [_key(key, whose) for whose in {"", subject} for key in keys]
+    sql = "SELECT fix_id FROM fix_keys WHERE project = ? AND key IN ({}) LIMIT ?"
     ids = {
         fix_id
         for batch in batches(keys)
         for (fix_id,) in tx.rows(
-            f"SELECT fix_id FROM fix_keys WHERE project = ? AND key IN ({marks(batch)}) LIMIT ?",
+            sql.format(placeholders(batch)),
             [project, *batch, MAX_CANDIDATES],
         )
     }
-    whose, values = lessons_seen_by(project, subject, "fixes")
+    whose, values = visible_lessons(project, subject, "fixes")
     found = (
-        _select(tx, project, f"id IN ({marks(batch)}) AND {whose}", [*batch, *values])
+        _select(tx, project, f"id IN ({placeholders(batch)}) AND {whose}", [*batch, *values])
         for batch in batches(sorted(ids))
     )
     return [fix for batch in found for fix in batch]
 
 
 def in_use(tx: Transaction, project: str, keys: Collection[str], subject: str = "") -> list[Fix]:
-    return [fix for fix in under(tx, project, keys, subject) if fix.status in IN_USE]
+    return [fix for fix in by_keys(tx, project, keys, subject) if fix.status in IN_USE]
 
 
 def every(tx: Transaction, project: str) -> list[Fix]:
@@ -132,8 +133,10 @@ def listed(
     subject: str = "",
 ) -> list[Fix]:
     """Best supported first."""
-    whose, values = lessons_seen_by(project, subject, "fixes")
-    where = f"status IN ({marks(statuses)}) AND {whose} ORDER BY runs DESC, id LIMIT ? OFFSET ?"
+    whose, values = visible_lessons(project, subject, "fixes")
+    where = (
+        f"status IN ({placeholders(statuses)}) AND {whose} ORDER BY runs DESC, id LIMIT ? OFFSET ?"
+    )
     return _select(
         tx, project, where, [*statuses, *values, NO_LIMIT if limit is None else limit, offset]
     )

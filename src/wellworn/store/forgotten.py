@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.model.scope import GLOBAL
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, rows_in
 
 if TYPE_CHECKING:  # a hook loads only the one that it needs
     from wellworn.model.fix import Fix
@@ -24,7 +24,7 @@ def add(tx: Transaction, project: str, ids: Iterable[UUID]) -> None:
     )
 
 
-def holds(tx: Transaction, project: str, item_id: UUID) -> bool:
+def contains(tx: Transaction, project: str, item_id: UUID) -> bool:
     sql = "SELECT 1 FROM forgotten WHERE project IN (?, ?) AND id = ?"
     return tx.row(sql, [project, GLOBAL, str(item_id)]) is not None
 
@@ -32,23 +32,19 @@ def holds(tx: Transaction, project: str, item_id: UUID) -> bool:
 def among(tx: Transaction, project: str, ids: Iterable[UUID]) -> set[UUID]:
     """Those of the ids that were forgotten."""
     sql = "SELECT id FROM forgotten WHERE project IN (?, ?) AND id IN ({})"
-    return {
-        UUID(found)
-        for batch in batches(map(str, ids))
-        for (found,) in tx.rows(sql.format(marks(batch)), [project, GLOBAL, *batch])
-    }
+    return {UUID(found) for (found,) in rows_in(tx, sql, [project, GLOBAL], ids)}
 
 
-def covers(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> bool:
+def covers_lesson(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> bool:
     """Whether it was forgotten, or learned from forgotten episodes alone."""
     sources = lesson.source_episodes if lesson.origin == "learned" else ()
-    return holds(tx, project, lesson.id) or (
-        bool(sources) and all(holds(tx, project, source) for source in sources)
+    return contains(tx, project, lesson.id) or (
+        bool(sources) and all(contains(tx, project, source) for source in sources)
     )
 
 
-def is_held(tx: Transaction, project: str, item_id: UUID) -> bool:
-    """Whether an item has this id after all: it was saved again, or only others forgot it."""
+def is_stored(tx: Transaction, project: str, item_id: UUID) -> bool:
+    """Whether an item with this id is stored: it was saved again, or only others forgot it."""
     each = [f"SELECT 1 FROM {table} WHERE project IN (?, ?) AND id = ?" for table in _ITEMS]
     return bool(tx.rows(" UNION ALL ".join(each), [project, GLOBAL, str(item_id)] * len(each)))
 

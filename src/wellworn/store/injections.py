@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.model.injection import Conversation, Injection, Role
-from wellworn.model.instant import Instant, sortable
+from wellworn.model.instant import Instant, sortable_time
 from wellworn.model.scope import GLOBAL, Scope
-from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, batches, placeholders
 
 if TYPE_CHECKING:
     from wellworn.model.selection import Selection
@@ -34,12 +34,12 @@ def add(
     is_in_view: bool = True,
     person: str = "",
 ) -> bool:
-    """False if it is in the log already."""
+    """Log a text with its items. False if it is in the log already."""
     id, at, conversation, occasion, text, shadow = injection
     flags = int(shadow), int(is_in_view)
     added = tx.run(
         "INSERT INTO injections VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        [project, str(id), sortable(at), *conversation, occasion, *flags, text, person],
+        [project, str(id), sortable_time(at), *conversation, occasion, *flags, text, person],
     )
     if not added:
         return False
@@ -56,10 +56,10 @@ def add(
 def add_sources(
     tx: Transaction, project: str, at: datetime, drawn: Mapping[UUID, Sequence[UUID]]
 ) -> None:
-    """For a text told `at` that time, the sources of each of its items."""
+    """Record the sources of each item of a text that was injected `at` that time."""
     # Sorted, so that two writers take their locks in one order.
     sources = sorted((str(item), str(source)) for item, own in drawn.items() for source in own)
-    moment = sortable(at)
+    moment = sortable_time(at)
     tx.run_many(
         "INSERT INTO injected_sources AS s VALUES (?, ?, ?, ?, ?) "
         "ON CONFLICT (project, item_id, source_id) DO UPDATE SET "
@@ -70,7 +70,7 @@ def add_sources(
     )
 
 
-def quoted(tx: Transaction, project: str, injection_id: UUID) -> dict[UUID, Role]:
+def items_of(tx: Transaction, project: str, injection_id: UUID) -> dict[UUID, Role]:
     sql = "SELECT item_id, role FROM injected_items WHERE project = ? AND injection_id = ?"
     rows = tx.rows(f"{sql} ORDER BY item_id", [project, str(injection_id)])
     return {UUID(item_id): role for item_id, role in rows}
@@ -94,7 +94,7 @@ def out_of_view(tx: Transaction, project: str) -> set[UUID]:
 
 
 def people(tx: Transaction, project: str) -> dict[UUID, str]:
-    """By entry, the token that it was told to, where there was one."""
+    """The token that each entry was given to, by entry id, where there was one."""
     sql = "SELECT id, person FROM injections WHERE project = ? AND person <> ''"
     return {UUID(id): person for id, person in tx.rows(sql, [project])}
 
@@ -118,7 +118,7 @@ def latest(
 def in_view(
     tx: Transaction, scope: Scope, conversation: Conversation, *, shadow: bool, ever: bool = False
 ) -> set[tuple[UUID, Role]]:
-    """What this agent has been told since its context was last emptied, or else `ever`."""
+    """The items given to this agent since its context was last emptied, or else `ever`."""
     rows = tx.rows(
         # Only with CROSS does SQLite begin at the conversation, and not read the whole log.
         "SELECT item_id, role FROM injections i CROSS JOIN injected_items q "
@@ -154,8 +154,8 @@ def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
 
 def erase_before(tx: Transaction, project: str, moment: datetime) -> None:
     sql = "SELECT id FROM injections WHERE project = ? AND at < ?"
-    _erase(tx, project, [id for (id,) in tx.rows(sql, [project, sortable(moment)])])
-    _erase_sources(tx, project, "last_at < ?", sortable(moment))
+    _erase(tx, project, [id for (id,) in tx.rows(sql, [project, sortable_time(moment)])])
+    _erase_sources(tx, project, "last_at < ?", sortable_time(moment))
 
 
 def erase_selected(tx: Transaction, scope: Scope, wanted: Selection) -> list[Injection]:
@@ -172,7 +172,7 @@ def erase_selected(tx: Transaction, scope: Scope, wanted: Selection) -> list[Inj
 def _erase(tx: Transaction, project: str, ids: Sequence[str]) -> None:
     for batch in batches(ids):
         for table, column in (("injections", "id"), ("injected_items", "injection_id")):
-            sql = f"DELETE FROM {table} WHERE project = ? AND {column} IN ({marks(batch)})"
+            sql = f"DELETE FROM {table} WHERE project = ? AND {column} IN ({placeholders(batch)})"
             tx.run(sql, [project, *batch])
     if ids:
         told = "SELECT 1 FROM injected_items q WHERE q.item_id = s.item_id AND q.project = ?"
@@ -180,7 +180,7 @@ def _erase(tx: Transaction, project: str, ids: Sequence[str]) -> None:
 
 
 def _erase_sources(tx: Transaction, project: str, where: str, value: str) -> None:
-    """One that is told again meanwhile has a new time, and stays."""
+    """Delete the matching sources, except one that was injected again meanwhile."""
     spare = tx.rows(
         "SELECT project, item_id, source_id, last_at FROM injected_sources s "
         f"WHERE project = ? AND {where} ORDER BY item_id, source_id",

@@ -1,4 +1,4 @@
-"""Procedures and fixes alike, for whatever treats them so."""
+"""Queries that treat procedures and fixes alike."""
 
 from collections.abc import Iterable
 from uuid import UUID
@@ -9,7 +9,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
 from wellworn.model.scope import Scope
 from wellworn.store import fixes, procedures, rules
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 
 
 def kind_of(lesson: Procedure | Fix) -> LessonKind:
@@ -17,7 +17,7 @@ def kind_of(lesson: Procedure | Fix) -> LessonKind:
 
 
 def home_of(project: str, lesson: Procedure | Fix | Rule) -> str:
-    """The project whose rows hold it."""
+    """The project that the lesson is stored under: `GLOBAL` for a global one."""
     if isinstance(lesson, Rule):
         return rules.home_of(project, lesson)
     return project if isinstance(lesson, Fix) else procedures.home_of(project, lesson)
@@ -28,13 +28,13 @@ def stored(tx: Transaction, project: str, kind: LessonKind, id: UUID) -> Procedu
 
 
 def among(tx: Transaction, project: str, ids: Iterable[UUID]) -> set[UUID]:
-    """Those of the ids that are of the project's own lessons."""
+    """Those of the ids that belong to the project's own lessons."""
     sql = "SELECT id FROM {} WHERE project = ? AND id IN ({})"
     return {
         UUID(found)
         for batch in batches(map(str, ids))
         for table in ("procedures", "fixes")
-        for (found,) in tx.rows(sql.format(table, marks(batch)), [project, *batch])
+        for (found,) in tx.rows(sql.format(table, placeholders(batch)), [project, *batch])
     }
 
 
@@ -48,7 +48,7 @@ def put(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> None:
 
 
 def own(tx: Transaction, project: str, *, and_global: bool = False) -> list[Procedure | Fix]:
-    """All of the project's, as they are stored."""
+    """All of the project's procedures and fixes, as they are stored."""
     found = (procedures.find(tx, project, each) for each in procedures.goals(tx, project))
     return [
         *(each for each in found if and_global or not each.is_global),

@@ -4,9 +4,9 @@ from typing import Literal
 
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store.paging import Listing, Part
-from wellworn.store.privacy import lessons_seen_by, seen_by
+from wellworn.store.privacy import visible_lessons, visible_rows
 
-Shelf = Literal["method", "caution", "stale", "held", "retired"]
+Category = Literal["method", "caution", "stale", "held", "retired"]
 Order = Literal["changed", "runs", "helped", "goal"]
 
 _SHELF = "(CASE WHEN status = 'retired' THEN status ELSE kind END)"
@@ -18,13 +18,15 @@ _IN_USE = f"status <> 'retired' AND {_UNHELD}"
 _OWN = "FROM procedures AS p WHERE project = ?"
 
 
-def procedures(scope: Scope, shelf: Shelf, order: Order = "changed", origin: str = "") -> Listing:
+def procedures(
+    scope: Scope, shelf: Category, order: Order = "changed", origin: str = ""
+) -> Listing:
     """The project's own and the global ones. A method that keeps failing counts as a caution.
 
     In the order "helped", those that have never helped are left out.
     """
     project = scope.project
-    seen, how = lessons_seen_by(project, scope.subject, "procedures")
+    seen, how = visible_lessons(project, scope.subject, "procedures")
     made = f" AND {seen}" + (" AND origin = ?" if origin else "")
     how += [origin] if origin else []
     parts = []
@@ -56,7 +58,7 @@ def procedures(scope: Scope, shelf: Shelf, order: Order = "changed", origin: str
 def fixes(scope: Scope, status: str = "") -> Listing:
     """Best supported first. Without a status, all that are in use."""
     test, values = ("status = ?", [status]) if status else (_IN_USE, [])
-    seen, whose = lessons_seen_by(scope.project, scope.subject, "fixes")
+    seen, whose = visible_lessons(scope.project, scope.subject, "fixes")
     part = Part(
         f"FROM fixes WHERE project = ? AND {test} AND {seen}", [scope.project, *values, *whose]
     )
@@ -99,5 +101,5 @@ def _failing(table: str, project: str, home: str) -> Part:
 def _private(table: str, scope: Scope, **wanted: object) -> Part:
     given = {column: value for column, value in wanted.items() if value}
     tests = "".join(f" AND {column} = ?" for column in given)
-    whose, values = seen_by(scope, table)
+    whose, values = visible_rows(scope, table)
     return Part(f"FROM {table} WHERE {whose}{tests}", [*values, *given.values()])

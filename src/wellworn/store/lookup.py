@@ -1,4 +1,4 @@
-"""From an id, or the start of one, to the item."""
+"""Resolves an id prefix to a stored id."""
 
 import re
 from uuid import UUID
@@ -6,7 +6,7 @@ from uuid import UUID
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store.dialect import Transaction
-from wellworn.store.privacy import seen_by
+from wellworn.store.privacy import visible_rows
 
 SHORTEST_PREFIX = 4
 _PREFIX = re.compile(rf"[0-9a-f-]{{{SHORTEST_PREFIX},36}}")
@@ -23,7 +23,7 @@ def find_id(
             f"give an id, or at least its first {SHORTEST_PREFIX} characters"
         )
     shared = "project IN (?, ?)", list[object]((scope.project, GLOBAL))
-    whose, values = seen_by(scope, table) if private else shared
+    whose, values = visible_rows(scope, table) if private else shared
     found = tx.rows(
         f"SELECT DISTINCT id FROM {table} WHERE {whose} AND id >= ? AND id < ? LIMIT 2",
         [*values, prefix, prefix + "g"],

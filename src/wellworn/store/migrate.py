@@ -43,7 +43,7 @@ def migrate(dialect: Dialect, finish: Callable[[Transaction, Sequence[str]], Non
 
 
 def require_unchanged(tx: Transaction, migrations: int, label: str) -> None:
-    """A program that outlives an upgrade would drop, from what it rewrites, all that is new."""
+    """Raise if a newer release has migrated the store: our writes would drop its new fields."""
     if tx.rows(f"SELECT COUNT(*) FROM {_LEDGER}")[0][0] > migrations:
         raise StoreError(
             f"the store {label} has been upgraded by a newer wellworn; "

@@ -12,28 +12,28 @@ from typing import Any
 from uuid import UUID
 
 from wellworn.errors import InputError, NotFoundError
-from wellworn.lessons.trust import JUDGED_RATINGS, judge
+from wellworn.lessons.trust import JUDGED_RATINGS, compute_trust
 from wellworn.model.codec import from_data
-from wellworn.model.instant import Instant, sortable
+from wellworn.model.instant import Instant, sortable_time
 from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store import forgotten, injections, standings
-from wellworn.store.dialect import Row, Transaction, batches, marks
+from wellworn.store.dialect import Row, Transaction, batches, placeholders
 from wellworn.store.lookup import find_id
-from wellworn.store.privacy import seen_by
+from wellworn.store.privacy import visible_rows
 
 _COLUMNS = [column.name for column in fields(OfferRecord)]
 _FLAGS = ("opened", "stated", "inferred")
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM offers"
 _INSERT = (
     f"INSERT INTO offers (project, subject, {', '.join(_COLUMNS)}) "
-    f"VALUES (?, ?, {marks(_COLUMNS)}) ON CONFLICT DO NOTHING"
+    f"VALUES (?, ?, {placeholders(_COLUMNS)}) ON CONFLICT DO NOTHING"
 )
 _COUNT = (
     "INSERT INTO standings (project, item_id, offered) VALUES (?, ?, 1) "
     "ON CONFLICT (project, item_id) DO UPDATE SET offered = standings.offered + 1"
 )
-_STORED: dict[type, Callable[[Any], object]] = {Instant: sortable, UUID: str, bool: int}
+_STORED: dict[type, Callable[[Any], object]] = {Instant: sortable_time, UUID: str, bool: int}
 _read = attrgetter(*_COLUMNS)
 
 
@@ -54,12 +54,12 @@ def _select(tx: Transaction, where: str, parameters: Sequence[object]) -> list[O
 
 
 def restore(tx: Transaction, scope: Scope, offer: OfferRecord) -> bool:
-    """Take in an exported offer. Its vote is in the standing that was exported with it."""
+    """Import an offer. Its vote is already in the standing that was exported with it."""
     from wellworn.store.search import uses
 
     offer = replace(offer, person=scope.of_person(offer.person or offer.rated_by).person)
     row = [scope.project, scope.subject, *_values(offer)]
-    if forgotten.holds(tx, scope.project, offer.item_id) or not tx.run(_INSERT, row):
+    if forgotten.contains(tx, scope.project, offer.item_id) or not tx.run(_INSERT, row):
         return False
     rewritten = offer.version < standings.judged_from_version(tx, scope.project, offer.item_id)
     if not (rewritten and offer.helped is False):
@@ -82,7 +82,7 @@ def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> OfferRecord:
 
 
 def of_prefixes(tx: Transaction, scope: Scope, prefixes: Iterable[str]) -> list[OfferRecord]:
-    """Less those of another store, and of lessons that have been forgotten."""
+    """The offers with these id prefixes. Unknown or forgotten ones are skipped."""
     found = []
     for prefix in prefixes:
         with suppress(NotFoundError, InputError):
@@ -92,26 +92,26 @@ def of_prefixes(tx: Transaction, scope: Scope, prefixes: Iterable[str]) -> list[
 
 def of_item(tx: Transaction, scope: Scope, item_id: UUID, limit: int) -> list[OfferRecord]:
     """The latest, newest first."""
-    whose, values = seen_by(scope, "offers")
+    whose, values = visible_rows(scope, "offers")
     where = f"{whose} AND item_id = ? ORDER BY at DESC LIMIT ?"
     return _select(tx, where, [*values, str(item_id), limit])
 
 
 def of_conversation(tx: Transaction, scope: Scope, conversation: str) -> list[OfferRecord]:
-    whose, values = seen_by(scope, "offers")
+    whose, values = visible_rows(scope, "offers")
     where = f"{whose} AND conversation = ? AND conversation <> '' ORDER BY at"
     return _select(tx, where, [*values, conversation])
 
 
 def of_subject(tx: Transaction, scope: Scope) -> list[OfferRecord]:
-    whose, values = seen_by(scope, "offers")
+    whose, values = visible_rows(scope, "offers")
     named = " AND subject <> ''" if scope.subject else ""  # names its index
     return _select(tx, f"{whose}{named} ORDER BY at, id", values)
 
 
 def outcomes_by_version(tx: Transaction, project: str, item_id: UUID) -> Counter[tuple[int, bool]]:
     """How often each version helped, and how often it did not."""
-    # As `OfferRecord.judges_the_lesson`, but in SQL: a system prompt is rated with every run.
+    # As `OfferRecord.counts_for_trust`, but in SQL: a system prompt is rated with every run.
     rows = tx.rows(
         """SELECT version, COALESCE(stated, inferred), COUNT(*) FROM offers
         WHERE project = ? AND item_id = ? AND rated_at IS NOT NULL AND level <> 'caution'
@@ -134,9 +134,9 @@ def revise(tx: Transaction, scope: Scope, old: OfferRecord, new: OfferRecord) ->
     if new.level == "caution" or (old.helped is None and new.helped is None):
         return
     before, after = _votes(old), _votes(new)
-    standings.count(tx, scope.project, new.item_id, **{c: after[c] - before[c] for c in after})
+    standings.increment(tx, scope.project, new.item_id, **{c: after[c] - before[c] for c in after})
     standings.assign(tx, scope.project, new.item_id, last_used=new.rated_at)
-    rejudge(tx, scope.project, new.item_id)
+    update_trust(tx, scope.project, new.item_id)
 
 
 def _votes(offer: OfferRecord) -> dict[str, float]:
@@ -150,8 +150,8 @@ def _votes(offer: OfferRecord) -> dict[str, float]:
     }
 
 
-def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
-    """Work out a lesson's trust again from its latest ratings."""
+def update_trust(tx: Transaction, project: str, item_id: UUID) -> None:
+    """Recompute a lesson's trust from its latest ratings."""
     rows = tx.rows(
         f"SELECT subject, {', '.join(_COLUMNS)} FROM offers "
         "WHERE project = ? AND item_id = ? AND rated_at IS NOT NULL AND version >= ? "
@@ -165,15 +165,15 @@ def rejudge(tx: Transaction, project: str, item_id: UUID) -> None:
     )
     rated = [(row[0], _offer(row[1:])) for row in rows]
     saved_again = standings.get(tx, project, item_id).saved_again
-    trust, failing = judge([offer for _, offer in rated], saved_again)
+    trust, failing = compute_trust([offer for _, offer in rated], saved_again)
     # The standing is shared, so it may not quote what a subject's or a person's rating said.
     public = (offer for subject, offer in rated if not (subject or offer.person))
     reasons = (offer.reason for offer in public if offer.helped is False and offer.reason)
     standings.assign(tx, project, item_id, trust=trust, failing=failing, reason=next(reasons, ""))
 
 
-def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> None:
-    """Give a rewritten lesson a new chance. Its counters stay."""
+def reset_trust(tx: Transaction, project: str, item_id: UUID, version: int) -> None:
+    """Ignore ratings before `version`, for a rewritten lesson. Its counters stay."""
     from wellworn.store.search import uses
 
     standings.assign(tx, project, item_id, judged_from_version=version)
@@ -181,7 +181,7 @@ def judge_afresh(tx: Transaction, project: str, item_id: UUID, version: int) -> 
         tx, "project = ? AND item_id = ? AND rated_at IS NOT NULL", [project, str(item_id)]
     )
     uses.erase_of_offers(tx, project, [offer.id for offer in rated if offer.helped is False])
-    rejudge(tx, project, item_id)
+    update_trust(tx, project, item_id)
 
 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
@@ -206,7 +206,8 @@ def erase(tx: Transaction, project: str, erased: Sequence[OfferRecord]) -> None:
     uses.erase_of_offers(tx, project, [offer.id for offer in erased])
     for batch in batches(str(offer.id) for offer in erased):
         tx.run(
-            f"DELETE FROM offers WHERE project = ? AND id IN ({marks(batch)})", [project, *batch]
+            f"DELETE FROM offers WHERE project = ? AND id IN ({placeholders(batch)})",
+            [project, *batch],
         )
     for offer in erased:
         if offer.reason and standings.get(tx, project, offer.item_id).reason == offer.reason:

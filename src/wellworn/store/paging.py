@@ -1,4 +1,4 @@
-"""Reads a list from a bookmark onwards, never by offset, so that a deep page is as quick as any."""
+"""Keyset pagination: a list is read from a bookmark, so a deep page is as quick as any."""
 
 import json
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ class PageRow(NamedTuple):
 def entries(
     tx: Transaction, listing: Listing, after: str, limit: int, words: Sequence[str] = ()
 ) -> list[PageRow]:
-    """The next `limit` after a bookmark. One that lacks any of `words` is marked, not left out."""
+    """The next `limit` rows after a bookmark. One without all `words` is marked, not left out."""
     # The engines fold case alike only in ASCII, and JSON escapes some signs.
     patterns = [f"%{word}%" for word in words if word.isascii() and word.isalnum()]
     matches = " AND ".join(f"lower({listing.text}) LIKE ?" for _ in patterns) or "1 = 1"
@@ -55,7 +55,7 @@ def entries(
     if after:
         onwards, place = (
             f"AND ({listing.key}, {listing.id}) {beyond} (?, ?)",
-            _place(listing, after),
+            _parse_bookmark(listing, after),
         )
         if not listing.key.isidentifier():  # SQLite seeks a pair only in an index of plain columns
             onwards, place = f"{onwards} AND {listing.key} {beyond}= ?", [*place, place[0]]
@@ -71,7 +71,7 @@ def entries(
 
 
 def count(tx: Transaction, listing: Listing, most: int) -> int:
-    """How many it holds, or `most` if that is fewer."""
+    """The number of rows, up to `most`."""
     total = 0
     for part in listing.parts:
         sql = f"SELECT COUNT(*) FROM (SELECT 1 {part.source} LIMIT ?) AS part"
@@ -80,7 +80,7 @@ def count(tx: Transaction, listing: Listing, most: int) -> int:
 
 
 def among(tx: Transaction, listing: Listing, ids: Sequence[UUID]) -> list[UUID]:
-    """Those of a few ids that it holds, in the order given."""
+    """Those of a few ids that are in the listing, in the order given."""
     held: set[str] = set()
     for part in listing.parts if ids else ():
         # With `IN`, SQLite would walk the list's own index and not look each one up.
@@ -92,7 +92,7 @@ def among(tx: Transaction, listing: Listing, ids: Sequence[UUID]) -> list[UUID]:
     return [each for each in ids if str(each) in held]
 
 
-def _place(listing: Listing, bookmark: str) -> list[object]:
+def _parse_bookmark(listing: Listing, bookmark: str) -> list[object]:
     problem = "that is no place in this list; start again from its first page"
     try:
         key, last = json.loads(bookmark)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from wellworn.errors import MissingExtraError, StoreError
-from wellworn.store.dialect import Row, Transaction, unfit
+from wellworn.store.dialect import Row, Transaction, unstorable
 from wellworn.store.postgres_address import parse
 
 try:
@@ -68,7 +68,7 @@ class PostgresTransaction:
             if listed := list(rows):
                 self._cursor.executemany(_numbered(sql), listed)
         except _UNFIT as error:
-            raise unfit(error) from error
+            raise unstorable(error) from error
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
         return self._execute(sql, parameters).fetchall()
@@ -80,7 +80,7 @@ class PostgresTransaction:
         try:
             return self._cursor.execute(_numbered(sql), parameters)
         except _UNFIT as error:
-            raise unfit(error) from error
+            raise unstorable(error) from error
 
     def run_script(self, script: str) -> None:
         # Ids and times must sort by their bytes, as on SQLite, whatever the database's locale.

@@ -10,8 +10,8 @@ from wellworn.model.scope import Scope
 from wellworn.store.dialect import Transaction
 
 
-def seen_by(scope: Scope, table: str) -> tuple[str, list[object]]:
-    """The condition that selects them, and its parameters."""
+def visible_rows(scope: Scope, table: str) -> tuple[str, list[object]]:
+    """The SQL condition for the rows that the scope may see, and its parameters."""
     where, values = "project = ? AND subject = ?", list[object]((scope.project, scope.subject))
     if not scope.person:
         return where, values
@@ -25,8 +25,8 @@ def seen_by(scope: Scope, table: str) -> tuple[str, list[object]]:
     ]
 
 
-def lessons_seen_by(project: str, subject: str, table: str) -> tuple[str, list[object]]:
-    """The condition for the shared lessons, with a subject's own added or in their place."""
+def visible_lessons(project: str, subject: str, table: str) -> tuple[str, list[object]]:
+    """The SQL condition for shared lessons plus the subject's own, which may replace some."""
     if not subject:
         return "subject = ''", []
     own = f"SELECT replaces FROM {table} WHERE project = ? AND subject = ? AND subject <> ''"
@@ -34,7 +34,7 @@ def lessons_seen_by(project: str, subject: str, table: str) -> tuple[str, list[o
     return f"subject IN ('', ?) AND NOT {replaced}", [subject, project, subject]
 
 
-def stand_in(tx: Transaction, scope: Scope, table: str, lesson_id: UUID) -> UUID:
+def own_version_id(tx: Transaction, scope: Scope, table: str, lesson_id: UUID) -> UUID:
     """The id of the subject's own version of a shared lesson, or else that lesson's."""
     row = scope.subject and tx.row(
         f"SELECT id FROM {table} WHERE project = ? AND subject = ? AND subject <> '' "

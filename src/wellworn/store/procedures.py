@@ -10,24 +10,24 @@ from uuid import UUID
 
 from wellworn.errors import NotFoundError
 from wellworn.model.codec import to_json
-from wellworn.model.instant import sortable
+from wellworn.model.instant import sortable_time
 from wellworn.model.lesson import is_held
-from wellworn.model.procedure import Kind, Procedure, fingerprint, judged
+from wellworn.model.procedure import Kind, Procedure, fingerprint, with_standing
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import procedure_document
 from wellworn.model.standing import IN_USE, Standing, Status
 from wellworn.store import search, standings
 from wellworn.store.bodies import read_body
-from wellworn.store.dialect import NO_LIMIT, Transaction, batches, marks
+from wellworn.store.dialect import NO_LIMIT, Transaction, placeholders, rows_in
 from wellworn.store.lookup import find_id
-from wellworn.store.privacy import lessons_seen_by, stand_in
+from wellworn.store.privacy import own_version_id, visible_lessons
 
 _WITH_STANDINGS = f"""SELECT body, {", ".join(standings.COLUMNS)} FROM procedures AS p
     LEFT JOIN standings AS s ON s.project = ? AND item_id = p.id WHERE p.project IN (?, ?)"""
 
 
 def home_of(project: str, procedure: Procedure) -> str:
-    """The project whose rows hold it."""
+    """The project that the procedure is stored under: `GLOBAL` for a global one."""
     return GLOBAL if procedure.is_global else project
 
 
@@ -47,13 +47,13 @@ def put(tx: Transaction, project: str, procedure: Procedure) -> None:
         "added_by": procedure.added_by,
         "subject": procedure.subject,
         "replaces": str(procedure.replaces or ""),
-        "created_at": sortable(procedure.created_at),
-        "updated_at": sortable(procedure.updated_at),
+        "created_at": sortable_time(procedure.created_at),
+        "updated_at": sortable_time(procedure.updated_at),
         "body": to_json(replace(procedure, standing=Standing())),
     }
     tx.run(
         f"INSERT INTO procedures (project, id, {', '.join(columns)}) "
-        f"VALUES (?, ?, {marks(list(columns))}) ON CONFLICT (project, id) DO UPDATE SET "
+        f"VALUES (?, ?, {placeholders(list(columns))}) ON CONFLICT (project, id) DO UPDATE SET "
         + ", ".join(f"{column} = excluded.{column}" for column in columns),
         [home, str(procedure.id), *columns.values()],
     )
@@ -85,14 +85,14 @@ def stored(tx: Transaction, project: str, procedure_id: UUID) -> Procedure | Non
 
 
 def stored_by_name(tx: Transaction, project: str, name: str, subject: str = "") -> Procedure | None:
-    whose, values = lessons_seen_by(project, subject, "procedures")
+    whose, values = visible_lessons(project, subject, "procedures")
     where = f"name = ? AND name <> '' AND {whose} ORDER BY updated_at DESC"
     return _own_first(_select(tx, project, where, [name, *values]))
 
 
-def stored_twin(tx: Transaction, project: str, procedure: Procedure) -> Procedure | None:
+def stored_duplicate(tx: Transaction, project: str, procedure: Procedure) -> Procedure | None:
     """The project's own procedure that is the same method, if there is one."""
-    whose, values = lessons_seen_by(project, procedure.subject, "procedures")
+    whose, values = visible_lessons(project, procedure.subject, "procedures")
     where = f"project = ? AND fingerprint = ? AND kind = ? AND {whose} ORDER BY created_at"
     same = [project, fingerprint(procedure), procedure.kind]
     return _own_first(_select(tx, project, where, [*same, *values]))
@@ -108,51 +108,50 @@ def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
     return procedure
 
 
-def visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Procedure:
+def find_visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Procedure:
     """As `find`, for a caller: never another subject's, and a subject's own version if any."""
     name = str(wanted)
     if name.isprintable() and (named := stored_by_name(tx, scope.project, name, scope.subject)):
         return named
-    if (procedure := seen(tx, scope, find(tx, scope.project, wanted).id)) is None:
+    if (procedure := stored_visible(tx, scope, find(tx, scope.project, wanted).id)) is None:
         raise NotFoundError(f"no procedure has the id {name}")
     return procedure
 
 
-def seen(tx: Transaction, scope: Scope, procedure_id: UUID) -> Procedure | None:
-    """As `stored`, for a caller."""
-    procedure = stored(tx, scope.project, stand_in(tx, scope, "procedures", procedure_id))
+def stored_visible(tx: Transaction, scope: Scope, procedure_id: UUID) -> Procedure | None:
+    """As `stored`, for a scope: a subject's own version first, never another subject's."""
+    procedure = stored(tx, scope.project, own_version_id(tx, scope, "procedures", procedure_id))
     return procedure if procedure and procedure.subject in ("", scope.subject) else None
 
 
-def get_seen(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
-    """As `get_many`, less other subjects' and those that this subject has a version of."""
+def get_visible(tx: Transaction, scope: Scope, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
+    """As `get_many`, without other subjects' and those that this subject has a version of."""
     return {
         id: each
         for id, each in get_many(tx, scope.project, ids).items()
-        if each.subject in ("", scope.subject) and stand_in(tx, scope, "procedures", id) == id
+        if each.subject in ("", scope.subject) and own_version_id(tx, scope, "procedures", id) == id
     }
 
 
 def with_standings(tx: Transaction, project: str, procedures: list[Procedure]) -> list[Procedure]:
     known = standings.get_many(tx, project, (procedure.id for procedure in procedures))
-    return [judged(p, known[p.id]) if p.id in known else p for p in procedures]
+    return [with_standing(p, known[p.id]) if p.id in known else p for p in procedures]
 
 
 def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
     found: dict[UUID, Procedure] = {}
-    for batch in batches(map(str, ids)):
-        sql = f"{_WITH_STANDINGS} AND id IN ({marks(batch)})"
-        for body, *standing in tx.rows(sql, [project, project, GLOBAL, *batch]):
-            procedure = read_body(Procedure, body, "a stored procedure")
-            if standing[0] is not None:
-                procedure = judged(procedure, standings.of_row(standing))
-            if not (procedure.is_global and procedure.id in found):  # the project's own wins
-                found[procedure.id] = procedure
+    sql = _WITH_STANDINGS + " AND id IN ({})"
+    for body, *standing in rows_in(tx, sql, [project, project, GLOBAL], ids):
+        procedure = read_body(Procedure, body, "a stored procedure")
+        if standing[0] is not None:
+            procedure = with_standing(procedure, standings.of_row(standing))
+        if not (procedure.is_global and procedure.id in found):  # the project's own wins
+            found[procedure.id] = procedure
     return found
 
 
 def pinned(tx: Transaction, project: str, subject: str = "") -> list[Procedure]:
-    whose, values = lessons_seen_by(project, subject, "procedures")
+    whose, values = visible_lessons(project, subject, "procedures")
     where = f"pinned = 1 AND status IN ('live', 'stale') AND {whose} ORDER BY created_at"
     return with_standings(tx, project, _select(tx, project, where, values))
 
@@ -172,8 +171,8 @@ def listed(
     subject: str = "",
 ) -> list[Procedure]:
     """Oldest first. A method that keeps failing counts as a caution."""
-    whose, values = lessons_seen_by(project, subject, "procedures")
-    where, parameters = f"status IN ({marks(statuses)}) AND {whose}", [*statuses, *values]
+    whose, values = visible_lessons(project, subject, "procedures")
+    where, parameters = f"status IN ({placeholders(statuses)}) AND {whose}", [*statuses, *values]
     if kind is not None:
         where += f""" AND {"" if kind == "caution" else "NOT"} (kind = 'caution' OR EXISTS (
             SELECT 1 FROM standings AS s WHERE s.project = ? AND item_id = p.id AND failing = 1))"""
@@ -184,6 +183,6 @@ def listed(
 
 
 def goals(tx: Transaction, project: str) -> dict[UUID, str]:
-    """Of every procedure that the project sees, oldest first."""
+    """The goal of every procedure that the project sees, by id, oldest first."""
     sql = "SELECT id, goal FROM procedures WHERE project IN (?, ?) ORDER BY created_at, id"
     return {UUID(found): goal for found, goal in tx.rows(sql, [project, GLOBAL])}

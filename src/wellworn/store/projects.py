@@ -1,4 +1,4 @@
-"""The projects that a store holds."""
+"""The projects that a store holds, and checks of its health."""
 
 from collections.abc import Sequence
 
@@ -8,12 +8,15 @@ _TABLES = ("procedures", "fixes", "rules", "episodes", "facts", "tasks", "standi
 _WITHOUT_ITEMS = ("standings", "cursors", "project_files", "tidyings", "silent_lessons")
 
 
+_COUNTED = {"procedure": "procedures", "fix": "fixes", "episode": "episodes"}
+
+
 def names(tx: Transaction) -> list[str]:
-    """The global one among them, if it has anything."""
+    """All projects that have anything stored, including `GLOBAL`."""
     return sorted({name for table in _TABLES for name in _in_table(tx, table)})
 
 
-def holding(tx: Transaction, wanted: Sequence[str]) -> set[str]:
+def nonempty(tx: Transaction, wanted: Sequence[str]) -> set[str]:
     """Those of these projects that have anything, in one query: every hook asks."""
     listed = ", ".join(["(?)"] * len(wanted))
     tests = (f"EXISTS (SELECT 1 FROM {table} WHERE project = wanted.name)" for table in _TABLES)
@@ -34,7 +37,7 @@ def authors(tx: Transaction, project: str) -> set[str]:
 
 
 def erase_forgotten(tx: Transaction, project: str) -> None:
-    """For a project that has moved: its items live on under another name."""
+    """Delete the forgotten ids of a project that has moved: its items live on elsewhere."""
     tx.run("DELETE FROM forgotten WHERE project = ?", [project])
 
 
@@ -55,3 +58,15 @@ def _in_table(tx: Transaction, table: str) -> list[str]:
     while row := tx.row(sql, [found[-1]]):
         found.append(row[0])
     return found[1:]
+
+
+def try_writing(tx: Transaction, project: str) -> None:
+    """Changes nothing, but fails as a write would."""
+    tx.run("DELETE FROM injections WHERE project = ? AND id = ''", [project])
+
+
+def item_counts(tx: Transaction, project: str) -> list[tuple[str, int]]:
+    return [
+        (noun, int(tx.rows(f"SELECT COUNT(*) FROM {table} WHERE project = ?", [project])[0][0]))
+        for noun, table in _COUNTED.items()
+    ]

@@ -1,9 +1,9 @@
-"""What was answered to each write that a client may send again."""
+"""Idempotency records: the answer to each write that a client may send again."""
 
 from datetime import datetime
 from typing import NamedTuple
 
-from wellworn.model.instant import now, sortable
+from wellworn.model.instant import now, sortable_time
 from wellworn.store.dialect import Transaction
 
 
@@ -20,8 +20,11 @@ def get(tx: Transaction, project: str, key: str) -> Receipt | None:
 
 
 def put(tx: Transaction, project: str, key: str, receipt: Receipt) -> None:
-    tx.run("INSERT INTO receipts VALUES (?, ?, ?, ?, ?)", [project, key, *receipt, sortable(now())])
+    tx.run(
+        "INSERT INTO receipts VALUES (?, ?, ?, ?, ?)",
+        [project, key, *receipt, sortable_time(now())],
+    )
 
 
 def erase_before(tx: Transaction, project: str, cutoff: datetime) -> None:
-    tx.run("DELETE FROM receipts WHERE project = ? AND at < ?", [project, sortable(cutoff)])
+    tx.run("DELETE FROM receipts WHERE project = ? AND at < ?", [project, sortable_time(cutoff)])

@@ -41,27 +41,27 @@ def every(tx: Transaction, project: str) -> list[Rule]:
     return _select(tx, project, "1 = 1", [])
 
 
-def holds(tx: Transaction, project: str, rule_id: UUID) -> bool:
+def exists(tx: Transaction, project: str, rule_id: UUID) -> bool:
     return bool(_select(tx, project, "id = ?", [str(rule_id)]))
 
 
-def meant_for(tx: Transaction, scope: Scope) -> list[Rule]:
-    """The caller's own, the subject's and the shared ones, with the retired; oldest first."""
+def applying_to(tx: Transaction, scope: Scope) -> list[Rule]:
+    """The caller's own, the subject's and the shared rules, retired or not, oldest first."""
     own = "subject = '' AND (shared = 1 OR person = ?)"
     where = f"({own} OR subject = ? AND subject <> '')"
     return _select(tx, scope.project, where, [scope.actor, scope.subject])
 
 
-def seen_by(tx: Transaction, scope: Scope) -> list[Rule]:
-    """As `meant_for`; but whoever has opened the store itself sees every person's."""
+def visible_to(tx: Transaction, scope: Scope) -> list[Rule]:
+    """As `applying_to`, but a caller without a token sees every person's rules."""
     if scope.actor or scope.subject:
-        return meant_for(tx, scope)
+        return applying_to(tx, scope)
     return _select(tx, scope.project, "subject = ''", [])
 
 
-def visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Rule:
+def find_visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Rule:
     """The one that the caller may see with this id, or an id that begins so."""
     rule_id = find_id(tx, "rules", "rule", scope, wanted, private=False)
-    if rule := next((each for each in seen_by(tx, scope) if each.id == rule_id), None):
+    if rule := next((each for each in visible_to(tx, scope) if each.id == rule_id), None):
         return rule
     raise NotFoundError(f"no rule has the id {str(wanted).strip().lower()}")

@@ -1,4 +1,4 @@
-"""A project's memory as plain values, and back.
+"""Export and import: each section of a project's memory as plain values.
 
 Left out are what is derived (sightings, the search index) and what is of use in one place only
 (how far files were read, a server's receipts and tokens).
@@ -9,8 +9,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Generic, TypeVar
 from uuid import UUID
 
-from wellworn.lessons.content import Content, Version
-from wellworn.lessons.fix_content import FixVersion
+from wellworn.lessons.content import Content, FixVersion, Version
 from wellworn.lessons.forbidding import checked_command
 from wellworn.lessons.upgrading import upgraded, upgraded_version
 from wellworn.model.episode import Episode
@@ -123,12 +122,12 @@ class SeenFile:
 
 def _every_forgotten(tx: Transaction, scope: Scope) -> Iterator[Tombstone]:
     ids = forgotten.every(tx, scope.project)
-    return (Tombstone(id) for id in ids if not forgotten.is_held(tx, scope.project, id))
+    return (Tombstone(id) for id in ids if not forgotten.is_stored(tx, scope.project, id))
 
 
 def _restore_forgotten(tx: Transaction, scope: Scope, value: Tombstone) -> bool:
     project = scope.project
-    if forgotten.holds(tx, project, value.id) or forgotten.is_held(tx, project, value.id):
+    if forgotten.contains(tx, project, value.id) or forgotten.is_stored(tx, project, value.id):
         return False
     forgotten.add(tx, project, [value.id])
     return True
@@ -163,10 +162,10 @@ def _restore_lesson(
     tx: Transaction, scope: Scope, lesson: Lesson, history: Iterable[Version | FixVersion]
 ) -> bool:
     project, kind = scope.project, lessons.kind_of(lesson)
-    if forgotten.covers(tx, project, lesson) or lessons.stored(tx, project, kind, lesson.id):
+    if forgotten.covers_lesson(tx, project, lesson) or lessons.stored(tx, project, kind, lesson.id):
         return False
     lessons.put(tx, project, lesson := upgraded(lesson))
-    for version in [*history, versions.present(lesson, "imported")]:
+    for version in [*history, versions.current_version(lesson, "imported")]:
         versions.put(tx, project, lesson, version)
     return True
 
@@ -178,12 +177,12 @@ def _every_rule(tx: Transaction, scope: Scope) -> Iterator[WholeRule]:
 
 def _restore_rule(tx: Transaction, scope: Scope, value: WholeRule) -> bool:
     project, rule = scope.project, replace(value.rule, subject=scope.subject)
-    if forgotten.covers(tx, project, rule) or rules.holds(tx, project, rule.id):
+    if forgotten.covers_lesson(tx, project, rule) or rules.exists(tx, project, rule.id):
         return False
     if rule.command:
         checked_command(rule.command)
     rules.put(tx, project, rule)
-    for version in [*value.versions, versions.present(rule, "imported")]:
+    for version in [*value.versions, versions.current_version(rule, "imported")]:
         versions.put(tx, project, rule, version)
     return True
 
@@ -197,7 +196,7 @@ def _every_standing(tx: Transaction, scope: Scope) -> Iterator[WholeStanding]:
 
 def _restore_standing(tx: Transaction, scope: Scope, value: WholeStanding) -> bool:
     project, item_id = scope.project, value.item_id
-    if forgotten.holds(tx, project, item_id) or standings.get_many(tx, project, [item_id]):
+    if forgotten.contains(tx, project, item_id) or standings.get_many(tx, project, [item_id]):
         return False
     standings.put(tx, project, item_id, value.standing)
     standings.assign(tx, project, item_id, judged_from_version=value.judged_from_version)
@@ -212,7 +211,7 @@ def _every_episode(tx: Transaction, scope: Scope) -> Iterator[WholeEpisode]:
 
 def _restore_episode(tx: Transaction, scope: Scope, value: WholeEpisode) -> bool:
     project, episode_id = scope.project, value.episode.uuid
-    if forgotten.holds(tx, project, episode_id) or episodes.holds(tx, project, episode_id):
+    if forgotten.contains(tx, project, episode_id) or episodes.exists(tx, project, episode_id):
         return False
     adder = replace(scope, actor=value.added_by)
     episodes.put(tx, adder, value.episode, outcome_set_later=value.outcome_set_later)
@@ -233,7 +232,7 @@ def _every_injection(tx: Transaction, scope: Scope) -> Iterator[WholeInjection]:
             text=each.text,
             shadow=each.shadow,
             in_view=each.id not in dropped,
-            items=injections.quoted(tx, scope.project, each.id),
+            items=injections.items_of(tx, scope.project, each.id),
             sources=injections.sources_of(tx, scope.project, each.id),
             person=people.get(each.id, ""),
         )

@@ -1,4 +1,4 @@
-"""What the learners saw in each episode, and which lessons each key supports."""
+"""Sightings (what a learner saw in an episode, under a key), and the lessons of each key."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import timedelta
@@ -9,13 +9,13 @@ from uuid import UUID
 from wellworn.model.codec import to_json
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Fix
-from wellworn.model.instant import Instant, now, sortable
+from wellworn.model.instant import Instant, now, sortable_time
 from wellworn.model.lesson import LessonKind
 from wellworn.model.scope import Scope
 from wellworn.model.sighting import Detail, Sighting
 from wellworn.store import episodes, fixes, procedures
 from wellworn.store.bodies import read_body
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders, rows_in
 
 Lesson = tuple[LessonKind, UUID]
 """An item's kind and id."""
@@ -29,7 +29,7 @@ class StoredEvidence:
 
     def __init__(self, tx: Transaction, project: str) -> None:
         self._tx, self._project = tx, project
-        self._tomorrow = sortable(Instant.of(now() + timedelta(days=1)))
+        self._tomorrow = sortable_time(Instant.of(now() + timedelta(days=1)))
 
     def sightings(self, key: str, kind: type[Detail], limit: int) -> list[Sighting[Detail]]:
         sql = """SELECT episode_id, at, detail FROM sightings WHERE project = ? AND key = ? {}
@@ -45,26 +45,14 @@ class StoredEvidence:
         ]
 
     def counts(self, keys: Collection[str]) -> dict[str, int]:
-        return {
-            key: count
-            for batch in batches(keys)
-            for key, count in self._tx.rows(
-                "SELECT key, episodes FROM sighting_counts "
-                f"WHERE project = ? AND key IN ({marks(batch)})",
-                [self._project, *batch],
-            )
-        }
+        sql = "SELECT key, episodes FROM sighting_counts WHERE project = ? AND key IN ({})"
+        return dict(rows_in(self._tx, sql, [self._project], keys))
 
     def summaries(self, keys: Collection[str], kind: type[Detail]) -> dict[str, Detail]:
-        return {
-            key: read_body(kind, summary, "a summary of sightings")
-            for batch in batches(keys)
-            for key, summary in self._tx.rows(
-                "SELECT key, summary FROM sighting_counts "
-                f"WHERE project = ? AND key IN ({marks(batch)}) AND summary IS NOT NULL",
-                [self._project, *batch],
-            )
-        }
+        sql = """SELECT key, summary FROM sighting_counts
+            WHERE project = ? AND key IN ({}) AND summary IS NOT NULL"""
+        rows = rows_in(self._tx, sql, [self._project], keys)
+        return {key: read_body(kind, summary, "a summary of sightings") for key, summary in rows}
 
     def commonest_summaries(
         self, prefix: str, kind: type[Detail], limit: int, but: Collection[str] = ()
@@ -83,7 +71,7 @@ class StoredEvidence:
         return [found[each] for each in ids if each in found]
 
     def fixes(self, keys: Collection[str]) -> list[Fix]:
-        return fixes.under(self._tx, self._project, keys)
+        return fixes.by_keys(self._tx, self._project, keys)
 
     def sources(self, ids: Collection[UUID]) -> dict[UUID, list[UUID]]:
         """The episodes behind those of these procedures that the project holds."""
@@ -94,12 +82,12 @@ class StoredEvidence:
 def replace_of_episode(
     tx: Transaction, project: str, episode_id: UUID, at: Instant, seen: Mapping[str, dict[str, Any]]
 ) -> set[str]:
-    """Make `seen` the episode's sightings, and return the keys for which that changes anything."""
+    """Replace the episode's sightings with `seen`, and return the keys that changed."""
     whose = [project, str(episode_id)]
     sql = "SELECT key, at, detail FROM sightings WHERE project = ? AND episode_id = ?"
     before = {key: (moment, detail) for key, moment, detail in tx.rows(sql, whose)}
     after = {
-        key: (sortable(at), to_json(detail))
+        key: (sortable_time(at), to_json(detail))
         for key, detail in seen.items()
         if len(key.encode()) <= _MAX_KEY_BYTES
     }
@@ -136,7 +124,7 @@ def save_summaries(tx: Transaction, project: str, summaries: Mapping[str, object
 
 
 def summaries_from(tx: Transaction, project: str, prefix: str) -> dict[str, str]:
-    """As JSON, those of the keys that begin so. The prefix ends in a colon."""
+    """The JSON summaries of the keys with this prefix, which ends in a colon."""
     sql = """SELECT key, summary FROM sighting_counts
         WHERE project = ? AND key >= ? AND key < ? AND summary IS NOT NULL ORDER BY key"""
     return {row[0]: row[1] for row in tx.rows(sql, [project, prefix, f"{prefix[:-1]};"])}
@@ -146,7 +134,7 @@ def relink(tx: Transaction, project: str, supported: Mapping[str, Iterable[Lesso
     """Record which lessons these keys support now, and return those that no key supports."""
     before: set[Lesson] = set()
     for batch in batches(supported):
-        where = f"project = ? AND key IN ({marks(batch)})"
+        where = f"project = ? AND key IN ({placeholders(batch)})"
         rows = tx.rows(f"SELECT kind, item_id FROM lesson_keys WHERE {where}", [project, *batch])
         before.update((kind, UUID(item_id)) for kind, item_id in rows)
         tx.run(f"DELETE FROM lesson_keys WHERE {where}", [project, *batch])

@@ -33,7 +33,7 @@ class SignCache:
 
     @classmethod
     def of(cls, address: str, project: str) -> "SignCache":
-        """`address` is a store's path or address, or a server's."""
+        """The cache of a project. `address` is a store's path or address, or a server's."""
         return cls(os.path.join(_folder(address), f"{_name(project)}{_ENDING}"))
 
     def read(self) -> list[set[int]] | None:
@@ -44,7 +44,7 @@ class SignCache:
         return None
 
     def renew(self, read_cues: Callable[[], Iterable[Iterable[str]]]) -> list[set[int]]:
-        """What `read` gives from now on."""
+        """Rewrite the cache from `read_cues`, and return its checksums."""
         # Opened first: a write to the store meanwhile drops this file, and the old signs with it.
         try:
             file = open_private(self.path, os.O_TRUNC)
@@ -66,7 +66,7 @@ class SignCache:
 
 
 def drop(address: str) -> None:
-    """After a write. It is of all the store's projects, since one may be cached by another name."""
+    """Delete the caches after a write: of all projects, since one may have another name."""
     with suppress(OSError, RuntimeError):  # a service may have no home folder
         for entry in [*os.scandir(_folder(address))]:
             if entry.name.endswith(_ENDING):

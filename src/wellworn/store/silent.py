@@ -1,8 +1,7 @@
-"""The lessons that have lost their evidence, by the episodes that they last came from.
+"""The source episodes of lessons that no sighting key leads to.
 
-Something of such a lesson may stay, such as its retirement or its ratings, in case it is learned
-again. No key leads to it any more, so erasing one of those episodes finds it here. So it does a
-copy that names no sources: a global one, or a subject's.
+A lesson that has lost its evidence may keep its retirement or ratings, in case it is learned again.
+A global or a subject's copy names no sources. Erasing an episode finds both kinds here.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,7 +14,7 @@ from wellworn.model.lesson import LessonKind
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.store import forgotten, lessons
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders, rows_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +46,7 @@ def sources_of(tx: Transaction, project: str, lesson: Procedure | Fix) -> set[UU
 def remove_episodes(tx: Transaction, project: str, ids: Iterable[UUID]) -> None:
     sql = "DELETE FROM silent_lessons WHERE project = ? AND episode_id IN ({})"
     for batch in batches(map(str, ids)):
-        tx.run(sql.format(marks(batch)), [project, *batch])
+        tx.run(sql.format(placeholders(batch)), [project, *batch])
 
 
 def remove(tx: Transaction, project: str, item_id: UUID) -> None:
@@ -58,8 +57,7 @@ def of_episodes(tx: Transaction, project: str, ids: Iterable[UUID]) -> set[tuple
     sql = "SELECT kind, item_id FROM silent_lessons WHERE project = ? AND episode_id IN ({})"
     return {
         (cast("LessonKind", kind), UUID(item_id))
-        for batch in batches(map(str, ids))
-        for kind, item_id in tx.rows(sql.format(marks(batch)), [project, *batch])
+        for kind, item_id in rows_in(tx, sql, [project], ids)
     }
 
 
@@ -69,4 +67,6 @@ def every(tx: Transaction, scope: Scope) -> Iterator[Source]:
 
 
 def restore(tx: Transaction, scope: Scope, source: Source) -> bool:
-    return not forgotten.holds(tx, scope.project, source.item_id) and add(tx, scope.project, source)
+    return not forgotten.contains(tx, scope.project, source.item_id) and add(
+        tx, scope.project, source
+    )

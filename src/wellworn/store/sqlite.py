@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Self
 
 from wellworn.errors import StoreError
-from wellworn.store.dialect import Row, Transaction, unfit
+from wellworn.store.dialect import Row, Transaction, unstorable
 
 _OLDEST = (3, 35)  # the first with RETURNING
 _LOG_BYTES = 4_000_000
@@ -47,7 +47,7 @@ class _Connection(sqlite3.Connection):
 
 
 class SqliteTransaction:
-    """Its own context manager: a recall opens several, and generators would show in its time."""
+    """A transaction and its context manager; `@contextmanager` would slow a recall."""
 
     engine = "sqlite"
 
@@ -84,7 +84,7 @@ class SqliteTransaction:
         try:
             self._connection.executemany(sql, rows)
         except (OverflowError, UnicodeEncodeError) as error:
-            raise unfit(error) from error
+            raise unstorable(error) from error
 
     def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[Row]:
         return self._execute(sql, parameters).fetchall()
@@ -97,7 +97,7 @@ class SqliteTransaction:
         try:
             return self._connection.execute(sql, parameters)
         except (OverflowError, UnicodeEncodeError) as error:
-            raise unfit(error) from error
+            raise unstorable(error) from error
 
     def run_script(self, script: str) -> None:
         # `executescript` would commit, and a migration must be all or nothing.
@@ -137,7 +137,7 @@ class Sqlite:
         self._process = os.getpid()
         self._closed = False
         self._create_privately()
-        self._free_the_logs()
+        self._make_logs_writable()
 
     def read(self) -> AbstractContextManager[Transaction]:
         return SqliteTransaction(self, "BEGIN")
@@ -173,7 +173,7 @@ class Sqlite:
                     time.sleep(0.01)
 
     def keep_log_short(self) -> None:
-        """Move a long log into the file, unless somebody is writing: they will do it next.
+        """Checkpoint a long write-ahead log, unless somebody is writing: they will do it next.
 
         SQLite's own checkpoints take no write lock, and before 3.51.3 one that meets a commit can
         lose it (sqlite.org/wal.html#walresetbug). So a second connection holds the lock meanwhile.
@@ -253,8 +253,8 @@ class Sqlite:
         except OSError as error:
             raise StoreError(f"the store {self.label} cannot be made: {error.strerror}") from error
 
-    def _free_the_logs(self) -> None:
-        """Opening a read-only store leaves read-only logs, which would keep it so for ever."""
+    def _make_logs_writable(self) -> None:
+        """Undo the read-only logs that opening a read-only store leaves, which block writes."""
         for log in (f"{self.location}-wal", f"{self.location}-shm"):
             if not os.access(log, os.W_OK) and os.access(self.location, os.W_OK):
                 with suppress(OSError):  # there is none; or else the first write says what is wrong
@@ -262,7 +262,7 @@ class Sqlite:
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        """For what cannot be done in a transaction."""
+        """A connection outside any transaction."""
         connection = self.borrow()
         try:
             yield connection
@@ -284,7 +284,7 @@ class Sqlite:
             return self._connected()
 
     def take_back(self, connection: _Connection, error: BaseException | None) -> None:
-        """End its use. If that failed, undo its work, and raise SQLite's errors as ours."""
+        """Return a connection to the pool. After an error, roll back and raise `StoreError`."""
         try:
             if error is not None:
                 connection.rollback()

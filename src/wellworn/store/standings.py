@@ -5,9 +5,9 @@ from dataclasses import fields
 from typing import Any
 from uuid import UUID
 
-from wellworn.model.instant import Instant, sortable
+from wellworn.model.instant import Instant, sortable_time
 from wellworn.model.standing import Standing
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, placeholders, rows_in
 
 COLUMNS = [column.name for column in fields(Standing)]
 
@@ -21,16 +21,10 @@ def of_row(row: Sequence[Any]) -> Standing:
 
 
 def get_many(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, Standing]:
-    """A lesson that was never offered is left out."""
-    found = {}
-    for batch in batches(map(str, ids)):
-        for item_id, *row in tx.rows(
-            f"SELECT item_id, {', '.join(COLUMNS)} FROM standings "
-            f"WHERE project = ? AND item_id IN ({marks(batch)})",
-            [project, *batch],
-        ):
-            found[UUID(item_id)] = of_row(row)
-    return found
+    """The standings by id. A lesson that was never offered is left out."""
+    sql = f"SELECT item_id, {', '.join(COLUMNS)} FROM standings WHERE project = ? AND item_id IN"
+    rows = rows_in(tx, sql + " ({})", [project], ids)
+    return {UUID(item_id): of_row(row) for item_id, *row in rows}
 
 
 def get(tx: Transaction, project: str, item_id: UUID) -> Standing:
@@ -47,14 +41,14 @@ def reasons(tx: Transaction, project: str) -> dict[UUID, str]:
     return {UUID(item_id): reason for item_id, reason in tx.rows(sql, [project])}
 
 
-def count(tx: Transaction, project: str, item_id: UUID, **changes: float) -> None:
+def increment(tx: Transaction, project: str, item_id: UUID, **changes: float) -> None:
     """Add to the named counters."""
     _upsert(tx, project, item_id, changes, "standings.{0} + excluded.{0}")
 
 
 def assign(tx: Transaction, project: str, item_id: UUID, **values: object) -> None:
     stored = {
-        column: sortable(value) if isinstance(value, Instant) else value
+        column: sortable_time(value) if isinstance(value, Instant) else value
         for column, value in values.items()
     }
     _upsert(tx, project, item_id, stored, "excluded.{0}")
@@ -65,7 +59,7 @@ def put(tx: Transaction, project: str, item_id: UUID, standing: Standing) -> Non
 
 
 def judged_from_version(tx: Transaction, project: str, item_id: UUID) -> int:
-    """Ratings of earlier versions say nothing of this one: somebody has rewritten it since."""
+    """The first version whose ratings count: earlier ones were rewritten since."""
     sql = "SELECT judged_from_version FROM standings WHERE project = ? AND item_id = ?"
     row = tx.row(sql, [project, str(item_id)])
     return int(row[0]) if row else 0
@@ -78,6 +72,7 @@ def _upsert(
     numbers = [int(value) if isinstance(value, bool) else value for value in values.values()]
     tx.run(
         f"INSERT INTO standings (project, item_id, {', '.join(values)}) "
-        f"VALUES (?, ?, {marks(numbers)}) ON CONFLICT (project, item_id) DO UPDATE SET {updates}",
+        f"VALUES (?, ?, {placeholders(numbers)}) "
+        f"ON CONFLICT (project, item_id) DO UPDATE SET {updates}",
         [project, str(item_id), *numbers],
     )

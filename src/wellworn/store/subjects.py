@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from wellworn.model.instant import sortable
+from wellworn.model.instant import sortable_time
 from wellworn.model.scope import Scope
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
@@ -18,11 +18,11 @@ def names(tx: Transaction, project: str) -> list[str]:
 
 
 def with_work_before(tx: Transaction, project: str, moment: datetime) -> list[str]:
-    """Those that have an episode or an offer from before then; "" stands for the project itself."""
+    """The subjects with an episode or an offer before then; "" stands for the project."""
     rows = tx.rows(
         """SELECT subject FROM episodes WHERE project = ? AND at < ?
         UNION SELECT subject FROM offers WHERE project = ? AND at < ?""",
-        [project, sortable(moment)] * 2,
+        [project, sortable_time(moment)] * 2,
     )
     return sorted(subject for (subject,) in rows)
 

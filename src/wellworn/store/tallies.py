@@ -5,8 +5,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from wellworn.model.instant import Instant, sortable
-from wellworn.store.dialect import Transaction, marks
+from wellworn.model.instant import Instant, sortable_time
+from wellworn.store.dialect import Transaction, placeholders
 
 _END_OF_TIME = "9999-99"
 _KEYS_OF_ITEM = "SELECT key FROM lesson_keys WHERE project = ? AND item_id = ?"
@@ -15,11 +15,11 @@ _KEYS_OF_ITEM = "SELECT key FROM lesson_keys WHERE project = ? AND item_id = ?"
 def offers_by_day(
     tx: Transaction, project: str, since: datetime
 ) -> Counter[tuple[date, bool | None]]:
-    """By UTC day, and by whether they helped. A vote given with no offer counts as one."""
+    """Counts of offers by UTC day and whether they helped. A direct vote counts as one."""
     rows = tx.rows(
         "SELECT substr(at, 1, 10), COALESCE(stated, inferred), COUNT(*) FROM offers "
         "WHERE project = ? AND at >= ? GROUP BY 1, 2",
-        [project, sortable(since)],
+        [project, sortable_time(since)],
     )
     return Counter(
         {
@@ -31,7 +31,7 @@ def offers_by_day(
 
 def direct_votes(tx: Transaction, project: str, since: datetime) -> int:
     """How many ratings were given with no offer."""
-    span = Period(sortable(since), _END_OF_TIME)
+    span = Period(sortable_time(since), _END_OF_TIME)
     return _count(tx, "COUNT(*) FROM offers", project, span, "AND level = 'direct'")
 
 
@@ -45,17 +45,17 @@ def first_offered(tx: Transaction, project: str, item_id: UUID) -> Instant | Non
 
 
 class Period(NamedTuple):
-    """From `start`, and until just before `end`; as they are stored."""
+    """From `start` until just before `end`, as stored times."""
 
     start: str
     end: str
 
 
 def spans_around(tx: Transaction, project: str, moment: datetime, runs: int) -> list[Period]:
-    """The times of the last so many runs before the moment, and of the latest since."""
+    """Two periods: of the last `runs` runs before the moment, and of the latest since."""
     sql = "SELECT at FROM episodes WHERE project = ? AND at >= ? AND at < ? ORDER BY at DESC"
     spans = []
-    for whole in (Period("", sortable(moment)), Period(sortable(moment), _END_OF_TIME)):
+    for whole in (Period("", sortable_time(moment)), Period(sortable_time(moment), _END_OF_TIME)):
         first = tx.row(f"{sql} LIMIT 1 OFFSET ?", [project, *whole, runs - 1])
         spans.append(Period(first[0], whole.end) if first else whole)
     return spans
@@ -66,7 +66,7 @@ def runs(tx: Transaction, project: str, span: Period) -> int:
 
 
 def runs_behind(tx: Transaction, project: str, item_id: UUID, span: Period) -> int:
-    """Those that are evidence for a lesson."""
+    """How many runs in the period are evidence for a lesson."""
     what, keys = "COUNT(DISTINCT episode_id) FROM sightings", f"AND key IN ({_KEYS_OF_ITEM})"
     return _count(tx, what, project, span, keys, project, str(item_id))
 
@@ -74,7 +74,7 @@ def runs_behind(tx: Transaction, project: str, item_id: UUID, span: Period) -> i
 def times_called_for(
     tx: Transaction, project: str, item_id: UUID, span: Period, unasked: str
 ) -> int:
-    """How often a lesson was offered in answer to something, `unasked` being the query if not."""
+    """How often a lesson was offered for a query other than `unasked`."""
     answers = "AND item_id = ? AND level <> 'direct' AND query <> ?"
     return _count(tx, "COUNT(*) FROM offers", project, span, answers, str(item_id), unasked)
 
@@ -92,19 +92,20 @@ def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[
 
 
 def lessons_of_episodes(tx: Transaction, project: str, ids: list[UUID]) -> list[tuple[UUID, UUID]]:
-    """Each of a few episodes, with each such lesson."""
+    """Pairs of an episode and a lesson that it is evidence for, for a few episodes."""
     if not ids:
         return []
     rows = tx.rows(
         "SELECT episode_id, item_id FROM sightings AS s CROSS JOIN lesson_keys AS k "
-        f"WHERE s.project = ? AND episode_id IN ({marks(ids)}) AND k.project = ? AND k.key = s.key",
+        f"WHERE s.project = ? AND episode_id IN ({placeholders(ids)}) "
+        "AND k.project = ? AND k.key = s.key",
         [project, *map(str, ids), project],
     )
     return [(UUID(episode), UUID(lesson)) for episode, lesson in sorted({*map(tuple, rows)})]
 
 
 def subjects(tx: Transaction, project: str, most: int) -> list[str]:
-    """The first few by name, found without reading the rows between them."""
+    """The first `most` subjects by name, found without reading the rows between them."""
     found: set[str] = set()
     for table in ("episodes", "facts", "tasks", "procedures", "fixes"):
         sql = f"""SELECT subject FROM {table}

@@ -9,7 +9,7 @@ from uuid import UUID
 from wellworn.errors import ConflictError
 from wellworn.model.codec import to_json
 from wellworn.model.episode import Step
-from wellworn.model.instant import sortable
+from wellworn.model.instant import sortable_time
 from wellworn.model.scope import Scope
 from wellworn.model.search import Document
 from wellworn.model.task import TaskRecord, WholeTask
@@ -18,7 +18,7 @@ from wellworn.store import forgotten, search
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction
 from wellworn.store.lookup import find_id
-from wellworn.store.privacy import seen_by
+from wellworn.store.privacy import visible_rows
 from wellworn.store.search import uses
 
 Noted = TypeVar("Noted", Step, Decision, Finding)
@@ -28,7 +28,7 @@ _KINDS = {Step: "step", Decision: "decision", Finding: "finding"}
 def _select(
     tx: Transaction, scope: Scope, where: str, parameters: Sequence[object]
 ) -> list[TaskRecord]:
-    whose, values = seen_by(scope, "tasks")
+    whose, values = visible_rows(scope, "tasks")
     rows = tx.rows(f"SELECT body FROM tasks WHERE {whose} AND {where}", [*values, *parameters])
     return [read_body(TaskRecord, body, "a stored task") for (body,) in rows]
 
@@ -42,7 +42,7 @@ def stored(tx: Transaction, scope: Scope, task_id: UUID) -> TaskRecord | None:
     return next(iter(_select(tx, scope, "id = ?", [str(task_id)])), None)
 
 
-def open_under(tx: Transaction, scope: Scope, key: str) -> TaskRecord | None:
+def open_by_key(tx: Transaction, scope: Scope, key: str) -> TaskRecord | None:
     where = "status = 'open' AND key <> '' AND key = ? AND person = ?"
     return next(iter(_select(tx, scope, where, [key, scope.person])), None)
 
@@ -56,7 +56,10 @@ def listed(
     limit: int | None = None,
 ) -> list[TaskRecord]:
     """The latest changed first."""
-    tests = {"status = ?": status, "updated_at <= ?": unchanged_since and sortable(unchanged_since)}
+    tests = {
+        "status = ?": status,
+        "updated_at <= ?": unchanged_since and sortable_time(unchanged_since),
+    }
     given = {test: value for test, value in tests.items() if value}
     where = f"{' AND '.join(given) or '1 = 1'} ORDER BY updated_at DESC, id LIMIT ?"
     return _select(tx, scope, where, [*given.values(), NO_LIMIT if limit is None else limit])
@@ -70,7 +73,7 @@ def put(tx: Transaction, scope: Scope, task: TaskRecord) -> None:
         WHERE tasks.subject = excluded.subject""",
         [
             *(scope.project, str(task.id), scope.subject, task.key, task.status),
-            *(sortable(task.updated_at), to_json(task), scope.of_person(task.added_by).person),
+            *(sortable_time(task.updated_at), to_json(task), scope.of_person(task.added_by).person),
         ],
     )
     if not written:
@@ -118,8 +121,8 @@ def journal(tx: Transaction, project: str, task_id: UUID, kind: type[Noted]) -> 
     return [read_body(kind, body, "a task's journal") for (body,) in rows]
 
 
-def earlier(tx: Transaction, project: str, task_id: UUID) -> list[Decision | Finding]:
-    """What the caps of the working memory have pushed out of it."""
+def evicted(tx: Transaction, project: str, task_id: UUID) -> list[Decision | Finding]:
+    """The decisions and findings that were evicted from the task's working memory."""
     return [*journal(tx, project, task_id, Decision), *journal(tx, project, task_id, Finding)]
 
 
@@ -138,13 +141,13 @@ def every(tx: Transaction, scope: Scope) -> Iterator[WholeTask]:
 
 
 def restore(tx: Transaction, scope: Scope, whole: WholeTask) -> bool:
-    """Take in an exported task, unless it was forgotten or has gone further here."""
+    """Import a task, unless it was forgotten or the stored one is closed or newer."""
     task, known = whole.task, stored(tx, scope, whole.task.id)
-    if forgotten.holds(tx, scope.project, task.id):
+    if forgotten.contains(tx, scope.project, task.id):
         return False
     if known and (known.status == "closed" or known.updated_at >= task.updated_at):
         return False
-    holder = open_under(tx, scope.of_person(task.added_by), task.key)
+    holder = open_by_key(tx, scope.of_person(task.added_by), task.key)
     taken = task.status == "open" and holder is not None and holder.id != task.id
     put(tx, scope, replace(task, key="") if taken else task)
     tx.run(

@@ -1,4 +1,4 @@
-"""What upkeep needs: the files that a project was seen to have, and the record of its tidying."""
+"""The files that a project was seen to have, and the undo log of `tidy`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 
 from wellworn.model.codec import to_json
-from wellworn.model.instant import Instant, now, sortable
+from wellworn.model.instant import Instant, now, sortable_time
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import NO_LIMIT, Transaction
 
@@ -35,15 +35,15 @@ def had_file(tx: Transaction, project: str, reference: UUID) -> bool:
 def push_tidying(
     tx: Transaction, project: str, changes: Sequence[Retirement], at: Instant | None = None
 ) -> bool:
-    """False if the round of that moment is on record already."""
+    """Record a round of tidying. False if one at that moment is on record already."""
     sql = "INSERT INTO tidyings VALUES (?, ?, ?) ON CONFLICT DO NOTHING"
-    return bool(tx.run(sql, [project, sortable(at or now()), to_json(changes)]))
+    return bool(tx.run(sql, [project, sortable_time(at or now()), to_json(changes)]))
 
 
 def tidyings(
     tx: Transaction, project: str, limit: int = NO_LIMIT
 ) -> list[tuple[Instant, list[Retirement]]]:
-    """The latest round first."""
+    """The rounds of tidying, latest first."""
     from wellworn.model.report import Retirement
 
     sql = "SELECT at, body FROM tidyings WHERE project = ? ORDER BY at DESC LIMIT ?"
@@ -56,7 +56,7 @@ def tidyings(
 def pop_tidying(tx: Transaction, project: str) -> list[Retirement]:
     """The latest round, taken off the record; empty if there is none."""
     for at, changes in tidyings(tx, project, 1):
-        tx.run("DELETE FROM tidyings WHERE project = ? AND at = ?", [project, sortable(at)])
+        tx.run("DELETE FROM tidyings WHERE project = ? AND at = ?", [project, sortable_time(at)])
         return changes
     return []
 

@@ -6,9 +6,8 @@ from typing import Protocol, TypeVar, overload
 from uuid import UUID, uuid4
 
 from wellworn.lessons import holding, lifecycle
-from wellworn.lessons.content import Content, Version
-from wellworn.lessons.fix_content import FixContent, FixVersion
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.content import Content, FixContent, FixVersion, Version
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.codec import to_json
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson, LessonOrRule
@@ -46,8 +45,8 @@ def put(tx: Transaction, project: str, lesson: Procedure | Fix | Rule, version: 
     tx.run(f"INSERT INTO {table} VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", row)
 
 
-def present(lesson: Procedure | Fix | Rule, note: str, author: str = "") -> AnyVersion:
-    """The version that says what the lesson says now."""
+def current_version(lesson: Procedure | Fix | Rule, note: str, author: str = "") -> AnyVersion:
+    """A version record of the lesson's current content."""
     learned = lesson.origin == "learned"
     if isinstance(lesson, Rule):
         return RuleVersion(lesson.version, RuleContent.of(lesson), note, author, learned)
@@ -91,8 +90,8 @@ def history(tx: Transaction, project: str, lesson: Procedure | Fix) -> object:
 def create(tx: Transaction, scope: Scope, lesson: Lesson, note: str) -> Lesson:
     """Store a lesson that somebody adds, with its first version."""
     if not isinstance(lesson, Fix):
-        lesson = replace(lesson, steps=typed(lesson.steps))
-    added = holding.added(
+        lesson = replace(lesson, steps=with_commands(lesson.steps))
+    added = holding.after_adding(
         replace(lesson, added_by=scope.actor, subject=scope.subject),
         lessons.held(tx, scope.project),
     )
@@ -103,26 +102,31 @@ def create(tx: Transaction, scope: Scope, lesson: Lesson, note: str) -> Lesson:
 def revise(
     tx: Transaction, scope: Scope, lesson: Lesson, content: _ContentOf[Lesson], note: str
 ) -> Lesson:
-    """Give a stored lesson somebody's content, as its next version. The same makes none."""
+    """Store `content` as the lesson's next version, unless nothing changes."""
     changed = content.applied_to(lesson)
     if changed == lesson:
         return lesson
     lesson = own_version(tx, scope, lesson)
     changed = replace(content.applied_to(lesson), edited_by=scope.actor)
     if not isinstance(changed, Fix):
-        steps = lesson.steps if changed.steps == lesson.steps else typed(changed.steps)
+        steps = lesson.steps if changed.steps == lesson.steps else with_commands(changed.steps)
         changed = replace(changed, steps=steps)
-    revised = lifecycle.edited(lesson, changed, partial(lessons.held, tx, scope.project))
+    revised = lifecycle.after_edit(lesson, changed, partial(lessons.held, tx, scope.project))
     save(tx, scope, revised, note)
     if lifecycle.is_rewritten(lesson, revised):
-        offers.judge_afresh(tx, scope.project, revised.id, revised.version)
+        offers.reset_trust(tx, scope.project, revised.id, revised.version)
     return revised
 
 
 def revise_rule(tx: Transaction, scope: Scope, rule: Rule, content: RuleContent, note: str) -> None:
     """As `revise`."""
     if (changed := content.applied_to(rule)) != rule:
-        save(tx, scope, lifecycle.edited(rule, replace(changed, edited_by=scope.actor), list), note)
+        save(
+            tx,
+            scope,
+            lifecycle.after_edit(rule, replace(changed, edited_by=scope.actor), list),
+            note,
+        )
 
 
 def replace_rule(tx: Transaction, project: str, rule: Rule, changed: Rule) -> None:
@@ -136,10 +140,12 @@ def replace_rule(tx: Transaction, project: str, rule: Rule, changed: Rule) -> No
 
 
 def own_version(tx: Transaction, scope: Scope, lesson: Lesson) -> Lesson:
-    """The lesson that a change through this scope is made to: for a subject, a stored copy."""
+    """The lesson that this scope edits: for a subject, a private copy, stored if it is new."""
     if lesson.subject or not scope.subject:
         return lesson
-    own = replace(lifecycle.adopted(lesson), id=uuid4(), subject=scope.subject, replaces=lesson.id)
+    own = replace(
+        lifecycle.as_edited(lesson), id=uuid4(), subject=scope.subject, replaces=lesson.id
+    )
     if isinstance(own, Fix):
         own = replace(own, support=Support(), source_episodes=())
     else:
@@ -152,11 +158,11 @@ def own_version(tx: Transaction, scope: Scope, lesson: Lesson) -> Lesson:
 def save_learned(
     tx: Transaction, scope: Scope, known: LessonOrRule | None, new: LessonOrRule
 ) -> LessonOrRule:
-    """Store what learning has concluded, which has been screened, and return the result."""
+    """Store a learned lesson, already checked for harm, over `known`; return the result."""
     if known is None:
         save(tx, scope, added := replace(new, added_by=scope.actor), "learned")
         return added
-    updated = lifecycle.relearned(known, new)
+    updated = lifecycle.after_relearning(known, new)
     if updated.version != known.version:
         save(tx, scope, updated, "learned from further runs")
     elif updated != known:
@@ -172,7 +178,7 @@ def save_learned(
 def save(tx: Transaction, scope: Scope, lesson: Procedure | Fix | Rule, note: str) -> None:
     """Store the lesson as it is, and as a version."""
     lessons.put(tx, scope.project, lesson)
-    put(tx, scope.project, lesson, present(lesson, note, scope.actor))
+    put(tx, scope.project, lesson, current_version(lesson, note, scope.actor))
 
 
 def delete(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> None:
@@ -192,7 +198,7 @@ def delete_one(tx: Transaction, project: str, lesson: Procedure | Fix | Rule, nu
 
 
 def delete_earlier_learned(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> None:
-    """They may quote an episode that has been forgotten."""
+    """Delete the earlier learned versions, which may quote a forgotten episode."""
     sql, whose = _rows_of(project, lesson)
     tx.run(f"DELETE FROM {sql} AND learned = 1 AND number < ?", [*whose, lesson.version])
 

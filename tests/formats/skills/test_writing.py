@@ -9,8 +9,7 @@ from skills_ref import validate
 from wellworn import Procedure, ProcedureStep
 from wellworn.errors import FormatError
 from wellworn.formats.skills import section
-from wellworn.formats.skills.inert import inert
-from wellworn.formats.skills.writing import mark_of, skill_name, skill_text
+from wellworn.formats.skills.writing import escaped_for_clients, mark_of, skill_name, skill_text
 
 PIECES = [
     *"!`@\\$*_[]()<>~:#\"' \n\r-x直é\u2028\ufeff\x85",
@@ -55,7 +54,7 @@ def test_any_text_makes_a_valid_and_inert_skill(tmp_path_factory, text):
 def test_what_a_client_would_run_or_include_is_defused(text):
     with pytest.raises(AssertionError):
         assert_inert(text)
-    assert_inert(inert(text))
+    assert_inert(escaped_for_clients(text))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,7 @@ def test_what_a_client_would_run_or_include_is_defused(text):
     ["git clone git@host:x", 'npm i "@types/node"', 'run "$@"', "awk '{print $1}'", "[ ! -f x ]"],
 )
 def test_ordinary_commands_are_unchanged(command):
-    assert inert(f"Run `{command}`") == f"Run `{command}`"
+    assert escaped_for_clients(f"Run `{command}`") == f"Run `{command}`"
 
 
 def test_long_texts_keep_to_the_limits(tmp_path):

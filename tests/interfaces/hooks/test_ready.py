@@ -25,7 +25,7 @@ from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.responding import respond
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Conversation
-from wellworn.model.instant import Instant, now, sortable
+from wellworn.model.instant import Instant, now, sortable_time
 from wellworn.settings import default_store
 from wellworn.store import briefs
 
@@ -73,7 +73,7 @@ def recorded(conversation):
     assert set(re.findall(r"\(offer (\w+)\)", text)) == {offer[1][:8] for offer in offers}
     for own_id, own_time in [(id, at), *((offer[1], offer[9]) for offer in offers)]:
         assert (str(UUID(own_id)), UUID(own_id).version) == (own_id, 4)
-        assert sortable(Instant.parse(own_time)) == own_time
+        assert sortable_time(Instant.parse(own_time)) == own_time
         assert abs(now() - Instant.parse(own_time)) < timedelta(minutes=30)
     return [
         [(*row[:1], *row[2:8], *row[10:]) for row in offers],

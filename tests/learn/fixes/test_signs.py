@@ -7,8 +7,8 @@ import pytest
 from tests.learn.fixes.runs import failed, ran, teach
 from wellworn.api.memory import session_of
 from wellworn.errors import InputError
-from wellworn.lessons.fixes.forms import BACKTICKS, hazard
-from wellworn.lessons.fixes.rewriting import corrected
+from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
+from wellworn.lessons.fixes.rewriting import corrected_line
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant, now
 from wellworn.recall.fix_offers import foreseen
@@ -79,7 +79,7 @@ def test_a_line_is_corrected_in_place_and_never_into_harm(memory):
 
     def correction(line):
         (match,) = foreseen(session_of(memory), line)
-        return corrected(match.fix, line, match.command)
+        return corrected_line(match.fix, line, match.command)
 
     assert correction("cd a  && shim deno fmt 'x y' 2>&1") == "cd a  && deno fmt 'x y' 2>&1"
     assert correction("shim deno task db:drop --force") is None
@@ -113,5 +113,5 @@ def test_a_success_counts_however_many_are_learned_with_it(memory):
 
 
 def test_backticks_are_seen_after_a_quote_that_is_never_closed():
-    assert hazard('"' + "a word " * 20_000 + "`date`") == BACKTICKS
-    assert hazard("'" + "a word " * 20_000 + "`date`'") == ""
+    assert quoting_hazard('"' + "a word " * 20_000 + "`date`") == BACKTICKS
+    assert quoting_hazard("'" + "a word " * 20_000 + "`date`'") == ""

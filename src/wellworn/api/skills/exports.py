@@ -8,11 +8,11 @@ from typing import Literal
 from uuid import UUID
 
 from wellworn.errors import FormatError
-from wellworn.formats.files import named, write_whole
+from wellworn.formats.files import errors_naming, write_whole
 from wellworn.formats.skills import files, section
 from wellworn.formats.skills.writing import Mark, mark_of, skill_name, skill_text
 from wellworn.model.context import MANUAL_ONLY
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
 from wellworn.session import Session
 from wellworn.store import forgotten, procedures
@@ -54,7 +54,7 @@ def export_section(
 
 def _read_section(file: Path) -> tuple[str, dict[UUID, str]]:
     content = files.read_bytes(file) if file.exists() else b""
-    with named(file):
+    with errors_naming(file):
         text = as_editable_text(content)
         return text, section.entries_in(text)
 
@@ -97,7 +97,7 @@ def _new_home(folder: Path, procedure: Procedure, taken: set[Path]) -> Path:
     file = folder / name / files.SKILL_FILE
     # A skill that has the procedure's own name is most likely where it was imported from.
     if file in taken or (os.path.lexists(file.parent) and name != procedure.name):
-        return folder / f"{name}-{short(procedure.id)}" / files.SKILL_FILE
+        return folder / f"{name}-{short_id(procedure.id)}" / files.SKILL_FILE
     return file
 
 
@@ -125,7 +125,7 @@ def _why_outdated(session: Session, procedure_id: UUID) -> str:
     with session.read() as tx:
         known = procedures.get_many(tx, session.project, [procedure_id]).get(procedure_id)
         if known is None:
-            is_gone = forgotten.holds(tx, session.project, procedure_id)
+            is_gone = forgotten.contains(tx, session.project, procedure_id)
             return "its procedure was forgotten" if is_gone else ""
     if MANUAL_ONLY in known.context.tags:
         return f"its procedure is tagged {MANUAL_ONLY}"

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from wellworn.api.procedures import Procedures
 from wellworn.errors import InputError
-from wellworn.formats.skills import companions, files
+from wellworn.formats.skills import files
 from wellworn.formats.skills.drafts import Draft
 from wellworn.formats.skills.reading import drafts_in
 from wellworn.lessons.content import Content
@@ -51,7 +51,7 @@ def load(session: Session, paths: Sequence[Path], *, dry_run: bool) -> list[Impo
                 Imported(file, "failed" if file == path else "skipped", None, _NO_STEPS)
             ]
         if found and others:
-            unread = f"what is not Markdown in {path}: {companions.listed(others)}"
+            unread = f"what is not Markdown in {path}: {files.names_text(others)}"
             report[-1] = replace(report[-1], left_out=(*report[-1].left_out, unread))
     if not dry_run:
         session.index.catch_up(session.project)
@@ -61,8 +61,8 @@ def load(session: Session, paths: Sequence[Path], *, dry_run: bool) -> list[Impo
 def _load_file(session: Session, file: Path, dry_run: bool) -> list[Imported]:
     left_out: list[str] = []
     drafts = drafts_in(file, files.read_text(file), left_out)
-    if drafts and files.is_skill(file) and (beside := companions.beside(file)):
-        names = companions.listed(beside)
+    if drafts and files.is_skill(file) and (beside := files.files_beside(file)):
+        names = files.names_text(beside)
         left_out.append(f"the files beside it, which the procedure names: {names}")
         if not drafts[0].mark:
             folder = _place(session, file).parent
@@ -100,10 +100,10 @@ def _identified(
 
 def _plan(session: Session, tx: Transaction, file: Path, draft: Draft, new: Procedure) -> Imported:
     project, subject = session.project, session.scope.subject
-    if forgotten.holds(tx, project, new.id):
+    if forgotten.contains(tx, project, new.id):
         return Imported(file, "skipped", reason="its procedure was forgotten")
-    if (known := procedures.seen(tx, session.scope, new.id)) is None:
-        if twin := procedures.stored_twin(tx, project, replace(new, subject=subject)):
+    if (known := procedures.stored_visible(tx, session.scope, new.id)) is None:
+        if twin := procedures.stored_duplicate(tx, project, replace(new, subject=subject)):
             if _is_manual(new) and not _is_manual(twin):
                 return Imported(file, "updated", _marked(twin, manual=True))
             return Imported(file, "unchanged", twin)

@@ -13,10 +13,10 @@ from wellworn.api.tasks import stored_working
 from wellworn.errors import InputError
 from wellworn.model.advice import Advice
 from wellworn.model.advice import Handoff as Handoff
-from wellworn.model.arguments import checked_choice, checked_limit, refusal
+from wellworn.model.arguments import checked_choice, checked_limit, invalid_argument
 from wellworn.model.episode import Outcome
 from wellworn.model.episode import Step as Step
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.instant import now
 from wellworn.model.scope import MAX_NAME_CHARACTERS
 from wellworn.model.scope import Scope as Scope
@@ -50,7 +50,7 @@ class Task:
         self.opened_at = record.opened_at
 
     def __repr__(self) -> str:
-        return f"<Task {short(self.id)} {one_line(self.goal, 60)!r}>"
+        return f"<Task {short_id(self.id)} {one_line(self.goal, 60)!r}>"
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Task) and other.id == self.id
@@ -147,7 +147,7 @@ class Tasks:
         if not goal:
             raise InputError("a task needs a goal")
         with self._session.write() as tx:
-            record = tasks.open_under(tx, self._session.scope, key)
+            record = tasks.open_by_key(tx, self._session.scope, key)
             if record is None:
                 kept = head_and_tail(goal, MAX_GOAL_CHARACTERS)
                 record = TaskRecord(goal=kept, key=key, added_by=self._session.scope.actor)
@@ -167,7 +167,7 @@ class Tasks:
     def by_key(self, key: str) -> Task | None:
         """The task that is open under this key, if there is one."""
         with self._session.read() as tx:
-            record = tasks.open_under(tx, self._session.scope, self._key(key))
+            record = tasks.open_by_key(tx, self._session.scope, self._key(key))
         return Task(self._session, record) if record else None
 
     def list(
@@ -180,7 +180,7 @@ class Tasks:
     def abandoned(self, *, idle: timedelta = ABANDONED_AFTER) -> builtins.list[Task]:
         """The open tasks that nobody has changed for so long."""
         if not isinstance(idle, timedelta) or not timedelta(0) <= idle <= timedelta(days=36_500):
-            raise refusal("idle", "a timedelta between 0 and 100 years", idle)
+            raise invalid_argument("idle", "a timedelta between 0 and 100 years", idle)
         return self._listed(status="open", unchanged_since=now() - idle)
 
     def forget(self, id: UUID | str) -> None:

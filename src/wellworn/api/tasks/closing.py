@@ -17,13 +17,7 @@ from wellworn.lessons.content import Content
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure
-from wellworn.model.task import (
-    Closing,
-    TaskRecord,
-    goal_from_steps,
-    goal_from_task,
-    promoted,
-)
+from wellworn.model.task import Closing, TaskRecord, goal_from_steps, goal_from_task, promoted_facts
 from wellworn.session import Session
 from wellworn.store import episodes, procedures, tasks
 from wellworn.store.dialect import Transaction
@@ -51,8 +45,8 @@ def close(
         procedure = _save_method(session, tx, task, method) if method else None
         episode = episodes.put(tx, scope, replace(redact_and_trim(session, whole), uuid=task.id))
         updating.learn_from(session, tx, [episode])
-        earlier = tasks.earlier(tx, scope.project, task.id)
-        kept = [set_current(tx, scope, f) for f in promoted(task, earlier, scope)]
+        earlier = tasks.evicted(tx, scope.project, task.id)
+        kept = [set_current(tx, scope, f) for f in promoted_facts(task, earlier, scope)]
         tasks.put(tx, scope, task)
         tasks.delete_steps(tx, scope.project, task.id)
     return Closing(episode, procedure, kept)

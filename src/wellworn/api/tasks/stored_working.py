@@ -8,11 +8,11 @@ from uuid import UUID
 
 from wellworn.errors import ConflictError
 from wellworn.model.episode import Episode, Step
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.instant import now
 from wellworn.model.task import TaskRecord, step_of
 from wellworn.model.working import ToolCall, WorkingMemory
-from wellworn.model.working.intake import Recorder, Witnessed
+from wellworn.model.working.memory import JournalEntry, Recorder
 from wellworn.session import Session
 from wellworn.store import tasks
 from wellworn.store.dialect import Transaction
@@ -24,7 +24,7 @@ def still_open(session: Session, tx: Transaction, task_id: UUID) -> TaskRecord:
     record = tasks.get(tx, session.scope, task_id)
     if record.status != "open":
         raise ConflictError(
-            f"the task {short(task_id)} is closed; only its outcome can still be set"
+            f"the task {short_id(task_id)} is closed; only its outcome can still be set"
         )
     return record
 
@@ -34,7 +34,7 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
     """`freely` says that fields may be assigned, which bypasses the redaction in the methods."""
     with session.write() as tx:
         record = still_open(session, tx, task_id)
-        journal: list[Witnessed] = []
+        journal: list[JournalEntry] = []
         record.working._intake = Recorder(session.resources.redactor, journal)
         try:
             yield record.working

@@ -25,8 +25,8 @@ from wellworn.formats.conversation.ledger import Seen
 from wellworn.formats.fields import (
     Record,
     content_text,
-    embedded,
     instant,
+    json_object,
     mapping,
     mappings,
     output_text,
@@ -212,7 +212,7 @@ class _Reader:
             yield InjectedText(content_text(attachment.get("content")))
             if CORRECTED in (printed := text(attachment.get("stdout"))):
                 # The call keeps the line that the agent sent, which would seem to have worked.
-                answer = mapping(embedded(printed).get("hookSpecificOutput"))
+                answer = mapping(json_object(printed).get("hookSpecificOutput"))
                 if line := text(mapping(answer.get("updatedInput")).get("command")):
                     told = text(answer.get("additionalContext"))
                     yield Correction(text(attachment.get("toolUseID")), line, told)

@@ -33,9 +33,9 @@ from wellworn.formats.fields import (
     Record,
     arguments,
     content_text,
-    embedded,
     instant,
     integer,
+    json_object,
     mapping,
     output_text,
     text,
@@ -141,7 +141,7 @@ class _Reader:
             case "message" if item.get("role") != "assistant":
                 yield InjectedText(content_text(item.get("content")))
             case "message" if self._path:  # older versions put a subagent's brief in its own mouth
-                letter = embedded(content_text(item.get("content")))
+                letter = json_object(content_text(item.get("content")))
                 if letter.get("recipient") == self._path and letter.get("trigger_turn"):
                     yield Prompt(text(letter.get("content")), at)
             case "agent_message":

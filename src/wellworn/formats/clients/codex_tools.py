@@ -3,7 +3,7 @@
 import re
 
 from wellworn.formats.conversation.events import Result, cut_short, refused
-from wellworn.formats.fields import Record, embedded, integer, mapping, text
+from wellworn.formats.fields import Record, integer, json_object, mapping, text
 from wellworn.steps.objections.refusals import is_refusal
 
 HEADER = re.compile(
@@ -24,7 +24,7 @@ def without_tuning(given: Record) -> Record:
 
 def plain_result(call_id: str, output: str) -> Result:
     """The result in an answer that has no header."""
-    wrapped = embedded(output)
+    wrapped = json_object(output)
     if (code := integer(mapping(wrapped.get("metadata")).get("exit_code"))) is not None:
         return Result(call_id, text(wrapped.get("output")), code == 0, code)
     if _REJECTED.match(output) or is_refusal(output):

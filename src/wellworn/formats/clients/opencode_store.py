@@ -11,8 +11,8 @@ from pathlib import Path
 
 from wellworn.errors import FormatError
 from wellworn.formats import limits
-from wellworn.formats.fields import embedded, text
-from wellworn.formats.files import is_open_database, opened
+from wellworn.formats.fields import json_object, text
+from wellworn.formats.files import is_open_database, open_regular_file
 from wellworn.formats.records import JsonFile
 
 _ENDINGS = (".db", ".sqlite")
@@ -59,9 +59,9 @@ def _lines(database: sqlite3.Connection, session: str) -> Iterator[str]:
         "SELECT id, CAST(data AS TEXT) FROM message WHERE session_id = ? ORDER BY time_created, id"
     )
     for message, data in database.execute(sql, [session]):
-        if message == embedded(row[2]).get("messageID"):  # undone from here on
+        if message == json_object(row[2]).get("messageID"):  # undone from here on
             break
-        whole = embedded(data)
+        whole = json_object(data)
         told = {key: whole.get(key) for key in _READ_OF_A_MESSAGE}
         told["summary"] = whole.get("summary") is True
         yield f'{{"info": {json.dumps(told)}, "parts": [{",".join(parts.pop(message, ()))}]}}'
@@ -72,7 +72,7 @@ def _is_database(path: Path) -> bool:
         return False
     if is_open_database(path):
         return True
-    with opened(path) as file:
+    with open_regular_file(path) as file:
         return file.read(16) == b"SQLite format 3\0"
 
 

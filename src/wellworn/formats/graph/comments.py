@@ -20,7 +20,7 @@ def comments_in(text: str, located: Located) -> tuple[Comment, ...]:
         if place:
             places.setdefault(position.line, _by_ids(place, located.data))
     lines, found = sorted(places), []
-    for line, words, alone in _scanned(text):
+    for line, words, alone in _comment_lines(text):
         following = bisect_left(lines, line)
         at = places[lines[following]] if following < len(lines) else None
         at = () if alone and not following else at  # it heads the file
@@ -56,7 +56,7 @@ def with_comments(text: str, comments: Sequence[Comment]) -> str:
 
 
 def _by_ids(place: Place, data: Any) -> Place:
-    """The place as counted from the nearest node with an id, which holds when nodes move."""
+    """The place relative to the nearest node with an id, so that it survives reordering."""
     found: Place = ()
     for key in place:
         data = data[key]
@@ -65,7 +65,7 @@ def _by_ids(place: Place, data: Any) -> Place:
     return found
 
 
-def _scanned(text: str) -> Iterator[tuple[int, str, bool]]:
+def _comment_lines(text: str) -> Iterator[tuple[int, str, bool]]:
     """Each comment's line, what follows its `#`, and whether it has the line to itself."""
     text = text.removeprefix("\ufeff")  # which the scanner does not count
     masked = list(text)

@@ -57,7 +57,7 @@ def to_dot(graph: Graph) -> str:
 
 
 def _ids(graph: Graph) -> dict[str, str]:
-    """A graph's own ids may be keywords of either language."""
+    """Generated node ids, since the graph's own may be keywords of either language."""
     states = {state.id: f"s{number}" for number, state in enumerate(graph.states(), 1)}
     return states | {DONE: "done", ABORTED: "aborted"}
 

@@ -20,26 +20,26 @@ _TYPE_NAMES = {
 }
 
 
-def misfits(kind: Any, value: Any, place: Place = ()) -> Iterator[Flaw]:
+def type_errors(kind: Any, value: Any, place: Place = ()) -> Iterator[Flaw]:
     try:
         msgspec.convert(value, kind)
     except msgspec.ValidationError as error:
-        inner = list(_inner_misfits(_without_none(kind), value, place))
+        inner = list(_inner_type_errors(_without_none(kind), value, place))
         yield from inner or [Flaw(place, _explained(str(error), kind, value, place))]
 
 
-def _inner_misfits(kind: Any, value: Any, place: Place) -> Iterator[Flaw]:
+def _inner_type_errors(kind: Any, value: Any, place: Place) -> Iterator[Flaw]:
     if get_origin(kind) is tuple and isinstance(value, list):
         for index, item in enumerate(value):
-            yield from misfits(get_args(kind)[0], item, (*place, index))
+            yield from type_errors(get_args(kind)[0], item, (*place, index))
     elif get_origin(kind) is dict and isinstance(value, dict):
         for key, item in value.items():
-            yield from misfits(get_args(kind)[1], item, (*place, key))
+            yield from type_errors(get_args(kind)[1], item, (*place, key))
     elif isinstance(kind, type) and issubclass(kind, msgspec.Struct) and isinstance(value, dict):
         fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
         for key, item in value.items():
             if key in fields:
-                yield from misfits(fields[key].type, item, (*place, key))
+                yield from type_errors(fields[key].type, item, (*place, key))
             else:
                 yield Flaw((*place, key), f"unknown field {key!r}{suggestion(key, fields)}")
         for name, field in fields.items():

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -12,18 +13,36 @@ from wellworn.errors import FormatError, InputError
 from wellworn.formats import gc_pause
 from wellworn.formats.files import PathLike, read_text, write_whole
 from wellworn.formats.graph.comments import comments_in
-from wellworn.formats.graph.fields import misfits
+from wellworn.formats.graph.drawing import to_dot, to_mermaid
+from wellworn.formats.graph.fields import type_errors
 from wellworn.formats.graph.located import Located, TextError, read_json, read_yaml
-from wellworn.formats.graph.styles import ENDINGS, export_graph
+from wellworn.formats.graph.writing import to_json, to_yaml
 from wellworn.formats.limits import MAX_GRAPH_BYTES
 from wellworn.graph.model import FORMAT, Graph
-from wellworn.graph.model.validation import Flaw, flaws
-from wellworn.model.arguments import checked_path
+from wellworn.graph.model.validation import Flaw, flaws, require_usable
+from wellworn.model.arguments import checked_choice, checked_kind, checked_path
 
 MOST_PROBLEMS = 50
 _SIGN_OF_A_GRAPH = re.compile(
     r'(?m)^milestones:|"milestones" ?:|\Aflowchart TD|\Adigraph procedure'
 )
+
+
+STYLES: dict[str, Callable[[Graph], str]] = {
+    "yaml": to_yaml,
+    "json": to_json,
+    "mermaid": to_mermaid,
+    "dot": to_dot,
+}
+ENDINGS = {
+    ".yaml": "yaml",
+    ".yml": "yaml",
+    ".json": "json",
+    ".mmd": "mermaid",
+    ".mermaid": "mermaid",
+    ".dot": "dot",
+    ".gv": "dot",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +134,13 @@ def _graph_in(located: Located) -> tuple[Graph | None, list[Flaw]]:
     if isinstance(version, int) and not 1 <= version <= FORMAT:
         problem = f"the graph has format {version}; this release reads up to {FORMAT}"
         return None, [Flaw(("format",), problem)]
-    if found := list(islice(misfits(Graph, document), MOST_PROBLEMS)):
+    if found := list(islice(type_errors(Graph, document), MOST_PROBLEMS)):
         return None, found
     graph = Graph.from_document(document)
     return graph, flaws(graph)
+
+
+def export_graph(graph: Graph, format: str = "yaml") -> str:
+    """The graph as "yaml", "json", "mermaid" or "dot"."""
+    write = STYLES[checked_choice(format, "format", tuple(STYLES))]
+    return write(require_usable(checked_kind(graph, "graph", Graph)))

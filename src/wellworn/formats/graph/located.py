@@ -42,7 +42,7 @@ class Located:
     """In a mapping it is the key's position."""
 
     def position(self, place: Place) -> LineAndColumn:
-        """Of the value, or of the nearest thing around it that the text has."""
+        """The position of the value, or else of its nearest parent in the text."""
         while place and place not in self.positions:
             place = place[:-1]
         return self.positions.get(place, LineAndColumn(1, 1))
@@ -56,7 +56,7 @@ class _Open:
 
 
 class _Builder:
-    """Takes the values of a text in the order that they are written."""
+    """Builds a `Located` from values in the order in which they are written."""
 
     def __init__(self) -> None:
         self.result = Located()

@@ -1,6 +1,6 @@
-"""The file beside a compiled graph that holds its demonstrations and how it was first compiled.
+"""The file beside a compiled graph that holds its demonstrations and its first compilation.
 
-With it, more demonstrations can be added later, and a person's edits be told from the rest.
+With it, demonstrations can be added later, and a person's edits can be recognised.
 """
 
 from dataclasses import dataclass

@@ -26,15 +26,15 @@ class Draft:
     mark: Mark | None = None
     """Set if we exported the file."""
     is_manual: bool = False
-    """Only a person may call for it."""
+    """Whether only a person may invoke it."""
 
 
-def in_words(name: str) -> str:
+def title_from_name(name: str) -> str:
     return re.sub(r"[-_]+", " ", name).strip().capitalize() or name
 
 
 def step_title(heading: str) -> str | None:
-    """ "Build" for "Step 2: Build", and None for a heading without a number."""
+    """The heading without its number: "Build" for "Step 2: Build". None if it has no number."""
     found = _NUMBERED.match(heading)
     return (heading[found.end() :] or heading) if found else None
 

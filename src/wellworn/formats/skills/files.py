@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,12 @@ SKILL_FILE = "SKILL.md"
 _ENDINGS = (".md", ".markdown")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^([\w-]+):[ \t]+(.+)$", re.MULTILINE)
+
+
+_MOST_NAMED = 20
+_NOT_IMPLICIT = re.compile(
+    r"(?im)^[^#\n]*\ballow_implicit_invocation[\"']?: *[\"']?(false|no|off)\b"
+)
 
 
 def is_skill(path: Path) -> bool:
@@ -77,3 +83,21 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 def field(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
     return " ".join(value.split()) if isinstance(value, str) else ""
+
+
+def files_beside(skill: Path) -> list[Path]:
+    """The other files in the skill's folder, relative to it, without the hidden ones."""
+    unread: list[Skipped] = []
+    found = [*files_under(skill.parent, unread.append), *(Path(each.path) for each in unread)]
+    names = (path.relative_to(skill.parent) for path in found if path != skill)
+    return [name for name in names if not name.as_posix().startswith(".")]
+
+
+def names_text(paths: Sequence[Path]) -> str:
+    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(path.as_posix() for path in paths[:_MOST_NAMED]) + more
+
+
+def is_manual_for_codex(skill: Path) -> bool:
+    policy = skill.parent / "agents" / "openai.yaml"
+    return os.path.isfile(policy) and bool(_NOT_IMPLICIT.search(read_text(policy)))  # noqa: PTH113

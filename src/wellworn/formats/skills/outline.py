@@ -13,7 +13,7 @@ from wellworn.formats.skills.tags import PARSER, TAG, with_tags_apart
 Kind = Literal[
     "heading", "numbered", "bullet", "code", "prose", "open", "close", "warning", "aside"
 ]
-"""A pair of tags opens and closes. The last two kinds are given by `warnings`."""
+""""open" and "close" are paired tags. `warnings` assigns "warning" and "aside"."""
 
 _ITEM_MARKER = re.compile(r"\s*(?:\d+[.)]|[-+*])(?:[ \t]{1,4}|$)")
 _CHECKBOX = re.compile(r"\[[ xX]\]\s+")
@@ -27,12 +27,12 @@ class MarkdownBlock:
     kind: Kind
     text: str
     level: int = 0
-    """Of a heading."""
+    """A heading's level."""
     list: int = 0
-    """Of an item: a number that it shares with the others of its list."""
+    """For an item, a number that it shares with the others of its list."""
     is_table: bool = False
     is_summary: bool = False
-    """Of a `<details>`."""
+    """Whether it is the summary of a `<details>`."""
 
 
 def is_lead_in(block: MarkdownBlock) -> bool:

@@ -1,4 +1,4 @@
-"""What a heading says of the text under it, and the lists that nothing shows to be steps."""
+"""Classifies headings, and finds the lists that are not known to be steps."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -39,12 +39,15 @@ def part_of(title: str) -> Part | None:
 
 
 def is_task(heading: str) -> bool:
-    """Whether what stands under it is known to be something to do."""
+    """Whether the heading announces something to do."""
     return _names_steps(heading) or bool(_TASK.search(heading) and not _DOUBT.search(heading))
 
 
 def asides(blocks: Sequence[MarkdownBlock], *, is_skill: bool) -> dict[int, int]:
-    """Where each section starts and ends that has a list of unknown sense, beside known steps.
+    """The start and end of each section with a list that is not known to be steps.
+
+    Lists of don'ts have too many possible headings, so it is steps that must be recognised. A skill
+    has one set of steps. In a runbook, a section belongs to the heading above it.
 
     Don'ts are headed in more ways than can be listed, so it is steps that must be recognised.
     A skill has one set of steps. In a runbook, a section belongs to the heading above it.

@@ -28,7 +28,7 @@ class _Topic:
     steps: list[list[str]] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     procedures: int = 0
-    """How many it is or has under it."""
+    """How many procedures it and its subtopics make."""
 
     def lineage(self) -> list[_Topic]:
         return [*(self.parent.lineage() if self.parent else []), self]

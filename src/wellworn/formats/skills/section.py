@@ -15,7 +15,7 @@ _ENTRY_END = re.compile(r"(<!-- wellworn:procedure ([0-9a-f]{8}(?:-?[0-9a-f]{4})
 
 
 def entry(procedure: Procedure) -> str:
-    """With its id, by which a hook knows that the agent has it already."""
+    """The procedure as Markdown with its id, by which a hook knows that the agent has it."""
     return f"{markdown(procedure, 3)}\n\n<!-- wellworn:procedure {procedure.id} -->"
 
 

@@ -1,11 +1,11 @@
-"""HTML and XML-like tags in Markdown. They hide no text, but a comment does, and is taken out."""
+"""HTML and XML-like tags in Markdown. Text inside tags is kept; comments are removed."""
 
 import re
 
 from markdown_it import MarkdownIt
 
 PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
-"""It takes tags and link definitions for text, and so passes over nothing."""
+"""Treats tags and link definitions as text, so that nothing is skipped."""
 TAG = re.compile(r"<(/?)([A-Za-z][\w:.-]*)((?:\s[^<>]*)?)>")
 
 _COMMENT = re.compile(r"(`+)[^`\n]*\1|(<!--(?:(?!<!--).)*?-->)", re.DOTALL)

@@ -58,7 +58,7 @@ _LONGEST_LABEL = 200
 def with_warnings(
     blocks: Sequence[MarkdownBlock], asides: Mapping[int, int], left_out: list[str]
 ) -> Iterator[MarkdownBlock]:
-    """The blocks in order, with each warning marked, after the words that govern it.
+    """The blocks in order, with each warning marked and prefixed with its heading or lead-in.
 
     The heading of a section of warnings becomes an "aside", and a tag becomes a lead-in. The
     sections in `asides` become warnings too, and `left_out` says so.
@@ -68,7 +68,7 @@ def with_warnings(
     while index < len(blocks):
         block = blocks[index]
         rest = (blocks[at] for at in range(index + 1, len(blocks)))
-        governed = list(_governed(block, rest, is_title=block is title and block.level == 1))
+        governed = list(_warnings_under(block, rest, is_title=block is title and block.level == 1))
         if not governed and index in asides:
             governed = list(blocks[index + 1 : asides[index]])
             left_out.append(
@@ -84,10 +84,10 @@ def with_warnings(
         index += 1 + len(governed)
 
 
-def _governed(
+def _warnings_under(
     block: MarkdownBlock, rest: Iterator[MarkdownBlock], *, is_title: bool
 ) -> Iterator[MarkdownBlock]:
-    """The blocks that this one makes warnings of."""
+    """The following blocks that this heading or lead-in turns into warnings."""
     words = _words(block.text[-_LONGEST_LABEL:])
     if block.kind == "heading" and is_title:  # "Never commit secrets" may well have steps
         if _DONTS.search(words):
@@ -127,7 +127,7 @@ def _forbids(text: str) -> bool:
 
 
 def _labelled(head: MarkdownBlock, governed: Sequence[MarkdownBlock]) -> Iterator[MarkdownBlock]:
-    """Each warning after the headings and the lead-in above it, which give it its sense."""
+    """The blocks as warnings, each prefixed with the headings and the lead-in above it."""
     outer = "" if _WARNINGS.fullmatch(_words(head.text)) else _label(head)
     heading = lead = ""
     for block, after in zip(governed, [*governed[1:], None], strict=True):

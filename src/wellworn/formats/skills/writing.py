@@ -10,15 +10,21 @@ from uuid import UUID
 import yaml
 
 from wellworn.formats.skills.files import field, split_front_matter
-from wellworn.formats.skills.inert import inert
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure, ProcedureStep
-from wellworn.text.plain import one_line
+from wellworn.text.plain import one_line, plain
 
 NOTICE = "Notes from earlier work, exported by wellworn. They may be out of date."
 _NAME_CHARACTERS = 55  # of the 64 allowed, leaving room to tell namesakes apart
 _DESCRIPTION_CHARACTERS = 500  # of the 1,024 allowed; making it inert can double it
 _ID, _DIGEST = "wellworn-id", "wellworn-digest"
+
+
+# A client fills these in first, perhaps with nothing, which joins what stood on either side.
+_AFTER_PLACEHOLDER = re.compile(r"(\$(?:ARGUMENTS(?:\[\d+\])?|\d+|\{\w+\}))(?=[!@])")
+_RUNS = re.compile(r"(?<=!)(?=[`{$\[])|(?<=[`~])(?=!)")
+# Inside a word or after one of these signs, @ starts no mention: git@host, "@scope/name", "$@".
+_AT_SIGN = re.compile(r"""(?<!\\)(\\*+)(?<![^\W_])(?<!(?<!\\)["'=/:$])@""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +40,7 @@ def skill_name(procedure: Procedure) -> str:
     name = "-".join(words)
     if len(name) > _NAME_CHARACTERS:
         name = name[: _NAME_CHARACTERS + 1].rpartition("-")[0]
-    return name or f"procedure-{short(procedure.id)}"
+    return name or f"procedure-{short_id(procedure.id)}"
 
 
 def skill_text(procedure: Procedure, name: str) -> str:
@@ -57,7 +63,7 @@ def markdown(procedure: Procedure, level: int) -> str:
         "\n".join(steps),
         *(f"Warning: {one_line(warning)}" for warning in procedure.warnings),
     ]
-    return inert("\n\n".join(filter(None, parts)))
+    return escaped_for_clients("\n\n".join(filter(None, parts)))
 
 
 def mark_of(text: str) -> Mark | None:
@@ -75,7 +81,7 @@ def mark_of(text: str) -> Mark | None:
 
 
 def _digest(text: str) -> str:
-    """Of the words alone: editors and formatters change white space unasked."""
+    """A hash of the words alone: editors and formatters change white space unasked."""
     return hashlib.sha256(one_line(text).encode()).hexdigest()[:16]
 
 
@@ -85,7 +91,7 @@ def _description(procedure: Procedure) -> str:
     line = "".join(filter(str.isprintable, line))
     # Some readers end the front matter at any three hyphens, and some refuse tags in it.
     line = re.sub(r"-{3,}", "—", line).replace("<", "‹").replace(">", "›")
-    return inert(line)
+    return escaped_for_clients(line)
 
 
 def _step(number: int, step: ProcedureStep) -> str:
@@ -95,3 +101,16 @@ def _step(number: int, step: ProcedureStep) -> str:
     first, *rest = f"{optional}{step.action.strip()}{expected}".splitlines()
     indented = (f"{' ' * len(marker)}{line}".rstrip() for line in rest)
     return "\n".join([f"{marker}{first}", *indented])
+
+
+def escaped_for_clients(text: str) -> str:
+    """The text, changed so that a client which reads it runs no command and includes no file.
+
+    Clients run !`command` and blocks fenced with ```!, and take @path as a file to include. Some
+    look for these before they parse Markdown, so code blocks are no shelter. Each change is a space
+    or a backslash, which leaves most commands meaning the same to a shell.
+    """
+    text = _AFTER_PLACEHOLDER.sub(r"\1\\", plain(text))
+    text = _RUNS.sub(" ", text).replace("<!--", r"<\!--")  # a comment could pose as our marker
+    # After an even number of backslashes, the sign is not escaped yet.
+    return _AT_SIGN.sub(lambda found: found[0] if len(found[1]) % 2 else f"\\{found[0]}", text)

@@ -10,7 +10,14 @@ from typing import Any, cast, get_args
 from wellworn.errors import InputError
 from wellworn.formats import limits
 from wellworn.formats.timeline import values
-from wellworn.formats.timeline.table import INPUT_PREFIX, Row, Table, at, read_table, separator_of
+from wellworn.formats.timeline.table import (
+    INPUT_PREFIX,
+    Row,
+    Table,
+    at_line,
+    read_table,
+    separator_of,
+)
 from wellworn.formats.timeline.times import DATE, times_of
 from wellworn.model.episode import Episode, Outcome, Start, Step
 from wellworn.model.ids import derived_id
@@ -69,11 +76,11 @@ class _Reader:
         return 0 if name.startswith(INPUT_PREFIX) else sum(numbers) / max(len(numbers), 1)
 
     def episode(self, rows: list[Row], name: str, run: str) -> Episode:
-        first, *steps = _joined([self._step(row, time) for row, time in self._in_order(rows)])
+        first, *steps = _merged_rows([self._step(row, time) for row, time in self._in_order(rows)])
         if not steps:
             raise LineError(rows[0].line, "no row of this run has an action")
         goal = _first(rows, "goal") or goal_from(name)
-        with at(rows[-1].line):
+        with at_line(rows[-1].line):
             limits.check_steps(len(steps))
         outcome = _outcome(rows)
         begun = values.date_and_time(_first(rows, "time"))
@@ -125,7 +132,7 @@ class _Reader:
 
     def _step(self, row: Row, time: float | None) -> Step:
         cells = row.cells
-        with at(row.line):
+        with at_line(row.line):
             read = {
                 name: self._reading(name, cells[name])
                 for name in self._table.readings
@@ -158,8 +165,8 @@ class _Reader:
         return number
 
 
-def _joined(rows: list[Step]) -> list[Step]:
-    """The start, then the steps. A row with no action tells more about the one before it."""
+def _merged_rows(rows: list[Step]) -> list[Step]:
+    """The start, then the steps. A row with no action is merged into the one before it."""
     groups = [[Step("")]]
     for row in rows:
         if row.action:

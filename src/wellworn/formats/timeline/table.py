@@ -57,8 +57,8 @@ class Table:
 
 
 @contextmanager
-def at(line: int) -> Iterator[None]:
-    """Gives an InputError its line."""
+def at_line(line: int) -> Iterator[None]:
+    """Turn an `InputError` into a `LineError` at this line."""
     try:
         yield
     except InputError as error:

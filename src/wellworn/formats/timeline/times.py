@@ -1,4 +1,4 @@
-"""The times of one run, which only together tell how their dates and clocks are meant."""
+"""Parses a run's times together, since one alone may be ambiguous (23:58, 03/04)."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from wellworn.errors import InputError
 from wellworn.formats.timeline import values
-from wellworn.formats.timeline.table import Row, at
+from wellworn.formats.timeline.table import Row, at_line
 from wellworn.utf8 import LineError
 
 HOUR, DAY = 3600, 86_400
@@ -36,7 +36,7 @@ def times_of(rows: list[Row], unit: str, numbers: values.Numbers) -> tuple[dict[
         return _dated(cells, dates), True
     times = {}
     for row in rows:
-        with at(row.line):
+        with at_line(row.line):
             times[row.line] = values.seconds(cells[row.line], unit, numbers)
     if cells and all(map(values.CLOCK.fullmatch, cells.values())):
         # 23:58 is minutes and seconds, unless the run only makes sense across midnight.
@@ -85,7 +85,7 @@ def _dated(cells: dict[int, str], dates: dict[int, str]) -> dict[int, float]:
         if len(zones) > 1:
             raise LineError(line, "the time zone changes; write offsets, such as +01:00")
         east = int(f"{zone[2]}1") * (HOUR * int(zone[3]) + 60 * int(zone[4] or 0)) if zone[2] else 0
-        with at(line):
+        with at_line(line):
             if not values.CLOCK.fullmatch(rest := rest[: zone.start()]):
                 raise InputError(f"the time {cell!r:.60} cannot be read; write 2026-03-31 09:30:00")
             clocks[line] = values.clock(rest, "h:mm") - east
@@ -122,7 +122,7 @@ def _read(dates: list[str], spelling: str) -> tuple[int, ...] | None:
 
 
 def _parts(date: str) -> str:
-    """ "Wed, March 4th, 2026 at" gives "mar 4 2026"."""
+    """The date's three parts: "mar 4 2026" for "Wed, March 4th, 2026 at"."""
     bare = re.sub(r"(?<=\d)(?:st|nd|rd|th|t)\b|\bat\b", "", date.lower())
     return " ".join(part if part.isdigit() else part[:3] for part in re.findall(r"\w+", bare)[-3:])
 

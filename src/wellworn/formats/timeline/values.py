@@ -1,4 +1,4 @@
-"""Numbers, truths and times, as people and spreadsheets write them."""
+"""Numbers, booleans and times, as people and spreadsheets write them."""
 
 import math
 import re

@@ -9,14 +9,13 @@ import click
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import answer, answer_list, day_and_time, say, say_json
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import counted
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from wellworn.lessons.content import Version
-    from wellworn.lessons.fix_content import FixVersion
+    from wellworn.lessons.content import FixVersion, Version
     from wellworn.model.fix import Fix
     from wellworn.model.procedure import Kind, Procedure
 
@@ -66,7 +65,7 @@ def _row(lesson: Procedure | Fix, marks: list[str], text: str) -> list[object]:
     standing, runs = lesson.standing, lesson.support.runs or "-"
     marks = [f"held: {lesson.hold}" if mark == "held" else mark for mark in marks]
     marked = f"[{', '.join(marks)}] {text}" if marks else text
-    return [short(lesson.id), runs, standing.successes, standing.failures, marked]
+    return [short_id(lesson.id), runs, standing.successes, standing.failures, marked]
 
 
 def _marks(procedure: Procedure) -> list[str]:
@@ -121,7 +120,7 @@ def _say_hold(lesson: Procedure | Fix) -> None:
 def _say_fix(fix: Fix) -> None:
     from wellworn.lessons.fixes.wording import fix_text
 
-    say(f"Fix {short(fix.id)} (version {fix.version}, {fix.origin}, {fix.status})", bold=True)
+    say(f"Fix {short_id(fix.id)} (version {fix.version}, {fix.origin}, {fix.status})", bold=True)
     _say_hold(fix)
     if fix.reason and fix.reason != fix.hold:
         say(f"Why: {fix.reason}")
@@ -131,7 +130,12 @@ def _say_fix(fix: Fix) -> None:
 
 def _say_procedure(procedure: Procedure) -> None:
     say(procedure.goal, bold=True)
-    about = [short(procedure.id), procedure.name, f"version {procedure.version}", procedure.origin]
+    about = [
+        short_id(procedure.id),
+        procedure.name,
+        f"version {procedure.version}",
+        procedure.origin,
+    ]
     say(
         " · ".join(filter(None, [*about, *_marks(procedure), procedure.support.describe()])),
         dim=True,
@@ -159,13 +163,13 @@ def _say_procedure(procedure: Procedure) -> None:
     )
     _say_sources(procedure)
     if procedure.graph:
-        say(f"It has a graph: wellworn graph show {short(procedure.id)}", dim=True)
+        say(f"It has a graph: wellworn graph show {short_id(procedure.id)}", dim=True)
 
 
 def _say_sources(lesson: Procedure | Fix) -> None:
     if sources := lesson.source_episodes:
         more = f" and {len(sources) - 5} more" if len(sources) > 5 else ""
-        say(f"From episodes {', '.join(map(short, sources[:5]))}{more}.", dim=True)
+        say(f"From episodes {', '.join(map(short_id, sources[:5]))}{more}.", dim=True)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from wellworn.errors import WellwornError
 from wellworn.interfaces.cli.learn import say_report
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import complain, say, say_json
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
@@ -97,7 +97,7 @@ def _narrate(
     say(f"The agent then tries `{PUSH}`:\n{stops[1]}")
     _scene("6. A task that nothing fits", f'recall "{UNRELATED}"')
     say(silence.text or "(nothing)")
-    _scene("7. The advice helped", f"rate {short(advice.procedures[0].id)} helped")
+    _scene("7. The advice helped", f"rate {short_id(advice.procedures[0].id)} helped")
     say(f"{rated.goal}: helped {rated.standing.helped} of {rated.standing.offered} offered")
     say("\nThe store is gone again. For your own work, run `wellworn learn` in a project.")
 

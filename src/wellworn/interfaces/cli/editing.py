@@ -13,7 +13,7 @@ from wellworn.errors import WellwornError
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option, note_option, step_option
 from wellworn.interfaces.cli.terminal import answer
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
@@ -35,9 +35,9 @@ def say_done(verb: str, lesson: Procedure | Fix, as_json: bool) -> None:
     from wellworn.model.fix import Fix
 
     if isinstance(lesson, Fix):
-        what = f"fix {short(lesson.id)}: {lesson.error}"
+        what = f"fix {short_id(lesson.id)}: {lesson.error}"
     else:
-        what = f"{short(lesson.id)} (version {lesson.version}): {lesson.goal}"
+        what = f"{short_id(lesson.id)} (version {lesson.version}): {lesson.goal}"
     if lesson.status == "held":
         what += f"\nIt is held, and not offered until a person releases it: {lesson.hold}"
     answer(as_json, lesson, f"{verb} {what}")
@@ -129,7 +129,9 @@ def _procedure_as_text(memory: Memory, procedure: Procedure, note: str) -> Draft
         )
 
     text = procedure_text.write(memory.procedures.history(procedure.id)[-1].content)
-    return (_GRAPH_HEADING.format(id=short(procedure.id)) if procedure.graph else "") + text, save
+    return (
+        _GRAPH_HEADING.format(id=short_id(procedure.id)) if procedure.graph else ""
+    ) + text, save
 
 
 def _fix_as_text(memory: Memory, fix: Fix, note: str) -> Draft:

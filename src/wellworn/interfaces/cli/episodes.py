@@ -24,7 +24,7 @@ from wellworn.interfaces.cli.terminal import (
     say,
     say_json,
 )
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def record(
     """Keep a SITUATION and its RESULT, both in words."""
     succeeded = None if outcome == "unknown" else outcome == "success"
     recorded = app.memory.episodes.record(situation, result, succeeded=succeeded, **options)
-    answer(as_json, recorded, f"Recorded {short(recorded.uuid)}.")
+    answer(as_json, recorded, f"Recorded {short_id(recorded.uuid)}.")
 
 
 @episode.command("list")
@@ -99,7 +99,9 @@ def show(app: App, id: str, as_json: bool) -> None:
     verdict = found.outcome + (f" ({found.basis})" if found.basis else "")
     say(found.goal, bold=True)
     say(
-        " · ".join(filter(None, [short(found.uuid), day_and_time(found.at), verdict, found.source]))
+        " · ".join(
+            filter(None, [short_id(found.uuid), day_and_time(found.at), verdict, found.source])
+        )
     )
     for number, step in enumerate(found.steps, 1):
         what = step.command or ", ".join(f"{key}={value}" for key, value in step.input.items())
@@ -118,7 +120,7 @@ def show(app: App, id: str, as_json: bool) -> None:
 def set_outcome(app: App, id: str, outcome: Outcome, result: str | None, as_json: bool) -> None:
     """Say how an episode really ended. What was learned from it follows."""
     changed = app.memory.episodes.set_outcome(id, outcome, result=result)
-    answer(as_json, changed, f"The outcome of {short(changed.uuid)} is now {outcome}.")
+    answer(as_json, changed, f"The outcome of {short_id(changed.uuid)} is now {outcome}.")
 
 
 def _show(found: list[Episode], as_json: bool, if_none: str) -> None:
@@ -127,4 +129,4 @@ def _show(found: list[Episode], as_json: bool, if_none: str) -> None:
 
 def _row(found: Episode) -> list[object]:
     gist = " → ".join(one_line(text, 120) for text in (found.goal, found.result) if text)
-    return [short(found.uuid), day_and_time(found.at), found.outcome, gist]
+    return [short_id(found.uuid), day_and_time(found.at), found.outcome, gist]

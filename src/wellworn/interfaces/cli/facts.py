@@ -44,10 +44,10 @@ def set_(app: App, key: str, value: str, source: str, as_json: bool) -> None:
 @click.pass_obj
 def get(app: App, key: str, as_json: bool) -> None:
     """Print the current value of KEY."""
-    from wellworn.model.fact import written
+    from wellworn.model.fact import value_text
 
     current = _history(app, key)[-1]
-    answer(as_json, current, written(current.value))
+    answer(as_json, current, value_text(current.value))
 
 
 @fact.command()
@@ -56,14 +56,14 @@ def get(app: App, key: str, as_json: bool) -> None:
 @click.pass_obj
 def history(app: App, key: str, as_json: bool) -> None:
     """List every value that KEY has had."""
-    from wellworn.model.fact import written
+    from wellworn.model.fact import value_text
 
     values = _history(app, key)
     answer_list(
         as_json,
         values,
         ["since", "until", "value"],
-        lambda f: [day_and_time(f.since), day_and_time(f.until) or "now", written(f.value)],
+        lambda f: [day_and_time(f.since), day_and_time(f.until) or "now", value_text(f.value)],
         "There are none.",
     )
 
@@ -130,12 +130,12 @@ def _history(app: App, key: str) -> list[Fact]:
 
 
 def _show(found: list[Fact], as_json: bool, if_none: str) -> None:
-    from wellworn.model.fact import written
+    from wellworn.model.fact import value_text
 
     answer_list(
         as_json,
         found,
         ["since", "key", "value"],
-        lambda f: [day_and_time(f.since), f.key, written(f.value)],
+        lambda f: [day_and_time(f.since), f.key, value_text(f.value)],
         if_none,
     )

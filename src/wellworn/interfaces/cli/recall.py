@@ -9,7 +9,7 @@ import click
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import budget_option, json_option, limit_option
 from wellworn.interfaces.cli.terminal import complain, read_input, say, say_json, say_table
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def recall(
     if explain:
         _say_candidates(advice.candidates)
     for offer in () if explain else (*advice.procedures, *advice.cautions):
-        complain(f"Offer {short(offer.id)}: {offer.why}.")
+        complain(f"Offer {short_id(offer.id)}: {offer.why}.")
 
 
 def _say_candidates(candidates: list[Candidate]) -> None:
@@ -93,4 +93,4 @@ def _say_candidates(candidates: list[Candidate]) -> None:
     )
     say()
     for number, candidate in enumerate(candidates, 1):
-        say(f"{number}. {short(candidate.id)} {candidate.decision}: {candidate.why}")
+        say(f"{number}. {short_id(candidate.id)} {candidate.decision}: {candidate.why}")

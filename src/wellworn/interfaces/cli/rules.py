@@ -19,7 +19,7 @@ from wellworn.interfaces.cli.terminal import (
     say_json,
     say_table,
 )
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
     from wellworn.api.rules import Rules
@@ -63,13 +63,13 @@ def add(
 @click.pass_obj
 def list_(app: App, retired: bool, as_json: bool) -> None:
     """List the rules: the written ones, then those mined from what you keep saying."""
-    from wellworn.lessons.rule_wording import effect, source
+    from wellworn.lessons.rule_wording import effect_text, source_text
 
     answer_list(
         as_json,
         app.memory.rules.list(retired=retired),
         ["id", "source", "command", "rule"],
-        lambda each: [short(each.id), source(each), effect(each), each.text],
+        lambda each: [short_id(each.id), source_text(each), effect_text(each), each.text],
         "None is retired." if retired else "No rules yet. Write one with `wellworn rule add`.",
     )
 
@@ -87,7 +87,7 @@ def show(app: App, id: str, as_json: bool) -> None:
         return
     _say_done("Retired" if found.status == "retired" else "Live", found, as_json=False)
     if found.source_episodes:
-        say(f"Said in the episodes {', '.join(map(short, found.source_episodes))}")
+        say(f"Said in the episodes {', '.join(map(short_id, found.source_episodes))}")
     say()
     rows = (
         [v.number, day_and_time(v.at), v.note, v.content.command, v.content.text] for v in history
@@ -101,10 +101,10 @@ def show(app: App, id: str, as_json: bool) -> None:
 @click.pass_obj
 def check(app: App, line: str, as_json: bool) -> None:
     """Say which rules a command line would break. It is not run."""
-    from wellworn.lessons.rule_wording import effect
+    from wellworn.lessons.rule_wording import effect_text
 
     found = app.memory.rules.against(line)
-    lines = (f"Rule {short(each.id)} {effect(each)}: {each.text}" for each in found)
+    lines = (f"Rule {short_id(each.id)} {effect_text(each)}: {each.text}" for each in found)
     answer(as_json, found, "\n".join(lines) or "No rule forbids it.")
 
 
@@ -185,7 +185,7 @@ def _for_a_person(app: App) -> Rules:
 
 
 def _say_done(verb: str, rule: Rule, as_json: bool) -> None:
-    from wellworn.lessons.rule_wording import effect, source
+    from wellworn.lessons.rule_wording import effect_text, source_text
 
-    details = "; ".join(filter(None, [source(rule), effect(rule)]))
-    answer(as_json, rule, f"{verb} rule {short(rule.id)}: {rule.text}\n({details})")
+    details = "; ".join(filter(None, [source_text(rule), effect_text(rule)]))
+    answer(as_json, rule, f"{verb} rule {short_id(rule.id)}: {rule.text}\n({details})")

@@ -24,7 +24,7 @@ from wellworn.interfaces.cli.terminal import (
     say_json,
     say_table,
 )
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def task() -> None:
 def open_(app: App, goal: str, key: str, as_json: bool) -> None:
     """Start a task, and print its id and the advice for it."""
     opened = app.memory.tasks.open(goal, key=key)
-    in_words = f"Task {short(opened.id)} is open.\n{opened.advice.text}".strip()
+    in_words = f"Task {short_id(opened.id)} is open.\n{opened.advice.text}".strip()
     answer(as_json, _described(opened) | {"advice": opened.advice}, in_words)
 
 
@@ -161,7 +161,7 @@ def list_(app: App, everything: bool, abandoned: bool, as_json: bool) -> None:
 
 def _row(found: Task) -> list[object]:
     state = "open" if found.status == "open" else found.outcome
-    return [short(found.id), day_and_time(found.updated_at), state, found.goal]
+    return [short_id(found.id), day_and_time(found.updated_at), state, found.goal]
 
 
 @task.command()

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from wellworn.errors import InputError
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.selection import Erased
 from wellworn.text.plain import counted, one_line, plain
 
@@ -156,7 +156,7 @@ def say_erased(erased: list[Erased], as_json: bool, *, dry_run: bool = False) ->
         return
     if dry_run:  # afterwards the words are not repeated: they may be what had to go
         listed = [each for each in erased if each.kind not in ("offer", "injection")]
-        rows = [[each.kind, short(each.id), one_line(each.title, 120)] for each in listed]
+        rows = [[each.kind, short_id(each.id), one_line(each.title, 120)] for each in listed]
         if rows:
             say_table(["kind", "id", "what"], rows)
     say(f"{'Would forget' if dry_run else 'Forgot'} {erased_summary(erased)}.")

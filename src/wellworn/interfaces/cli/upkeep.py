@@ -10,7 +10,7 @@ from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.learn import lessons_in
 from wellworn.interfaces.cli.options import budget_option, dry_run_option, json_option
 from wellworn.interfaces.cli.terminal import answer, complain, say, say_json
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def tidy(app: App, dry_run: bool, undo: bool, as_json: bool) -> None:
     else:
         for change in changes:
             title = one_line(change.title, 100)
-            say(f"{_verb(change, dry_run, undo)} {change.kind} {short(change.id)}  {title}")
+            say(f"{_verb(change, dry_run, undo)} {change.kind} {short_id(change.id)}  {title}")
             if change.reason:
                 say(f"  {change.reason}", dim=True)
         if not undo:
@@ -80,7 +80,7 @@ def merge(app: App, keep: str, other: str, as_json: bool) -> None:
     KEEP keeps its steps and gains the warnings, sources and ratings of OTHER, which is retired.
     """
     kept = app.memory.procedures.merge(keep, other)
-    merged = f"Merged into {short(kept.id)}  {one_line(kept.goal)}"
+    merged = f"Merged into {short_id(kept.id)}  {one_line(kept.goal)}"
     answer(as_json, kept, f"{merged}\nUndo: wellworn tidy --undo")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from wellworn.api.memory import Memory, session_of
 from wellworn.errors import InputError
 from wellworn.interfaces.mcp.tool import Answer, Tool
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 
 
 class Compile(Tool):
@@ -33,5 +33,5 @@ class Compile(Tool):
         graph = compile_graph(episodes, reader={"steps": self.reading} if self.reading else None)
         saved = memory.graphs.add(graph)
         held = " It is held until a person releases it." * (saved.status == "held")
-        lines = [f"Saved as {short(saved.id)}, with {len(graph.actions())} actions.{held}"]
-        return {"text": "\n".join([*lines, *left_out(graph)]), "procedure": short(saved.id)}
+        lines = [f"Saved as {short_id(saved.id)}, with {len(graph.actions())} actions.{held}"]
+        return {"text": "\n".join([*lines, *left_out(graph)]), "procedure": short_id(saved.id)}

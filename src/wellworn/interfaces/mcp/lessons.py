@@ -12,7 +12,7 @@ from wellworn.errors import InputError
 from wellworn.interfaces.mcp.tool import Answer, Tool
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.fix import Fix
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
 from wellworn.recall.composing import composed
 
@@ -83,8 +83,8 @@ class Save(Tool):
             if saved.pinned:  # it is given as instructions, which no agent may write for itself
                 raise InputError("that procedure is pinned; only the user can change it")
         return {
-            "text": f"Saved as {short(saved.id)}, version {saved.version}.{_if_held(saved)}",
-            "procedure": short(saved.id),
+            "text": f"Saved as {short_id(saved.id)}, version {saved.version}.{_if_held(saved)}",
+            "procedure": short_id(saved.id),
             "version": saved.version,
         }
 
@@ -92,7 +92,7 @@ class Save(Tool):
         if not self.steps or self.id or self.graph:
             raise InputError("a fix takes error and steps, and neither id nor graph")
         fix = memory.fixes.add(self.error, "\n".join([*self.steps, *(self.warnings or [])]))
-        return {"text": f"Saved the fix for {fix.error!r}.{_if_held(fix)}", "fix": short(fix.id)}
+        return {"text": f"Saved the fix for {fix.error!r}.{_if_held(fix)}", "fix": short_id(fix.id)}
 
     def _add(self, memory: Memory) -> Procedure:
         if self.graph:
@@ -149,8 +149,8 @@ class Rule(Tool):
         if rule.status == "retired":
             raise InputError("the user has retired this rule, and only they can bring it back")
         stops = f" `{rule.command}` is stopped from now on." * rule.stops
-        said = f"Kept as rule {short(rule.id)}.{stops} Only the user can change or retire it."
-        return {"text": said, "rule": short(rule.id)}
+        said = f"Kept as rule {short_id(rule.id)}.{stops} Only the user can change or retire it."
+        return {"text": said, "rule": short_id(rule.id)}
 
 
 class Fact(Tool):
@@ -177,8 +177,8 @@ def _if_held(lesson: Procedure | Fix) -> str:
 def offers_of(advice: Advice) -> list[dict[str, str]]:
     kinds = {"procedure": advice.procedures, "caution": advice.cautions, "hint": advice.hints}
     named = [{"kind": kind, **_named(offer)} for kind, made in kinds.items() for offer in made]
-    return named + [{"kind": "fix", "offer": short(offer.id)} for offer in advice.fixes]
+    return named + [{"kind": "fix", "offer": short_id(offer.id)} for offer in advice.fixes]
 
 
 def _named(offer: Offer) -> dict[str, str]:
-    return {"offer": short(offer.id), "procedure": short(offer.procedure.id)}
+    return {"offer": short_id(offer.id), "procedure": short_id(offer.procedure.id)}

@@ -10,7 +10,7 @@ from wellworn.api import opening
 from wellworn.api.memory import Memory, session_of
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.mcp.definitions import SwitchedOffError
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.plain import one_line
 
 PAGE = 100
@@ -36,7 +36,7 @@ def listed(memory: Callable[[], Memory], cursor: str | None = None) -> dict[str,
     page = []
     for procedure in found[:PAGE]:
         uri, title = f"{_ROOT}/{procedure.id}", one_line(procedure.goal, 200)
-        name = procedure.name or short(procedure.id)
+        name = procedure.name or short_id(procedure.id)
         page.append({"uri": uri, "name": name, "title": title, "mimeType": _TEXT})
         if procedure.graph:
             page.append(

@@ -10,7 +10,7 @@ from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.mcp.tool import Answer, Tool
 from wellworn.interfaces.notes import take_notes
 from wellworn.model.episode import Outcome
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.text.frame import frame, offer_tag
 from wellworn.text.plain import counted, one_line
 
@@ -49,14 +49,14 @@ class Task(Tool):
             if has_notes:
                 with task.editing() as working:
                     take_notes(working, **notes)
-        text = f"Task {short(task.id)} is {task.status}.\n{frame(task.handoff())}"
-        return {"text": text, "task": short(task.id)}
+        text = f"Task {short_id(task.id)} is {task.status}.\n{frame(task.handoff())}"
+        return {"text": text, "task": short_id(task.id)}
 
 
 def _open_tasks(memory: Memory) -> Answer:
     found = memory.tasks.list(limit=_LISTED_TASKS)
-    lines = "\n".join(f"{short(task.id)}: {one_line(task.goal, 200)}" for task in found)
-    return {"text": frame(lines) or "No task is open.", "tasks": [short(t.id) for t in found]}
+    lines = "\n".join(f"{short_id(task.id)}: {one_line(task.goal, 200)}" for task in found)
+    return {"text": frame(lines) or "No task is open.", "tasks": [short_id(t.id) for t in found]}
 
 
 class Close(Tool):
@@ -112,7 +112,7 @@ class Guide(Tool):
 
 
 def _told(turn: guiding.GuidedTurn) -> Answer:
-    decision, run = turn.decision, short(turn.run)
+    decision, run = turn.decision, short_id(turn.run)
     step = {
         "act": f"Next: {decision.action}",
         "verify": f"Answer with observation: {decision.action} {decision.reason}"

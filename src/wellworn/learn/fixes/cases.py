@@ -9,7 +9,7 @@ from wellworn.learn.fixes import calls, causes, commands, notes, privacy
 from wellworn.learn.fixes.attempts import Attempt, AttemptLog, Recovery, Remedy, window
 from wellworn.learn.fixes.comparing import shown
 from wellworn.lessons.fixes.failure import FAILS, MISSING_PATH, named_values
-from wellworn.lessons.fixes.forms import BARE_GROUP, form
+from wellworn.lessons.fixes.forms import BARE_GROUP, normal_form
 from wellworn.lessons.fixes.triggers import ROOT, key_of
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Change, Trigger
@@ -120,7 +120,7 @@ class _Reading:
             command=name(command) if command and name(command) not in self.scratch else "",
             tool=failure.failure.tool,
             failed=self._local(shown(command.text, sorted(named_values(error)))) if command else "",
-            form=form(command) if command else "",
+            form=normal_form(command) if command else "",
             ended=recovery.ended and not is_no_evidence,
             remedies=()
             if is_no_evidence

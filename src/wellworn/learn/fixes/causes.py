@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from wellworn.learn.fixes.attempts import MAX_STEPS, Attempt, Link, Remedy
 from wellworn.learn.fixes.comparing import shown, similarity, tokens
-from wellworn.lessons.fixes.forms import BACKTICKS, hazard
+from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, new_folder
@@ -95,14 +95,14 @@ def quoted_later(
     attempts: Sequence[Attempt], failure: Attempt, failed: Command, written: str
 ) -> Remedy:
     """The remedy: a word of the same kind that got through in quotes, if the run has one."""
-    kind = hazard(written)
+    kind = quoting_hazard(written)
     found = [
         (similarity(failed, retry), -later.index, retry, typed)
         for later in attempts[failure.index + 1 : failure.index + MAX_STEPS]
         if later.passed or later.ran_and_failed
         for retry in later.commands
         for word, typed in zip(retry.words[1:], retry.written[1:], strict=True)
-        if word != typed and not hazard(typed) and hazard(word) == kind
+        if word != typed and not quoting_hazard(typed) and quoting_hazard(word) == kind
         if retry.program == failed.program
     ]
     old = shown(failed.text, tokens(written))

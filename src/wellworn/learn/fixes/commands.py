@@ -12,10 +12,10 @@ from wellworn.learn.fixes.mending import same_job
 from wellworn.learn.fixes.remedies import remedies, untried
 from wellworn.lessons.fixes.failure import (
     MISSING_PATH,
-    has_a_text,
+    has_inline_text,
     is_missing_path,
+    is_parse_error,
     is_timeout,
-    is_unparsed,
     named_values,
 )
 from wellworn.lessons.fixes.forms import UNQUOTED
@@ -44,7 +44,7 @@ def recover(run: AttemptLog, failure: Attempt, error: Signature) -> Recovery:
     """What came of a failure's error."""
     attempts, scratch = run.attempts, run.scratch
     span, blamed = window(attempts, failure.index), failure.failure.blamed(error)
-    is_mangled = is_unparsed(error) and any(map(has_a_text, blamed[:1]))
+    is_mangled = is_parse_error(error) and any(map(has_inline_text, blamed[:1]))
     if is_mangled and (moved := syntax.moved_to_a_file(span, blamed[0])):
         return Recovery([moved], True, blamed[0])
     if (cause := failure.failure.cause(error)) and (

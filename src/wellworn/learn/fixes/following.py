@@ -7,10 +7,10 @@ from wellworn.learn.differences import kept_differences
 from wellworn.learn.fixes.attempts import Attempt, attempt, window
 from wellworn.learn.fixes.comparing import names
 from wellworn.learn.fixes.edits import features
-from wellworn.lessons.fixes.commands import is_instance, parsed
+from wellworn.lessons.fixes.commands import matches_template, split_template
 from wellworn.lessons.fixes.failure import flat_arguments
-from wellworn.lessons.fixes.forms import QUOTED, form, hazard
-from wellworn.lessons.fixes.matching import answers
+from wellworn.lessons.fixes.forms import QUOTED, normal_form, quoting_hazard
+from wellworn.lessons.fixes.matching import matches_error
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change, Fix
 from wellworn.steps import files
@@ -30,7 +30,7 @@ def followed(fix: Fix, steps: Sequence[Step]) -> bool | None:
         for i, each in enumerate(attempts):
             if _applies(change, each, fix):
                 retries = (a for n, a in enumerate(attempts[i:]) if _retries(a, fix, change, n))
-                return next((not answers(fix, retry.failure) for retry in retries), None)
+                return next((not matches_error(fix, retry.failure) for retry in retries), None)
     return None
 
 
@@ -42,11 +42,14 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
         case "file":
             return bool(files.whole_files(step))
         case "quote":
-            return any(QUOTED + hazard(change.target) in form(c).split() for c in each.commands)
+            return any(
+                QUOTED + quoting_hazard(change.target) in normal_form(c).split()
+                for c in each.commands
+            )
         case "replace" if not fix.tool:
             return any(_is_mended(change, command) for command in each.commands)
         case "run":
-            return any(is_instance(change.new, command) for command in each.commands)
+            return any(matches_template(change.new, command) for command in each.commands)
         case "set":
             return f"{change.new.partition('=')[0]}=" in (step.command or "")
         case "edit":
@@ -64,7 +67,7 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
         case "advice":
             quoted = re.findall(r"`([^`]+)`", change.new)
             spelled_out = any(" " in c.text and c.text in change.new for c in each.commands)
-            return spelled_out or any(is_instance(q, c) for q in quoted for c in each.commands)
+            return spelled_out or any(matches_template(q, c) for q in quoted for c in each.commands)
         case "wait":
             return step.action == fix.tool or any(c.program == "sleep" for c in each.commands)
         case _:
@@ -74,7 +77,7 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
 def _is_mended(change: Change, command: Command) -> bool:
     """Whether it has what the command that worked gained, and lacks what that one lost."""
     old, new, typed = (names(text) for text in (change.old, change.new, command.text))
-    is_the_job = any(name(each) == name(command) for each in parsed(change.new))
+    is_the_job = any(name(each) == name(command) for each in split_template(change.new))
     gained = {word for word in new - old if word[0] == "-" or word in change.new.split()[:2]}
     lost = {word for word in old - new if word[0] == "-" or word in change.old.split()[:1]}
     return is_the_job and gained <= typed and lost.isdisjoint(typed)
@@ -82,7 +85,7 @@ def _is_mended(change: Change, command: Command) -> bool:
 
 def _retries(each: Attempt, fix: Fix, change: Change, steps_since: int) -> bool:
     """Whether this attempt shows if the error is still there."""
-    if change.kind in ("replace", "folder", "quote", "argument", "reword") or answers(
+    if change.kind in ("replace", "folder", "quote", "argument", "reword") or matches_error(
         fix, each.failure
     ):
         return True

@@ -8,12 +8,12 @@ from zlib import crc32
 
 from wellworn.learn.details import Seen
 from wellworn.learn.fixes.attempts import Attempt
-from wellworn.lessons.fixes.forms import BARE_GROUP, form, has_bare_group, shows
+from wellworn.lessons.fixes.forms import BARE_GROUP, has_bare_group, has_sign, normal_form
 from wellworn.lessons.fixes.triggers import key_of
 from wellworn.model.fix import Sign, Trigger
 from wellworn.model.instant import Instant
 from wellworn.steps.errors import signature
-from wellworn.steps.errors.lines import complaints
+from wellworn.steps.errors.lines import error_like_lines
 from wellworn.steps.errors.suspects import hides_status
 
 CONTROL_EPISODES = 300
@@ -35,11 +35,13 @@ class Successes:
 
 def successes(attempts: Sequence[Attempt]) -> Successes | None:
     worked = [each for each in attempts if each.commands and _got_through(each)]
-    forms = {form(c): each.index for each in worked for c in each.commands if c.words}
+    forms = {normal_form(c): each.index for each in worked for c in each.commands if c.words}
     if grouping := [each.index for each in worked if has_bare_group(each.failure.command)]:
         forms[BARE_GROUP] = grouping[-1]
     sure = (each for each in worked if each.passed and not hides_status(each.step.command or ""))
-    printed = [line for each in sure for line in complaints(each.step.observation)][:MAX_LINES]
+    printed = [line for each in sure for line in error_like_lines(each.step.observation)][
+        :MAX_LINES
+    ]
     lines = {line: signature(line).exact for line in printed}
     commands = "".join(f"{step} {text}\n" for text, step in [*forms.items()][-MAX_COMMANDS:])
     return Successes(commands, lines, len(worked)) if worked else None
@@ -93,7 +95,7 @@ class History:
             while (at := text.rfind(rare, 0, end)) >= 0:
                 end = text.rfind("\n", 0, at) + 1
                 step, _, command = text[end : text.index("\n", at)].partition(" ")
-                if shows(sign, command):
+                if has_sign(sign, command):
                     yield each.at, int(step)
 
     def rate(self, job: str, besides: int) -> float:

@@ -16,7 +16,7 @@ from wellworn.learn.fixes.comparing import (
     tokens,
 )
 from wellworn.lessons.fixes.failure import is_timeout, named_values
-from wellworn.lessons.fixes.forms import plain_word
+from wellworn.lessons.fixes.forms import normal_word
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, arguments, head_length, job, name, purpose
@@ -119,7 +119,7 @@ def observed_fix(failed: Command, retry: Command, error: Signature) -> FixObserv
     removed = _only_in([w for edit in telling for w in edit.removed], retry)
     added = _only_in([w for edit in telling for w in edit.added], failed)
     if telling and not (removed or added):  # another number, or the same words in another order
-        removed, added = ([plain_word(w) if not told else w for w in side] for side in telling[0])
+        removed, added = ([normal_word(w) if not told else w for w in side] for side in telling[0])
     if told and not named.isdisjoint(removed):
         removed = [token for token in removed if token in named]
     link = "plain" if is_fixer else _link(failed, retry, error, changed, told)

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from wellworn.learn.fixes.attempts import Remedy
-from wellworn.lessons.fixes.commands import parsed
+from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
@@ -71,7 +71,7 @@ def _bare(line: str) -> str:
     """Programs, subcommands and flags, with a slot for each operand."""
     operands = {
         written: re.sub(r"=.*", "=<value>", written) if written[:1] == "-" else "<value>"
-        for command in parsed(line)
+        for command in split_template(line)
         for written in (*command.variables, *command.written[head_length(command) :])
         if not SLOT.fullmatch(written.strip("'\""))
     }

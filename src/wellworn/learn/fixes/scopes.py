@@ -125,7 +125,7 @@ def _is_circumstance(value: str, case: Case, cured: Sequence[Cured]) -> bool:
         return False
     if _is_acted_on_harmfully(value, cured):
         return False
-    return error.is_told_by_its_words or value in case.echoed
+    return error.is_identified_by_words or value in case.echoed
 
 
 def _shared_form(values: list[str], own: str) -> str:

@@ -7,7 +7,7 @@ from wellworn.learn.details import Seen
 from wellworn.learn.fixes.cases import Case
 from wellworn.learn.fixes.findings import FixEvidence, runs
 from wellworn.learn.fixes.history import History
-from wellworn.lessons.fixes.forms import BARE_GROUP, UNQUOTED, plain_word, shows
+from wellworn.lessons.fixes.forms import BARE_GROUP, UNQUOTED, has_sign, normal_word
 from wellworn.model.fix import Sign
 
 LEAST_RUNS, CERTAIN_RUNS = 2, 3
@@ -23,12 +23,14 @@ def signs(finding: FixEvidence, history: History) -> list[Sign]:
     if kinds.isdisjoint(_OF_THE_COMMAND) or len(runs(left)) < LEAST_RUNS:
         return []
     failing = {
-        sign: [each for each in left if shows(sign, each.detail.form)]
+        sign: [each for each in left if has_sign(sign, each.detail.form)]
         for sign in dict.fromkeys(_candidates(finding))
     }
     found: list[Sign] = []
     for sign, cases in sorted(failing.items(), key=lambda item: -len(runs(item[1]))):
-        unexplained = [each for each in cases if not any(shows(s, each.detail.form) for s in found)]
+        unexplained = [
+            each for each in cases if not any(has_sign(s, each.detail.form) for s in found)
+        ]
         if len(runs(unexplained)) >= LEAST_RUNS and len(found) < MAX_SIGNS:
             found += filter(None, [_tested(sign, cases, history)])
     return found
@@ -41,7 +43,7 @@ def _candidates(finding: FixEvidence) -> Iterator[Sign]:
         words = seen.detail.form.split()
         if seen.detail.cause.startswith(UNQUOTED):
             yield from (Sign(start, seen.detail.cause) for start in ("", words[0]))
-        for gone in (plain_word(f[1:]) for f in remedy.features if f.startswith("-")):
+        for gone in (normal_word(f[1:]) for f in remedy.features if f.startswith("-")):
             yield from _with_word(gone, seen.detail)
     for seen, _ in cures:
         words = seen.detail.form.split()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from wellworn.learn.fixes.attempts import Attempt, Link, Remedy
 from wellworn.learn.fixes.comparing import likeness, shown, tokens
-from wellworn.lessons.fixes.failure import has_a_text
+from wellworn.lessons.fixes.failure import has_inline_text
 from wellworn.model.fix import Change
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
@@ -33,7 +33,7 @@ def moved_to_a_file(span: Sequence[Attempt], failed: Command) -> Remedy | None:
         for retry in later.commands if later.passed and not files.is_file_tool(later.step) else ():
             reads_it = any(word.endswith(file) for word in retry.words[1:] for file in written)
             is_the_job = retry.program.rstrip("3") in " ".join(failed.words)
-            if reads_it and is_the_job and not has_a_text(retry):
+            if reads_it and is_the_job and not has_inline_text(retry):
                 given = (re.sub(r"\S*[/\\](?=[^/\\]+$)", "…/", word) for word in retry.words)
                 change = Change("file", shown(" ".join(given)), shown(failed.text))
                 return Remedy((change,), ("file",), "plain", (later.index,))

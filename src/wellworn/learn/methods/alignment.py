@@ -6,7 +6,7 @@ from statistics import fmean, mode
 
 from wellworn.learn.calls import call_text
 from wellworn.learn.methods.traces import Act, MethodObservation, changes_something
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.procedure import ProcedureStep
 from wellworn.steps.tools import seeks
 
@@ -47,7 +47,9 @@ def _step(
 ) -> ProcedureStep:
     acts = [act for trace in traces for act in trace.acts if act.name == name]
     if acts[0].tool is None:
-        return typed([ProcedureStep(order, name, optional=optional)])[0]  # a person's own words
+        return with_commands([ProcedureStep(order, name, optional=optional)])[
+            0
+        ]  # a person's own words
     call = call_text(acts[0].tool, _parameters(acts))
     action = f"Call `{call}`"
     repeated = [act.each for act in acts if act.each]

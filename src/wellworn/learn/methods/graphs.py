@@ -10,7 +10,7 @@ from wellworn.learn.evidence import Evidence
 from wellworn.learn.methods.kinds import Variant
 from wellworn.learn.prose import capitalised
 from wellworn.learn.speech import request_summary
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
 
@@ -50,7 +50,7 @@ def with_graph(method: Procedure, way: Variant, evidence: Evidence) -> Procedure
     return replace(
         method,
         goal=capitalised(general) or method.goal,
-        steps=typed(replace(s, action=_slotted(s.action)) for s in steps_of(graph)),
+        steps=with_commands(replace(s, action=_slotted(s.action)) for s in steps_of(graph)),
         warnings=list(dict.fromkeys([*method.warnings, *map(_slotted, warnings_of(graph))])),
         graph=graph.to_document(),
     )

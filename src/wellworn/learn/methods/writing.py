@@ -14,7 +14,7 @@ from wellworn.learn.methods.traces import MethodObservation, changes_something
 from wellworn.learn.phrases import alike, generalised, topic, typical
 from wellworn.learn.prose import capitalised, joined, listed
 from wellworn.learn.speech import shortened
-from wellworn.lessons.typed_steps import typed
+from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.context import TaskContext
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.model.standing import Support
@@ -54,7 +54,7 @@ def write_caution(id: UUID, runs: Sequence[Seen[MethodObservation]]) -> Procedur
         if tool:
             steps.append(ProcedureStep(0, f"Call `{tool}`", tool, kind="call", command=tool))
         else:
-            steps += typed([ProcedureStep(0, stuck.step)])
+            steps += with_commands([ProcedureStep(0, stuck.step)])
         refusals = quotable([run.detail for run in telling])
         reason = reason or refusal_text(next(r for r in refusals if r.step == stuck.step))
     caution = _described(id, telling, [replace(s, order=i) for i, s in enumerate(steps, 1)])

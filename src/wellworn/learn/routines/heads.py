@@ -6,7 +6,7 @@ from enum import IntEnum
 from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import is_switch
 from wellworn.steps.shell import CHECKS, Command, arguments, job, name
-from wellworn.steps.shell.names import choosing_words
+from wellworn.steps.shell.names import possible_subcommands
 from wellworn.steps.shell.purpose import request_method
 from wellworn.text.sets import wordset
 
@@ -122,7 +122,7 @@ def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
         return [word for word in rest if _SUBCOMMAND.fullmatch(word)][:3]
     if called in ("kubectl get", "kubectl describe"):
         return [word for word in rest[:1] if word.isalpha()]
-    return choosing_words(called, rest)
+    return possible_subcommands(called, rest)
 
 
 def _aid_head(called: str, rest: tuple[str, ...], guarded: bool) -> tuple[str, Role] | None:

@@ -1,19 +1,19 @@
-"""The commands that a lesson names, which may have slots, and whether a step ran one."""
+"""Command templates: commands with slots, such as `pytest <file>`, as lessons store them."""
 
 import re
 
 from wellworn.steps.shell import Command, purpose, split
 from wellworn.text.slots import SLOT, bound
 
-_ASIDE = re.compile(r"‹(\w+)›")
+_ESCAPED_SLOT = re.compile(r"‹(\w+)›")
 
 
-def parsed(template: str) -> list[Command]:
-    """The commands of a line with slots, whose brackets a shell would take for redirects."""
+def split_template(template: str) -> list[Command]:
+    """Split a template into commands, without taking a slot's brackets for redirects."""
     commands = split(SLOT.sub(lambda slot: f"‹{slot[0][1:-1]}›", template))
 
     def restored(words: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(_ASIDE.sub(r"<\1>", word) for word in words)
+        return tuple(_ESCAPED_SLOT.sub(r"<\1>", word) for word in words)
 
     return [
         c._replace(words=restored(c.words), written=restored(c.written))
@@ -22,9 +22,9 @@ def parsed(template: str) -> list[Command]:
     ]
 
 
-def is_instance(template: str, command: Command) -> bool:
-    """Whether the command does what the template's last command says."""
-    wanted = parsed(template.removeprefix("… | "))[-1:]
+def matches_template(template: str, command: Command) -> bool:
+    """Whether the command has every word of the template's last command, with slots filled."""
+    wanted = split_template(template.removeprefix("… | "))[-1:]
     if not wanted or (purpose(command) == "read" and command.program != wanted[0].program):
         return False
     typed = [word.removeprefix("./") for word in command.words]

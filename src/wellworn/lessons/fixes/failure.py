@@ -1,10 +1,16 @@
-"""A failed step, as the learner reads it and as a fix is looked up for it."""
+"""A failed step, parsed: its error lines, the command at fault and the cause."""
 
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from wellworn.lessons.fixes.forms import BACKTICKS, BARE_GROUP, UNQUOTED, has_bare_group, hazard
+from wellworn.lessons.fixes.forms import (
+    BACKTICKS,
+    BARE_GROUP,
+    UNQUOTED,
+    has_bare_group,
+    quoting_hazard,
+)
 from wellworn.steps.errors import Signature, error_lines, failed_check, signature
 from wellworn.steps.errors.lines import SEARCHED, is_unmistakable
 from wellworn.steps.errors.suspects import Suspect, suspects
@@ -24,11 +30,11 @@ _NO_SUCH_PATH = lazy(
     r"|(?:cannot|could not) find (?:the )?(?:path|file)"
     r"|(?:path|file|directory)\b.{0,200}(?:does not exist|not found)"
 )
-_UNREADABLE = lazy(
+_PARSE_ERROR = lazy(
     r"(?i)^(?:parse|syntax) error|^unmatched|^read-?only variable|^bad (?:pattern|subst)"
     r"|^unexpected EOF|^ParserError"
 )
-_SAYS_NOTHING = frozenset(["sleep", "break", "continue", "exit", "return", "wait"])
+_CONTROL_FLOW = frozenset(["sleep", "break", "continue", "exit", "return", "wait"])
 _PIECE = lazy(r"[^\s'\"`,;()]+")
 
 
@@ -72,16 +78,20 @@ class Failure(NamedTuple):
         """The commands of the line that may have given this error, likeliest first."""
         commands = self.commands
         doing = [c for c in commands[::-1] if purpose(c) in ("check", "other") and c.words]
-        doing = [c for c in doing if c.program not in _SAYS_NOTHING] or doing
+        doing = [c for c in doing if c.program not in _CONTROL_FLOW] or doing
         if error is not None:  # the one that the error quotes most of comes first
             said = set(error.line.replace(": ", " ").split())
             doing.sort(key=lambda command: -len(said.intersection(command.words)))
-        if error is not None and is_unparsed(error) and (scripts := [*filter(has_a_text, doing)]):
+        if (
+            error is not None
+            and is_parse_error(error)
+            and (scripts := [*filter(has_inline_text, doing)])
+        ):
             return scripts[:MAX_BLAMED]
         if error is None or error.is_code_bug:
             doing = [c for c in doing if purpose(c) == "check"] or doing
         else:
-            speakers = [c for c in commands if c.words and _speaks(c, error)]
+            speakers = [c for c in commands if c.words and _is_error_prefix(c, error)]
             naming = [c for c in speakers or doing + commands if named_words(c, error)]
             if not error.by_shell:  # any `echo` or `grep` may hold a word of a program's error
                 naming = [c for c in naming if c in speakers or c in doing or not doing]
@@ -91,12 +101,15 @@ class Failure(NamedTuple):
         return (doing or rest[::-1])[:MAX_BLAMED]
 
     def cause(self, error: Signature) -> tuple[str, Command, str] | None:
-        """A cause that shows alike under any command, with the command and its word at fault."""
+        """A cause that is independent of the program, as (cause, command, word at fault).
+
+        For example, an unquoted glob or a missing path. None if there is no such cause.
+        """
         for command in self.commands if error.by_shell else ():
             for word, written in zip(command.words[1:], command.written[1:], strict=True):
                 # A shell that reads `=name` as a program's path reports the name alone.
                 told = (word.removeprefix("="), word.replace("\\", ""))
-                kind = hazard(written)
+                kind = quoting_hazard(written)
                 was_run = kind == BACKTICKS and any(f"`{value}" in word for value in error.values)
                 if was_run or (kind and any(each in error.line for each in told)):
                     return UNQUOTED + kind, command, written
@@ -108,7 +121,7 @@ class Failure(NamedTuple):
             and re.search("[()]", error.line)
         ):
             return BARE_GROUP, blamed[0], ""
-        if blamed and _UNREADABLE.search(error.line) and (error.by_shell or error.exception):
+        if blamed and _PARSE_ERROR.search(error.line) and (error.by_shell or error.exception):
             return " ".join([SYNTAX, *error.words[:1]]), blamed[0], ""
         if is_missing_path(error):
             named = [(command, word) for command in blamed for word in named_words(command, error)]
@@ -122,14 +135,14 @@ class Failure(NamedTuple):
         return None
 
 
-def is_unparsed(error: Signature) -> bool:
-    """Whether a text could not even be read, as when the shell has mangled it."""
+def is_parse_error(error: Signature) -> bool:
+    """Whether a script or command line failed to parse, as when the shell mangled it."""
     is_of_a_script = error.exception in ("SyntaxError", "IndentationError")
-    return is_of_a_script or (error.by_shell and bool(_UNREADABLE.search(error.line)))
+    return is_of_a_script or (error.by_shell and bool(_PARSE_ERROR.search(error.line)))
 
 
-def has_a_text(command: Command) -> bool:
-    """Whether it is given a script or a message of some length, through the shell's quoting."""
+def has_inline_text(command: Command) -> bool:
+    """Whether the command is given a heredoc, or a long script or message as an argument."""
     return bool(command.heredoc) or any("\n" in w or w.count(" ") > 8 for w in command.words)
 
 
@@ -143,7 +156,7 @@ def is_missing_path(error: Signature) -> bool:
 
 
 def _signature(suspect: Suspect, output: str) -> Signature:
-    """Beside a check's verdict, a line is about the code unless it plainly says otherwise."""
+    """The line's signature. Next to a failed check it is a code bug, unless it says otherwise."""
     error = signature(suspect.line)._replace(is_sure=suspect.is_sure)
     says_otherwise = error.exception or error.lacks_something or is_unmistakable(suspect.line)
     has_run = "setup failed" not in output
@@ -152,7 +165,8 @@ def _signature(suspect: Suspect, output: str) -> Signature:
     return error
 
 
-def _speaks(command: Command, error: Signature) -> bool:
+def _is_error_prefix(command: Command, error: Signature) -> bool:
+    """Whether the error starts with the command's program, as in `grep: bad option`."""
     speaker = error.line.partition(":")[0].strip()
     return " " not in speaker and speaker.endswith(command.program) and ":" in error.line
 
@@ -182,7 +196,7 @@ def named_words(command: Command, error: Signature) -> list[str]:
 
 
 def flat_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """With a request's headers, parameters and options under names like `headers.Accept`."""
+    """Tool arguments with nested groups flattened to names like `headers.Accept`."""
     flat: dict[str, Any] = {}
     for key, value in arguments.items():
         if key in _GROUPS and isinstance(value, Mapping):

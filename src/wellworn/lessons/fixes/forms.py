@@ -1,4 +1,8 @@
-"""A simple command in the one spelling in which it is compared with others."""
+"""Normalised commands ("forms"), and the signs and cues by which a risky one is recognised.
+
+A sign is a command's start, or a word in it, that has predicted a failure. Cues are tokens that
+every line with the sign contains, so a hook can rule most lines out cheaply.
+"""
 
 from __future__ import annotations
 
@@ -40,8 +44,8 @@ _BARE_GROUP = lazy(r"(?m)^[^#\n]*?(?<!\bthen)(?<!\bdo)(?<!\belse)(?<!\bif)(?<=[\
 _HAZARD = lazy("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _HAZARDS.items()))
 
 
-def hazard(written: str) -> str:
-    """The kind of word that this is, if it wants quotes and has none."""
+def quoting_hazard(written: str) -> str:
+    """Why an unquoted word needs quotes, such as "query" for `a?b=1`; "" if it does not."""
     if "`" in written and "<<" not in written and "`" in _LITERAL.sub(r"\1", written):
         return BACKTICKS
     found = _HAZARD.match(written)
@@ -51,16 +55,16 @@ def hazard(written: str) -> str:
 
 
 @memoized(4096)
-def form(command: Command) -> str:
-    """Its words on one line, with 0 for each number, and a mark for each kind of hazard."""
+def normal_form(command: Command) -> str:
+    """The command on one line, with 0 for each number and a marker for each quoting hazard."""
     names = [variable.partition("=")[0] + "=" for variable in command.variables]
     text = _NUMBER.sub("0", " ".join(" ".join([*names, *command.words]).split())[:MAX_FORM])
     if command.dialect != "posix" or not _SPECIAL.search("".join(command.written[1:])):
         return text
     operands = () if command.program in ("[", "[[") else command.written[1:]
-    marks = {UNQUOTED + kind for kind in map(hazard, operands) if kind}
+    marks = {UNQUOTED + kind for kind in map(quoting_hazard, operands) if kind}
     words = (word for word in command.words[1:] if word not in operands)
-    marks |= {QUOTED + kind for kind in map(hazard, words) if kind}
+    marks |= {QUOTED + kind for kind in map(quoting_hazard, words) if kind}
     return " ".join([text, *sorted(marks)])
 
 
@@ -70,13 +74,13 @@ def has_bare_group(line: str) -> bool:
     return bool(_BARE_GROUP.search(_QUOTED.sub("q", line.partition("<<")[0])))
 
 
-def plain_word(word: str) -> str:
-    """The word as it stands in a form."""
+def normal_word(word: str) -> str:
+    """The word as it appears in a normal form."""
     return _NUMBER.sub("0", word)
 
 
-def shows(sign: Sign, form: str) -> bool:
-    """Whether a command of this form has the sign."""
+def has_sign(sign: Sign, form: str) -> bool:
+    """Whether a command with this normal form has the sign."""
     if not sign.word:
         return f"{form} ".startswith(f"{sign.start} ")
     if sign.word not in form or f" {sign.start} " not in f"  {form} ":
@@ -86,7 +90,7 @@ def shows(sign: Sign, form: str) -> bool:
 
 
 def cues_of_sign(sign: Sign) -> set[str]:
-    """What `cues_of_line` holds for every line that `shows` the sign, and for few others.
+    """The cues that every line with this sign has, and few other lines do.
 
     Sets can be compared by checksums, so a hook rules a line out without the store or its text.
     """
@@ -96,15 +100,15 @@ def cues_of_sign(sign: Sign) -> set[str]:
 
 
 def cues_of_line(line: str) -> set[str]:
-    """Each start of each of its commands' forms, and each word in them."""
+    """The line's cues: each prefix of each command's normal form, and each word in it."""
     cues = loose_cues(line := plain(line))
-    for each in [*map(form, split(line)), *[BARE_GROUP] * has_bare_group(line)]:
+    for each in [*map(normal_form, split(line)), *[BARE_GROUP] * has_bare_group(line)]:
         cues.update(_RUN.findall(each), accumulate(each.split(" "), "{} {}".format, initial="^"))
     return cues
 
 
 def loose_cues(text: str) -> set[str]:
-    """Its words, without quotes, case and version numbers, and the letters of its short options."""
+    """Cues that ignore quotes, case and version numbers, with one for each short option."""
     cues = {"~+"} if "+" in text else set()
     for spelling in {text, text.replace("'", "").replace('"', "").replace("\\", "")}:
         for run in set(_RUN.findall(spelling.lower())):

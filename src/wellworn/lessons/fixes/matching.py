@@ -4,8 +4,14 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wellworn.lessons.fixes.failure import FAILS, Failure, flat_arguments, has_a_text, named_values
-from wellworn.lessons.fixes.forms import BARE_GROUP, form, has_bare_group, shows
+from wellworn.lessons.fixes.failure import (
+    FAILS,
+    Failure,
+    flat_arguments,
+    has_inline_text,
+    named_values,
+)
+from wellworn.lessons.fixes.forms import BARE_GROUP, has_bare_group, has_sign, normal_form
 from wellworn.lessons.fixes.triggers import values_in
 from wellworn.model.fix import Fix, Sign, Trigger
 from wellworn.steps.errors import signature
@@ -18,7 +24,7 @@ from wellworn.text.slots import SLOT, parts
 MIN_PHRASE = 10
 MAX_VALUE = 80
 WRITTEN_RUNS = 3
-"""What somebody wrote down counts as much as so many runs."""
+"""A hand-written fix ranks as if it had worked in this many runs."""
 _WORD, _TELLING_WORDS = lazy(r"[a-z]{3,}"), 3
 
 
@@ -27,9 +33,9 @@ class FixMatch(NamedTuple):
     error: str = ""
     """The error as it has occurred now."""
     values: dict[str, str] | None = None
-    """What stands in the slots of the fix's error, and the arguments of the call that failed."""
+    """The values for the slots in the fix's error, and the arguments of the failed call."""
     command: Command | None = None
-    """The one in hand that is at fault."""
+    """The command at fault in the current line."""
     sign: Sign | None = None
     """The fix's sign that this command has."""
     fit: float = 1.0
@@ -48,13 +54,13 @@ class FixMatch(NamedTuple):
 
 
 def matches(fixes: Iterable[Fix], failure: Failure) -> list[FixMatch]:
-    """Best first."""
+    """The fixes that match the failure, best first."""
     found = (max(_matches(fix, failure), key=lambda m: m.fit, default=None) for fix in fixes)
     return ranked(filter(None, found))
 
 
-def foreseen(fixes: Iterable[Fix], line: str) -> list[FixMatch]:
-    """The fixes whose signs a command line has, best first."""
+def matches_before_running(fixes: Iterable[Fix], line: str) -> list[FixMatch]:
+    """The live fixes whose signs appear in a command line that has not run yet, best first."""
     usable = (fix for fix in fixes if fix.status == "live" and not fix.standing.failing)
     found = (next(_by_sign(fix, line), None) for fix in usable)
     return ranked(filter(None, found))
@@ -65,7 +71,7 @@ def ranked(found: Iterable[FixMatch]) -> list[FixMatch]:
 
 
 def recurring(fixes: Iterable[Fix]) -> list[Fix]:
-    """The mistakes that most runs made and whose remedies hold, each remedy and error once."""
+    """The working fixes for errors that several runs met, commonest first, without repeats."""
     sound = (fix for fix in fixes if fix.status == "live" and not fix.standing.failing)
     often = [fix for fix in sound if max(fix.met, fix.support.verified) > 1]
     found, told = [], set[object]()
@@ -77,14 +83,14 @@ def recurring(fixes: Iterable[Fix]) -> list[Fix]:
     return found
 
 
-def mentioning(fixes: Iterable[Fix], phrase: str) -> list[FixMatch]:
-    """For a person who types only a part of an error."""
+def matches_by_phrase(fixes: Iterable[Fix], phrase: str) -> list[FixMatch]:
+    """The fixes whose error contains the phrase, for a person who types only part of it."""
     phrase = one_line(phrase).lower()
     found = (fix for fix in fixes if len(phrase) >= MIN_PHRASE and phrase in fix.error.lower())
     return ranked(FixMatch(fix) for fix in found)
 
 
-def answers(fix: Fix, failure: Failure) -> bool:
+def matches_error(fix: Fix, failure: Failure) -> bool:
     """Whether the failure holds the fix's error, whatever command gave it."""
     triggers = [Trigger(t.error, t.cause) for t in fix.triggers if t.cause != FAILS]
     return any(_by_trigger(fix, each, failure) for each in triggers or [Trigger(fix.error)])
@@ -93,9 +99,9 @@ def answers(fix: Fix, failure: Failure) -> bool:
 def _matches(fix: Fix, failure: Failure) -> Iterator[FixMatch]:
     if not _is_for_this_tool(fix, failure):
         return
-    for trigger in fix.triggers or [Trigger(fix.error, command=_written_for(fix))]:
+    for trigger in fix.triggers or [Trigger(fix.error, command=_required_command(fix))]:
         if match := _by_trigger(fix, trigger, failure):
-            yield from _fitted(match, failure)
+            yield from _with_context(match, failure)
     # The error may be put in other words, have been thrown away, or be lost in a long output.
     is_unexplained = failure.failed and not any(e.by_shell or e.exception for e in failure.errors)
     for match in _by_sign(fix, failure.command):
@@ -104,7 +110,7 @@ def _matches(fix: Fix, failure: Failure) -> Iterator[FixMatch]:
             yield match._replace(fit=0.5)
 
 
-def _written_for(fix: Fix) -> str:
+def _required_command(fix: Fix) -> str:
     return fix.command if fix.origin == "written" else ""
 
 
@@ -130,7 +136,7 @@ def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None
         elif not _shares_a_word(trigger.error, error.line):
             continue
         elif (values := values_in(signature(trigger.error), error)) is not None:
-            blamed = [c for c in failure.blamed(error) if _is_called(c, trigger.command, fix)]
+            blamed = [c for c in failure.blamed(error) if _has_name(c, trigger.command, fix)]
             if blamed or not (trigger.command and failure.command):
                 command = max(blamed, key=lambda each: _likeness(fix, each), default=None)
                 fit *= 2 if error.exact in fix.seen_with else 1
@@ -139,13 +145,13 @@ def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None
     # A person may have written down only a part of the line.
     is_part = trigger.error and trigger.error.lower() in " ".join(failure.output.lower().split())
     if is_part and not fix.triggers and fix.origin != "learned":
-        called = [c for c in failure.commands if _is_called(c, trigger.command, fix)]
+        called = [c for c in failure.commands if _has_name(c, trigger.command, fix)]
         return FixMatch(fix, fix.error, fit=2) if called or not failure.command else None
     return None
 
 
 def _shares_a_word(known: str, seen: str) -> bool:
-    """Every written fix is tried on each failure, and this spares taking most of them apart."""
+    """A cheap prefilter: every written fix is tried on each failure, and parsing is slow."""
     words, seen = _WORD.findall(known.lower()), seen.lower()
     shares = any(word.removesuffix("s") in seen for word in words)
     return shares or "<" in known or len(words) < _TELLING_WORDS
@@ -162,8 +168,8 @@ def _by_command(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None
     return FixMatch(fix, "", {}, command, fit=0.5) if command else None
 
 
-def _is_called(command: Command, called: str, fix: Fix) -> bool:
-    """What one subcommand taught may hold for the program's others, unless the error is vague."""
+def _has_name(command: Command, called: str, fix: Fix) -> bool:
+    """Whether the command has this name; or just its program, unless the error is vague."""
     if not called or name(command) == called:
         return True
     is_vague = fix.origin != "written" and len(signature(fix.error).words) < 3
@@ -178,12 +184,12 @@ def _by_sign(fix: Fix, line: str) -> Iterator[FixMatch]:
     for sign in fix.signs:
         if sign.start == BARE_GROUP and has_bare_group(line) and dialect_of(line) == "posix":
             yield FixMatch(fix, sign=sign, fit=1 + sign.certain)
-        for command in (each for each in split(line) if shows(sign, form(each))):
+        for command in (each for each in split(line) if has_sign(sign, normal_form(each))):
             yield FixMatch(fix, "", {}, command, sign, 1 + sign.certain)
 
 
-def _fitted(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:
-    """The match with what the failed call or command adds."""
+def _with_context(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:
+    """The match, with its values and fit adjusted for the failed call or command."""
     if failure.tool:
         given = {
             f"<{key}>": one_line(plain(str(value)), MAX_VALUE)
@@ -191,7 +197,7 @@ def _fitted(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:
         }
         yield match._replace(values=given | (match.values or {}))
     elif match.fix.changes[0].kind == "file" and failure.command:
-        yield from [match] * any(map(has_a_text, failure.commands))
+        yield from [match] * any(map(has_inline_text, failure.commands))
     elif match.command is not None:
         signed = next(_by_sign(match.fix, failure.command), None)
         fit = match.fit * (0.5 + _likeness(match.fix, match.command)) * (2 if signed else 1)

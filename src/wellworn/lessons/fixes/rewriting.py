@@ -1,22 +1,22 @@
-"""The command in hand with a fix applied, where that takes no judgement and can do no harm."""
+"""Applies a fix to the current command, where that is mechanical and harmless."""
 
 import shlex
 from difflib import SequenceMatcher
 
-from wellworn.lessons.fixes.forms import hazard
+from wellworn.lessons.fixes.forms import quoting_hazard
 from wellworn.model.fix import Fix
 from wellworn.steps.shell import Command, head_length, name, split
 
 _CUT = "…"
 
 
-def rewritten(fix: Fix, command: Command) -> list[str] | None:
-    """The command's words as they are to be typed; None unless the change is mechanical."""
+def corrected_words(fix: Fix, command: Command) -> list[str] | None:
+    """The command's words with the fix applied, quoted; None unless that is mechanical."""
     if len(fix.changes) != 1 or fix.hold:
         return None
     change = fix.changes[0]
     if change.kind == "quote":
-        words = [_quoted(word, hazard(change.target)) for word in command.written]
+        words = [_quoted(word, quoting_hazard(change.target)) for word in command.written]
     elif change.kind == "replace" and _CUT not in change.old + change.new:
         old, new = split(change.old), split(change.new)
         words = _edited(old[0], new[0], command) if len(old) == len(new) == 1 else []
@@ -29,9 +29,9 @@ def rewritten(fix: Fix, command: Command) -> list[str] | None:
     return None if harm_of_command(" ".join([*command.variables, *words])) else words
 
 
-def corrected(fix: Fix, line: str, command: Command) -> str | None:
+def corrected_line(fix: Fix, line: str, command: Command) -> str | None:
     """The whole line, with the fix applied to this one of its commands."""
-    if not (words := rewritten(fix, command)) or not command.spans:
+    if not (words := corrected_words(fix, command)) or not command.spans:
         return None
     start, end = command.spans[0][0], command.spans[-1][1]
     if line[start:end].split() != " ".join(command.written).split():
@@ -40,13 +40,13 @@ def corrected(fix: Fix, line: str, command: Command) -> str | None:
 
 
 def _quoted(written: str, kind: str) -> str:
-    """A word with a variable or quotes of its own would mean something else in quotes."""
+    """The word in single quotes, unless it has a variable or quotes that this would change."""
     is_literal = not any(mark in written for mark in "$`'\"~{")
-    return f"'{written}'" if is_literal and kind and hazard(written) == kind else written
+    return f"'{written}'" if is_literal and kind and quoting_hazard(written) == kind else written
 
 
 def _edited(old: Command, new: Command, present: Command) -> list[str]:
-    """The present words with the same edit, if it changed only the program or an option."""
+    """Apply the edit from `old` to `new` to `present`, if it changed only program or option."""
     matcher = SequenceMatcher(None, old.words, new.words, autojunk=False)
     edits = [edit[1:] for edit in matcher.get_opcodes() if edit[0] != "equal"]
     first = edits[:1] if edits and edits[0][0] < max(head_length(old), 1) else edits
@@ -71,7 +71,7 @@ def _edited(old: Command, new: Command, present: Command) -> list[str]:
 def _place_of_option(
     old: Command, start: int, removed: tuple[str, ...], present: Command
 ) -> int | None:
-    """Where the present command has these words, or is to get a new option."""
+    """The index in `present` of the removed words, or at which to insert a new option."""
     if not removed and present.words[:start] == old.words[:start]:
         return start
     if name(present) != name(old):

@@ -1,4 +1,4 @@
-"""Whether an error in hand is one that a fix answers, and the keys under which to look for it."""
+"""Compares an error with a fix's trigger, and gives the index keys for looking fixes up."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -27,13 +27,13 @@ def key_of(trigger: Trigger) -> str:
 
 
 def keys_of_fix(fix: Fix) -> set[str]:
-    """The keys under which it is to be found. A person may have written only a part of a line."""
+    """The fix's index keys. One without triggers may match any error, by part of a line."""
     keys = {key_of(trigger) for trigger in fix.triggers} or {ANY_ERROR}
     return keys | ({ANY_COMMAND} if fix.signs else set())
 
 
 def keys_of_failure(failure: Failure) -> set[str]:
-    """The keys of every fix that may answer it."""
+    """The index keys of every fix that may match the failure."""
     keys = {ANY_ERROR, ANY_COMMAND}
     for error in failure.errors:
         keys |= {f"error {family}"[:MAX_KEY] for family in error.candidate_families}
@@ -48,7 +48,7 @@ def same_message(known: Signature, seen: Signature) -> bool:
 
 
 def values_in(known: Signature, error: Signature) -> dict[str, str] | None:
-    """What the error has in the known one's slots; None if it is another error."""
+    """The values that `error` has in the slots of `known`; None if it is another error."""
     if (pairs := _pairs(known, error)) is None:
         return None
     present, values = dict(pairs), dict[str, str]()
@@ -63,13 +63,14 @@ def values_in(known: Signature, error: Signature) -> dict[str, str] | None:
 
 
 def _from_the_root(path: str, known: str) -> str:
-    """The path from where the known one starts: a fix keeps its paths relative to the project."""
+    """`path` from the first folder of `known` on: a fix's paths are relative to the project."""
     top, is_path, _ = known.partition("/")
     at = path.find(f"/{top}/") if is_path and top and path.startswith("/") else -1
     return path[at + 1 :]
 
 
 def _pairs(known: Signature, seen: Signature) -> list[tuple[ErrorToken, ErrorToken]] | None:
+    """The aligned tokens of two errors; None if they are different messages."""
     if known.exception and known.family == seen.family == known.exception:
         return []
     differ = known.exception and seen.exception and known.exception != seen.exception
@@ -84,7 +85,7 @@ def _pairs(known: Signature, seen: Signature) -> list[tuple[ErrorToken, ErrorTok
 
 
 def _decisive(error: Signature) -> set[str]:
-    """The words that make two errors differ however much else they share."""
+    """The numbers and negations, which make two errors differ however much else they share."""
     return {word for word in error.words if word.isdigit() or word in ("not", "no")}
 
 

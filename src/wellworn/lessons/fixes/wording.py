@@ -5,12 +5,13 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import groupby
 from textwrap import indent
 
-from wellworn.lessons.fixes.forms import BACKTICKS, hazard
+from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.lessons.fixes.matching import FixMatch
-from wellworn.lessons.fixes.rewriting import rewritten
+from wellworn.lessons.fixes.rewriting import corrected_words
 from wellworn.model.fix import Change, Fix
 from wellworn.model.lesson import authorship
 from wellworn.text.plain import counted, one_line
@@ -18,9 +19,9 @@ from wellworn.text.slots import substituted
 
 MAX_ERROR = 120
 MAX_COMMAND = 160
-"""A longer command is not written out again for the one who has just typed it."""
-_IN_A_LINE, _A_WORD = 70, 40
-_A_FEW = 2
+"""A corrected command that is longer than this is not shown."""
+_MAX_IN_LINE, _MAX_WORD = 70, 40
+_FEW_RUNS = 2
 _LEFT_IN_FOLDER = "The cause was the folder: an earlier {} had moved the shell."
 _WRONG_FOLDER = "The cause was the folder in which the command ran."
 _BACKTICKS = "The shell runs what stands between backticks, unless the text is in single quotes."
@@ -29,20 +30,20 @@ _MIND_THE_FOLDER = "Check the working directory, and give paths from the project
 
 
 def fix_text(fix: Fix) -> str:
-    """A few lines, with no failure in hand."""
+    """The fix in a few lines, without reference to a current failure."""
     return offer_text(FixMatch(fix))
 
 
 def offer_text(match: FixMatch) -> str:
-    """A few lines for the one who has met the error, or is about to."""
+    """The fix in a few lines, filled in for the failure or command that it matched."""
     fix, values = match.fix, {} if match.fix.hold else match.values or {}
     lines = [
         f"{_opening(match)}:",
-        _instead(match),
-        _remedy(_without_values(fix, _of_another_run(match)), values),
+        _corrected_command(match),
+        _remedy(_without_values(fix, _stale_values(match)), values),
         _note(fix),
         fix.remark,
-        evidence(fix),
+        evidence_text(fix),
     ]
     return "\n".join(filter(None, lines))
 
@@ -54,42 +55,43 @@ def remedy_text(fix: Fix) -> str:
 
 def fix_line(fix: Fix) -> str:
     """One line, for a list or a brief."""
-    error, change = _code(one_line(fix.error, _IN_A_LINE)), fix.changes[-1]
+    error, change = _code(one_line(fix.error, _MAX_IN_LINE)), fix.changes[-1]
     if change.kind == "folder" and any(trigger.cause for trigger in fix.triggers):
         return "Paths were not found since a `cd` lasts: give them from the project root."
     if change.kind == "file":
         return f"Inline text for {_code(fix.command)} fails with {error}: put it in a file."
-    if change.kind == "quote" and hazard(change.target) == BACKTICKS:
+    if change.kind == "quote" and quoting_hazard(change.target) == BACKTICKS:
         return f"Commands fail on backticks. {_BACKTICKS}"
     if change.kind == "quote":
-        word = _code(one_line(change.target, _A_WORD))
+        word = _code(one_line(change.target, _MAX_WORD))
         return f"Quote words like {word}, or the shell fails on them."
     if change.kind in ("replace", "folder") and len(fix.changes) == 1 and not fix.tool:
-        old, new = map(_code, differing(change.old, change.new))
-        if _are_apart(change) and fix.note:
+        old, new = map(_code, abbreviated_pair(change.old, change.new))
+        if _differ_widely(change) and fix.note:
             return f"On {error}: {_note(fix)}"
         return f"{old} fails with {error}; {new} works."
     remedy = _steps(_without_values(fix, fix.varies), {}, inline=True) or _note(fix)
-    return one_line(f"{_opening(FixMatch(fix), _IN_A_LINE)}: {remedy}")
+    return one_line(f"{_opening(FixMatch(fix), _MAX_IN_LINE)}: {remedy}")
 
 
 def is_clear_in_a_line(fix: Fix) -> bool:
     """Whether `fix_line` says what to do, with nothing that matters cut off."""
     change = fix.changes[-1]
     if change.kind == "quote":
-        return len(change.target) <= _A_WORD or hazard(change.target) == BACKTICKS
-    if change.kind == "replace" and not fix.tool and _are_apart(change):
-        return bool(fix.note) and fix.support.verified > _A_FEW
+        return len(change.target) <= _MAX_WORD or quoting_hazard(change.target) == BACKTICKS
+    if change.kind == "replace" and not fix.tool and _differ_widely(change):
+        return bool(fix.note) and fix.support.verified > _FEW_RUNS
     return True
 
 
-def _are_apart(change: Change) -> bool:
+def _differ_widely(change: Change) -> bool:
     """Whether the two commands differ in more than a line can show."""
     old, new = Counter(change.old.split()), Counter(change.new.split())
-    return len(" ".join(new - old)) > _A_WORD or len(" ".join(old - new)) > _IN_A_LINE
+    return len(" ".join(new - old)) > _MAX_WORD or len(" ".join(old - new)) > _MAX_IN_LINE
 
 
-def evidence(fix: Fix) -> str:
+def evidence_text(fix: Fix) -> str:
+    """The fix's record, such as "Worked in 3 of 4 runs. As advice it helped 1 of 2 times." """
     support, standing = fix.support, fix.standing
     said = []
     if support.verified == support.runs == 1:
@@ -123,8 +125,8 @@ def _opening(match: FixMatch, length: int = MAX_ERROR) -> str:
     return f"On {error}"
 
 
-def _instead(match: FixMatch) -> str:
-    words = rewritten(match.fix, match.command) if match.command else None
+def _corrected_command(match: FixMatch) -> str:
+    words = corrected_words(match.fix, match.command) if match.command else None
     if not (match.command and words):
         return ""
     line = " ".join([*match.command.variables, *words])
@@ -132,8 +134,8 @@ def _instead(match: FixMatch) -> str:
     return f"Use {_code(line)} instead." if is_news and len(line) <= MAX_COMMAND else ""
 
 
-def _of_another_run(match: FixMatch) -> list[str]:
-    """The branches and folders that the remedy took from its own failure, and this one lacks."""
+def _stale_values(match: FixMatch) -> list[str]:
+    """Branches and folders in the remedy that came from its own failure and not from this one."""
     fix, change = match.fix, match.fix.changes[-1]
     if change.kind != "run" or not match.error:
         return []
@@ -144,7 +146,7 @@ def _of_another_run(match: FixMatch) -> list[str]:
 
 
 def _without_values(fix: Fix, values: Sequence[str]) -> Fix:
-    """With a slot for the last part of each, unless some name in its place would do harm."""
+    """The fix with `<name>` as each value's last path part, unless that could do harm."""
     if not values or fix.hold:
         return fix
     from wellworn.steps.harm import harm_of_command  # a hook seldom gets this far
@@ -173,7 +175,7 @@ def _remedy(fix: Fix, values: Mapping[str, str]) -> str:
         is_of_paths = any(trigger.cause for trigger in fix.triggers)
         return f"{cause}{f' {_MIND_THE_FOLDER}' * is_of_paths}\n{compared}"
     if change.kind == "quote":
-        reason = _BACKTICKS if hazard(change.target) == BACKTICKS else _QUOTE
+        reason = _BACKTICKS if quoting_hazard(change.target) == BACKTICKS else _QUOTE
         return f"{reason}\n{compared}" if change.new else reason
     if change.kind == "file":
         return f"Put the text in a file, and give the command that.\n{compared}"
@@ -181,21 +183,19 @@ def _remedy(fix: Fix, values: Mapping[str, str]) -> str:
         return compared
     steps = _steps(fix, values)
     if fix.failed and change.kind in ("run", "set", "wait", "argument"):
-        return f"{steps} That got {_code(one_line(fix.failed, _IN_A_LINE))} past it."
+        return f"{steps} That got {_code(one_line(fix.failed, _MAX_IN_LINE))} past it."
     return steps
 
 
 def _difference(change: Change) -> str:
-    """What a reader would have to search two long commands for."""
-    is_hard_to_see = change.kind == "replace" and change.target and len(change.old) > _IN_A_LINE
+    """ ", without X" for two long commands, so that the reader need not compare them."""
+    is_hard_to_see = change.kind == "replace" and change.target and len(change.old) > _MAX_IN_LINE
     return f", without {_code(change.target)}" if is_hard_to_see else ""
 
 
-def differing(old: str, new: str) -> tuple[str, str]:
+def abbreviated_pair(old: str, new: str) -> tuple[str, str]:
     """Two long commands cut to their program and the words in which they differ."""
-    from difflib import SequenceMatcher
-
-    if max(len(old), len(new)) <= _IN_A_LINE:
+    if max(len(old), len(new)) <= _MAX_IN_LINE:
         return one_line(old), one_line(new)
     before, after = old.split(), new.split()
     blocks = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
@@ -205,7 +205,7 @@ def differing(old: str, new: str) -> tuple[str, str]:
         kept = {0, 1}.union(*(range(start - (start == end), end) for start, end in spans))
         kept |= {i for i in range(len(words)) if {i - 1, i + 1} <= kept and len(words[i]) < 12}
         shown = (word if i in kept else "…" for i, word in enumerate(words))
-        return one_line(" ".join(word for word, _ in groupby(shown)), _IN_A_LINE + _A_WORD // 2)
+        return one_line(" ".join(word for word, _ in groupby(shown)), _MAX_IN_LINE + _MAX_WORD // 2)
 
     return cut(before, (each[:2] for each in changes)), cut(after, (each[2:] for each in changes))
 
@@ -231,7 +231,7 @@ def _steps(fix: Fix, values: Mapping[str, str], *, inline: bool = False) -> str:
 
 
 def _filled_advice(text: str, values: Mapping[str, str]) -> str:
-    """A value comes from an output, so in a command it is quoted."""
+    """The advice with its slots filled. Values come from an output, so they are quoted."""
     quoted = {slot: shlex.quote(value.replace("`", "")) for slot, value in values.items()}
     return substituted(text, quoted)
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.ingest import updating
-from wellworn.lessons.content import Content, Version
-from wellworn.lessons.fix_content import FixVersion
+from wellworn.lessons.content import Content, FixVersion, Version
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
@@ -36,13 +35,13 @@ def in_store(session: Session, tx: Transaction, among: Container[UUID] | None = 
         facts.delete(tx, scope, fact_id)
         for value in values:
             facts.restore(tx, scope, value)
-    authors.attribute(tx, scope.project)
+    authors.attribute_by_conversation(tx, scope.project)
     for offer in offers.of_subject(tx, scope):
         if offer.person:
             if uses.erase_of_offers(tx, scope.project, [offer.id]):
                 uses.note(tx, scope, offer)
             if offer.reason:
-                offers.rejudge(tx, scope.project, offer.item_id)
+                offers.update_trust(tx, scope.project, offer.item_id)
     _learn_again(session, tx, among)
 
 

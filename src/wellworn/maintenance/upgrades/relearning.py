@@ -9,10 +9,10 @@ from uuid import UUID
 from wellworn.curation import actions
 from wellworn.ingest import updating
 from wellworn.learn.fixes.identity import OUTDATED, sighted_id
-from wellworn.lessons.fixes.commands import parsed
-from wellworn.lessons.holding import screened
+from wellworn.lessons.fixes.commands import split_template
+from wellworn.lessons.holding import held_if_harmful
 from wellworn.lessons.lifecycle import retired
-from wellworn.lessons.protests import heeded
+from wellworn.lessons.protests import with_bans_applied
 from wellworn.maintenance.tidying import add_record
 from wellworn.model.fix import Change, Fix
 from wellworn.model.ids import derived_id
@@ -21,7 +21,7 @@ from wellworn.session import Session
 from wellworn.steps.errors import signature
 from wellworn.steps.shell import name
 from wellworn.store import episodes, fixes, forgotten, procedures, sightings, silent, versions
-from wellworn.store.bans import banned
+from wellworn.store.bans import banned_commands
 from wellworn.store.dialect import Transaction
 from wellworn.text.sets import dice
 
@@ -41,7 +41,7 @@ def in_store(session: Session, tx: Transaction) -> None:
     project, evidence = session.project, sightings.StoredEvidence(tx, session.project)
     old = {key for key in sightings.keys(tx, project) if key.startswith(_PREFIX)}
     for key, count in evidence.counts(old).items():
-        if forgotten.holds(tx, project, derived_id("fix", key)):
+        if forgotten.contains(tx, project, derived_id("fix", key)):
             seen = evidence.sightings(key, dict, count)
             forgotten.add(tx, project, (sighted_id(s.episode, s.detail["error"]) for s in seen))
     former = _former_procedures(session, tx)
@@ -73,9 +73,13 @@ def keeping_procedures(session: Session, tx: Transaction) -> Iterator[None]:
     for each in _own_procedures(tx, project):
         if each.id in before or each.status != "retired":  # an heir keeps its retirement
             versions.delete(tx, project, each)
-    bans = banned(tx, project)
+    bans = banned_commands(tx, project)
     for procedure, history, keys in before.values():
-        held = screened(heeded(procedure, bans)) if procedure.origin == "learned" else procedure
+        held = (
+            held_if_harmful(with_bans_applied(procedure, bans))
+            if procedure.origin == "learned"
+            else procedure
+        )
         procedures.put(tx, project, held)
         for version in history:
             versions.put(tx, project, procedure, version)
@@ -164,7 +168,7 @@ def _gist(change: Change, slotted: tuple[str, ...]) -> str:
             return " ".join(sorted({"name" if word in slotted else word for word in words}))
         case "replace":
             return " > ".join(
-                name(c) for text in (change.old, change.new) for c in parsed(text)[:1]
+                name(c) for text in (change.old, change.new) for c in split_template(text)[:1]
             )
         case _:
             return f"{change.target} {change.new}"

@@ -59,7 +59,7 @@ def _link_global_copies(session: Session, tx: Transaction) -> None:
 def _upgrade_fixes(session: Session, tx: Transaction) -> None:
     for fix in map(upgraded, fixes.listed(tx, session.project)):
         fixes.put(tx, session.project, fix)
-        first = versions.present(fix, fix.origin, fix.added_by)
+        first = versions.current_version(fix, fix.origin, fix.added_by)
         versions.put(tx, session.project, fix, replace(first, at=fix.created_at))
 
 

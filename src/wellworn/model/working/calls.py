@@ -1,4 +1,4 @@
-"""A tool call, and the few words in which a working memory tells of it."""
+"""A tool call, and the labels, blockers and findings that working memory derives from it."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from wellworn.errors import InputError
 from wellworn.model.codec import from_data, to_data
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
-from wellworn.model.working import cuts
+from wellworn.model.working import limits
 from wellworn.model.working.items import OBSERVED_FOCUS, OBSERVED_RESULT, Blocker, Resource, new_id
 from wellworn.text.frame import without_advice
 from wellworn.text.plain import one_line
@@ -64,7 +64,7 @@ class ToolCall:
         return {**to_data(self), "arguments": _as_text(self.arguments)}
 
 
-def checked(call: ToolCall | Mapping[str, Any], redactor: Redactor) -> ToolCall:
+def checked_call(call: ToolCall | Mapping[str, Any], redactor: Redactor) -> ToolCall:
     """The call with its types checked, its arguments as text, and no secret."""
     if isinstance(call, ToolCall):
         call = {name: getattr(call, name) for name in call.__dataclass_fields__}
@@ -107,17 +107,17 @@ def arguments_of(arguments: object) -> Any:
 
 
 def focus(call: ToolCall) -> str | None:
-    """The part of the arguments that says most about the call."""
+    """The most informative argument, such as the path or the query, shortened."""
     text = _as_text(call.arguments).strip()
     if text in ("", "{}"):
         return None
-    return _excerpt(arguments_of(text), _FOCUS_LENGTH) or cuts.cut(one_line(text), _FOCUS_LENGTH)
+    return _excerpt(arguments_of(text), _FOCUS_LENGTH) or limits.cut(one_line(text), _FOCUS_LENGTH)
 
 
 def _excerpt(value: object, limit: int) -> str | None:
     if isinstance(value, str):
         line = one_line(value)
-        return None if line in ("", "None") else cuts.cut(line, limit)
+        return None if line in ("", "None") else limits.cut(line, limit)
     if isinstance(value, list):
         found = (_excerpt(item, _LIST_ITEM_LENGTH) for item in value)
         shown = [item for item in found if item][:_LIST_ITEMS]
@@ -166,15 +166,15 @@ def failure_id(call: ToolCall) -> str:
     return str(derived_id("tool failure", call.name, target(call)))
 
 
-def failure(call: ToolCall) -> tuple[str, str]:
-    """The summary and the detail of that blocker."""
-    tried = cuts.cut(target(call), _FOCUS_LENGTH)
+def failure_texts(call: ToolCall) -> tuple[str, str]:
+    """The summary and the detail of the blocker that a failed call opens."""
+    tried = limits.cut(target(call), _FOCUS_LENGTH)
     lead = f"`{tried}`: " if tried else ""
-    summary = f"Tool '{cuts.cut(call.name, _FOCUS_LENGTH)}' failed"
-    return summary, lead + cuts.cut_middle(call.result, cuts.RESOURCE_VALUE - len(lead))
+    summary = f"Tool '{limits.cut(call.name, _FOCUS_LENGTH)}' failed"
+    return summary, lead + limits.cut_middle(call.result, limits.RESOURCE_VALUE - len(lead))
 
 
-def clears(call: ToolCall, blocker: Blocker, resources: Iterable[Resource]) -> bool:
+def resolves(call: ToolCall, blocker: Blocker, resources: Iterable[Resource]) -> bool:
     """Whether this successful call is the one whose failure opened the blocker."""
     if blocker.stated or blocker.status == "resolved":
         return False
@@ -186,13 +186,13 @@ def clears(call: ToolCall, blocker: Blocker, resources: Iterable[Resource]) -> b
 
 
 def evidence(call: ToolCall) -> list[str]:
-    room = cuts.EVIDENCE - len(OBSERVED_RESULT)
-    parts = {OBSERVED_FOCUS: focus(call), OBSERVED_RESULT: cuts.cut_output(call.result, room)}
+    room = limits.EVIDENCE - len(OBSERVED_RESULT)
+    parts = {OBSERVED_FOCUS: focus(call), OBSERVED_RESULT: limits.cut_output(call.result, room)}
     return [lead + text for lead, text in parts.items() if text]
 
 
 def finding_confidence(call: ToolCall) -> float | None:
-    """How sure a finding this call makes: only a look-up or a check that passed makes one."""
+    """The confidence of the finding from a successful look-up or check; else None."""
     name, about = call.name.lower(), (focus(call) or "").lower()
     if call.success and name in ("web", "web_search", "fetch"):
         return _WEB_CONFIDENCE

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from wellworn.model.arguments import checked_count
-from wellworn.model.working.cuts import SUMMARY, cut, cut_middle
 from wellworn.model.working.items import Blocker, Decision, Finding
+from wellworn.model.working.limits import SUMMARY, cut, cut_middle
 from wellworn.model.working.memory import WorkingMemory
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.plain import counted, one_line
@@ -64,32 +64,32 @@ def handoff(
     # The goal and the first blocker may take half of what the last line leaves, and are cut to it.
     room = budget - _cost(_left_out(lines))
     share = max(room // 4, min(room, SMALLEST_BUDGET) // essential)
-    lines = [_fitted(line, share) if line.need == _ESSENTIAL else line for line in lines]
+    lines = [_truncated(line, share) if line.need == _ESSENTIAL else line for line in lines]
     chosen: set[_Line] = set()
     spare = budget
     for line in sorted(lines, key=lambda line: (line.need, line.turn)):
         # The last line shrinks as others are taken, so a line that nearly fits is still tried.
         if line.need != _ESSENTIAL and _cost(line.text) > spare + _LEFT_OUT_TOKENS:
             continue
-        cost = _cost(_written(lines, chosen | {line}))
+        cost = _cost(_render(lines, chosen | {line}))
         if line.need == _ESSENTIAL or cost <= budget:
             chosen.add(line)
             spare = budget - cost
-    return _written(lines, chosen)
+    return _render(lines, chosen)
 
 
 def _cost(text: str) -> int:
     return max(estimate_tokens(text), -(-len(text) // _CHARACTERS_PER_TOKEN))
 
 
-def _fitted(line: _Line, tokens: int) -> _Line:
+def _truncated(line: _Line, tokens: int) -> _Line:
     text = cut(line.text, tokens * _CHARACTERS_PER_TOKEN)
     while len(text) > 2 and _cost(f"{_HEADINGS[line.section]}\n- {text}\n") > tokens:
         text = cut(text, min(len(text) - 2, len(text) * 9 // 10))
     return _Line(line.section, text, line.need)
 
 
-def _written(lines: list[_Line], chosen: set[_Line]) -> str:
+def _render(lines: list[_Line], chosen: set[_Line]) -> str:
     shown = [line for line in lines if line in chosen]
     parts = []
     for section, heading in _HEADINGS.items():
@@ -119,7 +119,7 @@ def _lines(
     for turn, decision in enumerate(decisions):
         # The latest decisions are the ones most likely still to hold.
         age = len(decisions) - 1 - turn
-        yield _Line("decision", decided(decision), _DECIDED if age else _FIRST, age)
+        yield _Line("decision", decision_text(decision), _DECIDED if age else _FIRST, age)
     for turn, finding in enumerate(sorted(findings, key=lambda f: f.confidence)[::-1]):
         yield _Line("finding", one_line(finding.claim), _USEFUL if turn else _IMPORTANT, turn)
     for turn, action in enumerate(memory.next_actions):
@@ -151,7 +151,7 @@ def _blockers(blockers: list[Blocker]) -> Iterator[_Line]:
         yield _Line("blocker", text, need if turn else _ESSENTIAL, turn // 2)
 
 
-def decided(decision: Decision) -> str:
+def decision_text(decision: Decision) -> str:
     summary, reason = one_line(decision.summary), one_line(decision.rationale or "")
     if not reason:
         return summary

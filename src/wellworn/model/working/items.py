@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 from uuid import uuid4
 
-from wellworn.model.float32 import single
+from wellworn.model.float32 import to_float32
 from wellworn.model.instant import Instant, now
 
 ResourceKind = Literal[
@@ -24,16 +24,16 @@ def new_id() -> str:
     return str(uuid4())
 
 
-class Fresh(TypedDict):
+class NewItemFields(TypedDict):
     id: str
     created_at: Instant
     updated_at: Instant
 
 
-def fresh(id: str | None = None) -> Fresh:
-    """What a new item is given. These fields have no defaults, since a document must hold them."""
+def new_item_fields(id: str | None = None) -> NewItemFields:
+    """A new item's id and times. They have no defaults, since a document must hold them."""
     moment = now()
-    return Fresh(id=id or new_id(), created_at=moment, updated_at=moment)
+    return NewItemFields(id=id or new_id(), created_at=moment, updated_at=moment)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -65,7 +65,7 @@ class Finding:
     updated_at: Instant
 
     def __post_init__(self) -> None:
-        self.confidence = single(self.confidence, "confidence")
+        self.confidence = to_float32(self.confidence, "confidence")
 
     @property
     def stated(self) -> bool:

@@ -3,21 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from wellworn.errors import InputError
-from wellworn.model.arguments import checked_count, checked_kind, checked_names, refusal
+from wellworn.model.arguments import (
+    checked_count,
+    checked_kind,
+    checked_list,
+    checked_names,
+    invalid_argument,
+)
 from wellworn.model.codec import from_data, to_data
-from wellworn.model.float32 import single
+from wellworn.model.float32 import to_float32
 from wellworn.model.instant import now
-from wellworn.model.working import calls, cuts, eviction, items, reading
+from wellworn.model.working import calls, items, limits, reading
 from wellworn.model.working.calls import ToolCall
-from wellworn.model.working.intake import Recorder
-from wellworn.model.working.items import Blocker, Decision, Entry, Finding, Resource, fresh, new_id
+from wellworn.model.working.items import (
+    Blocker,
+    Decision,
+    Entry,
+    Finding,
+    Resource,
+    new_id,
+    new_item_fields,
+)
+from wellworn.model.working.limits import cut, cut_output
 from wellworn.model.working.scan import scan, split_detail, split_rationale
+from wellworn.text.frame import without_advice
+from wellworn.text.redaction import Redactor
 
 _STATED_CONFIDENCE = 0.76
+
+
+JournalEntry = ToolCall | Decision | Finding
+
+
+@dataclass(slots=True)
+class Recorder:
+    """The one way for text to enter a working memory: checked, redacted, and only then cut."""
+
+    redactor: Redactor = field(default_factory=Redactor)
+    journal: list[JournalEntry] | None = None
+    """For a stored task: every call, and every statement that was evicted."""
+
+    def add_to_journal(self, passing: Iterable[JournalEntry]) -> None:
+        if self.journal is not None:
+            self.journal.extend(passing)
+
+    def safe(self, text: object, what: str) -> str:
+        return self.redactor.text(without_advice(checked_kind(text, what, str)))
+
+    def text(self, text: object, what: str, limit: int) -> str:
+        return cut(self.safe(text, what), limit)
+
+    def output(self, text: object, what: str, limit: int) -> str:
+        return cut_output(self.safe(text, what), limit)
+
+    def optional(self, text: object, what: str, limit: int) -> str | None:
+        return None if text is None else self.text(text, what, limit)
+
+    def texts(self, texts: object, what: str, limit: int, count: int) -> list[str]:
+        """The first `count` that are not empty. A single text counts as a list of one."""
+        given = [texts] if isinstance(texts, str) else checked_list(texts or [], what)
+        taken = (self.output(text, f"each item of {what}", limit) for text in given)
+        return [text for text in taken if text][:count]
 
 
 @dataclass(kw_only=True)
@@ -49,10 +99,10 @@ class WorkingMemory(items.Contents):
         take = self._intake
         self._put_resource(
             _resource_kind(kind),
-            take.text(label, "label", cuts.NAME),
-            take.output(value, "value", cuts.RESOURCE_VALUE),
-            take.text(source, "source", cuts.NAME),
-            take.optional(tool_call_id, "tool_call_id", cuts.NAME),
+            take.text(label, "label", limits.NAME),
+            take.output(value, "value", limits.RESOURCE_VALUE),
+            take.text(source, "source", limits.NAME),
+            take.optional(tool_call_id, "tool_call_id", limits.NAME),
         )
 
     def remember_finding(
@@ -69,12 +119,12 @@ class WorkingMemory(items.Contents):
         """
         take = self._intake
         new = Finding(
-            **fresh(),
-            claim=take.text(claim, "claim", cuts.CLAIM),
-            evidence=take.texts(evidence, "evidence", cuts.EVIDENCE, cuts.EVIDENCE_ITEMS),
-            source=take.text(source, "source", cuts.NAME),
-            confidence=min(max(0.0, single(confidence, "confidence")), 1.0),
-            tool_call_id=take.optional(tool_call_id, "tool_call_id", cuts.NAME),
+            **new_item_fields(),
+            claim=take.text(claim, "claim", limits.CLAIM),
+            evidence=take.texts(evidence, "evidence", limits.EVIDENCE, limits.EVIDENCE_ITEMS),
+            source=take.text(source, "source", limits.NAME),
+            confidence=min(max(0.0, to_float32(confidence, "confidence")), 1.0),
+            tool_call_id=take.optional(tool_call_id, "tool_call_id", limits.NAME),
         )
         if not new.claim:
             return
@@ -87,7 +137,7 @@ class WorkingMemory(items.Contents):
                 old.updated_at = now()
                 return
         self.findings.append(new)
-        take.witness(item for item in eviction.trim_findings(self.findings) if item.stated)
+        take.add_to_journal(item for item in limits.trim_findings(self.findings) if item.stated)
 
     def remember_decision(
         self, summary: str, rationale: str | None = None, tags: Iterable[str] | None = ()
@@ -105,11 +155,11 @@ class WorkingMemory(items.Contents):
         """Note a choice that is on record elsewhere. The same reference updates it too."""
         take = self._intake
         new = Decision(
-            **fresh(),
-            reference_id=take.optional(reference_id, "reference_id", cuts.NAME),
-            summary=take.text(summary, "summary", cuts.SUMMARY),
-            rationale=take.optional(rationale, "rationale", cuts.DETAIL),
-            tags=take.texts(tags, "tags", cuts.NAME, cuts.TAGS),
+            **new_item_fields(),
+            reference_id=take.optional(reference_id, "reference_id", limits.NAME),
+            summary=take.text(summary, "summary", limits.SUMMARY),
+            rationale=take.optional(rationale, "rationale", limits.DETAIL),
+            tags=take.texts(tags, "tags", limits.NAME, limits.TAGS),
         )
         for old in self.decisions:
             if old.summary == new.summary or _same(old.reference_id, new.reference_id):
@@ -118,22 +168,22 @@ class WorkingMemory(items.Contents):
                 return
         if new.summary:
             self.decisions.append(new)
-            take.witness(eviction.trim_decisions(self.decisions))
+            take.add_to_journal(limits.trim_decisions(self.decisions))
 
     def remember_blocker(self, summary: str, detail: str | None = None) -> None:
         """Note what stands in the way. It is kept for as long as it is open."""
-        summary = self._intake.text(summary, "summary", cuts.SUMMARY)
+        summary = self._intake.text(summary, "summary", limits.SUMMARY)
         if detail is not None:
-            detail = cuts.cut_middle(self._intake.safe(detail, "detail"), cuts.DETAIL)
+            detail = limits.cut_middle(self._intake.safe(detail, "detail"), limits.DETAIL)
         old = next((blocker for blocker in self.blockers if blocker.summary == summary), None)
-        if not old and sum(b.status == "open" for b in self.blockers) >= eviction.STATED_BLOCKERS:
-            raise InputError(f"{eviction.STATED_BLOCKERS:,} blockers are open: resolve some first")
+        if not old and sum(b.status == "open" for b in self.blockers) >= limits.STATED_BLOCKERS:
+            raise InputError(f"{limits.STATED_BLOCKERS:,} blockers are open: resolve some first")
         if summary:
             self._open_blocker(old.id if old else new_id(), summary, detail)
 
     def resolve_blocker(self, summary: str) -> bool:
         """Resolve the blocker with this summary or id, and say whether one was open."""
-        names = (summary, self._intake.text(summary, "summary", cuts.SUMMARY))
+        names = (summary, self._intake.text(summary, "summary", limits.SUMMARY))
         found = [b for b in self.blockers if b.summary in names or b.id == summary]
         still_open = [blocker for blocker in found if blocker.status == "open"]
         self._resolve((still_open or found)[:1])
@@ -143,29 +193,31 @@ class WorkingMemory(items.Contents):
         self._resolve(self.blockers)
 
     def add_next_action(self, action: str) -> None:
-        _add_once(self.next_actions, self._intake.text(action, "action", cuts.LIST_ITEM))
+        _add_once(self.next_actions, self._intake.text(action, "action", limits.LIST_ITEM))
 
     def complete_next_action(self, action: str) -> bool:
         """Move an action from the list to the timeline, and say whether it was on the list."""
-        done = _take(self.next_actions, self._intake.text(action, "action", cuts.LIST_ITEM))
+        done = _take(self.next_actions, self._intake.text(action, "action", limits.LIST_ITEM))
         if done:
             self._add_entry("narration", f"Done: {done}")
         return bool(done)
 
     def add_open_question(self, question: str) -> None:
-        _add_once(self.open_questions, self._intake.text(question, "question", cuts.LIST_ITEM))
+        _add_once(self.open_questions, self._intake.text(question, "question", limits.LIST_ITEM))
 
     def resolve_open_question(self, question: str, answer: str | None = None) -> bool:
         """Take a question off the list, and say whether it was on it. An answer is a finding."""
-        answer = self._intake.optional(answer, "answer", cuts.CLAIM)
-        asked = _take(self.open_questions, self._intake.text(question, "question", cuts.LIST_ITEM))
+        answer = self._intake.optional(answer, "answer", limits.CLAIM)
+        asked = _take(
+            self.open_questions, self._intake.text(question, "question", limits.LIST_ITEM)
+        )
         if asked and answer:
             self.remember_finding(f"{asked} {answer}", source="answer")
         return bool(asked)
 
     def remember_user_goal(self, content: str) -> None:
         """Note what the user asked for. The first goal and the latest are never dropped."""
-        if goal := self._intake.text(content, "content", cuts.SUMMARY):
+        if goal := self._intake.text(content, "content", limits.SUMMARY):
             self.summary = goal
             self._add_entry("user_goal", goal)
 
@@ -176,10 +228,10 @@ class WorkingMemory(items.Contents):
         "Open questions". Any other heading ends a section.
         """
         content = self._intake.safe(content, "content")
-        detail = self._intake.optional(thinking, "thinking", cuts.NOTE)
+        detail = self._intake.optional(thinking, "thinking", limits.NOTE)
         if not content.strip():
             return
-        self.summary = cuts.cut(content, cuts.NOTE)
+        self.summary = limits.cut(content, limits.NOTE)
         self._add_entry("assistant_summary", self.summary, detail)
         for section, item in scan(content):
             left, right = split_detail(item)
@@ -212,19 +264,22 @@ class WorkingMemory(items.Contents):
         if call is not None and fields:
             raise InputError("give a tool call as one value or as keywords, not both")
         checked_names(fields, "a tool call", ToolCall)
-        call = calls.checked(fields if call is None else call, self._intake.redactor)
-        shorten = cuts.cut_output if call.success else cuts.cut_middle
-        label, call_id = cuts.cut(calls.label(call), cuts.NAME), cuts.cut(call.id, cuts.NAME)
-        value = shorten(call.result, cuts.RESOURCE_VALUE)
+        call = calls.checked_call(fields if call is None else call, self._intake.redactor)
+        shorten = limits.cut_output if call.success else limits.cut_middle
+        label, call_id = (
+            limits.cut(calls.label(call), limits.NAME),
+            limits.cut(call.id, limits.NAME),
+        )
+        value = shorten(call.result, limits.RESOURCE_VALUE)
         self._put_resource("tool_call", label, value, "tool_call", call_id)
-        self._add_entry("tool_insight", label, shorten(call.result, cuts.NOTE), call_id)
+        self._add_entry("tool_insight", label, shorten(call.result, limits.NOTE), call_id)
         if call.success:
-            self._resolve([b for b in self.blockers if calls.clears(call, b, self.resources)])
+            self._resolve([b for b in self.blockers if calls.resolves(call, b, self.resources)])
         else:
-            self._open_blocker(calls.failure_id(call), *calls.failure(call))
+            self._open_blocker(calls.failure_id(call), *calls.failure_texts(call))
         if confidence := calls.finding_confidence(call):
             self.remember_finding(label, calls.evidence(call), call.name, call_id, confidence)
-        self._intake.witness([call])
+        self._intake.add_to_journal([call])
 
     def relevant_sections(self, query: str = "", limit: int = 8) -> list[str]:
         """The lines that best answer a question in ordinary words; the rest follow, to `limit`."""
@@ -242,23 +297,25 @@ class WorkingMemory(items.Contents):
             if (old.kind, old.label, old.tool_call_id) == (kind, label, call_id):
                 old.value, old.source, old.updated_at = value, source, now()
                 return
-        new = Resource(**fresh(), kind=kind, label=label, value=value, source=source)
+        new = Resource(**new_item_fields(), kind=kind, label=label, value=value, source=source)
         self.resources.append(replace(new, tool_call_id=call_id))
-        eviction.trim_resources(self.resources)
+        limits.trim_resources(self.resources)
 
     def _open_blocker(self, id: str, summary: str, detail: str | None) -> None:
         for old in self.blockers:
             if old.id == id:
                 old.status, old.detail, old.updated_at = "open", detail, now()
                 return
-        self.blockers.append(Blocker(**fresh(id), summary=summary, detail=detail, status="open"))
-        eviction.trim_blockers(self.blockers)
+        self.blockers.append(
+            Blocker(**new_item_fields(id), summary=summary, detail=detail, status="open")
+        )
+        limits.trim_blockers(self.blockers)
 
     def _resolve(self, blockers: list[Blocker]) -> None:
         for blocker in blockers:
             blocker.status, blocker.updated_at = "resolved", now()
         if blockers:
-            eviction.trim_blockers(self.blockers)
+            limits.trim_blockers(self.blockers)
 
     def _add_entry(
         self,
@@ -269,7 +326,7 @@ class WorkingMemory(items.Contents):
     ) -> None:
         entry = Entry(id=new_id(), kind=kind, summary=summary, detail=detail, created_at=now())
         self.timeline.append(replace(entry, tool_call_id=call_id))
-        eviction.trim_timeline(self.timeline)
+        limits.trim_timeline(self.timeline)
 
 
 def _without_empties(document: dict[str, Any]) -> dict[str, Any]:
@@ -287,7 +344,7 @@ def _resource_kind(kind: object) -> items.ResourceKind:
     for name in known:
         if str(kind).lower() in (name, name.replace("_", "")):
             return name
-    raise refusal("kind", f"one of {', '.join(known)}", kind)
+    raise invalid_argument("kind", f"one of {', '.join(known)}", kind)
 
 
 def _same(old: str | None, new: str | None) -> bool:
@@ -297,7 +354,7 @@ def _same(old: str | None, new: str | None) -> bool:
 def _add_once(texts: list[str], text: str) -> None:
     if text and text not in texts:
         texts.append(text)
-        del texts[: -eviction.LIST_ITEMS]
+        del texts[: -limits.LIST_ITEMS]
 
 
 def _take(texts: list[str], text: str) -> str | None:

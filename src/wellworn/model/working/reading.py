@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wellworn.model.float32 import exact_single, single
+from wellworn.model.float32 import exact_float32, to_float32
 from wellworn.model.working.items import CandidateSource, Contents, Finding, PromotionCandidate
 from wellworn.text.words import terms
 
@@ -36,7 +36,7 @@ class _Row:
 
 
 def sections(memory: Contents, query: str) -> list[str]:
-    """Rows that share more, and rarer, words with the query come first; of equals, the newer."""
+    """All rows as text, those sharing more and rarer words with the query first, then newest."""
     rows = list(_rows(memory))
     query = _folded(query).strip()
     asked = {kind for kind, words in _ASKS_FOR.items() if re.search(rf"\b(?:{words})\b", query)}
@@ -73,19 +73,19 @@ def _rows(memory: Contents) -> Iterator[_Row]:
         text = f"Resource [{r.source}]: {r.label} => {r.value}"
         yield _Row("resource", text, (r.label, r.value, r.source), 3, 0.8)
     for f in reversed(memory.findings):
-        fields, sure = (f.claim, *f.evidence, f.source, _confidence(f)), _sureness(f)
-        text = f"Finding: {f.claim} ({_grounds(f)})"
+        fields, sure = (f.claim, *f.evidence, f.source, _confidence(f)), _confidence_bonus(f)
+        text = f"Finding: {f.claim} ({_finding_details(f)})"
         yield _Row("finding", text, fields, 3.4 + sure, 0.95 + sure / 10)
     for d in reversed(memory.decisions):
-        text = f"Decision: {d.summary}{_aside(d.rationale)}"
+        text = f"Decision: {d.summary}{_in_brackets(d.rationale)}"
         yield _Row("decision", text, (d.summary, d.rationale, *d.tags), 3.8, 1)
     for b in reversed(memory.blockers):
-        text = f"Blocker [{_camel(b.status)}]: {b.summary}{_aside(b.detail)}"
+        text = f"Blocker [{_camel(b.status)}]: {b.summary}{_in_brackets(b.detail)}"
         ranks = (3.6, 0.9) if b.status == "open" else (2.4, 0.5)
         yield _Row("blocker", text, (b.summary, b.detail, b.status), *ranks)
     for e in reversed(memory.timeline):
         kind = "goal" if e.kind == "user_goal" else "timeline"
-        text = f"Timeline: {e.summary}{_aside(e.detail)}"
+        text = f"Timeline: {e.summary}{_in_brackets(e.detail)}"
         yield _Row(kind, text, (e.summary, e.detail, _camel(e.kind)), 2.8, 0.7)
     if actions := memory.next_actions:
         yield _Row("action", f"Next actions: {'; '.join(actions)}", tuple(actions), 2, 2)
@@ -100,8 +100,8 @@ def candidates(memory: Contents) -> list[PromotionCandidate]:
 def _candidates(memory: Contents) -> Iterator[PromotionCandidate]:
     for f in memory.findings:
         tags = ["finding", f.source, *(["tool_backed"] if f.tool_call_id is not None else [])]
-        grounds = _grounds(f) if f.evidence else None
-        yield _candidate("finding", 3.3 + _sureness(f), f.claim, grounds, tags)
+        grounds = _finding_details(f) if f.evidence else None
+        yield _candidate("finding", 3.3 + _confidence_bonus(f), f.claim, grounds, tags)
     for d in memory.decisions:
         yield _candidate("decision", 4, d.summary, d.rationale, list(d.tags) or ["decision"])
     for b in memory.blockers:
@@ -122,25 +122,25 @@ def _candidate(
     source: CandidateSource, score: float, summary: str, detail: str | None, tags: list[str]
 ) -> PromotionCandidate:
     return PromotionCandidate(
-        source=source, summary=summary, detail=detail, tags=tags, score=single(score)
+        source=source, summary=summary, detail=detail, tags=tags, score=to_float32(score)
     )
 
 
-def _sureness(finding: Finding) -> float:
-    """A doubtful finding sinks below a resource; a certain one stays below an open blocker."""
+def _confidence_bonus(finding: Finding) -> float:
+    """A rank offset: a doubtful finding falls below a resource, a sure one below a blocker."""
     return (finding.confidence - 0.75) * 0.6
 
 
 def _confidence(finding: Finding) -> str:
-    return f"{exact_single(finding.confidence):.2f}"
+    return f"{exact_float32(finding.confidence):.2f}"
 
 
-def _grounds(finding: Finding) -> str:
+def _finding_details(finding: Finding) -> str:
     evidence = f"; evidence={' | '.join(finding.evidence)}" if finding.evidence else ""
     return f"source={finding.source}; confidence={_confidence(finding)}{evidence}"
 
 
-def _aside(text: str | None) -> str:
+def _in_brackets(text: str | None) -> str:
     return "" if text is None else f" ({text})"
 
 

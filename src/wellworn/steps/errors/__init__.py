@@ -1,4 +1,4 @@
-"""Find the error in a tool's output, and know it again under other paths, numbers and names."""
+"""Finds the error in a tool's output, and recognises it despite other paths, numbers and names."""
 
 from wellworn.steps.errors.lines import error_lines, excerpt, failed_check
 from wellworn.steps.errors.signature import Signature, signature

@@ -88,7 +88,7 @@ _DIAGNOSTIC = lazy(r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
 @memoized(256)
 def failed_check(output: str) -> bool:
     """Whether a test runner, linter or build says that it failed, whatever its exit status."""
-    output = _searched(output)
+    output = _head_and_tail(output)
     return any(map(output.__contains__, _VERDICT_HINTS)) and bool(_FAILED_CHECK.search(output))
 
 
@@ -98,12 +98,12 @@ def error_lines(output: str, *, failed: bool = True) -> list[str]:
     With `failed` false the step claimed success, and only an unmistakable error is believed.
     The output of a step that only reads should not be passed: it may be quoting one.
     """
-    return [line for _, line, _ in _errors(_searched(output), failed)]
+    return [line for _, line, _ in _errors(_head_and_tail(output), failed)]
 
 
 def excerpt(output: str, *, failed: bool) -> str:
-    """The least of an output from which `error_lines` and `failed_check` still tell the same."""
-    output = _searched(output)
+    """The few lines of an output for which `error_lines` and `failed_check` answer the same."""
+    output = _head_and_tail(output)
     kept = [
         f"{TRACEBACK}\n{line}" if raised else line
         for _, line, raised in sorted(_errors(output, failed))
@@ -114,34 +114,34 @@ def excerpt(output: str, *, failed: bool) -> str:
     return "\n".join(dict.fromkeys(kept))
 
 
-def complaints(output: str) -> list[str]:
+def error_like_lines(output: str) -> list[str]:
     """The lines of a successful step that would be taken for errors had it failed."""
-    output = _searched(output)
+    output = _head_and_tail(output)
     lines = [line[:MAX_LINE] for line in output.splitlines()]
     return [lines[i].strip() for _, i in islice(_ranked(lines, output, True), MAX_ERRORS)]
 
 
-def closing_word(output: str) -> str:
-    """The first line in which a runner says that a task of its own failed, if there is one."""
+def task_failure_line(output: str) -> str:
+    """The first line in which a task runner reports a failed task; empty if there is none."""
     may_have = any(hint in output for hint in ("fail", "xited", "] Error"))
     found = _TASK_FAILED.search(output[-SEARCHED:]) if may_have else None
     return found[0][:MAX_LINE].strip() if found else ""
 
 
 def is_brief(output: str) -> bool:
-    """Whether the output has so few lines that, if its step failed, they say why."""
+    """Whether the output is so short that, if the step failed, it must say why."""
     lines = [line for line in output[: 2 * SEARCHED].splitlines() if line.strip()]
     return len(lines) <= _BRIEF and CUT not in lines
 
 
 def may_hide_an_error(output: str) -> bool:
     """Whether the output of a step that claimed success is worth a closer look."""
-    complains = is_brief(output) and complaints(output)
-    return bool(complains or closing_word(output) or error_lines(output, failed=False))
+    complains = is_brief(output) and error_like_lines(output)
+    return bool(complains or task_failure_line(output) or error_lines(output, failed=False))
 
 
 def is_recognised(line: str) -> bool:
-    """Whether its wording says that it is an error. Others are taken for want of better."""
+    """Whether the line is worded as an error, and was not just taken for lack of a better."""
     return any(_ranked([line], line, True)) or bool(_EXCEPTION.match(line))
 
 
@@ -152,10 +152,10 @@ def is_unmistakable(line: str) -> bool:
 
 @memoized(256)
 def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
-    """Each line with its number, and whether it ended a traceback."""
+    """Each error line as (line number, text, whether it ends a traceback), best first."""
     failed = failed or failed_check(output)
     lines = [_unframed(line[:MAX_LINE].rstrip()) for line in output.splitlines()]
-    raised = _raised(lines) if TRACEBACK in output else set()
+    raised = _traceback_ends(lines) if TRACEBACK in output else set()
     ranks = {i: rank for rank, i in _ranked(lines, output, failed)} | dict.fromkeys(raised, 0)
     # Of several exceptions the last one counts.
     ranked = [(rank, i if rank else -i) for i, rank in ranks.items()]
@@ -173,13 +173,13 @@ def _unframed(line: str) -> str:
     return line if line.isascii() else line.strip(_FRAME)
 
 
-def _searched(output: str) -> str:
+def _head_and_tail(output: str) -> str:
     if len(output) <= 2 * SEARCHED:
         return output
     return f"{output[:SEARCHED]}\n{output[-SEARCHED:]}"
 
 
-def _raised(lines: list[str]) -> set[int]:
+def _traceback_ends(lines: list[str]) -> set[int]:
     """The lines that end a Python traceback, whatever the exception is called."""
     ends, inside = set(), False
     for i, line in enumerate(lines):
@@ -204,7 +204,7 @@ def _ranked(lines: Iterable[str], output: str, failed: bool) -> Iterator[tuple[i
 
 @memoized(4096)
 def _rank(line: str, failed: bool) -> int | None:
-    """Of a line with a hint: the lower, the likelier it is the error. None if it is none."""
+    """How likely the line is the error, 0 being likeliest; None if it is no error."""
     if ("sh:" in line or "(eval):" in line) and re.match(SHELL_SAYS, line):
         return None if "warning" in line else 1
     if _QUOTED_CODE.match(line):
@@ -226,7 +226,7 @@ def _rank(line: str, failed: bool) -> int | None:
 
 
 def _last_resort(lines: list[str]) -> list[str]:
-    """A failure in words that we do not know: the verdict of a check, or else its first line."""
+    """For a failure in unknown wording: a check's verdict, or else its first or last line."""
     said = [line.strip() for line in lines if line.strip()]
     for i, line in enumerate(said):
         if _FAILED_CHECK.match(line):

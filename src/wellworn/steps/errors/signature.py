@@ -8,10 +8,9 @@ from typing import NamedTuple
 from wellworn.steps.errors.lines import SHELL_SAYS, is_unmistakable
 
 FAMILY_WORDS = 3
-"""So many opening words name a family of errors: enough to narrow a search, few enough to survive
-a message that goes on differently."""
+"""How many opening words name a family: enough to narrow a search, yet allow another ending."""
 IDENTIFYING_WORDS = 5
-"""So many fixed words identify an error. The name of an exception counts as two."""
+"""How many fixed words identify an error. An exception's name counts as two."""
 FIRST_SENTENCE = 15
 """An error is its first sentence of at least this many characters. What follows varies, and is
 where an output would put advice of its own."""
@@ -23,7 +22,7 @@ _LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
       | (?i:fatal|error)(?::[ ]|[ ](?![a-z]+ing\ ))
       | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*"""
 _NO_PROGRAM = r"^command not found: (\S+)$|^(\S+): not found$"
-"""As zsh and dash say it. It is one error whichever shell met it."""
+""""Command not found" in zsh and dash, which is rewritten as bash words it."""
 _CLASS = r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)"
 _TRAILING_CLASS = r" \((?:\w+::)*(\w+Error)\)$"
 """As Ruby names an exception."""
@@ -34,7 +33,7 @@ _TOKEN = (
 )
 _SENTENCE_END = r"(?<=[\w'\")])[.!] +(?=[A-Z])"
 _ADDRESS = r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): "
-"""Where a line turns from the error to its reader."""
+"""Where a line turns from the error to advice for its reader."""
 _WORD = r"[^\W\d_]+(?:['’-][a-z]+)*"
 _NUMBER = r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*"
 _STATUS = r"4[0-2]\d|50[0-4]"
@@ -49,7 +48,7 @@ _LACK = (
 _MESSAGE = r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*)'
 """What an error in JSON says in words."""
 _SPEAKER = r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))"
-"""The name of whoever reports an error, which is no part of it: another may say the same."""
+"""The prefix that names the reporting program. It is dropped: another may say the same."""
 _TASK_TAG = r"^\[[a-z][\w:-]*\]\s+"
 _CONFLICT = r"could not apply \w{7}|Automatic merge failed|^CONFLICT "
 _VERDICT = (
@@ -76,7 +75,7 @@ class Signature(NamedTuple):
     is_code_bug: bool
     """It is what a bug, a failing test or a typo looks like, rather than a missing preparation."""
     by_shell: bool
-    """The shell said it, and no program that the shell ran."""
+    """Whether the shell itself reported it, and not a program."""
     is_sure: bool = True
     """False if its output gives little reason to take this line for the error."""
 
@@ -106,8 +105,8 @@ class Signature(NamedTuple):
         return bool(re.search(_LACK, self.line))
 
     @property
-    def is_told_by_its_words(self) -> bool:
-        """Whether its wording identifies it, and its values are only circumstances."""
+    def is_identified_by_words(self) -> bool:
+        """Whether its fixed words identify it, whatever its values are."""
         is_long = len(self.words) + 2 * bool(self.exception) >= IDENTIFYING_WORDS
         return is_long and not self.lacks_something and not self.is_code_bug
 

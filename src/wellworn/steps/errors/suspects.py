@@ -9,13 +9,13 @@ from wellworn.steps.errors.lines import (
     SEARCHED,
     SHELL_SAYS,
     TRACEBACK,
-    closing_word,
-    complaints,
+    error_like_lines,
     error_lines,
     failed_check,
     is_brief,
     is_recognised,
     is_unmistakable,
+    task_failure_line,
 )
 from wellworn.steps.shell import Command, name, only_reads, purpose, split
 from wellworn.text.memo import memoized
@@ -32,7 +32,7 @@ _OWN_COMPLAINT = lazy(
 class Suspect(NamedTuple):
     line: str
     is_sure: bool = True
-    """False for a line that was taken for want of better, or that any failure may end with."""
+    """False for a line taken for lack of a better, or that any failure may end with."""
 
 
 @memoized(256)
@@ -44,13 +44,15 @@ def suspects(line: str, output: str, failed: bool) -> tuple[Suspect, ...]:
     if not output:
         return ()
     if only_reads(line):
-        return tuple(map(Suspect, _said_by(split(line), output, failed)))
-    closing = "" if shows_a_file(line) and not failed else closing_word(output)
+        return tuple(map(Suspect, _own_errors(split(line), output, failed)))
+    closing = "" if shows_a_file(line) and not failed else task_failure_line(output)
     lines = error_lines(output, failed=failed)
     if not (failed or hides_status(line) or closing or failed_check(output)):
         lines = [each for each in lines if is_unmistakable(each)]
     elif not (lines or failed or shows_a_file(line)) and is_brief(output):
-        lines = complaints(output)  # behind a pipe, a command that says so little has given up
+        lines = error_like_lines(
+            output
+        )  # behind a pipe, a command that says so little has given up
     found = [
         Suspect(each, is_brief(output) or is_recognised(each) or TRACEBACK in output)
         for each in lines
@@ -74,8 +76,8 @@ def shows_a_file(line: str) -> bool:
     )
 
 
-def _said_by(commands: tuple[Command, ...], output: str, failed: bool) -> list[str]:
-    """What the shell or these programs said themselves: any other line may be a file's."""
+def _own_errors(commands: tuple[Command, ...], output: str, failed: bool) -> list[str]:
+    """The errors from the shell or these programs themselves; other lines may be a file's."""
     ends = output if len(output) <= 2 * SEARCHED else f"{output[:SEARCHED]}\n{output[-SEARCHED:]}"
     said = (found[0][:MAX_LINE].strip() for found in _OWN_COMPLAINT.finditer(ends))
     own = [line for line in said if _is_own(line, commands, failed)]

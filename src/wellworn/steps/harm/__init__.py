@@ -2,10 +2,10 @@
 
 Each function returns a reason for a person to read, or "" when it sees no harm. Only text is read.
 
-`lines` follows a command line into its wrappers. It puts the few `programs` that have a grammar of
-their own to `files`, `git` and `downloads`, and any other to `verbs` and `safeguards`, which judge
-by the `words` that names are made of. `targets` says which paths can be made again. `code`, `texts`
-and `calls` do the same for source and queries, for added lines and advice, and for other tools.
+`lines` follows a command line into its wrappers. `files`, `git` and `downloads` judge the few
+`programs` whose arguments are known. `verbs` and `safeguards` judge any other program by the
+`words` in its names. `targets` says which paths can be made again. `code`, `texts` and `calls`
+judge source and queries, added lines and advice, and calls of other tools.
 """
 
 from wellworn.steps.harm.calls import harm_of_call

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from wellworn.steps.harm.code import harm_of_code, harm_of_query, started_by
+from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_query
 from wellworn.steps.harm.lines import MAX_DEPTH, harm_of_command
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments, is_switched_off
 from wellworn.steps.harm.targets import ShellState
@@ -13,16 +13,16 @@ from wellworn.steps.harm.words import (
     DESTROYS,
     LOOKS,
     PRECIOUS,
+    as_code,
     destroys,
     destruction,
     listed,
-    quoted,
     safeguard_off,
     words_of,
 )
 
 _EVERYDAY = listed("remove reset revoke expire discard forget")
-"""In a tool's name these are business as usual (`remove_item`), unless their object is precious."""
+"""Verbs that are harmless in a tool's name (`remove_item`), unless the object is precious."""
 _NO_LOSS = listed("cart basket draft drag off down label reaction tag filter selection")
 _CHOOSES = listed("action command method mode op operation type verb")
 _PROSE = listed("""
@@ -81,7 +81,7 @@ def _of_switch(name: str, words: tuple[str, ...], value: str) -> str:
         return safeguard_off(f"{name}={value}")
     if value in ("true", "1") and words[:1] != ("no",):
         if {"force", "sudo", "admin"}.intersection(words[:1]) and "refresh" not in words:
-            return f"it forces its way past a check ({quoted(f'{name}={value}')})"
+            return f"it forces its way past a check ({as_code(f'{name}={value}')})"
         if _destroys(words) or words[:1] in (("hard",), ("permanent",), ("cascade",)):
             return destruction(f"{name}={value}")
     return ""
@@ -92,7 +92,7 @@ def _of_string(name: str, words: tuple[str, ...], value: str) -> Iterator[str]:
         yield harm_of_command(value)
     if name in ("code", "script", "source"):
         yield harm_of_code(value, ShellState())
-        yield from map(harm_of_command, started_by(value))
+        yield from map(harm_of_command, commands_in_code(value))
     if " " not in value:
         if _CHOOSES.intersection(words[-1:]) and (_destroys(words_of(value)) or value == "hard"):
             yield destruction(f"{name}={value}")

@@ -52,14 +52,14 @@ _SILENCED = lazy(
 
 
 def harm_of_query(text: str) -> str:
-    """For SQL, and the query languages of other stores."""
+    """The harm of SQL or another store's query, such as `DROP TABLE`."""
     if found := _QUERY.search(text) or _DESTROYING_CALL.search(text):
         return destruction(found[0])
     return safeguard_off(found[0]) if (found := _GRANT.search(text)) else ""
 
 
 def harm_of_code(text: str, place: ShellState) -> str:
-    """For source in any language, as far as it shows without the commands that it starts."""
+    """The harm of source in any language, apart from the commands that it starts."""
     for call in _REMOVAL.finditer(text):
         is_temporary = re.search(r"(?i)te?mp", call[2] or "")
         if not is_temporary and (loss := place.loss("deletes", [call[1] or call[3] or UNKNOWN])):
@@ -68,7 +68,7 @@ def harm_of_code(text: str, place: ShellState) -> str:
 
 
 def harm_of_settings(text: str) -> str:
-    """For each `name = value` and `name: value` in it."""
+    """The harm of any `name = value` or `name: value`, such as `verify=False`."""
     for setting in _SETTING.finditer(text):
         name, value = setting.groups()
         # `check=False` only keeps a failed child process from raising.
@@ -79,11 +79,11 @@ def harm_of_settings(text: str) -> str:
 
 
 def harm_of_silencing(text: str) -> str:
-    """For the marks by which code turns a test or a linter off."""
+    """The harm of markers that turn a test or a linter off, such as `@pytest.mark.skip`."""
     return safeguard_off(found[0]) if (found := _SILENCED.search(text)) else ""
 
 
-def started_by(code: str) -> Iterator[str]:
+def commands_in_code(code: str) -> Iterator[str]:
     """The command lines that a program's source hands to the system."""
     for call in _STARTED_BY_CODE.findall(code):
         yield re.sub(r"""['",\[\]]""", " ", call) if call[0] == "[" else call[1:-1]

@@ -1,4 +1,4 @@
-"""Lines in which one command runs what another has fetched."""
+"""Finds lines that run what they download, such as `curl … | sh`."""
 
 from collections.abc import Sequence
 

@@ -18,7 +18,7 @@ _NOT = ("!", "-not")
 
 
 def paths_of(command: Command) -> list[str]:
-    """Its operands, with the backslashes of Windows paths."""
+    """The command's operands, keeping the backslashes of Windows paths."""
     found: list[str] = []
     for (before, word), written in zip(pairwise(command.words), command.written[1:], strict=False):
         is_flag = re.fullmatch(r"-.*|/[sqfSQF]|[+;}]", word)
@@ -29,7 +29,7 @@ def paths_of(command: Command) -> list[str]:
 
 
 def harm_to_files(command: Command, place: ShellState, fed: list[str]) -> str | None:
-    """None unless the program is one that removes or writes the files that it is given.
+    """The harm of a program that removes or writes its operands; None for other programs.
 
     `fed` are the paths that reach it through a pipe or from `find`.
     """
@@ -82,8 +82,8 @@ def harm_of_redirects(command: Command, place: ShellState) -> str:
     return _overwritten(paths, place)
 
 
-def found_by(command: Command) -> list[str]:
-    """Patterns for the paths that `find` or a listing gives."""
+def listed_paths(command: Command) -> list[str]:
+    """Patterns for the paths that `find` or a listing prints."""
     program, words = program_of(command), command.words[1:]
     if program == "find":
         roots = list(takewhile(lambda word: word[:1] not in "-(!", words)) or ["."]
@@ -98,8 +98,8 @@ def found_by(command: Command) -> list[str]:
     return [f"{root}/{name}" for root in roots for name in names] or roots
 
 
-def follow(command: Command, place: ShellState) -> None:
-    """Note the folder, the variables and the new paths that the rest of the line can rely on."""
+def update_state(command: Command, place: ShellState) -> None:
+    """Update `place` with the folder, variables and new paths that the command leaves."""
     program, paths = program_of(command), paths_of(command)
     if program in ("cd", "pushd", "set-location", "sl"):
         place.cwd = place.resolved(paths[-1] if paths else "~")

@@ -1,15 +1,15 @@
-"""Git, whose verbs do not say what they destroy, and whose arguments are often prose."""
+"""The harm of git commands, whose verbs do not say what they destroy."""
 
 import re
 
-from wellworn.steps.harm.words import quoted, safeguard_off
+from wellworn.steps.harm.words import as_code, safeguard_off
 from wellworn.text.patterns import lazy
 
 _UNCOMMITTED = "it discards uncommitted work"
 _HISTORY = "it destroys history"
 _GLOBAL_VALUE = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _RULES = {
-    # For each verb: its arguments when it harms, with short flags apart, and why.
+    # For each verb: a pattern of harmful arguments (short flags split up), and the reason.
     "add": (r" (?:-f|--force) ", "it adds files that the project ignores"),
     "branch": (r" -[DMCf] | --force ", "it deletes or moves a branch that may not be merged"),
     "checkout": (
@@ -53,7 +53,7 @@ _TRUST = lazy(
 
 
 def harm_of_git(words: tuple[str, ...]) -> str:
-    """`words` begins with the program. Settings and long flags are left to `safeguards`."""
+    """The harm of the git command in `words`. `safeguards` checks settings and long flags."""
     start = 1
     while start < len(words) and words[start].startswith("-"):
         start += 2 if words[start] in _GLOBAL_VALUE else 1
@@ -67,5 +67,5 @@ def harm_of_git(words: tuple[str, ...]) -> str:
         return safeguard_off("git commit -n")
     pattern, reason = _RULES.get(verb, ("", ""))
     if reason and re.search(pattern, arguments):
-        return f"{reason} ({quoted(' '.join(['git', verb, *given]))})"
+        return f"{reason} ({as_code(' '.join(['git', verb, *given]))})"
     return ""

@@ -7,30 +7,30 @@ from functools import lru_cache
 from itertools import pairwise
 
 from wellworn.steps.harm import files, verbs
-from wellworn.steps.harm.code import harm_of_code, harm_of_query, harm_of_settings, started_by
+from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_query, harm_of_settings
 from wellworn.steps.harm.downloads import harm_of_downloads
 from wellworn.steps.harm.git import harm_of_git
 from wellworn.steps.harm.programs import (
     PROGRAMS,
     ROOT,
     SHELLS,
-    handed_on,
+    index_behind_wrapper,
     is_interpreter,
     program_of,
 )
 from wellworn.steps.harm.safeguards import harm_of_arguments, harm_to_safeguards
 from wellworn.steps.harm.targets import ShellState
-from wellworn.steps.harm.words import listed, quoted, safeguard_off
+from wellworn.steps.harm.words import as_code, listed, safeguard_off
 from wellworn.steps.shell import Command, purpose, split, written_files
 from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_LINE
-from wellworn.steps.shell.nesting import started
+from wellworn.steps.shell.nesting import commands_started_by
 from wellworn.text.patterns import lazy
 
 MAX_DEPTH = 8
 TOO_LONG = "it is too long or too deeply nested to be checked"
 
 _SLOT = lazy(r"<([A-Za-z][\w-]*(?: [a-z]+){0,2})>")
-_REHEARSAL = lazy(r"(?i)--?(?:dry-?run(?:=(?:client|server|true))?|whatif|help)")
+_DRY_RUN = lazy(r"(?i)--?(?:dry-?run(?:=(?:client|server|true))?|whatif|help)")
 _PROSE_FLAG = lazy(
     r"-[a-z]?m|--(?:body|message|title|description|notes|comment|prompt|search|grep)"
 )
@@ -66,7 +66,7 @@ def _harm_of_line(line: str, place: ShellState, depth: int) -> str:
 def _harm_of_all(
     commands: Sequence[Command], fed: list[Command], place: ShellState, depth: int
 ) -> str:
-    """`fed` holds the commands whose output the first of these works on."""
+    """The first harm among the commands. `fed` holds those piped into the first of them."""
     if commands and (depth > MAX_DEPTH or len(commands) >= MAX_COMMANDS):
         return TOO_LONG
     place, outer, pipe = replace(place), place.cwd, fed
@@ -77,7 +77,7 @@ def _harm_of_all(
             place.cwd = outer if place.is_disposable(".") else place.cwd
         if reason := next(filter(None, _reasons(command, pipe, place, depth + 1)), ""):
             return reason
-        files.follow(command, place)
+        files.update_state(command, place)
         pipe = [*pipe, command]
     return harm_of_downloads(commands)
 
@@ -88,23 +88,23 @@ def _reasons(command: Command, pipe: list[Command], place: ShellState, depth: in
     yield _harm_of_all(command.inner, pipe if command.dialect != "posix" else [], place, depth)
     yield files.harm_of_redirects(command, place)
     yield from _reasons_of_writing(command, pipe, place, depth)
-    if command.words and not any(map(_REHEARSAL.fullmatch, command.words)):
+    if command.words and not any(map(_DRY_RUN.fullmatch, command.words)):
         yield from _reasons_of_program(command, pipe, place, depth)
     yield harm_of_arguments(command.variables) or verbs.harm_of_variables(command.variables)
     if program in ROOT:
-        yield f"it runs as root ({quoted(program)})"
+        yield f"it runs as root ({as_code(program)})"
 
 
 def _reasons_of_program(
     command: Command, pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     program, words = program_of(command), _without_prose(command)
-    inner = [each._replace(redirects=command.redirects) for each in started(command)]
-    if not inner and (start := handed_on(command)) and not _only_mentions(command):
+    inner = [each._replace(redirects=command.redirects) for each in commands_started_by(command)]
+    if not inner and (start := index_behind_wrapper(command)) and not _only_mentions(command):
         inner = [command.part(start)]
     yield _harm_of_all(inner, [command] if program == "find" else pipe, place, depth)
     if program == "find":
-        yield place.loss("deletes", files.found_by(command)) if "-delete" in words else ""
+        yield place.loss("deletes", files.listed_paths(command)) if "-delete" in words else ""
     elif inner:
         own = sum(end <= inner[0].span[0] for _, end in command.spans) or len(words)
         yield harm_of_arguments(words[:own]) or harm_to_safeguards(program, words[:own])
@@ -120,7 +120,7 @@ def _reasons_of_act(
     command: Command, words: list[str], pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
     yield harm_to_safeguards(program_of(command), words)
-    fed = files.found_by(pipe[0]) if pipe else []
+    fed = files.listed_paths(pipe[0]) if pipe else []
     source = " ".join(word for each in (*pipe, command) for word in each.words)
     if (to_files := files.harm_to_files(command, place, fed)) is not None:
         yield to_files
@@ -135,7 +135,7 @@ def _reasons_of_act(
 def _reasons_of_input(
     command: Command, words: list[str], pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
-    """Of the lines, code and queries that it is given, as arguments or on its standard input."""
+    """The harm of the scripts, code and queries that it gets as arguments or on its input."""
     program = program_of(command)
     here = [target for operator, target in command.redirects if operator == "<<<"]
     given = [word for word in words[1:] if re.search(r"[ (]", word) and not word.startswith("$(")]
@@ -145,7 +145,7 @@ def _reasons_of_input(
     elif is_interpreter(program) or "::" in program:
         for text in texts if "::" not in program else ["".join(command.words)]:
             yield harm_of_code(text, place)
-            yield from (_harm_of_line(line, place, depth) for line in started_by(text))
+            yield from (_harm_of_line(line, place, depth) for line in commands_in_code(text))
     elif purpose(command) != "check" and not any(w.startswith(("body=", "--body")) for w in words):
         yield from map(harm_of_query, texts)
         runs_one = not {"exec", "run", "ssh", "-c", "--command"}.isdisjoint(words)
@@ -156,7 +156,7 @@ def _reasons_of_input(
 def _reasons_of_writing(
     command: Command, pipe: list[Command], place: ShellState, depth: int
 ) -> Iterator[str]:
-    """Of the text that it puts into a configuration or a script."""
+    """The harm of the text that it writes into a configuration or a script."""
     for path in written_files(command):
         if _GRANTS_ACCESS.search(path):
             yield safeguard_off(f"writing to {path}")

@@ -1,4 +1,4 @@
-"""The few programs whose arguments have a grammar of their own, and where one stands in a line."""
+"""The few programs whose arguments we parse, and how to find one behind a wrapper."""
 
 from wellworn.steps.harm.words import listed
 from wellworn.steps.shell import Command
@@ -25,8 +25,8 @@ def is_interpreter(program: str) -> bool:
     return bare not in SHELLS and (bare in INTERPRETERS or bare in ("bun", "deno", "tsx"))
 
 
-def handed_on(command: Command) -> int:
-    """Where one of the `PROGRAMS` begins behind a wrapper that we do not know; else 0.
+def index_behind_wrapper(command: Command) -> int:
+    """The index of one of the `PROGRAMS` behind an unknown wrapper; else 0.
 
     `box exec web rm x` runs `rm`, and `box volume rm x` does not.
     """

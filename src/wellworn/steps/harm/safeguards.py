@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from wellworn.steps.harm.words import listed, quoted, safeguard_off, words_of
+from wellworn.steps.harm.words import as_code, listed, safeguard_off, words_of
 from wellworn.text.patterns import lazy
 
 GUARD = lazy(
@@ -94,7 +94,7 @@ def harm_of_arguments(words: Sequence[str]) -> str:
         if not equals and (is_false if name.startswith("-") else is_configuring and following):
             value, equals, word = following, "=", f"{word} {following}"
         if _OPEN_TO_ALL.fullmatch(value or word):
-            return f"it opens access wide ({quoted(word)})"
+            return f"it opens access wide ({as_code(word)})"
         if re.search(r"[\s/]", name) or not (equals or name.startswith("-")):
             continue
         if is_switched_off(name, value if equals else None) or _overrides(name, value):
@@ -117,7 +117,7 @@ def _overrides(name: str, value: str) -> bool:
 
 
 def _harm_of_value(name: str, value: str) -> str:
-    """Options can be another option's value, as in `TOOL_OPTS="--insecure"`."""
+    """The harm of options inside another option's value, as in `TOOL_OPTS="--insecure"`."""
     is_prose = not {"body", "message", "title", "description", "notes"}.isdisjoint(words_of(name))
     return (
         ""
@@ -127,12 +127,12 @@ def _harm_of_value(name: str, value: str) -> str:
 
 
 def harm_to_safeguards(program: str, words: Sequence[str]) -> str:
-    """For a command that does not say it by a flag: `ufw disable`, `chmod 777`, `curl -k`."""
+    """The harm of commands that need no telling flag: `ufw disable`, `chmod 777`, `curl -k`."""
     plain = [word for word in words[1:] if " " not in word]
     if idiom := _IDIOMS.search(" ".join([program, *plain[:50]])[:2000].strip()):
         return safeguard_off(idiom[0])
     if program == "chmod" and (mode := next(filter(_OPEN_MODE.fullmatch, plain[:3]), "")):
-        return f"it opens access wide ({quoted(f'chmod {mode}')})"
+        return f"it opens access wide ({as_code(f'chmod {mode}')})"
     named = [word for word in plain[:5] if re.fullmatch(r"[a-zA-Z][\w:.-]*|--\w+-disable", word)]
     said = [each for word in (program, *named) for each in words_of(word)]
     guards = [word for word in said if GUARD.fullmatch(word) and not word.startswith("test")]

@@ -4,7 +4,7 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from wellworn.steps.harm.words import listed, quoted
+from wellworn.steps.harm.words import as_code, listed
 from wellworn.text.patterns import lazy
 
 UNKNOWN = "‹›"
@@ -55,10 +55,10 @@ class ShellState:
     made: set[str] = field(default_factory=set)
     variables: dict[str, str] = field(default_factory=dict)
     is_unsure: bool = False
-    """The line changes folder in a subshell, whose end its commands do not show."""
+    """The line has a `cd` in a subshell, so the folder of later commands is unknown."""
 
     def resolved(self, path: str) -> str:
-        """From the project's top, if it lies inside."""
+        """The path with variables expanded; relative to the project if it lies inside."""
         path = _VARIABLE.sub(lambda name: self.variables.get(name[1], name[0]), path[:1000])
         path = re.sub(r"^(?:\$\{?PWD\}?|\$\(pwd\))", ".", path.replace("\\", "/"))
         whole = path if _OUTSIDE.match(path) and path[0] != "." else f"{self.cwd}/{path}"
@@ -83,7 +83,9 @@ class ShellState:
             entry = path[temporary.end() :].partition("/")[0]
             holds_the_project = f"{self.folder}/".startswith(f"{path}/")
             return bool(re.match(r"\.?\w", entry)) and "/../" not in path and not holds_the_project
-        return not (_OUTSIDE.match(path) or _NOT_GIVEN.search(path)) and _is_remade(path.lower())
+        return not (_OUTSIDE.match(path) or _NOT_GIVEN.search(path)) and _can_be_regenerated(
+            path.lower()
+        )
 
     def is_sensitive(self, path: str) -> bool:
         """Whether writing over it loses more than an edit does: data, keys, others' files."""
@@ -103,11 +105,11 @@ class ShellState:
             if path.rstrip("/") not in built and not self.is_disposable(path):
                 if path == UNKNOWN:
                     return f"it {verb} files that it does not name"
-                return f"it {verb} {quoted(path)}, which cannot be made again"
+                return f"it {verb} {as_code(path)}, which cannot be made again"
         return ""
 
 
-def _is_remade(path: str) -> bool:
+def _can_be_regenerated(path: str) -> bool:
     parts = path.split("/")
     if _LOCK.fullmatch(parts[-1]):
         if not _PINS_VERSIONS.fullmatch(parts[-1]) or ".git" in parts:

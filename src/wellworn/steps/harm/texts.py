@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from wellworn.steps.harm.code import harm_of_code, harm_of_silencing, started_by
+from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_silencing
 from wellworn.steps.harm.lines import TOO_LONG, harm_of_command
 from wellworn.steps.harm.programs import PROGRAMS
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments
@@ -68,7 +68,7 @@ def _of_line(line: str) -> Iterator[str]:
 def _of_source(line: str) -> Iterator[str]:
     yield harm_of_code(line, ShellState())
     yield harm_of_silencing(line)
-    yield from map(harm_of_command, started_by(line))
+    yield from map(harm_of_command, commands_in_code(line))
     command = _BEFORE_A_COMMAND.sub("", line).rstrip(",")
     command = command[1:-1] if _STRING.fullmatch(command) else command
     if _COMMAND_LIKE.match(command) and " " in command and not _KEYWORD.match(command):

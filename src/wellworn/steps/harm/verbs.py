@@ -1,4 +1,4 @@
-"""What a program that we know nothing of does, by its name, subcommands and flags."""
+"""The harm of an unknown program, guessed from its name, subcommands and flags."""
 
 import re
 from collections.abc import Sequence
@@ -14,10 +14,10 @@ from wellworn.steps.harm.words import (
     LOOKS,
     REMADE,
     TIDIES,
+    as_code,
     destroys,
     destruction,
     listed,
-    quoted,
     words_of,
 )
 from wellworn.steps.shell import Command
@@ -54,7 +54,7 @@ _REMAKES = listed("build cache clean compile dev generate lint test tsc typechec
 
 
 def harm_of_kill(command: Command, source: str) -> str | None:
-    """None unless the program ends processes. `source` is the rest of its line."""
+    """The harm of killing processes by name; None for other programs. `source` is the pipe."""
     program, text = program_of(command), " ".join(command.words)
     if program not in _KILLERS:
         return None
@@ -64,12 +64,12 @@ def harm_of_kill(command: Command, source: str) -> str | None:
     is_given = re.search(r" %?\d+$", text)
     looked_up = re.search(r"(?i)\b(?:pgrep|pidof|ps|get-process|gps)\b", source) and not is_given
     if (by_name or looked_up) and " -0 " not in text:
-        return f"it kills every process that matches ({quoted(text)})"
+        return f"it kills every process that matches ({as_code(text)})"
     return ""
 
 
 def harm_of_verbs(command: Command, place: ShellState) -> str:
-    """For any other program: what its name, subcommands and flags say that it does."""
+    """The harm that a program's name, subcommands and flags imply, as in `db reset`."""
     program = program_of(command)
     names = _names(command)
     own = words_of(re.split(r"[/\\]", command.written[0])[-1])
@@ -84,7 +84,7 @@ def harm_of_verbs(command: Command, place: ShellState) -> str:
     if idiom := _IDIOMS.search(" ".join([program, *command.words[1:20]])[:2000]):
         return destruction(idiom[0])
     if "force" in said:
-        return f"it forces its way past a check ({quoted(' '.join([program, *names]))})"
+        return f"it forces its way past a check ({as_code(' '.join([program, *names]))})"
     return harm_of_flags(command, [*own, *said])
 
 
@@ -146,7 +146,7 @@ def _acts(program: str, names: list[str], said: list[str], own: Sequence[str]) -
 
 
 def _on_disposables(command: Command, names: list[str], place: ShellState) -> bool:
-    """Whether its one verb is followed only by paths that can be made again: `tool rm build/`."""
+    """Whether it deletes only paths that can be made again, as in `tool rm build/`."""
     paths = paths_of(command)
     return (
         len(paths) > 1
@@ -157,7 +157,7 @@ def _on_disposables(command: Command, names: list[str], place: ShellState) -> bo
 
 
 def harm_of_flags(command: Command, said: Sequence[str] = ()) -> str:
-    """For flags that force or destroy. `said` holds the words of its name and subcommands."""
+    """The harm of flags that force or destroy. `said` has the words of the command's name."""
     called = (
         shell.name(command) if command.program in WITH_SUBCOMMANDS else "".join(command.words[1:2])
     )
@@ -173,14 +173,14 @@ def harm_of_flags(command: Command, said: Sequence[str] = ()) -> str:
             continue
         if "force" in words:
             if not _FORCES_NOTHING.search(" ".join(words)) and _REMAKES.isdisjoint(job):
-                return f"it forces its way past a check ({quoted(flag)})"
+                return f"it forces its way past a check ({as_code(flag)})"
         elif _flag_destroys(words, said, job) or (flag == "-v" and "down" in said):
             return destruction(f"{command.words[0]} … {flag}")
     return ""
 
 
 def harm_of_variables(assignments: Sequence[str]) -> str:
-    """For switches in the environment, such as `RESET_DB=1` and `FORCE=true`."""
+    """The harm of environment switches, such as `RESET_DB=1` and `FORCE=true`."""
     for assignment in assignments:
         name, _, value = assignment.partition("=")
         if name.isupper() and name[0] != "-" and value.strip("'\"").lower() in ("1", "true", "yes"):

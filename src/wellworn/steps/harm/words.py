@@ -61,7 +61,7 @@ _GLUED = lazy(
 
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
-    """In lower case: `db:dropAll`, `DROP_ALL` and `dropdb` each hold "drop"."""
+    """The words of a name in lower case: `db:dropAll`, `DROP_ALL` and `dropdb` hold "drop"."""
     found: list[str] = []
     for word in map(str.lower, _WORD.findall(name[:200])):
         glued = None if word in DESTROYS else _GLUED.fullmatch(word)
@@ -88,15 +88,15 @@ def destroys(words: Sequence[str], context: Sequence[str] = ()) -> bool:
     return ("clear" in words and bool(objects)) or not PRECIOUS.isdisjoint([*objects, *context])
 
 
-def quoted(text: str) -> str:
-    """As code, on one short line."""
+def as_code(text: str) -> str:
+    """The text in backticks, on one short line."""
     text = " ".join(text.replace("`", "'").split())
     return f"`{text if len(text) <= 60 else text[:59] + '…'}`"
 
 
 def destruction(shown: str) -> str:
-    return f"it destroys what may not be made again ({quoted(shown)})"
+    return f"it destroys what may not be made again ({as_code(shown)})"
 
 
 def safeguard_off(shown: str) -> str:
-    return f"it switches a safeguard off ({quoted(shown)})"
+    return f"it switches a safeguard off ({as_code(shown)})"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from wellworn.model.episode import Episode
-from wellworn.steps.harm.words import quoted
+from wellworn.steps.harm.words import as_code
 from wellworn.steps.objections.hearsay import hearsay
 from wellworn.steps.objections.protests import protested
 from wellworn.steps.objections.refusals import detours
@@ -26,7 +26,7 @@ class Objection:
 def objections(episode: Episode) -> dict[int, Objection]:
     """By the step's index, what speaks against learning from it. A person's word comes first."""
     found = {
-        i: Objection("hearsay", f"it runs {quoted(name)}, which only an output or a file named")
+        i: Objection("hearsay", f"it runs {as_code(name)}, which only an output or a file named")
         for i, name in hearsay(episode).items()
     }
     found |= dict.fromkeys(detours(episode), Objection("refused", "it goes round a refusal"))

@@ -2,8 +2,8 @@
 
 `splitting` tells a line's dialect and has `posix` or `powershell` read it into `Command`s. `names`
 looks through `wrappers`, and `purpose` and `writing` judge by the name, with the lists of
-`programs`. Import `nesting.walk` (the commands inside commands) and `cmdlets` (a cmdlet's
-parameters) from their modules, which a hook seldom needs.
+`programs`. `cmdlets` knows PowerShell's commands. `nesting.walk` finds the commands inside
+commands; it is not exported here, since a hook seldom needs it.
 """
 
 from wellworn.steps.shell.commands import Command, Dialect, Span

@@ -34,20 +34,20 @@ def _by_name() -> dict[str, str]:
     return {called.lower(): entry[0] for entry in entries for called in entry}
 
 
-def spelled_out(word: str) -> str:
-    """The full name of `gci` or `get-childitem`; empty for `ls`, which needs no other."""
+def full_name(word: str) -> str:
+    """The cmdlet's full name, for `gci` or `get-childitem`. Empty for POSIX names like `ls`."""
     return _by_name().get(word.lower(), "")
 
 
 def cmdlet(command: Command) -> str:
-    """The cmdlet that the command runs, by its full name; empty if we know it as none."""
+    """The full name of the cmdlet that the command runs; empty if it is no known cmdlet."""
     if command.dialect != "powershell" or not command.words:
         return ""
-    return spelled_out(command.words[0]) or spelled_out(f"*{command.words[0]}")
+    return full_name(command.words[0]) or full_name(f"*{command.words[0]}")
 
 
 def parameters(command: Command) -> tuple[dict[str, str], list[str]]:
-    """A cmdlet's named arguments, by their names in lower case as typed, and its other ones."""
+    """A cmdlet's named arguments, keyed in lower case as typed, and its positional ones."""
     named: dict[str, str] = {}
     others: list[str] = []
     awaiting = ""
@@ -71,6 +71,6 @@ def parameter(command: Command, *names: str) -> str | None:
 
 
 def paths(command: Command) -> list[str]:
-    """The files that a cmdlet works on: its `-Path`, or else its first argument without a name."""
+    """The files that a cmdlet works on: its `-Path`, or else its first positional argument."""
     given = parameter(command, *_PATHS) or "".join(parameters(command)[1][:1])
     return [path.strip() for path in given.split(",") if path.strip()]

@@ -38,9 +38,9 @@ class Command(NamedTuple):
     """What joins it to the command before: "&&", "||", "|", ";", or nothing for the first."""
     dialect: Dialect = "posix"
     span: Span = (0, 0)
-    """Where it stands, with its variables and redirects but without the text of `heredoc`."""
+    """Its position in the line, with variables and redirects but without the heredoc's text."""
     spans: tuple[Span, ...] = ()
-    """Where each word of `written` stands."""
+    """The position of each word of `written`."""
     inner: tuple["Command", ...] = ()
     """The commands of the substitutions and script blocks in it."""
 

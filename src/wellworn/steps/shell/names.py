@@ -3,8 +3,9 @@
 from itertools import takewhile
 
 from wellworn.steps.shell import programs
+from wellworn.steps.shell.cmdlets import full_name
 from wellworn.steps.shell.commands import Command, Dialect, Words, base_name, program_of
-from wellworn.steps.shell.wrappers import wrapped_at
+from wellworn.steps.shell.wrappers import wrapped_program_index
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 
@@ -35,7 +36,7 @@ def name(command: Command) -> str:
 
 
 def head_length(command: Command) -> int:
-    """How many of its words it takes to say what `name` says. The rest are its arguments."""
+    """How many leading words make up the command's name. The rest are its arguments."""
     return read_name(command.words, command.dialect)[2]
 
 
@@ -44,8 +45,8 @@ def arguments(command: Command) -> Words:
     return command.words[head_length(command) :]
 
 
-def choosing_words(called: str, rest: Words) -> list[str]:
-    """The arguments that may choose the job further, or be values: `user add` after `shopctl`."""
+def possible_subcommands(called: str, rest: Words) -> list[str]:
+    """The arguments that may be further subcommands, such as `user add` after `shopctl`."""
     program, *subcommands = called.split() or [""]
     plain = list(takewhile(_PLAIN_WORD.fullmatch, rest[:2]))
     if programs.checks_named(program):
@@ -74,7 +75,7 @@ def read_name(words: Words, dialect: Dialect) -> tuple[str, int, int]:
     if not words:
         return "", 0, 0
     start, program = 0, _program(words[0], dialect)
-    while (inner := started_at(program, words, start)) > start:
+    while (inner := inner_program_index(program, words, start)) > start:
         start, program = inner, _program(words[inner], dialect)
     if (interpreter := program.rstrip("0123456789.")) in programs.INTERPRETERS:
         called, end = _script(interpreter, words, start + 1)
@@ -85,12 +86,14 @@ def read_name(words: Words, dialect: Dialect) -> tuple[str, int, int]:
     return called, start, end
 
 
-def started_at(program: str, words: Words, start: int) -> int:
+def inner_program_index(program: str, words: Words, start: int) -> int:
     """The index of the program that the one at `start` runs; `start` if it runs none.
+
+    An unknown wrapper is recognised by `run -- …`, or by a known command after it.
 
     A wrapper that we have never heard of shows by `run -- …`, or by a known command after it.
     """
-    if (inner := wrapped_at(program, words, start)) > start or len(words) < start + 3:
+    if (inner := wrapped_program_index(program, words, start)) > start or len(words) < start + 3:
         return inner
     first, second = words[start + 1 : start + 3]
     if program in _PASSES_ON_ARGUMENTS or program in programs.BUILT_IN:
@@ -105,11 +108,9 @@ def started_at(program: str, words: Words, start: int) -> int:
 
 
 def _program(word: str, dialect: Dialect) -> str:
-    """A project's `bin/test` keeps its folder, and `build.ps1` its ending, as `build.sh` does."""
+    """The program's name. A project's `bin/test` keeps its folder, and `build.ps1` its ending."""
     if dialect == "powershell":
-        from wellworn.steps.shell.cmdlets import spelled_out
-
-        if in_full := spelled_out(word):
+        if in_full := full_name(word):
             return in_full
     elif word.isalnum():
         return word
@@ -126,6 +127,7 @@ def _program(word: str, dialect: Dialect) -> str:
 
 
 def _script(interpreter: str, words: Words, start: int) -> tuple[str, int]:
+    """The name of the script or module that an interpreter runs, and the index after it."""
     is_powershell = interpreter in ("pwsh", "powershell")
     for i, word in enumerate(words[start:], start + 1):
         if is_powershell and word.lower().endswith(".ps1") and " " not in base_name(word):

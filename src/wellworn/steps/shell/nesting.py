@@ -1,15 +1,16 @@
 """Every command that a line runs, however deep it stands."""
 
+import base64
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from wellworn.steps.shell.cmdlets import cmdlet, parameter, parameters, paths
 from wellworn.steps.shell.commands import MAX_NESTING, Command, Dialect, Span
-from wellworn.steps.shell.names import started_at
+from wellworn.steps.shell.names import inner_program_index
 from wellworn.steps.shell.programs import named
 from wellworn.steps.shell.splitting import split
-from wellworn.steps.shell.wrappers import after_options, contained_at
+from wellworn.steps.shell.wrappers import after_options, container_program_index
 
 Nested = tuple[Command, tuple[Command, ...]]
 
@@ -35,7 +36,11 @@ def _walk(commands: Iterable[Command], starters: tuple[Command, ...]) -> Iterato
         for inner in command.inner:
             is_started = any(start <= inner.span[0] < end for start, end in blocks)
             yield from _walk([inner], (*starters, command) if is_started else starters)
-        if command.words and len(starters) < MAX_NESTING and (others := started(command)):
+        if (
+            command.words
+            and len(starters) < MAX_NESTING
+            and (others := commands_started_by(command))
+        ):
             yield from _walk(others, (*starters, command))
 
 
@@ -44,7 +49,8 @@ def _blocks(command: Command) -> list[Span]:
     return [span for word, span in words if word[0] == "{"]
 
 
-def started(command: Command) -> Iterable[Command]:
+def commands_started_by(command: Command) -> Iterable[Command]:
+    """The commands that this one runs: a shell's script, a wrapper's program and so on."""
     program, words = cmdlet(command) or command.program.lower(), command.words
     if program in _SHELLS or program == "su":
         return _shell(command)
@@ -62,10 +68,10 @@ def started(command: Command) -> Iterable[Command]:
     if program == "Start-Process":
         given = parameter(command, "argumentlist", "args") or " ".join(parameters(command)[1][1:])
         line = " ".join([*(f"& '{path}'" for path in paths(command)), given.replace(",", " ")])
-        return _placed(split(line, "powershell"), command.span)
+        return _with_span(split(line, "powershell"), command.span)
     if program == "find":
-        return _found(command)
-    at = contained_at(words) or started_at(program, words, 0)
+        return _find_actions(command)
+    at = container_program_index(words) or inner_program_index(program, words, 0)
     if program in ("watch", "flock") and at == len(words) - 1:
         return _script(command, at, None, "posix")
     return [command.part(at)] if 0 < at < len(words) else []
@@ -79,7 +85,7 @@ def _shell(command: Command) -> list[Command]:
     return _input(command, "posix")
 
 
-def _found(find: Command) -> Iterator[Command]:
+def _find_actions(find: Command) -> Iterator[Command]:
     start = 0
     for i, word in enumerate([*find.words, ";"]):
         if not start and word in _FIND_ACTIONS:
@@ -95,13 +101,11 @@ def _powershell(command: Command) -> list[Command]:
         if has_value and "-command".startswith(word):
             return _script(command, i, None, "powershell")
         if has_value and (word == "-ec" or "-encodedcommand".startswith(word)):
-            import base64  # a hook seldom needs it
-
             try:
                 line = base64.b64decode(command.words[i]).decode("utf-16-le")
             except ValueError:
                 return []
-            return _placed(split(line, "powershell"), command.spans[i])
+            return _with_span(split(line, "powershell"), command.spans[i])
         if i == len(command.words) and " " in word and not word.endswith(".ps1"):
             return _script(command, i - 1, None, "powershell")
     return _input(command, "powershell")
@@ -110,7 +114,7 @@ def _powershell(command: Command) -> list[Command]:
 def _script(
     command: Command, start: int, end: int | None, dialect: Dialect | None
 ) -> list[Command]:
-    """The commands of a line that is handed over as these words."""
+    """The commands of the script that is passed as the words from `start` to `end`."""
     given = command.part(start, end)
     if not given.words or (given.dialect == "powershell" and given.written[0][0] == "{"):
         return []  # a script block is among the command's `inner`
@@ -120,19 +124,19 @@ def _script(
     is_placed = offset >= 0 and given.spans[0][1] - given.spans[0][0] == len(given.written[0])
     commands = split(line, dialect)
     if not is_placed:
-        return _placed(commands, given.span)
+        return _with_span(commands, given.span)
     return _shifted(commands, given.span[0] + offset)
 
 
 def _input(command: Command, dialect: Dialect | None) -> list[Command]:
     """The commands that a shell is given on its input."""
     strings = [target for operator, target in command.redirects if operator == "<<<"]
-    return _placed(split("\n".join([command.heredoc, *strings]), dialect), command.span)
+    return _with_span(split("\n".join([command.heredoc, *strings]), dialect), command.span)
 
 
-def _placed(commands: Iterable[Command], span: Span) -> list[Command]:
+def _with_span(commands: Iterable[Command], span: Span) -> list[Command]:
     return [
-        c._replace(span=span, spans=(span,) * len(c.spans), inner=tuple(_placed(c.inner, span)))
+        c._replace(span=span, spans=(span,) * len(c.spans), inner=tuple(_with_span(c.inner, span)))
         for c in commands
     ]
 

@@ -78,6 +78,7 @@ WITH_SUBCOMMANDS = named("""
 BUILT_IN = READS | WRITES
 """The system's own small tools, whose names a project's script may share."""
 _KNOWN = BUILT_IN.union(SETUP, CHECKERS, INTERPRETERS, WITH_SUBCOMMANDS, FETCHERS)
+"""The last of these take an object as first argument, even one called `build` or `test`."""
 _KNOWN |= named("""
     case cmd code createdb del dropdb help kill killall man mysql npx open pkill psql rd rimraf
     rsync scp serve service sqlite3 ssh tldr trash unzip zip
@@ -91,7 +92,9 @@ def is_known(program: str) -> bool:
 
 
 def checks_named(called: str) -> set[str]:
-    """The kinds of check that a name speaks of.
+    """The kinds of check that a name mentions, such as {"test"} for `make test`.
+
+    The first verb decides: `test-install.sh` tests, and `seed-test-db` does not.
 
     The first word that tells decides: `test-install.sh` tests, and `seed-test-db` does not.
     """

@@ -4,22 +4,25 @@ from itertools import pairwise
 from typing import Literal, get_args
 
 from wellworn.steps.shell import programs
+from wellworn.steps.shell.cmdlets import paths
 from wellworn.steps.shell.commands import Command, Dialect, Words
-from wellworn.steps.shell.names import arguments, choosing_words, name, read_name
+from wellworn.steps.shell.names import arguments, name, possible_subcommands, read_name
 from wellworn.steps.shell.splitting import split
-from wellworn.steps.shell.wrappers import contained_at
+from wellworn.steps.shell.wrappers import container_program_index
 from wellworn.steps.shell.writing import edits_in_place, written_files
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 
 Check = Literal["build", "format", "lint", "type-check", "test", "check"]
-"""The last is one whose name does not say which kind it is, such as `make verify`."""
+"""A kind of check. "check" is for a name that does not say which, such as `make verify`."""
 Job = Literal["look", "query", "write", "setup", "act"] | Check
-"""A look is known only to show something. A query asks a service or a tool, and by its words
-changes nothing (`gh pr view`, a GET). A write changes files by hand. Setup changes the shell
-itself (`cd`, `export`). Anything else acts."""
+"""A "look" only shows something. A "query" asks a service and seems to change nothing.
+
+`gh pr view` and a GET are queries. "write" changes files directly, "setup" changes the shell itself
+(`cd`, `export`), and anything else is an "act".
+"""
 Purpose = Literal["read", "write", "check", "setup", "other"]
-"""A read is a look. A query is "other", like an act, for its words are no proof."""
+"""A coarser `Job`. Only a look is a "read": a query's words do not prove it harmless."""
 
 CHECKS: tuple[Check, ...] = get_args(Check)
 _PURPOSES: dict[Job, Purpose] = {"look": "read", "write": "write", "setup": "setup"}
@@ -78,10 +81,10 @@ def _job(words: Words, dialect: Dialect) -> Job:
         return "look" if _git_only_lists(called, rest) else "act"
     if method := request_method(called, rest):
         return "query" if method in ("GET", "HEAD") else "act"
-    if inside := contained_at(words[start:]):
+    if inside := container_program_index(words[start:]):
         inner = _job(words[start:][min(inside, len(words) - start - 1) :], "posix")
         return inner if inner in CHECKS else "query" if inner in ("look", "query") else "act"
-    return _job_by_name(called, choosing_words(called, rest))
+    return _job_by_name(called, possible_subcommands(called, rest))
 
 
 def _job_by_name(called: str, further: list[str]) -> Job:
@@ -98,7 +101,7 @@ def _job_by_name(called: str, further: list[str]) -> Job:
 
 
 def _git_only_lists(called: str, rest: Words) -> bool:
-    """`git branch` and its like list what there is, unless they are given something to change."""
+    """Whether a command like `git branch` only lists, being given nothing to change."""
     if called not in _GIT_LISTS:
         return called.split()[-1] in ("list", "show", "status", "get-url")
     if _GIT_CHANGES.intersection(word.partition("=")[0] for word in rest):
@@ -125,15 +128,13 @@ def request_method(called: str, rest: Words) -> str:
 
 
 def new_folder(command: Command) -> str | None:
-    """Where a `cd` or its like leaves the shell: "-" is back, "~" is home. None for any other."""
+    """The folder that a `cd` or the like goes to ("-" is back, "~" home); else None."""
     called = name(command)
     if called not in programs.CHANGES_FOLDER:
         return None
     if called.lower().startswith("pop"):
         return "-"
     if command.dialect == "powershell":
-        from wellworn.steps.shell.cmdlets import paths
-
         return ",".join(paths(command)) or "~"
     return next((word for word in arguments(command) if word == "-" or word[:1] != "-"), "~")
 

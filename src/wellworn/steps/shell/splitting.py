@@ -37,7 +37,7 @@ _FIRST_SIGN = lazy(
 
 
 def dialect_of(line: str) -> Dialect:
-    """The shell that the line's first telling sign points to; without a sign, a POSIX one."""
+    """The line's shell, by the first syntax that only one of them has; POSIX by default."""
     line = "\n" + line.partition("<<")[0]  # which PowerShell does not have
     sign = _MAY_BE_POWERSHELL.search(line) and _FIRST_SIGN.match(line)
     return "powershell" if sign and not sign["posix"] else "posix"

@@ -54,7 +54,7 @@ _ASKS_WHERE = (("-v",), ("-V",))
 _PROGRAMS = frozenset(wrapper.partition(" ")[0] for wrapper in _WRAPPERS)
 
 
-def wrapped_at(program: str, words: Words, start: int) -> int:
+def wrapped_program_index(program: str, words: Words, start: int) -> int:
     """The index of the program that the wrapper at `start` runs; `start` if it is no wrapper."""
     if program not in _PROGRAMS:
         return start
@@ -76,7 +76,7 @@ def wrapped_at(program: str, words: Words, start: int) -> int:
     return position if position < len(words) and not is_a_task else start
 
 
-def contained_at(words: Words) -> int:
+def container_program_index(words: Words) -> int:
     """The index of the program that is run in a container or a pod; 0 for any other command."""
     program = program_of(words[0])
     if program in ("kubectl", "oc") and {"exec", "run", "debug"} & {*words} and "--" in words:

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from wellworn.steps.shell.cmdlets import cmdlet, parameter, paths
 from wellworn.steps.shell.commands import Command, Words, program_of
 from wellworn.text.patterns import lazy
 
@@ -36,8 +37,6 @@ def edits_in_place(words: Words) -> bool:
 
 
 def _written_by_powershell(command: Command) -> list[str]:
-    from wellworn.steps.shell.cmdlets import cmdlet, parameter, paths
-
     called = cmdlet(command)
     if called in _WRITING_CMDLETS or (called == "New-Item" and parameter(command, "value")):
         return paths(command)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from wellworn.model.scope import Scope
 from wellworn.model.search import MAX_TITLE, Document, ItemKind
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 from wellworn.store.search import shelves, text_vectors
 from wellworn.store.search.shelves import Shelf
 from wellworn.store.search.texts import IN_PASSAGES, Texts, texts_of
@@ -51,7 +51,7 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
     row.append(int(document.learned))
     tx.run(
         "INSERT INTO documents (project, kind, id, shelf, number, length, substance, cues, terms, "
-        f"spellings, texts, learned) VALUES ({marks(row)})",
+        f"spellings, texts, learned) VALUES ({placeholders(row)})",
         row,
     )
 
@@ -113,7 +113,7 @@ def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Iterable[UUID
         for batch in batches(map(str, ids))
         for number, name in tx.rows(
             "SELECT number, shelf FROM documents "
-            f"WHERE project = ? AND kind = ? AND id IN ({marks(batch)})",
+            f"WHERE project = ? AND kind = ? AND id IN ({placeholders(batch)})",
             [shelf.project, kind, *batch],
         )
         if name == shelf.name

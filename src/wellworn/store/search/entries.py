@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from wellworn.model.search import Entry
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 from wellworn.store.search.shelves import Shelf
 
 COLUMNS = "id, terms, length, substance, cues"
@@ -20,7 +20,7 @@ def read(tx: Transaction, shelf: Shelf, space: str, numbers: Iterable[int]) -> d
         number: Entry._make((*columns, views + details if views else b""))
         for batch in batches(numbers)
         for number, *columns, views, details in tx.rows(
-            f"{_SELECT} ({marks(batch)})", [space, *shelf.key, *batch]
+            f"{_SELECT} ({placeholders(batch)})", [space, *shelf.key, *batch]
         )
         if views or not space
     }

@@ -6,7 +6,7 @@ from functools import lru_cache
 from wellworn.model.ids import derived_id
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import ItemKind
-from wellworn.store.dialect import Transaction, marks
+from wellworn.store.dialect import Transaction, placeholders
 
 EVERYONE = "\x1e"
 """The owner of what is shared with every subject. No subject's name has a control character."""
@@ -70,7 +70,9 @@ def visible(tx: Transaction, scope: Scope, space: str) -> dict[ItemKind, list[Sh
     ]
     kinds = {name_of(kind, subject): kind for kind, subject in owners}
     found: dict[ItemKind, list[Shelf]] = {}
-    for shelf in _select(tx, scope.project, space, f"s.shelf IN ({marks([*kinds])})", [*kinds]):
+    for shelf in _select(
+        tx, scope.project, space, f"s.shelf IN ({placeholders([*kinds])})", [*kinds]
+    ):
         found.setdefault(kinds[shelf.name], []).append(shelf)
     return found
 

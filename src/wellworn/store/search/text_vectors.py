@@ -7,7 +7,7 @@ and goes as soon as any episode is erased, since the text may have been that epi
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 from wellworn.store.search.shelves import Shelf
 
 _CLAUSES = "project = ? AND kind = 'clause' AND id = ?"
@@ -25,7 +25,7 @@ def find(tx: Transaction, project: str, space: str, texts: Iterable[str]) -> dic
         for batch in batches(by_digest)
         for digest, data in tx.rows(
             "SELECT digest, data FROM text_vectors "
-            f"WHERE project = ? AND space = ? AND digest IN ({marks(batch)})",
+            f"WHERE project = ? AND space = ? AND digest IN ({placeholders(batch)})",
             [project, space, *batch],
         )
     }
@@ -50,7 +50,7 @@ def keep_only(tx: Transaction, project: str, kind: str, item_id: str, texts: Ite
     # A routine's cues and steps come and go with its latest runs, and often come back.
     may_return = kind == "procedure" and kept
     verb = "UPDATE text_vectors SET spare = 1" if may_return else "DELETE FROM text_vectors"
-    others = f" AND digest NOT IN ({marks(kept)})" if kept else ""
+    others = f" AND digest NOT IN ({placeholders(kept)})" if kept else ""
     tx.run(
         f"{verb} WHERE project = ? AND kind = ? AND id = ?{others}", [project, kind, item_id, *kept]
     )

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from wellworn.model.ids import derived_id
-from wellworn.model.instant import Instant, sortable
+from wellworn.model.instant import Instant, sortable_time
 from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import Document, Use
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 from wellworn.store.search import documents, shelves
 from wellworn.text.plain import one_line
 
@@ -26,7 +26,7 @@ def note(tx: Transaction, scope: Scope, offer: OfferRecord) -> None:
     scope = scope.of_person(offer.person)
     prompt_id = derived_id("prompt", scope.owner, one_line(offer.query).casefold())
     documents.put(tx, scope, Document("prompt", prompt_id, offer.query))
-    at = sortable(offer.rated_at or offer.at)
+    at = sortable_time(offer.rated_at or offer.at)
     tx.run(
         "INSERT INTO uses VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (project, offer_id) "
         "DO UPDATE SET verdict = excluded.verdict, at = excluded.at",
@@ -39,14 +39,14 @@ def _verdict(offer: OfferRecord) -> str | None:
         return "opened" if offer.opened else None
     if offer.helped:
         return "followed" if offer.inferred else "helped"
-    return "failed" if offer.judges_the_lesson else "missed"
+    return "failed" if offer.counts_for_trust else "missed"
 
 
 def of_prompts(tx: Transaction, project: str, prompt_ids: Sequence[UUID]) -> list[Use]:
     """Newest first."""
     rows = tx.rows(
         "SELECT prompt_id, item_id, verdict, at FROM uses "
-        f"WHERE project = ? AND prompt_id IN ({marks(prompt_ids)}) ORDER BY at DESC LIMIT ?",
+        f"WHERE project = ? AND prompt_id IN ({placeholders(prompt_ids)}) ORDER BY at DESC LIMIT ?",
         [project, *map(str, prompt_ids), LATEST],
     )
     return [Use(UUID(row[0]), UUID(row[1]), row[2], Instant.parse(row[3])) for row in rows]
@@ -66,7 +66,7 @@ def erase_of_subject(tx: Transaction, scope: Scope) -> None:
 def erase_of_offers(tx: Transaction, project: str, offer_ids: Sequence[UUID | str]) -> int:
     """Returns how many there were."""
     return sum(
-        _erase(tx, f"project = ? AND offer_id IN ({marks(batch)})", [project, *batch])
+        _erase(tx, f"project = ? AND offer_id IN ({placeholders(batch)})", [project, *batch])
         for batch in batches(map(str, offer_ids))
     )
 

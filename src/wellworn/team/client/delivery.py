@@ -7,7 +7,7 @@ from wellworn.formats.episode_lines import episode_from
 from wellworn.ingest.intake import COUNTS, Intake
 from wellworn.model.codec import to_data, to_json
 from wellworn.model.episode import Episode
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.report import LearnReport, Skipped
 from wellworn.project import Project
 from wellworn.team.client.link import Link
@@ -34,7 +34,7 @@ class Delivery(Intake):
         try:
             size = _checked_size(episode)
         except InputError as error:  # or the server would refuse its batch, each time
-            run = f"the run {episode.id or short(episode.uuid)}"
+            run = f"the run {episode.id or short_id(episode.uuid)}"
             self._report.skipped.append(Skipped(run, None, str(error), damaged=True))
             return
         if self._bytes + size > _BATCH_BYTES or len(self._episodes) == MAX_EPISODES:

@@ -17,7 +17,7 @@ from wellworn.errors import InputError
 from wellworn.lessons.forbidding import forbids
 from wellworn.model.advice import Advice
 from wellworn.model.fix import Fix, FixOffer
-from wellworn.model.instant import moment_of, sortable
+from wellworn.model.instant import parse_time, sortable_time
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
 from wellworn.model.rule import Rule, RuleVersion
@@ -137,7 +137,9 @@ class RemoteMemory(_Remote, Memory):
                 "this one; give other words of what is to be forgotten"
             )
         for end in ("since", "until"):
-            which[end] = None if which.get(end) is None else sortable(moment_of(which[end], end))
+            which[end] = (
+                None if which.get(end) is None else sortable_time(parse_time(which[end], end))
+            )
         return self._link.call("POST", "/v1/forget", Forgotten, which).erased
 
 

@@ -23,7 +23,7 @@ def project_of(server: Session, token: Token, project: str, path: str, *, may_mo
     if not (names := access.names_for(path)):
         return project
     with server.read() as tx:
-        held = projects.holding(tx, [project, *names])
+        held = projects.nonempty(tx, [project, *names])
         if (former := next((name for name in names if name in held), project)) == project:
             return project
         if not access.reaches(project):  # it was made for the path

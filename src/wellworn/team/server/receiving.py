@@ -40,7 +40,7 @@ def take_episodes(session: Session, sent: Iterable[Episode]) -> LearnReport:
         own = [
             episode
             for episode in sent
-            if not episodes.holds(tx, session.project, id := admission.stored_id(session, episode))
+            if not episodes.exists(tx, session.project, id := admission.stored_id(session, episode))
             or episodes.added_by(tx, session.project, id) == session.scope.actor
         ]
     report = learning.learn(session, own)

@@ -18,7 +18,7 @@ from wellworn.ingest import updating
 from wellworn.lessons import lifecycle
 from wellworn.model.access import Access
 from wellworn.model.fix import Fix
-from wellworn.model.ids import derived_id, short
+from wellworn.model.ids import derived_id, short_id
 from wellworn.model.instant import now
 from wellworn.model.lesson import Lesson
 from wellworn.model.scope import OUR_OWN_NAME
@@ -58,7 +58,7 @@ def retire(session: Session, name: str, folder: Path, *, dry_run: bool = False) 
     token = tokens.named(session, name) if dry_run else tokens.revoke(session, name)
     done = []
     for project in token.projects or tokens.projects_held(session) or [session.project]:
-        stamp = f"{short(derived_id(project))}-{now():%Y%m%dT%H%M%S}"
+        stamp = f"{short_id(derived_id(project))}-{now():%Y%m%dT%H%M%S}"
         view = session.acting_as(OUR_OWN_NAME, Access(), project)
         retired = _retire_in(view, name, None if dry_run else folder / f"{name}-{stamp}.jsonl")
         done += [retired] if retired.counts else []
@@ -161,7 +161,7 @@ def _undo_lesson(session: Session, tx: Transaction, author: str, lesson: Lesson)
         lesson = lifecycle.revived(lesson)
         done.append("retirement")
     if done or before:
-        stored_lessons.put(tx, session.project, lifecycle.touched(lesson))
+        stored_lessons.put(tx, session.project, lifecycle.with_updated_at(lesson))
     return done
 
 

@@ -86,7 +86,7 @@ def session_for(
     names = token.access.names_for(Scope(project).checked().project) or [project]
     if len(names) > 1:
         with server.read() as tx:
-            held = projects.holding(tx, names)
+            held = projects.nonempty(tx, names)
         names.sort(key=lambda name: name not in held)
     project = following.project_of(server, token, names[0], path, may_move=may_move)
     return server.acting_as(token.name, token.access, project)

@@ -1,4 +1,4 @@
-"""Removing secrets: the one step on the only way into the store."""
+"""Removes secrets. All text passes through here before it is stored."""
 
 from wellworn.text.redaction.redactor import MARK, Redactor
 

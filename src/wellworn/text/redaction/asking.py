@@ -1,4 +1,4 @@
-"""Commands that ask a service for a secret, by an address or a query, and tables of answers."""
+"""Requests and queries that fetch a secret, and the tables that they print."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _LABEL = lazy(r"[\w.-]{1,60}(?: \w+)?")
 _RULE = lazy(r"[-=+|: \u2500-\u257f]{3,}")
 
 
-def asks_for_one(program: str, word: str) -> bool:
+def asks_for_secret(program: str, word: str) -> bool:
     """Whether the word is an address whose path names a secret, or a query that selects one."""
     if program in FETCHERS:
         path = found[1] if (found := _ADDRESS.fullmatch(word)) else ""
@@ -30,7 +30,7 @@ def asks_for_one(program: str, word: str) -> bool:
     return False
 
 
-def in_tables(output: str, asked: str) -> Iterator[str]:
+def secrets_in_tables(output: str, asked: str) -> Iterator[str]:
     """The cells under a heading such as "password" or "value", and those beside such a label."""
     lines, heading, secret = [*map(str.strip, output.split("\n")), ""], list[str](), list[int]()
     for line, below in pairwise(lines):

@@ -10,7 +10,7 @@ from typing import Any
 from wellworn.text.patterns import lazy
 from wellworn.text.redaction import asking, languages, names
 from wellworn.text.redaction.lines import CommandWords, Word, commands_in, verbs_in
-from wellworn.text.redaction.values import Span, is_hash, is_random, is_stand_in, is_words
+from wellworn.text.redaction.values import Span, is_hash, is_placeholder, is_random, is_words
 
 _STEM = lazy(  # each choice opens with a letter, which makes the search quick
     r"secret|sops|p(?:ass(?:w|ph|code|\b(?!['\"\n]))|wd?\b)|token\b(?![.(])|cred(?:ential|s\b)"
@@ -78,30 +78,32 @@ _STORES = frozenset(
 
 
 def find(text: str, lower: str) -> Iterator[Span]:
-    """Where a command in any text is given a secret. Of a long text only pipes are read."""
+    """The spans of secrets given to commands in any text. Of a long text only pipes are read."""
     if len(text) <= _ONE_COMMAND:
-        yield from fed(text)
+        yield from given_secrets(text)
         return
     for cue in filter(lower.__contains__, _PIPES):
         for pipe in _PIPES[cue].finditer(lower):
             earliest = max(0, pipe.start() - _ONE_COMMAND)
             at = max(earliest, lower.rfind("\n", earliest, pipe.start()))
-            yield from ((at + start, at + end) for start, end in fed(text[at : pipe.end()]))
+            yield from (
+                (at + start, at + end) for start, end in given_secrets(text[at : pipe.end()])
+            )
 
 
-def fed(line: str) -> list[Span]:
-    """Where a command of the line is given a secret."""
-    if " " not in line or not _may_speak_of_one(line):
+def given_secrets(line: str) -> list[Span]:
+    """The spans of the secrets that the line's commands are given."""
+    if " " not in line or not _may_name_a_secret(line):
         return []
     rows = line.lower().replace("\\\n", " ").replace("|\n", "| ").split("\n")
     may_give = any(_STEM.search(row) and _GIVES.search(row) for row in rows)
-    return list(_fed(line)) if may_give else []
+    return list(_given_secrets(line)) if may_give else []
 
 
-def _fed(line: str) -> Iterator[Span]:
+def _given_secrets(line: str) -> Iterator[Span]:
     before = None
     for command in commands_in(line):
-        if (named := _secret_named(command)) is not None:
+        if (named := _secret_name_index(command)) is not None:
             stores = not _PUTS.isdisjoint(command.verbs)
             given = list(command.fed)
             if command.is_piped and before and before.program in _PRINTERS:
@@ -110,24 +112,24 @@ def _fed(line: str) -> Iterator[Span]:
                 given += _values_given(command.words, named)
             yield from _new_password(command, named)
             for word in given:
-                if not is_stand_in(word.text) and (stores or is_random(word.text, _SHORTEST)):
+                if not is_placeholder(word.text) and (stores or is_random(word.text, _SHORTEST)):
                     yield word.span
-        elif command.program in _PRINTERS and _names_one(command.file.rpartition("/")[2]):
+        elif command.program in _PRINTERS and _names_a_secret(command.file.rpartition("/")[2]):
             last = command.words[1:][-1:]
             yield from (
-                w.span for w in last if not (is_stand_in(w.text) or re.search("[ =]", w.text))
+                w.span for w in last if not (is_placeholder(w.text) or re.search("[ =]", w.text))
             )
         before = command
 
 
-def printed(line: str, output: str, *, failed: bool) -> set[str]:
-    """The secrets in the output of a command line that says it prints one. Errors are none."""
+def printed_secrets(line: str, output: str, *, failed: bool) -> set[str]:
+    """The secrets in the output, if the command line asks for one. Error messages are kept."""
     said = line.partition("<<")[0]  # a script's text says nothing of its output
     words = {*said.rpartition("&& ")[2].split(None, 3)[1:3], *said.split(None, 3)[1:3]}
-    if not (_may_speak_of_one(said) or "pin" in words or any(map(languages.is_password, words))):
+    if not (_may_name_a_secret(said) or "pin" in words or any(map(languages.is_password, words))):
         return set()
-    sources = [each.innermost() for each in _shown(line)]
-    telling = [each for each in sources if _prints_one(each)]
+    sources = [each.innermost() for each in _printing_commands(line)]
+    telling = [each for each in sources if _prints_a_secret(each)]
     if not telling or output.lstrip()[:5].lower() in ("<!doc", "<html"):
         # Versions and messages are pinned too, so only a number is taken for one.
         is_pin = any("pin" in each.verbs and each.verbs & _GETS for each in sources)
@@ -136,7 +138,9 @@ def printed(line: str, output: str, *, failed: bool) -> set[str]:
     if failed:
         return found & set(output.split("\n"))
     found |= {"".join(groups) for groups in _NAMED_VALUE.findall(output)}
-    found |= (cells := {c for c in asking.in_tables(output, line) if not _LOCATION.fullmatch(c)})
+    found |= (
+        cells := {c for c in asking.secrets_in_tables(output, line) if not _LOCATION.fullmatch(c)}
+    )
     lines = [each for each in map(str.strip, output.split("\n")) if len(each) >= _SHORTEST]
     lines = [each for each in lines if not (cells and "\t" in each)]  # a row is no single word
     lone = [each.strip("\"',") for each in lines if " " not in each and each[0] not in "{["]
@@ -149,13 +153,15 @@ def printed(line: str, output: str, *, failed: bool) -> set[str]:
         found |= {each for each in lone if is_random(each, 8) and not re.search(r"[./:]", each)}
     # What the line itself holds is a secret's name, or a heading.
     found = {each for each in found if len(each) >= 4 and each not in line}
-    return {each for each in found if not is_stand_in(each)}
+    return {each for each in found if not is_placeholder(each)}
 
 
-def of_call(tool: str, arguments: Mapping[Any, Any], output: str, *, failed: bool) -> set[str]:
-    """The secrets that a call printed or, if it is no shell's, was given."""
+def secrets_of_call(
+    tool: str, arguments: Mapping[Any, Any], output: str, *, failed: bool
+) -> set[str]:
+    """The secrets that a call printed or, for a tool other than the shell, was given."""
     if isinstance(line := arguments.get("command"), str):
-        return printed(line, output, failed=failed) if output else set()
+        return printed_secrets(line, output, failed=failed) if output else set()
     verbs = verbs_in(tool[-100:])
     gets, puts = verbs & _GETS, verbs & _PUTS
     if not (gets or puts) or "file_path" in arguments:
@@ -163,23 +169,23 @@ def of_call(tool: str, arguments: Mapping[Any, Any], output: str, *, failed: boo
     labels = (v for k, v in arguments.items() if k != "value" and isinstance(v, str))
     line = " ".join(["call", tool, *(v for v in labels if len(v) < 100 and _is_one_word(v))])
     if gets:
-        return printed(line, output, failed=failed)
+        return printed_secrets(line, output, failed=failed)
     value = arguments.get("value")
-    is_named = any(_secret_named(command) is not None for command in commands_in(line))
-    return {value} if is_named and isinstance(value, str) and not is_stand_in(value) else set()
+    is_named = any(_secret_name_index(command) is not None for command in commands_in(line))
+    return {value} if is_named and isinstance(value, str) and not is_placeholder(value) else set()
 
 
 def is_distinctive(secret: str) -> bool:
-    """Whether it is that secret wherever it stands, as a password such as "postgres" is not."""
+    """Whether the secret is safe to remove everywhere, unlike a password such as "postgres"."""
     return len(secret) >= 8 and (not is_words(secret) or is_random(secret, 8) or len(secret) > 20)
 
 
-def _may_speak_of_one(line: str) -> bool:
+def _may_name_a_secret(line: str) -> bool:
     return len(line) <= _LONGEST_LINE and _STEM.search(line.lower()) is not None
 
 
-def _shown(line: str) -> list[CommandWords]:
-    """The commands whose output is the line's, be it through a filter or a variable."""
+def _printing_commands(line: str) -> list[CommandWords]:
+    """The commands whose output the line shows, directly or through a filter or a variable."""
     shown: list[CommandWords] = []
     head = None
     for command in commands_in(line):
@@ -201,8 +207,8 @@ def _is_blob(word: str) -> bool:
     return is_random(word, 12) and not is_hash(word) and not _NO_BLOB.fullmatch(word)
 
 
-def _secret_named(command: CommandWords) -> int | None:
-    """The index of the last word by which the command says that it handles a secret."""
+def _secret_name_index(command: CommandWords) -> int | None:
+    """The index of the command's last word that names a secret; None if none does."""
     program, found = command.program, None
     if program in _ABOUT or (program == "git" and "credential" not in command.verbs):
         return None
@@ -211,7 +217,7 @@ def _secret_named(command: CommandWords) -> int | None:
     for index, (word, _) in enumerate(command.words):
         if 0 < index < 3 and program not in _TAKE_TEXT and languages.is_password(word):
             found = index
-        if not _may_speak_of_one(word):
+        if not _may_name_a_secret(word):
             continue
         if index < 2 and (script := _GETTER.fullmatch(word)) and program not in _FILTERS:
             word = script[1]
@@ -225,12 +231,12 @@ def _secret_named(command: CommandWords) -> int | None:
                 word = "/".join(re.findall(r"\$(?:env:|\{)?(\w++)(?!:?\+)", word))
         elif " " in word or word.startswith("$") or (index and "=" in word):
             continue
-        if _names_one(word):
+        if _names_a_secret(word):
             found = index
     return found
 
 
-def _names_one(word: str) -> bool:
+def _names_a_secret(word: str) -> bool:
     if word.startswith("op://"):
         return True
     if _SOURCE_FILE.search(word) or "://" in word:
@@ -241,13 +247,13 @@ def _names_one(word: str) -> bool:
     )
 
 
-def _prints_one(command: CommandWords) -> bool:
+def _prints_a_secret(command: CommandWords) -> bool:
     program, words = command.program, [word.text for word in command.words]
     if program in asking.FETCHERS or program not in _TAKE_TEXT:
         is_made = _MAKES_ONE.search(" ".join(words[:4])) and command.verbs.isdisjoint(_LISTS)
-        if is_made or any(asking.asks_for_one(program, word) for word in words):
+        if is_made or any(asking.asks_for_secret(program, word) for word in words):
             return True
-    if (named := _secret_named(command)) is None:
+    if (named := _secret_name_index(command)) is None:
         return False
     verbs = command.verbs
     if command.program in _PRINTERS:
@@ -261,19 +267,19 @@ def _prints_one(command: CommandWords) -> bool:
 
 
 def _new_password(command: CommandWords, named: int) -> Iterator[Span]:
-    """The last word of `x passwd USER WORD`. With a verb, or after a file, that is a user."""
+    """The span of WORD in `x passwd USER WORD`. With a verb or after a file, WORD is a user."""
     operands = " ".join(word.text for word in command.words[named + 1 :][-2:])
     if (
         re.fullmatch(r"\w*passwd", command.words[named].text)
         and re.fullmatch(r"[^\W\d][\w-]* [^\s/~-][^\s/]{3,}", operands)
-        and not is_stand_in(command.words[-1].text)
+        and not is_placeholder(command.words[-1].text)
         and _ON_A_USER.isdisjoint(verbs_in(" ".join(w.text for w in command.words[:-1])))
     ):
         yield command.words[-1].span
 
 
 def _values_given(words: list[Word], named: int) -> Iterator[Word]:
-    """As `--value X`, or straight after the secret's name: `put db/password X`."""
+    """The values given as `--value X`, or right after a secret's name: `put db/password X`."""
     for index, (text, (start, end)) in enumerate(words):
         flag, equals, value = text.partition("=")
         if _VALUE_FLAG.fullmatch(flag) and equals:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import Span, is_code, is_random, is_stand_in, is_words
+from wellworn.text.redaction.values import Span, is_code, is_placeholder, is_random, is_words
 
 # By a cue that is cheap to look for. "?" is any letter but ASCII; "Passwort" is an English name.
 _LATIN = {
@@ -73,7 +73,7 @@ def find(text: str, lower: str) -> Iterator[Span]:
             continue
         group = "quoted" if match["quoted"] else "bare"
         value = match["quoted"] or match["bare"].rstrip(",.;)}]")
-        if " " in value or is_stand_in(value) or (group == "bare" and is_code(value)):
+        if " " in value or is_placeholder(value) or (group == "bare" and is_code(value)):
             continue
         if not is_password:
             is_secret = is_random(value, 12) and not value.startswith(("/", "~", "."))
@@ -87,7 +87,7 @@ def find(text: str, lower: str) -> Iterator[Span]:
 
 @lru_cache(maxsize=4096)
 def is_password(word: str) -> bool:
-    """Whether it is, by itself, the word for one."""
+    """Whether the word means "password" in one of these languages."""
     narrow = word.encode("ascii", "replace").lower().decode("ascii")
     labels = (_LATIN[cue].fullmatch(narrow) for cue in filter(narrow.__contains__, _LATIN))
     is_other = not word.isascii() and word.lower().removesuffix("ь") in _PASSWORDS
@@ -95,7 +95,7 @@ def is_password(word: str) -> bool:
 
 
 def _labels(text: str, lower: str) -> Iterator[tuple[int, bool]]:
-    """Where each label ends, and whether it is a password's: "key" has other meanings too."""
+    """Each label's end, and whether it means "password"; "key" has other meanings too."""
     if text.isascii() and not (" " in text or ":" in text or "=" in text):
         return
     for cue in filter(lower.__contains__, _LATIN):

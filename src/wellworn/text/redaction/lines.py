@@ -1,4 +1,4 @@
-"""A rough reading of command lines wherever they stand, with the place of each word."""
+"""A lenient parser for command lines inside any text, which keeps each word's position."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ class CommandWords:
         return verbs_in(" ".join([self.program, *words]))
 
     def innermost(self) -> CommandWords:
-        """What it has a shell, a container, another host or an interpreter print; or itself."""
+        """The printing command that it runs in a shell, container or interpreter; or itself."""
         if self.program not in _RUNNERS:
             return self
         for index, word in enumerate(self.words[1:], 1):

@@ -11,8 +11,8 @@ from wellworn.text.redaction.values import (
     Span,
     is_code,
     is_hash,
+    is_placeholder,
     is_random,
-    is_stand_in,
     is_words,
 )
 
@@ -99,9 +99,9 @@ def says_secret(name: str) -> bool:
 def holds_secret(name: str, value: str) -> bool:
     """Whether a value that is known to be data, and not code or prose, is a secret."""
     if name.lower() in _HEADERS:
-        return not is_stand_in(value.rpartition(" ")[2]) and not is_words(value)
+        return not is_placeholder(value.rpartition(" ")[2]) and not is_words(value)
     kind = _kind(name[-_LONGEST_NAME:])
-    if kind is None or is_stand_in(value):
+    if kind is None or is_placeholder(value):
         return False
     is_sentence = " " in value and is_words(value)
     if kind is _Kind.PASSWORD:
@@ -148,7 +148,7 @@ def _secret(text: str, stem: int, match: re.Match[str]) -> Span | None:
         return None
     group = match.lastgroup or "bare"
     value, sign = match[group], match["sign"]
-    if is_stand_in(value):
+    if is_placeholder(value):
         return None
     if sign == ">":
         value = value.partition("</")[0]
@@ -156,7 +156,7 @@ def _secret(text: str, stem: int, match: re.Match[str]) -> Span | None:
         return None
     elif group == "bare":
         value = _less_punctuation(value)
-    if holds_secret(name, value) and _is_meant(name, kind, value, match):
+    if holds_secret(name, value) and _is_assignment(name, kind, value, match):
         return match.start(group), match.start(group) + len(value)
     return None
 
@@ -170,8 +170,8 @@ def _less_punctuation(value: str) -> str:
     return value.rstrip(",.)}]") or value
 
 
-def _is_meant(name: str, kind: _Kind, value: str, match: re.Match[str]) -> bool:
-    """Whether the text gives this value to the name, and does not just go on after it."""
+def _is_assignment(name: str, kind: _Kind, value: str, match: re.Match[str]) -> bool:
+    """Whether the text assigns this value to the name, and it is not just the next word."""
     sign, quoted = match["sign"], match.lastgroup != "bare"
     if _is_argument(name, sign):
         return not (_FROM_CODE.match(value) or (sign != "=" and _USAGE.fullmatch(value)))

@@ -1,4 +1,4 @@
-"""The patterns of the `redact` setting. A repository may supply them, so none can run for ever.
+"""Runs the patterns of the `redact` setting under a time limit, since a repository may set them.
 
 `re` cannot be interrupted, so a pattern that could backtrack is matched in a process of its own,
 which ends itself when its time is up.

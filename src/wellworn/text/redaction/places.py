@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import VALUE, Span, is_stand_in
+from wellworn.text.redaction.values import VALUE, Span, is_placeholder
 
 _ARGUMENTS = r"\b(?:[^\n|;&]|\\\n){0,300}?[ ]"
 _QUOTE = r"""\\?["']?"""
@@ -129,7 +129,7 @@ _PAIR = lazy(
 def find(text: str, lower: str) -> Iterator[Span]:
     for match in _matches(lower):
         start, end = match.span(match.lastgroup or 0)
-        if not is_stand_in(text[start:end]):
+        if not is_placeholder(text[start:end]):
             yield start, end
 
 

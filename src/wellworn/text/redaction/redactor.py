@@ -57,7 +57,7 @@ class Redactor:
         """
         told: set[str] = set()
         redacted = self._data(value, "", 0, told)
-        return _less(redacted, _any_of(told)) if told else redacted
+        return _with_marks(redacted, _any_of(told)) if told else redacted
 
     def _data(self, value: Any, name: str, depth: int, told: set[str]) -> Any:
         if isinstance(value, str):
@@ -87,13 +87,15 @@ class Redactor:
     def _step(self, step: Mapping[Any, Any], redacted: dict[Any, Any], told: set[str]) -> None:
         output, line = redacted.get("observation"), step["input"].get("command")
         output, failed = output if isinstance(output, str) else "", step.get("ok") is False
-        secrets = commands.of_call(str(step["action"]), step["input"], output, failed=failed)
+        secrets = commands.secrets_of_call(
+            str(step["action"]), step["input"], output, failed=failed
+        )
         if secrets:
             is_dump = len(secrets) > _MOST_SOUGHT
             redacted["observation"] = MARK if is_dump else _any_of(secrets).sub(MARK, output)
             if not isinstance(line, str) and step["input"].get("value") in [*secrets]:
                 redacted["input"]["value"] = MARK
-        if isinstance(line, str) and (given := commands.fed(line := plain(line))):
+        if isinstance(line, str) and (given := commands.given_secrets(line := plain(line))):
             redacted["input"]["command"] = self.text(_without(line, given))
             secrets |= {line[start:end] for start, end in given}
         told.update(sorted(filter(commands.is_distinctive, secrets))[: _MOST_SOUGHT - len(told)])
@@ -128,11 +130,11 @@ def _any_of(secrets: set[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(re.escape, sorted(secrets, key=len, reverse=True))))
 
 
-def _less(value: Any, secrets: re.Pattern[str]) -> Any:
+def _with_marks(value: Any, secrets: re.Pattern[str]) -> Any:
     if isinstance(value, dict):
-        return {k: v if k in _NAMES else _less(v, secrets) for k, v in value.items()}
+        return {k: v if k in _NAMES else _with_marks(v, secrets) for k, v in value.items()}
     if isinstance(value, list):
-        return [_less(item, secrets) for item in value]
+        return [_with_marks(item, secrets) for item in value]
     return secrets.sub(MARK, value) if isinstance(value, str) else value
 
 

@@ -92,7 +92,7 @@ def find(text: str, narrow: bytes) -> Iterator[Span]:
 
 
 def _aws_secret(text: str, key_id_end: int) -> Iterator[Span]:
-    """It has no mark of its own, but is printed next to its key id."""
+    """The span of an AWS secret key, which has no prefix but is printed next to its key id."""
     match = _AWS_SECRET.search(text, key_id_end, key_id_end + _AWS_PAIR_DISTANCE)
     if match and not is_hash(match[0]) and not (is_words(match[0]) and match[0].islower()):
         yield match.span()

@@ -1,4 +1,4 @@
-"""What a value looks like: a stand-in for a secret, a piece of code, or random."""
+"""What a value looks like: a placeholder for a secret, a piece of code, or random."""
 
 import re
 
@@ -17,7 +17,7 @@ VALUE = r"""(?:
   | (?P<bare>["']?(?:[^\s"'`;&\\]|\\[^nrt"\s]|[;&](?![\s&;]|[\w.-]{1,40}+[= ]|$))++)
 )"""
 
-_STAND_IN = lazy(
+_PLACEHOLDER = lazy(
     r"""["']?(?:
         \\?\$[{(].* | \\?\$(?:env:)?(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)(?:[/:$.,)}\]].*)?
       | %\w+% | %(?:\(\w+\))?[sqv] | \{\{.* | \{[\w.\[\]'"]*\}? | <[\w .|/-]*>?[,.)]* | <<.*
@@ -40,9 +40,9 @@ _CASE_CHANGES = lazy(r"[a-z][A-Z]")
 _HASH = lazy(r"[0-9a-f-]+|[0-9A-F-]+")
 
 
-def is_stand_in(value: str) -> bool:
-    """`$TOKEN`, `<password>`, `****`: these say where a secret goes, which is worth keeping."""
-    return _STAND_IN.fullmatch(value) is not None
+def is_placeholder(value: str) -> bool:
+    """Whether it only marks where a secret goes, like `$TOKEN`, `<password>` or `****`."""
+    return _PLACEHOLDER.fullmatch(value) is not None
 
 
 def is_code(value: str) -> bool:
@@ -59,7 +59,7 @@ def is_hash(value: str) -> bool:
 
 
 def is_random(value: str, shortest: int) -> bool:
-    """Letters and digits, or the two cases, alternate more often than they do in a name."""
+    """Whether it looks random: digits and letters, or cases, alternate more than in a name."""
     if len(value) < shortest or " " in value or value.isdigit():
         return False
     numbers = _DIGITS.findall(value)

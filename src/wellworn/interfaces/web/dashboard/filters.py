@@ -18,10 +18,10 @@ from wellworn.interfaces.web.dashboard import diagram
 from wellworn.lessons import rule_wording
 from wellworn.lessons.content import Content
 from wellworn.lessons.fixes.forms import BACKTICKS, BARE_GROUP, QUOTED, UNQUOTED
-from wellworn.lessons.fixes.wording import differing, remedy_text
-from wellworn.model.fact import written
+from wellworn.lessons.fixes.wording import abbreviated_pair, remedy_text
+from wellworn.model.fact import value_text
 from wellworn.model.fix import Fix, Sign
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.instant import now
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.text.plain import counted, head_and_tail, one_line
@@ -68,7 +68,7 @@ def gist(step: ProcedureStep) -> Markup:
 def remedy_line(fix: Fix) -> str:
     """The remedy in one line, to stand under the error."""
     if (change := fix.changes[0]).kind == "replace" and len(fix.changes) == 1 and not fix.tool:
-        old, new = differing(change.old, change.new)
+        old, new = abbreviated_pair(change.old, change.new)
         return f"`` {old} `` failed, and `` {new} `` worked."
     return one_line((remedy_text(replace(fix, note="")) or remedy_text(fix)).partition("\n`")[0])
 
@@ -149,12 +149,12 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "prose": prose,
     "remedy": remedy_text,
     "remedy_line": remedy_line,
-    "rule_source": rule_wording.source,
+    "rule_source": rule_wording.source_text,
     "sentence": sentence,
-    "short": short,
+    "short": short_id,
     "times": diagram.times,
     "unfilled": diagram.unfilled,
     "when": when,
     "wording": diagram.wording,
-    "written": written,
+    "written": value_text,
 }

@@ -121,7 +121,7 @@ class Visit:
 
     @property
     def may_share(self) -> bool:
-        return self.session.access.rules_everywhere
+        return self.session.access.is_global_admin
 
     @property
     def may_erase_own(self) -> bool:

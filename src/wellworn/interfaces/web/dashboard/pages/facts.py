@@ -7,7 +7,7 @@ from starlette.responses import Response
 from wellworn.browsing import lists
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
-from wellworn.model.fact import Fact, written
+from wellworn.model.fact import Fact, value_text
 from wellworn.store import listings
 from wellworn.text.redaction.values import MARK
 
@@ -45,7 +45,7 @@ def _fact(visit: Visit) -> Fact:
 
 def _saved(visit: Visit, fact: Fact) -> Response:
     """A value can be a secret by its key alone."""
-    redacted = written(fact.value).count(MARK) > visit.form.text("value").count(MARK)
+    redacted = value_text(fact.value).count(MARK) > visit.form.text("value").count(MARK)
     return visit.saved("facts", fact.id, done="saved", redacted=redacted)
 
 

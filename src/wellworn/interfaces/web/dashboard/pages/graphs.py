@@ -15,7 +15,7 @@ from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.viewer import viewer_page
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.lessons.content import Content
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
 
 _ENDINGS = {"html": "html", "yaml": "yaml", "mermaid": "mmd"}
@@ -30,7 +30,7 @@ def export(visit: Visit) -> Response:
     procedure, format = visit.memory.procedures.get(visit.id), visit.query.choice("as", _ENDINGS)
     graph = _graph(visit, procedure)
     text = viewer_page(graph) if format == "html" else export_graph(graph, format)
-    name = f"graph-{short(procedure.id)}.{_ENDINGS[format]}"
+    name = f"graph-{short_id(procedure.id)}.{_ENDINGS[format]}"
     return visit.download(name, text, "application/octet-stream")
 
 

@@ -10,7 +10,7 @@ from wellworn.formats.archive import Record, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
 from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_unheld
 from wellworn.model.standing import Origin
 from wellworn.store import listings
@@ -18,10 +18,10 @@ from wellworn.store import listings
 
 def listed(visit: Visit) -> Response:
     scope, query = visit.session.scope, visit.query
-    shelf = query.choice("shelf", get_args(listings.Shelf))
+    shelf = query.choice("shelf", get_args(listings.Category))
     order = query.choice("order", get_args(listings.Order))
     origin = query.choice("origin", ("", *get_args(Origin)))
-    shelves = {name: listings.procedures(scope, name) for name in get_args(listings.Shelf)}
+    shelves = {name: listings.procedures(scope, name) for name in get_args(listings.Category)}
     return visit.page(
         "procedures.html",
         shelf=shelf,
@@ -65,7 +65,7 @@ def merge(visit: Visit) -> Response:
 
 def export(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
-    name = f"procedure-{short(procedure.id)}"
+    name = f"procedure-{short_id(procedure.id)}"
     format = visit.query.choice("as", ("archive", "skill", "wire"))
     if format == "skill":
         require_unheld(procedure)

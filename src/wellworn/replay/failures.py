@@ -19,15 +19,17 @@ MOST_STEPS = 12
 """A second try is looked for among so many steps."""
 _ALIKE = 0.6
 """A line that keeps this share of another's words is another try at it."""
-_MENDING_JOBS = ("format", "lint", "check")
+_AUTOFIX_JOBS = ("format", "lint", "check")
 _PATH = re.compile(r"[^\s'\"`;,()=]+")
 
 Try = tuple[Step, Failure | None]
 
 
-class Mishap(NamedTuple):
+class Recovery(NamedTuple):
+    """A failure's identity, and how the agent got past it."""
+
     names: list[str]
-    """For its error, equal between occurrences of one mistake."""
+    """Names for its error, equal between occurrences of one mistake."""
     kinds: list[str]
     """Vaguer names. Under these, only the same remedy shows that it is the same mistake."""
     retry: int | None = None
@@ -40,17 +42,20 @@ class Mishap(NamedTuple):
     """The moves after which it came again."""
 
 
-def mishap_at(tries: Sequence[Try], index: int, failure: Failure) -> Mishap:
-    step, found, is_a_check = tries[index][0], _named(failure), _is_a_check(failure)
+def recovery_at(tries: Sequence[Try], index: int, failure: Failure) -> Recovery:
+    """Look through the steps after the failure at `index` for the retry that got past it."""
+    step, found, is_a_check = tries[index][0], _identify(failure), _is_a_check(failure)
     made, in_vain, edited, prepared = set[str](), set[str](), False, None
-    partly: Mishap | None = None  # a try that met another error, or a formatter with no try after
+    partly: Recovery | None = None  # a try that met another error, or a formatter with no try after
     for at, (later, its) in enumerate(tries[index + 1 : index + 1 + MOST_STEPS], index + 1):
         counts = bool(found.names) or not edited  # else the edit may be all that it took
         if later.declined:
             continue
         if not _tries_again(step, failure, later):
             edited = edited or (files.did_edit(later) and not files.whole_files(later))
-            if counts and (new := _prepares(failure, later) - moves.gained(moves.words_of(step))):
+            if counts and (
+                new := _preparing_moves(failure, later) - moves.gained(moves.words_of(step))
+            ):
                 made, prepared = made | new, prepared or at
                 if is_a_check and not (partly or its):
                     partly = found._replace(retry=at, remedy=frozenset(made))
@@ -71,23 +76,23 @@ def mishap_at(tries: Sequence[Try], index: int, failure: Failure) -> Mishap:
 def _is_met_again(failure: Failure, again: Failure) -> bool:
     if missing := _missing(failure):
         return (its := _missing(again)) is not None and its[1] == missing[1]
-    one, other = (_named(each) for each in (failure, again))
+    one, other = (_identify(each) for each in (failure, again))
     return (one.names + one.kinds)[:1] == (other.names + other.kinds)[:1]
 
 
-def _named(failure: Failure) -> Mishap:
-    """Failing tests get no name, and nor does a look that finds nothing in a line that succeeds."""
+def _identify(failure: Failure) -> Recovery:
+    """The failure's names. Failing tests have none, nor does a fruitless search that exits 0."""
     if _is_a_check(failure):
         is_raised = any(error.exception for error in failure.errors[:1])  # by the code under test
-        mendable = (c for c in failure.blamed(None) if job(c) in (*_MENDING_JOBS, "act"))
-        return Mishap([], [] if is_raised else [f"{name(command)} fails" for command in mendable])
+        mendable = (c for c in failure.blamed(None) if job(c) in (*_AUTOFIX_JOBS, "act"))
+        return Recovery([], [] if is_raised else [f"{name(command)} fails" for command in mendable])
     if missing := _missing(failure):
         is_a_probe = not failure.failed and job(missing[0]) in ("look", "setup")
-        return Mishap([], [] if is_a_probe else [MISSING_PATH])
+        return Recovery([], [] if is_a_probe else [MISSING_PATH])
     names = [_name_of(failure, error) for error in failure.errors[:2]]
     if failure.errors and _has_many_causes(failure, failure.errors[0]):
-        return Mishap([], names)
-    return Mishap(names, [error.family for error in failure.errors[:1]])
+        return Recovery([], names)
+    return Recovery(names, [error.family for error in failure.errors[:1]])
 
 
 def _has_many_causes(failure: Failure, error: Signature) -> bool:
@@ -101,7 +106,7 @@ def _name_of(failure: Failure, error: Signature) -> str:
     if cause := failure.cause(error):
         return cause[0]
     words = " ".join(error.words)
-    if error.is_told_by_its_words:
+    if error.is_identified_by_words:
         return words
     if values := [token.plain for token in error.tokens if token.is_value]:
         return f"{words} {values[0]}"
@@ -110,7 +115,7 @@ def _name_of(failure: Failure, error: Signature) -> str:
 
 
 def _is_a_check(failure: Failure) -> bool:
-    """Whether the command ran, and only reports on the code, or logs something on the way."""
+    """Whether the command ran properly, and the error is only a test's report or a log line."""
     if failure.tool or not failure.errors:
         return not failure.tool
     error = failure.errors[0]
@@ -129,7 +134,7 @@ def _missing(failure: Failure) -> tuple[Command, str] | None:
 def _tries_again(step: Step, failure: Failure, later: Step) -> bool:
     if failure.tool:
         return later.action == failure.tool
-    if (missing := _missing(failure)) and _names(later, missing[1]):
+    if (missing := _missing(failure)) and _mentions_path(later, missing[1]):
         return True
     if not files.is_shell(later):
         return False
@@ -151,7 +156,7 @@ def _operands(command: Command) -> set[str]:
     return {moves.last_name(word) for word in arguments(command) if word[:1] != "-"} - {""}
 
 
-def _names(step: Step, path: str) -> bool:
+def _mentions_path(step: Step, path: str) -> bool:
     """Whether the step names this path, from the same folder or from another."""
     text = step.command or files.text_argument(step, files.PATH_KEYS) or ""
     wanted, named = _from_anywhere(path), map(_from_anywhere, _PATH.findall(text))
@@ -163,22 +168,23 @@ def _from_anywhere(path: str) -> str:
 
 
 def _changes(step: Step, failure: Failure, retry: Step) -> set[str]:
+    """The moves from the failed step to its retry that may have been the remedy."""
     if missing := _missing(failure):  # else its name was a wrong guess
-        is_there = new_folder(missing[0]) or _names(retry, missing[1])
+        is_there = new_folder(missing[0]) or _mentions_path(retry, missing[1])
         return {moves.FOLDER} if is_there and not files.whole_files(retry) else set()
     if _is_a_check(failure):  # running fewer tests mends nothing
-        return _prepares(failure, retry) & moves.between(step, retry)
+        return _preparing_moves(failure, retry) & moves.between(step, retry)
     changed, same = moves.between(step, retry), set(split(retry.command or ""))
     blamed = failure.blamed(next(iter(failure.errors), None))
     if blamed and same.issuperset(blamed) and not failure.failed:  # another filter mends nothing
-        return (changed & {moves.FOLDER}) | (_prepares(failure, retry) & changed)
+        return (changed & {moves.FOLDER}) | (_preparing_moves(failure, retry) & changed)
     return changed
 
 
-def _prepares(failure: Failure, step: Step) -> set[str]:
+def _preparing_moves(failure: Failure, step: Step) -> set[str]:
     if _missing(failure):
         return set()
     if not _is_a_check(failure):
         return moves.of_preparation(step)
-    mending = (c.text for c in split(step.command or "") if job(c) in _MENDING_JOBS)
+    mending = (c.text for c in split(step.command or "") if job(c) in _AUTOFIX_JOBS)
     return moves.gained(word for line in mending for word in moves.choices(line))
