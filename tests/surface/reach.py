@@ -145,8 +145,8 @@ def parameters_of(function: Callable) -> list[inspect.Parameter]:
 
 
 def _members(cls: type) -> dict:
-    """Its own, and those of the class of the same name that it completes."""
-    namesakes = (base for base in cls.__mro__[::-1] if base.__name__ == cls.__name__)
+    """Its own, and those of the class that it completes, as `Guide` does `BaseGuide`."""
+    namesakes = (b for b in cls.__mro__[::-1] if b.__name__.removeprefix("Base") == cls.__name__)
     return {name: value for base in namesakes for name, value in vars(base).items()}
 
 

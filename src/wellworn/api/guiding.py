@@ -16,7 +16,7 @@ from wellworn.errors import ConflictError, InputError, NotFoundError
 from wellworn.graph.guide import Decision
 from wellworn.graph.model import Graph, graph_of
 from wellworn.graph.model.meaning import Meaning
-from wellworn.graph.model.plain import Recovery
+from wellworn.graph.model.plain import StepRecovery
 from wellworn.model.codec import from_data, to_data, to_json
 from wellworn.model.episode import Episode
 from wellworn.model.ids import short_id
@@ -63,7 +63,7 @@ class _Kept:
     """A run stays with the version that it began on."""
     offer: UUID
     guide: dict[str, Any]
-    recoveries: list[Recovery] = field(default_factory=list)
+    recoveries: list[StepRecovery] = field(default_factory=list)
     """A routine's fixes, as they were when the run began."""
 
 

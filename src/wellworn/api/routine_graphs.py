@@ -2,7 +2,7 @@
 
 from wellworn.api.fixes import Fixes
 from wellworn.graph.model import Graph, graph_of
-from wellworn.graph.model.plain import Recovery, is_routine
+from wellworn.graph.model.plain import StepRecovery, is_routine
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.session import Session
@@ -15,7 +15,7 @@ def full_graph(session: Session, procedure: Procedure) -> Graph:
     return graph_of(procedure, recoveries(session, procedure))
 
 
-def recoveries(session: Session, procedure: Procedure) -> list[Recovery]:
+def recoveries(session: Session, procedure: Procedure) -> list[StepRecovery]:
     """Only the fixes that are whole commands to run first. Others need values from the error."""
     if not is_routine(procedure):
         return []
@@ -24,7 +24,7 @@ def recoveries(session: Session, procedure: Procedure) -> list[Recovery]:
     for number, step in enumerate(procedure.steps):
         names = {name(command) for command in split(step.command)}
         own = [fix for fix in fixes if fix.command in names][:MOST_FOR_A_STEP]
-        found += [Recovery(step=number, error=fix.error, commands=fix.commands) for fix in own]
+        found += [StepRecovery(step=number, error=fix.error, commands=fix.commands) for fix in own]
     return found
 
 

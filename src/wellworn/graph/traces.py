@@ -1,4 +1,4 @@
-"""A demonstration as the compiler works on it: moves that each pass annotates, or drops."""
+"""Demonstrations as the compiler holds them: traces of moves, which passes annotate or drop."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from wellworn.graph import english
 from wellworn.graph.model import language, templates
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.scenes import Thing
 from wellworn.model.episode import Episode, Step
 
@@ -37,20 +37,20 @@ class Setback:
     """What went wrong with a move, and what was done about it."""
 
     kind: Literal["retry", "recover", "switch"]
-    failures: list[Move]
-    redone: list[Move]
+    failures: list[TraceMove]
+    redone: list[TraceMove]
     """The moves that are done again on a retry, ending with the one that failed."""
-    recovery: list[Move] = field(default_factory=list)
+    recovery: list[TraceMove] = field(default_factory=list)
     """What was done before trying again."""
-    alternative: list[Move] = field(default_factory=list)
+    alternative: list[TraceMove] = field(default_factory=list)
     """What was done in its place."""
-    success: Move | None = None
+    success: TraceMove | None = None
     """The move that showed the trouble to be over."""
 
 
 @dataclass(slots=True, eq=False)
-class Move:
-    trace: Trace
+class TraceMove:
+    trace: RunTrace
     number: int
     step: Step
     line: str
@@ -82,16 +82,16 @@ class Move:
     has_travelled: bool = False
     new_names: list[str] = field(default_factory=list)
     """The templates of the things that no move before it named."""
-    repeats: list[Move] = field(default_factory=list)
+    repeats: list[TraceMove] = field(default_factory=list)
     """The same move, done again at once."""
-    laps: list[Move] = field(default_factory=list)
+    laps: list[TraceMove] = field(default_factory=list)
     """The same move in the later rounds of a loop of several moves."""
-    loop: list[Move] = field(default_factory=list)
+    loop: list[TraceMove] = field(default_factory=list)
     """The first round of that loop."""
     each: tuple[str, int] | None = None
     """The list for each of whose items it is done, and which pass over the list this is."""
     setback: Setback | None = None
-    merged: list[Move] = field(default_factory=list)
+    merged: list[TraceMove] = field(default_factory=list)
     """Other moves that it stands for: further tries, further items."""
 
     @property
@@ -99,16 +99,16 @@ class Move:
         return self.line.replace(SEPARATOR, " ")
 
     @property
-    def rounds(self) -> list[Move]:
+    def rounds(self) -> list[TraceMove]:
         return [self, *(self.laps or self.repeats)]
 
     @property
-    def last(self) -> Move:
+    def last(self) -> TraceMove:
         """The last time that it was done."""
         final = self.laps[-1] if self.laps else self
         return final.repeats[-1] if final.repeats else final
 
-    def everything(self) -> Iterator[Move]:
+    def everything(self) -> Iterator[TraceMove]:
         yield self
         for other in (*self.repeats, *self.laps, *self.merged):
             yield from other.everything()
@@ -119,39 +119,39 @@ class Move:
 
 
 @dataclass(slots=True, eq=False)
-class Trace:
+class RunTrace:
     name: str
     episode: Episode
     number: int
     leads: bool = False
     """Of runs that are told in different words, the one whose steps and words the graph takes."""
-    moves: list[Move] = field(default_factory=list)
-    originals: list[Move] = field(default_factory=list)
+    moves: list[TraceMove] = field(default_factory=list)
+    originals: list[TraceMove] = field(default_factory=list)
     """All its moves, also those that were dropped or folded."""
     values: dict[str, Any] = field(default_factory=dict)
     """Its parameters, and the things that it chose."""
     chosen: dict[str, str] = field(default_factory=dict)
     """The name of the choice that each thing was."""
-    remedies: set[Move] = field(default_factory=set)
+    remedies: set[TraceMove] = field(default_factory=set)
     """The moves that were only made because of a failure."""
-    dropped: list[tuple[Move, str]] = field(default_factory=list)
+    dropped: list[tuple[TraceMove, str]] = field(default_factory=list)
 
-    def drop(self, moves: Iterable[Move], reason: str) -> None:
+    def drop(self, moves: Iterable[TraceMove], reason: str) -> None:
         gone = dict.fromkeys(moves)
         self.dropped += [(part, reason) for move in gone for part in move.everything()]
         self.moves = [move for move in self.moves if move not in gone]
 
 
-def trace_all(episodes: Iterable[Episode]) -> list[Trace]:
-    names = Names()
+def trace_all(episodes: Iterable[Episode]) -> list[RunTrace]:
+    names = UniqueNames()
     return [
         _trace(episode, names.take(episode.id or f"demonstration-{number}"), number)
         for number, episode in enumerate(episodes, 1)
     ]
 
 
-def _trace(episode: Episode, name: str, run: int) -> Trace:
-    trace = Trace(name, episode, run)
+def _trace(episode: Episode, name: str, run: int) -> RunTrace:
+    trace = RunTrace(name, episode, run)
     state, clock = _updated({}, episode.start.state), 0.0
     for number, step in enumerate(episode.steps, 1):
         after = _updated(state, step.state)
@@ -159,7 +159,7 @@ def _trace(episode: Episode, name: str, run: int) -> Trace:
             [step.action.replace(SEPARATOR, " "), *map(spelled, step.input.values())]
         )
         trace.moves.append(
-            Move(
+            TraceMove(
                 trace=trace,
                 number=number,
                 step=step,
@@ -186,7 +186,7 @@ def spelled(argument: Any) -> str:
 
 
 def key_of(template: str) -> str:
-    """Case, spacing and a full stop do not make another step."""
+    """The text by which steps are compared: without case, extra spaces or a final full stop."""
     return " ".join(template.replace(SEPARATOR, " | ").lower().split()).removesuffix(".")
 
 
@@ -195,8 +195,8 @@ def predicate(text: str) -> list[str]:
     return list(dropwhile(english.SUBJECTS.__contains__, language.words(text)))
 
 
-def verb_of(move: Move) -> str:
-    """The stem of its verb."""
+def verb_of(move: TraceMove) -> str:
+    """The stem of the move's verb."""
     return language.stem(next(iter(predicate(move.key)), move.key).removeprefix("re-"))
 
 

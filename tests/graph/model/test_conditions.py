@@ -1,7 +1,7 @@
 import pytest
 
 from wellworn.errors import InputError
-from wellworn.graph.compile.flow.separating import Moment
+from wellworn.graph.compile.flow.separating import Sample
 from wellworn.graph.model import Condition
 from wellworn.model.codec import from_data
 
@@ -10,7 +10,7 @@ VALUES = {"yes": True, "no": False, "oven.heat": 178.5, "target": "180", "dish":
 
 
 def truth(document, observation=""):
-    return from_data(Condition, document, "test").evaluate(Moment(VALUES, observation))
+    return from_data(Condition, document, "test").evaluate(Sample(VALUES, observation))
 
 
 @pytest.mark.parametrize(

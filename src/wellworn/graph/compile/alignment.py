@@ -9,7 +9,7 @@ from itertools import groupby
 
 from wellworn.graph.model import language, templates
 from wellworn.graph.tally import commonest, once_each
-from wellworn.graph.traces import ANY_THING, Move, Trace, verb_of
+from wellworn.graph.traces import ANY_THING, RunTrace, TraceMove, verb_of
 from wellworn.text.sets import jaccard
 
 # Beyond these the profile stops growing, which keeps the cost of each trace bounded.
@@ -28,16 +28,16 @@ TWICE = 0.4
 
 @dataclass(slots=True, eq=False)
 class Column:
-    moves: dict[Trace, Move] = field(default_factory=dict)
+    moves: dict[RunTrace, TraceMove] = field(default_factory=dict)
     forms: list[str] = field(default_factory=list)
 
-    def add(self, move: Move) -> None:
+    def add(self, move: TraceMove) -> None:
         self.moves[move.trace] = move
         if move.key not in self.forms and len(self.forms) < MOST_FORMS:
             self.forms.append(move.key)
 
     @property
-    def members(self) -> list[Move]:
+    def members(self) -> list[TraceMove]:
         return list(self.moves.values())
 
     @property
@@ -53,12 +53,12 @@ class Column:
         return any(trace.leads or move.fills_gap for trace, move in self.moves.items())
 
     @property
-    def first(self) -> Move:
+    def first(self) -> TraceMove:
         return next(iter(self.moves.values()))
 
 
-def align(runs: list[list[Move]], *, is_loose: bool) -> list[Column]:
-    """With `is_loose`, moves with one verb and other words may be the same step."""
+def align(runs: list[list[TraceMove]], *, is_loose: bool) -> list[Column]:
+    """The runs' moves in columns. With `is_loose`, one verb with other words may be one step."""
     runs = [run for run in runs if run]
     if not runs:
         return []
@@ -69,7 +69,7 @@ def align(runs: list[list[Move]], *, is_loose: bool) -> list[Column]:
 
 
 class _Profile:
-    def __init__(self, runs: list[list[Move]], is_loose: bool) -> None:
+    def __init__(self, runs: list[list[TraceMove]], is_loose: bool) -> None:
         self.columns: list[Column] = []
         self._is_loose = is_loose
         self._count = len(runs)
@@ -85,13 +85,13 @@ class _Profile:
         # The verbs that the runs use equally often: their nth uses are likely one step.
         self._steady = {verb for verb, own in counts.items() if commonest(own)[1] >= STEADY}
 
-    def oddness(self, run: list[Move]) -> float:
-        """Typical runs go first, and set the pattern for the rest."""
+    def oddness(self, run: list[TraceMove]) -> float:
+        """A sort key that puts typical runs first, so that they set the pattern for the rest."""
         return sum(
             0.5 - self._support[key] / self._count for key in dict.fromkeys(m.key for m in run)
         )
 
-    def add(self, run: list[Move]) -> None:
+    def add(self, run: list[TraceMove]) -> None:
         run = [
             move for move in run if self._support[move.key] >= RARE * self._count or self._is_loose
         ]
@@ -111,19 +111,19 @@ class _Profile:
                 self.columns.insert(position, Column({move.trace: move}, [move.key]))
                 position += 1
 
-    def _is_extra(self, move: Move, run: list[Move]) -> bool:
-        """A step that most runs do once, done again."""
+    def _is_extra(self, move: TraceMove, run: list[TraceMove]) -> bool:
+        """Whether the move repeats a step that most runs do once."""
         if self._is_loose or move.key not in self._single:
             return False
         return next(other for other in run if other.key == move.key) is not move
 
-    def _by_key(self, run: list[Move]) -> dict[Move, Column]:
+    def _by_key(self, run: list[TraceMove]) -> dict[TraceMove, Column]:
         columns = {c.forms[0]: c for c in self.columns if c.forms[0] in self._single}
         firsts = {move.key: move for move in reversed(run)}
         return {move: columns[key] for key, move in firsts.items() if key in columns}
 
-    def _place_strays(self, run: list[Move], placed: dict[Move, Column]) -> None:
-        """A step that was done out of turn still belongs to its column."""
+    def _place_strays(self, run: list[TraceMove], placed: dict[TraceMove, Column]) -> None:
+        """Adds to `placed` the moves that were done out of turn, each in its usual column."""
         used = set(placed.values())
         for move in run:
             if move not in placed and move.key in self._single and ANY_THING not in move.key:
@@ -134,7 +134,7 @@ class _Profile:
                     placed[move] = column
                     used.add(column)
 
-    def _in_order(self, run: list[Move]) -> dict[Move, Column]:
+    def _in_order(self, run: list[TraceMove]) -> dict[TraceMove, Column]:
         """The pairing of moves with columns, both in their order, that fits best."""
         fits = {key: [self._fit(key, c) for c in self.columns] for key in {m.key for m in run}}
         best = [[0.0] * (len(self.columns) + 1)]
@@ -177,7 +177,7 @@ class _Profile:
 
 @lru_cache(maxsize=65536)
 def _compare(key: str, form: str) -> tuple[float, str]:
-    """How alike two keys with one verb are: below 0 if each has a word that the other lacks."""
+    """The likeness of two keys, and their verb. Below 0 if each has a word of its own."""
     one, other = language.words(key), language.words(form)
     if one[:1] != other[:1] or not one:
         return 0, ""
@@ -191,7 +191,7 @@ def _compare(key: str, form: str) -> tuple[float, str]:
 
 
 def _swaps_roles(one: list[str], other: list[str]) -> bool:
-    """Whether both what is acted on and where to differ: "lid on jar" and "jar with lid on top"."""
+    """Whether object and target both differ, as in "lid on jar" and "jar with lid on top"."""
     first, second = (_arguments(words) for words in (one, other))
     return min(len(first), len(second)) > 1 and all(first[n].isdisjoint(second[n]) for n in (0, -1))
 

@@ -10,8 +10,7 @@ from wellworn.graph.compile.alignment import Column, align
 from wellworn.graph.compile.building.assembly import assemble
 from wellworn.graph.compile.building.provenance import record
 from wellworn.graph.compile.flow import branches, sequence, setbacks
-from wellworn.graph.compile.flow.interruptions import drop_interruptions
-from wellworn.graph.compile.flow.loops import fold
+from wellworn.graph.compile.flow.loops import drop_interruptions, fold
 from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.compile.reading.applying import annotate, fill_gaps, unify
 from wellworn.graph.compile.reading.default import default_reading
@@ -22,17 +21,17 @@ from wellworn.graph.compile.values.abstraction import abstract, item_name
 from wellworn.graph.compile.values.captures import learn_captures
 from wellworn.graph.compile.values.choices import name_choices
 from wellworn.graph.compile.values.goals import learn_goal
-from wellworn.graph.compile.values.ledger import Ledger
 from wellworn.graph.compile.values.open_values import OpenValues
+from wellworn.graph.compile.values.pool import CapturePool
 from wellworn.graph.model import Graph, templates
 from wellworn.graph.model.meaning import Meaning
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.spelling import spelled_alike
 from wellworn.graph.model.structure import conditions_of
 from wellworn.graph.model.world import HERE
 from wellworn.graph.tally import FEW_RUNS, commonest
 from wellworn.graph.textworld import habits
-from wellworn.graph.traces import Move, Trace, trace_all
+from wellworn.graph.traces import RunTrace, TraceMove, trace_all
 from wellworn.model.episode import Episode, checked_episode
 
 MOST_STEPS = 2000
@@ -68,10 +67,10 @@ def compile_graph(
 def _compiled(
     episodes: list[Episode], reading: Reading | None, meaning: Meaning, *, is_plain: bool
 ) -> Graph:
-    """Without a reading, the episodes are of a world that is driven by commands."""
+    """One candidate graph, not yet replayed. `reading` is None in a world of text commands."""
     everything = trace_all(episodes)
     traces = _usable(everything)
-    names = Names(HERE, "way", "thing", joiner="_")
+    names = UniqueNames(HERE, "way", "thing", joiner="_")
     world = habits.learn_world(traces) if reading is None else None
     sensors = Sensors(traces)
     if reading is not None:
@@ -80,7 +79,7 @@ def _compiled(
     goal = learn_goal(traces, names, names_vary=bool(world and (world.look or world.travel)))
     captures = learn_captures(traces, names, is_told=world is None)
     knowledge = Knowledge(
-        traces, goal.parameters, captures, world, sensors, Ledger(names), OpenValues(names)
+        traces, goal.parameters, captures, world, sensors, CapturePool(names), OpenValues(names)
     )
     for of in knowledge.lists:
         names.take(item_name(of))
@@ -100,7 +99,7 @@ def _compiled(
     return replace(graph, provenance=record(everything, sources))
 
 
-def _numbered(moves: list[Move]) -> list[Move]:
+def _numbered(moves: list[TraceMove]) -> list[TraceMove]:
     """The moves with a key each, so that the second of two that look alike is a step too."""
     uses = Counter[str]()
     for move in moves:
@@ -126,7 +125,7 @@ def _checked(episodes: Iterable[Episode]) -> list[Episode]:
     return spelled_alike(found)
 
 
-def _usable(traces: list[Trace]) -> list[Trace]:
+def _usable(traces: list[RunTrace]) -> list[RunTrace]:
     for trace in traces:
         if trace.episode.outcome == "failure":
             trace.drop(trace.moves, "the demonstration failed")
@@ -158,14 +157,14 @@ def _plan(
     return plan, sequence.among(required, trunk) if is_covered else sequence.requirements(trunk)
 
 
-def _is_slip(move: Move, knowledge: Knowledge) -> bool:
+def _is_slip(move: TraceMove, knowledge: Knowledge) -> bool:
     """Whether it failed, and the run went on without it. A last step that fails is still to do."""
     is_last = knowledge.world is None and move is move.trace.moves[-1]
     return move.failed and not (move.setback or is_last)
 
 
 def _without_idle_parameters(graph: Graph, knowledge: Knowledge) -> Graph:
-    """Goals that differ only in wording that nothing depends on are one goal."""
+    """The graph with a fixed goal, if nothing in it uses the goal's parameters."""
     actions = [
         [a.do, a.otherwise, a.parameters, a.place, [c.kind for c in a.choose]]
         for a in graph.actions()

@@ -3,21 +3,21 @@
 from dataclasses import dataclass
 
 from wellworn.graph.compile.sensing.sensors import Sensors
-from wellworn.graph.compile.values.ledger import Ledger
 from wellworn.graph.compile.values.open_values import OpenValues
+from wellworn.graph.compile.values.pool import CapturePool
 from wellworn.graph.model import Capture, Parameter, World
-from wellworn.graph.traces import Trace
+from wellworn.graph.traces import RunTrace
 
 
 @dataclass(frozen=True, slots=True)
 class Knowledge:
-    traces: list[Trace]
+    traces: list[RunTrace]
     parameters: dict[str, Parameter]
     captures: list[Capture]
     world: World | None
     """None unless the world is driven by commands."""
     sensors: Sensors
-    ledger: Ledger
+    pool: CapturePool
     open_values: OpenValues
 
     @property

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from wellworn.graph.compile.flow.separating import Moment
-from wellworn.graph.guide import Decision, Guide
+from wellworn.graph.compile.flow.separating import Sample
+from wellworn.graph.guide import BaseGuide, Decision
 from wellworn.graph.model import Demonstration, Graph, Provenance
 from wellworn.model.episode import Episode
 from wellworn.text.plain import one_line
@@ -32,7 +32,7 @@ class Misstep:
 
 
 def replay(graph: Graph, episodes: Sequence[Episode]) -> list[Misstep]:
-    """Where the guide goes wrong. A text world is not replayed: its walks are planned anew."""
+    """Where the guide goes wrong. Nothing in a text world, whose walks are planned anew."""
     provenance = graph.provenance or Provenance()
     by_uuid = {str(episode.uuid): episode for episode in episodes}
     shown = {name for moments in provenance.moments.values() for name in moments}
@@ -43,15 +43,15 @@ def replay(graph: Graph, episodes: Sequence[Episode]) -> list[Misstep]:
     found = []
     for each in sample:
         plays = (
-            _Play(graph, provenance, each, by_uuid[each.episode], as_it_went).problem()
+            _Replay(graph, provenance, each, by_uuid[each.episode], as_it_went).problem()
             for as_it_went in ((False, True) if each.remedies else (False,))
         )
         found += [Misstep(each.id, problem) for problem in plays if problem][:1]
     return found if len(found) > len(sample) // STRAYS else []
 
 
-class _Play:
-    """An executor to whom all happens as it did in one demonstration."""
+class _Replay:
+    """Plays the executor of one demonstration against the guide."""
 
     def __init__(
         self,
@@ -80,7 +80,7 @@ class _Play:
 
     def problem(self) -> str:
         wanted = {node: steps[0] for node, steps in self._left.items() if steps}
-        guide = Guide(self._graph, self._episode.goal)
+        guide = BaseGuide(self._graph, self._episode.goal)
         decision = guide.observe(self._episode.start.observation)
         for _ in range(4 * len(self._episode.steps) + SPARE_TURNS):
             if decision.kind in ("done", "lost"):
@@ -117,12 +117,12 @@ class _Play:
         return step.observation, step.ok
 
     def _answer(self, decision: Decision) -> tuple[str, bool | None]:
-        """Every step had its effect. What decides a branch is as it was read then."""
+        """The report and `ok` for a question: yes, or at a fork what the run's readings say."""
         state = self._states[decision.state]
         forks = [way.when for way in state.exits if way.kind == "advance" and not state.awaited()]
         if decision.awaiting is None or decision.awaiting not in forks:
             return "", True
-        return "", bool(decision.awaiting.evaluate(Moment(self._readings())))
+        return "", bool(decision.awaiting.evaluate(Sample(self._readings())))
 
     def _readings(self) -> dict[str, Any]:
         """The readings in the guide's order: without the changes of steps that are still to do."""
@@ -135,7 +135,7 @@ class _Play:
         return readings
 
     def _times_needed(self, node: str) -> int:
-        """As often as every run did it, unless it goes on until something is so."""
+        """How often the action must be advised: as in every run, or once for a loop."""
         action = self._actions.get(node)
         state = next((s for s in self._states.values() if action in s.actions()), None)
         if action is None or state is None or action.until or state.awaited():

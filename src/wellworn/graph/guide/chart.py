@@ -5,7 +5,7 @@ from wellworn.graph.model import DONE, Action, Condition, Exit, Graph, State, Wo
 from wellworn.graph.model.structure import conditions_of
 
 
-class Chart:
+class Statechart:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.world = graph.world or World()

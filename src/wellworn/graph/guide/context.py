@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from typing import Any
 
-from wellworn.graph.guide.run import Run
+from wellworn.graph.guide.run import GuideRun
 from wellworn.graph.model import Condition, language, templates
 from wellworn.graph.model.conditions import Truth, every
 from wellworn.graph.model.world import HERE
 
 
 class ConditionContext:
-    """With `heard`, that text is the observation; otherwise the replies of this round are."""
+    """What conditions are evaluated on. The observation is `heard`, or this round's replies."""
 
-    def __init__(self, run: Run, heard: str | None = None) -> None:
+    def __init__(self, run: GuideRun, heard: str | None = None) -> None:
         self._run = run
         self._heard = heard
 
@@ -53,7 +53,7 @@ class ConditionContext:
         return self._run.seen.get(description)
 
     def truth(self, condition: Condition) -> Truth:
-        """What is observed of the condition, or else what the executor said of it."""
+        """Whether the condition holds, as observed or else as the executor said."""
         truth, verdicts = condition.evaluate(self), self._run.visit.verdicts
         return verdicts.get(str(condition)) if truth is None and verdicts else truth
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from wellworn.graph.guide import explaining, localizing
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
-from wellworn.graph.guide.reasoner import Dilemma, Option, Reasoner
-from wellworn.graph.guide.run import Ending, Run, Visit
+from wellworn.graph.guide.decision import Dilemma, Option, Reasoner
+from wellworn.graph.guide.run import Ending, GuideRun, StateVisit
 from wellworn.graph.model import DONE, Action, Condition, State
 
 Candidate = TypeVar("Candidate", State, Action)
@@ -16,8 +16,8 @@ Candidate = TypeVar("Candidate", State, Action)
 MOST_SLIPS = 5
 
 
-class Cursor:
-    def __init__(self, chart: Chart, run: Run, reasoner: Reasoner) -> None:
+class RunCursor:
+    def __init__(self, chart: Statechart, run: GuideRun, reasoner: Reasoner) -> None:
         self._chart = chart
         self._run = run
         self._reasoner = reasoner
@@ -37,7 +37,7 @@ class Cursor:
         state = self.choose("In which state is the world?", states)
         if state is not self._chart.order[0]:
             self.notes.append(f"The world is at {state.id} already.")
-        self._run.visit = Visit(state=state.id, since=self._run.time)
+        self._run.visit = StateVisit(state=state.id, since=self._run.time)
 
     def may_take(self, index: int) -> bool:
         """Whether an exit of the present state is within its limits."""
@@ -108,7 +108,7 @@ class Cursor:
             self.end("done", "The last state is complete.")
             return
         self.reopen(self.state.actions())
-        run.visit = Visit(state=target, since=run.time)
+        run.visit = StateVisit(state=target, since=run.time)
         if target == left.state:
             run.visit.since, run.visit.first_replies = left.since, left.first_replies
 

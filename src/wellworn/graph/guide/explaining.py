@@ -2,11 +2,13 @@
 
 from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.decision import Decision
-from wellworn.graph.guide.run import Attempt
+from wellworn.graph.guide.run import ActionProgress
 from wellworn.graph.model import Action, Condition, Exit, Graph, State, templates
 
 
-def why_act(state: State, action: Action, attempt: Attempt, context: ConditionContext) -> str:
+def why_act(
+    state: State, action: Action, attempt: ActionProgress, context: ConditionContext
+) -> str:
     awaited = action.until or state.awaited()
     if attempt.refused:
         opening = f'"{attempt.refused[-1]}" was refused, so here is another way to do it'
@@ -27,7 +29,7 @@ def what_to_look_for(condition: Condition) -> str:
 
 
 def signs_to_report(graph: Graph, decision: Decision) -> list[str]:
-    """The words that decide the way on. A person cannot be expected to guess them."""
+    """The phrases that the state's exits listen for, which a person could not guess."""
     state = next(state for state in graph.states() if state.id == decision.state)
     if decision.awaiting or decision.node not in [action.id for action in state.actions()[-1:]]:
         return []
@@ -37,7 +39,7 @@ def signs_to_report(graph: Graph, decision: Decision) -> list[str]:
 
 
 def question(condition: Condition, context: ConditionContext) -> str:
-    """Asks whether a condition holds, so that yes says that it does."""
+    """The question whether a condition holds, worded so that yes means that it does."""
     if condition.failed is False:
         return "Did it work?"
     if sight := condition.sight():

@@ -1,4 +1,4 @@
-"""The guide's public face: one run of a graph, a turn or a tick at a time."""
+"""One run of a graph, a turn or a tick at a time."""
 
 from __future__ import annotations
 
@@ -7,15 +7,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self
 
 from wellworn.errors import InputError
-from wellworn.graph.guide import reports
-from wellworn.graph.guide.chart import Chart
-from wellworn.graph.guide.decision import Decision, DecisionKind
-from wellworn.graph.guide.judging import Judge
-from wellworn.graph.guide.listener import Listener
+from wellworn.graph.guide.chart import Statechart
+from wellworn.graph.guide.decision import Decision, DecisionKind, DefaultReasoner, Reasoner
+from wellworn.graph.guide.judging import ReportJudge
+from wellworn.graph.guide.listener import Listener, bound_parameters, recognize
 from wellworn.graph.guide.navigating import Navigator
-from wellworn.graph.guide.parameters import bound_parameters
-from wellworn.graph.guide.reasoner import DefaultReasoner, Reasoner
-from wellworn.graph.guide.run import RUN_FORMAT, Run
+from wellworn.graph.guide.run import RUN_FORMAT, GuideRun
 from wellworn.graph.guide.walker import Walker
 from wellworn.graph.model import Graph, graph_of, graph_of_steps, templates
 from wellworn.graph.model.meaning import Meaning
@@ -30,12 +27,8 @@ Clock = Callable[[], float]
 Guidable = Graph | Procedure | Sequence[str]
 
 
-class Guide:
-    """Leads one run of a graph, of a procedure, or of a list of steps.
-
-    `goal` is the task in the user's words: the graph's parameters are read from it, unless
-    `parameters` gives them. `clock` returns seconds, and only its differences matter.
-    """
+class BaseGuide:
+    """The exported `Guide` without the embedding model and text-world navigation."""
 
     def __init__(
         self,
@@ -49,13 +42,13 @@ class Guide:
         checked_kind(goal, "the goal", str)
         if parameters is not None and not isinstance(parameters, Mapping):
             raise InputError("the parameters must map names to values")
-        chart = Chart(_graph(graph, goal))
+        chart = Statechart(_graph(graph, goal))
         values = bound_parameters(chart.graph, goal, parameters or {})
-        run = Run(goal=goal or templates.sketch(chart.graph.goal, values.get), values=values)
+        run = GuideRun(goal=goal or templates.sketch(chart.graph.goal, values.get), values=values)
         self._attach(chart, run, reasoner, clock)
 
     def _attach(
-        self, chart: Chart, run: Run, reasoner: Reasoner | None, clock: Clock | None
+        self, chart: Statechart, run: GuideRun, reasoner: Reasoner | None, clock: Clock | None
     ) -> None:
         if reasoner is not None and not callable(getattr(reasoner, "choose", None)):
             raise InputError("a reasoner needs a method `choose(dilemma)`")
@@ -63,16 +56,16 @@ class Guide:
         self._run = run
         self._clock = checked_function(clock, "the clock") or time.monotonic
         self._origin = self._clock() - run.time
-        judge, navigator = Judge(chart, self._meaning()), self._navigator(run)
+        judge, navigator = ReportJudge(chart, self._meaning()), self._navigator(run)
         self._walker = Walker(chart, run, reasoner or DefaultReasoner(), judge, navigator)
         self._listener = Listener(chart, run, self._walker)
 
     def _meaning(self) -> Meaning:
-        """What reports are read with. The exported `Guide` has the embedding model."""
+        """What reports are read with: here, spelling alone."""
         return Meaning()
 
-    def _navigator(self, run: Run) -> Navigator:
-        """The exported `Guide` has one for worlds of text commands."""
+    def _navigator(self, run: GuideRun) -> Navigator:
+        """What finds the way: here, nothing."""
         return Navigator()
 
     @property
@@ -125,7 +118,7 @@ class Guide:
             self._listener.turn("", {}, None)
             if run.advice:  # the report has raised a question, which has no answer either
                 self._listener.turn("", {}, None)
-        run.advice = reports.recognize(self._chart, run, self._walker.navigator, action)
+        run.advice = recognize(self._chart, run, self._walker.navigator, action)
         run.advice.is_reported = True
 
     def save(self) -> dict[str, Any]:
@@ -146,8 +139,8 @@ class Guide:
         version = saved.get("format") if isinstance(saved, Mapping) else None
         if isinstance(version, int) and version > RUN_FORMAT:
             raise InputError(f"the saved run has format {version}: it needs a newer wellworn")
-        run = from_data(Run, saved, "the saved run")
-        chart = Chart(_graph(graph, run.goal))
+        run = from_data(GuideRun, saved, "the saved run")
+        chart = Statechart(_graph(graph, run.goal))
         if run.start is not None and run.visit.state not in chart.states:
             raise InputError(f"the saved run is at {run.visit.state!r}, which is not in this graph")
         if run.advice and run.advice.purpose == "action" and run.advice.node not in chart.actions:
@@ -222,6 +215,6 @@ def _verdict(ok: object) -> bool | None:
 
 
 def _plain(reading: Any) -> Any:
-    """Sensors hand over NumPy's numbers, and NaN when they have nothing."""
+    """A reading as a plain Python value: NumPy's numbers are converted, and NaN is None."""
     value = reading.tolist() if hasattr(reading, "tolist") else reading
     return None if value != value else value

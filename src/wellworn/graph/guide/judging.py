@@ -5,12 +5,12 @@ import re
 from functools import cached_property
 from typing import Literal
 
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.model import Action, language
 from wellworn.graph.model.meaning import LONGEST_TEXT, Meaning, cues
 from wellworn.steps.errors import failed_check, find_error
 
-Finding = Literal["good", "bad", "unclear", "suspect", "contradicted"]
+Assessment = Literal["good", "bad", "unclear", "suspect", "contradicted"]
 """The executor is asked about the last three. With no answer, only "unclear" is let through."""
 
 # Likeness at which a report says what was expected: by its meaning, and by its spelling alone.
@@ -24,8 +24,8 @@ NEAR, FAR = 0.1, 0.33
 _ANSWERS = {"yes": True, "y": True, "no": False, "n": False}
 
 
-class Judge:
-    def __init__(self, chart: Chart, meaning: Meaning) -> None:
+class ReportJudge:
+    def __init__(self, chart: Statechart, meaning: Meaning) -> None:
         self._graph = chart.graph
         self._any_language = meaning
 
@@ -33,8 +33,8 @@ class Judge:
     def _meaning(self) -> Meaning:
         return self._any_language.of([self._graph.goal, *(a.do for a in self._graph.actions())])
 
-    def of_report(self, action: Action, report: str, ok: bool | None) -> Finding:
-        """`ok=True` is believed unless the words go against it."""
+    def of_report(self, action: Action, report: str, ok: bool | None) -> Assessment:
+        """How the action went, by its report. `ok=True` is believed unless the words deny it."""
         if ok is False:
             return "bad"
         good, bad = _expectations(action)
@@ -57,7 +57,7 @@ class Judge:
         finding = self._compare(action, answer)
         return None if finding in ("unclear", "suspect") else finding == "good"
 
-    def _compare(self, action: Action, report: str) -> Finding:
+    def _compare(self, action: Action, report: str) -> Assessment:
         good, bad = _expectations(action)
         if any(_repeats(report, text) for text in good):
             return "good"
@@ -94,12 +94,12 @@ class Judge:
 
 
 def yes_or_no(answer: str) -> bool | None:
-    """ "No, it is still pale" is a no, and "No leaks" is not."""
+    """True or False if the answer opens with a plain yes or no, which "No leaks" does not."""
     return _ANSWERS.get("".join(language.clauses(answer[:LONGEST_TEXT])[:1]).lower())
 
 
 def _expectations(action: Action) -> tuple[list[str], list[str]]:
-    """How the action's success was put, and how its failure was."""
+    """The wordings of the action's success, and those of its failure."""
     sight = action.until.sight() if action.until else None
     if sight is None:
         return [], []

@@ -1,26 +1,33 @@
-"""Takes in the executor's reports: what it sees, and what came of the last advice."""
+"""Takes in what the executor says: what it did, what it sees, and the values of parameters."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from wellworn.graph.guide.chart import Chart
+from wellworn.errors import InputError
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.judging import yes_or_no
-from wellworn.graph.guide.parameters import answered_value
-from wellworn.graph.guide.run import PendingAction, Run
+from wellworn.graph.guide.navigating import Navigator
+from wellworn.graph.guide.run import GuideRun, PendingAction
 from wellworn.graph.guide.walker import Walker
+from wellworn.graph.model import Action, Graph, Parameter, language, patterns, templates
 from wellworn.graph.model.conditions import opposite
 from wellworn.model.episode import Start, Step
+from wellworn.text.sets import jaccard
+
+# Below this share of common words, a report is of some other action.
+SAME_ACTION = 0.75
 
 
 class Listener:
-    def __init__(self, chart: Chart, run: Run, walker: Walker) -> None:
+    def __init__(self, chart: Statechart, run: GuideRun, walker: Walker) -> None:
         self._chart = chart
         self._run = run
         self._walker = walker
 
     def turn(self, observation: str, readings: dict[str, Any], ok: bool | None) -> None:
-        """The advice was carried out, and these readings are news."""
+        """Takes in a turn: the advice was carried out, and `readings` update the known ones."""
         run = self._run
         kept = dict(run.readings)
         if run.advice and run.advice.purpose == "action" and run.advice.awaiting:
@@ -32,7 +39,7 @@ class Listener:
             self._settle(run.advice, observation, ok)
 
     def tick(self, observation: str, readings: dict[str, Any], done: bool, ok: bool | None) -> None:
-        """The advice may still be running, and these readings are all there are."""
+        """Takes in a tick: the advice may still be running, and `readings` replace the old."""
         run = self._run
         self._sense(observation, readings)
         advice = run.advice
@@ -143,3 +150,61 @@ class Listener:
         is_effect = action and action.until == advice.awaiting and not action.limit
         if ok is False and is_effect and advice.name == "verify" and run.steps:
             run.steps[-1] = replace(run.steps[-1], ok=False)
+
+
+def recognize(chart: Statechart, run: GuideRun, navigator: Navigator, text: str) -> PendingAction:
+    """The pending action that the executor's report of what it did stands for."""
+    said = language.words(text)
+    if run.advice and said in map(language.words, (run.advice.spoken, run.advice.text)):
+        return run.advice
+    if action := _likest_action(chart, run, text):
+        return PendingAction(purpose="action", text=text, node=action.id, since=run.time)
+    return navigator.recognize(text) or PendingAction(purpose="other", text=text)
+
+
+def _likest_action(chart: Statechart, run: GuideRun, text: str) -> Action | None:
+    """The likest action that is still to do; of equals, the first from the present state on."""
+    lookup, said = ConditionContext(run).value, language.content(text)
+    start = chart.position[run.visit.state]
+    states = [*chart.order[start:], *chart.order[:start]]
+
+    def likeness(action: Action) -> float:
+        texts = (templates.sketch(way, lookup) for way in (action.do, *action.otherwise))
+        return max(jaccard(said, language.content(own)) for own in texts)
+
+    actions = (action for state in states for action in state.actions())
+    best = max(actions, key=lambda a: (likeness(a), a.id not in run.done), default=None)
+    return best if best and likeness(best) >= SAME_ACTION else None
+
+
+def bound_parameters(graph: Graph, goal: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each parameter's value: from the caller, else from the goal, else its default."""
+    if strange := sorted(set(given) - set(graph.parameters)):
+        known = ", ".join(graph.parameters) or "none"
+        raise InputError(f"the graph has no parameter {strange[0]!r}; it has: {known}")
+    stated = patterns.bind(graph.goal, goal)
+    values = {}
+    for name, parameter in graph.parameters.items():
+        value = given.get(name, stated.get(name, parameter.default))
+        if value is not None:
+            values[name] = _converted(value, parameter)
+    return values
+
+
+def answered_value(graph: Graph, name: str, answer: str) -> Any:
+    """The value that an answer gives. Without one, a `<name>` for the executor to fill in."""
+    parameter, answer = graph.parameters.get(name, Parameter()), answer.strip()
+    if parameter.type == "number":
+        numbers = [word for word in language.words(answer) if language.number(word) is not None]
+        answer = numbers[0] if len(numbers) == 1 else ""
+    return _converted(answer, parameter) if answer and "\n" not in answer else f"<{name}>"
+
+
+def _converted(value: Any, parameter: Parameter) -> Any:
+    if not isinstance(value, str):
+        return list(value) if isinstance(value, tuple) else value
+    if parameter.type == "list":
+        return patterns.items(value)
+    if parameter.type == "boolean":
+        return value.lower() in ("true", "yes", "on")
+    return patterns.as_number(value) if parameter.type == "number" else value

@@ -1,16 +1,16 @@
 """Finds where in the graph the present world is."""
 
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.model import Condition, State
 
 
-def _is_recognized(chart: Chart, state: State, context: ConditionContext) -> bool:
+def _is_recognized(chart: Statechart, state: State, context: ConditionContext) -> bool:
     entry = chart.entry[state.id]
     return state.recognizable and bool(entry) and all(map(context.truth, entry))
 
 
-def starting_states(chart: Chart, context: ConditionContext) -> list[State]:
+def starting_states(chart: Statechart, context: ConditionContext) -> list[State]:
     """The states in which a run may begin, furthest first."""
     recognized = [state for state in chart.order[1:] if _is_recognized(chart, state, context)]
     # Of states that look the same, the first is the one whose work is surely not done yet.
@@ -18,7 +18,7 @@ def starting_states(chart: Chart, context: ConditionContext) -> list[State]:
     return [*sorted(distinct.values(), key=lambda s: -chart.position[s.id]), chart.order[0]]
 
 
-def state_ahead(chart: Chart, state: State, context: ConditionContext) -> State | None:
+def state_ahead(chart: Statechart, state: State, context: ConditionContext) -> State | None:
     """A later state that the world has reached by itself, if any.
 
     Work is passed over only if its effect shows, or has served a later state and been used up.
@@ -43,7 +43,9 @@ def state_ahead(chart: Chart, state: State, context: ConditionContext) -> State 
     return found
 
 
-def is_needless(chart: Chart, state: State, effect: Condition, context: ConditionContext) -> bool:
+def is_needless(
+    chart: Statechart, state: State, effect: Condition, context: ConditionContext
+) -> bool:
     """Whether an effect only serves a wait that is over: no flame is lit for water that boils."""
     for later in chart.order[chart.position[state.id] + 1 :]:
         if effect not in chart.entry[later.id]:
@@ -55,7 +57,7 @@ def is_needless(chart: Chart, state: State, effect: Condition, context: Conditio
 
 
 def restorers(
-    chart: Chart, state: State, broken: Condition, context: ConditionContext
+    chart: Statechart, state: State, broken: Condition, context: ConditionContext
 ) -> list[State]:
     """The earlier states that can restore a condition which turned false, nearest first."""
     names = set(broken.names())
@@ -69,7 +71,7 @@ def restorers(
     ]
 
 
-def states_behind(chart: Chart, state: State, context: ConditionContext) -> list[State]:
+def states_behind(chart: Statechart, state: State, context: ConditionContext) -> list[State]:
     """The earlier states that the world may be in, nearest first."""
     earlier = chart.order[: chart.position[state.id]][::-1]
     return [other for other in earlier if context.holds(chart.entry[other.id]) is not False]

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from wellworn.graph.guide.run import Attempt, PendingAction
+from wellworn.graph.guide.run import ActionProgress, PendingAction
 from wellworn.graph.model import Action
 
 
 class Navigator:
-    """This one is for a world in which all is at hand. `textworld` has the other."""
+    """Does nothing, for a world in which all is at hand. `textworld` overrides it."""
 
     def begin(self, description: str) -> None:
         """Takes in the first observation."""
 
-    def before(self, action: Action, attempt: Attempt) -> PendingAction | None:
+    def before(self, action: Action, attempt: ActionProgress) -> PendingAction | None:
         """The next thing to do so that the action becomes possible, or None once it is."""
         return None
 
@@ -30,7 +30,9 @@ class Navigator:
     def is_refused(self, advice: PendingAction, reply: str) -> bool:
         return False
 
-    def get_round(self, action: Action, attempt: Attempt, reword: Callable[[], object]) -> bool:
+    def get_round(
+        self, action: Action, attempt: ActionProgress, reword: Callable[[], object]
+    ) -> bool:
         """Arranges another try of a refused action. `reword` says whether it has other words."""
         return False
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 from functools import partial
 
 from wellworn.graph.guide import explaining
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
-from wellworn.graph.guide.judging import Judge
+from wellworn.graph.guide.judging import ReportJudge
 from wellworn.graph.guide.navigating import Navigator
-from wellworn.graph.guide.run import Attempt, PendingAction, Run
+from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
 from wellworn.graph.model import (
     Action,
     Capture,
@@ -24,14 +24,16 @@ LONGEST_QUOTE = 120
 
 
 class Performer:
-    def __init__(self, chart: Chart, run: Run, navigator: Navigator, judge: Judge) -> None:
+    def __init__(
+        self, chart: Statechart, run: GuideRun, navigator: Navigator, judge: ReportJudge
+    ) -> None:
         self._chart = chart
         self._run = run
         self._navigator = navigator
         self._judge = judge
 
-    def attempt(self, action: Action) -> Attempt:
-        first = Attempt(wording=self._run.wordings.get(action.id, 0))
+    def attempt(self, action: Action) -> ActionProgress:
+        first = ActionProgress(wording=self._run.wordings.get(action.id, 0))
         return self._run.visit.attempts.setdefault(action.id, first)
 
     def advise(self, action: Action) -> PendingAction | None:
@@ -103,7 +105,7 @@ class Performer:
         return True
 
     def forget_sight(self, action: Action) -> None:
-        """What an action is to bring about is open again once it is advised."""
+        """Forgets the last result of the action's check, as the action is about to be advised."""
         if sight := action.until and action.until.sight():
             self._run.seen.pop(sight.sees or "", None)
 

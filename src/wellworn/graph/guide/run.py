@@ -51,7 +51,7 @@ class PendingAction:
 
 
 @dataclass(slots=True, kw_only=True)
-class Attempt:
+class ActionProgress:
     """The work on one action."""
 
     tries: int = 0
@@ -73,14 +73,14 @@ class Attempt:
 
 
 @dataclass(slots=True, kw_only=True)
-class Visit:
+class StateVisit:
     """One stay in a state. A retry starts a new round of the same visit."""
 
     state: str = ""
     since: float = 0
     failure: str = ""
     """Why the last action failed; empty if it did not."""
-    attempts: dict[str, Attempt] = field(default_factory=dict)
+    attempts: dict[str, ActionProgress] = field(default_factory=dict)
     items: dict[str, int] = field(default_factory=dict)
     """How many items each for-each group has finished, by the group's position."""
     replies: dict[str, str] = field(default_factory=dict)
@@ -108,7 +108,7 @@ class Surroundings:
 
 
 @dataclass(slots=True, kw_only=True)
-class Run:
+class GuideRun:
     format: int = RUN_FORMAT
     id: str = field(default_factory=lambda: str(uuid4()))
     at: Instant = field(default_factory=now)
@@ -126,7 +126,7 @@ class Run:
     """What was last found of each `sees`."""
     interrupted: list[str] = field(default_factory=list)
     """The states that were left to restore a condition, and will be taken up again."""
-    visit: Visit = field(default_factory=Visit)
+    visit: StateVisit = field(default_factory=StateVisit)
     advice: PendingAction | None = None
     done: list[str] = field(default_factory=list)
     """The actions that are over, of this state and of those ahead."""

@@ -1,9 +1,9 @@
 """Asks the executor about conditions that are unknown, and knows when to stop asking."""
 
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.explaining import question
-from wellworn.graph.guide.run import PendingAction, Run
+from wellworn.graph.guide.run import GuideRun, PendingAction
 from wellworn.graph.model import Action, Condition, templates
 
 # Enough to ride out a sensor that drops a reading now and then.
@@ -13,30 +13,30 @@ MOST_VERIFICATIONS = 6
 class Verifier:
     """Each way of asking sets the run's advice, and says whether it did."""
 
-    def __init__(self, chart: Chart, run: Run) -> None:
+    def __init__(self, chart: Statechart, run: GuideRun) -> None:
         self._chart = chart
         self._run = run
 
     def can_be_known(self, condition: Condition) -> bool:
-        """False if the executor has no sensors at all, so that its word has to do."""
+        """Whether a sensor could settle the condition; if not, the executor's word has to do."""
         run = self._run
         return run.has_readings and bool(ConditionContext(run).unknown(condition))
 
     def ask_once(self, condition: Condition, node: str) -> bool:
-        """For a condition that the run can go on without."""
+        """Asks about a condition that the run can go on without, unless it has already."""
         subjects = ConditionContext(self._run).unknown(condition) or [str(condition)]
         if set(subjects).issubset(self._run.asked):
             return False
         return self._ask(condition, node)
 
     def insist(self, condition: Condition, node: str) -> bool:
-        """For a condition that decides what comes next."""
+        """Asks about a condition that decides the way on; again only if a sensor could tell."""
         if self.can_be_known(condition) or not self._run.visit.verifications:
             return self.demand(condition, node)
         return False
 
     def demand(self, condition: Condition, node: str) -> bool:
-        """For a condition that the run must not go on without."""
+        """Asks about a condition that the run must not go on without, up to a limit."""
         visit = self._run.visit
         if visit.verifications >= MOST_VERIFICATIONS:
             return False
@@ -44,7 +44,7 @@ class Verifier:
         return self._ask(condition, node)
 
     def ask_for_value(self, action: Action) -> bool:
-        """For a value that the action needs, and that neither the goal nor a report has given."""
+        """Asks for a value that the action needs, if neither the goal nor a report gave it."""
         run, graph = self._run, self._chart.graph
         names = templates.names_within([action.do, action.parameters]) if graph.asks else []
         name = next((name for name in names if ConditionContext(run).value(name) is None), None)

@@ -1,14 +1,14 @@
 """Decides the next step: localizes the world, works through a state's actions, takes its exits."""
 
 from wellworn.graph.guide import explaining, localizing
-from wellworn.graph.guide.chart import Chart
+from wellworn.graph.guide.chart import Statechart
 from wellworn.graph.guide.context import ConditionContext
-from wellworn.graph.guide.cursor import Cursor
-from wellworn.graph.guide.judging import Judge
+from wellworn.graph.guide.cursor import RunCursor
+from wellworn.graph.guide.decision import Reasoner
+from wellworn.graph.guide.judging import ReportJudge
 from wellworn.graph.guide.navigating import Navigator
 from wellworn.graph.guide.performing import Performer
-from wellworn.graph.guide.reasoner import Reasoner
-from wellworn.graph.guide.run import Run
+from wellworn.graph.guide.run import GuideRun
 from wellworn.graph.guide.verifying import Verifier
 from wellworn.graph.model import Action, ActionGroup, Condition, Exit, State, templates
 from wellworn.graph.model.conditions import opposite
@@ -22,12 +22,17 @@ class Walker:
     """Each step sets the run's advice, ends the run, or moves on by one without a word."""
 
     def __init__(
-        self, chart: Chart, run: Run, reasoner: Reasoner, judge: Judge, navigator: Navigator
+        self,
+        chart: Statechart,
+        run: GuideRun,
+        reasoner: Reasoner,
+        judge: ReportJudge,
+        navigator: Navigator,
     ) -> None:
         self._chart = chart
         self._run = run
         self._verifier = Verifier(chart, run)
-        self.cursor = Cursor(chart, run, reasoner)
+        self.cursor = RunCursor(chart, run, reasoner)
         self.navigator = navigator
         self.performer = Performer(chart, run, self.navigator, judge)
 
@@ -72,7 +77,7 @@ class Walker:
         return next((condition for condition in conditions if now.truth(condition) is False), None)
 
     def _wait_is_over(self, state: State) -> bool:
-        """A wait for a reading ends as soon as it shows, even before the first round."""
+        """Whether the reading that the state waits for shows, even before the first round."""
         awaited = state.awaited()
         if awaited is None or not all(name in self._run.readings for name in awaited.names()):
             return False
@@ -135,7 +140,7 @@ class Walker:
         return (*state.conditions, *action.needs)
 
     def _must_know(self, condition: Condition, node: str) -> bool:
-        """Holds the run up over an unknown condition; False once the executor's word has to do."""
+        """Asks about an unknown condition, or gives up. False if the executor's word has to do."""
         if self._verifier.insist(condition, node):
             return True
         if self._verifier.can_be_known(condition):
@@ -143,7 +148,7 @@ class Walker:
         return bool(self._run.ending)
 
     def _has_doubts(self, state: State, action: Action) -> bool:
-        """Holds an action up while one of its conditions is unknown."""
+        """Whether the action is held up to ask about one of its conditions."""
         invariants = self._chart.graph.invariants if action.irreversible else ()
         for condition in (*invariants, *self._requirements(state, action)):
             if self.cursor.now.truth(condition) is not None:

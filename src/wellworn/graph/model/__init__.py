@@ -1,6 +1,6 @@
 """The procedural memory graph: what must become true, and what to do for it.
 
-- The document: `structure`, `actions`, `conditions`, `world` and `provenance`, all made of `node`s.
+- The document: `structure`, `actions`, `conditions` and `world`, all made of `node`s.
   Users save these, so a field is never renamed, and a new one has a default.
 - Text, read the same way by the compiler and the guide: `language`, `templates`, `patterns`,
   `scenes`, and `meaning` with its `probes`.
@@ -11,14 +11,16 @@
 from wellworn.graph.model.actions import Action, ActionGroup, Capture, Choice, ForEach
 from wellworn.graph.model.conditions import Condition
 from wellworn.graph.model.plain import graph_of, graph_of_steps
-from wellworn.graph.model.provenance import Demonstration, Dropped, Provenance
 from wellworn.graph.model.structure import (
     DONE,
     FORMAT,
+    Demonstration,
+    Dropped,
     Exit,
     Graph,
     Milestone,
     Parameter,
+    Provenance,
     State,
     WorldObject,
 )

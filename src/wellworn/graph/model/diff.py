@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any, Literal
 
 from wellworn.graph.model.conditions import Condition
-from wellworn.graph.model.outline import Fields, Outline, Part, matching_ids, outline, renamed
+from wellworn.graph.model.outline import Fields, NodeKey, Outline, matching_ids, outline, renamed
 from wellworn.graph.model.structure import Graph
 from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data
@@ -53,9 +53,9 @@ def compare_graphs(before: Graph, after: Graph) -> list[GraphChange]:
     return changes + [GraphChange("moved", str(part)) for part in moved(old, new)]
 
 
-def moved(old: Outline, new: Outline) -> list[Part]:
+def moved(old: Outline, new: Outline) -> list[NodeKey]:
     """The parts that changed places with others of their kind in the same holder."""
-    found: list[Part] = []
+    found: list[NodeKey] = []
     before, after = _siblings(old, new), _siblings(new, old)
     for family, parts in after.items():
         blocks = SequenceMatcher(None, before[family], parts, autojunk=False).get_matching_blocks()
@@ -74,8 +74,8 @@ def shown(field: str, value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _siblings(parts: Outline, others: Outline) -> dict[tuple[str, str], list[Part]]:
-    families: dict[tuple[str, str], list[Part]] = {}
+def _siblings(parts: Outline, others: Outline) -> dict[tuple[str, str], list[NodeKey]]:
+    families: dict[tuple[str, str], list[NodeKey]] = {}
     for part, fields in parts.items():
         ordered = part.kind in ("milestone", "state", "action", "exit")
         if ordered and part in others and others[part].get("in") == fields.get("in"):
@@ -84,7 +84,7 @@ def _siblings(parts: Outline, others: Outline) -> dict[tuple[str, str], list[Par
     return families
 
 
-def _changed_fields(part: Part, old: Fields, new: Fields) -> Iterator[GraphChange]:
+def _changed_fields(part: NodeKey, old: Fields, new: Fields) -> Iterator[GraphChange]:
     for field in old | new:
         if field != "support" and old.get(field) != new.get(field):
             yield GraphChange("changed", str(part), field, old.get(field), new.get(field))

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol
 
-from wellworn.graph.model import language
+from wellworn.graph.model import language, probes
 from wellworn.text.sets import wordset
 
 LONGEST_TEXT = 400
@@ -34,7 +34,7 @@ class Model(Protocol):
 
 
 class Meaning:
-    """`load` gives the default embedding model or None. It is called once, when first needed."""
+    """Compares and classifies texts. `load` gives the model or None, when first needed."""
 
     def __init__(self, load: Callable[[], Model | None] | None = None) -> None:
         self._load = load
@@ -53,7 +53,7 @@ class Meaning:
         return self if known >= KNOWN_WORDS * len(words) else Meaning()
 
     def likeness(self, one: str, other: str) -> float:
-        """From about 0 for unrelated texts to 1 for the same."""
+        """How alike two texts are, from about 0 if unrelated to 1 if the same."""
         first, second = _trigrams(one), _trigrams(other)
         spelled = len(first & second) / math.sqrt(len(first) * len(second) or 1)
         if self.model is None:
@@ -64,16 +64,12 @@ class Meaning:
         """The log odds that a report says that something went wrong."""
         if self.model is None:
             return TROUBLED if any(cues(report)[:2]) else UNREMARKABLE
-        from wellworn.graph.model import probes
-
         return probes.log_odds("trouble", report[:LONGEST_TEXT], self._vector(report))
 
     def aside(self, action: str) -> float:
         """The log odds that an action is life around a task, whatever the task."""
         if self.model is None:
             return -math.inf
-        from wellworn.graph.model import probes
-
         text = probes.bare(action[:LONGEST_TEXT])
         return probes.log_odds("aside", text, self._vector(text))
 

@@ -12,7 +12,7 @@ from wellworn.graph.model.merge_repairs import (
     repaired,
     within_our_states,
 )
-from wellworn.graph.model.outline import Fields, Outline, Part, matching_ids, outline, renamed
+from wellworn.graph.model.outline import Fields, NodeKey, Outline, matching_ids, outline, renamed
 from wellworn.graph.model.routes import unreachable_states
 from wellworn.graph.model.structure import Graph
 from wellworn.graph.model.validation import flaws, require_usable
@@ -80,14 +80,14 @@ class _Merging:
         merged = {part: self._part(part) for part in self._order()}
         return {part: fields for part, fields in merged.items() if fields is not None}
 
-    def _order(self) -> list[Part]:
+    def _order(self) -> list[NodeKey]:
         """One side's order, with each part of the other behind the one that it followed there."""
         rearranged = not self.base or moved(self.base, self.ours)
         leading, other = (self.ours, self.theirs) if rearranged else (self.theirs, self.ours)
         if rearranged and (not self.base or moved(self.base, self.theirs)):
             reason = "kept in its place; the other graph has it elsewhere"
             self.conflicts += [Conflict(str(part), reason) for part in moved(other, leading)]
-        behind: dict[Part, list[Part]] = {part: [] for part in leading}
+        behind: dict[NodeKey, list[NodeKey]] = {part: [] for part in leading}
         last = next(iter(leading))
         for part in other:
             if part in leading:
@@ -96,7 +96,7 @@ class _Merging:
                 behind[last].append(part)
         return [each for part, followers in behind.items() for each in (part, *followers)]
 
-    def _part(self, part: Part) -> Fields | None:
+    def _part(self, part: NodeKey) -> Fields | None:
         ours, theirs, base = self.ours.get(part), self.theirs.get(part), self.base.get(part)
         if ours is not None and theirs is not None:
             values = {field: self._field(part, field) for field in ours | theirs}
@@ -110,7 +110,7 @@ class _Merging:
             self.conflicts.append(Conflict(str(part), "stays removed; the other graph changes it"))
         return None
 
-    def _field(self, part: Part, field: str) -> Any:
+    def _field(self, part: NodeKey, field: str) -> Any:
         ours, theirs = self.ours[part].get(field), self.theirs[part].get(field)
         base = self.base.get(part, {}).get(field)
         if field == "support":
@@ -120,7 +120,7 @@ class _Merging:
             return ours
         if field == "requires" and part not in self.base:
             # Adding up the requirements of two demonstrated orders could leave no order at all.
-            new = [name for name in theirs or [] if Part(part.kind, name) not in self.ours]
+            new = [name for name in theirs or [] if NodeKey(part.kind, name) not in self.ours]
             return [*(ours or []), *new]
         if ours == base or (field == "to" and self._is_detour(part, ours, theirs)):
             return theirs
@@ -132,12 +132,12 @@ class _Merging:
         self.conflicts.append(Conflict(str(part), reason))
         return ours
 
-    def _is_detour(self, part: Part, ours: str | None, theirs: str | None) -> bool:
+    def _is_detour(self, part: NodeKey, ours: str | None, theirs: str | None) -> bool:
         """Whether the other graph only puts a state of its own on the way to our target."""
-        if part in self.base or Part("state", theirs or part.id) in self.ours:
+        if part in self.base or NodeKey("state", theirs or part.id) in self.ours:
             return False
         return any(
-            way.exit and Part("state", way.id) not in self.ours and fields.get("to") == ours
+            way.exit and NodeKey("state", way.id) not in self.ours and fields.get("to") == ours
             for way, fields in self.theirs.items()
         )
 

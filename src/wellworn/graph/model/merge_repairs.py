@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from wellworn.graph.model.outline import Outline, Part, graph_from, holder
-from wellworn.graph.model.plain import Names
-from wellworn.graph.model.provenance import Provenance
+from wellworn.graph.model.outline import NodeKey, Outline, graph_from, holder
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.routes import unreachable_states
-from wellworn.graph.model.structure import DONE, Graph
+from wellworn.graph.model.structure import DONE, Graph, Provenance
 
 Moments = dict[str, tuple[int, ...]]
 
@@ -29,7 +28,7 @@ def repaired(parts: Outline, ours: Outline, theirs: Outline, conflicts: list[Con
     parts = _rehoused(parts, ours, conflicts)
     known = theirs | ours
     for name in sorted(unreachable_states(graph_from(_relinked(parts, known)))):
-        state = Part("state", name)
+        state = NodeKey("state", name)
         held = [part for part, fields in parts.items() if holder(part, fields) == state]
         if state not in ours and not any(part in ours for part in held):
             conflicts.append(Conflict(str(state), "left out; no exit that was kept leads to it"))
@@ -52,7 +51,7 @@ def within_our_states(theirs: Outline, ours: Outline) -> tuple[Outline, list[Con
 
 
 def _rehoused(parts: Outline, ours: Outline, conflicts: list[Conflict]) -> Outline:
-    """A part of ours whose holder is gone joins the nearest one. One of theirs is left out."""
+    """The parts, each in a holder: if its own is gone, ours joins the nearest and theirs goes."""
     housed: Outline = {}
     latest = {part.kind: part.id for part in reversed(parts)}
     for part, fields in parts.items():
@@ -82,10 +81,12 @@ def _relinked(parts: Outline, known: Outline) -> Outline:
     return linked
 
 
-def _still_required(part: Part, names: list[str], present: set[Part], known: Outline) -> list[str]:
+def _still_required(
+    part: NodeKey, names: list[str], present: set[NodeKey], known: Outline
+) -> list[str]:
     waiting, kept = list(names), []
     for name in waiting:
-        required = Part(part.kind, name)
+        required = NodeKey(part.kind, name)
         if required in present:
             kept.append(name)
         else:
@@ -94,21 +95,21 @@ def _still_required(part: Part, names: list[str], present: set[Part], known: Out
     return kept
 
 
-def _next_present(name: str, present: set[Part], known: Outline) -> str:
+def _next_present(name: str, present: set[NodeKey], known: Outline) -> str:
     passed = set()
-    while name != DONE and Part("state", name) not in present and name not in passed:
+    while name != DONE and NodeKey("state", name) not in present and name not in passed:
         passed.add(name)
-        name = known.get(Part("exit", name, "advance"), {}).get("to", name)
+        name = known.get(NodeKey("exit", name, "advance"), {}).get("to", name)
     return name
 
 
 def merged_provenance(
     ours: Graph, theirs: Graph, ids: dict[str, str], merged: Graph
 ) -> Provenance | None:
-    """All of theirs, and of ours what concerns the demonstrations that they lack."""
+    """Their provenance, with ours for the demonstrations that they lack."""
     mine, other = ours.provenance or Provenance(), theirs.provenance or Provenance()
     shared = {each.episode: each.id for each in other.demonstrations}
-    names = Names(*shared.values())
+    names = UniqueNames(*shared.values())
     only_ours = [each for each in mine.demonstrations if each.episode not in shared]
     new_names = {each.id: names.take(each.id) for each in only_ours}
 

@@ -11,7 +11,7 @@ from wellworn.text.sets import jaccard
 Fields = dict[str, Any]
 
 
-class Part(NamedTuple):
+class NodeKey(NamedTuple):
     kind: str
     id: str
     exit: str = ""
@@ -23,10 +23,10 @@ class Part(NamedTuple):
         return f"{self.kind} {self.id}".strip()
 
 
-Outline = dict[Part, Fields]
+Outline = dict[NodeKey, Fields]
 """In the document's order. A state or an action names what holds it in its field `in`."""
 
-ROOT = Part("graph", "")
+ROOT = NodeKey("graph", "")
 HOLDER = {"state": "milestone", "action": "state"}
 _TABLES = {"parameter": "parameters", "object": "objects"}
 # Two nodes with different ids are the same one if this share of their actions is the same.
@@ -34,23 +34,23 @@ LEAST_OVERLAP = 0.5
 
 
 def outline(graph: Graph) -> Outline:
-    """Everything but the provenance and the comments."""
+    """The graph's parts and their fields, without the provenance and the comments."""
     document = graph.to_document()
     document.pop("provenance", None)
     parts = {ROOT: document}
     for kind, table in _TABLES.items():
-        parts |= {Part(kind, name): fields for name, fields in document.pop(table, {}).items()}
+        parts |= {NodeKey(kind, name): fields for name, fields in document.pop(table, {}).items()}
     for milestone in document.pop("milestones"):
         name = milestone.pop("id")
-        parts[Part("milestone", name)] = milestone
+        parts[NodeKey("milestone", name)] = milestone
         for state in milestone.pop("states"):
             parts.update(_state_parts(state | {"in": name}))
     return parts
 
 
-def _state_parts(state: Fields) -> Iterator[tuple[Part, Fields]]:
+def _state_parts(state: Fields) -> Iterator[tuple[NodeKey, Fields]]:
     name, groups, exits = state.pop("id"), state.pop("groups", []), state.pop("exits", [])
-    yield Part("state", name), state
+    yield NodeKey("state", name), state
     seen: Counter[str] = Counter()
     for group in groups:
         actions = group.pop("actions")
@@ -59,27 +59,27 @@ def _state_parts(state: Fields) -> Iterator[tuple[Part, Fields]]:
         seen[repr({key: value for key, value in group.items() if key != "number"})] += 1
         for action in actions:
             where = {"in": name, "group": group} if group else {"in": name}
-            yield Part("action", action.pop("id")), action | where
+            yield NodeKey("action", action.pop("id")), action | where
     for way in exits:
         kind = way.get("kind", "advance")
         seen[kind] += 1
-        yield Part("exit", name, f"{kind} {seen[kind]}" if seen[kind] > 1 else kind), way
+        yield NodeKey("exit", name, f"{kind} {seen[kind]}" if seen[kind] > 1 else kind), way
 
 
-def holder(part: Part, fields: Fields) -> Part | None:
+def holder(part: NodeKey, fields: Fields) -> NodeKey | None:
     if part.kind == "exit":
-        return Part("state", part.id)
-    return Part(HOLDER[part.kind], fields["in"]) if part.kind in HOLDER else None
+        return NodeKey("state", part.id)
+    return NodeKey(HOLDER[part.kind], fields["in"]) if part.kind in HOLDER else None
 
 
 def graph_from(parts: Outline) -> Graph:
     """The reverse of `outline`. A milestone that holds no state is left out."""
-    held: dict[tuple[str, Part | None], list[tuple[Part, Fields]]] = {}
+    held: dict[tuple[str, NodeKey | None], list[tuple[NodeKey, Fields]]] = {}
     for part, fields in parts.items():
         own = {key: value for key, value in fields.items() if key != "in"}
         held.setdefault((part.kind, holder(part, fields)), []).append((part, own))
 
-    def state(part: Part, fields: Fields) -> Fields:
+    def state(part: NodeKey, fields: Fields) -> Fields:
         actions = [own | {"id": action.id} for action, own in held.get(("action", part), [])]
         groups = [
             {key: value for key, value in group.items() if key != "number"}
@@ -142,7 +142,7 @@ def _contents(parts: Outline, kind: str) -> dict[str, set[str]]:
             nodes = {
                 "action": part.id,
                 "state": state,
-                "milestone": parts[Part("state", state)]["in"],
+                "milestone": parts[NodeKey("state", state)]["in"],
             }
             contents[nodes[kind]].add(fields["do"].casefold())
     return contents

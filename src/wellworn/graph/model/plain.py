@@ -20,7 +20,7 @@ EXPECT = "Expect: "
 ENOUGH_OF_AN_ERROR = 0.6
 
 
-class Names:
+class UniqueNames:
     """Hands out readable ids, no two alike."""
 
     def __init__(self, *reserved: str, joiner: str = "-") -> None:
@@ -37,7 +37,7 @@ class Names:
 
 
 def graph_of_steps(goal: str, steps: Iterable[str | ProcedureStep]) -> Graph:
-    ids = Names(DONE, "steps", "follow-the-steps")
+    ids = UniqueNames(DONE, "steps", "follow-the-steps")
     actions: list[Action] = []
     for entry in steps:
         step = ProcedureStep(0, entry) if isinstance(entry, str) else entry
@@ -58,7 +58,7 @@ def graph_of_steps(goal: str, steps: Iterable[str | ProcedureStep]) -> Graph:
     return Graph(goal=literal(goal), milestones=(milestone,))
 
 
-class Recovery(Node, frozen=True, kw_only=True):
+class StepRecovery(Node, frozen=True, kw_only=True):
     """Commands that got a routine's step past an error."""
 
     step: int
@@ -72,14 +72,14 @@ def is_routine(procedure: Procedure) -> bool:
     return is_learned and any(step.command for step in procedure.steps)
 
 
-def graph_of(procedure: Procedure, recoveries: Sequence[Recovery] = ()) -> Graph:
+def graph_of(procedure: Procedure, recoveries: Sequence[StepRecovery] = ()) -> Graph:
     """A procedure's own graph, or else that of its steps. A routine's commands are checked."""
     if procedure.graph is not None:
         return Graph.from_document(procedure.graph)
     graph = graph_of_steps(procedure.goal, procedure.steps)
     if not is_routine(procedure):
         return graph
-    ids = Names(*(action.id for action in graph.actions()), DONE, "steps", "follow-the-steps")
+    ids = UniqueNames(*(action.id for action in graph.actions()), DONE, "steps", "follow-the-steps")
     names = ["follow-the-steps", *(ids.take(f"at-{a.id}") for a in graph.actions()[1:]), DONE]
     states = []
     for number, (step, action) in enumerate(zip(procedure.steps, graph.actions(), strict=True)):
@@ -93,7 +93,7 @@ def graph_of(procedure: Procedure, recoveries: Sequence[Recovery] = ()) -> Graph
     return replace(graph, milestones=(replace(graph.milestones[0], states=tuple(states)),))
 
 
-def _recovering(recovery: Recovery, back: str, ids: Names) -> tuple[Exit, State]:
+def _recovering(recovery: StepRecovery, back: str, ids: UniqueNames) -> tuple[Exit, State]:
     """The exit for a failure with this error, and the state that it leads to."""
     said = re.sub(r"<\w+>|…", " ", recovery.error)
     parts = [part for part in clauses(said) if wording(part) and content(part)]

@@ -4,12 +4,11 @@ Each is a kernel regression: it weighs a text's nearness to example lines, and i
 `benchmarks/narration_probes.py` fits them and writes `probes.npz`.
 """
 
+import math
 import re
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal
-
-import numpy as np
 
 from wellworn.graph.model import language
 
@@ -27,8 +26,8 @@ def log_odds(probe: Probe, text: str, vector: Any) -> float:
 
 
 def nearness(probe: Probe, cosines: Any, agree: Any) -> Any:
-    """For trouble it counts whether two texts `agree` in being denied: their vectors do not."""
-    return np.exp(2 * (cosines - 1)) * (0.5 + agree if probe == "trouble" else 1)
+    """The kernel's values. For trouble, it counts whether two texts `agree` in being negated."""
+    return math.e ** (2 * (cosines - 1)) * (0.5 + agree if probe == "trouble" else 1)
 
 
 def bare(text: str) -> str:
@@ -54,6 +53,8 @@ def terms(probe: Probe, text: str) -> list[str]:
 
 @cache
 def _fitted(probe: Probe) -> tuple[Any, Any, Any, dict[str, float]]:
+    import numpy as np  # heavy, and a guide without the model never needs it
+
     with np.load(FILE) as file:
         vectors, negated, weights, words, word_weights = (
             file[f"{probe}_{part}"]

@@ -40,7 +40,7 @@ def successors(graph: Graph) -> dict[str, str]:
 
 
 def target_of(state: State, way: Exit, following: str) -> str:
-    """Without a `to`, a retry stays and any other exit leads to the following state."""
+    """The id that an exit leads to. Without a `to`, a retry stays and any other goes on."""
     if way.kind == "abort":
         return ABORTED
     return way.to or (state.id if way.kind == "retry" else following)
@@ -70,7 +70,7 @@ def reversed_links(links: Routes) -> dict[str, list[str]]:
 
 
 def usual_states(graph: Graph) -> set[str]:
-    """Those that a run can reach with no setback."""
+    """The ids of the states that a run can reach with no setback."""
     onward = {
         state: [target for way, target in ways if way.kind == "advance"]
         for state, ways in ways_out(graph).items()

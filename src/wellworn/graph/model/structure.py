@@ -13,7 +13,6 @@ from wellworn.graph.model import templates
 from wellworn.graph.model.actions import Action, ActionGroup, Capture, Count, Seconds
 from wellworn.graph.model.conditions import Condition
 from wellworn.graph.model.node import Node, Scalar, suggestion
-from wellworn.graph.model.provenance import Provenance
 from wellworn.graph.model.world import World
 from wellworn.model.arguments import checked_kind
 from wellworn.model.codec import from_data, to_data
@@ -25,6 +24,32 @@ DONE = "done"
 
 ExitKind = Literal["advance", "retry", "recover", "switch", "abort"]
 ValueType = Literal["text", "number", "boolean", "list"]
+
+
+class Demonstration(Node, frozen=True, kw_only=True):
+    id: str
+    """Its name in this graph: the episode's own, made unique."""
+    episode: str = ""
+    """The episode's UUID."""
+    failed: tuple[int, ...] = ()
+    """The steps that went wrong."""
+    remedies: tuple[int, ...] = ()
+    """The steps that were only taken because of those."""
+
+
+class Dropped(Node, frozen=True, kw_only=True):
+    """An action that was left out, and the steps of each demonstration at which it was done."""
+
+    action: str
+    reason: str
+    moments: dict[str, tuple[int, ...]]
+
+
+class Provenance(Node, frozen=True, kw_only=True):
+    demonstrations: tuple[Demonstration, ...] = ()
+    moments: dict[str, dict[str, tuple[int, ...]]] = field(default_factory=dict)
+    """For each action's id, the steps of each demonstration that show it."""
+    dropped: tuple[Dropped, ...] = ()
 
 
 class Parameter(Node, frozen=True, kw_only=True):
@@ -137,11 +162,11 @@ class Graph(Node, frozen=True, kw_only=True):
         return {"format": self.format, **to_data(self if comments else replace(self, comments=()))}
 
     def states(self) -> list[State]:
-        """Those of every milestone, in the document's order."""
+        """The states of every milestone, in the document's order."""
         return [state for milestone in self.milestones for state in milestone.states]
 
     def actions(self) -> list[Action]:
-        """Those of every state, in the document's order."""
+        """The actions of every state, in the document's order."""
         return [action for state in self.states() for action in state.actions()]
 
     def precedence(self) -> set[tuple[str, str]]:
@@ -177,7 +202,7 @@ def conditions_of(graph: Graph) -> Iterator[Condition]:
 
 
 def actions_within(graph: Graph, node: str) -> list[Action]:
-    """Those of the milestone, state or action with this id."""
+    """The actions of the milestone, state or action with this id."""
     within = {action.id: [action] for action in graph.actions()}
     for milestone in graph.milestones:
         within |= {state.id: state.actions() for state in milestone.states}

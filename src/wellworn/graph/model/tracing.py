@@ -8,7 +8,7 @@ from wellworn.text.plain import one_line
 
 
 @dataclass(frozen=True, slots=True)
-class Trace:
+class TracedAction:
     action: str
     moments: dict[str, list[int]]
     """The steps of each demonstration, counted from 1."""
@@ -17,19 +17,19 @@ class Trace:
     """Why it was dropped."""
 
 
-def traced_steps(graph: Graph, node: str | None = None) -> list[Trace]:
-    """For each demonstrated action, or for each within the milestone, state or action named."""
+def traced_steps(graph: Graph, node: str | None = None) -> list[TracedAction]:
+    """The steps behind each action, or behind each within the node that is named."""
     known = graph.provenance.moments if graph.provenance else {}
     return [
-        Trace(action.do, _listed(known[action.id]), id=action.id)
+        TracedAction(action.do, _listed(known[action.id]), id=action.id)
         for action in (actions_within(graph, node) if node else graph.actions())
         if known.get(action.id)
     ]
 
 
-def dropped_steps(graph: Graph) -> list[Trace]:
+def dropped_steps(graph: Graph) -> list[TracedAction]:
     return [
-        Trace(step.action, _listed(step.moments), reason=step.reason)
+        TracedAction(step.action, _listed(step.moments), reason=step.reason)
         for step in (graph.provenance.dropped if graph.provenance else ())
     ]
 

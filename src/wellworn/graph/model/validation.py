@@ -158,7 +158,7 @@ def _conditions(graph: Graph) -> Iterator[tuple[Place, Condition]]:
 
 
 def _bad_bounds(graph: Graph) -> Iterator[Flaw]:
-    """A comparison with such a bound would be unknown for ever."""
+    """Yields a flaw for each bound that is no number, which would stay unknown for ever."""
     for place, condition in _conditions(graph):
         for relation, bound in (pair for part in condition.walk() for pair in part.comparisons()):
             is_usable = language.number(bound) is not None or templates.names_within(bound)

@@ -4,5 +4,5 @@ For the compiler, `habits` learns a world's refusals and questions, and calls `t
 is looked at and walked, then `searching` for how things are looked into.
 
 For the guide, `navigator` is the `Navigator`. It reads `replies`, and `finding` walks and searches
-by the map that `atlas` draws and the ranking of `choosing`.
+by the map that `atlas` draws.
 """

@@ -1,11 +1,13 @@
 """What an action needs first in a world of places: getting there, searching, and picking."""
 
+import math
+from collections.abc import Iterable
+
 from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.navigating import Navigator
-from wellworn.graph.guide.run import Attempt, PendingAction, Run
+from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
 from wellworn.graph.model import Action, Choice, World, language, scenes, templates
 from wellworn.graph.textworld.atlas import Atlas
-from wellworn.graph.textworld.choosing import appeal, ranked
 from wellworn.text.sets import wordset
 
 _BARRED = wordset("closed locked shut blocked")
@@ -14,13 +16,13 @@ LONGEST_BARRING_REPLY = 12
 
 
 class Finder(Navigator):
-    def __init__(self, world: World, run: Run) -> None:
+    def __init__(self, world: World, run: GuideRun) -> None:
         self._world = world
         self._run = run
         self._known = run.surroundings
         self.atlas = Atlas(world.travel, run.surroundings)
 
-    def before(self, action: Action, attempt: Attempt) -> PendingAction | None:
+    def before(self, action: Action, attempt: ActionProgress) -> PendingAction | None:
         if attempt.may_open:
             attempt.may_open = False
             return self._reveal(self.closed_to(action), "What it needs is closed.")
@@ -127,7 +129,9 @@ class Finder(Navigator):
             reason=reason,
         )
 
-    def _missing(self, action: Action, attempt: Attempt, scene: str | None = None) -> list[str]:
+    def _missing(
+        self, action: Action, attempt: ActionProgress, scene: str | None = None
+    ) -> list[str]:
         """What the action needs in sight, and the scene does not show."""
         scene = self.atlas.scene or "" if scene is None else scene
         wanted = filter(
@@ -141,7 +145,7 @@ class Finder(Navigator):
                 missing.append(choice.name)
         return missing
 
-    def _search(self, action: Action, attempt: Attempt) -> PendingAction | None:
+    def _search(self, action: Action, attempt: ActionProgress) -> PendingAction | None:
         known, travel = self._known, self._world.travel
         if not (self._world.look or self._world.reveal or (travel and travel.describes)):
             return None
@@ -199,14 +203,16 @@ class Finder(Navigator):
     def _open_choices(self, action: Action) -> list[Choice]:
         return [choice for choice in action.choose if choice.name not in self._run.values]
 
-    def _candidates(self, choice: Choice, attempt: Attempt, scene: str) -> list[scenes.Thing]:
+    def _candidates(
+        self, choice: Choice, attempt: ActionProgress, scene: str
+    ) -> list[scenes.Thing]:
         run = self._run
         taken = {*attempt.rejected, *self._known.links, self._known.place}
         taken.update(str(value).lower() for value in run.values.values())
         free = [thing for thing in scenes.things(scene) if thing.name.lower() not in taken]
         return ranked(choice, free, ConditionContext(run).value)
 
-    def _pick(self, action: Action, attempt: Attempt) -> None:
+    def _pick(self, action: Action, attempt: ActionProgress) -> None:
         for choice in self._open_choices(action):
             for best in self._candidates(choice, attempt, self.atlas.scene or "")[:1]:
                 self._run.values[choice.name] = best.name
@@ -215,3 +221,24 @@ class Finder(Navigator):
 
 def _has_all_parts(scene: str, name: str) -> bool:
     return set(language.content(name)).issubset(language.content(scene))
+
+
+def appeal(choice: Choice, thing: scenes.Thing) -> float:
+    """The thing's score: above 0 if like those picked, below if like those passed over."""
+    named = math.fsum(choice.prefer.get(word, 0) for word in set(language.wording(thing.name)))
+    described = [choice.context.get(word, 0) for word in set(language.content(thing.about))]
+    return named + max([0, *described]) + min([0, *described])
+
+
+def ranked(
+    choice: Choice, things: Iterable[scenes.Thing], lookup: templates.Lookup
+) -> list[scenes.Thing]:
+    """The things that the choice allows, best first."""
+    kind = set(language.words(templates.fill(choice.kind, lookup) or ""))
+    near = templates.fill(choice.near, lookup)
+    allowed = [
+        thing
+        for thing in things
+        if kind.issubset(thing.words) and (not near or language.contains(thing.line, near))
+    ]
+    return sorted(allowed, key=lambda thing: -appeal(choice, thing))

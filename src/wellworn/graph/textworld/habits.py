@@ -23,13 +23,13 @@ from wellworn.graph.tally import by_frequency, share
 from wellworn.graph.textworld import replies
 from wellworn.graph.textworld.searching import learn_reveal
 from wellworn.graph.textworld.travel import (
-    Describer,
+    SceneDetector,
     learn_look,
     learn_signs,
     learn_travel,
     way_of,
 )
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 LONGEST_COMMAND = 10
 # The habits of a world are plain after this many runs.
@@ -37,8 +37,8 @@ MOST_TRACES = 50
 QUESTION_WORDS = 5
 
 
-def is_driven_by_commands(traces: list[Trace]) -> bool:
-    """Short commands, each answered by a program: no narrator, no tools and no sensors."""
+def is_driven_by_commands(traces: list[RunTrace]) -> bool:
+    """Whether the steps are short commands that a program answers: no narrator, tool or sensor."""
     steps = [move.step for trace in traces for move in trace.moves]
     return (
         share(step.observation for step in steps) >= 0.9
@@ -48,7 +48,7 @@ def is_driven_by_commands(traces: list[Trace]) -> bool:
     )
 
 
-def learn_world(traces: list[Trace]) -> World:
+def learn_world(traces: list[RunTrace]) -> World:
     sample = traces[:MOST_TRACES]
     questions = _learn_questions(sample)
     for trace in traces:
@@ -57,7 +57,7 @@ def learn_world(traces: list[Trace]) -> World:
     for move in (move for trace in traces for move in trace.moves):
         if move.step.ok is None and replies.refusal(move.reply, move.line, refusals):
             move.failed = True
-    describer = Describer(sample)
+    describer = SceneDetector(sample)
     look = learn_look(sample, describer)
     travel = learn_travel(sample, describer, look)
     walks = [_follow(trace, look, travel) for trace in traces]
@@ -69,9 +69,9 @@ def learn_world(traces: list[Trace]) -> World:
     )
 
 
-def _learn_questions(traces: list[Trace]) -> tuple[Question, ...]:
+def _learn_questions(traces: list[RunTrace]) -> tuple[Question, ...]:
     """Questions that different actions bring back, and that always get the same answer."""
-    asked: dict[str, list[tuple[Move, Move]]] = defaultdict(list)
+    asked: dict[str, list[tuple[TraceMove, TraceMove]]] = defaultdict(list)
     for trace in traces:
         for move, following in pairwise(trace.moves):
             if "?" in move.reply and not replies.menu(move.reply):
@@ -83,7 +83,7 @@ def _learn_questions(traces: list[Trace]) -> tuple[Question, ...]:
     )
 
 
-def _opening_of_question(move: Move) -> str:
+def _opening_of_question(move: TraceMove) -> str:
     """The first words of what the reply asks, up to where it names what the action did."""
     question = " ".join(language.sentences(move.reply.rpartition("?")[0])[-1:])
     own = {word for word in language.words(move.line) if language.content(word)}
@@ -91,7 +91,7 @@ def _opening_of_question(move: Move) -> str:
     return " ".join(words)
 
 
-def _drop_answers(trace: Trace, questions: tuple[Question, ...]) -> None:
+def _drop_answers(trace: RunTrace, questions: tuple[Question, ...]) -> None:
     answers = []
     for move, following in reversed([*pairwise(trace.moves)]):
         is_asked = any(language.contains(move.reply, question.asks) for question in questions)
@@ -101,10 +101,10 @@ def _drop_answers(trace: Trace, questions: tuple[Question, ...]) -> None:
     trace.drop(answers, "it answers a question")
 
 
-def _learn_refusals(traces: list[Trace]) -> tuple[str, ...]:
+def _learn_refusals(traces: list[RunTrace]) -> tuple[str, ...]:
     """The usual words of refusal, less those in this world's ordinary replies, plus its own."""
     moves = [move for trace in traces for move in trace.moves]
-    by_verb: dict[str, list[Move]] = defaultdict(list)
+    by_verb: dict[str, list[TraceMove]] = defaultdict(list)
     for move in moves:
         by_verb[verb_of(move)].append(move)
 
@@ -128,13 +128,13 @@ Leg = tuple[str, str, str, str]
 """A place, its description, the way taken from it, and the place that this led to."""
 
 
-def _follow(trace: Trace, look: str, travel: Travel | None) -> list[Leg]:
+def _follow(trace: RunTrace, look: str, travel: Travel | None) -> list[Leg]:
     """Notes where each move was made and what was in sight, and drops the walking and looking."""
     start = trace.episode.start.observation
     place = scenes.heading(start) if travel else ""
     seen, legs = {place: start}, []
-    kept: list[Move] = []
-    walking: list[Move] = []
+    kept: list[TraceMove] = []
+    walking: list[TraceMove] = []
     has_walked = False
     for move in trace.moves:
         way = way_of(travel, move) if travel else None
@@ -165,14 +165,14 @@ def _follow(trace: Trace, look: str, travel: Travel | None) -> list[Leg]:
     return legs
 
 
-def _next_place(move: Move, travel: Travel, look: str) -> str:
+def _next_place(move: TraceMove, travel: Travel, look: str) -> str:
     following = move.trace.episode.steps[move.number : move.number + 1]
     if travel.describes:
         return scenes.heading(move.reply)
     return next((scenes.heading(s.observation) for s in following if s.action == look), "")
 
 
-def _is_unblocking(travel: Travel, move: Move) -> bool:
+def _is_unblocking(travel: Travel, move: TraceMove) -> bool:
     said = language.words(move.line)
     return any(
         said == language.words(templates.sketch(template, {"way": way}.get))
@@ -183,7 +183,7 @@ def _is_unblocking(travel: Travel, move: Move) -> bool:
 
 
 def _mapped(travel: Travel, legs: list[Leg]) -> Travel:
-    """Adds how the ways out are listed, and the links that were the same in every run."""
+    """The travel with how ways out are listed, and the links that were the same in every run."""
     departures = [(scene, way) for _, scene, way, _ in legs if scene]
     is_listed = share(language.contains(scene, way) for scene, way in departures)
     if travel.named and departures and is_listed < 0.7:

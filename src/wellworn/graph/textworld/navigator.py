@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from wellworn.graph.guide.context import ConditionContext
-from wellworn.graph.guide.run import Attempt, PendingAction, Run
+from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
 from wellworn.graph.model import Action, Graph, World, language, patterns, scenes, templates
 from wellworn.graph.textworld import replies
 from wellworn.graph.textworld.finding import Finder
@@ -14,9 +14,9 @@ MOST_ANSWERS = 3
 
 
 class TextNavigator(Finder):
-    """To finding things it adds the talk: questions back, refusals, and what replies show."""
+    """A `Finder` that also answers questions, gets round refusals and notes what replies show."""
 
-    def __init__(self, graph: Graph, run: Run) -> None:
+    def __init__(self, graph: Graph, run: GuideRun) -> None:
         super().__init__(graph.world or World(), run)
         self._graph = graph
 
@@ -38,7 +38,9 @@ class TextNavigator(Finder):
     def is_refused(self, advice: PendingAction, reply: str) -> bool:
         return replies.refusal(reply, advice.text, self._world.refusals) is not None
 
-    def get_round(self, action: Action, attempt: Attempt, reword: Callable[[], object]) -> bool:
+    def get_round(
+        self, action: Action, attempt: ActionProgress, reword: Callable[[], object]
+    ) -> bool:
         return bool(
             self._open_first(action, attempt)
             or reword()
@@ -68,19 +70,19 @@ class TextNavigator(Finder):
                 return PendingAction(purpose="move", text=text, subject=way)
         return None
 
-    def _open_first(self, action: Action, attempt: Attempt) -> bool:
+    def _open_first(self, action: Action, attempt: ActionProgress) -> bool:
         attempt.may_open = bool(self.closed_to(action))
         if attempt.may_open:
             attempt.refused.pop()
         return attempt.may_open
 
-    def _try_elsewhere(self, action: Action, attempt: Attempt) -> bool:
+    def _try_elsewhere(self, action: Action, attempt: ActionProgress) -> bool:
         place = "" if attempt.detour else self.last_seen(action)
         if place:
-            self._run.visit.attempts[action.id] = Attempt(detour=place)
+            self._run.visit.attempts[action.id] = ActionProgress(detour=place)
         return bool(place)
 
-    def _pick_again(self, action: Action, attempt: Attempt) -> bool:
+    def _pick_again(self, action: Action, attempt: ActionProgress) -> bool:
         own = [name for name, node in self._known.picked.items() if node == action.id]
         if not own or len(attempt.rejected) >= MOST_REJECTED_PICKS:
             return False

@@ -5,7 +5,7 @@ from collections import defaultdict
 from wellworn.graph import english
 from wellworn.graph.model import Reveal, language, scenes, templates
 from wellworn.graph.tally import by_frequency, commonest, once_each, share
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 SEARCHED = "it searches"
 # A step that this share of the runs take in one place is part of the task.
@@ -14,10 +14,10 @@ PART_OF_TASK = 0.8
 TELLING = 0.3
 
 
-def learn_reveal(traces: list[Trace]) -> Reveal | None:
-    """A verb that each run tries on other things, which then play no further part."""
+def learn_reveal(traces: list[RunTrace]) -> Reveal | None:
+    """How things are looked into, if the runs try one verb on things that play no further part."""
     common = once_each([(move.key, move.place) for move in trace.moves] for trace in traces)
-    tries: dict[str, list[Move]] = defaultdict(list)
+    tries: dict[str, list[TraceMove]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
         is_usual = common[move.key, move.place] >= PART_OF_TASK * len(traces)
         if (not is_usual or _object(move) == move.place or _is_shut_again(move)) and _is_wild_try(
@@ -42,14 +42,14 @@ def learn_reveal(traces: list[Trace]) -> Reveal | None:
     return Reveal(do=f"{templates.literal(verb)}{{thing}}", things=things, cue=cue)
 
 
-def _object(move: Move) -> str:
+def _object(move: TraceMove) -> str:
     """What follows the verb and its particle."""
     words = move.line.split()
     has_particle = words[1:2] and words[1] in language.PREPOSITIONS | {"up", "the"}
     return " ".join(words[1 + bool(has_particle) :])
 
 
-def _is_wild_try(move: Move) -> bool:
+def _is_wild_try(move: TraceMove) -> bool:
     """Whether the thing was merely in sight: not asked for, and not come back to."""
     name, trace = _object(move), move.trace
     if not name or not set(language.content(name)) <= set(language.content(move.scene)):
@@ -65,14 +65,14 @@ def _is_wild_try(move: Move) -> bool:
     return bool(later) and not (is_redone or is_used or is_asked_for)
 
 
-def _is_shut_again(move: Move) -> bool:
+def _is_shut_again(move: TraceMove) -> bool:
     later = (other for other in move.trace.moves if other.number > move.number)
     return any(
         verb_of(other) in english.SHUTTING and _object(other) == _object(move) for other in later
     )
 
 
-def _is_search(moves: list[Move], traces: list[Trace]) -> bool:
+def _is_search(moves: list[TraceMove], traces: list[RunTrace]) -> bool:
     verb = verb_of(moves[0])
     counts = {sum(verb_of(move) == verb for move in trace.moves) for trace in traces}
     finds = len({move.trace for move in moves if _turns_something_up(move)})
@@ -80,7 +80,7 @@ def _is_search(moves: list[Move], traces: list[Trace]) -> bool:
     return is_fit and len(counts) > 1 and len({(_object(m), m.place) for m in moves}) > 1
 
 
-def _turns_something_up(move: Move) -> bool:
+def _turns_something_up(move: TraceMove) -> bool:
     """Whether the next move uses a thing that this one brought to light."""
     following = next(other for other in move.trace.moves if other.number > move.number)
     return any(
@@ -90,7 +90,7 @@ def _turns_something_up(move: Move) -> bool:
     )
 
 
-def _description(move: Move) -> set[str]:
+def _description(move: TraceMove) -> set[str]:
     """The words in which the thing was described before it was looked into."""
     name = _object(move)
     lines = [line for line, thing in scenes.subjects(move.scene).items() if thing.is_called(name)]
@@ -103,7 +103,7 @@ def _description(move: Move) -> set[str]:
     return set(language.words(" ".join(own))) - set(language.words(move.line))
 
 
-def _cue(uses: list[Move], traces: list[Trace]) -> str:
+def _cue(uses: list[TraceMove], traces: list[RunTrace]) -> str:
     """The word that best sets the things that were looked into apart from the others."""
     opened = [sorted(words) for words in map(_description, uses) if words]
     sights = dict.fromkeys(move.scene for trace in traces[:20] for move in trace.moves)

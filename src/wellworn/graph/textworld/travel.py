@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from wellworn.graph.model import Travel, language, patterns, scenes, templates
 from wellworn.graph.tally import by_frequency, commonest, once_each, share
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 # A description has most of the words that the opening descriptions share.
 SAME_FRAME = 0.6
@@ -19,10 +19,10 @@ PLACES_KNOWN = 0.4
 LISTING = 0.2
 
 
-class Describer:
+class SceneDetector:
     """Tells the description of a place from other replies."""
 
-    def __init__(self, traces: list[Trace]) -> None:
+    def __init__(self, traces: list[RunTrace]) -> None:
         openings = [language.words(trace.episode.start.observation) for trace in traces]
         counts = once_each(openings)
         self._frame = {word for word, count in counts.items() if count >= 0.8 * len(traces)}
@@ -36,9 +36,9 @@ class Describer:
         return is_framed or (tuple(words[:2]) == self._lead and len(scenes.things(text)) > 2)
 
 
-def learn_look(traces: list[Trace], describer: Describer) -> str:
+def learn_look(traces: list[RunTrace], describer: SceneDetector) -> str:
     """The action that describes the present place, wherever that is."""
-    uses: dict[str, list[Move]] = defaultdict(list)
+    uses: dict[str, list[TraceMove]] = defaultdict(list)
     for trace in traces:
         for move in trace.moves:
             uses[move.key].append(move)
@@ -53,7 +53,7 @@ def learn_look(traces: list[Trace], describer: Describer) -> str:
     return max(looks, key=len)[0].line if looks else ""
 
 
-def _changes_place(move: Move, describer: Describer) -> bool:
+def _changes_place(move: TraceMove, describer: SceneDetector) -> bool:
     """Whether the move's reply describes another place than the reply right before it did."""
     index = move.number - 1
     episode = move.trace.episode
@@ -61,7 +61,7 @@ def _changes_place(move: Move, describer: Describer) -> bool:
     return describer.is_scene(earlier) and scenes.heading(earlier) != scenes.heading(move.reply)
 
 
-def learn_travel(traces: list[Trace], describer: Describer, look: str) -> Travel | None:
+def learn_travel(traces: list[RunTrace], describer: SceneDetector, look: str) -> Travel | None:
     places = _places(traces, describer)
     prefix, named = (
         _named_prefix(traces, lambda uses: share(r in places for _, r in uses) >= PLACES_KNOWN),
@@ -89,12 +89,12 @@ def learn_travel(traces: list[Trace], describer: Describer, look: str) -> Travel
     )
 
 
-def way_of(travel: Travel, move: Move) -> str | None:
+def way_of(travel: Travel, move: TraceMove) -> str | None:
     way = _after(templates.sketch(travel.move, {"way": ""}.get), move)
     return way if way in travel.ways else None
 
 
-def _after(prefix: str, move: Move) -> str | None:
+def _after(prefix: str, move: TraceMove) -> str | None:
     lead, words = language.words(prefix), language.words(move.line)
     rest = words[len(lead) :]
     if lead and rest[:1] == ["the"]:
@@ -106,17 +106,17 @@ def _after(prefix: str, move: Move) -> str | None:
     )
 
 
-def _places(traces: list[Trace], describer: Describer) -> set[str]:
+def _places(traces: list[RunTrace], describer: SceneDetector) -> set[str]:
     replies = [move.reply for trace in traces for move in trace.moves]
     openings = [trace.episode.start.observation for trace in traces]
     return set(map(scenes.heading, [*openings, *filter(describer.is_scene, replies)]))
 
 
 def _named_prefix(
-    traces: list[Trace], are_places: Callable[[list[tuple[Move, str]]], bool]
+    traces: list[RunTrace], are_places: Callable[[list[tuple[TraceMove, str]]], bool]
 ) -> str | None:
-    """The words that come before a place's name in the action that goes there."""
-    rests: dict[str, list[tuple[Move, str]]] = defaultdict(list)
+    """The words before a place's name in the action that goes there, if any."""
+    rests: dict[str, list[tuple[TraceMove, str]]] = defaultdict(list)
     for move in (move for trace in traces for move in trace.moves):
         words = language.words(move.line)
         for cut in range(1, min(len(words), LONGEST_COMMAND + 1)):
@@ -130,7 +130,7 @@ def _named_prefix(
     return max(walking, key=lambda prefix: (len(found[prefix]), len(prefix)), default=None)
 
 
-def _shows_contents(uses: list[tuple[Move, str]]) -> bool:
+def _shows_contents(uses: list[tuple[TraceMove, str]]) -> bool:
     """Whether the replies say what is at each thing, as in a world where things are the places."""
     verb = language.words(uses[0][0].line)[0]
     about = [
@@ -143,9 +143,11 @@ def _shows_contents(uses: list[tuple[Move, str]]) -> bool:
     return len(about) > len(uses) / 2 and is_listing and is_roaming
 
 
-def _is_walk(uses: list[tuple[Move, str]], rivals: dict[str, list[tuple[Move, str]]]) -> bool:
-    """A walk differs from run to run, and is not the mere prelude to another move to its place."""
-    routes: dict[Trace, list[str]] = defaultdict(list)
+def _is_walk(
+    uses: list[tuple[TraceMove, str]], rivals: dict[str, list[tuple[TraceMove, str]]]
+) -> bool:
+    """Whether the moves differ from run to run, and are no mere prelude to another move there."""
+    routes: dict[RunTrace, list[str]] = defaultdict(list)
     for move, rest in uses:
         routes[move.trace].append(rest)
     heading = {
@@ -162,7 +164,7 @@ def _is_walk(uses: list[tuple[Move, str]], rivals: dict[str, list[tuple[Move, st
     )
 
 
-def _leads_away(move: Move, describer: Describer, look: str) -> bool:
+def _leads_away(move: TraceMove, describer: SceneDetector, look: str) -> bool:
     """Whether the place described next is another than the one described last."""
     episode = move.trace.episode
     following = episode.steps[move.number : move.number + 1]
@@ -179,7 +181,7 @@ def _leads_away(move: Move, describer: Describer, look: str) -> bool:
     )
 
 
-def _direction_prefix(traces: list[Trace], describer: Describer, look: str) -> str | None:
+def _direction_prefix(traces: list[RunTrace], describer: SceneDetector, look: str) -> str | None:
     leading = [
         m for t in traces for m in t.moves if m.line != look and _leads_away(m, describer, look)
     ]
@@ -195,7 +197,7 @@ def _direction_prefix(traces: list[Trace], describer: Describer, look: str) -> s
     return " ".join(lines[0][:size])
 
 
-def _unblockers(traces: list[Trace], walks: dict[Move, str]) -> tuple[str, ...]:
+def _unblockers(traces: list[RunTrace], walks: dict[TraceMove, str]) -> tuple[str, ...]:
     """The actions that name a way just before it is taken."""
     found: dict[str, set[str]] = defaultdict(set)
     for trace in traces:

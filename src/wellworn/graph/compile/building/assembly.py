@@ -7,23 +7,23 @@ from msgspec.structs import replace
 from wellworn.graph import english
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.building.conditions import add_conditions
-from wellworn.graph.compile.building.drafts import Draft
+from wellworn.graph.compile.building.drafts import StateDraft
 from wellworn.graph.compile.building.milestones import boundaries, name_of, sentence
 from wellworn.graph.compile.building.objects import find_objects
-from wellworn.graph.compile.building.wiring import Branches, Wiring
+from wellworn.graph.compile.building.wiring import GuardedStages, Wiring
 from wellworn.graph.compile.flow.branches import Fork, Plan
 from wellworn.graph.compile.flow.sequence import Requirements
 from wellworn.graph.compile.flow.stages import Stage, stages_of
 from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.model import DONE, Graph, Milestone, State, language
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 
 
 def assemble(
     goal: str, plan: Plan, required: Requirements, knowledge: Knowledge
 ) -> tuple[Graph, dict[str, Column]]:
     """The graph, and the column behind each of its actions."""
-    ids = Names(DONE)
+    ids = UniqueNames(DONE)
     parts = _parts(plan, knowledge)
     wiring = Wiring(knowledge, ids)
     columns = [_columns(part) for part in parts]
@@ -56,25 +56,25 @@ def assemble(
     return graph, {action.id: column for draft in drafts for action, column in draft.actions}
 
 
-def _parts(plan: Plan, knowledge: Knowledge) -> list[Stage | Branches]:
-    parts: list[Stage | Branches] = []
+def _parts(plan: Plan, knowledge: Knowledge) -> list[Stage | GuardedStages]:
+    parts: list[Stage | GuardedStages] = []
     for _, run in groupby(plan, key=type):
         members = list(run)
         parts += stages_of([part for part in members if isinstance(part, Column)], knowledge)
         for fork in (part for part in members if isinstance(part, Fork)):
             for guard in filter(None, (way.guard for way in fork.ways)):
-                knowledge.ledger.use(guard)
+                knowledge.pool.use(guard)
             parts.append([(way.guard, stages_of(way.columns, knowledge)) for way in fork.ways])
     return parts
 
 
-def _columns(part: Stage | Branches) -> list[Column]:
+def _columns(part: Stage | GuardedStages) -> list[Column]:
     stages = [part] if isinstance(part, Stage) else [stage for _, own in part for stage in own]
     return [column for stage in stages for column in stage.all_columns()]
 
 
-def _openers(parts: list[Stage | Branches]) -> list[bool]:
-    """Which parts begin something new: they follow a result, or a narrator announces them."""
+def _openers(parts: list[Stage | GuardedStages]) -> list[bool]:
+    """For each part, whether it follows a result or a narrator announces it."""
     found = [False]
     for earlier, part in pairwise(parts):
         is_settled = isinstance(earlier, Stage) and bool(earlier.trouble or earlier.ending)
@@ -103,8 +103,8 @@ def _subject(column: Column, knowledge: Knowledge) -> str:
     return " ".join([column.first.key, *(name.partition(".")[0] for name in readings)])
 
 
-def _add_requirements(drafts: list[Draft], required: Requirements) -> None:
-    """Steps that every run takes have the order that was inferred; others follow one another."""
+def _add_requirements(drafts: list[StateDraft], required: Requirements) -> None:
+    """Sets each `requires`: the inferred order for common steps, else the step before."""
     ids = {column: action.id for draft in drafts for action, column in draft.actions}
     position = {column: index for index, column in enumerate(ids)}
     ordered = {column for pair in required for column in pair}
@@ -122,7 +122,7 @@ def _add_requirements(drafts: list[Draft], required: Requirements) -> None:
 
 
 def _milestones(
-    groups: list[list[State]], drafts: dict[str, Draft], goal: str, ids: Names
+    groups: list[list[State]], drafts: dict[str, StateDraft], goal: str, ids: UniqueNames
 ) -> tuple[Milestone, ...]:
     found: list[Milestone] = []
     home: dict[str, str] = {}
@@ -143,8 +143,8 @@ def _milestones(
     return tuple(found)
 
 
-def _milestone_name(drafts: list[Draft], goal: str) -> str:
-    """What was achieved, where an observation says so; otherwise what was mainly done."""
+def _milestone_name(drafts: list[StateDraft], goal: str) -> str:
+    """The milestone's last observed result, or else its main action."""
     if results := [draft.result for draft in drafts if draft.result and draft.is_main]:
         return sentence(results[-1])
     main = [draft for draft in drafts if draft.is_main and draft.actions] or drafts

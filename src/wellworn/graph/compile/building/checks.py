@@ -9,7 +9,7 @@ from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.model import Condition, language, patterns, templates
 from wellworn.graph.model.conditions import opposite
 from wellworn.graph.tally import FEW_RUNS, by_frequency, once_each
-from wellworn.graph.traces import Move
+from wellworn.graph.traces import TraceMove
 from wellworn.text.plain import one_line
 
 MOST_MOVES, MOST_WORDINGS = 30, 3
@@ -24,7 +24,7 @@ _OF_THE_MOMENT = re.compile(r"(?i)^\w{1,5}, |,? \b(?:this time|now|again|at last
 
 
 def check_of(column: Column, knowledge: Knowledge) -> Condition | None:
-    """What should be seen after the step or, if only its failure was shown, what should not."""
+    """The step's check: what should be seen after it or, failing that, what should not."""
     moves = column.members[:MOST_MOVES]
     setbacks = [move.setback for move in moves if move.setback]
     good = _successes(column)
@@ -32,7 +32,7 @@ def check_of(column: Column, knowledge: Knowledge) -> Condition | None:
     bad += [round_ for move in moves for round_ in move.rounds[:-1]]
     is_remarked = len(moves) <= FEW_RUNS or len(good) >= REMARKED * len(moves)
     # A reply that decides a branch is as it should be either way.
-    if knowledge.world or knowledge.ledger.used(column, is_view=False):
+    if knowledge.world or knowledge.pool.used(column, is_view=False):
         return None
     sights = _sights(good, knowledge) if is_remarked else []
     signs = [sign for sign in _sights(bad, knowledge) if sign not in sights]
@@ -44,7 +44,7 @@ def check_of(column: Column, knowledge: Knowledge) -> Condition | None:
 
 
 def state_name(column: Column, check: Condition | None) -> str:
-    """What is true after the step, in a few words; empty if nobody said."""
+    """A few words for what is true after the step; empty if nobody said."""
     named = (move.reached for move in _results(column) if move.reached)
     if given := next(named, ""):
         return one_line(given, LONGEST_SIGHT)
@@ -60,8 +60,8 @@ def sight_name(wordings: Sequence[str]) -> str:
     return sentence(text)
 
 
-def _results(column: Column) -> list[Move]:
-    """The times that the step worked, those of the leading run first."""
+def _results(column: Column) -> list[TraceMove]:
+    """The moves in which the step worked, those of the leading run first."""
     found = []
     for move in sorted(column.members[:MOST_MOVES], key=lambda move: not move.trace.leads):
         success = move.setback.success if move.setback else None
@@ -70,11 +70,11 @@ def _results(column: Column) -> list[Move]:
     return [move for move in found if not move.failed]
 
 
-def _successes(column: Column) -> list[Move]:
+def _successes(column: Column) -> list[TraceMove]:
     return [move for move in _results(column) if move.reply.strip()]
 
 
-def _sights(moves: list[Move], knowledge: Knowledge) -> list[str]:
+def _sights(moves: list[TraceMove], knowledge: Knowledge) -> list[str]:
     """The replies' wordings, the most usual first, without the values of any one run."""
     numbers = [_NUMBERED.findall(move.reply[: 2 * LONGEST_SIGHT]) for move in moves]
     counts, with_numbers = once_each(numbers), sum(map(bool, numbers))
@@ -97,7 +97,7 @@ def _are_measurements(numbers: list[list[str]]) -> bool:
     return 0 < max(values) <= min(CLOSE * min(values), LARGEST_MEASUREMENT)
 
 
-def _values(move: Move, knowledge: Knowledge) -> list[str]:
+def _values(move: TraceMove, knowledge: Knowledge) -> list[str]:
     read = [patterns.read(capture, move.reply) for capture in knowledge.captures]
     known = [*move.context.values(), *read, *knowledge.open_values.of(move.trace)]
     values = [item for value in known for item in (value if isinstance(value, list) else [value])]

@@ -22,9 +22,9 @@ from wellworn.graph.model.conditions import any_of, opposite
 
 
 @dataclass(slots=True, eq=False)
-class Link:
+class ExitDraft:
     exit: Exit
-    target: Draft | None = None
+    target: StateDraft | None = None
     """None while it leads to whatever comes next, which in the end is "done"."""
     seen: Condition | None = None
     """The last thing that a run which goes this way was seen to bring about."""
@@ -33,12 +33,12 @@ class Link:
 
 
 @dataclass(slots=True, eq=False)
-class Draft:
+class StateDraft:
     id: str
     name: str
     actions: list[tuple[Action, Column]] = field(default_factory=list)
     for_each: ForEach | None = None
-    links: list[Link] = field(default_factory=list)
+    links: list[ExitDraft] = field(default_factory=list)
     effects: list[Condition] = field(default_factory=list)
     """What readings show once it is over."""
     result: str = ""
@@ -57,24 +57,24 @@ class Draft:
         self.result = " and ".join(map(_in_words, self.effects))
 
     def check(self) -> Condition | None:
-        """What should be seen once it is over."""
+        """The check in words of its last action, if it has one."""
         until = self.actions[-1][0].until if self.actions else None
         return until if until and until.sight() else None
 
-    def link(self, way: Exit, target: Draft | None = None) -> Link:
-        """An exit for when all went well, or else for when the check failed."""
+    def link(self, way: Exit, target: StateDraft | None = None) -> ExitDraft:
+        """Adds and returns an exit, with what a run has just seen when it takes it."""
         check = self.check()
         if way.kind == "advance":
-            link = Link(way, target, check or self.seen, self.result)
+            link = ExitDraft(way, target, check or self.seen, self.result)
         else:
             # Another method is taken up after the last failure, and a recovery after the first.
             signs = check.signs_of_failure()[:: -1 if way.kind == "switch" else 1] if check else ()
-            link = Link(way, target, opposite(check) if check else None, sight_name(signs[:1]))
+            link = ExitDraft(way, target, opposite(check) if check else None, sight_name(signs[:1]))
         self.links.append(link)
         return link
 
     def _last_seen(self) -> list[Condition]:
-        """Unless its own check is in the same words, and so opens that question again."""
+        """What was seen before the state, as a condition, unless its own check reopens that."""
         own = {part.sees for a, _ in self.actions if a.until for part in a.until.walk()} - {None}
         if self.seen is None or any(part.sees in own for part in self.seen.walk()):
             return []
@@ -116,7 +116,7 @@ def _in_words(effect: Condition) -> str:
     return f"{subject} reaches {templates.show(level)}" if level is not None else ""
 
 
-def _exit(link: Link) -> Exit:
+def _exit(link: ExitDraft) -> Exit:
     if link.exit.kind == "abort":
         return link.exit
     return replace(link.exit, to=link.target.id if link.target else DONE)

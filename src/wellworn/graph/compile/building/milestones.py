@@ -38,7 +38,7 @@ def boundaries(texts: list[str], openers: list[bool], steps: int) -> list[int]:
 
 
 def _cohesion(texts: list[str]) -> "np.ndarray[tuple[int, ...], np.dtype[np.float64]]":
-    """For each stretch, the length of its stages' summed word vectors: more, if they agree."""
+    """For each stretch of stages, how well their words agree: their summed vector's length."""
     words = [language.content(text) for text in texts]
     counts = once_each(words)
     index = {word: n for n, word in enumerate(counts)}
@@ -57,7 +57,7 @@ def _cohesion(texts: list[str]) -> "np.ndarray[tuple[int, ...], np.dtype[np.floa
 
 
 def name_of(actions: list[str], goal: str) -> str:
-    """The action that best sums the others up. The first ones prepare it, and the last tidy up."""
+    """The headline of the action that best sums up the others, as a rule one near the middle."""
     words = [set(language.content(action)) for action in actions]
     aim = set(language.content(goal))
 

@@ -1,6 +1,6 @@
 """Finds the objects that matter, and which of their properties do."""
 
-from wellworn.graph.compile.building.drafts import Draft
+from wellworn.graph.compile.building.drafts import StateDraft
 from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.model import Condition, WorldObject, language, scenes, templates
 from wellworn.graph.model.structure import ValueType
@@ -10,7 +10,7 @@ LONGEST_ROLE = 3
 
 
 def find_objects(
-    drafts: list[Draft], knowledge: Knowledge
+    drafts: list[StateDraft], knowledge: Knowledge
 ) -> tuple[dict[str, WorldObject], list[tuple[str, ...]]]:
     """The graph's objects, and the roles that matter in each state."""
     properties: dict[str, dict[str, ValueType]] = {}
@@ -37,12 +37,12 @@ def find_objects(
     return objects, [_roles(draft, objects, knowledge) for draft in drafts]
 
 
-def _conditions(draft: Draft) -> list[Condition]:
+def _conditions(draft: StateDraft) -> list[Condition]:
     own = [c for action, _ in draft.actions for c in (*action.needs, action.until) if c]
     return [*draft.conditions, *own, *(link.exit.when for link in draft.links if link.exit.when)]
 
 
-def _readings(draft: Draft, knowledge: Knowledge) -> list[str]:
+def _readings(draft: StateDraft, knowledge: Knowledge) -> list[str]:
     names = [name for condition in _conditions(draft) for name in condition.names()]
     names += [name for action, _ in draft.actions for name in action.verifies]
     return [name for name in names if name in knowledge.sensors.channels]
@@ -53,7 +53,7 @@ def _named(text: str) -> list[str]:
     return [name for name in names if len(name.split()) <= LONGEST_ROLE and name[0].isalpha()]
 
 
-def _things(draft: Draft) -> list[str]:
+def _things(draft: StateDraft) -> list[str]:
     found = []
     for action, column in draft.actions:
         slots = [slot.thing.name for move in column.members[:1] for slot in move.slots]
@@ -64,7 +64,9 @@ def _things(draft: Draft) -> list[str]:
     return found
 
 
-def _roles(draft: Draft, objects: dict[str, WorldObject], knowledge: Knowledge) -> tuple[str, ...]:
+def _roles(
+    draft: StateDraft, objects: dict[str, WorldObject], knowledge: Knowledge
+) -> tuple[str, ...]:
     text = " ".join(action.do for action, _ in draft.actions)
     watched = {name.partition(".")[0] for name in _readings(draft, knowledge)}
     return tuple(

@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.model import Demonstration, Dropped, Provenance
-from wellworn.graph.traces import Move, Trace
+from wellworn.graph.traces import RunTrace, TraceMove
 
 LONGEST_ACTION = 200
 
 
-def _demonstration(trace: Trace) -> Demonstration:
+def _demonstration(trace: RunTrace) -> Demonstration:
     return Demonstration(
         id=trace.name,
         episode=str(trace.episode.uuid),
@@ -18,8 +18,8 @@ def _demonstration(trace: Trace) -> Demonstration:
     )
 
 
-def record(traces: list[Trace], columns: dict[str, Column]) -> Provenance:
-    kept: set[Move] = set()
+def record(traces: list[RunTrace], columns: dict[str, Column]) -> Provenance:
+    kept: set[TraceMove] = set()
     moments = {}
     for node, column in columns.items():
         own = {trace.name: list(move.everything()) for trace, move in column.moves.items()}

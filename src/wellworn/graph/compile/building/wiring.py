@@ -7,22 +7,21 @@ from msgspec.structs import replace
 
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.building.checks import check_of, state_name
-from wellworn.graph.compile.building.drafts import Draft, Link
+from wellworn.graph.compile.building.drafts import ExitDraft, StateDraft
 from wellworn.graph.compile.building.milestones import headline, sentence
-from wellworn.graph.compile.building.wording import Writer
-from wellworn.graph.compile.flow.endings import Ending
-from wellworn.graph.compile.flow.signs import FAILED
-from wellworn.graph.compile.flow.stages import SPARE_TRIES, Stage, Trouble
+from wellworn.graph.compile.building.wording import ActionWriter
+from wellworn.graph.compile.flow.endings import LoopEnd
+from wellworn.graph.compile.flow.stages import FAILED, SPARE_TRIES, FailurePlan, Stage
 from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.compile.sensing.channels import rounded
 from wellworn.graph.compile.values.abstraction import item_name
 from wellworn.graph.model import Action, Condition, Exit, ForEach, language
 from wellworn.graph.model.conditions import any_of, opposite
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import commonest, quantile
-from wellworn.graph.traces import Trace
+from wellworn.graph.traces import RunTrace
 
-Branches = list[tuple[Condition | None, list[Stage]]]
+GuardedStages = list[tuple[Condition | None, list[Stage]]]
 
 # A world can be several times slower than any that was demonstrated, and the task still possible.
 PATIENCE = 10
@@ -34,19 +33,19 @@ BLIND_PATIENCE = 2
 class Wiring:
     """Lays states down in order. `_open` holds the exits that lead to whatever comes next."""
 
-    def __init__(self, knowledge: Knowledge, ids: Names) -> None:
+    def __init__(self, knowledge: Knowledge, ids: UniqueNames) -> None:
         self._knowledge = knowledge
         self._ids = ids
-        self._writer = Writer(knowledge, ids)
-        self._open: list[Link] = []
-        self._plain: Draft | None = None
-        self._alternative: Draft | None = None
+        self._writer = ActionWriter(knowledge, ids)
+        self._open: list[ExitDraft] = []
+        self._plain: StateDraft | None = None
+        self._alternative: StateDraft | None = None
         self._depth = 0
-        self._firsts: dict[Stage, Draft] = {}
-        self.drafts: list[Draft] = []
+        self._firsts: dict[Stage, StateDraft] = {}
+        self.drafts: list[StateDraft] = []
 
     def cut(self) -> None:
-        """The next action begins a new state."""
+        """Makes the next action begin a new state."""
         self._plain = None
 
     def add(self, stage: Stage, *, is_last: bool = False) -> None:
@@ -68,24 +67,24 @@ class Wiring:
             self._firsts[stage] = self.drafts[position]
 
     def _is_loop(self, stage: Stage, is_last: bool) -> bool:
-        """One step that is repeated a usual number of times needs no state of its own."""
+        """Whether the stage needs a looping state. One counted step does not."""
         is_open_ended = is_last and self._knowledge.world is not None
         return bool(stage.ending or (stage.rounds and (len(stage.columns) > 1 or is_open_ended)))
 
-    def add_fork(self, branches: Branches) -> None:
+    def add_fork(self, branches: GuardedStages) -> None:
         if len(self._open) == 1 and self._open == self.drafts[-1].links:
             decider = self.drafts[-1]  # it has one plain exit, which the branches take over
             decider.links.clear()
         else:
             decider = self._begin([], "Choose the way")
-        ends: list[Link] = []
+        ends: list[ExitDraft] = []
         for guard, stages in branches:
             ends += self._add_side(decider.link(Exit(when=guard)), stages)
         if branches[-1][0] is not None:
             ends.append(decider.link(Exit()))
         self._open = ends
 
-    def _add_side(self, entry: Link, stages: list[Stage]) -> list[Link]:
+    def _add_side(self, entry: ExitDraft, stages: list[Stage]) -> list[ExitDraft]:
         """Lays down stages that only some runs pass through, and returns their loose ends."""
         self._open, self._depth = [entry], self._depth + 1
         self.cut()
@@ -95,10 +94,10 @@ class Wiring:
         self._depth -= 1
         return self._open
 
-    def _begin(self, actions: list[tuple[Action, Column]], name: str = "") -> Draft:
+    def _begin(self, actions: list[tuple[Action, Column]], name: str = "") -> StateDraft:
         said = next((link.said for link in self._open if link.said), "")
         name = name or sentence(said) or self._ready_for(actions[0][0])
-        draft = Draft(
+        draft = StateDraft(
             self._ids.take(f"at-{language.slug(name, 4)}"), name, actions, is_main=not self._depth
         )
         if all(link.seen for link in self._open):
@@ -128,7 +127,7 @@ class Wiring:
             if not (is_loop and len(columns) == 1):
                 action = replace(action, times=self._times(column))
             found.append((action, column))
-            if self._knowledge.ledger.used(column, is_view=True):
+            if self._knowledge.pool.used(column, is_view=True):
                 found.append((self._writer.look(column), Column()))
         return found
 
@@ -167,7 +166,7 @@ class Wiring:
         self._open = [draft.link(Exit())]
         self._plain = None if action.until else draft
 
-    def _add_loop(self, stage: Stage, alternative: Draft | None, is_last: bool) -> None:
+    def _add_loop(self, stage: Stage, alternative: StateDraft | None, is_last: bool) -> None:
         ending, most = stage.ending, max(stage.rounds)
         actions = self._actions(stage.columns, is_loop=True)
         if ending and self._add_watched_loop(actions, ending, most):
@@ -197,9 +196,9 @@ class Wiring:
         self._open = ends
 
     def _add_watched_loop(
-        self, actions: list[tuple[Action, Column]], ending: Ending, most: int
+        self, actions: list[tuple[Action, Column]], ending: LoopEnd, most: int
     ) -> bool:
-        """Adds the loop if a person ends it on a sight, which they may put in any words."""
+        """Adds a loop that a person ends on seeing something. False if it is no such loop."""
         *lead, (last, column) = actions
         is_told = not (ending.condition.names() or column.first.step.input)
         last = self._checked(replace(last, times=1), column, always=True) if is_told else last
@@ -211,7 +210,7 @@ class Wiring:
         self._open = [draft.link(Exit())]
         return True
 
-    def _add_attempt(self, stage: Stage, trouble: Trouble) -> None:
+    def _add_attempt(self, stage: Stage, trouble: FailurePlan) -> None:
         *lead, (last, column) = self._actions(stage.columns)
         effect = (
             self._with_effect(last, column).until if not lead and not trouble.alternative else None
@@ -228,7 +227,7 @@ class Wiring:
             for part in self.drafts[self.drafts.index(again) : -1]:
                 part.actions = [(_as_a_try(action), column) for action, column in part.actions]
         note = "" if trouble.alternative else trouble.remark
-        ends: list[Link] = []
+        ends: list[ExitDraft] = []
         if trouble.retries and trouble.recovery:
             entry = draft.link(Exit(kind="recover", when=sign, limit=trouble.retries, note=note))
             for link in self._add_side(entry, trouble.recovery):
@@ -250,8 +249,8 @@ class Wiring:
         for end in ends:
             end.seen = None if last.until and end.seen == opposite(last.until) else end.seen
 
-    def _add_alternative(self, entry: Link, trouble: Trouble) -> list[Link]:
-        """The other strategy. The step that shows whether it worked is a state of its own."""
+    def _add_alternative(self, entry: ExitDraft, trouble: FailurePlan) -> list[ExitDraft]:
+        """Lays down the other method, with its check in a state of its own; returns its ends."""
         stages = trouble.alternative
         at = next(
             (n for n, s in enumerate(stages) if trouble.checks & {*s.columns[-1].members}), -1
@@ -273,7 +272,7 @@ def _as_a_try(action: Action) -> Action:
     return replace(action, optional=True, limit=1) if is_checked_in_words else action
 
 
-def _is_guess(action: Action, column: Column, trouble: Trouble) -> bool:
+def _is_guess(action: Action, column: Column, trouble: FailurePlan) -> bool:
     """Whether steps are skipped only because one report read badly, and no run did without them."""
     failures = [f for move in column.members if move.setback for f in move.setback.failures]
     is_unflagged = len(failures) == 1 and failures[0].step.ok is None
@@ -282,8 +281,8 @@ def _is_guess(action: Action, column: Column, trouble: Trouble) -> bool:
 
 
 def _timeout(columns: list[Column]) -> float | None:
-    """How long a wait may take, if the demonstrations were timed."""
-    totals: dict[Trace, float] = defaultdict(float)
+    """The seconds that a wait may take; None unless the demonstrations were timed."""
+    totals: dict[RunTrace, float] = defaultdict(float)
     for move in (move for column in columns for move in column.members):
         totals[move.trace] += sum(part.duration or 0 for part in move.everything())
     longest = max(totals.values())

@@ -9,11 +9,11 @@ from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.compile.values.abstraction import item_name
 from wellworn.graph.compile.values.choices import learn_choice, slot_texts, worded
 from wellworn.graph.model import Action, Choice, language, scenes, templates
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.world import HERE
 from wellworn.graph.tally import by_frequency, commonest, share
 from wellworn.graph.textworld.searching import SEARCHED
-from wellworn.graph.traces import SEPARATOR, Move, spelled
+from wellworn.graph.traces import SEPARATOR, TraceMove, spelled
 from wellworn.text.plain import one_line
 
 MOST_MOVES = 60
@@ -25,10 +25,10 @@ AGREEMENT = 0.7
 SIGHTED = 0.3
 
 
-class Writer:
-    """Is given the columns in order, since an action may use what an earlier one chose."""
+class ActionWriter:
+    """Turns columns into actions. Give them in order: one may use what an earlier one chose."""
 
-    def __init__(self, knowledge: Knowledge, ids: Names) -> None:
+    def __init__(self, knowledge: Knowledge, ids: UniqueNames) -> None:
         self._knowledge = knowledge
         self._ids = ids
         self._given = {*knowledge.parameters, *(c.name for c in knowledge.captures), HERE}
@@ -66,7 +66,7 @@ class Writer:
             if world and (world.look or world.travel or world.reveal)
             else (),
             choose=tuple(choices),
-            capture=self._knowledge.ledger.used(column, is_view=False),
+            capture=self._knowledge.pool.used(column, is_view=False),
             verifies=self._knowledge.sensors.revealed_by(moves),
             optional=bool(world) and is_unreliable,
             support=len(column.moves),
@@ -78,11 +78,11 @@ class Writer:
         return Action(
             id=self._ids.take(language.slug(look)),
             do=templates.literal(look),
-            capture=self._knowledge.ledger.used(column, is_view=True),
+            capture=self._knowledge.pool.used(column, is_view=True),
             support=len(column.moves),
         )
 
-    def _wordings(self, moves: list[Move]) -> tuple[list[str], list[Choice]]:
+    def _wordings(self, moves: list[TraceMove]) -> tuple[list[str], list[Choice]]:
         """The ways of saying it whose values can all be had, the most usual first."""
         counts = Counter(map(worded, moves))
         counts.update(worded(move) for move in moves if move.trace.leads)
@@ -113,7 +113,7 @@ class Writer:
 
 
 def _notes(column: Column) -> str:
-    """All that was said of the step. What was said of its failure goes with the way out."""
+    """The narrators' notes on the step, joined. Those on a failure go with its exit."""
     moves = (part for move in column.members[:MOST_MOVES] for part in move.everything())
     notes = dict.fromkeys(one_line(move.step.note) for move in moves if not move.failed)
     return one_line(" ".join(notes), max([LONGEST_NOTE, *map(len, notes)]))
@@ -129,8 +129,8 @@ def _bare(template: str) -> str:
     return f"{verb} {''.join(cut)}".strip()
 
 
-def _arguments(example: Move, written: list[str]) -> dict[str, Any]:
-    """An argument that never varies keeps its type."""
+def _arguments(example: TraceMove, written: list[str]) -> dict[str, Any]:
+    """The action's arguments, as templates. One that never varies keeps its type."""
     return {
         name: value
         if not isinstance(value, str) and text == templates.literal(spelled(value))
@@ -139,8 +139,8 @@ def _arguments(example: Move, written: list[str]) -> dict[str, Any]:
     }
 
 
-def _place(moves: list[Move]) -> str:
-    """Where the step is done, unless that is simply wherever the step before was."""
+def _place(moves: list[TraceMove]) -> str:
+    """Where the step is done; empty if that is wherever the step before was."""
     is_first = share(move is move.trace.moves[0] for move in moves if move.trace.moves) > 0.5
     if not is_first and share(move.has_travelled or move.new_names for move in moves) < 0.25:
         return ""
@@ -154,12 +154,12 @@ def _place(moves: list[Move]) -> str:
     return templates.literal(place) if agreement >= AGREEMENT else ""
 
 
-def _is_place(move: Move, name: str) -> bool:
+def _is_place(move: TraceMove, name: str) -> bool:
     value = move.context.get(name, move.trace.values.get(name))
     return isinstance(value, str) and scenes.is_place(move.place, value)
 
 
-def _sought(moves: list[Move], do: str, place: str) -> tuple[str, ...]:
+def _sought(moves: list[TraceMove], do: str, place: str) -> tuple[str, ...]:
     """The things that the step is the first to name, and that have to be found."""
     sightings: dict[str, list[bool]] = {}
     for move in moves:

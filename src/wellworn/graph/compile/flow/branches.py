@@ -1,4 +1,4 @@
-"""Decides of each step that only some runs take: is it the rule, a branch, or an accident?"""
+"""Plans the forks: a step that only some runs take is kept, put behind a condition, or dropped."""
 
 from __future__ import annotations
 
@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import Literal
 
 from wellworn.graph.compile.alignment import Column
-from wellworn.graph.compile.flow.reserves import keep_in_reserve, offer_as_supply
-from wellworn.graph.compile.flow.separating import Clues, Finding, Moment, separate
+from wellworn.graph.compile.flow.separating import Features, Sample, Split, separate
 from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.compile.values.choices import worded
 from wellworn.graph.model import Condition, language, templates
 from wellworn.graph.tally import FEW_TRACES, USUAL, once_each
-from wellworn.graph.traces import Move, Trace, key_of
+from wellworn.graph.traces import RunTrace, Setback, TraceMove, key_of
 from wellworn.text.sets import jaccard
 
 NEARLY_ALL = 0.9
@@ -29,12 +29,12 @@ MOST_WAYS = 6
 
 
 @dataclass(slots=True)
-class Way:
+class Branch:
     columns: list[Column]
     guard: Condition | None = None
 
     @property
-    def traces(self) -> set[Trace]:
+    def traces(self) -> set[RunTrace]:
         """The runs that take at least half of its steps."""
         counts = once_each(column.moves for column in self.columns)
         return {trace for trace, count in counts.items() if count >= len(self.columns) / 2}
@@ -42,7 +42,7 @@ class Way:
 
 @dataclass(slots=True)
 class Fork:
-    ways: list[Way]
+    ways: list[Branch]
     """The first whose guard holds is taken. Only the last may have none."""
 
 
@@ -71,7 +71,7 @@ def plan(columns: list[Column], knowledge: Knowledge) -> Plan:
     return result
 
 
-def _is_choice(ways: list[Way], traces: list[Trace]) -> bool:
+def _is_choice(ways: list[Branch], traces: list[RunTrace]) -> bool:
     """Whether the runs take one way or another, rather than some of them a detour."""
     return len(ways) > 1 and sum(len(way.traces) for way in ways) >= SAME_RUNS * len(traces)
 
@@ -83,8 +83,8 @@ def _fork_of_wordings(column: Column, trunk: list[Column], knowledge: Knowledge)
     return fork if fork and len(fork.ways) == len(ways) else None
 
 
-def _unexplained(ways: list[Way], following: list[Column], knowledge: Knowledge) -> list[Column]:
-    """What is kept of ways that no condition tells apart."""
+def _unexplained(ways: list[Branch], following: list[Column], knowledge: Knowledge) -> list[Column]:
+    """The columns to keep of branches that no condition tells apart."""
     if knowledge.world and _is_choice(ways, knowledge.traces):
         usual, spare, *_ = sorted(ways, key=lambda way: -len(way.traces))
         keep_in_reserve(spare.columns, usual.columns[-1], "switch")
@@ -105,7 +105,7 @@ def _is_common(column: Column, knowledge: Knowledge) -> bool:
     if count > 1 and (effect := sensors.effect(column.members, is_gradual=column.is_repeated)):
         others = (trace for trace in knowledge.traces if trace not in column.moves)
         count += sum(
-            bool(sensors.lasting(effect).evaluate(Moment(t.episode.start.state))) for t in others
+            bool(sensors.lasting(effect).evaluate(Sample(t.episode.start.state))) for t in others
         )
     return count > NEARLY_ALL * len(knowledge.traces) or column.is_led
 
@@ -120,21 +120,21 @@ def _is_kept(column: Column, count: int, knowledge: Knowledge) -> bool:
     return is_usual(column, count)
 
 
-def _rival_ways(columns: Iterable[Column]) -> list[Way]:
+def _rival_ways(columns: Iterable[Column]) -> list[Branch]:
     """The stretches from here on that different runs take in place of one another."""
-    ways: list[Way] = []
+    ways: list[Branch] = []
     for column in columns:
         own = [way for way in ways if jaccard(way.columns[0].moves, column.moves) >= SAME_RUNS]
         if own:
             own[0].columns.append(column)
         elif all(way.columns[0].moves.keys().isdisjoint(column.moves) for way in ways):
-            ways.append(Way([column]))
+            ways.append(Branch([column]))
         else:
             break
     return ways
 
 
-def _variants(column: Column) -> list[Way]:
+def _variants(column: Column) -> list[Branch]:
     """The column split by its wordings, if these may be different actions."""
     groups: dict[str, Column] = defaultdict(Column)
     for move in column.members:
@@ -144,13 +144,15 @@ def _variants(column: Column) -> list[Way]:
     words = [set(language.content(key)) for key in groups]
     are_distinct = all(a is b or not a <= b for a in words for b in words)
     return (
-        [Way([part]) for part in groups.values()]
+        [Branch([part]) for part in groups.values()]
         if 1 < len(groups) <= MOST_WAYS and are_distinct
         else []
     )
 
 
-def _fork(ways: list[Way], trunk: list[Column], knowledge: Knowledge, luck: float) -> Fork | None:
+def _fork(
+    ways: list[Branch], trunk: list[Column], knowledge: Knowledge, luck: float
+) -> Fork | None:
     traces = knowledge.traces
     ways = sorted(ways, key=lambda way: len(way.traces))
     is_exhaustive = _is_choice(ways, traces)
@@ -163,9 +165,9 @@ def _fork(ways: list[Way], trunk: list[Column], knowledge: Knowledge, luck: floa
     for way in ways[:-1] if is_exhaustive else ways:
         own = way.traces
         yes, no = ([moments[t] for t in traces if t in side] for side in (own, left - own))
-        finding: Finding | None = separate(yes, no, clues) if yes and no else None
+        finding: Split | None = separate(yes, no, clues) if yes and no else None
         if finding and finding.chance <= luck:
-            guarded.append(Way(way.columns, finding.condition))
+            guarded.append(Branch(way.columns, finding.condition))
             left -= own
     if not guarded:
         return None
@@ -173,26 +175,24 @@ def _fork(ways: list[Way], trunk: list[Column], knowledge: Knowledge, luck: floa
 
 
 def _evidence(
-    ways: list[Way], trunk: list[Column], traces: list[Trace], knowledge: Knowledge
-) -> tuple[Clues, dict[Trace, Moment]]:
-    """What each run had seen by the time that it came to the fork."""
-    ledger = knowledge.ledger
-    measures = [source for column in trunk for source in ledger.measures(column)]
-    replies = [
-        source for column in trunk[::-1][:RECENT_REPLIES] for source in ledger.replies(column)
-    ]
+    ways: list[Branch], trunk: list[Column], traces: list[RunTrace], knowledge: Knowledge
+) -> tuple[Features, dict[RunTrace, Sample]]:
+    """The features that a guard may use, and each run's values of them at the fork."""
+    pool = knowledge.pool
+    measures = [source for column in trunk for source in pool.measures(column)]
+    replies = [source for column in trunk[::-1][:RECENT_REPLIES] for source in pool.replies(column)]
     moments = {}
     for trace in traces:
         values = {**_readings(trace, ways, trunk), **trace.values}
         for source in (*measures, *replies):
-            move: Move | None = source.column.moves.get(trace)
+            move: TraceMove | None = source.column.moves.get(trace)
             values[source.capture.name] = source.value(move.last) if move else None
-        moments[trace] = Moment(values)
+        moments[trace] = Sample(values)
     for capture in knowledge.captures:
         for trace, moment in moments.items():
             used = (c.moves[trace].known.get(capture.name) for c in trunk[::-1] if trace in c.moves)
             moment.values[capture.name] = next(filter(None, used), None)
-    clues = Clues(
+    clues = Features(
         parameters=[*knowledge.parameters, *(capture.name for capture in knowledge.captures)],
         measures=[source.capture.name for source in measures],
         readings=knowledge.sensors.steady(),
@@ -201,7 +201,7 @@ def _evidence(
     return clues, moments
 
 
-def _readings(trace: Trace, ways: list[Way], trunk: list[Column]) -> dict[str, object]:
+def _readings(trace: RunTrace, ways: list[Branch], trunk: list[Column]) -> dict[str, object]:
     """The run's readings once it had done the trunk, less what its own way changed.
 
     Read where the way was taken, they would tell when a run took it, and not why.
@@ -211,3 +211,21 @@ def _readings(trace: Trace, ways: list[Way], trunk: list[Column]) -> dict[str, o
     own = [c.moves[trace] for way in ways for c in way.columns if trace in c.moves]
     changed = {name: own[0].before.get(name) for move in own for name in move.changes()}
     return {**(last.after if last else trace.episode.start.state), **changed}
+
+
+def keep_in_reserve(spare: list[Column], usual: Column, kind: Literal["recover", "switch"]) -> None:
+    """Makes the spare steps the remedy for a refusal of the usual one."""
+    traces = [trace for trace in spare[0].moves if all(trace in other.moves for other in spare)]
+    if len(traces) < 2 or usual.is_repeated or any(move.setback for move in usual.members):
+        return
+    for trace, move in zip(traces, usual.members, strict=False):
+        remedy = [column.moves[trace] for column in spare]
+        recovery, alternative = (remedy, []) if kind == "recover" else ([], remedy)
+        move.setback = Setback(kind, [move], [move], recovery, alternative)
+
+
+def offer_as_supply(detour: list[Column], following: Column) -> None:
+    """Makes a detour the next step's recovery, if it ends with a thing which that step uses."""
+    fetched, used = (set(language.content(c.first.text)[1:]) for c in (detour[-1], following))
+    if (fetched & used) - {"up"}:
+        keep_in_reserve(detour, following, "recover")

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.flow.separating import (
-    Clues,
-    Moment,
+    Features,
+    Sample,
     comparisons,
     phrases,
     thresholds,
@@ -14,7 +14,7 @@ from wellworn.graph.compile.knowledge import Knowledge
 from wellworn.graph.model import Condition, language
 from wellworn.graph.model.conditions import opposite
 from wellworn.graph.tally import once_each, share
-from wellworn.graph.traces import Move
+from wellworn.graph.traces import TraceMove
 
 MOST_RUNS = 20
 MOST_PHRASES = 60
@@ -28,16 +28,16 @@ OVERSHOOT = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Ending:
+class LoopEnd:
     condition: Condition
     needs_look: bool = False
     is_sure: bool = True
     """No run left the loop without it."""
 
 
-def find_ending(body: list[Column], knowledge: Knowledge) -> Ending | None:
+def find_ending(body: list[Column], knowledge: Knowledge) -> LoopEnd | None:
     if level := _reading(body, knowledge):
-        return Ending(level)
+        return LoopEnd(level)
     counts = [len(move.rounds) for move in body[0].members]
     if len(counts) > 2 and len(set(counts)) == 1:
         return None  # it was counted, not watched
@@ -48,32 +48,32 @@ def find_ending(body: list[Column], knowledge: Knowledge) -> Ending | None:
         scores = {c: _score(c, runs) for c in _candidates(runs, body, knowledge)}
         best = max(scores, key=scores.__getitem__)
         if (on_time := scores[best][0]) >= ON_TIME:
-            knowledge.ledger.use(best)
-            return Ending(best, needs_look, is_sure=on_time == 1)
+            knowledge.pool.use(best)
+            return LoopEnd(best, needs_look, is_sure=on_time == 1)
     return None
 
 
 def _reading(body: list[Column], knowledge: Knowledge) -> Condition | None:
-    earlier = [Moment(round_.after) for move in body[-1].members for round_ in move.rounds[:-1]]
+    earlier = [Sample(round_.after) for move in body[-1].members for round_ in move.rounds[:-1]]
     effects = (knowledge.sensors.effect(column.members, is_gradual=True) for column in body[::-1])
     return next((e for e in effects if e and share(map(e.evaluate, earlier)) <= OVERSHOOT), None)
 
 
-def _view(move: Move, body: list[Column]) -> str:
+def _view(move: TraceMove, body: list[Column]) -> str:
     """What a look showed at the end of this round's move."""
     return move.repeats[-1].view if move.repeats and len(body) > 1 else move.view
 
 
-def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bool) -> list[Moment]:
+def _rounds(
+    first: TraceMove, body: list[Column], knowledge: Knowledge, with_view: bool
+) -> list[Sample]:
     moves = {column: column.moves[first.trace] for column in body if first.trace in column.moves}
-    moments: list[Moment] = []
+    moments: list[Sample] = []
     for index in range(len(first.rounds)):
         now = {c: move.rounds[index] for c, move in moves.items() if index < len(move.rounds)}
         values = {**first.trace.values}
         for column, move in now.items():
-            values.update(
-                {s.capture.name: s.value(move) for s in knowledge.ledger.measures(column)}
-            )
+            values.update({s.capture.name: s.value(move) for s in knowledge.pool.measures(column)})
         views = [_view(move, body) for move in now.values()]
         text = "\n".join([*(move.reply for move in now.values()), *(views if with_view else ())])
         changed = any(
@@ -81,18 +81,18 @@ def _rounds(first: Move, body: list[Column], knowledge: Knowledge, with_view: bo
             or move.key != moves[c].key
             for c, move in now.items()
         )
-        moments.append(Moment(values, text.strip(), changed))
+        moments.append(Sample(values, text.strip(), changed))
     return moments
 
 
 def _candidates(
-    runs: list[list[Moment]], body: list[Column], knowledge: Knowledge
+    runs: list[list[Sample]], body: list[Column], knowledge: Knowledge
 ) -> list[Condition]:
-    """Of two that fit as well, the earlier one is taken."""
+    """The conditions that might end the loop, the preferred ones first."""
     last = [run[-1] for run in runs]
     earlier = [run[-2] for run in runs if len(run) > 1]
-    measures = [s.capture.name for column in body for s in knowledge.ledger.measures(column)]
-    found = list(comparisons(Clues(list(knowledge.parameters), measures, [], []), last))
+    measures = [s.capture.name for column in body for s in knowledge.pool.measures(column)]
+    found = list(comparisons(Features(list(knowledge.parameters), measures, [], []), last))
     for moments, is_positive in ((last, True), (earlier, False)):
         counts = once_each(
             [
@@ -113,8 +113,8 @@ def _candidates(
     return [*found, Condition(changed=True), *thresholds(last, earlier, measures)]
 
 
-def _score(condition: Condition, runs: list[list[Moment]]) -> tuple[float, int]:
-    """The share of the runs that stop just as the condition comes true."""
+def _score(condition: Condition, runs: list[list[Sample]]) -> tuple[float, int]:
+    """The share of the runs that stop just as the condition holds, and a tie-breaker."""
     firsts = [next((n for n, m in enumerate(run) if condition.evaluate(m)), None) for run in runs]
     early = [
         first is not None and first < len(run) - 1 for first, run in zip(firsts, runs, strict=True)

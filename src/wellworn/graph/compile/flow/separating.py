@@ -16,7 +16,7 @@ LONGEST_PHRASE = 4
 
 
 @dataclass(slots=True)
-class Moment:
+class Sample:
     """A point in a demonstration, as a condition sees it."""
 
     values: dict[str, Any] = field(default_factory=dict)
@@ -36,14 +36,14 @@ class Moment:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Split:
     condition: Condition
     chance: float
     """How likely so good a fit would be by luck, among all the conditions of its kind."""
 
 
 @dataclass(frozen=True, slots=True)
-class Clues:
+class Features:
     """The names of the values that a condition may use."""
 
     parameters: list[str]
@@ -52,7 +52,7 @@ class Clues:
     replies: list[str]
 
 
-def separate(yes: list[Moment], no: list[Moment], clues: Clues) -> Finding | None:
+def separate(yes: list[Sample], no: list[Sample], clues: Features) -> Split | None:
     """The likeliest condition that is true at the first moments and false at the others."""
     yes, no = yes[:MOST_MOMENTS], no[:MOST_MOMENTS]
     # Each kind of condition, and how much more doubt a fit of that kind deserves.
@@ -69,8 +69,8 @@ def separate(yes: list[Moment], no: list[Moment], clues: Clues) -> Finding | Non
 
 
 def _best(
-    family: list[Condition], yes: list[Moment], no: list[Moment], doubt: float
-) -> Finding | None:
+    family: list[Condition], yes: list[Sample], no: list[Sample], doubt: float
+) -> Split | None:
     labels = [True] * len(yes) + [False] * len(no)
     outcomes: dict[tuple[bool | None, ...], Condition] = {}
     for condition in family:
@@ -86,21 +86,21 @@ def _best(
     if errors[best] > min(len(labels) // 8, (min(len(yes), len(no)) - 1) // 2):
         return None
     luck = math.comb(len(labels), errors[best]) / math.comb(len(labels), len(yes))
-    return Finding(best, doubt * len(errors) * luck)
+    return Split(best, doubt * len(errors) * luck)
 
 
-def _numeric(names: list[str], moments: list[Moment]) -> list[str]:
+def _numeric(names: list[str], moments: list[Sample]) -> list[str]:
     return [n for n in names if all(language.number(m.value(n)) is not None for m in moments)]
 
 
-def _pairs(clues: Clues, moments: list[Moment]) -> list[tuple[str, str]]:
+def _pairs(clues: Features, moments: list[Sample]) -> list[tuple[str, str]]:
     observed = _numeric(clues.measures + clues.readings, moments)
     stated = _numeric(clues.parameters, moments)
     measures = [name for name in observed if name in clues.measures]
     return [*((one, other) for one in observed for other in stated), *combinations(measures, 2)]
 
 
-def comparisons(clues: Clues, moments: list[Moment]) -> Iterator[Condition]:
+def comparisons(clues: Features, moments: list[Sample]) -> Iterator[Condition]:
     for one, other in _pairs(clues, moments):
         yield Condition(check=one, above=f"{{{other}}}")
         yield Condition(check=one, below=f"{{{other}}}")
@@ -108,7 +108,7 @@ def comparisons(clues: Clues, moments: list[Moment]) -> Iterator[Condition]:
         yield Condition(check=one, at_most=f"{{{other}}}")
 
 
-def _flipped(clues: Clues, moments: list[Moment]) -> Iterator[Condition]:
+def _flipped(clues: Features, moments: list[Sample]) -> Iterator[Condition]:
     """Comparisons whose sense a word of the goal turns round, such as "most" or "least"."""
     for name in clues.parameters:
         senses = list(
@@ -127,7 +127,7 @@ def _flipped(clues: Clues, moments: list[Moment]) -> Iterator[Condition]:
                 yield from filter(None, [any_of(filter(None, ways))])
 
 
-def _equalities(yes: list[Moment], no: list[Moment], names: list[str]) -> Iterator[Condition]:
+def _equalities(yes: list[Sample], no: list[Sample], names: list[str]) -> Iterator[Condition]:
     for name in names:
         values = [moment.value(name) for moment in yes + no]
         counts = once_each([value] for value in values if isinstance(value, str | bool))
@@ -143,7 +143,7 @@ def _equalities(yes: list[Moment], no: list[Moment], names: list[str]) -> Iterat
             yield from (within, opposite(within))
 
 
-def thresholds(yes: list[Moment], no: list[Moment], names: list[str]) -> Iterator[Condition]:
+def thresholds(yes: list[Sample], no: list[Sample], names: list[str]) -> Iterator[Condition]:
     for name in _numeric(names, yes + no) if yes and no else ():
         ours, theirs = ([language.number(m.value(name)) or 0 for m in side] for side in (yes, no))
         if min(ours) > max(theirs):
@@ -159,7 +159,7 @@ def _between(low: float, high: float) -> float:
     return next((n for n in rounder if abs(n - middle) <= abs(high - low) / 4), middle)
 
 
-def phrases(text: str, moment: Moment, *, of_values: bool) -> list[str]:
+def phrases(text: str, moment: Sample, *, of_values: bool) -> list[str]:
     """Short phrases of a text: either plain ones, or those that begin with a value."""
     found: list[str] = []
     text = text[:LONGEST_TEXT]
@@ -192,7 +192,7 @@ def _is_telling(run: list[str]) -> bool:
 
 
 def _mentions(
-    yes: list[Moment], no: list[Moment], name: str, *, of_values: bool
+    yes: list[Sample], no: list[Sample], name: str, *, of_values: bool
 ) -> Iterator[Condition]:
     for side, is_positive in ((yes, True), (no, False)):
         counts = once_each(phrases(m.value(name) or "", m, of_values=of_values) for m in side)

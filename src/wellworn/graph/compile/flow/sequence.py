@@ -8,7 +8,7 @@ import numpy as np
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.ordering import required_order
 from wellworn.graph.compile.ordering.orders import direct, implied
-from wellworn.graph.traces import Trace
+from wellworn.graph.traces import RunTrace
 
 Requirements = set[tuple[Column, Column]]
 
@@ -17,7 +17,7 @@ MOST_RUNS = 100
 
 
 def _runs(columns: list[Column], *, with_repeats: bool) -> list[list[Column]]:
-    done: dict[Trace, list[tuple[int, Column]]] = defaultdict(list)
+    done: dict[RunTrace, list[tuple[int, Column]]] = defaultdict(list)
     for column in columns:
         is_counted = with_repeats and not column.is_repeated
         for trace, move in column.moves.items():

@@ -10,7 +10,7 @@ from itertools import takewhile
 
 from wellworn.graph import english
 from wellworn.graph.tally import FEW_TRACES, USUAL, once_each
-from wellworn.graph.traces import Move, Setback, Trace, verb_of
+from wellworn.graph.traces import RunTrace, Setback, TraceMove, verb_of
 
 # How many moves before the one that failed a retry can do again.
 LONGEST_ATTEMPT = 8
@@ -19,8 +19,8 @@ MOST_TRACES = 100
 REACH = 16
 
 
-def cut_setbacks(traces: list[Trace], *, are_commands: bool) -> None:
-    cutter = _Cutter(traces, are_commands)
+def cut_setbacks(traces: list[RunTrace], *, are_commands: bool) -> None:
+    cutter = _SetbackCutter(traces, are_commands)
     for trace in traces:
         cutter.cut_all(trace.moves)
         if are_commands:
@@ -31,21 +31,21 @@ def cut_setbacks(traces: list[Trace], *, are_commands: bool) -> None:
                 move.failed, move.reply = False, ""
 
 
-class _Cutter:
-    def __init__(self, traces: list[Trace], are_commands: bool) -> None:
+class _SetbackCutter:
+    def __init__(self, traces: list[RunTrace], are_commands: bool) -> None:
         self._runs = [list(trace.moves) for trace in traces[:MOST_TRACES]]
         self._are_commands = are_commands
         self._is_told = len(traces) <= FEW_TRACES and not are_commands
         self._track = cache(self._find_track)
 
-    def cut_all(self, moves: list[Move]) -> None:
+    def cut_all(self, moves: list[TraceMove]) -> None:
         index = 0
         while index < len(moves):
             if moves[index].failed:
                 self._cut(moves, index)
             index += 1
 
-    def _cut(self, moves: list[Move], index: int) -> None:
+    def _cut(self, moves: list[TraceMove], index: int) -> None:
         first = moves[index]
         setback = Setback("retry", [first], [first])
         end = self._take_failed_tries(moves, index, setback)
@@ -69,7 +69,7 @@ class _Cutter:
         first.trace.remedies.update(moves[index + 1 : stop])
         del moves[index + 1 : stop]
 
-    def _take_failed_tries(self, moves: list[Move], index: int, setback: Setback) -> int:
+    def _take_failed_tries(self, moves: list[TraceMove], index: int, setback: Setback) -> int:
         """Gathers the further tries that failed too, and returns where they end."""
         first, end = moves[index], index + 1
         while (again := self._next_try(moves, end, first)) is not None:
@@ -82,7 +82,11 @@ class _Cutter:
         return end
 
     def _fold(
-        self, moves: list[Move], index: int, twins: dict[Move, Move], setback: Setback
+        self,
+        moves: list[TraceMove],
+        index: int,
+        twins: dict[TraceMove, TraceMove],
+        setback: Setback,
     ) -> None:
         """Counts the moves of a further try as those of the first."""
         for move, twin in twins.items():
@@ -90,15 +94,17 @@ class _Cutter:
         earliest = min(moves.index(twin) for twin in twins.values())
         setback.redone = max(setback.redone, moves[earliest : index + 1], key=len)
 
-    def _next_try(self, moves: list[Move], start: int, first: Move) -> int | None:
+    def _next_try(self, moves: list[TraceMove], start: int, first: TraceMove) -> int | None:
         """Where the step fails again, unless it works first."""
         for index, move in enumerate(moves[start : start + LONGEST_ATTEMPT + 2], start):
             if move.key == first.key:
                 return index if move.failed else None
         return None
 
-    def _twins(self, moves: list[Move], index: int, again: list[Move]) -> dict[Move, Move]:
-        """For each of the later moves that does again one before the failure, that earlier one."""
+    def _twins(
+        self, moves: list[TraceMove], index: int, again: list[TraceMove]
+    ) -> dict[TraceMove, TraceMove]:
+        """Maps each later move that redoes one from before the failure to that earlier move."""
         earlier = moves[max(0, index - LONGEST_ATTEMPT) : index][::-1]
         if not self._are_commands:
             # Going back redoes all that lies between, so the run must have redone all of it.
@@ -108,7 +114,7 @@ class _Cutter:
         return {move: twin for move, twin in found if twin}
 
     def _find_track(self, key: str) -> set[str]:
-        """The moves by which a run is seen to be past this step, from runs that it did not fail."""
+        """The keys of the moves that show a run to be past this step, from runs where it worked."""
         runs = [run for run in self._runs if any(move.key == key for move in run)]
         runs = [run for run in runs if not any(move.failed and move.key == key for move in run)]
         if not self._are_commands:
@@ -121,7 +127,9 @@ class _Cutter:
                 following.update([move.key for move in run[index + 1 : index + 3]] or [""])
         return {other for other, count in following.items() if count >= max(following.values()) / 2}
 
-    def _rejoin(self, moves: list[Move], start: int, setback: Setback) -> tuple[int, Move | None]:
+    def _rejoin(
+        self, moves: list[TraceMove], start: int, setback: Setback
+    ) -> tuple[int, TraceMove | None]:
         """Where the run is back on its track, and the move that showed the trouble to be over."""
         first = setback.failures[0]
         window = list(enumerate(moves[start : start + REACH], start))
@@ -145,7 +153,9 @@ class _Cutter:
         is_at_end = bool(track and window) and window[-1][1] is moves[-1]
         return (len(moves), moves[-1]) if is_at_end else (start, None)
 
-    def _is_new_method(self, setback: Setback, fresh: list[Move], twins: dict[Move, Move]) -> bool:
+    def _is_new_method(
+        self, setback: Setback, fresh: list[TraceMove], twins: dict[TraceMove, TraceMove]
+    ) -> bool:
         """Whether what came before the same step worked was another way of doing the work."""
         is_check = verb_of(setback.failures[0]) in english.CHECKING
         if len(setback.failures) > 1 and len(fresh) > max(not self._is_told, len(twins)):
@@ -153,9 +163,9 @@ class _Cutter:
         return self._are_commands and is_check and len(fresh) > max(len(twins), 1)
 
 
-def _is_twin(move: Move, earlier: Move) -> bool:
+def _is_twin(move: TraceMove, earlier: TraceMove) -> bool:
     return move.key == earlier.key and not earlier.setback
 
 
-def _is_retry(move: Move, first: Move) -> bool:
+def _is_retry(move: TraceMove, first: TraceMove) -> bool:
     return bool(move.name) and move.name == first.name

@@ -1,4 +1,4 @@
-"""Gathers columns into stages: single steps, loops, attempts that can fail, passes over a list."""
+"""Gathers columns into stages: steps, loops, passes over a list, and attempts that can fail."""
 
 from __future__ import annotations
 
@@ -8,28 +8,32 @@ from functools import partial
 from itertools import takewhile
 
 from wellworn.graph.compile.alignment import Column, align
-from wellworn.graph.compile.flow.endings import Ending, find_ending
+from wellworn.graph.compile.flow.endings import LoopEnd, find_ending
 from wellworn.graph.compile.flow.loops import fold
-from wellworn.graph.compile.flow.signs import failure_sign
+from wellworn.graph.compile.flow.separating import Sample, thresholds
 from wellworn.graph.compile.knowledge import Knowledge
-from wellworn.graph.model import Condition
+from wellworn.graph.compile.sensing.sensors import Sensors, words_of
+from wellworn.graph.compile.sensing.thresholds import SIGNAL
+from wellworn.graph.model import Condition, language
+from wellworn.graph.model.conditions import any_of
 from wellworn.graph.tally import FEW_RUNS, commonest, share
-from wellworn.graph.traces import Move, Setback
+from wellworn.graph.traces import Setback, TraceMove, is_reading
 
 # Beyond the most failures that a demonstration got over, this many more are worth a try.
 SPARE_TRIES = 2
 RARE_WAY = 0.15
+FAILED = Condition(failed=True)
 
 
 @dataclass(slots=True)
-class Trouble:
+class FailurePlan:
     sign: Condition
     retries: int
     recovery: list[Stage]
     """What is done before a retry."""
     alternative: list[Stage]
     """What is done when the retries are used up."""
-    checks: set[Move]
+    checks: set[TraceMove]
     """The moves that showed it to be over."""
     remark: str
     """What a narrator said of the failure."""
@@ -42,9 +46,9 @@ class Stage:
     columns: list[Column]
     rounds: list[int] = field(default_factory=list)
     """How many rounds each run took, if it is a loop."""
-    ending: Ending | None = None
+    ending: LoopEnd | None = None
     each: str = ""
-    trouble: Trouble | None = None
+    trouble: FailurePlan | None = None
     is_returned_to: bool = False
 
     def all_columns(self) -> list[Column]:
@@ -93,13 +97,13 @@ def _goes_with(earlier: Column, column: Column) -> bool:
     return earlier.is_repeated and share(column.moves.get(m.trace) in m.loop for m in looped) > 0.5
 
 
-def _is_redone(redone: set[Move], stage: Stage) -> bool:
+def _is_redone(redone: set[TraceMove], stage: Stage) -> bool:
     return not (stage.trouble or stage.each) and any(
         move in redone for move in stage.columns[0].members
     )
 
 
-def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Trouble:
+def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> FailurePlan:
     # One run in many that got over it in its own way has more likely made a slip.
     kinds = Counter(setback.kind == "switch" for setback in setbacks)
     setbacks = [s for s in setbacks if kinds[s.kind == "switch"] > RARE_WAY * len(setbacks)]
@@ -120,7 +124,7 @@ def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Tro
         knowledge.sensors,
     )
     before_retry = [s.recovery for s in setbacks if s.kind != "switch" or len(s.failures) > 1]
-    return Trouble(
+    return FailurePlan(
         sign=sign,
         retries=max(tries),
         recovery=_remedy(before_retry, knowledge),
@@ -130,7 +134,7 @@ def _trouble(stage: Stage, setbacks: list[Setback], knowledge: Knowledge) -> Tro
     )
 
 
-def _remedy(runs: list[list[Move]], knowledge: Knowledge) -> list[Stage]:
+def _remedy(runs: list[list[TraceMove]], knowledge: Knowledge) -> list[Stage]:
     columns = align([fold(run, []) for run in runs], is_loose=knowledge.world is not None)
     usual = [column for column in columns if len(column.moves) >= len(runs) / 2]
     if columns and not knowledge.world and len(runs) <= FEW_RUNS and all(runs):
@@ -138,3 +142,40 @@ def _remedy(runs: list[list[Move]], knowledge: Knowledge) -> list[Stage]:
         ways = ([c for c in columns if run[0].trace in c.moves] for run in runs)
         usual = max(ways, key=lambda way: share(column in usual for column in way))
     return stages_of(usual, knowledge)
+
+
+def failure_sign(failures: list[TraceMove], good: list[TraceMove], sensors: Sensors) -> Condition:
+    """The condition that shows a failure: its report, or a reading unlike those in `good`."""
+    return any_of([FAILED, *_readings(failures, good, sensors)[:1]]) or FAILED
+
+
+def _readings(
+    failures: list[TraceMove], good: list[TraceMove], sensors: Sensors
+) -> list[Condition]:
+    """Readings that are one way after every failure, and another after every success."""
+    bad, fine = [Sample(m.step.state) for m in failures], [Sample(m.after) for m in good]
+    said = set(language.content(" ".join(f"{move.text} {move.reply}" for move in failures)))
+    found: list[tuple[int, int, Condition]] = []
+    for name in sensors.steady():
+        words = set(words_of(name))
+        is_about_it = len(words & said)
+        is_reported = all(is_reading(move.step.state.get(name)) for move in (*failures, *good))
+        if not (good and is_reported and (is_about_it or any(name in m.changes() for m in good))):
+            continue
+        for condition in _differences(name, bad, fine, sensors):
+            if all(map(condition.evaluate, bad)) and not any(map(condition.evaluate, fine)):
+                found.append((-is_about_it, len(found), condition))
+    return [condition for *_, condition in sorted(found)]
+
+
+def _differences(
+    name: str, bad: list[Sample], fine: list[Sample], sensors: Sensors
+) -> list[Condition]:
+    channel = sensors.channels[name]
+    if not channel.is_number:
+        return [Condition(check=name, equals=bad[0].value(name))]
+    gaps = (abs(one.value(name) - other.value(name)) for one in bad for other in fine)
+    if min(gaps) <= SIGNAL * channel.noise:
+        return []
+    nearest = min(bad, key=lambda m: abs(m.value(name) - fine[0].value(name)))
+    return list(thresholds([nearest], fine, [name]))

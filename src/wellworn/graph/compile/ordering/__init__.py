@@ -8,9 +8,9 @@ import numpy as np
 
 from wellworn.graph.compile.ordering.orders import direct
 from wellworn.graph.compile.ordering.pairs import first_estimate
-from wellworn.graph.compile.ordering.runs import Runs
+from wellworn.graph.compile.ordering.runs import RunTable
 from wellworn.graph.compile.ordering.search import most_typical_order
-from wellworn.graph.compile.ordering.shape import Shape, Weights
+from wellworn.graph.compile.ordering.shape import OrderPrior, Weights
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -35,9 +35,9 @@ def required_order(
     if all(list(dict.fromkeys(sequence)) == steps for sequence in sequences):
         return set(pairwise(steps))
     number = {step: index for index, step in enumerate(steps)}
-    runs = Runs.of([[number[step] for step in sequence] for sequence in sequences], len(steps))
+    runs = RunTable.of([[number[step] for step in sequence] for sequence in sequences], len(steps))
     order = first_estimate(runs)
     if len(steps) <= MOST_STEPS_SEARCHED:
-        shape = Shape([(texts or {}).get(step, "") for step in steps], weights or Weights())
+        shape = OrderPrior([(texts or {}).get(step, "") for step in steps], weights or Weights())
         order = most_typical_order(order, runs.sample(MOST_RUNS_SEARCHED), shape)
     return {(steps[before], steps[after]) for before, after in np.argwhere(direct(order))}

@@ -46,7 +46,7 @@ def neighbours(order: Order, step: int, allowed: Order) -> Iterator[Order]:
 
 
 def _with_other_followers(order: Order, edges: Order, step: int, allowed: Order) -> Iterator[Order]:
-    """Tries another step's followers, one follower, and one follower more or less."""
+    """Yields orders with other followers for the step: another's, one, or one more or less."""
     single = np.eye(len(order), dtype=np.bool_)
     distant = through(through(order[[step]], order), order)[0]
     barred = ~(allowed[step] | edges[step]) | order[:, step] | single[step] | distant

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wellworn.graph.compile.ordering.orders import Numbers, Order, with_pair
-from wellworn.graph.compile.ordering.runs import Runs
+from wellworn.graph.compile.ordering.runs import RunTable
 
 # The share of required pairs that a whole run and a flawed run are thought to reverse at the
 # least, and how many pairs that belief is worth.
@@ -18,7 +18,7 @@ EVENNESS = 3
 ROUNDS = 5
 
 
-def first_estimate(runs: Runs) -> Order:
+def first_estimate(runs: RunTable) -> Order:
     odds = _log_odds_of_being_required(runs)
     order = np.zeros(odds.shape, dtype=np.bool_)
     likely = np.argwhere(odds > 0)
@@ -28,8 +28,8 @@ def first_estimate(runs: Runs) -> Order:
     return order
 
 
-def _log_odds_of_being_required(runs: Runs) -> Numbers:
-    """Alternates between judging the pairs by the runs and the runs by the pairs."""
+def _log_odds_of_being_required(runs: RunTable) -> Numbers:
+    """For each pair, the log odds that its order is required, by expectation-maximization."""
     expected = np.where(runs.flawed, REVERSED_IN_FLAWED_RUN, REVERSED_IN_WHOLE_RUN)
     free = _log_likelihood_if_free(runs.counts(np.ones_like(expected)))
     reversal = expected.copy()

@@ -21,7 +21,7 @@ IMAGINED_RUNS = np.array([[2.0, 0.1, 0.05], [0.2, 0.6, 0.6]])
 
 
 @dataclass(frozen=True)
-class Runs:
+class RunTable:
     places: NDArray[np.int64]
     """`places[step, run]`: how many different steps came before it, or SKIPPED."""
     flawed: NDArray[np.bool_]
@@ -56,7 +56,7 @@ class Runs:
         return total
 
     def log_likelihoods(self, order: Order, edges: Order) -> Numbers:
-        """Of each run, at each of the slip rates."""
+        """The log likelihood of each run under the order, at each slip rate."""
         done = self.places != SKIPPED
         ready = self._ready_from(order, edges)
         in_turn = done & (ready <= self.places)
@@ -93,7 +93,7 @@ class Runs:
 class Noise:
     """The estimated shares of careful, hasty and careless runs."""
 
-    def __init__(self, runs: Runs) -> None:
+    def __init__(self, runs: RunTable) -> None:
         self._group = runs.flawed.astype(np.intp)
         self._set_shares(IMAGINED_RUNS)
 

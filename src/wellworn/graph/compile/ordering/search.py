@@ -1,10 +1,10 @@
-"""Walks among the plausible orders, and picks the one that agrees best with the others."""
+"""Samples plausible partial orders, and picks the one that agrees best with the others."""
 
 import numpy as np
 
 from wellworn.graph.compile.ordering.orders import Numbers, Order, direct, neighbours
-from wellworn.graph.compile.ordering.runs import Noise, Runs
-from wellworn.graph.compile.ordering.shape import Shape
+from wellworn.graph.compile.ordering.runs import Noise, RunTable
+from wellworn.graph.compile.ordering.shape import OrderPrior
 
 SWEEPS = 8
 # The start of the walk still carries the marks of the first estimate.
@@ -17,7 +17,7 @@ LEAST_MAJORITY = 1.5
 SEED = 0
 
 
-def most_typical_order(start: Order, runs: Runs, shape: Shape) -> Order:
+def most_typical_order(start: Order, runs: RunTable, shape: OrderPrior) -> Order:
     walk = _Walk(start, runs, shape)
     visited: list[Order] = []
     for _ in range(SWEEPS):
@@ -28,9 +28,9 @@ def most_typical_order(start: Order, runs: Runs, shape: Shape) -> Order:
 
 
 class _Walk:
-    """Redraws the links of one step at a time, each choice as often as it is probable."""
+    """A Gibbs sampler over partial orders, which redraws the links of one step at a time."""
 
-    def __init__(self, start: Order, runs: Runs, shape: Shape) -> None:
+    def __init__(self, start: Order, runs: RunTable, shape: OrderPrior) -> None:
         self._order, self._runs, self._shape = start, runs, shape
         counts = runs.counts(np.ones(len(runs.flawed)))
         self._allowed = (counts > LEAST_MAJORITY * counts.T) | start

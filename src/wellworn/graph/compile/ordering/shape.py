@@ -1,4 +1,4 @@
-"""What the order of a task tends to look like, before any demonstration is seen."""
+"""The prior over partial orders: what a task's order tends to look like."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Weights:
     """Against a requirement between two steps that begin alike, as the items of a list do."""
 
 
-class Shape:
+class OrderPrior:
     def __init__(self, texts: Sequence[str], weights: Weights) -> None:
         words = [[term for term in terms(text) if term.isalpha()] for text in texts]
         self._weights = weights
@@ -52,7 +52,7 @@ def _same_verb(words: list[list[str]]) -> Order:
 
 
 def _rarest_shared_word(words: list[list[str]]) -> Numbers:
-    """1 for a word that no third step has, and less the more steps have it."""
+    """For each pair of steps, 1 if they share a word that no third has; less if more have it."""
     things = [set(step[1:]) for step in words]
     steps_with = Counter(word for step in things for word in step)
 

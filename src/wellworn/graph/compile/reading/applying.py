@@ -1,4 +1,4 @@
-"""Puts a reading on the traces. Where the demonstrations say otherwise, they stand."""
+"""Applies a reading to the traces, except where the demonstrations contradict it."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ from wellworn.graph.compile.sensing.sensors import Sensors
 from wellworn.graph.model import language
 from wellworn.graph.model.meaning import Meaning
 from wellworn.graph.tally import FEW_RUNS, commonest, once_each, share
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 INCIDENTAL = "it reads as incidental"
 # Runs that word fewer of their steps alike than this may also split the work differently.
@@ -19,9 +19,9 @@ VERBATIM = 0.6
 SAME_TASK = 0.25
 
 
-def annotate(traces: list[Trace], reading: Reading, sensors: Sensors) -> None:
+def annotate(traces: list[RunTrace], reading: Reading, sensors: Sensors) -> None:
     """Marks failures and remedies, and drops the incidental steps that nothing speaks for."""
-    asides: set[Move] = set()
+    asides: set[TraceMove] = set()
     for move in (move for trace in traces for move in trace.moves):
         if entry := reading.get((move.trace.number, move.number)):
             move.name, move.reached = entry.name or "", entry.state or ""
@@ -41,19 +41,19 @@ def annotate(traces: list[Trace], reading: Reading, sensors: Sensors) -> None:
         trace.drop(idle, INCIDENTAL)
 
 
-def unify(traces: list[Trace]) -> None:
+def unify(traces: list[RunTrace]) -> None:
     """Gives the wordings of one step one key, and picks the run whose words the graph takes."""
-    firsts: dict[str, dict[Trace, Move]] = defaultdict(dict)
-    runs_with: dict[str, set[Trace]] = defaultdict(set)
+    firsts: dict[str, dict[RunTrace, TraceMove]] = defaultdict(dict)
+    runs_with: dict[str, set[RunTrace]] = defaultdict(set)
     for move in (move for trace in traces for move in trace.moves):
         runs_with[move.key].add(move.trace)
         if move.name:
             firsts[move.name].setdefault(move.trace, move)
 
-    def shared(trace: Trace) -> list[bool]:
+    def shared(trace: RunTrace) -> list[bool]:
         return [len(firsts.get(m.name, ())) > 1 for m in trace.moves if not m.is_remedy]
 
-    def has_own_failure(trace: Trace) -> bool:
+    def has_own_failure(trace: RunTrace) -> bool:
         return any(move.failed and len(firsts.get(move.name, ())) < 2 for move in trace.moves)
 
     lead = max(traces, key=lambda trace: (sum(shared(trace)), has_own_failure(trace)))
@@ -71,13 +71,13 @@ def unify(traces: list[Trace]) -> None:
             move.key = first.key
 
 
-def fill_gaps(traces: list[Trace], meaning: Meaning) -> None:
-    """Marks the work that the leading narrator left out: one who tells of it is enough."""
+def fill_gaps(traces: list[RunTrace], meaning: Meaning) -> None:
+    """Sets `fills_gap` on work that another narrator tells of and the leading one left out."""
     lead = next((trace for trace in traces if trace.leads), None)
     if lead is None:
         return
     places = {move.key: place for place, move in enumerate(lead.moves)}
-    fillers: dict[int, Trace] = {}
+    fillers: dict[int, RunTrace] = {}
     for trace in traces:
         own, place = {move.key for move in trace.moves}, -1
         for move in trace.moves:
@@ -92,7 +92,7 @@ def fill_gaps(traces: list[Trace], meaning: Meaning) -> None:
             move.fills_gap = not is_told and fillers.setdefault(place, trace) is trace
 
 
-def _has_effect(move: Move, sensors: Sensors) -> bool:
+def _has_effect(move: TraceMove, sensors: Sensors) -> bool:
     """Whether it fails, or changes a reading of something other than where the person is."""
     return move.failed or any(
         english.BODILY.isdisjoint(language.words(name.replace("_", " ").replace(".", " ")))

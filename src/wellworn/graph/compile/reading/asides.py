@@ -62,7 +62,7 @@ def _ties_to_work(told: ReadStep, work: list[ReadStep], goal: str, meaning: Mean
 
 
 def _ties_in_place(run: list[ReadStep], index: int, meaning: Meaning) -> float:
-    """The same for its place: at either end, after trouble, or beside steps that are like it."""
+    """Log odds for keeping a step from its place: at an end, after trouble, among like steps."""
     told = run[index]
     beside = [other for other in run[max(index - 1, 0) : index + 2] if other.form != told.form]
     likeness = (meaning.likeness(told.text, f"{o.text}. {o.step.observation}") for o in beside)

@@ -100,7 +100,7 @@ def mark_other_ways(
 
 
 def _may_have_failed(told: ReadStep) -> bool:
-    """A bare wait that is not over yet is no failure, and nor is a reading that creeps."""
+    """Whether the step has an unflagged result, and is no bare wait or creeping reading."""
     step, words = told.step, language.content(told.text)
     is_wait = len(words) < 3 and not english.WAITING.isdisjoint(words[:1])
     is_creeping = any(isinstance(value, float) for value in step.state.values())
@@ -172,7 +172,7 @@ def _evidence_with_retry(told: ReadStep, tried: list[ReadStep], meaning: Meaning
 def _evidence_of_giving_up(
     told: ReadStep, method: list[ReadStep], fit: float, meaning: Meaning
 ) -> float:
-    """A failure sounds bad, is often a denial, and takes more words to tell than a success."""
+    """Log odds that the step failed: its result sounds bad, denies, or takes many words."""
     result, trouble = told.step.observation, remedies.trouble_of(told, meaning)
     reaction = _reaction(told, method, meaning)
     if trouble <= (0 if reaction else TOSS_UP):
@@ -189,7 +189,7 @@ def _evidence_of_giving_up(
 
 
 def _reaction(told: ReadStep, following: list[ReadStep], meaning: Meaning) -> float:
-    """How much the narrator's next words speak for a failure."""
+    """Log odds of a failure from the narrator's next words."""
     said = [told.step.note, *(f"{other.text} {other.step.note}" for other in following[:2])]
     is_announced = not english.INSTEAD.isdisjoint(language.words(" ".join(said)))
     is_consequence = language.words(following[0].text)[:1] == ["so"]
@@ -198,7 +198,7 @@ def _reaction(told: ReadStep, following: list[ReadStep], meaning: Meaning) -> fl
 
 
 def _mark_remedy(run: list[ReadStep], start: int, end: int) -> None:
-    """Also names the steps that are redone, and notes those that only one of the two goes has."""
+    """Marks the steps up to the second try as the remedy, and names those that are redone."""
     earlier = run[max(0, start - remedies.REACH) : start][::-1]
     for told in run[start + 1 : end]:
         twin = next((other for other in earlier if adds_nothing(other.step, told.step)), told)

@@ -23,7 +23,7 @@ MOST_PAIRS, MOST_FORMS = 40_000, 3
 
 
 @dataclass(slots=True, eq=False)
-class _Step:
+class _SharedStep:
     name: str
     tellings: list[ReadStep] = field(default_factory=list)
 
@@ -56,7 +56,7 @@ def _length(line: list[ReadStep]) -> int:
 class _Matcher:
     def __init__(self, lines: list[list[ReadStep]], meaning: Meaning) -> None:
         self._meaning = meaning
-        self._steps: list[_Step] = []
+        self._steps: list[_SharedStep] = []
         support = once_each([told.form for told in line] for line in lines)
         self.is_verbatim = share(support[t.form] > 1 for line in lines for t in line) >= VERBATIM
         self.is_blind = not (self.is_verbatim or meaning.model)
@@ -66,7 +66,7 @@ class _Matcher:
             self._runs_with[told.form].add(told.run)
 
     def add(self, line: list[ReadStep]) -> dict[str, str]:
-        """The new name for each name in the run."""
+        """Matches a run's steps to the known ones, and returns the new name for each old one."""
         placed = self._by_form(line)
         placed |= self._by_meaning(line, placed)
         if self.is_blind and self._steps:
@@ -76,7 +76,7 @@ class _Matcher:
             if told in placed:
                 position = self._steps.index(placed[told]) + 1
             else:
-                placed[told] = _Step(told.name)
+                placed[told] = _SharedStep(told.name)
                 self._steps.insert(position, placed[told])
                 position += 1
             tellings = placed[told].tellings
@@ -84,9 +84,9 @@ class _Matcher:
                 tellings.append(told)
         return {told.name: step.name for told, step in placed.items()}
 
-    def _by_form(self, line: list[ReadStep]) -> dict[ReadStep, _Step]:
-        """The nth use of some words is the nth step with those words."""
-        steps: dict[str, list[_Step]] = {}
+    def _by_form(self, line: list[ReadStep]) -> dict[ReadStep, _SharedStep]:
+        """The known step for each one in the same words: the nth use is the nth such step."""
+        steps: dict[str, list[_SharedStep]] = {}
         for step in self._steps:
             for told in step.tellings:
                 steps.setdefault(told.form, []).append(step)
@@ -98,8 +98,8 @@ class _Matcher:
         return {told: step for step, told in {s: t for t, s in reversed(placed.items())}.items()}
 
     def _by_meaning(
-        self, line: list[ReadStep], anchors: dict[ReadStep, _Step]
-    ) -> dict[ReadStep, _Step]:
+        self, line: list[ReadStep], anchors: dict[ReadStep, _SharedStep]
+    ) -> dict[ReadStep, _SharedStep]:
         taken = set(anchors.values())
         rest = _with_gaps(line, set(anchors))
         free = _with_gaps(self._steps, taken)
@@ -117,8 +117,8 @@ class _Matcher:
         fits = [*(likeness[pair] for pair in placed.items()), *[1.0] * len(anchors)]
         return placed if fits and (self.is_blind or fmean(fits) >= SAME_TASK) else {}
 
-    def _worth(self, told: ReadStep, step: _Step, likeness: float) -> float:
-        """Between narrators the place counts too, though less for a step that may be an aside."""
+    def _worth(self, told: ReadStep, step: _SharedStep, likeness: float) -> float:
+        """What pairing the two is worth. Their place counts too, but less for a possible aside."""
         if self.is_blind:
             return likeness * (likeness >= SPELLED_MATCH)
         doubts = sum(each.aside > 1 for each in (told, step.tellings[0]))
@@ -129,8 +129,8 @@ class _Matcher:
             1 + (doubts == 1 and likeness < PLAIN_MATCH)
         )
 
-    def _likeness(self, told: ReadStep, step: _Step) -> float:
-        """Below 0 for two wordings that one run has both of: those are two steps."""
+    def _likeness(self, told: ReadStep, step: _SharedStep) -> float:
+        """How alike the two are; below 0 if one run has both wordings, so that they are two."""
         if any(self._runs_with[told.form] & self._runs_with[o.form] for o in step.tellings):
             return -1
         return max(self._of_two(told, other) for other in step.tellings)
@@ -159,8 +159,8 @@ def _with_gaps(items: list[T], anchored: set[T]) -> dict[T, int]:
 
 
 def _in_order(
-    line: list[ReadStep], steps: list[_Step], worth: dict[tuple[ReadStep, _Step], float]
-) -> dict[ReadStep, _Step]:
+    line: list[ReadStep], steps: list[_SharedStep], worth: dict[tuple[ReadStep, _SharedStep], float]
+) -> dict[ReadStep, _SharedStep]:
     """The pairing that keeps both orders and is worth most."""
     best = [[0.0] * (len(steps) + 1) for _ in range(len(line) + 1)]
     for i in reversed(range(len(line))):

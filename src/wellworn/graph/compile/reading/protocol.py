@@ -52,13 +52,13 @@ class Reader(Protocol):
         """`{"steps": [...]}`, with the `run`, `step` and reading of each step."""
 
 
-class _Document(Node, frozen=True):
+class _ReadingDocument(Node, frozen=True):
     steps: tuple[StepReading, ...]
 
 
 def parse_reading(document: object, episodes: Sequence[Episode]) -> Reading:
     reading: Reading = {}
-    for entry in from_data(_Document, document, "the reading").steps:
+    for entry in from_data(_ReadingDocument, document, "the reading").steps:
         place = f"step {entry.step} of run {entry.run}"
         size = len(episodes[entry.run - 1].steps) if 1 <= entry.run <= len(episodes) else 0
         if not 1 <= entry.step <= size:

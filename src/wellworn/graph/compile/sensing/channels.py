@@ -9,7 +9,7 @@ from statistics import median
 from wellworn.graph.model import language
 from wellworn.graph.model.structure import ValueType
 from wellworn.graph.tally import quantile, share
-from wellworn.graph.traces import Trace, is_reading
+from wellworn.graph.traces import RunTrace, is_reading
 
 # A discrete channel that flips at more than this share of all steps does so by itself.
 RESTLESS = 0.25
@@ -33,7 +33,7 @@ class Channel:
         return self.type == "number"
 
 
-def survey(traces: list[Trace]) -> dict[str, Channel]:
+def survey(traces: list[RunTrace]) -> dict[str, Channel]:
     series: dict[str, list[list[object]]] = defaultdict(list)
     for trace in traces:
         states = [trace.episode.start.state, *(step.state for step in trace.episode.steps)]

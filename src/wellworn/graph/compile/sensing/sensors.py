@@ -11,7 +11,7 @@ from wellworn.graph.compile.sensing.thresholds import level_reached
 from wellworn.graph.model import Condition, language, templates
 from wellworn.graph.model.conditions import all_of
 from wellworn.graph.tally import commonest, share
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 # The share of the runs that must agree on an effect, and in which it must be news.
 AGREEMENT = 0.8
@@ -22,7 +22,7 @@ Readings = dict[str, Any]
 
 
 class Sensors:
-    def __init__(self, traces: list[Trace]) -> None:
+    def __init__(self, traces: list[RunTrace]) -> None:
         self.channels = survey(traces)
         steps = [step for trace in traces for step in trace.episode.steps]
         self.is_dense = sum(len(step.state) for step in steps) > len(steps) * len(self.channels) / 2
@@ -33,17 +33,17 @@ class Sensors:
         """The channels that do not change by themselves."""
         return self._steady
 
-    def is_wait(self, move: Move) -> bool:
+    def is_wait(self, move: TraceMove) -> bool:
         return verb_of(move) in english.WAITING
 
-    def revealed_by(self, moves: list[Move]) -> tuple[str, ...]:
+    def revealed_by(self, moves: list[TraceMove]) -> tuple[str, ...]:
         """The readings that a check names and reports."""
         if verb_of(moves[0]) not in english.CHECKING:
             return ()
         reported = [name for name in self._steady if all(name in m.step.state for m in moves)]
         return tuple(name for name in reported if _is_named(name, moves[0]))
 
-    def effect(self, moves: list[Move], *, is_gradual: bool) -> Condition | None:
+    def effect(self, moves: list[TraceMove], *, is_gradual: bool) -> Condition | None:
         """What is true after a step in nearly every run, and was not before."""
         moves, is_gradual = moves[:MOST_MOVES], is_gradual or self.is_wait(moves[0])
         found = {
@@ -57,7 +57,7 @@ class Sensors:
         return all_of(found[name] for name in named or others)
 
     def lasting(self, effect: Condition) -> Condition:
-        """An effect as a condition of later states: a reading may sag without having slipped."""
+        """The effect as a condition of later states, with more tolerance: a reading may sag."""
         channel = self.channels.get(effect.check or "")
         if channel is None or not channel.is_number:
             return effect
@@ -73,7 +73,7 @@ class Sensors:
         drifts = [sign * (b[name] - a[name]) for a, b in spans if name in a and name in b]
         return bool(drifts) and median(drifts) < -1.5 * self.channels[name].noise
 
-    def _effect_on(self, name: str, moves: list[Move], is_gradual: bool) -> Condition | None:
+    def _effect_on(self, name: str, moves: list[TraceMove], is_gradual: bool) -> Condition | None:
         channel = self.channels[name]
         pairs = [(m.before.get(name), m.last.after[name]) for m in moves if name in m.last.after]
         watched = sum(name in move.trace.originals[-1].after for move in moves)
@@ -92,8 +92,8 @@ class Sensors:
         )
 
 
-def _relevance(level: Condition, moves: list[Move]) -> tuple[float, bool]:
-    """The reading that ends a wait is short of its mark in every round but the last."""
+def _relevance(level: Condition, moves: list[TraceMove]) -> tuple[float, bool]:
+    """A sort key for levels: the share of earlier rounds short of it, and whether it is named."""
     earlier = [round_.after for move in moves for round_ in move.rounds[:-1]]
     short = share(level.compare(after.get) is False for after in earlier)
     return round(short, 1), _is_named(level.check or "", moves[0])
@@ -103,5 +103,5 @@ def words_of(reading: str) -> list[str]:
     return language.content(reading.replace(".", " ").replace("_", " "))
 
 
-def _is_named(reading: str, move: Move) -> bool:
+def _is_named(reading: str, move: TraceMove) -> bool:
     return not set(words_of(reading)).isdisjoint(language.content(f"{move.text} {move.reply}"))

@@ -6,7 +6,7 @@ from statistics import median
 from wellworn.graph.compile.sensing.channels import Channel, floored, rounded
 from wellworn.graph.model import Condition, language
 from wellworn.graph.tally import quantile
-from wellworn.graph.traces import Move
+from wellworn.graph.traces import TraceMove
 
 # A change is real if it is this many times the channel's noise.
 SIGNAL = 4.0
@@ -20,9 +20,9 @@ MOST_MOVES = 100
 
 
 def level_reached(
-    name: str, channel: Channel, moves: list[Move], *, is_gradual: bool
+    name: str, channel: Channel, moves: list[TraceMove], *, is_gradual: bool
 ) -> Condition | None:
-    """`is_gradual` is for a wait, which goes on until the level is reached and no longer."""
+    """The level that the moves bring the reading to, if any. `is_gradual` is for a wait."""
     courses = [course for move in moves[:MOST_MOVES] if len(course := _course(name, move)) > 1]
     change = median(course[-1] - course[0] for course in courses) if courses else 0
     size, sign = abs(change), math.copysign(1, change)
@@ -49,7 +49,7 @@ def level_reached(
     return Condition(check=name, at_most=level, tolerance=tolerance)
 
 
-def _course(name: str, move: Move) -> list[float]:
+def _course(name: str, move: TraceMove) -> list[float]:
     """The reading before a step, and after each of its rounds."""
     states = [move.before, *(round_.after for round_ in move.rounds[:-1]), move.last.after]
     numbers = [language.number(state.get(name)) for state in states]
@@ -66,7 +66,7 @@ def _between(short: list[float], ends: list[float], size: float) -> float:
     return lowest - min(gap / 2, OVERSHOOT * size)
 
 
-def _creeps_on(name: str, moves: list[Move], change: float) -> bool:
+def _creeps_on(name: str, moves: list[TraceMove], change: float) -> bool:
     """Whether the reading goes on changing in the next step, which this one cannot cause."""
     onward = []
     for move in moves:

@@ -10,7 +10,7 @@ from wellworn.graph.model import Capture, World, language, scenes, templates
 from wellworn.graph.model.scenes import Thing
 from wellworn.graph.model.world import HERE
 from wellworn.graph.tally import share
-from wellworn.graph.traces import ANY_THING, SEPARATOR, Move, Slot, Trace, key_of
+from wellworn.graph.traces import ANY_THING, SEPARATOR, RunTrace, Slot, TraceMove, key_of
 
 # A thing that is in this share of the descriptions of its place is part of the furniture.
 FIXTURE = 0.9
@@ -40,8 +40,8 @@ class _Mention:
     thing: Thing | None = None
 
 
-def abstract(traces: list[Trace], captures: list[Capture], world: World | None) -> None:
-    furniture = _Furniture(traces, world.travel.ways if world.travel else ()) if world else None
+def abstract(traces: list[RunTrace], captures: list[Capture], world: World | None) -> None:
+    furniture = _Fixtures(traces, world.travel.ways if world.travel else ()) if world else None
     stated = _used_parameters(traces, is_told=world is None)
     for trace in traces:
         known: dict[str, Any] = {
@@ -64,8 +64,8 @@ def abstract(traces: list[Trace], captures: list[Capture], world: World | None) 
                 _rewrite_within_names(move, {**trace.values, **known})
 
 
-def _rewrite_within_names(move: Move, known: dict[str, Any]) -> None:
-    """A tool's argument may be built from a value: `shop_staging`, `shop-api`, `v1.4.0`."""
+def _rewrite_within_names(move: TraceMove, known: dict[str, Any]) -> None:
+    """Puts value names into parts of a tool's arguments: `{app}_staging`, `v{version}`."""
     tool, separator, arguments = move.template.partition(SEPARATOR)
     for name, value in known.items():
         if isinstance(value, str) and len(value) >= SHORTEST_PART:
@@ -75,8 +75,8 @@ def _rewrite_within_names(move: Move, known: dict[str, Any]) -> None:
         move.template, move.key = template, key_of(template)
 
 
-def _used_parameters(traces: list[Trace], *, is_told: bool) -> list[str]:
-    def is_used(trace: Trace, name: str) -> bool:
+def _used_parameters(traces: list[RunTrace], *, is_told: bool) -> list[str]:
+    def is_used(trace: RunTrace, name: str) -> bool:
         value = trace.values.get(name, "")
         first = value[0] if isinstance(value, list) and value else str(value)
         return any(language.contains(move.line, first) for move in trace.moves)
@@ -85,7 +85,7 @@ def _used_parameters(traces: list[Trace], *, is_told: bool) -> list[str]:
     used = [name for name in names if share(is_used(trace, name) for trace in traces) >= USED_BY]
 
     def varies(name: str) -> bool:
-        """Two ways to put one goal differ in words that the steps do not follow."""
+        """Whether the steps follow the value, which they do not if a goal is just reworded."""
         values = {trace: str(trace.values.get(name)).lower() for trace in traces}
         followed = {value for trace, value in values.items() if is_used(trace, name)}
         return len(followed) > 1 or len({*values.values()}) == 1
@@ -93,11 +93,11 @@ def _used_parameters(traces: list[Trace], *, is_told: bool) -> list[str]:
     return [name for name in used if not is_told or varies(name)]
 
 
-class _Furniture:
-    """Knows the things that are always in their place, with no others of their sort."""
+class _Fixtures:
+    """Tells the things that are always in their place from those that vary between runs."""
 
-    def __init__(self, traces: list[Trace], ways: tuple[str, ...]) -> None:
-        self._sights: dict[str, dict[Trace, set[str]]] = defaultdict(dict)
+    def __init__(self, traces: list[RunTrace], ways: tuple[str, ...]) -> None:
+        self._sights: dict[str, dict[RunTrace, set[str]]] = defaultdict(dict)
         self._said = [" ".join(m.line.lower() for m in trace.moves) for trace in traces[:50]]
         self._interchangeable = self._unseen_rivals(traces)
         self._verdicts: dict[str, bool] = {}
@@ -107,13 +107,13 @@ class _Furniture:
                 names = self._sights[place].setdefault(trace, set())
                 names.update(thing.name.lower() for thing in scenes.things(scene))
 
-    def varies(self, thing: Thing, move: Move) -> bool:
-        """Is settled once for each name, so that moves with the same words have the same key."""
+    def varies(self, thing: Thing, move: TraceMove) -> bool:
+        """Whether the thing differs between runs. Judged once a name, so that keys agree."""
         if thing.name not in self._verdicts:
             self._verdicts[thing.name] = self._judge(thing, move)
         return self._verdicts[thing.name]
 
-    def _judge(self, thing: Thing, move: Move) -> bool:
+    def _judge(self, thing: Thing, move: TraceMove) -> bool:
         name = thing.name.lower()
         sort = [other for other in scenes.things(move.scene) if other.head == thing.head]
         if share(name in said for said in self._said) >= FIXTURE:
@@ -124,7 +124,7 @@ class _Furniture:
         is_fixed = any(share(name in names for names in s.values()) >= FIXTURE for s in sights)
         return not is_fixed or len(sort) > 1
 
-    def _unseen_rivals(self, traces: list[Trace]) -> set[str]:
+    def _unseen_rivals(self, traces: list[RunTrace]) -> set[str]:
         """Things that were never in sight, of which each run takes one with the same words."""
         takers: dict[str, set[str]] = defaultdict(set)
         for move in (move for trace in traces for move in trace.moves):
@@ -134,7 +134,9 @@ class _Furniture:
         return {name for names in takers.values() if len(names) > 2 for name in names}
 
 
-def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) -> list[_Mention]:
+def _mentions(
+    move: TraceMove, known: dict[str, Any], handled: list[Thing] | None
+) -> list[_Mention]:
     """The spans of the move's words that name a value or a thing; no two overlap."""
     words = language.words(move.line)
     found: list[tuple[float, _Mention]] = []
@@ -159,7 +161,7 @@ def _mentions(move: Move, known: dict[str, Any], handled: list[Thing] | None) ->
     return sorted(taken, key=lambda mention: mention.start)
 
 
-def _is_short_for(word: str, value: str, move: Move) -> bool:
+def _is_short_for(word: str, value: str, move: TraceMove) -> bool:
     """Whether one word of a value stands for it all, as the reply or the value's form shows."""
     head = language.words(language.clauses(value)[0])[-1:]
     return [word] == head or language.contains(move.reply, value)
@@ -184,7 +186,7 @@ def _parts(words: list[str], name: list[str]) -> list[tuple[float, int, int]]:
 
 
 def _sightings(
-    move: Move, words: list[str], known: dict[str, Any], handled: list[Thing]
+    move: TraceMove, words: list[str], known: dict[str, Any], handled: list[Thing]
 ) -> list[tuple[float, _Mention]]:
     stated = [
         item for value in known.values() for item in (value if isinstance(value, list) else [value])
@@ -209,7 +211,7 @@ def _sightings(
     return found
 
 
-def _echoed(move: Move) -> list[Thing]:
+def _echoed(move: TraceMove) -> list[Thing]:
     """Things that were not in sight, but that the action and its reply both name."""
     named = [
         thing for thing in scenes.things(move.reply) if language.contains(move.line, thing.name)
@@ -226,7 +228,7 @@ def _overlaps(name: str, value: str) -> bool:
 
 
 def _rewrite(
-    move: Move, mentions: list[_Mention], furniture: _Furniture | None, named: set[str]
+    move: TraceMove, mentions: list[_Mention], furniture: _Fixtures | None, named: set[str]
 ) -> None:
     located = language.located_words(move.line)
     if len(located) != len(language.words(move.line)):

@@ -1,4 +1,4 @@
-"""Finds values that actions take from what was just said: "The code is 4711", "type 4711"."""
+"""Finds values that actions take from earlier observations: "The code is 4711", "type 4711"."""
 
 import re
 from collections import defaultdict
@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from wellworn.graph.compile.values.lookups import keyed_captures
 from wellworn.graph.model import Capture, language, patterns, scenes
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import once_each, share
-from wellworn.graph.traces import Move, Trace, verb_of
+from wellworn.graph.traces import RunTrace, TraceMove, spelled, verb_of
 
 MOST_TRACES = 20
 MOST_PATTERNS = 40
@@ -22,9 +21,11 @@ CONTEXT_WORDS = 3
 # Nearly every value that a true pattern finds is then used.
 USED = 0.8
 COMMON = 0.6
+# Short values, such as 1 or "ok", agree by chance.
+SHORTEST_VALUE = 3
 
 
-def heard(trace: Trace) -> Iterator[tuple[int, str, str]]:
+def heard(trace: RunTrace) -> Iterator[tuple[int, str, str]]:
     """Each observation of a run, with the number and the words of the step that brought it."""
     yield 0, "", trace.episode.start.observation[:LONGEST_TEXT]
     for number, step in enumerate(trace.episode.steps, 1):
@@ -33,10 +34,10 @@ def heard(trace: Trace) -> Iterator[tuple[int, str, str]]:
             yield number, own, step.observation[:LONGEST_TEXT]
 
 
-def learn_captures(traces: list[Trace], names: Names, *, is_told: bool) -> list[Capture]:
+def learn_captures(traces: list[RunTrace], names: UniqueNames, *, is_told: bool) -> list[Capture]:
     sample = traces[:MOST_TRACES]
     counts = once_each(_candidates(trace) for trace in sample)
-    found: list[tuple[int, Capture, set[tuple[Trace, str]]]] = []
+    found: list[tuple[int, Capture, set[tuple[RunTrace, str]]]] = []
     for (pattern, many), count in counts.most_common(MOST_PATTERNS):
         capture = Capture(name="", patterns=(pattern,), many=many)
         if count >= max(2, len(sample) / 4) and (explained := _explained(capture, sample)):
@@ -65,9 +66,9 @@ def learn_captures(traces: list[Trace], names: Names, *, is_told: bool) -> list[
     return captures
 
 
-def _are_treated_alike(items: set[tuple[Trace, str]]) -> bool:
+def _are_treated_alike(items: set[tuple[RunTrace, str]]) -> bool:
     """Whether in each run one verb is used on all of its items."""
-    verbs: dict[Trace, list[set[str]]] = defaultdict(list)
+    verbs: dict[RunTrace, list[set[str]]] = defaultdict(list)
     for trace, item in items:
         verbs[trace].append({verb_of(m) for m in trace.moves if language.contains(m.line, item)})
     return all(set.intersection(*own) for own in verbs.values())
@@ -80,7 +81,7 @@ def name_for(pattern: str, *, many: bool = False) -> str:
     return f"{word}_items" if many else word
 
 
-def _candidates(trace: Trace) -> list[tuple[str, bool]]:
+def _candidates(trace: RunTrace) -> list[tuple[str, bool]]:
     """The words around each phrase that an action repeats from an observation."""
     found: list[tuple[str, bool]] = []
     said = {word for value in trace.values.values() for word in language.words(str(value))}
@@ -136,13 +137,13 @@ def _leads(sentence: str, index: int) -> list[str]:
     ]
 
 
-def _explained(capture: Capture, traces: list[Trace]) -> set[tuple[Trace, str]]:
+def _explained(capture: Capture, traces: list[RunTrace]) -> set[tuple[RunTrace, str]]:
     """The values that the capture accounts for; none unless it is a reliable source."""
     uses = [use for trace in traces for use in _uses(capture, trace)]
     is_list = any(len(use.items) > 1 for use in uses)
     if share(use.is_used for use in uses) < USED or capture.many != is_list:
         return set()
-    told: dict[Trace, list[str]] = defaultdict(list)
+    told: dict[RunTrace, list[str]] = defaultdict(list)
     for use in uses:
         told[use.trace] += use.items
     if len(told) < USED * len(traces) or len({*map(tuple, told.values())}) < 2:
@@ -159,15 +160,15 @@ def _explained(capture: Capture, traces: list[Trace]) -> set[tuple[Trace, str]]:
     return {(use.trace, item) for use in uses if use.is_used for item in use.items}
 
 
-class _Use(NamedTuple):
-    trace: Trace
+class _ValueUse(NamedTuple):
+    trace: RunTrace
     items: list[str]
     is_used: bool
     is_prompt: bool
     """The very next move uses it."""
 
 
-def _uses(capture: Capture, trace: Trace) -> Iterator[_Use]:
+def _uses(capture: Capture, trace: RunTrace) -> Iterator[_ValueUse]:
     """What became of each value that the capture would take in this run."""
     end = len(trace.episode.steps)
     for (number, items), (until, _) in pairwise([*_readings(capture, trace), (end, [])]):
@@ -175,11 +176,11 @@ def _uses(capture: Capture, trace: Trace) -> Iterator[_Use]:
         used = share(any(language.contains(move.line, item) for move in later) for item in items)
         is_prompt = bool(later and items) and language.contains(later[0].line, items[0])
         if number < end:
-            yield _Use(trace, items or [""], used > 0.5, is_prompt)
+            yield _ValueUse(trace, items or [""], used > 0.5, is_prompt)
 
 
-def _readings(capture: Capture, trace: Trace) -> list[tuple[int, list[str]]]:
-    """When the capture takes a new value. One that is no news, or not the only one, is empty."""
+def _readings(capture: Capture, trace: RunTrace) -> list[tuple[int, list[str]]]:
+    """The step number and items of each new value; no items if it is known or ambiguous."""
     found: list[tuple[int, list[str]]] = []
     stated = {str(value).lower() for value in trace.values.values()}
     for number, own, text in heard(trace):
@@ -196,7 +197,7 @@ def _readings(capture: Capture, trace: Trace) -> list[tuple[int, list[str]]]:
 
 
 def values_before(
-    move: Move, captures: list[Capture], known: dict[str, object], since: int
+    move: TraceMove, captures: list[Capture], known: dict[str, object], since: int
 ) -> None:
     """Brings `known` up to date with the observations from step `since` up to the move."""
     episode = move.trace.episode
@@ -205,3 +206,37 @@ def values_before(
         for capture in captures:
             if (value := patterns.read(capture, text[:LONGEST_TEXT])) is not None:
                 known[capture.name] = value
+
+
+def keyed_captures(traces: list[RunTrace]) -> list[Capture]:
+    """Captures of tool arguments that an earlier result gave under a key: `"order_id": "K-17"`.
+
+    An id that comes back verbatim is no coincidence, so one demonstration is enough.
+    """
+    counts = once_each(map(_lookups, traces))
+    return [capture for capture, count in counts.items() if count >= USED * len(traces)]
+
+
+def _lookups(trace: RunTrace) -> Iterator[Capture]:
+    for index, move in enumerate(trace.moves):
+        for value in move.step.input.values():
+            text = spelled(value)
+            if len(text) < SHORTEST_VALUE or isinstance(value, bool):
+                continue
+            if language.contains(trace.episode.goal, text):
+                continue
+            for result in (earlier.reply[:LONGEST_TEXT] for earlier in trace.moves[:index][::-1]):
+                if capture := _under_a_key(text, result, is_number=not isinstance(value, str)):
+                    yield capture
+                    break
+
+
+def _under_a_key(value: str, result: str, *, is_number: bool) -> Capture | None:
+    if value not in result:  # saves compiling a pattern for each pair of steps
+        return None
+    found = re.search(rf"""\b([^\W\d]\w*)["']?\s*:\s*["']?{re.escape(value)}(?!\w)""", result)
+    if found is None:
+        return None
+    key = found[1].lower()
+    capture = Capture(name=key, patterns=(f"{key}: {{}}",), number=is_number)
+    return capture if patterns.read(capture, result) == value else None

@@ -5,10 +5,10 @@ from collections import Counter
 
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.model import Choice, language, scenes, templates
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.scenes import Thing
 from wellworn.graph.tally import commonest, once_each, share
-from wellworn.graph.traces import Move, Slot
+from wellworn.graph.traces import Slot, TraceMove
 
 # If this share of the runs use one thing, it is that thing that is meant.
 CONSTANT = 0.75
@@ -18,7 +18,7 @@ SMALLEST_WEIGHT = 0.2
 MOST_WORDS = 60
 
 
-def name_choices(columns: list[Column], names: Names) -> None:
+def name_choices(columns: list[Column], names: UniqueNames) -> None:
     """Gives the things that play one part in their runs one name."""
     for column in sorted(columns, key=lambda column: -len(column.moves)):
         size, _ = commonest(len(move.slots) for move in column.members)
@@ -27,7 +27,7 @@ def name_choices(columns: list[Column], names: Names) -> None:
             _name(uses, names)
 
 
-def _name(uses: list[tuple[Move, Slot]], names: Names) -> None:
+def _name(uses: list[tuple[TraceMove, Slot]], names: UniqueNames) -> None:
     unnamed = [(m, slot) for m, slot in uses if _identity(slot) not in m.trace.chosen]
     given = [m.trace.chosen[_identity(slot)] for m, slot in uses if (m, slot) not in unnamed]
     _, agreement = commonest(_identity(slot) for _, slot in uses)
@@ -49,7 +49,7 @@ def _identity(slot: Slot) -> str:
     return slot.thing.name.lower()
 
 
-def slot_texts(move: Move) -> dict[str, str]:
+def slot_texts(move: TraceMove) -> dict[str, str]:
     """What stands at each of the move's slots: a choice's name in braces, or the move's words."""
     chosen = move.trace.chosen
     return {
@@ -60,7 +60,7 @@ def slot_texts(move: Move) -> dict[str, str]:
     }
 
 
-def worded(move: Move, template: str | None = None) -> str:
+def worded(move: TraceMove, template: str | None = None) -> str:
     """The move's template, with its choices under their names."""
     text = move.template if template is None else template
     for slot, written in slot_texts(move).items():
@@ -68,7 +68,7 @@ def worded(move: Move, template: str | None = None) -> str:
     return text
 
 
-def learn_choice(name: str, moves: list[Move]) -> Choice | None:
+def learn_choice(name: str, moves: list[TraceMove]) -> Choice | None:
     """How the thing is picked, from the moves that were the first to name it."""
     picks = [
         (move, slot.thing)
@@ -103,7 +103,7 @@ def learn_choice(name: str, moves: list[Move]) -> Choice | None:
     )
 
 
-def _kind(picks: list[tuple[Move, Thing]]) -> str:
+def _kind(picks: list[tuple[TraceMove, Thing]]) -> str:
     """The words, or the value, that every pick has in its name."""
     for name in picks[0][0].trace.values:
         if all(
@@ -134,7 +134,7 @@ def _weights(picked: list[list[str]], offered: list[list[str]]) -> dict[str, flo
 def _telling(
     picked: list[list[str]], offered: list[list[str]], are_alike: bool
 ) -> dict[str, float]:
-    """The words that most picks have; among things of one kind, also those that none has."""
+    """The weights of the words that most picks have and, if `are_alike`, of those that none has."""
     taken, seen = once_each(picked), once_each(offered)
     return {
         word: weight
@@ -144,7 +144,7 @@ def _telling(
     }
 
 
-def _near(name: str, picks: list[tuple[Move, Thing]]) -> str:
+def _near(name: str, picks: list[tuple[TraceMove, Thing]]) -> str:
     """An earlier value that the pick's description holds: the pot that the chosen plant is in."""
     for other in picks[0][0].trace.values:
         holds = (language.contains(t.about, str(m.trace.values.get(other, ""))) for m, t in picks)

@@ -5,10 +5,10 @@ from itertools import combinations, groupby, pairwise
 
 from wellworn.graph.model import Parameter, language, patterns, scenes, templates
 from wellworn.graph.model.patterns import lowered_tokens
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.structure import ValueType
 from wellworn.graph.tally import by_frequency, share
-from wellworn.graph.traces import Trace, spelled
+from wellworn.graph.traces import RunTrace, spelled
 from wellworn.text.sets import jaccard, wordset
 
 # More goals than this teach nothing more of the template.
@@ -27,8 +27,8 @@ class GoalTemplate:
     parameters: dict[str, Parameter]
 
 
-def learn_goal(traces: list[Trace], taken: Names, *, names_vary: bool) -> GoalTemplate:
-    """Also gives each trace its values.
+def learn_goal(traces: list[RunTrace], taken: UniqueNames, *, names_vary: bool) -> GoalTemplate:
+    """The goals' shared template and its parameters. Also gives each trace its values.
 
     With `names_vary`, the things in a goal that never changed are parameters too, with a default.
     """
@@ -114,8 +114,8 @@ def _host(own: list[str], gap: int, varies: list[bool]) -> Span:
     return index, index + bool(own)
 
 
-def _acted_on(base: str, traces: list[Trace], names_vary: bool) -> list[Span]:
-    """Where the goal has a tool's argument, or a thing that the commands name."""
+def _acted_on(base: str, traces: list[RunTrace], names_vary: bool) -> list[Span]:
+    """The spans of the goal that are a tool's argument, or a thing that the commands name."""
     arguments = [spelled(value) for move in traces[0].moves for value in move.step.input.values()]
     things = [thing.name for thing in scenes.things(base) if names_vary]
     own = lowered_tokens(base)
@@ -128,8 +128,8 @@ def _acted_on(base: str, traces: list[Trace], names_vary: bool) -> list[Span]:
     return sorted(spans)
 
 
-def _parted(base: str, spans: list[Span], traces: list[Trace], is_told: bool) -> list[Span]:
-    """Makes two values of "hot pan" if the actions say "pan"; in a text world, only ever that."""
+def _parted(base: str, spans: list[Span], traces: list[RunTrace], is_told: bool) -> list[Span]:
+    """The spans, with "hot pan" split into two values if the actions say "pan" alone."""
     rows = [(t, patterns.bind(_template(base, spans), t.episode.goal)) for t in traces[:MOST_GOALS]]
     parted = []
     for index, (start, end) in enumerate(spans):
@@ -147,13 +147,13 @@ def _parted(base: str, spans: list[Span], traces: list[Trace], is_told: bool) ->
     return parted
 
 
-def _says_apart(trace: Trace, value: str) -> bool:
+def _says_apart(trace: RunTrace, value: str) -> bool:
     """Whether a move has the value's first word, or its other words, without the whole."""
     lines = [move.line for move in trace.moves if not language.contains(move.line, value)]
     return any(language.contains(line, part) for line in lines for part in value.split(" ", 1))
 
 
-def _says(trace: Trace, phrase: str) -> bool:
+def _says(trace: RunTrace, phrase: str) -> bool:
     return any(language.contains(move.line, phrase) for move in trace.moves)
 
 
@@ -166,8 +166,8 @@ def _template(base: str, spans: list[Span], names: list[str] | None = None) -> s
     return "".join([*parts, templates.literal(base[done:])])
 
 
-def _widened(base: str, spans: list[Span], traces: list[Trace]) -> list[Span]:
-    """Takes into a value the unchanging words that belong to its name."""
+def _widened(base: str, spans: list[Span], traces: list[RunTrace]) -> list[Span]:
+    """The spans, widened over unchanging words that belong to a value's name."""
     own, spans = lowered_tokens(base), list(spans)
     joined: set[tuple[str, bool]] = set()
     # Twice over, so that a value which no action uses is treated like its twin which one does.
@@ -190,7 +190,7 @@ def _free_neighbour(own: list[str], spans: list[Span], index: int, is_left: bool
     return at if is_free and language.content(own[at]) else None
 
 
-def _is_whole(template: str, index: int, phrase: str, traces: list[Trace]) -> bool:
+def _is_whole(template: str, index: int, phrase: str, traces: list[RunTrace]) -> bool:
     values = (
         (t, patterns.bind(template, t.episode.goal).get(f"_{index}")) for t in traces[:MOST_GOALS]
     )
@@ -198,13 +198,13 @@ def _is_whole(template: str, index: int, phrase: str, traces: list[Trace]) -> bo
     return share(_names(t, phrase.replace("{}", value)) for t, value in uses) >= WHOLE_NAME
 
 
-def _names(trace: Trace, phrase: str) -> bool:
+def _names(trace: RunTrace, phrase: str) -> bool:
     """Whether a move says the phrase after its verb."""
     run = language.words(phrase)
     return any(language.find_run(language.words(m.line)[1:], run) is not None for m in trace.moves)
 
 
-def _type(column: tuple[str | None, ...], traces: list[Trace]) -> ValueType:
+def _type(column: tuple[str | None, ...], traces: list[RunTrace]) -> ValueType:
     values = [(trace, value) for trace, value in zip(traces, column, strict=True) if value]
     is_sent_as_text = any(v in m.step.input.values() for t, v in values for m in t.moves)
     if values and not is_sent_as_text and all(language.number(v) is not None for _, v in values):
@@ -217,7 +217,7 @@ def _type(column: tuple[str | None, ...], traces: list[Trace]) -> ValueType:
     return "list" if is_taken_apart > 0.5 else "text"
 
 
-def _argument(value: str | None, trace: Trace) -> str:
+def _argument(value: str | None, trace: RunTrace) -> str:
     """The name of the tool argument that the value fills, if any."""
     arguments = (pair for move in trace.moves for pair in move.step.input.items())
     return next(
@@ -242,8 +242,8 @@ def _name(
     return "_".join(word for word in words[-2:] if word.isalpha()) or fallback
 
 
-def _order_interchangeable(names: list[str], traces: list[Trace]) -> None:
-    """Two values that get the same treatment, in either order, are named in the order of use."""
+def _order_interchangeable(names: list[str], traces: list[RunTrace]) -> None:
+    """Swaps two values that get the same treatment, so that they are in their order of use."""
     for first, second in combinations(names, 2):
         uses = [(_first_use(trace, first), _first_use(trace, second)) for trace in traces]
         if share(one and other and one[1] == other[1] for one, other in uses) < 0.8:
@@ -256,7 +256,7 @@ def _order_interchangeable(names: list[str], traces: list[Trace]) -> None:
                 )
 
 
-def _first_use(trace: Trace, name: str) -> tuple[int, list[str]] | None:
+def _first_use(trace: RunTrace, name: str) -> tuple[int, list[str]] | None:
     """When a value is first used, and the rest of that move's words."""
     value = trace.values.get(name)
     run = language.words(value) if isinstance(value, str) else []

@@ -8,9 +8,9 @@ from difflib import SequenceMatcher
 
 from wellworn.graph import english
 from wellworn.graph.model import Parameter, language
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import by_frequency, commonest
-from wellworn.graph.traces import SEPARATOR, Move, Trace
+from wellworn.graph.traces import SEPARATOR, RunTrace, TraceMove
 
 # If this share of the runs have one value, the others made a slip.
 CONSTANT = 0.85
@@ -21,14 +21,14 @@ Span = tuple[int, int]
 
 
 class OpenValues:
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: UniqueNames) -> None:
         self._names = names
-        self._values: dict[str, dict[Trace, str]] = {}
+        self._values: dict[str, dict[RunTrace, str]] = {}
         self.parameters: dict[str, Parameter] = {}
 
-    def opened(self, example: Move, moves: list[Move]) -> str:
+    def opened(self, example: TraceMove, moves: list[TraceMove]) -> str:
         """The example's template, with a name for each value that the other moves differ in."""
-        text, found = example.template, dict[Span, dict[Trace, str]]()
+        text, found = example.template, dict[Span, dict[RunTrace, str]]()
         for move in moves:
             for span, value in _differences(example, move):
                 found.setdefault(span, {})[move.trace] = value
@@ -46,10 +46,10 @@ class OpenValues:
                 text, done = f"{text[:start]}{{{name}}}{text[end:]}", start
         return text
 
-    def of(self, trace: Trace) -> list[str]:
+    def of(self, trace: RunTrace) -> list[str]:
         return [values[trace] for values in self._values.values() if trace in values]
 
-    def _name(self, values: dict[Trace, str], example: Move, start: int, end: int) -> str:
+    def _name(self, values: dict[RunTrace, str], example: TraceMove, start: int, end: int) -> str:
         for name, known in self._values.items():
             if len(values) > 1 and values.items() <= known.items():
                 return name
@@ -61,7 +61,7 @@ class OpenValues:
         return name
 
 
-def _replacements(example: Move, move: Move) -> list[tuple[Span, str]]:
+def _replacements(example: TraceMove, move: TraceMove) -> list[tuple[Span, str]]:
     """Where the move has other words than the example, behind their first; and those words."""
     ours, theirs = (list(_TOKEN.finditer(each.template)) for each in (example, move))
     words = [[token[0].lower() for token in tokens] for tokens in (ours, theirs)]
@@ -77,9 +77,9 @@ def _replacements(example: Move, move: Move) -> list[tuple[Span, str]]:
     ]
 
 
-def _varying_words(example: Move, moves: list[Move]) -> dict[Span, dict[Trace, str]]:
+def _varying_words(example: TraceMove, moves: list[TraceMove]) -> dict[Span, dict[RunTrace, str]]:
     """Plain words that are values: where runs are worded alike, yet each has its own word here."""
-    text, found = example.template, dict[Span, dict[Trace, str]]()
+    text, found = example.template, dict[Span, dict[RunTrace, str]]()
     is_retold = any(move.trace.leads for move in moves)
     for move in moves:
         for (start, end), value in _replacements(example, move):
@@ -91,7 +91,7 @@ def _varying_words(example: Move, moves: list[Move]) -> dict[Span, dict[Trace, s
     return {span: own for span, own in found.items() if len({*own.values()}) >= others}
 
 
-def _differences(example: Move, move: Move) -> list[tuple[Span, str]]:
+def _differences(example: TraceMove, move: TraceMove) -> list[tuple[Span, str]]:
     """Where the example has one name, number or argument, and the move another."""
     found = [
         ((start, end), value)
@@ -125,7 +125,7 @@ def _is_name(text: str) -> bool:
     ) and bool(language.content(text) or text.isupper())
 
 
-def _label(example: Move, start: int, end: int, *, is_number: bool) -> str:
+def _label(example: TraceMove, start: int, end: int, *, is_number: bool) -> str:
     """A name for the value: its argument's, its option's, or a word beside it."""
     before, after = example.template[:start], example.template[end:]
     if before.endswith(SEPARATOR) and after[:1] in ("", SEPARATOR):

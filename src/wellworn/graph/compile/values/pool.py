@@ -5,39 +5,39 @@ from dataclasses import dataclass
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.values.captures import name_for
 from wellworn.graph.model import Capture, Condition, language, patterns
-from wellworn.graph.model.plain import Names
+from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import once_each
-from wellworn.graph.traces import Move
+from wellworn.graph.traces import TraceMove
 
 MOST_MOVES = 30
 MOST_MEASURES = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class CaptureSource:
     column: Column
     capture: Capture
     is_view: bool = False
     """It is read from a look that follows the step."""
 
-    def value(self, move: Move) -> object:
+    def value(self, move: TraceMove) -> object:
         return patterns.read(self.capture, move.view if self.is_view else move.reply)
 
 
-class Ledger:
-    def __init__(self, names: Names) -> None:
+class CapturePool:
+    def __init__(self, names: UniqueNames) -> None:
         self._names = names
-        self._measures: dict[Column, list[Source]] = {}
-        self._replies: dict[Column, list[Source]] = {}
+        self._measures: dict[Column, list[CaptureSource]] = {}
+        self._replies: dict[Column, list[CaptureSource]] = {}
         self._used: set[str] = set()
 
-    def measures(self, column: Column) -> list[Source]:
+    def measures(self, column: Column) -> list[CaptureSource]:
         """The numbers that the step reports, and that differ between runs."""
         if column not in self._measures:
             moves = [move.last for move in column.members[:MOST_MOVES]]
             counts = once_each(map(_number_patterns, moves))
             self._measures[column] = [
-                Source(
+                CaptureSource(
                     column,
                     Capture(
                         name=self._names.take(name_for(pattern)), patterns=(pattern,), number=True
@@ -48,11 +48,11 @@ class Ledger:
             ]
         return self._measures[column]
 
-    def replies(self, column: Column) -> list[Source]:
+    def replies(self, column: Column) -> list[CaptureSource]:
         if column not in self._replies:
             verb = name_for(" ".join(language.words(column.first.key)[:1]) + " {}")
             self._replies[column] = [
-                Source(column, Capture(name=self._names.take(f"after_{verb}")), is_view)
+                CaptureSource(column, Capture(name=self._names.take(f"after_{verb}")), is_view)
                 for is_view in (False, True)
                 if any(move.last.view if is_view else move.last.reply for move in column.members)
             ]
@@ -68,7 +68,7 @@ class Ledger:
         )
 
 
-def _number_patterns(move: Move) -> list[str]:
+def _number_patterns(move: TraceMove) -> list[str]:
     found = []
     for sentence in language.sentences(move.reply[:1000]):
         located = language.located_words(sentence)
