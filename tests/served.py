@@ -24,7 +24,7 @@ class Served:
         self.http = httpx.Client(base_url=self.address, trust_env=False, timeout=60, verify=False)
 
     def token(self, name, role="write", projects=("shop",), **options):
-        return tokens.create(self.session, name, role, projects, **options)[1]
+        return tokens.create(self.memory, name, role, projects, **options)[1]
 
     def send(self, method, path, secret="write", headers=(), **options):
         secret = self.secrets.get(secret, secret)

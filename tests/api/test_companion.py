@@ -6,7 +6,7 @@ from tests.api.stored import all_text
 from tests.hooked import ERROR, SAMPLES, write_settings
 from tests.runs import UNRELATED, edit, run, sh
 from wellworn import Memory
-from wellworn.api.injections import logged
+from wellworn.api.admin import logged
 from wellworn.api.memory import session_of
 from wellworn.conversation import HookAdvisor
 from wellworn.model.injection import Conversation
@@ -34,7 +34,7 @@ def companion(store_address, tmp_path):
     def companion(conversation="monday", agent="", client="codex"):
         opened.append(Memory(store_address, "shop", folder=tmp_path))
         whose = Conversation(client, conversation, agent)
-        return HookAdvisor(session_of(opened[-1]), whose, tmp_path)
+        return HookAdvisor(opened[-1], whose, tmp_path)
 
     yield companion
     for memory in opened:
@@ -52,7 +52,7 @@ def remedy(companion, command="pytest", output=ERROR):
 
 
 def log(memory):
-    return logged(session_of(memory), limit=100)
+    return logged(memory, limit=100)
 
 
 def offers_made(memory):
@@ -263,9 +263,7 @@ def test_a_password_in_the_failed_command_reaches_neither_advice_nor_log(memory,
     )
     said = companion().fix("Bash", "mysql -u root -pXk29fjwq8Lp shop", error, failed=True)
     assert "--local-infile" in said.text
-    assert "Xk29fjwq8Lp" not in said.text + str(
-        logged(session_of(memory), conversation="", limit=5)
-    )
+    assert "Xk29fjwq8Lp" not in said.text + str(logged(memory, conversation="", limit=5))
 
 
 def test_an_open_tasks_handoff_is_told_once_and_goes_with_the_task(memory, companion):

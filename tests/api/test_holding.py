@@ -52,7 +52,7 @@ def test_no_advice_of_any_kind_has_it(memory, tmp_path):
     memory.skills.export(tmp_path / "skills")
     assert all(HARMLESS in text for text in advice()[:2] + advice()[-3:])
     offer = memory.recall(GOAL).procedures[0]
-    turn = guiding.start(session_of(memory), str(method.id), "", {}, guiding.Report())
+    turn = guiding.start(memory, str(method.id), "", {}, guiding.Report())
 
     caution = procedure(HARMFUL, "failed", kind="caution", reason="it failed")
     conclude(memory, fix(HARMFUL), procedure(HARMFUL, context=ROUTINE), caution)
@@ -61,7 +61,7 @@ def test_no_advice_of_any_kind_has_it(memory, tmp_path):
         lambda: memory.open_hint(offer.id),
         lambda: Guide(memory.procedures.get(method.id)),
         lambda: memory.graphs.get(method.id),
-        lambda: guiding.advance(session_of(memory), str(turn.run), guiding.Report()),
+        lambda: guiding.advance(memory, str(turn.run), guiding.Report()),
         lambda: memory.skills.export(tmp_path / "skills", ids=[method.id]),
     ):
         with pytest.raises(InputError, match=r"held|not a live method"):

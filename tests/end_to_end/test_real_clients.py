@@ -15,7 +15,7 @@ from tests.end_to_end import orders_server
 from tests.learn.fixes.runs import failed, ran, teach
 from tests.support import require
 from wellworn import Memory
-from wellworn.api.injections import logged
+from wellworn.api.admin import logged
 from wellworn.api.memory import session_of
 from wellworn.interfaces.hooks.programs import show_command
 from wellworn.recall.fix_offers import signs
@@ -275,7 +275,7 @@ def is_certain(memory):
 def assert_only_rated(memory):
     """The last advice counts as followed, and what followed it as no further evidence."""
     session, [fix] = session_of(memory), memory.fixes.list()
-    [offer_id] = offers_in(logged(session, limit=1)[0].text)
+    [offer_id] = offers_in(logged(memory, limit=1)[0].text)
     with session.read() as tx:
         assert offers.get(tx, session.scope, offer_id).inferred is True
     assert fix.support.verified == 3

@@ -12,8 +12,7 @@ from tests.invented_secrets import KINDS
 from tests.runs import run
 from tests.support import rounds
 from wellworn import Start, Step
-from wellworn.api.injections import logged
-from wellworn.api.memory import session_of
+from wellworn.api.admin import logged
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
@@ -119,5 +118,5 @@ def test_the_hooks_and_their_transcripts(check, memory, tmp_path_factory):
         memory.learn(transcript)
 
     check(take_in)
-    told = {each.occasion for each in logged(session_of(memory), limit=1_000)}
+    told = {each.occasion for each in logged(memory, limit=1_000)}
     assert told == {"prompt", "failure", "handoff"}

@@ -131,7 +131,7 @@ def _offered(memory, folder):
     memory.rate(offer.id, True, reward=0.5)
     [offer] = memory.fixes.find("port 8080 is already allocated")
     memory.rate(offer.id, False, reason="nothing was listening")
-    companion = HookAdvisor(session_of(memory), Conversation("codex", "tuesday"), folder)
+    companion = HookAdvisor(memory, Conversation("codex", "tuesday"), folder)
     companion.fix("Bash", "pytest -q", NO_PYTEST, failed=True)
     companion.context_was_emptied()
     companion.fix("Bash", "pytest -q", NO_PYTEST, failed=True)
@@ -168,14 +168,14 @@ def _tasks(memory):
         for number in range(1, 19):  # more than it has room for
             working.remember_decision(f"Offer voucher {number}")
     task.working.remember_tool_call(name="get_order", arguments={"order": 7}, result="Paid")
-    guiding.start(session_of(memory), "bread", "", {"loaves": 3}, guiding.Report(seconds=0))
+    guiding.start(memory, "bread", "", {"loaves": 3}, guiding.Report(seconds=0))
 
 
 def _served(memory):
     session = session_of(memory)
     for name, secret in (("ci", LIVE_TOKEN), ("laptop", REVOKED_TOKEN)):
         with mock.patch("secrets.token_hex", return_value=secret.removeprefix("wwt_")):
-            tokens.create(session, name, "write", [PROJECT])
-    tokens.revoke(session, "laptop")
+            tokens.create(memory, name, "write", [PROJECT])
+    tokens.revoke(memory, "laptop")
     caller = session.acting_as("ci", Access("write"), PROJECT)
     receiving.once(caller, "request-1", "learn", lambda: '{"episodes":1}')

@@ -28,7 +28,7 @@ from tests.runs import actions
 from tests.support import exported, postgres_store
 from wellworn import Memory, WellwornError
 from wellworn.api import guiding
-from wellworn.api.injections import logged
+from wellworn.api.admin import logged
 from wellworn.api.memory import session_of
 from wellworn.model.access import Access
 from wellworn.store import migrate
@@ -126,7 +126,7 @@ def test_work_goes_on_where_it_stopped(stored, tmp_path):
     assert len(closed.facts) == 18 and closed.episode.steps[0].input == {"order": 7}
     [baking] = stored.tasks.list()
     turn = guiding.advance(
-        session_of(stored), str(baking.id), guiding.Report(observation="It springs back", seconds=9)
+        stored, str(baking.id), guiding.Report(observation="It springs back", seconds=9)
     )
     assert turn.decision.action == "Bake it"
     (tmp_path / "shop" / "scripts" / "renew.sh").unlink()
@@ -224,7 +224,7 @@ def check_fixes_and_their_log(memory):
     assert (learned.origin, learned.standing.offered) == ("learned", 2)
     assert written.error == "port <port> is already allocated"
     assert (written.standing.failed, written.standing.reason) == (1, "nothing was listening")
-    told = logged(session_of(memory), limit=10)
+    told = logged(memory, limit=10)
     assert [(each.conversation.id, each.occasion) for each in told] == [("tuesday", "failure")] * 2
     assert "pip install pytest" in told[0].text
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from wellworn.api.memory import Memory, session_of
+from wellworn.api.memory import Memory
 from wellworn.api.threads import submit
 from wellworn.conversation import agent_runs
 from wellworn.conversation.agent_runs import REQUEST, AgentRun, Notes
@@ -19,7 +19,6 @@ from wellworn.model.arguments import (
     invalid_argument,
 )
 from wellworn.model.episode import Outcome, checked_outcome
-from wellworn.session import Session
 
 Subject = str | Callable[[Any], object] | None
 Judge = Callable[[Any], Outcome | bool | None] | None
@@ -90,7 +89,7 @@ class Adviser:
             await asyncio.wait_for(asyncio.shield(work), self._deadline)
 
     def _advise(self, turn: RunState) -> Notes:
-        return agent_runs.advise(self._session(turn), self._run(turn))
+        return agent_runs.advise(self._view(turn), self._run(turn))
 
     def _record(self, turn: RunState, result: object) -> None:
         with self._logging_errors("record the run"):  # nobody may be waiting to hear of it any more
@@ -98,19 +97,19 @@ class Adviser:
             if isinstance(verdict, bool):
                 verdict = "success" if verdict else "failure"
             outcome = None if verdict is None else checked_outcome(verdict)
-            agent_runs.record(self._session(turn), self._run(turn), outcome)
+            agent_runs.record(self._view(turn), self._run(turn), outcome)
 
     def _run(self, turn: RunState) -> AgentRun:
         said = (turn.messages(), turn.notes, str(turn.conversation or ""))
         return AgentRun(self._framework, *said, turn.instructions, turn.output_tools)
 
-    def _session(self, turn: RunState) -> Session:
+    def _view(self, turn: RunState) -> Memory:
         if self._subject is None:
-            return session_of(self._memory.scope(subject=turn.user or None))
+            return self._memory.scope(subject=turn.user or None)
         subject = self._subject(turn.context) if callable(self._subject) else self._subject
         if subject is None or subject == "":  # or this user's run would be everybody's
             raise InputError("the subject function gave no subject")
-        return session_of(self._memory.scope(subject=str(subject)))
+        return self._memory.scope(subject=str(subject))
 
     @contextmanager
     def _logging_errors(self, doing: str) -> Iterator[None]:

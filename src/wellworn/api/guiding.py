@@ -76,11 +76,12 @@ class _Clock:
 
 
 def start(
-    session: Session, wanted: str, goal: str, parameters: Mapping[str, Any], report: Report
+    memory: Memory, wanted: str, goal: str, parameters: Mapping[str, Any], report: Report
 ) -> GuidedTurn:
     """Begin a run of a procedure, and take its first turn."""
+    session = session_of(memory)
     with session.write(embed=True):
-        offer = opening.open_offer(session, wanted)
+        offer = opening.open_offer(memory, wanted)
         procedure = offer.procedure
         if procedure.kind == "caution":
             raise InputError(f"{procedure.goal!r} is a way that failed, and is not to be followed")
@@ -96,8 +97,9 @@ def start(
             return _take_turn(session, tx, record, report, Meaning())
 
 
-def advance(session: Session, run: str, report: Report) -> GuidedTurn:
+def advance(memory: Memory, run: str, report: Report) -> GuidedTurn:
     # The turn is rehearsed, so that the model has read the report before the store is locked.
+    session = session_of(memory)
     meaning = local_meaning(download=False, choice=session.settings.embedder)
     with session.read() as tx:
         kept = from_data(_Kept, _open_run(session, tx, run).run, "the stored run")
@@ -155,7 +157,7 @@ def _take_turn(
 
 def keep(memory: Memory, procedure: UUID, run: Episode) -> Episode:
     """Store a run that was guided elsewhere. It credits the procedure, and teaches nothing."""
-    offer = opening.open_offer(session_of(memory), str(procedure))
+    offer = opening.open_offer(memory, str(procedure))
     steps = (*(replace(step, offers=(str(offer.id),)) for step in run.steps[:1]), *run.steps[1:])
     memory.learn([kept := replace(run, steps=steps)])
     return kept

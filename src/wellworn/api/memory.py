@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
 
 from wellworn.api.projects import followed
 from wellworn.errors import InputError
-from wellworn.model.arguments import checked_function, checked_path, checked_seconds
+from wellworn.model.arguments import checked_flag, checked_function, checked_path, checked_seconds
 from wellworn.model.scope import Scope
 from wellworn.project import find_project
 from wellworn.session import Resources, Session
@@ -126,6 +127,12 @@ class Memory:
             raise InputError("a subject needs a name; leave it out for the project's own memory")
         session = self._session if project is None else self._session.within(project)
         return view_of(session if subject is None else session.for_subject(subject))
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep all of this thread's changes in the block, or none. Other writers wait for it."""
+        with self._session.write(embed=True):
+            yield
 
     @property
     def procedures(self) -> Procedures:
@@ -260,7 +267,7 @@ class Memory:
 
     def open_hint(self, offer_id: UUID | str) -> Procedure:
         """The whole procedure behind a hint. Recall learns that the hint was worth opening."""
-        from wellworn.api.opening import open_hint
+        from wellworn.api.procedures import open_hint
 
         return open_hint(self._session, offer_id)
 
@@ -329,6 +336,7 @@ class Memory:
     def forget(
         self,
         *,
+        id: UUID | str | None = None,
         text: str | None = None,
         conversation: str | None = None,
         since: When | None = None,
@@ -340,10 +348,17 @@ class Memory:
 
         `text` is matched anywhere in an item, whatever its case. `since` is inclusive and `until`
         is not. A subject's view erases that subject's items only; the project's, anyone's.
+        Instead of conditions, `id` names one procedure, fix, rule, episode or task.
         """
         from wellworn.maintenance.forgetting import forget
         from wellworn.model.selection import Selection
 
+        if id is not None:
+            from wellworn.api.forgetting import forget_item
+
+            if everything or (text, conversation, since, until) != (None,) * 4:
+                raise InputError("give an id or conditions, not both")
+            return forget_item(self._session, str(id), dry_run=checked_flag(dry_run, "dry_run"))
         wanted = Selection.of(text, conversation, since, until, everything=everything)
         return forget(self._session, wanted, dry_run=dry_run)
 

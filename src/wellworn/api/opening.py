@@ -1,13 +1,13 @@
-"""A procedure that an agent asks for by itself: by an offer's id, its own id or its name."""
+"""What an agent asks for by itself: advice, or a procedure by an id or a name."""
 
 from contextlib import suppress
-from uuid import UUID
 
+from wellworn.api.memory import Memory, session_of
 from wellworn.api.procedures import Procedures
+from wellworn.api.recalling import recall
 from wellworn.curation import ratings
-from wellworn.errors import InputError, NotFoundError
+from wellworn.errors import NotFoundError
 from wellworn.model.advice import Advice, Offer
-from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_unheld
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
@@ -19,13 +19,14 @@ from wellworn.store import offers
 _WHOLE_TOKENS = 8_000  # more than fits in the most characters that a client passes on
 
 
-def find(session: Session, wanted: str) -> Procedure:
+def find(memory: Memory, wanted: str) -> Procedure:
     """For a caller who will change the procedure, and not follow it."""
-    return _found(session, wanted)[0]
+    return _found(session_of(memory), wanted)[0]
 
 
-def open_offer(session: Session, wanted: str) -> Offer:
+def open_offer(memory: Memory, wanted: str) -> Offer:
     """For a caller who will follow it. There is always an offer, so that is no new evidence."""
+    session = session_of(memory)
     procedure, offer = _found(session, wanted)
     if procedure.status == "retired":
         raise NotFoundError(f"the procedure {procedure.goal!r} has been retired")
@@ -44,17 +45,6 @@ def open_offer(session: Session, wanted: str) -> Offer:
     return Offer(offer.id, procedure, "it was asked for")
 
 
-def open_hint(session: Session, offer_id: UUID | str) -> Procedure:
-    with session.read() as tx:
-        offer = offers.get(tx, session.scope, offer_id)
-    if offer.kind == "fix":
-        raise InputError(f"the offer {short_id(offer.id)} is of a fix, which has nothing to open")
-    procedure = Procedures(session).get(offer.item_id)
-    require_unheld(procedure)
-    ratings.mark_opened(session, offer.id)
-    return procedure
-
-
 def in_full(offer: Offer) -> str:
     """The offer as advice, without the budget of a recall."""
     failed = offer.procedure.kind == "caution"
@@ -71,3 +61,12 @@ def _found(session: Session, wanted: str) -> tuple[Procedure, OfferRecord | None
             offer = offers.get(tx, session.scope, wanted)
         return procedures.get(offer.item_id), offer
     raise NotFoundError(f"no procedure, or offer of one, has the id or name {wanted[:80]!r}")
+
+
+def advice_for(memory: Memory, text: str, command: str, opener: str) -> Advice:
+    """For a task, or with `command` for its output. `opener` tells the agent how to open a hint."""
+    session = session_of(memory)
+    if not command:
+        return recall(session, text, opener=opener)
+    fixes = memory.fixes.find(text, command=command)
+    return composed(Advice(fixes=fixes), session.settings.budget, opener)

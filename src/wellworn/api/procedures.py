@@ -8,7 +8,7 @@ from dataclasses import fields, replace
 from typing import Any
 from uuid import UUID, uuid4
 
-from wellworn.curation import actions, staleness
+from wellworn.curation import actions, ratings, staleness
 from wellworn.curation.actions import changeable
 from wellworn.errors import ConflictError, InputError
 from wellworn.lessons import lifecycle as rules
@@ -16,6 +16,7 @@ from wellworn.lessons.content import Content, Version
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
+from wellworn.model.ids import short
 from wellworn.model.lesson import require_unheld, require_version
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
@@ -338,3 +339,14 @@ def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure
 
 def _actions(told: Content | Procedure) -> list[str]:
     return [one_line(step.action) for step in told.steps]
+
+
+def open_hint(session: Session, offer_id: UUID | str) -> Procedure:
+    with session.read() as tx:
+        offer = offers.get(tx, session.scope, offer_id)
+    if offer.kind == "fix":
+        raise InputError(f"the offer {short(offer.id)} is of a fix, which has nothing to open")
+    procedure = Procedures(session).get(offer.item_id)
+    require_unheld(procedure)
+    ratings.mark_opened(session, offer.id)
+    return procedure

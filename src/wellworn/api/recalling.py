@@ -41,11 +41,15 @@ def recall(
     earlier: str = "",
     conversation: str = "",
     leave_out: LeaveOut = (),
-    record: bool | Callable[[Advice], bool] = True,
+    record: bool = True,
     explain: bool = False,
     opener: str = OPENER,
+    narrow: Callable[[Advice], Advice] | None = None,
 ) -> Advice:
-    """The advice for a request. `Memory.recall` describes the options."""
+    """The advice for a request. `Memory.recall` describes the options.
+
+    `narrow` takes items out of the advice once it is chosen, so no runner-up takes their place.
+    """
     budget = session.settings.budget if budget is None else checked_count(budget, "budget")
     situation = None if context is None else _situation(context)
     options = Options(
@@ -71,8 +75,9 @@ def recall(
     advice = composed(chosen, budget, opener)
     if not abstain:
         return replace(chosen, text=advice.text)
-    is_given = record(advice) if callable(record) else record
-    if is_given and (records := list(offer_records(advice, asked, conversation))):
+    if narrow and (left := narrow(advice)) != advice:
+        advice = composed(left, budget, opener)
+    if record and (records := list(offer_records(advice, asked, conversation))):
         with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)
     return advice

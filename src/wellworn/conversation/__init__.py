@@ -9,10 +9,11 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wellworn.api.memory import Memory, session_of
 from wellworn.conversation.log import InjectionLog
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Measure
-from wellworn.session import Session
+from wellworn.session import Session as Session
 
 if TYPE_CHECKING:
     from wellworn.model.fix import Sign
@@ -25,8 +26,8 @@ class HookAdvisor:
     In shadow mode it logs the same and returns None.
     """
 
-    def __init__(self, session: Session, conversation: Conversation, folder: Path) -> None:
-        self._session = session
+    def __init__(self, memory: Memory, conversation: Conversation, folder: Path) -> None:
+        self._session = session = session_of(memory)
         self._log = InjectionLog(session, conversation, folder)
 
     def close(self) -> None:

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from wellworn.api import learning
 from wellworn.api.fixes import Fixes
+from wellworn.api.memory import Memory, session_of
 from wellworn.api.recalling import recall
 from wellworn.conversation.prompt_versions import offers_in_prompt
 from wellworn.formats.conversation import intent
@@ -29,7 +30,7 @@ from wellworn.model.episode import Episode, Outcome, Step, with_stated_outcome
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import now, rfc3339
 from wellworn.model.procedure import is_instructions
-from wellworn.recall.composing import composed
+from wellworn.recall.composing import MOST_FIXES, composed
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
@@ -41,7 +42,6 @@ Notes = dict[str, str]
 """What a run has been told: a tool call's fixes under its id, and the advice under `REQUEST`."""
 REQUEST = ""
 
-_MOST_FIXES = 2
 _MAY_NOT_FIT = "(only a possible fit; ignore it if this task is another)"
 
 
@@ -60,8 +60,9 @@ class AgentRun:
     """Those by which the model gives a structured answer. They do no work."""
 
 
-def advise(session: Session, run: AgentRun) -> Notes:
+def advise(memory: Memory, run: AgentRun) -> Notes:
     """The notes that are due and have not been given. An empty one says that nothing fits."""
+    session = session_of(memory)
     if session.settings.shadow or not _is_watched(session):
         return {}
     earlier, present = _split(run)
@@ -76,11 +77,12 @@ def advise(session: Session, run: AgentRun) -> Notes:
     return due
 
 
-def record(session: Session, run: AgentRun, outcome: Outcome | None) -> None:
+def record(memory: Memory, run: AgentRun, outcome: Outcome | None) -> None:
     """Keep the task that the run worked on. One that began in an earlier run grows.
 
     The outcome also rates the versions of the instructions that were in its prompt.
     """
+    session = session_of(memory)
     if not _is_watched(session):
         return
     advice = run.notes.get(REQUEST, "")
@@ -169,7 +171,7 @@ def _for_failure(session: Session, call: Call, result: Result, conversation: str
     if kind_of(call.action) == "ours" or is_excluded(step, "", session.settings):
         return ""
     found = Fixes(session).find(
-        result.text, tool=call.action, input=arguments, limit=_MOST_FIXES, conversation=conversation
+        result.text, tool=call.action, input=arguments, limit=MOST_FIXES, conversation=conversation
     )
     return composed(Advice(fixes=found), session.settings.budget, OPENER).text
 

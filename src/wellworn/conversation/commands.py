@@ -7,7 +7,7 @@ other gets a warning. A line that was stopped for a fix, or corrected, runs when
 from collections.abc import Collection
 from uuid import UUID
 
-from wellworn.conversation.failures import MOST_FIXES, tell_fixes, within_budget
+from wellworn.conversation.failures import tell_fixes, written
 from wellworn.conversation.log import InjectionLog
 from wellworn.lessons.fixes.forms import cues_of_sign
 from wellworn.lessons.fixes.matching import FixMatch, matches_before_running
@@ -17,6 +17,7 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Measure
 from wellworn.recall import fix_offers
+from wellworn.recall.composing import MOST_FIXES
 from wellworn.recall.rules_in_force import broken_by, in_force
 from wellworn.session import Session
 from wellworn.text.frame import CORRECTED, STOPPED, WARNED
@@ -77,23 +78,22 @@ def _of_failure(
     certain = [match for match in found if match.sign and match.sign.certain]
     # Redaction has taken a part out of any other line, and that part must run as it was typed.
     if "correction" in measures and line == command and (mended := _mended(line, certain)):
-        heading = f"{_CORRECTION}\n{mended}"
-        is_allowed = not broken_by(log.session, mended)
-        if is_allowed and within_budget(log, heading, certain) == certain:
+        advice = written(log, f"{_CORRECTION}\n{mended}", certain)
+        if len(advice.fixes) == len(certain) and not broken_by(log.session, mended):
             summary = f"corrected `{_short(line)}` to `{_short(mended)}`"
-            said = HookReply(heading, summary, corrected=mended)
-            return tell_fixes(log, "correction", said, certain, _mark(line))
+            reply = HookReply(advice.text, summary, corrected=mended)
+            return tell_fixes(log, "correction", reply, advice.fixes, _mark(line))
     unheeded = [match for match in certain if _mark(match.fix.id) not in log.ever_told]
-    if "stop" in measures and (shown := within_budget(log, _STOP, unheeded[:MOST_FIXES])):
-        said = HookReply(
-            _STOP, f"stopped `{_short(line)}` once, since it keeps failing", stops=True
-        )
-        marks = (_mark(match.fix.id) for match in shown)
-        return tell_fixes(log, "stop", said, shown, _mark(line), *marks)
+    if "stop" in measures and (advice := written(log, _STOP, unheeded[:MOST_FIXES])):
+        summary = f"stopped `{_short(line)}` once, since it keeps failing"
+        reply = HookReply(advice.text, summary, stops=True)
+        marks = (_mark(offer.fix.id) for offer in advice.fixes)
+        return tell_fixes(log, "stop", reply, advice.fixes, _mark(line), *marks)
     new = [match for match in found[:MOST_FIXES] if not log.has_seen(match.fix.id)]
-    if "warning" in measures and (shown := within_budget(log, _WARNING, new)):
-        summary = f"recalled {counted(len(shown), 'fix', 'fixes')} for a command that may fail"
-        return tell_fixes(log, "warning", HookReply(_WARNING, summary), shown)
+    if "warning" in measures and (advice := written(log, _WARNING, new)):
+        fixes = counted(len(advice.fixes), "fix", "fixes")
+        reply = HookReply(advice.text, f"recalled {fixes} for a command that may fail")
+        return tell_fixes(log, "warning", reply, advice.fixes)
     return None
 
 

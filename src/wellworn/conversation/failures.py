@@ -6,16 +6,13 @@ from uuid import UUID
 
 from wellworn.conversation.log import InjectionLog, quoting
 from wellworn.lessons.fixes.matching import FixMatch
+from wellworn.model.advice import Advice
 from wellworn.model.fix import FixOffer
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Occasion
 from wellworn.recall import fix_offers
-from wellworn.text.budget import estimate_tokens
-from wellworn.text.frame import frame, offer_tag
+from wellworn.recall.composing import FIXES_HEADING, MOST_FIXES, composed_fixes
 from wellworn.text.plain import counted, plain
-
-MOST_FIXES = 2
-_HEADING = "Known fixes for this error:"
 
 
 def known_fixes(
@@ -38,37 +35,27 @@ def known_fixes(
         )
     best = [match for match in found if not log.overridden_by_instructions(match.fix)][:MOST_FIXES]
     new = [match for match in best if not log.has_seen(match.fix.id)]
-    if not (new := within_budget(log, _HEADING, new)):
+    if not (advice := written(log, FIXES_HEADING, new)):
         return None
-    said = HookReply(_HEADING, f"recalled {counted(len(new), 'fix', 'fixes')} for this error")
-    return tell_fixes(log, "failure", said, new)
+    summary = f"recalled {counted(len(advice.fixes), 'fix', 'fixes')} for this error"
+    return tell_fixes(log, "failure", HookReply(advice.text, summary), advice.fixes)
 
 
-def within_budget(log: InjectionLog, heading: str, found: list[FixMatch]) -> list[FixMatch]:
-    """The first of them that fit the budget under this heading."""
-    found, budget = [*found], log.budget
-    while found and estimate_tokens(_text(heading, fix_offers.unrecorded(found))) > budget:
-        found.pop()
-    return found
+def written(log: InjectionLog, heading: str, found: list[FixMatch]) -> Advice:
+    """Advice of those of the fixes that fit the agent's budget. Nothing is recorded."""
+    return composed_fixes(heading, fix_offers.unrecorded(found), log.budget)
 
 
 def tell_fixes(
-    log: InjectionLog, occasion: Occasion, said: HookReply, found: list[FixMatch], *marks: UUID
+    log: InjectionLog, occasion: Occasion, reply: HookReply, offers: list[FixOffer], *marks: UUID
 ) -> HookReply | None:
-    """The fixes, offered and logged, with the text of `said` as their heading.
+    """The reply, once it is logged and its offers are recorded; None in shadow mode.
 
-    `marks` are logged with them, so that a later event can tell what was done.
+    `marks` are logged with it, so that a later event can tell what was done.
     """
-    session, items = log.session, quoting((match.fix for match in found), "whole")
+    items = quoting((offer.fix for offer in offers), "whole")
     items |= dict.fromkeys(marks, "whole")
-    with session.append_only_write():  # the offers and the log, in one commit
-        offers = (
-            fix_offers.unrecorded(found)
-            if log.shadow
-            else fix_offers.offer(session, found, log.conversation.id)
-        )
-        return log.tell(occasion, said._replace(text=_text(said.text, offers)), items)
-
-
-def _text(heading: str, offers: list[FixOffer]) -> str:
-    return frame("\n".join([heading, *(f"{o.text} {offer_tag(o.id)}" for o in offers)]))
+    with log.session.append_only_write():  # the offers and the log, in one commit
+        if not log.shadow:
+            fix_offers.record(log.session, offers, log.conversation.id)
+        return log.tell(occasion, reply, items)

@@ -1,8 +1,8 @@
 """The advice for a prompt: what `recall` answers, less what the agent knows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from uuid import UUID
 
 from wellworn.api.recalling import recall
 from wellworn.conversation.handoff import last_stored_episode
@@ -24,46 +24,41 @@ def advice(log: InjectionLog, prompt: str, opener: str) -> HookReply | None:
     if not (prompt := users_words(prompt)):  # a client also submits notices of its own
         return None
     before = last_stored_episode(log) if is_follow_up(prompt) else None
-    ask = partial(
-        recall,
+    found = recall(
         log.session,
         prompt,
         budget=log.budget,
         earlier=before.goal if before else "",
         conversation=log.conversation.id,
         opener=log.session.clean(opener),  # it may quote the store's address
+        leave_out=partial(_is_needless, log),
+        narrow=partial(_unseen, log),
+        record=not log.shadow,
     )
-
-    def is_all_new(advice: Advice) -> bool:
-        return all(_newness(log, advice).values())
-
-    needless, is_real = partial(_is_needless, log), not log.shadow
-    found = ask(leave_out=needless, record=lambda advice: is_real and is_all_new(advice))
-    if not is_all_new(found):
-        # Leaving out only what was said would give the runners-up when a prompt comes again.
-        if not (new := {id for id, is_new in _newness(log, found).items() if is_new}):
-            return None
-        found = ask(leave_out=partial(_is_not_among, new), record=is_real)
     if not found:
         return None
     summary = f"recalled {', '.join(_named(found))}"
     return log.tell("prompt", HookReply(found.text, summary), _items(found))
 
 
-def _newness(log: InjectionLog, found: Advice) -> dict[UUID, bool]:
-    """For each item of the advice, whether the agent has yet to be told it."""
-    told = ((id, how) for id, how in _items(found).items() if not isinstance(how, UUID))
-    return {id: not log.has_seen(id, role) for id, role in told}
+def _unseen(log: InjectionLog, found: Advice) -> Advice:
+    """The advice without the items that the agent has been told already."""
+    return replace(
+        found,
+        procedures=[each for each in found.procedures if not log.has_seen(each.procedure.id)],
+        cautions=[each for each in found.cautions if not log.has_seen(each.procedure.id)],
+        hints=[each for each in found.hints if not log.has_seen(each.procedure.id, "hint")],
+        fixes=[each for each in found.fixes if not log.has_seen(each.fix.id)],
+        facts=[each for each in found.facts if not log.has_seen(each.id)],
+        tasks=[each for each in found.tasks if not log.has_seen(each.id)],
+        episodes=[each for each in found.episodes if not log.has_seen(each.uuid)],
+    )
 
 
 def _is_needless(log: InjectionLog, item: Item) -> bool:
     if isinstance(item, Episode):
         return bool(item.conversation) and item.conversation == log.conversation.id
     return not isinstance(item, Fact | Handoff) and log.overridden_by_instructions(item)
-
-
-def _is_not_among(ids: set[UUID], item: Item) -> bool:
-    return (item.uuid if isinstance(item, Episode) else item.id) not in ids
 
 
 def _items(found: Advice) -> Items:

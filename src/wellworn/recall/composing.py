@@ -6,12 +6,16 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from wellworn.model.advice import Advice
+from wellworn.model.fix import FixOffer
 from wellworn.model.procedure import Procedure, is_instructions
 from wellworn.recall import wording
 from wellworn.recall.layout import Block, laid_out
 from wellworn.text.frame import as_instructions
 
 T = TypeVar("T")
+MOST_FIXES = 2
+"""For one failure or command, where nobody asked for more."""
+FIXES_HEADING = "Known fixes for this error:"
 
 
 def is_standing(procedure: Procedure) -> bool:
@@ -55,6 +59,12 @@ def composed(chosen: Advice, budget: int, opener: str) -> Advice:
         episodes=_kept(chosen.episodes, episodes),
         tasks=_kept(chosen.tasks, tasks),
     )
+
+
+def composed_fixes(heading: str, offers: Sequence[FixOffer], budget: int) -> Advice:
+    """Advice of these fixes alone under a heading, less those that the budget had no room for."""
+    blocks = [replace(wording.fix(offer), heading=heading) for offer in offers]
+    return Advice(text=laid_out(blocks, blocks, budget), fixes=_kept(offers, blocks))
 
 
 def _kept(items: Sequence[T], blocks: Sequence[Block]) -> list[T]:

@@ -111,25 +111,28 @@ def as_it_stands(session: Session, tx: Transaction, fix: Fix) -> Fix:
     return checked(session, tx, fix)
 
 
-def offer(session: Session, found: list[FixMatch], conversation: str = "") -> list[FixOffer]:
-    """These, recorded as offered. What the caller passed in is quoted, and is not stored."""
+def offer(session: Session, found: Iterable[FixMatch], conversation: str = "") -> list[FixOffer]:
+    """Offers of these, recorded."""
+    record(session, made := unrecorded(found), conversation)
+    return made
+
+
+def record(session: Session, made: Iterable[FixOffer], conversation: str) -> None:
+    """Store the offers, but not their text, which quotes what the caller passed in."""
     records = [
         OfferRecord(
+            id=each.id,
             kind="fix",
-            item_id=match.fix.id,
-            version=match.fix.version,
-            query=match.fix.error,
+            item_id=each.fix.id,
+            version=each.fix.version,
+            query=each.fix.error,
             conversation=conversation,
         )
-        for match in found
+        for each in made
     ]
     if records:
         with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)
-    return [
-        FixOffer(record.id, match.fix, offer_text(match))
-        for record, match in zip(records, found, strict=True)
-    ]
 
 
 def unrecorded(found: Iterable[FixMatch]) -> list[FixOffer]:

@@ -5,6 +5,7 @@ from uuid import uuid4
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.search import EPISODES, ItemKind
 from wellworn.recall import choice, explanation
+from wellworn.recall.composing import MOST_FIXES
 from wellworn.recall.offering import pinned_offers
 from wellworn.recall.options import Options
 from wellworn.recall.searching import Search, searching
@@ -12,7 +13,6 @@ from wellworn.session import Session
 from wellworn.store import fixes
 
 _KINDS: tuple[ItemKind, ...] = ("procedure", "prompt", "fact", *EPISODES, "task")
-_MOST_FIXES = 2
 _EXPLAINED = 8  # candidates that did not fit
 
 
@@ -34,7 +34,7 @@ def select(session: Session, prompt: str, asked: str, options: Options) -> Advic
         from wellworn.recall.fix_offers import in_prompt
 
         wanted = [each for each in in_prompt(session, prompt) if not options.is_left_out(each.fix)]
-        advice.fixes.extend(wanted[:_MOST_FIXES])
+        advice.fixes.extend(wanted[:MOST_FIXES])
     return advice
 
 

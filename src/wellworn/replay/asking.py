@@ -6,19 +6,19 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.api.memory import Memory
-from wellworn.conversation.failures import MOST_FIXES
+from wellworn.conversation.delivery import MOST_TOKENS
 from wellworn.lessons.fixes.failure import Failure
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
+from wellworn.recall.composing import FIXES_HEADING, MOST_FIXES, composed_fixes
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
 from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell
 from wellworn.text.budget import estimate_tokens
-from wellworn.text.frame import STOPPED, WARNED, frame, offer_tag
+from wellworn.text.frame import STOPPED, WARNED
 
-_HEADING = "Known fixes for this error:"
 _OFFER_ID = re.compile(r"(?<=\(offer )[0-9a-f]{8}")
 
 
@@ -84,10 +84,8 @@ class Asker:
                 failed=failure.failed,
                 limit=MOST_FIXES,
             )
-            self.tokens.failures += self._say(_HEADING, self._new(after))
-        return AdvisedStep(
-            step, failure, next(iter(before), None), bool(stops), next(iter(after), None)
-        )
+            self.tokens.failures += self._say(FIXES_HEADING, self._new(after))
+        return Moment(step, failure, next(iter(before), None), bool(stops), next(iter(after), None))
 
     def _stops(self, line: str, offers: list[FixOffer]) -> list[FixOffer]:
         """The offers for which a hook would stop the line: once per fix, and once per line."""
@@ -105,8 +103,7 @@ class Asker:
     def _say(self, heading: str, offers: list[FixOffer]) -> int:
         """Mark the offers as given, and return their cost in tokens."""
         self._said.update(offer.fix.id for offer in offers)
-        lines = [f"{offer.text} {offer_tag(offer.id)}" for offer in offers]
-        return _tokens(frame("\n".join([heading, *lines]))) if lines else 0
+        return _tokens(composed_fixes(heading, offers, MOST_TOKENS).text)
 
 
 def _tokens(text: str) -> int:

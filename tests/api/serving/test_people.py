@@ -8,7 +8,7 @@ import pytest
 from tests.runs import actions, call, run, sh
 from tests.support import exported
 from wellworn import Memory, NotFoundError, Step
-from wellworn.api import injections
+from wellworn.api import admin
 from wellworn.api.memory import session_of, view_of
 from wellworn.errors import AccessError
 from wellworn.model.codec import to_json
@@ -21,7 +21,7 @@ ERROR = "ModuleNotFoundError: No module named 'yaml'"
 
 
 def holder(memory, name, role="write"):
-    token, _ = tokens.create(session_of(memory), name, role, ["shop"])
+    token, _ = tokens.create(memory, name, role, ["shop"])
     return view_of(tokens.session_for(session_of(memory), token, None))
 
 
@@ -71,7 +71,7 @@ def all_seen_by(view):
         *(view.episodes.list(), view.episodes.find(ASKED), view.facts.list(), view.brief()),
         [task.goal for task in view.tasks.list(status=None)],
         view.recall(ASKED, record=False).text,
-        [entry.text for entry in injections.logged(session_of(view), limit=99)],
+        [entry.text for entry in admin.logged(view, limit=99)],
         view.forget(everything=True, dry_run=True),
     ]
     return to_json(seen)

@@ -10,7 +10,7 @@ from wellworn.team.server import receiving, retiring, tokens
 
 
 def holder(memory, name):
-    token, _ = tokens.create(session_of(memory), name, "write", ["shop"])
+    token, _ = tokens.create(memory, name, "write", ["shop"])
     return view_of(tokens.session_for(session_of(memory), token, None))
 
 
@@ -26,7 +26,7 @@ def bad(memory):
 
 @pytest.fixture
 def retire(memory, tmp_path):
-    return lambda **options: retiring.retire(session_of(memory), "bad", tmp_path, **options)
+    return lambda **options: retiring.retire(memory, "bad", tmp_path, **options)
 
 
 def lessons(memory):
@@ -79,7 +79,7 @@ def test_what_it_wrote_edited_stated_and_rated_goes(memory, good, bad, retire):
     assert memory.scope(subject="alice").facts.list() == []
     assert memory.tasks.list() == []
     assert memory.procedures.get(own.id).status == "retired"
-    assert tokens.named(session_of(memory), "bad").status == "revoked"
+    assert tokens.named(memory, "bad").status == "revoked"
 
     good.procedures.edit(kept.id, warnings=["Reload nginx"])
     assert retire() == []
@@ -130,5 +130,5 @@ def test_a_dry_run_counts_the_same_and_changes_nothing(memory, bad, retire, tmp_
     before = exported(memory, tmp_path)
     [planned] = retire(dry_run=True)
     assert exported(memory, tmp_path) == before
-    assert tokens.named(session_of(memory), "bad").status == "live"
+    assert tokens.named(memory, "bad").status == "live"
     assert retire()[0].counts == planned.counts

@@ -11,7 +11,7 @@ from wellworn.team.server import receiving, tokens
 
 def test_only_a_hash_is_kept(memory):
     session = session_of(memory)
-    token, secret = tokens.create(session, "alice", "read", ["shop"])
+    token, secret = tokens.create(memory, "alice", "read", ["shop"])
     assert tokens.verified(session, secret) == token
     with session.read() as tx:
         assert secret.removeprefix("wwt_") not in str(tx.rows("SELECT * FROM tokens"))
@@ -19,7 +19,7 @@ def test_only_a_hash_is_kept(memory):
 
 def test_a_writer_erases_nothing_though_old_episodes_still_expire(memory, monkeypatch):
     session = session_of(memory)
-    token, _ = tokens.create(session, "alice", "write", ["shop"])
+    token, _ = tokens.create(memory, "alice", "write", ["shop"])
     writer = view_of(tokens.session_for(session, token, None))
     writer.learn_fact("region", "eu")
     with pytest.raises(AccessError, match="admin"):
@@ -33,10 +33,10 @@ def test_a_writer_erases_nothing_though_old_episodes_still_expire(memory, monkey
 
 def test_a_name_is_never_used_twice(memory):
     session = session_of(memory)
-    tokens.create(session, "alice", "read", ["shop"])
-    tokens.revoke(session, "alice")
+    tokens.create(memory, "alice", "read", ["shop"])
+    tokens.revoke(memory, "alice")
     with pytest.raises(ConflictError):
-        tokens.create(session, "alice", "read", ["shop"])
+        tokens.create(memory, "alice", "read", ["shop"])
 
 
 @pytest.mark.parametrize(
@@ -44,19 +44,19 @@ def test_a_name_is_never_used_twice(memory):
 )
 def test_bad_names_are_refused(memory, name, project):
     with pytest.raises(InputError):
-        tokens.create(session_of(memory), name, "read", [project])
+        tokens.create(memory, name, "read", [project])
 
 
 def test_a_copy_carries_tokens_and_later_revocations(memory, tmp_path):
     memory.learn_fact("region", "eu")
     old = session_of(memory)
-    _, secret = tokens.create(old, "alice", "write", ["shop"])
-    tokens.create(old, "root", "admin", None)
+    _, secret = tokens.create(memory, "alice", "write", ["shop"])
+    tokens.create(memory, "root", "admin", None)
     with Memory(tmp_path / "new.db") as target:
         new = session_of(target)
         assert copying.copy(old, new, ["shop"])["token"] == 1
         assert tokens.verified(new, secret).name == "alice"
-        tokens.revoke(old, "alice")
+        tokens.revoke(memory, "alice")
         assert copying.copy(old, new) == {"token": 1}
         with pytest.raises(AccessError, match="revoked"):
             tokens.verified(new, secret)

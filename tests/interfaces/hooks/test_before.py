@@ -12,8 +12,7 @@ from tests.hooked import HOOK, before, context, correction, reason, run_hook, wr
 from tests.learn.fixes.runs import failed, ran, teach
 from tests.served import serving
 from wellworn import Episode, settings
-from wellworn.api.injections import logged
-from wellworn.api.memory import session_of
+from wellworn.api.admin import logged
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.hooks.options import Options
@@ -68,7 +67,7 @@ def has_failed(command=WRONG, **more):
 
 
 def occasions(memory):
-    return [entry.occasion for entry in logged(session_of(memory), limit=20)]
+    return [entry.occasion for entry in logged(memory, limit=20)]
 
 
 @pytest.mark.parametrize("client", clients.NAMES)
@@ -79,7 +78,7 @@ def test_a_certain_failure_is_stopped_once_for_each_agent(memory, either_way, cl
     assert "send the same command again" in reason(stop)
     assert stop["systemMessage"].startswith(f"wellworn stopped `{WRONG}` once")
     assert sent(client=client) == sent("shim deno lint", client) == sent(RIGHT, client) == {}
-    [entry] = logged(session_of(memory), limit=9)
+    [entry] = logged(memory, limit=9)
     assert (entry.occasion, entry.text) == ("stop", reason(stop))
     assert memory.fixes.get(fix.id).standing.offered == 1
     assert reason(sent(client=client, session_id="2"))
@@ -181,7 +180,7 @@ def test_shadow_mode_only_logs(memory, either_way, more):
     fix = mistaken(memory)
     write_settings(f"shadow = true\n{more}")
     assert sent() == sent() == {}
-    [entry] = logged(session_of(memory), limit=9)
+    [entry] = logged(memory, limit=9)
     assert entry.shadow and entry.occasion == ("correction" if more else "stop")
     assert memory.fixes.get(fix.id).standing.offered == 0
 

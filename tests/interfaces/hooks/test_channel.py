@@ -16,8 +16,7 @@ import pytest
 
 from tests.hooked import before, context, failure, first, prompt, reason, write_settings
 from wellworn import Memory
-from wellworn.api.injections import logged
-from wellworn.api.memory import session_of
+from wellworn.api.admin import logged
 from wellworn.conversation import HookAdvisor
 from wellworn.interfaces.hooks import answering, channel, journal
 from wellworn.interfaces.hooks.answering import answering_hooks
@@ -299,7 +298,7 @@ def test_what_a_server_finds_after_the_hook_gave_up_is_not_logged(memory, transp
         asking.wait()
         resumed.set()
         assert ended.wait(120)
-        assert logged(session_of(memory), limit=9) == []
+        assert logged(memory, limit=9) == []
         assert "certbot" in ask()[0]
 
 

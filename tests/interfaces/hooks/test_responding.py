@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 from tests.hooked import ERROR, context, failure, first, prompt, recorded, run_hook, write_settings
-from wellworn.api.memory import session_of
 from wellworn.conversation import HookAdvisor
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal
@@ -215,7 +214,7 @@ def test_the_command_that_the_agent_is_given_opens_the_procedure(
 
 def test_a_password_in_the_stores_address_is_not_told_to_the_agent(memory, tmp_path):
     memory.procedures.add("Migrate the database", [f"Run `migrate {n}`" for n in range(500)])
-    companion = HookAdvisor(session_of(memory), Conversation("codex", "1"), tmp_path)
+    companion = HookAdvisor(memory, Conversation("codex", "1"), tmp_path)
     opener = "`wellworn --store postgresql://app:hunter2secret@db/shop show {id}`"
     said = companion.advice("migrate the database", opener=opener).text
     assert "read the rest with" in said and "hunter2secret" not in said

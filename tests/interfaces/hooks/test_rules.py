@@ -5,8 +5,7 @@ import pytest
 from tests.hooked import before, context, first, reason, run_hook, write_settings
 from tests.runs import run
 from tests.served import serving
-from wellworn.api.injections import logged
-from wellworn.api.memory import session_of
+from wellworn.api.admin import logged
 from wellworn.errors import StoreError
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import journal, screening
@@ -48,7 +47,7 @@ def test_a_rule_stops_its_command_every_time(memory, mine, client):
     for line in (MAIN, MAIN, f"make && echo $(sudo {MAIN})"):
         stopped = answer(line, client)
         assert TEXT in reason(stopped) and str(rule.id)[:8] in stopped["systemMessage"]
-    assert [each.occasion for each in logged(session_of(memory), limit=9)] == ["stop"] * 3
+    assert [each.occasion for each in logged(memory, limit=9)] == ["stop"] * 3
     mine.rules.retire(rule.id)
     assert answer(MAIN, client) == {}
 
@@ -70,9 +69,7 @@ def test_shadow_mode_only_logs(memory, mine):
     mine.rules.add(TEXT, MAIN)
     write_settings("shadow = true")
     assert answer(MAIN) == {}
-    assert [(each.occasion, each.shadow) for each in logged(session_of(memory), limit=9)] == [
-        ("stop", True)
-    ]
+    assert [(each.occasion, each.shadow) for each in logged(memory, limit=9)] == [("stop", True)]
 
 
 def test_a_stop_does_not_depend_on_the_log(memory, monkeypatch):
@@ -104,4 +101,4 @@ def test_rules_come_back_after_a_compaction_and_leave_the_log_when_forgotten(mem
     ]
     assert told == [True, False, True]
     mine.rules.forget(rule.id)
-    assert not any(TEXT in each.text for each in logged(session_of(memory), limit=9))
+    assert not any(TEXT in each.text for each in logged(memory, limit=9))

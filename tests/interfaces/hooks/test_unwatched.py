@@ -11,8 +11,7 @@ from click.testing import CliRunner
 from tests.formats.transcripts import agent, lines, run, tool, user
 from tests.hooked import context, recorded, run_hook, wait_until, write_settings
 from wellworn import Memory, read_episodes
-from wellworn.api import injections
-from wellworn.api.memory import session_of
+from wellworn.api import admin
 from wellworn.interfaces.cli.main import cli
 from wellworn.interfaces.hooks import journal
 from wellworn.settings import data_folder
@@ -195,7 +194,7 @@ def test_a_failure_is_answered_and_logged_by_the_project_that_it_ran_in(reposito
         answer = run_hook("claude-code", stdin=event | {"cwd": str(folders["shop"])})
         assert not answer if name == "client" else f"Ask the {name} team" in context(answer)
         with Memory(folder=folder) as memory:
-            assert len(injections.logged(session_of(memory), limit=9)) == (name != "client")
+            assert len(admin.logged(memory, limit=9)) == (name != "client")
 
 
 def test_a_request_made_above_the_repositories_goes_with_its_work(repository, tmp_path):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from wellworn.errors import InputError
 from wellworn.interfaces.cli.terminal import complain
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
+    from wellworn.api.protocols import AnyMemory
     from wellworn.interfaces.hooks.options import Options
-    from wellworn.session import Session
 
 
 class App:
@@ -17,10 +18,11 @@ class App:
 
     def __init__(self, store: str | None, project: str | None, subject: str | None) -> None:
         self.store, self.project, self.subject = store, project, subject
-        self._memory: Memory | None = None
+        self._memory: AnyMemory | None = None
 
     @property
-    def memory(self) -> Memory:
+    def any_memory(self) -> AnyMemory:
+        """For a command that also works through a server."""
         if self._memory is None:
             from wellworn.team.client import open_memory
 
@@ -28,11 +30,19 @@ class App:
         return self._memory.scope(subject=self.subject)
 
     @property
-    def session(self) -> Session:
-        """For operations of `api` that are not part of the public `Memory`."""
-        from wellworn.api.memory import session_of
+    def memory(self) -> Memory:
+        """For a command that needs the store itself."""
+        from wellworn.api.memory import Memory
+        from wellworn.team.client import server_in_use
 
-        return session_of(self.memory)
+        if not isinstance(memory := self.any_memory, Memory):
+            raise InputError(
+                f"this needs the store itself, and {server_in_use(self.store)} is a server. "
+                "Through a server you can learn, recall, fix, rate, add, list, show, retire, "
+                "release and forget. Do the rest on its dashboard, or with --store and the "
+                "database's address"
+            )
+        return memory
 
     def use(self, options: Options) -> None:
         """Work on the memory that the hooks use."""

@@ -32,7 +32,7 @@ def list_(app: App, cautions: bool, fixes: bool, retired: bool, as_json: bool) -
 
     if cautions and fixes:
         raise click.UsageError("give --cautions or --fixes, not both")
-    memory = app.memory
+    memory = app.any_memory
     if_none = "There are none."
     if not (cautions or retired):
         what, how = ("fixes", "fix --add") if fixes else ("procedures", "add")
@@ -91,9 +91,9 @@ def show(app: App, id: str, wire: bool, as_json: bool) -> None:
     from wellworn.api import lookup
 
     if wire:
-        say_json(lookup.procedure(app.memory, id).to_wire())
+        say_json(lookup.procedure(app.any_memory, id).to_wire())
         return
-    lesson = lookup.lesson(app.memory, id, opening=True)
+    lesson = lookup.lesson(app.any_memory, id, opening=True)
     if as_json:
         say_json(lesson)
     else:

@@ -62,11 +62,10 @@ def demo(as_json: bool) -> None:
 
 def _before(memory: Memory, folder: Path, line: str) -> str:
     """What the hook tells an agent that is about to run the line, if it stops it; else ""."""
-    from wellworn.api.memory import session_of
     from wellworn.conversation import HookAdvisor
     from wellworn.model.injection import Conversation
 
-    hook = HookAdvisor(session_of(memory), Conversation("claude-code", "demo"), folder)
+    hook = HookAdvisor(memory, Conversation("claude-code", "demo"), folder)
     said = hook.before_command("Bash", line, ["stop"])
     return said.text if said and said.stops else ""
 

@@ -17,6 +17,7 @@ from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
     from wellworn.api.memory import Memory
+    from wellworn.api.protocols import AnyMemory
     from wellworn.model.fix import Fix
     from wellworn.model.procedure import Procedure
 
@@ -75,17 +76,19 @@ def add(
     \b
     wellworn add "Ship a hotfix" -s "Branch from the release tag" -s "Cherry-pick the fix"
     """
-    procedure = app.memory.procedures.add(
-        goal,
-        steps,
-        warnings,
-        situation=situation,
-        name=name,
-        context={"language": language, "framework": framework, "tags": tags},
-        kind="caution" if caution else "method",
-    )
+    given: dict[str, object] = {
+        "goal": goal,
+        "steps": steps,
+        "warnings": warnings,
+        "situation": situation,
+    }
+    context = {"language": language, "framework": framework, "tags": tags}
+    new = [given | {"name": name, "context": context, "kind": "caution" if caution else "method"}]
     if everywhere:
-        procedure = app.memory.procedures.make_global(procedure.id)
+        procedures = app.memory.procedures
+        procedure = procedures.make_global(procedures.add_many(new)[0].id)
+    else:
+        [procedure] = app.any_memory.procedures.add_many(new)
     say_done("Strengthened" if procedure.standing.saved_again else "Added", procedure, as_json)
 
 
@@ -102,11 +105,11 @@ def edit(app: App, id: str, note: str, as_json: bool) -> None:
     from wellworn.api import lookup
     from wellworn.model.fix import Fix
 
-    lesson = lookup.lesson(app.memory, id)
+    lesson = lookup.lesson(app.any_memory, id)
     if not (sys.stdin.isatty() or os.environ.get("VISUAL") or os.environ.get("EDITOR")):
         raise click.UsageError("there is no terminal for an editor; name one in $EDITOR")
     if isinstance(lesson, Fix):
-        before, save = _fix_as_text(app.memory, lesson, note)
+        before, save = _fix_as_text(app.any_memory, lesson, note)
     else:
         before, save = _procedure_as_text(app.memory, lesson, note)
     after = click.edit(before, extension=".yaml", require_save=False)
@@ -134,7 +137,7 @@ def _procedure_as_text(memory: Memory, procedure: Procedure, note: str) -> Draft
     ) + text, save
 
 
-def _fix_as_text(memory: Memory, fix: Fix, note: str) -> Draft:
+def _fix_as_text(memory: AnyMemory, fix: Fix, note: str) -> Draft:
     from wellworn.lessons.fixes.wording import remedy_text
 
     before = {"error": fix.error, "remedy": remedy_text(fix)}
@@ -184,7 +187,7 @@ def retire(app: App, id: str, undo: bool, as_json: bool) -> None:
     """Stop offering a procedure or a fix, and keep it."""
     from wellworn.api import lookup
 
-    lesson = lookup.lesson(app.memory, id)
-    group = lookup.group_of(app.memory, lesson)
+    lesson = lookup.lesson(app.any_memory, id)
+    group = lookup.group_of(app.any_memory, lesson)
     changed = group.revive(lesson.id) if undo else group.retire(lesson.id)
     say_done("Revived" if undo else "Retired", changed, as_json)

@@ -50,7 +50,7 @@ def fix(
     if before is not None:
         if error or command or tool or remedy is not None or not before.strip():
             raise click.UsageError("--before takes a command line, and no error or remedy with it")
-        offers = app.memory.fixes.foresee(before, limit=limit)
+        offers = app.any_memory.fixes.foresee(before, limit=limit)
         _show(offers, as_json, "This command is not known to fail.")
         return
     from_stdin = error == ("-",) or not (error or sys.stdin.isatty())
@@ -58,10 +58,10 @@ def fix(
     if not output.strip():
         raise click.UsageError("give the error as an argument, or pipe an output in")
     if remedy is not None:
-        added = app.memory.fixes.add(output, remedy, command=command, tool=tool)
+        added = app.any_memory.fixes.add(output, remedy, command=command, tool=tool)
         say_done("Added", added, as_json)
         return
-    offers = app.memory.fixes.find(output, command=command, tool=tool, limit=limit)
+    offers = app.any_memory.fixes.find(output, command=command, tool=tool, limit=limit)
     _show(offers, as_json, "No fix is known for this error. --add REMEDY writes one down.")
 
 

@@ -46,23 +46,21 @@ def forget(
     Give the ID of a procedure, fix, rule, episode or task, or options that must all hold. What is
     forgotten is not learned again. To stop offering something and keep it, use `retire`.
     """
-    from wellworn.api import lookup
-
     if (id is None) == all(value in (None, False) for value in which.values()):
         raise click.UsageError(
             "give an ID, or else --text, --conversation, --since, --until or --all"
         )
-    memory = app.memory
-    if id and is_an_agents_shell() and lookup.forget(memory, id, dry_run=True)[0].kind == "rule":
+    memory = app.any_memory
+    if id and is_an_agents_shell() and memory.forget(id=id, dry_run=True)[0].kind == "rule":
         require_a_person()
     if id is not None:
-        item, *others = erased = lookup.forget(memory, id, dry_run=dry_run or not yes)
+        item, *others = erased = memory.forget(id=id, dry_run=dry_run or not yes)
         if not (dry_run or yes):
             named = f"the {item.kind} {one_line(item.title, 60)!r}"
             confirm_erasing(
                 f"{named}, with {erased_summary(others)}," if others else named, yes, one_item=True
             )
-            erased = lookup.forget(memory, str(item.id), dry_run=False)
+            erased = memory.forget(id=str(item.id), dry_run=False)
     else:
         erased = memory.forget(**which, dry_run=dry_run or not yes)
         if erased and not (dry_run or yes):

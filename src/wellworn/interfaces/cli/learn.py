@@ -32,13 +32,13 @@ def learn(app: App, paths: tuple[str, ...], as_json: bool) -> None:
     nothing at all could be read.
     """
     with progress_bar("Learning") as on_progress:
-        report = app.memory.learn(paths or None, on_progress=on_progress)
+        report = app.any_memory.learn(paths or None, on_progress=on_progress)
     if as_json:
         say_json(report)
     elif paths or report.files or report.skipped:
         say_report(report)
     else:
-        complain(f"Found no conversations of the project {app.memory.project}.")
+        complain(f"Found no conversations of the project {app.any_memory.project}.")
         complain("Run this in the project's folder, or name the files: wellworn learn PATH...")
     if report.skipped and not report.episodes + report.already_known and not report.files:
         raise click.exceptions.Exit(1)

@@ -27,14 +27,14 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
 
     It reads the store and project that the hooks were set up with, unless you name others.
     """
-    from wellworn.api.injections import logged
+    from wellworn.api.admin import logged
     from wellworn.interfaces.setup.changes import options_in_use
     from wellworn.project import find_project
 
     if not (app.store or app.project):
         app.use(options_in_use(find_project().root, None))
     entries = logged(
-        app.session, conversation=plain(conversation), limit=checked_count(limit, "limit")
+        app.memory, conversation=plain(conversation), limit=checked_count(limit, "limit")
     )
     if as_json:
         say_json([_described(entry) for entry in entries])
@@ -46,7 +46,7 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
         tokens = sum(estimate_tokens(entry.text) for entry in entries)
         say(f"{counted(len(entries), 'entry', 'entries')}, about {tokens:,} tokens.", dim=True)
     else:
-        whose = "that conversation" if conversation else f"the project {app.memory.project}"
+        whose = "that conversation" if conversation else f"the project {app.any_memory.project}"
         complain(
             f"Nothing has been injected in {whose}. `wellworn doctor` says whether the hooks run."
         )

@@ -22,6 +22,6 @@ def rate(app: App, id: str, verdict: str, reason: str, reward: float, as_json: b
     from wellworn.api import lookup
 
     helped = verdict == "helped"
-    lookup.rate(app.memory, id, helped, reason, reward)
+    lookup.rate(app.any_memory, id, helped, reason, reward)
     in_words = f"Noted: it {'helped' if helped else 'did not help'}."
     answer(as_json, {"id": id, "helped": helped}, in_words)

@@ -53,7 +53,7 @@ def recall(
       promise             mostly the nearest step, which decides a hint
       trust               the share of good ratings, which orders those that fit
     """
-    advice = app.memory.recall(
+    advice = app.any_memory.recall(
         read_input() if text == ("-",) else " ".join(text),
         limit=limit,
         budget=budget,

@@ -26,10 +26,10 @@ def release(app: App, id: str) -> None:
         raise InputError(
             "only a person can release a held lesson, and this is an agent's shell or no terminal"
         )
-    lesson = lookup.lesson(app.memory, id)
+    lesson = lookup.lesson(app.any_memory, id)
     if lesson.status == "held":  # of any other, releasing says what is wrong
         say_lesson(lesson)
         say()
         click.confirm("Offer exactly this to agents from now on?", abort=True)
-    group = lookup.group_of(app.memory, lesson)
+    group = lookup.group_of(app.any_memory, lesson)
     say_done("Released", group.release(lesson.id, if_version=lesson.version), as_json=False)

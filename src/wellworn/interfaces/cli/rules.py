@@ -22,7 +22,7 @@ from wellworn.interfaces.cli.terminal import (
 from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
-    from wellworn.api.rules import Rules
+    from wellworn.api.protocols import AnyRules
     from wellworn.model.rule import Rule
 
 _command_option = click.option(
@@ -51,7 +51,7 @@ def add(
     wellworn rule add "Update the changelog with each commit"
     wellworn rule add "Never push to main; open a PR" -c "git push origin main"
     """
-    rules = _for_a_person(app) if everywhere or shared else app.memory.rules
+    rules = _for_a_person(app) if everywhere or shared else app.any_memory.rules
     options = {"shared": shared, "everywhere": everywhere, "by_agent": is_an_agents_shell()}
     added = rules.add(text, command, **options)
     _say_done("Added" if added.status == "live" else "Left retired", added, as_json)
@@ -67,7 +67,7 @@ def list_(app: App, retired: bool, as_json: bool) -> None:
 
     answer_list(
         as_json,
-        app.memory.rules.list(retired=retired),
+        app.any_memory.rules.list(retired=retired),
         ["id", "source", "command", "rule"],
         lambda each: [short_id(each.id), source_text(each), effect_text(each), each.text],
         "None is retired." if retired else "No rules yet. Write one with `wellworn rule add`.",
@@ -80,8 +80,8 @@ def list_(app: App, retired: bool, as_json: bool) -> None:
 @click.pass_obj
 def show(app: App, id: str, as_json: bool) -> None:
     """Show a rule, with its versions and the episodes in which it was said."""
-    found = app.memory.rules.get(id)
-    history = app.memory.rules.history(found.id)
+    found = app.any_memory.rules.get(id)
+    history = app.any_memory.rules.history(found.id)
     if as_json:
         say_json({"rule": found, "versions": history})
         return
@@ -103,8 +103,8 @@ def check(app: App, line: str, as_json: bool) -> None:
     """Say which rules a command line would break. It is not run."""
     from wellworn.lessons.rule_wording import effect_text
 
-    found = app.memory.rules.against(line)
-    lines = (f"Rule {short_id(each.id)} {effect_text(each)}: {each.text}" for each in found)
+    found = app.any_memory.rules.against(line)
+    lines = (f"Rule {short(each.id)} {effect(each)}: {each.text}" for each in found)
     answer(as_json, found, "\n".join(lines) or "No rule forbids it.")
 
 
@@ -179,9 +179,9 @@ def forget(app: App, id: str, yes: bool, as_json: bool) -> None:
     say_erased([Erased("rule", found.id, found.text)], as_json)
 
 
-def _for_a_person(app: App) -> Rules:
+def _for_a_person(app: App) -> AnyRules:
     require_a_person()
-    return app.memory.rules
+    return app.any_memory.rules
 
 
 def _say_done(verb: str, rule: Rule, as_json: bool) -> None:

@@ -34,13 +34,13 @@ def serve(app: App, host: str, port: int, rate: int, tls: tuple[Path, Path] | No
     Serves the JSON API under /v1, the MCP tools at /mcp and the dashboard at /, each only to a
     caller with a token: see `wellworn token`. Prints its address once it is ready.
     """
+    from wellworn.api import admin
     from wellworn.interfaces.web.listening import Listening, log_to_stderr
     from wellworn.interfaces.web.server.app import create_app
 
     log_to_stderr()
     server = Listening(create_app(app.memory, rate=rate), host, port, tls)
-    app.session.index.embedder()  # now, or the first caller would wait for it
-    app.session.store.dialect.label = "of this server"  # callers need not know where it is
+    admin.prepare_to_serve(app.memory)
     # A writer needs the interpreter back after each statement, while it holds up all the others.
     sys.setswitchinterval(0.001)
     say(server.address)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from wellworn.api import admin
 from wellworn.errors import EmbeddingError, FormatError, InputError, WellwornError
 from wellworn.interfaces import clients
 from wellworn.interfaces.cli.app import App
@@ -173,7 +174,7 @@ def _open_memory(app: App, options: Options) -> None:
         name = Link.of(address, app.project, Path()).token(any_project=True).name
         say(f"The memory is kept by the server {address}, which knows you as {name}.")
     else:
-        say(f"The memory is kept in {home_short(app.session.store.dialect.label)}.")
+        say(f"The memory is kept in {home_short(admin.store_label(app.memory))}.")
     if any(options):
         start = command_line(["wellworn", *options.arguments()])
         say(f"Other commands reach it as: {start} COMMAND")
@@ -247,7 +248,7 @@ def _fetch_model(app: App) -> None:
     if server_in_use(app.store):
         return
     try:
-        app.session.index.rebuild(app.memory.project)
+        admin.reindex(app.memory)
     except EmbeddingError:  # its notice has named the cause
         complain("Hooks work without the model. `wellworn reindex` fetches it later.")
 
@@ -273,12 +274,12 @@ def _offer_to_replay(project: str | None) -> None:
 
 
 def _offer_to_learn(app: App, wanted: bool | None, *, ask: bool) -> None:
-    if wanted is False or not (transcripts := _earlier_transcripts(app.memory.project)):
+    if wanted is False or not (transcripts := _earlier_transcripts(app.any_memory.project)):
         return
     earlier = f"{counted(len(transcripts), 'earlier conversation')} in this project"
     if wanted or (ask and click.confirm(f"\nLearn from the {earlier}?", default=True)):
         with progress_bar("Learning") as on_progress:
-            say_report(app.memory.learn(transcripts, on_progress=on_progress))
+            say_report(app.any_memory.learn(transcripts, on_progress=on_progress))
     else:
         say(f"`wellworn learn` would learn from the {earlier}.")
 

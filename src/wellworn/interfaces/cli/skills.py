@@ -10,6 +10,7 @@ import click
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import dry_run_option, json_option
 from wellworn.interfaces.cli.terminal import complain, say, say_json
+from wellworn.project import find_project
 from wellworn.text.plain import counted, one_line
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ def export(
     if everything:
         live = (each for each in app.memory.procedures.list() if each.status == "live")
         ids = tuple(str(procedure.id) for procedure in live if procedure.steps)
-    target = path or app.session.checkout.root / ".agents" / "skills"
+    target = path or find_project().root / ".agents" / "skills"
     chosen = ids if ids or everything else None
     report = app.memory.skills.export(target, ids=chosen, prune=prune, dry_run=dry_run)
     if as_json:

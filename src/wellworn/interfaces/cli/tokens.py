@@ -55,7 +55,7 @@ def create(
 
     if bool(projects) == all_projects:
         raise click.UsageError("say what the token is for: --project NAME, or --all-projects")
-    made, secret = tokens.create(app.session, name, role, projects or None, days)
+    made, secret = tokens.create(app.memory, name, role, projects or None, days)
     if as_json:
         say_json({**to_builtins(made), "secret": secret})
     else:
@@ -73,7 +73,7 @@ def list_(app: App, as_json: bool) -> None:
 
     answer_list(
         as_json,
-        tokens.listed(app.session),
+        tokens.listed(app.memory),
         ["name", "role", "status", "made", "projects"],
         lambda t: [t.name, t.role, t.status, day_and_time(t.created_at), reach_of(t)],
         "There are none. `wellworn token create` makes one.",
@@ -88,7 +88,7 @@ def revoke(app: App, name: str, as_json: bool) -> None:
     """Refuse a token from now on, on every server. What it added stays."""
     from wellworn.team.server import tokens
 
-    answer(as_json, tokens.revoke(app.session, name), f"Revoked {name}.")
+    answer(as_json, tokens.revoke(app.memory, name), f"Revoked {name}.")
 
 
 @token.command()
@@ -105,7 +105,7 @@ def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
     from wellworn.settings import data_folder
     from wellworn.team.server import retiring
 
-    done = retiring.retire(app.session, name, data_folder() / "retired", dry_run=dry_run)
+    done = retiring.retire(app.memory, name, data_folder() / "retired", dry_run=dry_run)
     if as_json:
         say_json(done)
         return

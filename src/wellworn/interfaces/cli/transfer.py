@@ -41,12 +41,10 @@ def export(app: App, path: str, as_json: bool) -> None:
     """
     _require_store(app.store)
     if path == "-":
-        from wellworn.formats.archive import lines_of
-        from wellworn.maintenance.transfer import records
+        from wellworn.api.transfer import export_lines
 
-        with app.session.read() as tx:
-            for line in lines_of(app.memory.project, records(app.session, tx)):
-                click.echo(line, nl=False)
+        for line in export_lines(app.memory):
+            click.echo(line, nl=False)
         return
     _say_counts("Exported", app.memory.export(path), as_json, "an empty memory")
 
@@ -73,8 +71,10 @@ def backup(app: App, path: Path, as_json: bool) -> None:
 
     The backup holds every project, and is itself a store: open it with --store.
     """
+    from wellworn.api import admin
+
     _require_store(app.store)
-    app.session.store.dialect.backup(path)
+    admin.backup(app.memory, path)
     answer(as_json, {"path": str(path)}, f"Backed up to {path}")
 
 
@@ -89,12 +89,10 @@ def copy(source: str, target: str, only: tuple[str, ...], as_json: bool) -> None
     FROM and TO are files or postgresql:// addresses. What TO already holds stays as it is, so
     an interrupted copy can be run again, and several memories can be gathered in one.
     """
-    from wellworn.api.memory import Memory, session_of
-    from wellworn.maintenance import copying
+    from wellworn.api import transfer
+    from wellworn.api.memory import Memory
 
     _require_store(source)
     with Memory(source) as old, Memory(target, on_notice=complain) as new:
-        counts = copying.copy(
-            session_of(old), session_of(new), only, lambda name: complain(f"Copying {name}")
-        )
+        counts = transfer.copy(old, new, only, lambda name: complain(f"Copying {name}"))
     _say_counts("Copied", counts, as_json, "nothing new")

@@ -105,8 +105,10 @@ def reindex(app: App, as_json: bool) -> None:
 
     Run it after changing the embedder: it also drops this project's vectors of other models.
     """
-    if embedder := app.session.index.rebuild(app.session.project):
-        in_words = f"Everything is embedded with {embedder.name}."
+    from wellworn.api import admin
+
+    if model := admin.reindex(app.memory):
+        in_words = f"Everything is embedded with {model}."
     else:
         in_words = 'The embedder is "none": search goes by words alone.'
-    answer(as_json, {"embedder": embedder and embedder.name}, in_words)
+    answer(as_json, {"embedder": model or None}, in_words)

@@ -30,7 +30,7 @@ def open_advisor(
         from wellworn.team.client.link import Link
 
         return RemoteHookAdvisor(Link.of(address, options.project, folder), conversation, folder)
-    from wellworn.api.memory import Memory, session_of
+    from wellworn.api.memory import Memory
     from wellworn.conversation import HookAdvisor
 
     memory = Memory(
@@ -41,7 +41,7 @@ def open_advisor(
         lock_timeout=lock_wait,
         on_notice=run.note,
     )
-    return HookAdvisor(session_of(memory), conversation, folder)
+    return HookAdvisor(memory, conversation, folder)
 
 
 def renew_signs(client: Client, payload: Payload, options: Options, advisor: HookAdvisor) -> None:

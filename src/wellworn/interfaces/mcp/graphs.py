@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from wellworn.api.memory import Memory, session_of
+from wellworn.api import admin
+from wellworn.api.memory import Memory
 from wellworn.errors import InputError
 from wellworn.interfaces.mcp.tool import Answer, Tool
 from wellworn.model.ids import short_id
@@ -22,7 +23,7 @@ class Compile(Tool):
         from wellworn.graph.model.tracing import left_out
 
         episodes = []
-        for number, run in enumerate(session_of(memory).clean_value(self.runs), 1):
+        for number, run in enumerate(admin.redacted(memory, self.runs), 1):
             try:
                 episodes.append(episode_from(run))
             except InputError as error:

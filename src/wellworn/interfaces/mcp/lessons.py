@@ -6,15 +6,13 @@ Graphs are imported when they are called for, so that the tools are listed quick
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from wellworn.api import opening
-from wellworn.api.memory import Memory, session_of
-from wellworn.api.recalling import recall
+from wellworn.api.memory import Memory
 from wellworn.errors import InputError
 from wellworn.interfaces.mcp.tool import Answer, Tool
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.fix import Fix
 from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
-from wellworn.recall.composing import composed
 
 if TYPE_CHECKING:
     from wellworn.graph.model import Graph
@@ -32,12 +30,7 @@ class Recall(Tool):
     command: str = ""
 
     def call(self, memory: Memory) -> Answer:
-        session = session_of(memory)
-        if self.command:
-            fixes = memory.fixes.find(self.text, command=self.command)
-            advice = composed(Advice(fixes=fixes), session.settings.budget, OPENER)
-        else:
-            advice = recall(session, self.text, opener=OPENER)
+        advice = opening.advice_for(memory, self.text, self.command, OPENER)
         return {"text": advice.text or "Nothing remembered fits.", "offers": offers_of(advice)}
 
 
@@ -51,12 +44,10 @@ class Open(Tool):
     graph: bool = False
 
     def call(self, memory: Memory) -> Answer:
-        offer = opening.open_offer(session_of(memory), self.id)
+        offer = opening.open_offer(memory, self.id)
         answer: Answer = {"text": opening.in_full(offer), **_named(offer)}
         if self.graph:
-            from wellworn.api.routine_graphs import full_graph
-
-            answer["graph"] = full_graph(session_of(memory), offer.procedure).to_document()
+            answer["graph"] = memory.graphs.get(offer.procedure.id).to_document()
         return answer
 
 
@@ -78,7 +69,7 @@ class Save(Tool):
             return self._save_fix(memory)
         if self.steps and self.graph:
             raise InputError("give steps or a graph, not both: a graph's steps are read from it")
-        with session_of(memory).write(embed=True):
+        with memory.transaction():
             saved = self._refine(memory) if self.id else self._add(memory)
             if saved.pinned:  # it is given as instructions, which no agent may write for itself
                 raise InputError("that procedure is pinned; only the user can change it")
@@ -104,7 +95,7 @@ class Save(Tool):
         return memory.procedures.add(self.goal, self.steps, self.warnings or [], name=self.name)
 
     def _refine(self, memory: Memory) -> Procedure:
-        known = opening.find(session_of(memory), self.id)
+        known = opening.find(memory, self.id)
         if self.steps and known.graph:
             raise InputError(
                 "its steps come from its graph: get that from wellworn_open with graph=true, "

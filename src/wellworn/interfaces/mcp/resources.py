@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from wellworn.api import opening
-from wellworn.api.memory import Memory, session_of
+from wellworn.api.memory import Memory
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.mcp.definitions import SwitchedOffError
 from wellworn.model.ids import short_id
@@ -49,10 +49,10 @@ def read(memory: Memory, uri: str) -> dict[str, Any]:
     """The result of `resources/read`."""
     if not (address := _ADDRESS.fullmatch(uri)):
         raise NotFoundError(f"a resource is {_ROOT}/ID, or {_ROOT}/ID/graph")
-    session, wanted = session_of(memory), unquote(address[1])
+    wanted = unquote(address[1])
     if address[2]:
-        document = memory.graphs.get(opening.find(session, wanted).id).to_document()
+        document = memory.graphs.get(opening.find(memory, wanted).id).to_document()
         text, kind = json.dumps(document, ensure_ascii=False), _JSON
     else:
-        text, kind = opening.in_full(opening.open_offer(session, wanted)), _TEXT
+        text, kind = opening.in_full(opening.open_offer(memory, wanted)), _TEXT
     return {"contents": [{"uri": uri, "text": text, "mimeType": kind}]}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from wellworn.api.memory import Memory, session_of
+from wellworn.api.memory import Memory
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.mcp.tool import Answer, Tool
 from wellworn.interfaces.notes import take_notes
@@ -44,7 +44,7 @@ class Task(Tool):
                 raise InputError(f"give the task's id, or a goal to open one. {_LIST_TASKS}")
             return _open_tasks(memory)
         tasks = memory.tasks
-        with session_of(memory).write() if has_notes else nullcontext():  # all of it, or none
+        with memory.transaction() if has_notes else nullcontext():  # all of it, or none
             task = tasks.get(self.id) if self.id else tasks.open(self.goal, recall=False)
             if has_notes:
                 with task.editing() as working:
@@ -98,7 +98,6 @@ class Guide(Tool):
             raise NotFoundError("give id to start a run, or run to go on with one")
         if self.seconds is not None and not 0 <= self.seconds < float("inf"):
             raise InputError(f"seconds must be 0 or more, not {self.seconds}")
-        session = session_of(memory)
         report = guiding.Report(
             observation=self.observation,
             state=self.state or {},
@@ -107,8 +106,8 @@ class Guide(Tool):
             seconds=self.seconds,
         )
         if self.run:
-            return _told(guiding.advance(session, self.run, report))
-        return _told(guiding.start(session, self.id, self.goal, self.parameters or {}, report))
+            return _told(guiding.advance(memory, self.run, report))
+        return _told(guiding.start(memory, self.id, self.goal, self.parameters or {}, report))
 
 
 def _told(turn: guiding.GuidedTurn) -> Answer:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from wellworn.api import health
-from wellworn.api.memory import Memory, session_of
+from wellworn.api import admin
+from wellworn.api.memory import Memory
 from wellworn.errors import WellwornError
 from wellworn.interfaces import faults
 from wellworn.interfaces.clients.client import Client, Fault
@@ -106,17 +106,16 @@ def _server(address: str, project: str | None) -> Iterator[CheckResult]:
 
 
 def _store_and_model(memory: Memory) -> Iterator[CheckResult]:
-    session = session_of(memory)
-    counts = health.checked_store(session)
+    counts = admin.checked_store(memory)
     held = ", ".join(counted(n, noun, "fixes" if noun == "fix" else None) for noun, n in counts)
-    yield CheckResult("Memory", "ok", f"store {home_short(session.store.dialect.label)}: {held}")
+    yield CheckResult("Memory", "ok", f"store {home_short(admin.store_label(memory))}: {held}")
     if not any(count for _, count in counts):
         remedy = "`wellworn learn` reads the conversations that you have had here."
         yield CheckResult("Memory", "note", "nothing is known of this project yet", remedy)
-    if shared := health.shared_disk(session):
+    if shared := admin.shared_disk(memory):
         remedy = "To use it from several machines at once, move it to a server: `wellworn copy`."
         yield CheckResult("Memory", "note", f"the store {shared}", remedy)
-    model = health.model(session)
+    model = admin.model(memory)
     if model.problem:
         cure = "Run `wellworn reindex` while online"
         if model.problem == NO_RUNTIME:

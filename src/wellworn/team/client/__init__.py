@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from wellworn.settings import load_settings
 
 if TYPE_CHECKING:
-    from wellworn.api.memory import Memory
+    from wellworn.api.protocols import AnyMemory
 
 
 def is_server(address: str) -> bool:
@@ -24,7 +24,7 @@ def server_in_use(store: str | None) -> str:
 
 def open_memory(
     store: str | None, project: str | None, *, on_notice: Callable[[str], None]
-) -> Memory:
+) -> AnyMemory:
     """The memory of a store, or as much of one as a server gives."""
     if address := server_in_use(store):
         from wellworn.team.client.link import Link

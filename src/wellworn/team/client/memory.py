@@ -1,18 +1,13 @@
-"""What the command line can do through a server. Whatever needs the store itself says so."""
+"""A memory on a server, as far as `api.protocols.AnyMemory` goes."""
 
 from __future__ import annotations
 
 import builtins
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
-from typing import Any, NoReturn
+from typing import Any
 from urllib.parse import quote
 from uuid import UUID
 
-from wellworn.api.fixes import Fixes
-from wellworn.api.memory import Memory
-from wellworn.api.procedures import Procedures
-from wellworn.api.rules import Rules
 from wellworn.errors import InputError
 from wellworn.lessons.forbidding import forbids
 from wellworn.model.advice import Advice
@@ -33,22 +28,13 @@ from wellworn.team.wire.lessons import (
     RuleHistory,
     RuleList,
     Saved,
+    SavedList,
 )
 
 
 class _Remote:
     def __init__(self, link: Link) -> None:
         self._link = link
-
-    def __getattr__(self, name: str) -> NoReturn:
-        """Every method that is inherited, and not written anew here, asks for the session."""
-        if name != "_session":
-            raise AttributeError(name)
-        raise InputError(
-            f"this needs the store itself, and {self._link.address} is a server. Through a server "
-            "you can learn, recall, fix, rate, add, list, show, retire, release and forget. Do the "
-            "rest on its dashboard, or with --store and the database's address"
-        )
 
     def _rate(self, of: str, id: UUID | str, helped: bool, details: Mapping[str, Any]) -> UUID:
         rating = {"of": of, "id": str(id), "helped": helped, **details}
@@ -79,7 +65,7 @@ def _segment(id: UUID | str) -> str:
     return quote(str(id), safe="", errors="replace")
 
 
-class RemoteMemory(_Remote, Memory):
+class RemoteMemory(_Remote):
     def __repr__(self) -> str:
         return f"Memory({self._link.address!r}, project={self.project!r})"
 
@@ -90,21 +76,19 @@ class RemoteMemory(_Remote, Memory):
     def project(self) -> str:
         return self._link.scope.project
 
-    def scope(self, *, subject: str | None = None, project: str | None = None) -> Memory:
-        own = self._link.scope
-        scope = replace(own, subject=subject or own.subject, project=project or own.project)
-        return RemoteMemory(replace(self._link, scope=scope.checked()))
+    def scope(self, *, subject: str | None = None) -> RemoteMemory:
+        return RemoteMemory(self._link.for_subject(subject or self._link.scope.subject))
 
     @property
-    def procedures(self) -> Procedures:
+    def procedures(self) -> _RemoteProcedures:
         return _RemoteProcedures(self._link)
 
     @property
-    def fixes(self) -> Fixes:
+    def fixes(self) -> _RemoteFixes:
         return _RemoteFixes(self._link)
 
     @property
-    def rules(self) -> Rules:
+    def rules(self) -> _RemoteRules:
         return _RemoteRules(self._link)
 
     def learn(self, sources: Any = None, *, on_progress: Any = None) -> LearnReport:
@@ -143,10 +127,12 @@ class RemoteMemory(_Remote, Memory):
         return self._link.call("POST", "/v1/forget", Forgotten, which).erased
 
 
-class _RemoteProcedures(_Remote, Procedures):
+class _RemoteProcedures(_Remote):
     def add_many(self, items: Iterable[Any]) -> builtins.list[Procedure]:
-        saved = [self._link.call("POST", "/v1/procedures", Saved, item) for item in items]
-        return [self.get(each.id) for each in saved]
+        saved = self._link.call(
+            "POST", "/v1/batches/procedures", SavedList, {"procedures": [*items]}
+        )
+        return [self.get(id) for id in saved.ids]
 
     def get(self, id: UUID | str) -> Procedure:
         return self._link.call("GET", f"/v1/procedures/{_segment(id)}", Procedure)
@@ -167,7 +153,7 @@ class _RemoteProcedures(_Remote, Procedures):
         return self.get(self._release("procedure", id, if_version))
 
 
-class _RemoteRules(_Remote, Rules):
+class _RemoteRules(_Remote):
     def add(self, text: str, command: str | None = None, **options: Any) -> Rule:
         new = {"text": text, "command": command, **options}
         return self.get(self._link.change("POST", "/v1/rules", new))
@@ -206,7 +192,7 @@ class _RemoteRules(_Remote, Rules):
         self._link.call("POST", "/v1/forget", Forgotten, {"id": str(self.get(id).id)})
 
 
-class _RemoteFixes(_Remote, Fixes):
+class _RemoteFixes(_Remote):
     def find(self, output: str = "", **options: Any) -> builtins.list[FixOffer]:
         request = {"output": self._link.excerpt(output), **options}
         return self._link.call("POST", "/v1/recall/fixes", FixAdvice, request).fixes

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
+from wellworn.api.memory import Memory, session_of
 from wellworn.curation.actions import V, changeable
 from wellworn.formats import archive
 from wellworn.formats.archive import Record
@@ -53,9 +54,10 @@ class _OnlyLookingError(Exception):
     """Rolls a dry run back."""
 
 
-def retire(session: Session, name: str, folder: Path, *, dry_run: bool = False) -> list[Retired]:
+def retire(memory: Memory, name: str, folder: Path, *, dry_run: bool = False) -> list[Retired]:
     """Revoke the token and retire its work, each project in one transaction."""
-    token = tokens.named(session, name) if dry_run else tokens.revoke(session, name)
+    session = session_of(memory)
+    token = tokens.named(memory, name) if dry_run else tokens.revoke(memory, name)
     done = []
     for project in token.projects or tokens.projects_held(session) or [session.project]:
         stamp = f"{short_id(derived_id(project))}-{now():%Y%m%dT%H%M%S}"

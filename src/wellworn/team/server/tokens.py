@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
+from wellworn.api.memory import Memory, session_of
 from wellworn.errors import AccessError, ConflictError, InputError, NotFoundError
 from wellworn.model.access import Role
 from wellworn.model.instant import Instant, now
@@ -20,7 +21,7 @@ _NAME = re.compile(r"[A-Za-z0-9][\w.@-]{0,63}", re.ASCII)
 
 
 def create(
-    session: Session, name: str, role: Role, reach: Sequence[str] | None, days: int | None = None
+    memory: Memory, name: str, role: Role, reach: Sequence[str] | None, days: int | None = None
 ) -> tuple[Token, str]:
     """The token and its secret. With no `reach` it is for all projects, future ones too."""
     if not _NAME.fullmatch(name) or name == OUR_OWN_NAME:
@@ -31,7 +32,7 @@ def create(
     expiry = None if days is None else Instant.of(now() + timedelta(days=days))
     token = Token(name, role, None if checked is None else (*sorted(checked),), expires_at=expiry)
     secret = PREFIX + secrets.token_hex(SECRET_BYTES)
-    with session.store.write(None) as tx:
+    with session_of(memory).store.write(None) as tx:
         if not tokens.add(tx, _digest(secret), token):
             raise ConflictError(
                 f"there is or was a token called {name}, and items carry that name; choose another"
@@ -39,21 +40,22 @@ def create(
     return token, secret
 
 
-def listed(session: Session) -> list[Token]:
-    with session.read() as tx:
+def listed(memory: Memory) -> list[Token]:
+    with session_of(memory).read() as tx:
         return list(tokens.every(tx).values())
 
 
-def named(session: Session, name: str) -> Token:
-    for token in listed(session):
+def named(memory: Memory, name: str) -> Token:
+    for token in listed(memory):
         if token.name == name:
             return token
     raise NotFoundError("no token has that name; `wellworn token list` shows them")
 
 
-def revoke(session: Session, name: str) -> Token:
+def revoke(memory: Memory, name: str) -> Token:
+    session = session_of(memory)
     with session.store.write(None) as tx:
-        token = named(session, name)
+        token = named(memory, name)
         token = replace(token, revoked_at=token.revoked_at or now())
         tokens.update(tx, token)
     return token

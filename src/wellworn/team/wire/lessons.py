@@ -242,6 +242,14 @@ class Forgotten(Struct):
     erased: list[Erased]
 
 
+class NewProcedures(Body):
+    procedures: Annotated[list[NewProcedure], Meta(max_length=MAX_PAGE)]
+
+
+class SavedList(Struct):
+    ids: list[UUID]
+
+
 class Saved(Struct):
     """The item that was written or rated. No text: an answer is kept, out of reach of `forget`."""
 

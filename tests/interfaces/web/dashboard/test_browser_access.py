@@ -81,7 +81,7 @@ def test_signing_in_leads_to_the_link_and_an_edit_outlasts_the_sign_in(tab, memo
         assert tab.locator("a[href^='/']:not([href*='project=shop'])").count() == 0
         tab.get_by_role("link", name="Edit").click()
         tab.get_by_label("Situation").fill("On a laptop")
-        tokens.revoke(server.session, "ada")
+        tokens.revoke(server.memory, "ada")
         press(tab, "Save as version 2")
         expect(tab.get_by_role("alert")).to_contain_text("revoked")
         with tab.context.expect_page() as opened:

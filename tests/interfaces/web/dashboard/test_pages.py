@@ -80,7 +80,7 @@ def test_the_log_shows_a_stopped_command(client, memory, tmp_path):
     assert "Nothing has been said yet" in client.get("/log").text
     for _ in range(3):
         teach(memory, failed("oldpack build", "oldpack: command not found"), ran("newpack build"))
-    companion = HookAdvisor(session_of(memory), Conversation("codex", MARKUP), tmp_path)
+    companion = HookAdvisor(memory, Conversation("codex", MARKUP), tmp_path)
     said = companion.before_command("Bash", "oldpack build", ["stop"])
     page = client.get("/log").text
     assert "Stopped a command" in page and said.text in html.unescape(page) and "<img" not in page

@@ -39,7 +39,7 @@ def ids(memory, request):
     fill(memory)
     own = view_of(session_of(memory).acting_as(getattr(request, "param", ""), Access(), "shop"))
     memory.scope(subject="alice").learn_fact("address", "the parcel shop")
-    run = guiding.start(session_of(own), "tls", "", {}, guiding.Report()).run
+    run = guiding.start(own, "tls", "", {}, guiding.Report()).run
     memory.learn_fact("region", "eu-west")
     return {
         "procedures": str(memory.procedures.get("tls").id),
@@ -157,7 +157,7 @@ def content(memory, tmp_path):
 def test_without_a_live_token_every_route_is_closed(server, ids, memory, tmp_path):
     revoked = server.token("gone", "admin")
     assert server.send("GET", "/v1/token", revoked).status_code == 200
-    tokens.revoke(server.session, "gone")
+    tokens.revoke(server.memory, "gone")
     before, closed = exported(memory, tmp_path), [*tries(server, ids)]
     closed += [
         Try("DELETE", filled_in(route.path, ids), {}, False)
@@ -285,7 +285,7 @@ def test_another_subject_reaches_nothing_of_a_subjects(server, ids, memory):
         "episodes": str(tom.record_episode(f"Tune the cache of {secret}").uuid),
         "tasks": str(tom.tasks.open(secret).id),
         "closing": str(tom.tasks.open(secret).id),
-        "runs": str(guiding.start(session_of(tom), "tls", secret, {}, guiding.Report()).run),
+        "runs": str(guiding.start(tom, "tls", secret, {}, guiding.Report()).run),
     }
     before = memory.subjects.export("tom")
     for each in tries(server, ids):

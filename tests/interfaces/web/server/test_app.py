@@ -167,7 +167,7 @@ def test_a_browser_signs_in_until_its_token_is_revoked(server):
     assert "HttpOnly" in cookie and "SameSite=lax" in cookie
     assert TLS["goal"] in page.get(f"{root}procedures").text
     assert page.get(f"{root}v1/procedures").status_code == 401  # a cookie is for pages alone
-    tokens.revoke(server.session, "read")
+    tokens.revoke(server.memory, "read")
     assert "revoked" in page.get(f"{root}procedures").text
     page.post(f"{root}sign-out")
     assert not page.cookies

@@ -3,7 +3,7 @@
 import secrets
 from datetime import UTC, datetime
 
-from wellworn.api.memory import Memory, session_of
+from wellworn.api.memory import Memory
 from wellworn.interfaces.hooks import journal
 from wellworn.interfaces.web.dashboard.app import create_app
 from wellworn.interfaces.web.dashboard.guard import LocalGuard
@@ -15,7 +15,6 @@ LOOPBACK = "127.0.0.1"
 
 class LocalDashboard(Listening):
     def __init__(self, memory: Memory, port: int) -> None:
-        session_of(memory)  # raises at once for a server, which has a dashboard of its own
         token, root = secrets.token_urlsafe(24), f"/~{secrets.token_urlsafe(12)}"
         host = Host(lambda _, project: memory.scope(project=project), hook_failures)
         super().__init__(LocalGuard(create_app(host), token, root), LOOPBACK, port)

@@ -39,7 +39,7 @@ _METHODS = [*HTTPMethod.__members__, "QUERY"]
 def create_app(memory: Memory, *, rate: int) -> Starlette:
     """`rate` is the requests that a token may make in a minute."""
     server, metrics = session_of(memory), Metrics()
-    if not any(token.status == "live" for token in tokens.listed(server)):
+    if not any(token.status == "live" for token in tokens.listed(memory)):
         raise InputError(
             "the store has no token, and the server answers nobody without one; "
             "make one with `wellworn token create`"

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, structs
 
-from wellworn.api import learning, lookup
+from wellworn.api import learning
 from wellworn.api.memory import Memory, session_of
 from wellworn.curation import ratings
 from wellworn.errors import InputError, NotFoundError
@@ -153,6 +153,12 @@ def add_procedure(memory: Memory, body: wire.NewProcedure) -> wire.Saved:
     return wire.Saved(memory.procedures.add(**to_builtins(body)).id)
 
 
+def add_procedures(memory: Memory, body: wire.NewProcedures) -> wire.SavedList:
+    """Save several methods or cautions: all of them, or none."""
+    saved = memory.procedures.add_many(to_builtins(body.procedures))
+    return wire.SavedList([procedure.id for procedure in saved])
+
+
 def get_procedure(memory: Memory, id: str) -> Procedure:
     """A procedure, by its id, the start of that, or its name."""
     return memory.procedures.get(id)
@@ -167,7 +173,7 @@ def edit_procedure(memory: Memory, id: str, body: wire.ProcedureChange) -> wire.
     """Edit, pin, retire or revive a procedure. A global one needs an admin of all projects."""
     changes = to_builtins(body)
     retired, pinned = changes.pop("retired", None), changes.pop("pinned", None)
-    with session_of(memory).write(embed=True):
+    with memory.transaction():
         procedure = memory.procedures.edit(id, **changes)
         if retired is not None:
             (memory.procedures.retire if retired else memory.procedures.revive)(procedure.id)
@@ -196,7 +202,7 @@ def get_fix(memory: Memory, id: str) -> Fix:
 
 def edit_fix(memory: Memory, id: str, body: wire.FixChange) -> wire.Saved:
     """Reword, retire or revive a fix."""
-    with session_of(memory).write():
+    with memory.transaction():
         fix = memory.fixes.get(id)
         require_version("fix", fix.version, body.if_version)
         if (body.error, body.remedy) != (None, None):
@@ -229,7 +235,7 @@ def rule_history(memory: Memory, id: str) -> wire.RuleHistory:
 def edit_rule(memory: Memory, id: str, body: wire.RuleChange) -> wire.Saved:
     """Reword, confirm, share, retire or revive a rule. Somebody else's needs an admin."""
     rules = memory.rules
-    with session_of(memory).write():
+    with memory.transaction():
         require_version("rule", (rule := rules.get(id)).version, body.if_version)
         if (body.text, body.command) != (None, None):
             rules.edit(rule.id, text=body.text, command=body.command, note=body.note)
@@ -252,12 +258,7 @@ def release(memory: Memory, body: wire.Release) -> wire.Saved:
 
 def forget(memory: Memory, body: wire.Forgetting) -> wire.Forgotten:
     """Erase the caller's own prompts, episodes and tasks for good; an admin, a subject's too."""
-    which = structs.asdict(body)
-    if which.pop("id") is None:
-        return wire.Forgotten(memory.forget(**which))
-    if body != wire.Forgetting(body.id, dry_run=body.dry_run):
-        raise InputError("give an id or conditions, not both")
-    return wire.Forgotten(lookup.forget(memory, str(body.id), dry_run=body.dry_run))
+    return wire.Forgotten(memory.forget(**structs.asdict(body)))
 
 
 def answer_hook(memory: Memory, body: HookEvent) -> HookAnswer:
@@ -278,6 +279,7 @@ OPERATIONS = [
     Operation("POST", "/v1/ratings", rate, "write", keyed=True),
     Operation("GET", "/v1/procedures", list_procedures),
     Operation("POST", "/v1/procedures", add_procedure, "write", keyed=True),
+    Operation("POST", "/v1/batches/procedures", add_procedures, "write", keyed=True),
     # A procedure's name may hold a slash.
     Operation("GET", "/v1/procedures/{id:path}", get_procedure),
     Operation("PATCH", "/v1/procedures/{id:path}", edit_procedure, "write", keyed=True),

@@ -40,7 +40,7 @@ def get_fact(memory: Memory, key: str) -> Fact:
 
 def mark_fact(memory: Memory, key: str, body: wire.FactChange) -> Saved:
     """Pin a fact, or share one of the project's with its subjects; or undo either."""
-    with session_of(memory).write(embed=True):
+    with memory.transaction():
         if body.pinned is not None:
             memory.facts.pin(key, body.pinned)
         if body.shared is not None:

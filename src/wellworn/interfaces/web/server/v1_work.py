@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, structs
 
 from wellworn.api import guiding
-from wellworn.api.memory import Memory, session_of
+from wellworn.api.memory import Memory
 from wellworn.interfaces.notes import take_notes
 from wellworn.interfaces.web.server.operation import Operation, Query
 from wellworn.model.advice import Advice
@@ -66,13 +66,12 @@ def close_task(memory: Memory, id: str, body: wire.TaskEnd) -> Saved:
 def start_run(memory: Memory, body: wire.NewRun) -> wire.RunTurn:
     """Begin to follow a procedure step by step. The run is a task, and can be closed as one."""
     report = guiding.Report(**_fields(wire.Observation, body))
-    session = session_of(memory)
-    return _told(guiding.start(session, body.procedure, body.goal, body.parameters, report))
+    return _told(guiding.start(memory, body.procedure, body.goal, body.parameters, report))
 
 
 def take_turn(memory: Memory, id: str, body: wire.Observation) -> wire.RunTurn:
     """Report what came of the last step of a guided run, and get the next."""
-    return _told(guiding.advance(session_of(memory), id, guiding.Report(**structs.asdict(body))))
+    return _told(guiding.advance(memory, id, guiding.Report(**structs.asdict(body))))
 
 
 def _told(turn: guiding.GuidedTurn) -> wire.RunTurn:

@@ -34,7 +34,7 @@ def add(visit: Visit) -> Response:
 def _added(visit: Visit, draft: Content) -> Procedure:
     """The new procedure, or the one with its goal and steps, which gains what else was typed."""
     procedures = visit.memory.procedures
-    with visit.session.write(embed=True):
+    with visit.memory.transaction():
         added = procedures.add(**{name: getattr(draft, name) for name in _EDITED})
         typed = visit.session.clean_value(draft)
         if typed.name.strip() not in ("", added.name):

@@ -2,7 +2,6 @@
 
 from starlette.responses import Response
 
-from wellworn.api.memory import session_of
 from wellworn.api.routine_graphs import full_graph
 from wellworn.errors import ConflictError, InputError
 from wellworn.formats.graph import export_graph
@@ -65,7 +64,7 @@ def save(visit: Visit) -> Response:
 
 
 def _graph(visit: Visit, procedure: Procedure) -> Graph:
-    return full_graph(session_of(visit.memory), procedure)
+    return full_graph(visit.session, procedure)
 
 
 def _editor(visit: Visit, text: str, version: int, status: int = 200, **values: object) -> Response:

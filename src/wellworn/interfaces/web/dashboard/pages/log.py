@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from wellworn.api.injections import logged
+from wellworn.api.admin import logged
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 
 _LATEST = 50
@@ -10,7 +10,7 @@ _LATEST = 50
 
 def listed(visit: Visit) -> Response:
     is_the_projects = not visit.session.scope.subject  # hooks serve no subject
-    entries = logged(visit.session, limit=_LATEST)[::-1] if is_the_projects else []
+    entries = logged(visit.memory, limit=_LATEST)[::-1] if is_the_projects else []
     return visit.page("log.html", entries=entries, most=_LATEST)
 
 
