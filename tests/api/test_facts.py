@@ -176,3 +176,14 @@ def test_an_export_keeps_what_is_pinned_and_shared(memory, tmp_path):
     other = memory.scope(project="other")
     other.load(tmp_path / "export.jsonl")
     assert "30 days" in other.scope(subject="ada").recall("yes").text
+
+
+def test_a_transaction_keeps_all_of_its_changes_or_none(memory):
+    with pytest.raises(InputError), memory.transaction():  # noqa: PT012
+        memory.learn_fact("plan", "pro")
+        memory.procedures.add("")
+    assert memory.facts.list() == []
+    with memory.transaction():
+        memory.learn_fact("plan", "pro")
+        memory.procedures.add("Upgrade a plan")
+    assert (memory.facts.get("plan").value, len(memory.procedures.list())) == ("pro", 1)

@@ -134,3 +134,13 @@ def test_a_subject_forgets_only_what_is_theirs(memory):
 def test_an_unclear_call_is_refused(memory, call):
     with pytest.raises(InputError):
         memory.forget(**call)
+
+
+def test_an_id_names_one_item_of_any_kind(memory):
+    kept, gone = memory.procedures.add("Deploy"), memory.rules.add("Never deploy on a Friday")
+    with pytest.raises(InputError, match="not both"):
+        memory.forget(id=gone.id, text="Friday")
+    assert [each.kind for each in memory.forget(id=gone.id, dry_run=True)] == ["rule"]
+    assert memory.rules.list() == [gone]
+    memory.forget(id=gone.id)
+    assert (memory.rules.list(), memory.procedures.get(kept.id).goal) == ([], "Deploy")

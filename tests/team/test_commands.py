@@ -16,7 +16,7 @@ from tests.learn.fixes.runs import failed, ran, teach
 from tests.served import serving
 from tests.support import require
 from wellworn import Memory
-from wellworn.errors import ServerError
+from wellworn.errors import ServerError, WellwornError
 from wellworn.interfaces.cli.demo import COMMAND, ERROR, SAMPLES
 from wellworn.interfaces.cli.main import cli
 from wellworn.interfaces.mcp.relay import build_relay
@@ -58,6 +58,21 @@ def test_the_main_loop(server, memory):
     assert "no procedure, fix or offer" in run("show", "abcd", status=1)
     run("retire", "ops/tls")
     assert len(run("list", "--retired", "--json")) == 1 and not memory.procedures.list()
+
+
+def test_several_procedures_are_saved_all_or_none(server, memory):
+    procedures, good = open_memory(None, None, on_notice=print).procedures, {"goal": "Deploy"}
+    with pytest.raises(WellwornError, match="procedure 2 needs a goal"):
+        procedures.add_many([good, {"goal": " "}])
+    assert memory.procedures.list() == []
+    saved = procedures.add_many([good, {"goal": "Roll back"}])
+    assert [each.goal for each in saved] == ["Deploy", "Roll back"]
+    assert {each.id for each in saved} == {each.id for each in memory.procedures.list()}
+
+
+def test_adding_a_global_procedure_is_refused_before_anything_is_saved(server, memory):
+    assert "needs the store" in run("add", "Deploy", "-s", "Push", "--global", status=1)
+    assert memory.procedures.list() == []
 
 
 def test_what_was_typed_into_the_editor_for_a_fix_is_saved(server, memory, monkeypatch):

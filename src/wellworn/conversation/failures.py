@@ -11,7 +11,8 @@ from wellworn.model.fix import FixOffer
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Occasion
 from wellworn.recall import fix_offers
-from wellworn.recall.composing import FIXES_HEADING, MOST_FIXES, composed_fixes
+from wellworn.recall.composing import MOST_FIXES, composed_fixes
+from wellworn.recall.wording import FIXES_HEADING
 from wellworn.text.plain import counted, plain
 
 

@@ -1,9 +1,12 @@
-"""From a request to advice. It reads an index through `catalog`, and no other I/O.
+"""From a request to advice. `selection` runs these steps, but for the last.
 
-1. `request` makes the text to search for; `smalltalk` may end it there, and `spelling` mends it.
-2. `signals` scores the candidates, and `gate` judges each against its rivals.
-3. `choice` places the procedures, by the `experience` of like prompts and the `precedent` of like
-   runs. `relevance` ranks and gates facts, episodes and tasks, and `records` picks among them.
-   `house_rules` knows what a project says itself.
-4. `wording`, `composing` and `layout` write the text within its budget; `explanation` says why.
+1. `request` makes the text to search for, and `spelling` corrects its typing mistakes.
+2. `searching` opens the index. `signals` scores the candidates, and `gate` decides which fit.
+3. `choice` makes each fitting procedure an offer, a hint or a caution, by the `experience` of
+   similar prompts, the `precedent` of similar runs and a routine's `track_record`.
+4. `record_search` finds facts, episodes and tasks: `relevance` ranks and gates them, and `records`
+   picks among them. `fix_offers` finds the fixes for an error.
+5. `composing` writes the text, with `wording` for each item and `layout` for the budget.
+
+`brief` is the advice that comes before any request.
 """

@@ -15,7 +15,6 @@ from wellworn.text.frame import as_instructions
 T = TypeVar("T")
 MOST_FIXES = 2
 """For one failure or command, where nobody asked for more."""
-FIXES_HEADING = "Known fixes for this error:"
 
 
 def is_standing(procedure: Procedure) -> bool:

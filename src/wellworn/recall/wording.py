@@ -17,6 +17,9 @@ OPENER = "`wellworn show {id}`"
 _TITLE, _LINE, _NOTE, _FACT = 200, 260, 300, 600  # characters
 
 
+FIXES_HEADING = "Known fixes for this error:"
+
+
 def instructions(offer: Offer) -> str:
     """Whole, and a single text just as it was written."""
     procedure = offer.procedure
@@ -114,7 +117,7 @@ def commands_line(procedure: Procedure, room: int) -> str:
 def fix(offer: FixOffer) -> Block:
     tag = offer_tag(offer.id)
     text = offer.text if tag in offer.text else f"{offer.text} {tag}"
-    return Block(text, heading="Known fixes for this error:")
+    return Block(text, heading=FIXES_HEADING)
 
 
 def is_long(item: Fact | Episode) -> bool:

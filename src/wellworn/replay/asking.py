@@ -11,8 +11,9 @@ from wellworn.lessons.fixes.failure import Failure
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
-from wellworn.recall.composing import FIXES_HEADING, MOST_FIXES, composed_fixes
+from wellworn.recall.composing import MOST_FIXES, composed_fixes
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
+from wellworn.recall.wording import FIXES_HEADING
 from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell

@@ -63,6 +63,7 @@ def bodies(ids):
         "learn": {"episodes": [{"goal": "Say hello", "steps": [{"action": "Wave"}]}]},
         "rate": {"id": ids["hints"], "helped": True},
         "add_procedure": {"goal": "Say hello", "steps": ["Wave"]},
+        "add_procedures": {"procedures": [{"goal": "Say hello", "steps": ["Wave"]}]},
         "edit_procedure": {"warnings": ["Mind the gap"]},
         "add_fix": {"error": "disk is full", "remedy": "Free some"},
         "edit_fix": {"remedy": "Free some"},

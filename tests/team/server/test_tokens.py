@@ -32,7 +32,6 @@ def test_a_writer_erases_nothing_though_old_episodes_still_expire(memory, monkey
 
 
 def test_a_name_is_never_used_twice(memory):
-    session = session_of(memory)
     tokens.create(memory, "alice", "read", ["shop"])
     tokens.revoke(memory, "alice")
     with pytest.raises(ConflictError):
