@@ -179,7 +179,7 @@ def test_an_export_keeps_what_is_pinned_and_shared(memory, tmp_path):
 
 
 def test_a_transaction_keeps_all_of_its_changes_or_none(memory):
-    with pytest.raises(InputError), memory.transaction():  # noqa: PT012
+    with pytest.raises(InputError), memory.transaction():
         memory.learn_fact("plan", "pro")
         memory.procedures.add("")
     assert memory.facts.list() == []

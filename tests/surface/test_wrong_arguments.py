@@ -190,7 +190,7 @@ class World:
         def run(**changed):
             result = function(**required | ALSO.get(call, {}) | changed)
             result = asyncio.run(result) if inspect.iscoroutine(result) else result
-            if call == "Task.editing":
+            if call in ("Task.editing", "Memory.transaction"):
                 with result:
                     pass
             HANDED_OVER.get(call, lambda *_: None)(self, result)

@@ -71,7 +71,7 @@ def test_several_procedures_are_saved_all_or_none(server, memory):
 
 
 def test_adding_a_global_procedure_is_refused_before_anything_is_saved(server, memory):
-    assert "needs the store" in run("add", "Deploy", "-s", "Push", "--global", status=1)
+    assert "needs the store" in run("add", "Deploy", "-s", "Push", "--global", status=2)
     assert memory.procedures.list() == []
 
 

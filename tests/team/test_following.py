@@ -71,7 +71,7 @@ def test_a_token_moves_and_reads_no_more_than_it_may(
 @pytest.mark.parametrize(
     "adding",
     [
-        lambda memory: memory.procedures.add("Feed the cat", ["feed"]),
+        lambda memory: memory.procedures.add_many([{"goal": "Feed the cat", "steps": ["feed"]}]),
         lambda memory: memory.fixes.add("the cat is not fed yet", "feed it"),
         lambda memory: (
             Link.of(os.environ["WELLWORN_STORE"], None, Path())
@@ -101,7 +101,7 @@ def test_a_hook_a_named_project_and_a_remotes_name_move_nothing(server, folder, 
     told = Link.of(server.address, None, folder).call("POST", "/v1/hook-events", dict, event)
     assert "echo hello" in told["text"]
     assert "Greet" not in run("--project", SHOP, "list")
-    assert not open_memory(None, None, on_notice=print).scope(project="wiki").procedures.list()
+    assert not open_memory(None, "wiki", on_notice=print).procedures.list()
     for former in ("blog", "*", "/%00"):
         headers = {PATH_HEADER: former}
         answer = server.send("GET", f"/v1/procedures?project={SHOP}", secret, headers)
