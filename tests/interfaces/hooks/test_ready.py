@@ -110,7 +110,7 @@ def test_it_is_told_once_for_each_context_and_each_subagent():
 
 
 def test_it_is_written_as_gemini_delivers_it(memory):
-    HookAdvisor(session_of(memory), Conversation("gemini-cli", ""), Path.cwd()).prepare_brief()
+    HookAdvisor(memory, Conversation("gemini-cli", ""), Path.cwd()).prepare_brief()
     for kind in ("start", "prompt"):
         event = first("gemini-cli", kind) | {"cwd": str(Path.cwd()), "prompt": "yes"}
         said = context(run_hook("gemini-cli", stdin=event))
