@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any, get_args
 from uuid import UUID, uuid4
 
+from wellworn.api.recalling import similar
 from wellworn.curation import task_outcomes
 from wellworn.errors import InputError, NotFoundError
 from wellworn.ingest import updating
@@ -97,8 +98,6 @@ class Episodes:
         limit: int = 5,
     ) -> builtins.list[Episode]:
         """Has something like this happened before? The most alike, and newest, first."""
-        from wellworn.api.recalling import similar
-
         among = None
         if (wanted := _filter(outcome, since, until)) != Filter():
             with self._session.read() as tx:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+from wellworn.api.recalling import similar
 from wellworn.curation.facts import set_current
 from wellworn.errors import InputError, NotFoundError
 from wellworn.model.arguments import checked_flag
@@ -86,8 +87,6 @@ class Facts:
 
     def find(self, text: str, *, limit: int = 5) -> builtins.list[Fact]:
         """The current values that bear most on a question, best first."""
-        from wellworn.api.recalling import similar
-
         ids = similar(self._session, "fact", text, limit=limit)
         with self._session.read() as tx:
             found = facts.visible_by_id(tx, self._session.scope, ids)

@@ -8,8 +8,12 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
+from wellworn.curation import actions
+from wellworn.curation.sharing import share_fix
+from wellworn.curation.staleness import note_files
 from wellworn.errors import InputError
-from wellworn.lessons.fixes.matching import matches_by_phrase
+from wellworn.lessons.fix_content import FixContent
+from wellworn.lessons.fixes.matching import mentioning
 from wellworn.lessons.fixes.wording import remedy_text
 from wellworn.lessons.vagueness import is_vague
 from wellworn.model.arguments import checked_count, checked_limit
@@ -21,12 +25,12 @@ from wellworn.recall import fix_offers
 from wellworn.session import Session
 from wellworn.steps.errors import find_error
 from wellworn.steps.shell import name, split
-from wellworn.store import fixes
+from wellworn.store import fixes, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.lessons.content import FixContent, FixVersion
+    from wellworn.lessons.fix_content import FixVersion
 
 MAX_ERROR, MAX_REMEDY = 400, 2000
 
@@ -83,9 +87,6 @@ class Fixes:
 
         `command` or `tool` says what fails this way, if only one thing does.
         """
-        from wellworn.curation import actions
-        from wellworn.store import versions
-
         new = self._written(error, remedy, command, tool)
         with self._session.write() as tx:
             scope = self._session.scope
@@ -142,9 +143,6 @@ class Fixes:
         Text added at the end of a learned remedy leaves its commands and ratings as they are.
         With `if_version`, raise `ConflictError` if that is no longer the present version.
         """
-        from wellworn.lessons.content import FixContent
-        from wellworn.store import versions
-
         if error is None and remedy is None:
             raise InputError("give a new error or a new remedy")
         note = self._cleaned(note, "the note") or "edited"
@@ -163,22 +161,15 @@ class Fixes:
 
     def history(self, id: UUID | str) -> builtins.list[FixVersion]:
         """Every version, oldest first."""
-        from wellworn.store import versions
-
         with self._session.read() as tx:
             return versions.history(tx, self._session.project, self._find(tx, id))
 
     def diff(self, id: UUID | str, old: int, new: int) -> str:
         """What changed between two versions, as a unified diff."""
-        from wellworn.curation import actions
-
         return actions.diff(self.history(id), old, new)
 
     def restore(self, id: UUID | str, version: int) -> Fix:
         """Bring back an earlier version's content, as a new version."""
-        from wellworn.curation import actions
-        from wellworn.store import versions
-
         with self._session.write() as tx:
             content = actions.version_of(self.history(id), version).content
             fix, note = self._find(tx, id), f"restored version {version}"
@@ -186,16 +177,12 @@ class Fixes:
 
     def rate(self, id: UUID | str, helped: bool, *, reason: str = "", reward: float = 0.0) -> Fix:
         """Rate a fix that was used without being offered. Each call is one vote."""
-        from wellworn.curation import actions
-
         with self._session.write() as tx:
             actions.rate(self._session, tx, self._find(tx, id), (helped, reason, reward))
             return self.get(id)
 
     def share(self, id: UUID | str) -> Fix:
         """Give a subject's own fix to the project, with placeholders for their values."""
-        from wellworn.curation.sharing import share_fix
-
         everyone = Fixes(self._session.for_subject(""))
         with self._session.write() as tx:
             fix = self._find(tx, id)
@@ -203,29 +190,21 @@ class Fixes:
 
     def retire(self, id: UUID | str) -> Fix:
         """Stop offering it. `revive` undoes this."""
-        from wellworn.curation import actions
-
         with self._session.write() as tx:
             return self._saved(tx, actions.retire(self._session, tx, self._find(tx, id)))
 
     def revive(self, id: UUID | str) -> Fix:
-        from wellworn.curation import actions
-
         with self._session.write() as tx:
             return self._saved(tx, actions.revive(self._session, tx, self._find(tx, id)))
 
     def release(self, id: UUID | str, *, if_version: int | None = None) -> Fix:
         """Offer a held fix, exactly as it reads now. That is for a person to decide."""
-        from wellworn.curation import actions
-
         with self._session.write() as tx:
             fix = self._find(tx, id)
             return self._saved(tx, actions.release(self._session, tx, fix, if_version))
 
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions and offers. It will not be learned again."""
-        from wellworn.curation import actions
-
         with self._session.write(erase=True) as tx:
             actions.forget(self._session, tx, self._find(tx, id))
 
@@ -233,8 +212,6 @@ class Fixes:
         return fixes.find_visible(tx, self._session.scope, id)
 
     def _saved(self, tx: Transaction, fix: Fix) -> Fix:
-        from wellworn.curation.staleness import note_files
-
         note_files(self._session, tx, fix)
         return self._find(tx, fix.id)
 

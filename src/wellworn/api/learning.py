@@ -12,6 +12,7 @@ from wellworn.api.projects import followed
 from wellworn.errors import InputError
 from wellworn.formats.episodes import from_messages
 from wellworn.formats.registry import TRACE_SOURCES
+from wellworn.formats.traces.telling import continued
 from wellworn.ingest import updating
 from wellworn.ingest.admission import redact_and_trim
 from wellworn.ingest.intake import Intake, Progress, Source
@@ -57,8 +58,6 @@ def learn_messages(
 
 def _take_in(tx: Transaction, session: Session, episode: Episode) -> Episode | None:
     if episode.source in TRACE_SOURCES:
-        from wellworn.formats.traces.telling import continued
-
         known = episodes.get_many(tx, session.scope, [episode.uuid]).get(episode.uuid)
         episode = continued(known, episode)
     return episodes.merge(tx, session.scope, replace(episode, end_user=""))

@@ -10,9 +10,11 @@ from uuid import UUID, uuid4
 
 from wellworn.curation import actions, ratings, staleness
 from wellworn.curation.actions import changeable
+from wellworn.curation.sharing import share_procedure
 from wellworn.errors import ConflictError, InputError
 from wellworn.lessons import lifecycle as rules
 from wellworn.lessons.content import Content, Version
+from wellworn.maintenance.tidying import merge
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
@@ -160,8 +162,6 @@ class Procedures:
 
     def merge(self, keep: UUID | str, other: UUID | str) -> Procedure:
         """Give one procedure the other's warnings, sources and ratings, and retire the other."""
-        from wellworn.maintenance.tidying import merge
-
         return merge(self._session, keep, other)
 
     def retire(self, id: UUID | str) -> Procedure:
@@ -191,8 +191,6 @@ class Procedures:
 
     def share(self, id: UUID | str) -> Procedure:
         """Give a subject's own procedure to the project, with placeholders for their values."""
-        from wellworn.curation.sharing import share_procedure
-
         everyone = Procedures(self._session.for_subject(""))
         with self._session.write(embed=True) as tx:
             if (procedure := self._find(tx, id)).subject:

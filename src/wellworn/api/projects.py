@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from wellworn.other_names import names_of
 from wellworn.session import Session
 from wellworn.store import projects
 
@@ -16,8 +17,6 @@ def followed(session: Session, *, may_move: bool) -> Session:
         with session.read() as tx:
             if projects.nonempty(tx, [session.project]):  # the usual case, for every hook
                 return session
-    from wellworn.other_names import names_of
-
     addresses, default, home = names_of(session.checkout)
     if default == home:
         return session

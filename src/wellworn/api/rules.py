@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from uuid import UUID, uuid4
 
+from wellworn.curation.actions import forget
 from wellworn.errors import AccessError, InputError
+from wellworn.ingest import rule_mining, updating
 from wellworn.lessons import lifecycle
 from wellworn.lessons.forbidding import checked_command
 from wellworn.model.arguments import checked_flag, checked_kind
@@ -16,7 +18,8 @@ from wellworn.model.lesson import require_version
 from wellworn.model.rule import Rule, RuleContent, RuleVersion
 from wellworn.recall.rules_in_force import broken_by, weightiest_first
 from wellworn.session import Session
-from wellworn.store import rules, versions
+from wellworn.steps.objections.protests import harm_asked_for
+from wellworn.store import bans, rules, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 from wellworn.text.redaction.values import MARK
@@ -142,8 +145,6 @@ class Rules:
 
     def forget(self, id: UUID | str) -> None:
         """Erase it for good, with its versions. It will not be mined again."""
-        from wellworn.curation.actions import forget
-
         with self._session.write(erase=True, own=True) as tx:
             forget(self._session, tx, rule := self._own(tx, id))
             self._follow(tx, rule)
@@ -177,9 +178,6 @@ class Rules:
 
     def _follow(self, tx: Transaction, rule: Rule) -> None:
         """Hold the lessons that advise a forbidden command, free the others, and mine again."""
-        from wellworn.ingest import rule_mining, updating
-        from wellworn.store import bans
-
         if not rule.subject:
             updating.conclude(
                 self._session, tx, {bans.PROTESTS_KEY, rule_mining.PREFIX + rule.person}
@@ -206,7 +204,5 @@ def _confirmed(rule: Rule) -> Rule:
 
 def _require_harmless(content: RuleContent) -> None:
     """An agent may have its "rule" from a web page, so it cannot ask for anything harmful."""
-    from wellworn.steps.objections.protests import harm_asked_for
-
     if harm := harm_asked_for(content.text):
         raise InputError(f"only a person can add this rule, with `wellworn rule add`: {harm}")

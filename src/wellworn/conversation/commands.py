@@ -7,8 +7,10 @@ other gets a warning. A line that was stopped for a fix, or corrected, runs when
 from collections.abc import Collection
 from uuid import UUID
 
+from wellworn.conversation import rules
 from wellworn.conversation.failures import tell_fixes, written
 from wellworn.conversation.log import InjectionLog
+from wellworn.lessons import forbidding
 from wellworn.lessons.fixes.forms import cues_of_sign
 from wellworn.lessons.fixes.matching import FixMatch, matches_before_running
 from wellworn.lessons.fixes.rewriting import corrected_line
@@ -38,8 +40,6 @@ _CORRECTION = (
 
 def signs(session: Session) -> list[Sign]:
     """Every sign by which `before_command` may know a command."""
-    from wellworn.lessons import forbidding
-
     ruled = (sign for rule in in_force(session) if rule.command for sign in forbidding.signs(rule))
     return [*fix_offers.signs(session), *ruled]
 
@@ -54,8 +54,6 @@ def before_command(
     """`measures` are those that the client and the user's settings allow."""
     if not (broken := broken_by(log.session, command)):
         return _of_failure(log, tool, command, measures)
-    from wellworn.conversation import rules
-
     if any(rule.stops for rule in broken):
         return rules.stop(log, broken)
     return _of_failure(log, tool, command, measures) or (

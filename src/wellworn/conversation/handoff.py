@@ -9,9 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from wellworn.conversation.log import InjectionLog
+from wellworn.conversation.working import replayed
+from wellworn.formats.episodes import read_file
+from wellworn.ingest.admission import redact_and_trim
+from wellworn.ingest.transcript_filter import TranscriptFilter
 from wellworn.model.episode import Episode
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
+from wellworn.model.working.handoff import handoff
 from wellworn.project import Project
 from wellworn.store import cursors, episodes, forgotten
 from wellworn.text.frame import frame
@@ -30,7 +35,9 @@ def task_handoff(log: InjectionLog, transcript: Path | None) -> HookReply | None
 
 def handoff_of(log: InjectionLog, task: Episode | None) -> HookReply | None:
     """`task` is as it was read. Without one, the last that was stored stands in."""
-    episode = (task and _admitted(log, task)) or last_stored_episode(log)
+    if (episode := task and _admitted(log, task)) is None:
+        with log.session.read() as tx:
+            episode = episodes.latest_in_conversation(tx, log.session.scope, log.conversation.id)
     if episode is None or not episode.steps:
         return None
     text = frame(f"{_HEADING}\n{_written(episode)}")
@@ -40,16 +47,7 @@ def handoff_of(log: InjectionLog, task: Episode | None) -> HookReply | None:
     return log.tell("handoff", said, {episode.uuid: "source", this_text: "whole"})
 
 
-def last_stored_episode(log: InjectionLog) -> Episode | None:
-    session = log.session
-    with session.read() as tx:
-        return episodes.latest_in_conversation(tx, session.scope, log.conversation.id)
-
-
 def last_task_in(transcript: Path, resume: str | None, checkout: Project) -> Episode | None:
-    from wellworn.formats.episodes import read_file
-    from wellworn.ingest.transcript_filter import TranscriptFilter
-
     # A bad line is reported when the turn is learned.
     keep = TranscriptFilter.of(transcript, checkout)
     reading = read_file(transcript, lambda problem: None, resume=resume, sift=keep)
@@ -59,8 +57,6 @@ def last_task_in(transcript: Path, resume: str | None, checkout: Project) -> Epi
 
 
 def _admitted(log: InjectionLog, task: Episode) -> Episode | None:
-    from wellworn.ingest.admission import redact_and_trim
-
     session = log.session
     with session.read() as tx:
         is_forgotten = forgotten.contains(tx, session.project, task.uuid)
@@ -68,8 +64,5 @@ def _admitted(log: InjectionLog, task: Episode) -> Episode | None:
 
 
 def _written(episode: Episode) -> str:
-    from wellworn.conversation.working import replayed
-    from wellworn.model.working.handoff import handoff
-
     working, changed = replayed(replace(episode, steps=episode.steps[-_STEPS_REPLAYED:]))
     return handoff(working, episode.goal, changed_files=changed)

@@ -1,27 +1,25 @@
 """The agent at the other end: what it knows already, and the log of what it is told."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import UUID, uuid4
 
 from wellworn.conversation.delivery import MOST_TOKENS, as_delivered
 from wellworn.errors import DeadlineError
 from wellworn.formats.instructions import InstructionFiles, instructions
-from wellworn.model.hook_reply import HookReply as HookReply
+from wellworn.model.episode import Step
+from wellworn.model.fix import Fix
+from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
 from wellworn.model.instant import now
+from wellworn.model.procedure import Procedure
+from wellworn.model.rule import Rule
+from wellworn.recall.house_rules import HouseRules
 from wellworn.session import Session
+from wellworn.steps.exclusions import is_excluded
 from wellworn.store import injections
-
-if TYPE_CHECKING:
-    from wellworn.model.fix import Fix
-    from wellworn.model.procedure import Procedure
-    from wellworn.model.rule import Rule
-    from wellworn.recall.house_rules import HouseRules
 
 
 class InjectionLog:
@@ -53,9 +51,6 @@ class InjectionLog:
         settings = self.session.settings
         if not (settings.exclude_tools or settings.exclude_paths):
             return False
-        from wellworn.model.episode import Step
-        from wellworn.steps.exclusions import is_excluded
-
         return is_excluded(Step(tool, dict(input)), str(self.folder), settings)
 
     def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
@@ -70,8 +65,6 @@ class InjectionLog:
     def _house_rules(self) -> HouseRules | None:
         if not any(self.instructions):
             return None
-        from wellworn.recall.house_rules import HouseRules
-
         return HouseRules(*self.instructions)
 
     def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:

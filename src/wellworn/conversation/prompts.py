@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 from wellworn.api.recalling import recall
-from wellworn.conversation.handoff import last_stored_episode
 from wellworn.conversation.log import InjectionLog, quoting
 from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.model.advice import Advice, Handoff
@@ -15,6 +14,7 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Items
 from wellworn.recall.options import Item
 from wellworn.recall.smalltalk import is_follow_up
+from wellworn.store import episodes
 from wellworn.text.plain import counted, one_line
 
 _TITLE = 60  # characters, so that the user's line stays one line
@@ -23,7 +23,10 @@ _TITLE = 60  # characters, so that the user's line stays one line
 def advice(log: InjectionLog, prompt: str, opener: str) -> HookReply | None:
     if not (prompt := users_words(prompt)):  # a client also submits notices of its own
         return None
-    before = last_stored_episode(log) if is_follow_up(prompt) else None
+    before = None
+    if is_follow_up(prompt):
+        with log.session.read() as tx:
+            before = episodes.latest_in_conversation(tx, log.session.scope, log.conversation.id)
     found = recall(
         log.session,
         prompt,

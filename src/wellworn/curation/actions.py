@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from difflib import unified_diff
 from typing import TypeVar
 from uuid import UUID
 
@@ -70,8 +71,6 @@ def forget(session: Session, tx: Transaction, lesson: Procedure | Fix | Rule) ->
 
 def diff(history: Sequence[V], old: int, new: int) -> str:
     """A unified diff of two versions; empty when they say the same."""
-    from difflib import unified_diff
-
     before, after = (outline(version_of(history, number).content) for number in (old, new))
     return "\n".join(unified_diff(before, after, f"version {old}", f"version {new}", lineterm=""))
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from wellworn import unwatched
 from wellworn.errors import AccessError, InputError
 from wellworn.formats import gc_pause
+from wellworn.formats.discovery import project_transcripts
 from wellworn.formats.episodes import find_files, read_file
 from wellworn.ingest.transcript_filter import TranscriptFilter
 from wellworn.model.arguments import checked_path
@@ -138,6 +139,4 @@ def _each(sources: object) -> Iterable[object]:
 
 
 def _own_transcripts(checkout: Project) -> list[Path]:
-    from wellworn.formats.discovery import project_transcripts
-
     return project_transcripts(checkout)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from wellworn.maintenance.erasing import withdraw_episodes
 from wellworn.model.access import Access
 from wellworn.model.instant import now
 from wellworn.session import Session
@@ -28,8 +29,6 @@ def expire(session: Session) -> None:
     with session.read() as tx:
         behind = subjects.with_work_before(tx, session.project, cutoff)
     for subject in behind:
-        from wellworn.maintenance.erasing import withdraw_episodes
-
         view = session.for_subject(subject)
         with view.write() as tx:  # not scrubbed: that would rewrite the store after every turn
             withdraw_episodes(view, tx, episodes.ids_matching(tx, view.scope, Filter(until=cutoff)))

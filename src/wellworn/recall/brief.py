@@ -10,11 +10,12 @@ from wellworn.model.offer import BRIEF, OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
 from wellworn.recall import brief_routines, brief_rules, fix_offers
+from wellworn.recall.layout import Block, cut_to, text_of
 from wellworn.recall.wording import commands_line
 from wellworn.session import Session
 from wellworn.store import offers
 from wellworn.text.budget import estimate_tokens
-from wellworn.text.frame import frame, offer_tag
+from wellworn.text.frame import offer_tag
 
 BUDGET = 450
 MAX_ROUTINES, MAX_MISTAKES = 5, 7
@@ -48,7 +49,9 @@ def drafted(
     in_use = brief_routines.commands_in_use(session, leave_out)
     # Names tell the most for their length, so room is kept for them.
     room = budget - estimate_tokens(brief_routines.listed(in_use, "", budget // 4))
-    lines: dict[OfferRecord, str] = {}
+    first = Block("\n".join(rules.lines), kept=bool(rules.lines))
+    room -= estimate_tokens(first.head)
+    blocks: dict[OfferRecord, Block] = {}
     for lesson in _most_telling_first(session, leave_out):
         is_fix = isinstance(lesson, Fix)
         offer = OfferRecord(
@@ -60,12 +63,14 @@ def drafted(
         )
         text = fix_line(lesson) if isinstance(lesson, Fix) else commands_line(lesson, _WITH_EXTRAS)
         text += f" ({by})" if (by := authorship(lesson)) else ""
-        longer = lines | {offer: f"- {text} {offer_tag(offer.id)}"}
-        if len(text) <= _MAX_LINE and estimate_tokens(_text(rules, longer)) <= room:
-            lines = longer
-    left = budget - estimate_tokens(_text(rules, lines, "."))
-    names = brief_routines.listed(in_use, "\n".join(lines.values()), left)
-    return _text(rules, lines, names), [*lines]
+        if len(text) <= _MAX_LINE:
+            blocks[offer] = Block(f"- {text} {offer_tag(offer.id)}", heading=_HEADINGS[offer.kind])
+    cut_to(blocks.values(), room)
+    made = [offer for offer, block in blocks.items() if block.kept]
+    body = [first, *(blocks[offer] for kind in _HEADINGS for offer in made if offer.kind == kind)]
+    left = budget - estimate_tokens(text_of([*body, Block(".", kept=True)], binding=rules.binds))
+    names = brief_routines.listed(in_use, "\n".join(blocks[offer].head for offer in made), left)
+    return text_of([*body, Block(names, kept=bool(names))], binding=rules.binds), made
 
 
 def _most_telling_first(
@@ -80,11 +85,3 @@ def _most_telling_first(
         *enumerate(mistakes[:MAX_MISTAKES], -LEADING_MISTAKES),
     ]
     return [lesson for _, lesson in sorted(ranked, key=lambda pair: pair[0])]
-
-
-def _text(rules: brief_rules.RuleLines, lines: dict[OfferRecord, str], last: str = "") -> str:
-    body = [*rules.lines]
-    for kind, heading in _HEADINGS.items():
-        if section := [line for offer, line in lines.items() if offer.kind == kind]:
-            body += [heading, *section]
-    return frame("\n".join([*body, last] if last else body), binding=rules.binds)

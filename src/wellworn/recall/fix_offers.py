@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import uuid4
 
+from wellworn.curation.staleness import checked
 from wellworn.errors import InputError
 from wellworn.lessons.fixes import matching
 from wellworn.lessons.fixes.failure import Failure
@@ -106,8 +107,6 @@ def as_it_stands(session: Session, tx: Transaction, fix: Fix) -> Fix:
     """The fix, stale if a script that it runs has left the project."""
     if session.root is None or not fix.commands:
         return fix
-    from wellworn.curation.staleness import checked
-
     return checked(session, tx, fix)
 
 

@@ -10,6 +10,7 @@ from wellworn.model.episode import Step
 from wellworn.model.scope import Scope
 from wellworn.model.task import TaskRecord
 from wellworn.model.working.handoff import DEFAULT_BUDGET, SMALLEST_BUDGET, handoff
+from wellworn.steps.files import did_edit, edited_files
 from wellworn.store import tasks
 from wellworn.store.dialect import Transaction
 
@@ -28,8 +29,6 @@ def handoffs(
 
 
 def task_handoff(tx: Transaction, project: str, task: TaskRecord, budget: int) -> str:
-    from wellworn.steps.files import did_edit, edited_files
-
     steps = tasks.journal(tx, project, task.id, Step)
     changed = [path for step in steps if did_edit(step) for path in edited_files(step)]
     return handoff(task.working, task.goal, budget, tasks.evicted(tx, project, task.id), changed)

@@ -1,6 +1,6 @@
 """Fitting blocks of advice into a budget. Lines go in whole or not at all: half a command harms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from wellworn.text.budget import estimate_tokens
@@ -55,17 +55,18 @@ def laid_out(
     for block in blocks:
         block.kept = True
         block.shown = {"steps": len(block.steps), "warnings": len(block.warnings)}
-    text = _text(blocks)
+    text = text_of(blocks)
     characters = max(MAX_CHARACTERS - _length(after), _FEWEST_CHARACTERS)
     surely_fits = len(text) < min(budget, characters // 2)  # a token has a character at least
     if not (surely_fits or _Room(budget, characters).take(text)):
-        _cut(by_need, _Room(budget, characters))
-        text = _text(blocks)
+        cut_to(by_need, budget, characters)
+        text = text_of(blocks)
     return text
 
 
-def _cut(blocks: Sequence[Block], room: _Room) -> None:
-    """Every head comes before any warning, and every warning before any step."""
+def cut_to(blocks: Iterable[Block], tokens: int, characters: int = MAX_CHARACTERS) -> None:
+    """Mark what fits in a frame, in this order: every head, then the warnings, then the steps."""
+    blocks, room = [*blocks], _Room(tokens, characters)
     framed = room.take(frame(" "))
     headings = {""}
     for block in blocks:
@@ -82,7 +83,8 @@ def _cut(blocks: Sequence[Block], room: _Room) -> None:
                 block.shown[part] += 1
 
 
-def _text(blocks: Sequence[Block]) -> str:
+def text_of(blocks: Iterable[Block], *, binding: bool = False) -> str:
+    """The blocks that are kept, in a frame."""
     lines: list[str] = []
     heading = ""
     for block in blocks:
@@ -91,4 +93,4 @@ def _text(blocks: Sequence[Block]) -> str:
                 lines.append(block.heading)
             heading = block.heading
             lines += block.lines()
-    return frame("\n".join(lines))
+    return frame("\n".join(lines), binding=binding)

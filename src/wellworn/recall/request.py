@@ -3,6 +3,7 @@
 import re
 
 from wellworn.recall.smalltalk import is_acknowledgement, is_follow_up, is_small_talk
+from wellworn.steps.errors.lines import error_lines
 from wellworn.text.plain import head_and_tail
 
 MAX_CHARACTERS = 900
@@ -31,8 +32,6 @@ def gist(text: str) -> str:
     text = text.strip()
     if len(text) <= MAX_CHARACTERS:
         return text
-    from wellworn.steps.errors.lines import error_lines
-
     opening, ending = _whole_lines(text[:_OPENING]), _whole_lines(text[: -_ENDING - 1 : -1])[::-1]
     errors = [line for line in error_lines(text, failed=False) if line not in opening + ending]
     return "\n".join(filter(None, [opening, head_and_tail("\n".join(errors), _ERRORS), ending]))

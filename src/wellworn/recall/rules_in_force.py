@@ -1,5 +1,6 @@
 """The rules that hold for a caller. A hook asks before a command, so this imports little."""
 
+from wellworn.lessons.forbidding import forbids
 from wellworn.model.rule import Rule
 from wellworn.session import Session
 from wellworn.store import rules
@@ -9,8 +10,6 @@ def broken_by(session: Session, line: str) -> list[Rule]:
     """Those that forbid something in the command line."""
     if not (forbidding := [rule for rule in in_force(session) if rule.command]):
         return []
-    from wellworn.lessons.forbidding import forbids
-
     return [rule for rule in forbidding if forbids(rule, line)]
 
 

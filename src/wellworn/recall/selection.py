@@ -6,6 +6,7 @@ from wellworn.model.advice import Advice, Offer
 from wellworn.model.search import EPISODES, ItemKind
 from wellworn.recall import choice, explanation
 from wellworn.recall.composing import MOST_FIXES
+from wellworn.recall.fix_offers import in_prompt
 from wellworn.recall.offering import pinned_offers
 from wellworn.recall.options import Options
 from wellworn.recall.searching import Search, searching
@@ -31,8 +32,6 @@ def select(session: Session, prompt: str, asked: str, options: Options) -> Advic
 
             record_search.add_to(advice, search, options)
     if knows_fixes:
-        from wellworn.recall.fix_offers import in_prompt
-
         wanted = [each for each in in_prompt(session, prompt) if not options.is_left_out(each.fix)]
         advice.fixes.extend(wanted[:MOST_FIXES])
     return advice

@@ -19,10 +19,10 @@ from wellworn.settings import Settings, load_settings
 from wellworn.store import open_traces
 from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
+from wellworn.text.redaction import Redactor
 
 if TYPE_CHECKING:
     from wellworn.session.index import Index
-    from wellworn.text.redaction import Redactor
 
 T = TypeVar("T")
 
@@ -55,8 +55,6 @@ class Resources:
 
     @cached_property
     def redactor(self) -> Redactor:
-        from wellworn.text.redaction import Redactor
-
         return Redactor(self.settings.redact)
 
     @property
@@ -172,6 +170,4 @@ class Session:
 
 def local_redactor() -> Redactor:
     """For what goes into a file and not into a store, by the settings of the working folder."""
-    from wellworn.text.redaction import Redactor
-
     return Redactor(load_settings(find_project(Path()).root).redact)

@@ -17,6 +17,7 @@ import pytest
 from tests.hooked import before, context, failure, first, prompt, reason, write_settings
 from wellworn import Memory
 from wellworn.api.admin import logged
+from wellworn.api.memory import session_of
 from wellworn.conversation import HookAdvisor
 from wellworn.interfaces.hooks import answering, channel, journal
 from wellworn.interfaces.hooks.answering import answering_hooks

@@ -9,8 +9,11 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, cast
 from uuid import UUID
 
+from wellworn.api.recalling import recall
 from wellworn.api.tasks import stored_working
+from wellworn.api.tasks.closing import close
 from wellworn.errors import InputError
+from wellworn.maintenance.erasing import erase_episodes
 from wellworn.model.advice import Advice
 from wellworn.model.advice import Handoff as Handoff
 from wellworn.model.arguments import checked_choice, checked_limit, invalid_argument
@@ -110,8 +113,6 @@ class Task:
         `ratings` says by offer id what helped. `method` is a list of steps, or the arguments of
         `procedures.add`; after a failure it is saved as a caution.
         """
-        from wellworn.api.tasks.closing import close
-
         return close(self._session, self.id, outcome, result, ratings or {}, method)
 
     def _record(self) -> TaskRecord:
@@ -119,8 +120,6 @@ class Task:
             return tasks.get(tx, self._session.scope, self.id)
 
     def _recall(self) -> Advice:
-        from wellworn.api.recalling import recall
-
         advice = self._advice = recall(self._session, self.goal, leave_out=[self.id])
         if offered := [offer.id for offer in advice.offers]:
             with self._session.write() as tx:
@@ -185,8 +184,6 @@ class Tasks:
 
     def forget(self, id: UUID | str) -> None:
         """Erase a task for good, with its episode and what was learned or promoted from it."""
-        from wellworn.maintenance.erasing import erase_episodes
-
         with self._session.write(embed=True, erase=True, own=True) as tx:
             erase_episodes(self._session, tx, [tasks.get(tx, self._session.scope, id).id])
 

@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from wellworn.errors import ConflictError
+from wellworn.learn import excerpts
 from wellworn.model.episode import Episode, Step
 from wellworn.model.ids import short_id
 from wellworn.model.instant import now
@@ -14,6 +15,7 @@ from wellworn.model.task import TaskRecord, step_of
 from wellworn.model.working import ToolCall, WorkingMemory
 from wellworn.model.working.memory import JournalEntry, Recorder
 from wellworn.session import Session
+from wellworn.steps import files
 from wellworn.store import tasks
 from wellworn.store.dialect import Transaction
 
@@ -53,9 +55,6 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
 
 
 def _kept(call: ToolCall) -> Step:
-    from wellworn.learn import excerpts
-    from wellworn.steps import files
-
     step = step_of(call)
     kept = excerpts.trimmed(Episode("", (step,), id=call.id)).steps[0]
     # Which values of a tool's answer later calls will use is not known until the task closes.

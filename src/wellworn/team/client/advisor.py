@@ -10,6 +10,7 @@ from msgspec import structs
 
 from wellworn.conversation import HookAdvisor
 from wellworn.formats.clients.opencode_paths import is_file_or_session
+from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.formats.instructions import instructions
 from wellworn.model.episode import Step
 from wellworn.model.fix import Fix, Sign
@@ -17,6 +18,10 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Measure
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
+from wellworn.recall.house_rules import HouseRules
+from wellworn.steps.errors.lines import error_lines
+from wellworn.steps.errors.suspects import suspects
+from wellworn.steps.exclusions import is_excluded
 from wellworn.team.client.link import Link
 from wellworn.team.wire.hooks import HookAnswer, HookEvent, Moment, Preferences
 from wellworn.text.identifying import own_home
@@ -52,8 +57,6 @@ class RemoteHookAdvisor(HookAdvisor):
         self._send(self._event("emptied"))
 
     def advice(self, prompt: str, *, opener: str) -> HookReply | None:
-        from wellworn.formats.conversation.boilerplate import users_words
-
         if not (text := self._cleaned(users_words(prompt))):
             return None
         home = own_home()  # the opener may give our program's path, which must work as it is
@@ -85,9 +88,6 @@ class RemoteHookAdvisor(HookAdvisor):
         input: Mapping[str, Any] | None = None,
     ) -> HookReply | None:
         """A tool's arguments stay on this machine."""
-        from wellworn.steps.errors.lines import error_lines
-        from wellworn.steps.errors.suspects import suspects
-
         if self._is_excluded(tool, input or {"command": command}):
             return None
         errors = (
@@ -115,8 +115,6 @@ class RemoteHookAdvisor(HookAdvisor):
         return report
 
     def _is_excluded(self, tool: str, input: Mapping[str, Any]) -> bool:
-        from wellworn.steps.exclusions import is_excluded
-
         return is_excluded(Step(tool, dict(input)), str(self._folder), self._link.settings)
 
     def _cleaned(self, text: str) -> str:
@@ -133,8 +131,6 @@ class RemoteHookAdvisor(HookAdvisor):
         answer = self._send(structs.replace(event, vet=any(texts)))
         lessons: list[Procedure | Fix] = [*answer.procedures, *answer.fixes]
         if lessons:
-            from wellworn.recall.house_rules import HouseRules
-
             rules = HouseRules(*texts)
             allowed = [lesson.id for lesson in lessons if not rules.covers_or_forbids(lesson)]
             answer = self._send(structs.replace(event, allowed=allowed))

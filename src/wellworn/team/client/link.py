@@ -15,6 +15,7 @@ from wellworn.model.token import Token
 from wellworn.other_names import names_of
 from wellworn.project import Project, find_project
 from wellworn.settings import Settings, load_settings
+from wellworn.steps.exclusions import without_excluded
 from wellworn.store import sign_cache
 from wellworn.team.client.credentials import checked_address
 from wellworn.team.client.http import HttpClient
@@ -122,7 +123,6 @@ class Link:
     def admitted(self, episode: Episode) -> Episode:
         """No more than a store would keep of it."""
         from wellworn.learn.excerpts import trimmed
-        from wellworn.steps.exclusions import without_excluded
 
         cleaned = from_data(type(episode), self.redactor.data(to_builtins(episode)), "the episode")
         kept = trimmed(without_excluded(cleaned, self.settings))
