@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from wellworn.api.memory import Memory, session_of
 from wellworn.model.injection import Injection
-from wellworn.store import disks, health, injections
+from wellworn.store import disks, injections, projects
 from wellworn.store.search import shelves
 
 
@@ -21,8 +21,8 @@ def checked_store(memory: Memory) -> list[tuple[str, int]]:
     session = session_of(memory)
     session.clean("the settings' patterns are compiled on first use")
     with session.append_only_write() as tx:
-        health.try_writing(tx, session.project)
-        return health.counts(tx, session.project)
+        projects.try_writing(tx, session.project)
+        return projects.item_counts(tx, session.project)
 
 
 def model(memory: Memory) -> ModelStatus:

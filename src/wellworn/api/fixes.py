@@ -12,8 +12,8 @@ from wellworn.curation import actions
 from wellworn.curation.sharing import share_fix
 from wellworn.curation.staleness import note_files
 from wellworn.errors import InputError
-from wellworn.lessons.fix_content import FixContent
-from wellworn.lessons.fixes.matching import mentioning
+from wellworn.lessons.content import FixContent
+from wellworn.lessons.fixes.matching import matches_by_phrase
 from wellworn.lessons.fixes.wording import remedy_text
 from wellworn.lessons.vagueness import is_vague
 from wellworn.model.arguments import checked_count, checked_limit
@@ -30,7 +30,7 @@ from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
 
 if TYPE_CHECKING:
-    from wellworn.lessons.fix_content import FixVersion
+    from wellworn.lessons.content import FixVersion
 
 MAX_ERROR, MAX_REMEDY = 400, 2000
 

@@ -18,7 +18,7 @@ from wellworn.maintenance.tidying import merge
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
-from wellworn.model.ids import short
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_unheld, require_version
 from wellworn.model.procedure import Kind, Procedure, ProcedureStep
 from wellworn.model.scope import GLOBAL
@@ -343,7 +343,7 @@ def open_hint(session: Session, offer_id: UUID | str) -> Procedure:
     with session.read() as tx:
         offer = offers.get(tx, session.scope, offer_id)
     if offer.kind == "fix":
-        raise InputError(f"the offer {short(offer.id)} is of a fix, which has nothing to open")
+        raise InputError(f"the offer {short_id(offer.id)} is of a fix, which has nothing to open")
     procedure = Procedures(session).get(offer.item_id)
     require_unheld(procedure)
     ratings.mark_opened(session, offer.id)

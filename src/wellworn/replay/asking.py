@@ -86,7 +86,9 @@ class Asker:
                 limit=MOST_FIXES,
             )
             self.tokens.failures += self._say(FIXES_HEADING, self._new(after))
-        return Moment(step, failure, next(iter(before), None), bool(stops), next(iter(after), None))
+        return AdvisedStep(
+            step, failure, next(iter(before), None), bool(stops), next(iter(after), None)
+        )
 
     def _stops(self, line: str, offers: list[FixOffer]) -> list[FixOffer]:
         """The offers for which a hook would stop the line: once per fix, and once per line."""

@@ -16,7 +16,7 @@ import pytest
 from tests.hooked import before, context, first, learning_runs, reason, run_hook, write_settings
 from tests.runs import UNRELATED, edit, run, sh
 from wellworn import Memory
-from wellworn.api.memory import session_of
+from wellworn.api.memory import session_of, view_of
 from wellworn.conversation import HookAdvisor
 from wellworn.conversation import start as opening
 from wellworn.interfaces import clients
@@ -204,5 +204,5 @@ def test_one_that_a_write_overtook_is_not_kept(memory, monkeypatch):
 def test_a_subjects_or_a_teammates_is_not_kept(memory):
     own = session_of(memory)
     for session in (own.for_subject("ana"), own.acting_as("ben", own.access, own.project)):
-        assert HookAdvisor(session, Conversation("claude-code", "1"), Path.cwd()).brief()
+        assert HookAdvisor(view_of(session), Conversation("claude-code", "1"), Path.cwd()).brief()
     assert rows("SELECT * FROM briefs") == []

@@ -104,7 +104,7 @@ def check(app: App, line: str, as_json: bool) -> None:
     from wellworn.lessons.rule_wording import effect_text
 
     found = app.any_memory.rules.against(line)
-    lines = (f"Rule {short(each.id)} {effect(each)}: {each.text}" for each in found)
+    lines = (f"Rule {short_id(each.id)} {effect_text(each)}: {each.text}" for each in found)
     answer(as_json, found, "\n".join(lines) or "No rule forbids it.")
 
 
