@@ -21,7 +21,7 @@ cosine    the best cosine of an item's passages (60 words, every 40), with wellw
 hybrid    reciprocal rank fusion of those two
 
 A baseline's recall is those of its first three results whose cosine reaches the bar. Baselines
-ignore dates, and need only packages that wellworn installs.
+ignore dates, and need only packages that `wellworn[onnx]` installs.
 """
 
 from __future__ import annotations

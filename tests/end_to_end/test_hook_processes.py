@@ -117,6 +117,6 @@ sys.addaudithook(lambda event, _: event in reaching_out and os._exit(3))
 from wellworn import Memory
 with Memory({store_address!r}, "shop") as memory:
     memory.learn({str(SAMPLES)!r})
-    assert memory.recall("add a column to the carts table") and "onnxruntime" in sys.modules
+    assert memory.recall("add a column to the carts table") and "tokenizers" in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

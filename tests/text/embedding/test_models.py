@@ -6,7 +6,6 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
-from wellworn import Memory
 from wellworn.errors import EmbeddingError
 from wellworn.text.embedding import calibration, embedder
 from wellworn.text.embedding.embedder import load
@@ -130,16 +129,6 @@ def test_a_model_is_loaded_once_and_again_when_its_files_change(snapshot, monkey
         os.utime(snapshot / "onnx/model.onnx", (written_at, written_at))
         load("owner/tiny", download=False, notify=print)
         assert encoder.call_count == loads
-
-
-def test_without_the_runtime_nothing_is_fetched_and_search_goes_by_words(snapshot, monkeypatch):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    notices = []
-    with Memory(project="shop", embedder="default", on_notice=notices.append) as memory:
-        memory.procedures.add("Rotate the TLS certificate", ["Run `certbot renew`"])
-        assert "certbot" in memory.recall("rotate the TLS certificate").text
-    [notice] = notices
-    assert notice.startswith("Searching by words alone: onnxruntime") and "not installed" in notice
 
 
 def test_a_runtime_that_cannot_be_loaded_is_not_blamed_on_the_model(snapshot, monkeypatch):

@@ -22,7 +22,7 @@ from wellworn.project import Project, find_project
 from wellworn.settings import data_folder, load_settings, user_file
 from wellworn.team.client import server_in_use
 from wellworn.team.client.link import Link, name_for_server
-from wellworn.text.embedding import NO_RUNTIME
+from wellworn.text.embedding import GET_ONNXRUNTIME
 from wellworn.text.plain import counted
 
 Status = Literal["ok", "note", "fault"]
@@ -118,8 +118,8 @@ def _store_and_model(memory: Memory) -> Iterator[CheckResult]:
     model = admin.model(memory)
     if model.problem:
         cure = "Run `wellworn reindex` while online"
-        if model.problem == NO_RUNTIME:
-            cure = "Install wellworn with a Python that it has a build for"
+        if model.problem.endswith(GET_ONNXRUNTIME):
+            cure = "Install that, or name another model"
         remedy = f'{cure}, or set `embedder = "none"`.'
         yield CheckResult("Memory", "fault", f"search goes by words alone: {model.problem}", remedy)
     elif model.is_behind:

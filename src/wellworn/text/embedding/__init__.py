@@ -5,16 +5,4 @@ from collections.abc import Callable, Iterable
 Encode = Callable[[list[str]], Iterable[Iterable[float]]]
 """An embedding function: one vector for each text."""
 
-NO_RUNTIME = (
-    "onnxruntime, which runs the embedding model, is not installed; it has no build for Alpine, "
-    "nor for the newest Pythons on every system"
-)
-
-
-def has_runtime() -> bool:
-    from importlib.util import find_spec
-
-    try:
-        return find_spec("onnxruntime") is not None
-    except ImportError:
-        return False
+GET_ONNXRUNTIME = "which needs onnxruntime: install `wellworn[onnx]`"

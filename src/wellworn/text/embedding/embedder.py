@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from wellworn.errors import EmbeddingError
-from wellworn.text.embedding import NO_RUNTIME, Encode, has_runtime
+from wellworn.text.embedding import Encode
 from wellworn.text.embedding.calibration import PROCEDURES, REQUESTS, Chance
 from wellworn.text.embedding.files import DEFAULT_MODEL, ModelFiles, locate
 from wellworn.text.embedding.onnx import OnnxEncoder
@@ -110,8 +110,6 @@ def load(choice: str | Encode, *, download: bool, notify: Callable[[str], None])
     if not isinstance(choice, str):
         return Embedder(choice, getattr(choice, "__qualname__", type(choice).__qualname__))
     name = DEFAULT_MODEL if choice == "default" else choice
-    if not has_runtime():  # asked before the model is fetched for nothing
-        raise EmbeddingError(NO_RUNTIME)
     files = locate(name, download=download, notify=notify)
     encoder = _encoder(files, _written_at(files))
     return Embedder(encoder, name, is_default=name == DEFAULT_MODEL)

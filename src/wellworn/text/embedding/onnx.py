@@ -1,7 +1,6 @@
 """A sentence encoder in the ONNX format, run on the CPU."""
 
 import json
-import os
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -9,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.errors import EmbeddingError
-from wellworn.text.embedding import sideline
+from wellworn.text.embedding import GET_ONNXRUNTIME, sideline
 from wellworn.text.embedding.files import ModelFiles
+from wellworn.text.embedding.network import UnsupportedError
+from wellworn.text.embedding.runtimes import runtime_for
 
 MAX_TOKENS = 256
 """What small encoders are trained on; attention past that costs much and adds little."""
@@ -21,9 +22,12 @@ _MOST_PADDING = 16  # tokens; starting a run costs about as much
 class OnnxEncoder:
     def __init__(self, files: ModelFiles) -> None:
         self.network = files.network
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read once, at import
         try:
             self._load(files)
+        except UnsupportedError as error:
+            raise EmbeddingError(
+                f"the model in {files.tokenizer.parent} has {error}, {GET_ONNXRUNTIME}"
+            ) from error
         except Exception as error:  # onnxruntime's errors share no base but Exception
             cause = str(error).partition("\n")[0][:200]
             if isinstance(error, ImportError):
@@ -34,30 +38,19 @@ class OnnxEncoder:
             ) from error
 
     def _load(self, files: ModelFiles) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        onnxruntime.disable_telemetry_events()
         tokenizer = Tokenizer.from_file(str(files.tokenizer))
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
         self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        # One short text gains nothing from a pool, whose idle threads spin beside the agent.
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False  # planned anew for each length of text, to no gain
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(
-            str(files.network), options, providers=["CPUExecutionProvider"]
-        )
-        self._inputs = [argument.name for argument in self._session.get_inputs()]
-        self._outputs = [self._session.get_outputs()[0].name]
+        self._runtime = runtime_for(files.network)
         pooling = json.loads(files.pooling.read_bytes()) if files.pooling else {}
         self._first_token_only = bool(pooling.get("pooling_mode_cls_token"))
 
     def __call__(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         # One at a time: a quantised network scales by the batch, which would shift the vectors.
-        return [self._pooled(self._run([self._tokens(text)])()[0][0]) for text in texts]
+        return [self._pooled(self._run([self._tokens(text)])()[0]) for text in texts]
 
     def batched(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
         """Nearly the same vectors, and for short texts in far less time."""
@@ -65,7 +58,7 @@ class OnnxEncoder:
         found = {}
         for batch in _batches([*map(len, tokens)]):
             outputs = self._run([tokens[i] for i in batch])()
-            for output, i in zip(outputs[0], batch, strict=True):
+            for output, i in zip(outputs, batch, strict=True):
                 found[i] = self._pooled(output if output.ndim == 1 else output[: len(tokens[i])])
         return [found[i] for i in range(len(texts))]
 
@@ -76,18 +69,18 @@ class OnnxEncoder:
     def begin(self, text: str) -> Callable[[], NDArray[np.float32]]:
         """Start on a text in the background, and return what waits for its vector."""
         wait = sideline.begin(self._run([self._tokens(text)]))
-        return lambda: self._pooled(wait()[0][0])
+        return lambda: self._pooled(wait()[0])
 
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text[:_MAX_CHARACTERS]).ids)
 
-    def _run(self, rows: list[list[int]]) -> Callable[[], list[NDArray[np.float32]]]:
+    def _run(self, rows: list[list[int]]) -> Callable[[], NDArray[np.float32]]:
         ids, mask, zeros = np.zeros((3, len(rows), max(map(len, rows))), np.int64)
         for i, row in enumerate(rows):
             ids[i, : len(row)], mask[i, : len(row)] = row, 1
         known = {"input_ids": ids, "attention_mask": mask}
-        feed = {name: known.get(name, zeros) for name in self._inputs}
-        return partial(self._session.run, self._outputs, feed)
+        feed = {name: known.get(name, zeros) for name in self._runtime.inputs}
+        return partial(self._runtime.run, feed)
 
     def _pooled(self, output: NDArray[np.float32]) -> NDArray[np.float32]:
         if output.ndim == 1:  # the network pools for itself
