@@ -12,7 +12,7 @@ from recall_corpus import PROJECT
 from wellworn import Memory
 from wellworn.api.memory import session_of
 from wellworn.store.search.catalog import engine_for
-from wellworn.store.search.shelves import visible
+from wellworn.store.search.partitions import visible
 
 TABLES = ("procedures", "procedure_versions", "shelves", "documents", "vectors", "embedded")
 DIMENSIONS = 384
@@ -62,7 +62,7 @@ def _copy(source, to, table):
 def _add_points(source, session):
     [(space,)] = source.execute("SELECT DISTINCT space FROM embedded")
     with session.write() as tx:
-        [shelf] = visible(tx, session.scope, space)["procedure"]
-        rows = source.execute("SELECT number, data FROM vectors WHERE shelf = ?", [shelf.name])
+        [partition] = visible(tx, session.scope, space)["procedure"]
+        rows = source.execute("SELECT number, data FROM vectors WHERE shelf = ?", [partition.name])
         while batch := dict(rows.fetchmany(5_000)):
-            engine_for(tx.engine).add_vectors(tx, shelf, space, DIMENSIONS, batch)
+            engine_for(tx.engine).add_vectors(tx, partition, space, DIMENSIONS, batch)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.runs import UNRELATED, edit, run, sh, with_step
 from wellworn.errors import InputError
-from wellworn.recall.brief import drafted
+from wellworn.recall.brief import draft_brief
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import without_advice
 
@@ -43,7 +43,7 @@ def test_a_bad_budget_is_refused(memory):
 
 
 def test_lessons_can_be_left_out(seasoned):
-    assert drafted(seasoned._session, leave_out=lambda lesson: True) == ("", [])
+    assert draft_brief(seasoned._session, leave_out=lambda lesson: True) == ("", [])
 
 
 def test_following_it_is_a_rating_and_no_new_source(seasoned):

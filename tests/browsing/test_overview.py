@@ -67,7 +67,7 @@ def test_an_episode_shows_which_of_its_steps_were_kept(memory):
     memory.learn(SAMPLES)
     (fix,) = (each for each in memory.fixes.list() if "refused" in each.error)
     episode = memory.episodes.get(fix.source_episodes[0])
-    learned = provenance.yield_of(session_of(memory), episode)
+    learned = provenance.learned_from(session_of(memory), episode)
     holders = list(zip(episode.steps, learned.kept, strict=True))
     assert "docker compose up -d db" in [step.command for step, kept in holders if fix in kept]
     assert any(set(map(id, kept)) & set(map(id, learned.procedures)) for _, kept in holders)

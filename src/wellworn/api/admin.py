@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from wellworn.api.memory import Memory, session_of
 from wellworn.model.injection import Injection
 from wellworn.store import disks, injections, projects
-from wellworn.store.search import shelves
+from wellworn.store.search import partitions
 
 
 class ModelStatus(NamedTuple):
@@ -31,7 +31,7 @@ def model(memory: Memory) -> ModelStatus:
         return ModelStatus("", session.index.problem)
     with session.read() as tx:
         return ModelStatus(
-            embedder.name, "", bool(shelves.behind(tx, session.project, embedder.space))
+            embedder.name, "", bool(partitions.behind(tx, session.project, embedder.space))
         )
 
 

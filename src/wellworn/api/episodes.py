@@ -14,7 +14,7 @@ from wellworn.curation import task_outcomes
 from wellworn.errors import InputError, NotFoundError
 from wellworn.ingest import updating
 from wellworn.ingest.admission import redact_and_trim
-from wellworn.maintenance.erasing import erase_episodes, erasing
+from wellworn.maintenance.erasing import erase_episodes, run_erasure
 from wellworn.model.arguments import checked_flag, checked_limit, checked_list, checked_names
 from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.episode import Episode, Outcome, Step, checked_outcome, with_stated_outcome
@@ -141,7 +141,7 @@ class Episodes:
             erase_episodes(self._session, tx, [episode.uuid])
             yield Erased("episode", episode.uuid, episode.goal)
 
-        return erasing(self._session, rehearse, dry_run=True)
+        return run_erasure(self._session, rehearse, dry_run=True)
 
     def _find(self, tx: Transaction, id: UUID | str) -> Episode:
         scope, name = self._session.scope, str(id)

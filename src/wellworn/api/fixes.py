@@ -10,7 +10,7 @@ from uuid import UUID, uuid4
 
 from wellworn.curation import actions
 from wellworn.curation.sharing import share_fix
-from wellworn.curation.staleness import note_files
+from wellworn.curation.staleness import note_files, with_staleness
 from wellworn.errors import InputError
 from wellworn.lessons.content import FixContent
 from wellworn.lessons.fixes.matching import matches_by_phrase
@@ -104,7 +104,7 @@ class Fixes:
 
     def get(self, id: UUID | str) -> Fix:
         with self._session.read() as tx:
-            return fix_offers.as_it_stands(self._session, tx, self._find(tx, id))
+            return with_staleness(self._session, tx, self._find(tx, id))
 
     def list(
         self,
@@ -127,7 +127,7 @@ class Fixes:
                 offset=offset,
                 subject=self._session.scope.subject,
             )
-            return [fix_offers.as_it_stands(self._session, tx, fix) for fix in found]
+            return [with_staleness(self._session, tx, fix) for fix in found]
 
     def edit(
         self,

@@ -11,7 +11,7 @@ from wellworn.api.procedures import Procedures
 from wellworn.api.rules import Rules
 from wellworn.api.tasks import Tasks
 from wellworn.errors import InputError, NotFoundError
-from wellworn.maintenance.erasing import erasing
+from wellworn.maintenance.erasing import run_erasure
 from wellworn.model.selection import Erased
 from wellworn.session import Session
 
@@ -25,7 +25,7 @@ def forget_item(session: Session, id: str, *, dry_run: bool) -> list[Erased]:
             erase()
             return [item]
 
-        return erasing(session, erased, dry_run=dry_run)
+        return run_erasure(session, erased, dry_run=dry_run)
     if not dry_run:
         erase()
     return [item]

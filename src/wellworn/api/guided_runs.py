@@ -21,14 +21,14 @@ from wellworn.session import local_redactor
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept:
+class _SavedRun:
     run: dict[str, Any]
     decision: Decision
     """The step that was last asked for, to be shown again."""
 
 
 def keep_run(file: Path, guide: Guide, decision: Decision) -> None:
-    kept = local_redactor().data(to_builtins(_Kept(guide.save(), decision)))
+    kept = local_redactor().data(to_builtins(_SavedRun(guide.save(), decision)))
     write_whole(file, to_json(kept) + "\n")
 
 
@@ -40,7 +40,7 @@ def resumed_run(
         return None
     content = read_bytes(file, MAX_GRAPH_BYTES)
     try:
-        kept = from_json(_Kept, content, "not a saved run")
+        kept = from_json(_SavedRun, content, "not a saved run")
         return Guide.resume(graph, kept.run, reasoner=reasoner), kept.decision
     except InputError as error:
         raise FormatError(f"{file}: {error}") from error

@@ -57,7 +57,7 @@ class GuidedTurn:
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept:
+class _StoredRun:
     procedure: UUID
     version: int
     """A run stays with the version that it began on."""
@@ -92,7 +92,7 @@ def start(
         with session.write() as tx:
             record = tasks.get(tx, session.scope, task.id)
             record.offers = [offer.id]
-            kept = _Kept(procedure.id, procedure.version, offer.id, guide.save(), fixes)
+            kept = _StoredRun(procedure.id, procedure.version, offer.id, guide.save(), fixes)
             record.run = to_data(kept)
             return _take_turn(session, tx, record, report, Meaning())
 
@@ -102,9 +102,9 @@ def advance(memory: Memory, run: str, report: Report) -> GuidedTurn:
     session = session_of(memory)
     meaning = local_meaning(download=False, choice=session.settings.embedder)
     with session.read() as tx:
-        kept = from_data(_Kept, _open_run(session, tx, run).run, "the stored run")
+        kept = from_data(_StoredRun, _open_run(session, tx, run).run, "the stored run")
         graph = _graph(session, tx, kept)
-    _played(graph, kept, session.clean_value(report), meaning, kept.guide["time"])
+    _apply_report(graph, kept, session.clean_value(report), meaning, kept.guide["time"])
     with session.write(embed=True) as tx:
         return _take_turn(session, tx, _open_run(session, tx, run), report, meaning)
 
@@ -121,8 +121,8 @@ def _open_run(session: Session, tx: Transaction, run: str) -> TaskRecord:
     return record
 
 
-def _played(
-    graph: Graph, kept: _Kept, report: Report, meaning: Meaning, seconds: float
+def _apply_report(
+    graph: Graph, kept: _StoredRun, report: Report, meaning: Meaning, seconds: float
 ) -> tuple[Guide, Decision]:
     class Reading(Guide):
         def _meaning(self) -> Meaning:
@@ -140,11 +140,11 @@ def _played(
 def _take_turn(
     session: Session, tx: Transaction, record: TaskRecord, report: Report, meaning: Meaning
 ) -> GuidedTurn:
-    kept = from_data(_Kept, record.run, "the stored run")
+    kept = from_data(_StoredRun, record.run, "the stored run")
     graph, report = _graph(session, tx, kept), session.clean_value(report)
     record.updated_at = now()
     elapsed = (record.updated_at - record.opened_at).total_seconds()
-    guide, decision = _played(graph, kept, report, meaning, elapsed)
+    guide, decision = _apply_report(graph, kept, report, meaning, elapsed)
     record.run = to_data(replace(kept, guide=guide.save()))
     if len(to_json(record.run)) > MAX_RUN:
         raise InputError(f"the run has outgrown {MAX_RUN:,} characters; start another")
@@ -163,7 +163,7 @@ def keep(memory: Memory, procedure: UUID, run: Episode) -> Episode:
     return kept
 
 
-def _graph(session: Session, tx: Transaction, kept: _Kept) -> Graph:
+def _graph(session: Session, tx: Transaction, kept: _StoredRun) -> Graph:
     try:
         procedure = Procedures(session).get(kept.procedure)
     except NotFoundError as error:

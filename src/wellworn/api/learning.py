@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
-from wellworn.api.projects import followed
+from wellworn.api.projects import in_current_project
 from wellworn.errors import InputError
 from wellworn.formats.episodes import from_messages
 from wellworn.formats.registry import TRACE_SOURCES
@@ -36,7 +36,7 @@ def learn(
 
 
 def learn_turn(session: Session, transcripts: Sequence[Path]) -> LearnReport:
-    """For a hook, to which a folder outside any repository is a project too."""
+    """Learn from a hook's transcripts. A folder outside any repository is a project too."""
     return _Storing(session, by_folder=True).take(transcripts)
 
 
@@ -76,7 +76,7 @@ class _Storing(Intake):
 
     def _for(self, checkout: Project, project: str) -> Intake:
         there = self._session.working_in(checkout, project)
-        return _Storing(there if self._named else followed(there, may_move=True))
+        return _Storing(there if self._named else in_current_project(there, may_move=True))
 
     def _add(self, episode: Episode) -> None:
         if self._oldest_kept and episode.at and episode.at < self._oldest_kept:

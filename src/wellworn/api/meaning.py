@@ -13,7 +13,7 @@ _loaded: list[Model] = []
 
 
 def local_meaning(*, download: bool, choice: str = "") -> Meaning:
-    """Reads with the default model, for which the probes were fitted, unless `embedder` is none."""
+    """The default model, for which the probes were fitted; words alone if `embedder` is none."""
     return Meaning(partial(_model, download, choice))
 
 

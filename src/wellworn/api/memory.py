@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Self
 from uuid import UUID
 
-from wellworn.api.projects import followed
+from wellworn.api.projects import in_current_project
 from wellworn.errors import InputError
 from wellworn.model.arguments import checked_flag, checked_function, checked_path, checked_seconds
 from wellworn.model.scope import Scope
@@ -93,7 +93,7 @@ class Memory:
         self._owns_store = True
         if not is_named:
             try:
-                self._session = followed(self._session, may_move=wait >= _PATIENT_SECONDS)
+                self._session = in_current_project(self._session, may_move=wait >= _PATIENT_SECONDS)
             except BaseException:
                 opened.close()
                 raise

@@ -11,7 +11,7 @@ from wellworn.model.advice import Advice, Offer
 from wellworn.model.lesson import require_unheld
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
-from wellworn.recall.composing import composed
+from wellworn.recall.composing import compose
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.store import offers
@@ -20,12 +20,12 @@ _WHOLE_TOKENS = 8_000  # more than fits in the most characters that a client pas
 
 
 def find(memory: Memory, wanted: str) -> Procedure:
-    """For a caller who will change the procedure, and not follow it."""
+    """The procedure, by its id, its name or an offer's id. No offer is recorded."""
     return _found(session_of(memory), wanted)[0]
 
 
 def open_offer(memory: Memory, wanted: str) -> Offer:
-    """For a caller who will follow it. There is always an offer, so that is no new evidence."""
+    """An offer of the procedure, marked as opened, so that following it is no new evidence."""
     session = session_of(memory)
     procedure, offer = _found(session, wanted)
     if procedure.status == "retired":
@@ -49,7 +49,7 @@ def in_full(offer: Offer) -> str:
     """The offer as advice, without the budget of a recall."""
     failed = offer.procedure.kind == "caution"
     chosen = Advice(cautions=[offer]) if failed else Advice(procedures=[offer])
-    return composed(chosen, _WHOLE_TOKENS, OPENER).text
+    return compose(chosen, _WHOLE_TOKENS, OPENER).text
 
 
 def _found(session: Session, wanted: str) -> tuple[Procedure, OfferRecord | None]:
@@ -69,4 +69,4 @@ def advice_for(memory: Memory, text: str, command: str, opener: str) -> Advice:
     if not command:
         return recall(session, text, opener=opener)
     fixes = memory.fixes.find(text, command=command)
-    return composed(Advice(fixes=fixes), session.settings.budget, opener)
+    return compose(Advice(fixes=fixes), session.settings.budget, opener)

@@ -93,7 +93,7 @@ class Procedures:
                 offset=offset,
                 subject=self._session.scope.subject,
             )
-            return [staleness.checked(self._session, tx, procedure) for procedure in listed]
+            return [staleness.with_staleness(self._session, tx, procedure) for procedure in listed]
 
     def edit(
         self, id: UUID | str, *, note: str = "", if_version: int | None = None, **changes: Any
@@ -233,7 +233,7 @@ class Procedures:
         return changeable(self._session, tx, id)
 
     def _judged(self, tx: Transaction, procedure: Procedure) -> Procedure:
-        current = staleness.checked(self._session, tx, procedure)
+        current = staleness.with_staleness(self._session, tx, procedure)
         return procedures.with_standings(tx, self._session.project, [current])[0]
 
     def _content(self, given: Mapping[str, Any], what: str = "the procedure") -> Content:

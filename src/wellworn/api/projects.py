@@ -1,4 +1,4 @@
-"""Finds a checkout's memory after its name has changed, and moves it to the new name."""
+"""Finding a checkout's memory after its name has changed, and moving it to the new name."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from wellworn.session import Session
 from wellworn.store import projects
 
 
-def followed(session: Session, *, may_move: bool) -> Session:
+def in_current_project(session: Session, *, may_move: bool) -> Session:
     """The session in the project that holds its checkout's memory.
 
     What was stored under the checkout's path is moved to its remote's name, for other clones to

@@ -14,7 +14,7 @@ from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.context import TaskContext
 from wellworn.model.episode import Episode
 from wellworn.model.search import EPISODES
-from wellworn.recall.composing import composed
+from wellworn.recall.composing import compose
 from wellworn.recall.offering import offer_records, pinned_offers
 from wellworn.recall.options import Item, Options
 from wellworn.recall.request import gist, searched_text
@@ -72,11 +72,11 @@ def recall(
     else:
         with session.read() as tx:
             chosen = pinned_offers(tx, session.scope, options)
-    advice = composed(chosen, budget, opener)
+    advice = compose(chosen, budget, opener)
     if not abstain:
         return replace(chosen, text=advice.text)
     if narrow and (left := narrow(advice)) != advice:
-        advice = composed(left, budget, opener)
+        advice = compose(left, budget, opener)
     if record and (records := list(offer_records(advice, asked, conversation))):
         with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)

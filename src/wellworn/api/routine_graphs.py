@@ -16,7 +16,7 @@ def full_graph(session: Session, procedure: Procedure) -> Graph:
 
 
 def recoveries(session: Session, procedure: Procedure) -> list[StepRecovery]:
-    """Only the fixes that are whole commands to run first. Others need values from the error."""
+    """The fixes for a routine's steps that are whole commands to run first."""
     if not is_routine(procedure):
         return []
     fixes = [fix for fix in Fixes(session).list(limit=MOST_FIXES) if _is_a_detour(fix)]

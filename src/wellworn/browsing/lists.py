@@ -57,7 +57,7 @@ class ItemLoader(Generic[T]):
 
 def _procedures(session: Session, tx: Transaction, ids: Sequence[UUID]) -> dict[UUID, Procedure]:
     found = procedures.get_visible(tx, session.scope, ids)
-    return {key: staleness.checked(session, tx, each) for key, each in found.items()}
+    return {key: staleness.with_staleness(session, tx, each) for key, each in found.items()}
 
 
 def _procedure_words(procedure: Procedure) -> str:

@@ -76,7 +76,7 @@ def _start(days: int) -> datetime:
 
 
 def repeated_errors(session: Session) -> list[Recurrence]:
-    """Those that most runs made."""
+    """The errors that most runs made, each with its counts before and since its fix."""
     fixes = lists.page(session, FIXES, listings.fixes(session.scope)).items
     repeated = [fix for fix in fixes if fix.support.runs + fix.standing.offered > 1]
     found = [recurrence(session, fix) for fix in repeated[:_SHOWN]]
@@ -103,13 +103,13 @@ def _share(tx: Transaction, project: str, fix: Fix, span: tallies.Period) -> Sha
 
 
 def latest(session: Session, shelf: listings.Category, size: int) -> list[Procedure]:
-    """The latest learned or changed first."""
+    """Procedures, the latest learned or changed first."""
     listing = listings.procedures(session.scope, shelf)
     return lists.page(session, PROCEDURES, listing, size=size).items
 
 
 def concerns(session: Session) -> list[Concern]:
-    """A few of each kind, the gravest kind first."""
+    """The lessons that need a look: a few of each kind, the gravest kind first."""
     project, recent = session.project, latest(session, "method", COMPARED)
     held: list[Procedure | Fix] = [
         *lists.page(session, PROCEDURES, listings.procedures(session.scope, "held")).items,

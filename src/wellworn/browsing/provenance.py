@@ -23,7 +23,7 @@ SHOWN = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Yield:
+class LearnedFrom:
     """What was learned from an episode."""
 
     procedures: list[Procedure]
@@ -38,7 +38,7 @@ def latest_offers(session: Session, lesson: Procedure | Fix) -> list[OfferRecord
 
 
 def sources(session: Session, lesson: Procedure | Fix) -> list[Episode]:
-    """Those that are not private to another subject."""
+    """The lesson's episodes that the caller may see."""
     with session.read() as tx:
         return lists.loaded(session, tx, EPISODES, lesson.source_episodes[:SHOWN])
 
@@ -55,7 +55,7 @@ def whole(session: Session, id: UUID) -> WholeProcedure:
         return WholeProcedure(procedure, versions.stored(tx, session.project, procedure))
 
 
-def yield_of(session: Session, episode: Episode) -> Yield:
+def learned_from(session: Session, episode: Episode) -> LearnedFrom:
     with session.read() as tx:
         ids = tallies.lessons_of_episode(tx, session.project, episode.uuid)
         procedures = lists.loaded(session, tx, PROCEDURES, ids)
@@ -72,7 +72,7 @@ def yield_of(session: Session, episode: Episode) -> Yield:
         list({x.id: x for x, steps in holders if any(step is s for s in steps)}.values())
         for step in episode.steps
     ]
-    return Yield(procedures, fixes, kept)
+    return LearnedFrom(procedures, fixes, kept)
 
 
 def _steps_of(procedure: Procedure, episode: Episode) -> list[Step]:

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class HookAdvisor:
-    """Follows one conversation. Whatever it returns has been logged, and is not said again.
+    """Answers the events of one conversation. Each reply has been logged, and is not repeated.
 
     In shadow mode it logs the same and returns None.
     """
@@ -34,7 +34,7 @@ class HookAdvisor:
         self._session.store.close()
 
     def speak_only_while(self, is_awaited: Callable[[], bool]) -> None:
-        """For answering another process, which may give up: nothing is then logged as said."""
+        """Log nothing once this is false: a hook in another process may have given up."""
         self._log.is_awaited = is_awaited
 
     def brief(self) -> HookReply | None:
@@ -55,7 +55,7 @@ class HookAdvisor:
         return task_handoff(self._log, transcript)
 
     def context_was_emptied(self) -> None:
-        """The agent no longer has what it was told, so that may be said once more."""
+        """Note that the agent has lost what it was told, so that it may be told again."""
         self._log.forget_what_was_said()
 
     def advice(self, prompt: str, *, opener: str) -> HookReply | None:

@@ -4,13 +4,12 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from wellworn.api import learning
 from wellworn.api.fixes import Fixes
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.recalling import recall
-from wellworn.conversation.prompt_versions import offers_in_prompt
 from wellworn.formats.conversation import intent
 from wellworn.formats.conversation.commands import with_command
 from wellworn.formats.conversation.cutter import cut
@@ -29,13 +28,14 @@ from wellworn.model.advice import Advice
 from wellworn.model.episode import Episode, Outcome, Step, with_stated_outcome
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import now, rfc3339
+from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
-from wellworn.recall.composing import MOST_FIXES, composed
+from wellworn.recall.composing import MOST_FIXES, compose
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
 from wellworn.steps.tools import kind_of
-from wellworn.store import episodes, offers
+from wellworn.store import episodes, offers, versions
 from wellworn.text.frame import frame, offer_tag, offers_in
 
 Notes = dict[str, str]
@@ -43,6 +43,9 @@ Notes = dict[str, str]
 REQUEST = ""
 
 _MAY_NOT_FIT = "(only a possible fit; ignore it if this task is another)"
+
+
+_TELLING = 40  # characters; a shorter text may be in any prompt, unless it is a line of its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,7 @@ def record(memory: Memory, run: AgentRun, outcome: Outcome | None) -> None:
 
 
 def _keep(session: Session, run: AgentRun, outcome: Outcome | None) -> bool:
-    """Returns whether the run took any step."""
+    """Store the run's episode, and return whether the run took any step."""
     earlier, present = _split(run)
     told = [Setting(run.conversation), *earlier, *_with_notes(present, run.notes)]
     whole, before = (cut(events, run.framework, gathers=True) for events in (told, earlier))
@@ -148,7 +151,7 @@ def _for_request(session: Session, events: list[Event], conversation: str) -> st
 
 
 def _without_hints(session: Session, advice: Advice) -> Advice:
-    """The agent has no tool to open one with. Where nothing fits clearly, it is given the best."""
+    """The advice without hints, which the agent cannot open; the best is given whole instead."""
     methods = [hint for hint in advice.hints if hint.procedure.kind == "method"]
     offered = list(advice.procedures)
     if methods and all(offer.procedure.pinned for offer in offered):
@@ -162,7 +165,7 @@ def _without_hints(session: Session, advice: Advice) -> Advice:
             offers.record(tx, session.scope, [made])
         doubted = replace(best.procedure, goal=f"{_MAY_NOT_FIT} {best.procedure.goal}")
         offered.append(replace(best, id=made.id, procedure=doubted))
-    return composed(replace(advice, procedures=offered, hints=[]), session.settings.budget, OPENER)
+    return compose(replace(advice, procedures=offered, hints=[]), session.settings.budget, OPENER)
 
 
 def _for_failure(session: Session, call: Call, result: Result, conversation: str) -> str:
@@ -173,11 +176,11 @@ def _for_failure(session: Session, call: Call, result: Result, conversation: str
     found = Fixes(session).find(
         result.text, tool=call.action, input=arguments, limit=MOST_FIXES, conversation=conversation
     )
-    return composed(Advice(fixes=found), session.settings.budget, OPENER).text
+    return compose(Advice(fixes=found), session.settings.budget, OPENER).text
 
 
 def _with_notes(events: list[Event], notes: Notes) -> Iterator[Event]:
-    """As the model saw them, so that advice which was followed is credited and not learned."""
+    """The events with the advice that the model saw, so that it is credited and not learned."""
     for index, event in enumerate(events):
         yield event
         if index == 0:
@@ -200,7 +203,7 @@ def _stored(session: Session, episode: Episode) -> Episode | None:
 
 
 def _continuing(known: Episode, episode: Episode, has_acted: bool) -> Episode:
-    """The history holds neither the notes of earlier runs, nor their outcomes and refusals."""
+    """The episode, with the offers, refusals and outcome that were stored for its earlier runs."""
     steps = list(episode.steps)
     for index, (before, step) in enumerate(zip(known.steps, steps, strict=False)):
         steps[index] = (
@@ -210,3 +213,28 @@ def _continuing(known: Episode, episode: Episode, has_acted: bool) -> Episode:
     if has_acted or episode.basis == "stated":
         return episode
     return replace(episode, outcome=known.outcome, basis=known.basis)
+
+
+def offers_in_prompt(
+    session: Session, prompt: str, conversation: str, offered: Collection[str]
+) -> list[UUID]:
+    """Record an offer of each that is not among the `offered`, and return the new offers' ids."""
+    with session.read() as tx:
+        named = versions.of_named(tx, session.scope) if prompt else []
+        made = offers.of_prefixes(tx, session.scope, offered) if named else []
+    prompt, found = f"\n{session.clean(prompt)}\n" if named else "", []
+    for id, version in named:
+        text = "\n".join(step.action for step in version.content.steps).strip()
+        if text and (text if len(text) >= _TELLING else f"\n{text}\n") in prompt:
+            found.append((len(text), version.number, id))
+    # A refinement may hold all of the version before it, so the longest is the one.
+    used = {id: number for _, number, id in sorted(found)}
+    new = [
+        OfferRecord(kind="procedure", item_id=id, version=number, conversation=conversation)
+        for id, number in used.items()
+        if (id, number) not in {(offer.item_id, offer.version) for offer in made}
+    ]
+    if new:
+        with session.append_only_write() as tx:
+            offers.record(tx, session.scope, new)
+    return [offer.id for offer in new]

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from uuid import UUID
 
 from wellworn.conversation import rules
-from wellworn.conversation.failures import tell_fixes, written
+from wellworn.conversation.failures import fixes_advice, tell_fixes
 from wellworn.conversation.log import InjectionLog
 from wellworn.lessons import forbidding
 from wellworn.lessons.fixes.forms import cues_of_sign
@@ -51,7 +51,10 @@ def sign_cues(session: Session) -> list[list[str]]:
 def before_command(
     log: InjectionLog, tool: str, command: str, measures: Collection[Measure]
 ) -> HookReply | None:
-    """`measures` are those that the client and the user's settings allow."""
+    """A stop, a correction or a warning for the command; None lets it run in silence.
+
+    `measures` are those that the client and the user's settings allow.
+    """
     if not (broken := broken_by(log.session, command)):
         return _of_failure(log, tool, command, measures)
     if any(rule.stops for rule in broken):
@@ -75,27 +78,27 @@ def _of_failure(
         return None
     certain = [match for match in found if match.sign and match.sign.certain]
     # Redaction has taken a part out of any other line, and that part must run as it was typed.
-    if "correction" in measures and line == command and (mended := _mended(line, certain)):
-        advice = written(log, f"{_CORRECTION}\n{mended}", certain)
+    if "correction" in measures and line == command and (mended := _corrected_line(line, certain)):
+        advice = fixes_advice(log, f"{_CORRECTION}\n{mended}", certain)
         if len(advice.fixes) == len(certain) and not broken_by(log.session, mended):
             summary = f"corrected `{_short(line)}` to `{_short(mended)}`"
             reply = HookReply(advice.text, summary, corrected=mended)
             return tell_fixes(log, "correction", reply, advice.fixes, _mark(line))
     unheeded = [match for match in certain if _mark(match.fix.id) not in log.ever_told]
-    if "stop" in measures and (advice := written(log, _STOP, unheeded[:MOST_FIXES])):
+    if "stop" in measures and (advice := fixes_advice(log, _STOP, unheeded[:MOST_FIXES])):
         summary = f"stopped `{_short(line)}` once, since it keeps failing"
         reply = HookReply(advice.text, summary, stops=True)
         marks = (_mark(offer.fix.id) for offer in advice.fixes)
         return tell_fixes(log, "stop", reply, advice.fixes, _mark(line), *marks)
     new = [match for match in found[:MOST_FIXES] if not log.has_seen(match.fix.id)]
-    if "warning" in measures and (advice := written(log, _WARNING, new)):
+    if "warning" in measures and (advice := fixes_advice(log, _WARNING, new)):
         fixes = counted(len(advice.fixes), "fix", "fixes")
         reply = HookReply(advice.text, f"recalled {fixes} for a command that may fail")
         return tell_fixes(log, "warning", reply, advice.fixes)
     return None
 
 
-def _mended(line: str, certain: list[FixMatch]) -> str | None:
+def _corrected_line(line: str, certain: list[FixMatch]) -> str | None:
     """The line without any of these failures; None unless each has a mechanical remedy."""
     fixes, left = [match.fix for match in certain], certain
     for _ in range(_MOST_CORRECTIONS):
@@ -111,7 +114,7 @@ def _mended(line: str, certain: list[FixMatch]) -> str | None:
 
 
 def _mark(of: str | UUID) -> UUID:
-    """Stands in the log for a line that was not let through, or a fix for which one was stopped."""
+    """The id under which the log notes that a line, or a line for a fix, was stopped."""
     return derived_id("stopped", of)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 from uuid import UUID
 
-from wellworn.conversation.log import InjectionLog, quoting
+from wellworn.conversation.log import InjectionLog, log_items
 from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.model.advice import Advice
 from wellworn.model.fix import FixOffer
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Occasion
 from wellworn.recall import fix_offers
-from wellworn.recall.composing import MOST_FIXES, composed_fixes
+from wellworn.recall.composing import MOST_FIXES, compose_fixes
 from wellworn.recall.wording import FIXES_HEADING
 from wellworn.text.plain import counted, plain
 
@@ -25,6 +25,7 @@ def known_fixes(
     failed: bool,
     input: Mapping[str, Any] | None = None,
 ) -> HookReply | None:
+    """The logged reply with the fixes that the agent has not been told; None if there are none."""
     if log.is_excluded(tool, input or {"command": command}):
         return None
     session = log.session
@@ -36,15 +37,15 @@ def known_fixes(
         )
     best = [match for match in found if not log.overridden_by_instructions(match.fix)][:MOST_FIXES]
     new = [match for match in best if not log.has_seen(match.fix.id)]
-    if not (advice := written(log, FIXES_HEADING, new)):
+    if not (advice := fixes_advice(log, FIXES_HEADING, new)):
         return None
     summary = f"recalled {counted(len(advice.fixes), 'fix', 'fixes')} for this error"
     return tell_fixes(log, "failure", HookReply(advice.text, summary), advice.fixes)
 
 
-def written(log: InjectionLog, heading: str, found: list[FixMatch]) -> Advice:
+def fixes_advice(log: InjectionLog, heading: str, found: list[FixMatch]) -> Advice:
     """Advice of those of the fixes that fit the agent's budget. Nothing is recorded."""
-    return composed_fixes(heading, fix_offers.unrecorded(found), log.budget)
+    return compose_fixes(heading, fix_offers.unrecorded(found), log.budget)
 
 
 def tell_fixes(
@@ -54,7 +55,7 @@ def tell_fixes(
 
     `marks` are logged with it, so that a later event can tell what was done.
     """
-    items = quoting((offer.fix for offer in offers), "whole")
+    items = log_items((offer.fix for offer in offers), "whole")
     items |= dict.fromkeys(marks, "whole")
     with log.session.append_only_write():  # the offers and the log, in one commit
         if not log.shadow:

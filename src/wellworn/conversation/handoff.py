@@ -34,7 +34,7 @@ def task_handoff(log: InjectionLog, transcript: Path | None) -> HookReply | None
 
 
 def handoff_of(log: InjectionLog, task: Episode | None) -> HookReply | None:
-    """`task` is as it was read. Without one, the last that was stored stands in."""
+    """The logged handoff of a task that was just read, or else of the last that was stored."""
     if (episode := task and _admitted(log, task)) is None:
         with log.session.read() as tx:
             episode = episodes.latest_in_conversation(tx, log.session.scope, log.conversation.id)

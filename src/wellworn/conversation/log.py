@@ -1,12 +1,12 @@
-"""The agent at the other end: what it knows already, and the log of what it is told."""
+"""The log of what one agent has been told, and what it knows from its own instructions."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
 
-from wellworn.conversation.delivery import MOST_TOKENS, as_delivered
 from wellworn.errors import DeadlineError
 from wellworn.formats.instructions import InstructionFiles, instructions
 from wellworn.model.episode import Step
@@ -20,6 +20,12 @@ from wellworn.recall.house_rules import HouseRules
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
 from wellworn.store import injections
+from wellworn.text.frame import CLOSING
+
+MOST_TOKENS = 1_500
+"""Past 10,000 characters, or 2,500 tokens, a client cuts the text or moves it to a file."""
+_SLOT = r"<([a-z]\w*(?: \w+){0,3})>"
+_ENTITIES = "Above, &lt; and &gt; stand for the less-than and greater-than signs. Type the signs."
 
 
 class InjectionLog:
@@ -36,12 +42,12 @@ class InjectionLog:
             return injections.in_view(tx, scope, self.conversation, shadow=self.shadow)
 
     def has_seen(self, item_id: UUID, role: Role = "whole") -> bool:
-        """A hint leaves the whole procedure to be said, when a later prompt clearly asks for it."""
+        """Whether the item is in the agent's context, whole or in this role."""
         return not self.in_view.isdisjoint({(item_id, "whole"), (item_id, role)})
 
     @cached_property
     def ever_told(self) -> set[UUID]:
-        """What it was told in this conversation, before a compaction too."""
+        """The items that it was told in this conversation, before a compaction too."""
         with self.session.read() as tx:
             scope = self.session.scope
             told = injections.in_view(tx, scope, self.conversation, shadow=self.shadow, ever=True)
@@ -68,7 +74,7 @@ class InjectionLog:
         return HouseRules(*self.instructions)
 
     def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:
-        """Nothing is given that the log does not hold, nor logged that nobody waits for."""
+        """Log the reply and return it; None in shadow mode. Raises if nobody waits for it."""
         if not said.stops:  # a stop's reason is passed on as it is
             said = said._replace(text=as_delivered(said.text, self.conversation))
         entry = Injection(uuid4(), now(), self.conversation, occasion, said.text, self.shadow)
@@ -86,10 +92,24 @@ class InjectionLog:
         self.in_view.clear()
 
 
-def quoting(lessons: Iterable[Procedure | Fix | Rule], role: Role) -> Items:
-    """Lessons quote their episodes, so forgetting one of those must reach the text too."""
+def log_items(lessons: Iterable[Procedure | Fix | Rule], role: Role) -> Items:
+    """The log's entries for these lessons and their episodes, so that forgetting reaches it."""
     items: Items = {}
     for lesson in lessons:
         items |= dict.fromkeys(lesson.source_episodes, lesson.id)
         items[lesson.id] = role
     return items
+
+
+def as_delivered(text: str, conversation: Conversation) -> str:
+    """The text in a form that arrives unchanged, and can be understood.
+
+    Gemini CLI escapes angle brackets, except in the prompt of a subagent.
+    """
+    if conversation.client != "gemini-cli" or conversation.agent:
+        return text
+    text = re.sub(_SLOT, r"‹\1›", text)
+    if "<" not in text and ">" not in text:
+        return text
+    escaped = text.replace("<", "&lt;").replace(">", "&gt;").removesuffix(CLOSING)
+    return f"{escaped}{_ENTITIES}\n{CLOSING}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from wellworn.api.recalling import recall
-from wellworn.conversation.log import InjectionLog, quoting
+from wellworn.conversation.log import InjectionLog, log_items
 from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.model.advice import Advice, Handoff
 from wellworn.model.episode import Episode
@@ -21,6 +21,7 @@ _TITLE = 60  # characters, so that the user's line stays one line
 
 
 def advice(log: InjectionLog, prompt: str, opener: str) -> HookReply | None:
+    """The logged advice for a prompt; None if there is nothing new to say."""
     if not (prompt := users_words(prompt)):  # a client also submits notices of its own
         return None
     before = None
@@ -59,21 +60,23 @@ def _unseen(log: InjectionLog, found: Advice) -> Advice:
 
 
 def _is_needless(log: InjectionLog, item: Item) -> bool:
+    """Whether it is this very conversation's episode, or the project's instructions settle it."""
     if isinstance(item, Episode):
         return bool(item.conversation) and item.conversation == log.conversation.id
     return not isinstance(item, Fact | Handoff) and log.overridden_by_instructions(item)
 
 
 def _items(found: Advice) -> Items:
-    items = quoting((offer.procedure for offer in found.hints), "hint")
-    items |= quoting((offer.procedure for offer in found.procedures + found.cautions), "whole")
-    items |= quoting((offer.fix for offer in found.fixes), "whole")
+    items = log_items((offer.procedure for offer in found.hints), "hint")
+    items |= log_items((offer.procedure for offer in found.procedures + found.cautions), "whole")
+    items |= log_items((offer.fix for offer in found.fixes), "whole")
     items |= {each.id: "whole" for each in found.facts}
     items |= {each.id: "whole" for each in found.tasks}
     return items | {episode.uuid: "whole" for episode in found.episodes}
 
 
 def _named(found: Advice) -> Iterator[str]:
+    """The parts of the summary for the user, such as "2 fixes"."""
     if found.procedures:
         yield f'"{one_line(found.procedures[0].procedure.goal, _TITLE)}"'
     counts = {

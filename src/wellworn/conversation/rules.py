@@ -1,6 +1,6 @@
 """What is done about a command that a rule forbids, before it runs."""
 
-from wellworn.conversation.log import InjectionLog, quoting
+from wellworn.conversation.log import InjectionLog, log_items
 from wellworn.errors import StoreError
 from wellworn.lessons.rule_wording import rule_line
 from wellworn.model.hook_reply import HookReply
@@ -20,7 +20,7 @@ _REMINDER = "The user has objected to a command like this before:"
 
 
 def stop(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
-    """Every time, whatever the settings say of commands that merely fail."""
+    """The reply that stops the command. It is given every time, whatever the settings."""
     found = [rule for rule in broken if rule.stops][:_MOST]
     reasons = (
         f"- {rule.text} (rule {short_id(rule.id)} forbids `{rule.command}`)" for rule in found
@@ -30,19 +30,19 @@ def stop(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
     summary = f"stopped `{one_line(first.command, _SHOWN)}` by rule {short_id(first.id)}"
     said = HookReply(text, f'{summary}, "{one_line(first.text, _SHOWN)}"', stops=True)
     try:
-        return log.tell("stop", said, quoting(found, "whole"))
+        return log.tell("stop", said, log_items(found, "whole"))
     except StoreError:  # a busy store must not let the command through
         return None if log.shadow else said
 
 
 def remind(log: InjectionLog, broken: list[Rule]) -> HookReply | None:
-    """Of a mined rule, once in a context. The command runs."""
+    """A reminder of the mined rules, given once in a context. The command still runs."""
     found = {derived_id("reminded", rule.id): rule for rule in broken[:_MOST]}
     if not (new := {mark: rule for mark, rule in found.items() if not log.has_seen(mark)}):
         return None
     lines = (f"- {rule_line(rule)}" for rule in new.values())
     confirm = f"wellworn rule confirm {short_id(next(iter(new.values())).id)}"
     summary = f"recalled your objection to a command, which `{confirm}` would stop"
-    items = quoting(new.values(), "whole")
+    items = log_items(new.values(), "whole")
     items |= dict.fromkeys(new, "whole")
     return log.tell("warning", HookReply(frame("\n".join([_REMINDER, *lines])), summary), items)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.conversation.commands import sign_cues
-from wellworn.conversation.delivery import as_delivered
-from wellworn.conversation.log import InjectionLog
+from wellworn.conversation.log import InjectionLog, as_delivered
 from wellworn.curation import staleness
 from wellworn.model.fix import Fix
 from wellworn.model.hook_reply import HookReply
@@ -16,7 +15,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
 from wellworn.model.scope import Scope
-from wellworn.recall.brief import drafted
+from wellworn.recall.brief import draft_brief
 from wellworn.store import briefs, offers, projects
 
 _THE_BRIEF = UUID(briefs.ITEM)
@@ -60,7 +59,7 @@ def _draft(log: InjectionLog) -> _Draft:
         return log.overridden_by_instructions(lesson)
 
     files: dict[tuple[str, str], bool] = {}
-    text, made = drafted(
+    text, made = draft_brief(
         replace(log.session, files_sought=files),
         conversation=log.conversation.id,
         leave_out=leave_out,

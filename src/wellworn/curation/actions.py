@@ -1,4 +1,4 @@
-"""What people do to a lesson, be it a procedure or a fix. The rules are in `lessons`."""
+"""What people do to a lesson: retire, revive, release, rate, forget, and compare its versions."""
 
 from __future__ import annotations
 

@@ -32,7 +32,7 @@ def rate(
 
 
 def infer(session: Session, tx: Transaction, offer: OfferRecord, worked: bool | None) -> None:
-    """Note that an offer was followed and how that went; None takes the inference back."""
+    """Record that an offer was followed, and whether that worked. None takes the record back."""
     unrated = worked is None and offer.stated is None
     rated_at = None if unrated else offer.rated_at or now()
     _save(session, tx, offer, replace(offer, inferred=worked, rated_at=rated_at))

@@ -21,8 +21,8 @@ if TYPE_CHECKING:  # a hook loads this module for fixes alone, and has little ti
     from wellworn.model.procedure import Procedure
 
 
-def checked(session: Session, tx: Transaction, lesson: Lesson) -> Lesson:
-    """The lesson as it stands in the caller's checkout. Writes nothing."""
+def with_staleness(session: Session, tx: Transaction, lesson: Lesson) -> Lesson:
+    """The lesson, marked stale if a file that it needs has left the checkout. Writes nothing."""
     if session.root is None or lesson.status not in IN_USE:
         return lesson
     if not ((gone := missing(session, tx, lesson)) or lesson.missing_file):
@@ -48,11 +48,12 @@ def refresh(session: Session, tx: Transaction) -> None:
         procedure = procedures.stored(tx, project, procedure_id)
         if procedure is not None:
             note_files(session, tx, procedure)
-            if (current := checked(session, tx, procedure)) != procedure:
+            if (current := with_staleness(session, tx, procedure)) != procedure:
                 procedures.put(tx, project, current)
 
 
 def missing(session: Session, tx: Transaction, lesson: Procedure | Fix) -> Reference | None:
+    """The first file or task that the lesson needs, the project once had, and is gone."""
     root = session.root
     if root is None or (
         not isinstance(lesson, Fix) and (lesson.is_global or lesson.kind != "method")

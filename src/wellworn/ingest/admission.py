@@ -13,7 +13,7 @@ from wellworn.steps.exclusions import without_excluded
 
 @gc_pause.paused()
 def redact_and_trim(session: Session, episode: Episode) -> Episode:
-    """What may be stored of an episode: redacted first, and only then cut down."""
+    """The episode as it may be stored: redacted first, and only then cut down."""
     kept = trimmed(without_excluded(session.clean_value(episode), session.settings))
     former = episode.former_uuid and stored_id(session, replace(episode, uuid=episode.former_uuid))
     return replace(
@@ -22,6 +22,6 @@ def redact_and_trim(session: Session, episode: Episode) -> Episode:
 
 
 def stored_id(session: Session, episode: Episode) -> UUID:
-    """Two end users can have the very same conversation."""
+    """The episode's id in the store. It depends on the subject: two can have the same talk."""
     subject = session.scope.subject or episode.end_user
     return derived_id(subject, episode.uuid) if subject else episode.uuid

@@ -20,7 +20,7 @@ _COMPARED = 60  # characters of a request by which its offers are known
 
 
 def infer_ratings(session: Session, tx: Transaction, episode: Episode) -> list[tuple[Step, ...]]:
-    """Rate the offers that the episode followed. Returns the steps that each of them dictated."""
+    """Rate the offers that the episode followed, and return the steps that each dictated."""
     echoes = []
     for offer, start, its_own in _offers_in_view(session, tx, episode):
         worked = None
@@ -81,7 +81,7 @@ def _offers_in_view(
 
 
 def _was_read(offer: OfferRecord) -> bool:
-    """A hint shows no steps until it is opened, and a caution is not there to be followed."""
+    """Whether the agent was shown steps to follow: an offer, or a hint that it opened."""
     return offer.level == "offer" or (offer.level == "hint" and offer.opened)
 
 

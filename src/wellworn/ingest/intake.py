@@ -49,7 +49,9 @@ class Intake(ABC):
     def take(
         self, sources: Source | Iterable[Source] | None, on_progress: Progress | None = None
     ) -> LearnReport:
-        """With None, the project's own transcripts."""
+        """Read the sources, or with None the project's own transcripts, and report what was
+        learned.
+        """
         paths = _own_transcripts(self._checkout) if sources is None else []
         for source in _each(sources):
             if isinstance(source, Episode):
@@ -106,7 +108,7 @@ class Intake(ABC):
 
     @cached_property
     def _unwatched(self) -> list[unwatched.Pause]:
-        """The pause of a project that the caller named holds wherever its work ran."""
+        """The pauses. That of a project which the caller named holds wherever its work ran."""
         spans = unwatched.every()
         return [s._replace(project="") if s.project == self._named else s for s in spans]
 

@@ -39,6 +39,7 @@ def observed(episode: Episode, person: str) -> dict[str, dict[str, Any]]:
 
 
 def conclude(session: Session, tx: Transaction, keys: Collection[str], *, erasing: bool) -> None:
+    """Mark the people among these keys as due for mining; after an erasure, mine them now."""
     own = [key for key in keys if key.startswith(PREFIX)]
     sightings.save_summaries(tx, session.project, {key: _DUE + uuid4().hex for key in own})
     counted = sightings.StoredEvidence(tx, session.project).counts(own)
@@ -79,7 +80,7 @@ def _seen(tx: Transaction, project: str, key: str) -> list[Sighting[Instructed]]
 
 
 def _vectors(session: Session, texts: list[str]) -> dict[str, bytes]:
-    """By the default model alone, for which `SAME_MEANING` is set."""
+    """The packed vector of each text. Only the default model has a threshold for one meaning."""
     if not texts or (embedder := session.index.embedder()) is None or embedder.chance:
         return {}
     from wellworn.text.embedding.vectors import quantised

@@ -35,7 +35,7 @@ from wellworn.store.dialect import Transaction
 def save(
     session: Session, tx: Transaction, by_key: Mapping[str, Lessons], *, erasing: bool = False
 ) -> Learned:
-    """Returns what changed. With `erasing`, no text of the evidence that has gone may stay."""
+    """Store the lessons, and return what changed. With `erasing`, no erased text may stay."""
     learned, ids = Learned(), _ids(session.project, tx, by_key)
     links: dict[str, list[sightings.Lesson]] = {key: [] for key in by_key}
     bans = banned_commands(tx, session.project) if ids else ()
@@ -78,7 +78,7 @@ def _ids(project: str, tx: Transaction, by_key: Mapping[str, Lessons]) -> dict[U
 
 
 def _save(session: Session, tx: Transaction, new: Lesson, erasing: bool) -> bool:
-    """Whether that changed anything."""
+    """Store one lesson, and return whether that changed anything."""
     project = session.project
     known = cast("Lesson | None", lessons.stored(tx, project, lessons.kind_of(new), new.id))
     if known and lessons.home_of(project, known) != project:
@@ -87,7 +87,9 @@ def _save(session: Session, tx: Transaction, new: Lesson, erasing: bool) -> bool
         return False
     staleness.note_files(session, tx, new)
     new = holding.held_if_harmful(replace(new, origin="learned"), str(session.root or ""))
-    saved = versions.save_learned(tx, session.scope, known, staleness.checked(session, tx, new))
+    saved = versions.save_learned(
+        tx, session.scope, known, staleness.with_staleness(session, tx, new)
+    )
     silent.remove(tx, project, saved.id)
     if erasing:
         versions.delete_earlier_learned(tx, project, saved)

@@ -43,7 +43,7 @@ class TranscriptFilter:
 
     @classmethod
     def of(cls, path: Path, checkout: Project) -> "TranscriptFilter":
-        """For a hook's reading of one transcript."""
+        """The filter for a hook's reading of one transcript."""
         return cls(path, Locator(checkout, by_folder=True), unwatched.every())
 
     def __call__(self, event: Event, position: Position) -> Iterator[tuple[Event, Position]]:
@@ -85,6 +85,7 @@ class TranscriptFilter:
         yield call if self._is_passing else Gap(), position
 
     def _covering(self, event: Prompt | Call, position: Position) -> list[Pause]:
+        """The pauses during which the event happened."""
         return [span for span in self._spans if self._covers(span, event, position.offset)]
 
     def _covers(self, span: Pause, event: Prompt | Call, offset: int) -> bool:
@@ -110,6 +111,7 @@ def _is_watched(places: Sequence[Place], spans: Sequence[Pause]) -> bool:
 
 
 def _holds(span: Pause, mark: str) -> bool:
+    """Whether the paused part of a transcript contains this text."""
     with suppress(OSError), Path(span.transcript).open("rb") as file:
         length = min(span.end, os.fstat(file.fileno()).st_size) - file.seek(span.start)
         return mark.encode(errors="replace") in file.read(max(0, int(length)))

@@ -22,14 +22,14 @@ from wellworn.store.search import text_vectors
 
 
 def learn_from(session: Session, tx: Transaction, episodes: Iterable[Episode]) -> Learned:
-    """Follow episodes that were just stored or changed."""
+    """Update the lessons for episodes that were just stored or changed."""
     return conclude(
         session, tx, {key for each in episodes for key in record_observations(session, tx, each)}
     )
 
 
 def record_observations(session: Session, tx: Transaction, episode: Episode) -> set[str]:
-    """Store what the learners see in an episode. Returns the keys for which that is news."""
+    """Store what the learners see in an episode, and return the keys that changed."""
     private = bool(session.scope.subject)
     person = "" if private else added_by(tx, session.project, episode.uuid)
     quoted = not person
@@ -39,7 +39,7 @@ def record_observations(session: Session, tx: Transaction, episode: Episode) -> 
         for key in _observed(replace(episode, steps=steps), private, quoted)
     }
     seen = {} if feedback.was_guided(episode) else _observed(episode, private, quoted)
-    for key in (echoed & seen.keys()) - {TURNS}:  # which requests led to what is no echo
+    for key in (echoed & seen.keys()) - {TURNS}:  # steps that we dictated are no new evidence
         del seen[key]
         seen[FOLLOWED + key] = {}
     if not private:  # one end user does not decide for the others
@@ -54,7 +54,7 @@ def _observed(episode: Episode, private: bool, quoted: bool) -> dict[str, dict[s
 
 
 def retract(session: Session, tx: Transaction, episode_ids: Collection[UUID]) -> None:
-    """Follow episodes that were erased, leaving none of their text in a learned lesson."""
+    """Update the lessons for episodes that were erased, leaving none of their text."""
     keys: set[str] = set()
     for episode_id in episode_ids:
         keys |= sightings.replace_of_episode(tx, session.project, episode_id, now(), {})
@@ -68,7 +68,7 @@ def retract(session: Session, tx: Transaction, episode_ids: Collection[UUID]) ->
 def conclude(
     session: Session, tx: Transaction, keys: Collection[str], *, erasing: bool = False
 ) -> Learned:
-    """Build the lessons of these keys afresh, and store them."""
+    """Build the lessons of these keys afresh, store them, and return what changed."""
     evidence = sightings.StoredEvidence(tx, session.project)
     lessons: dict[str, Lessons] = {}
     keys = {key.removeprefix(FOLLOWED) for key in keys}

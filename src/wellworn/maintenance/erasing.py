@@ -1,4 +1,4 @@
-"""The account of what an erasure took, and the dry run that gives it beforehand."""
+"""Erasing episodes and tasks, and reporting all that went with them."""
 
 from __future__ import annotations
 
@@ -28,16 +28,16 @@ from wellworn.store.dialect import Transaction
 _Held = dict[tuple[object, ...], tuple[Erased, object]]
 
 
-class _OnlyLookingError(Exception):
+class DryRunError(Exception):
     """Rolls a dry run back. Doing the real work is the only way to know all that would go."""
 
 
-def erasing(
+def run_erasure(
     session: Session, erase: Callable[[Transaction], Iterable[Erased]], *, dry_run: bool
 ) -> list[Erased]:
-    """What `erase` says that it erased, and then all that went with it."""
+    """Run `erase` in a transaction, and return what it erased and all that went with it."""
     erased: list[Erased] = []
-    with suppress(_OnlyLookingError), session.write(embed=True, erase=True, own=True) as tx:
+    with suppress(DryRunError), session.write(embed=True, erase=True, own=True) as tx:
         before = _held(session, tx)
         erased += erase(tx)
         after, told = _held(session, tx), {(each.kind, each.id) for each in erased}
@@ -50,12 +50,12 @@ def erasing(
             elif after[key][1] != content:
                 erased.append(Erased(item.kind, item.id, f"{item.title} (only its words)"))
         if dry_run:
-            raise _OnlyLookingError
+            raise DryRunError
     return erased
 
 
 def _held(session: Session, tx: Transaction) -> _Held:
-    """What can go with an episode, each with what it says if only an erasure changes that."""
+    """Each item that an erasure can take, with its content if only an erasure changes that."""
     scope, held = session.scope, _Held()
     for lesson in lessons.own(tx, scope.project, and_global=True):
         title = lesson.error if isinstance(lesson, Fix) else lesson.goal
@@ -87,7 +87,7 @@ def erase_episodes(session: Session, tx: Transaction, ids: Collection[UUID]) -> 
 
 
 def withdraw_episodes(session: Session, tx: Transaction, ids: Collection[UUID]) -> None:
-    """Erase episodes and tasks. A closed task and its episode share their id, and go together."""
+    """Delete episodes and tasks, and what rests on them alone. Edited lessons keep their words."""
     scope = session.scope
     for each in ids:
         if task := tasks.stored(tx, scope, each):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from wellworn.curation import actions
-from wellworn.maintenance.erasing import erase_episodes, erasing
+from wellworn.maintenance.erasing import erase_episodes, run_erasure
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.rule import Rule
@@ -28,7 +28,8 @@ from wellworn.store.dialect import Transaction
 
 
 def forget(session: Session, wanted: Selection, *, dry_run: bool = False) -> list[Erased]:
-    return erasing(session, partial(_erase, session, wanted), dry_run=dry_run)
+    """Erase what the selection matches, and return all that went."""
+    return run_erasure(session, partial(_erase, session, wanted), dry_run=dry_run)
 
 
 def _erase(session: Session, wanted: Selection, tx: Transaction) -> Iterator[Erased]:
@@ -79,7 +80,7 @@ def _erase_private(session: Session, tx: Transaction, wanted: Selection) -> list
 
 
 def _names(wanted: Selection, position: object) -> bool:
-    """Erasing a position too many costs only a second reading of its file."""
+    """Whether a cursor holds what is forgotten. Erasing one too many costs only a reading."""
     named = wanted.text or wanted.conversation
     return Selection(text=casefolded(named)).quoted_in(position) if named else wanted == Selection()
 

@@ -11,7 +11,7 @@ from wellworn.store.sections import SECTIONS
 
 
 def move_project(source: Session, target: Session) -> bool:
-    """Whether it worked. It is one transaction, so a failure leaves everything where it was."""
+    """Move everything in one transaction, and return whether that worked."""
 
     try:
         with target.write(embed=True) as tx:

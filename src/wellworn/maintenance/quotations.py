@@ -1,4 +1,4 @@
-"""What quotes an episode besides the lessons that learning can write again: offers and edits."""
+"""Removing an erased episode's words from what learning does not rewrite: offers and edits."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
@@ -65,7 +65,7 @@ def _said(erased: Sequence[Episode]) -> str:
 
 
 def _quotes(offer: OfferRecord, said: str) -> bool:
-    """A query may be the gist of a request, or follow the request before it on a new line."""
+    """Whether a line of the offer's query starts something that was said."""
     lines = (casefolded(one_line(line))[:_COMPARED] for line in offer.query.split("\n"))
     return any(
         line and (line if len(line) >= _TELLING else f"\n{line}\n") in said for line in lines

@@ -66,14 +66,14 @@ def undo_tidy(session: Session) -> list[Tidied]:
 def _plan(session: Session, tx: Transaction) -> list[Tidied]:
     project = session.project
     listed = procedures.listed(tx, project, kind=None, statuses=IN_USE)
-    own = [staleness.checked(session, tx, each) for each in listed if not each.is_global]
+    own = [staleness.with_staleness(session, tx, each) for each in listed if not each.is_global]
     plan = [
         Tidied("procedure", p.id, p.goal, why) for p in own if (why := rules.reason_to_retire(p))
     ]
     sound = (each for each in own if not (rules.reason_to_retire(each) or each.standing.failing))
     plan += [_merging(kept, other) for kept, other in duplicates(sound)]
     for fix in fixes.listed(tx, project, statuses=IN_USE):
-        if why := rules.reason_to_retire(staleness.checked(session, tx, fix)):
+        if why := rules.reason_to_retire(staleness.with_staleness(session, tx, fix)):
             plan.append(Tidied("fix", fix.id, fix.error, why))
     return plan
 
@@ -94,7 +94,7 @@ def _retire(session: Session, tx: Transaction, change: Tidied) -> Retirement:
         fix = fixes.find(tx, project, change.id)
         actions.retire(session, tx, fix)
         return Retirement("fix", fix.id, fix.status)
-    other = staleness.checked(session, tx, procedures.find(tx, project, change.id))
+    other = staleness.with_staleness(session, tx, procedures.find(tx, project, change.id))
     actions.retire(session, tx, other)
     if change.merged_into is None:
         return Retirement("procedure", other.id, other.status)
@@ -119,7 +119,7 @@ def _retire(session: Session, tx: Transaction, change: Tidied) -> Retirement:
 
 
 def _combined(kept: Procedure, other: Procedure) -> Content:
-    """The other's goal goes into the situation, so that what found it now finds this."""
+    """The merged content. The other's goal joins the situation, so what found it finds this."""
     content = Content.of(kept).completed_by(replace(Content.of(other), name=""))
     if topic(other.goal) <= topic(f"{content.goal} {content.situation}"):
         return content

@@ -124,7 +124,7 @@ def _parsed(session: Session, record: Record) -> tuple[str, object]:
 
 
 def _cleaned(session: Session, value: object) -> object:
-    """A field that is called "key" would be taken for a secret whenever it looks random."""
+    """The value redacted, but for keys and names, which would pass for secrets if random."""
     cleaned = session.clean_value(value)
     if isinstance(value, Fact) and isinstance(cleaned, Fact):
         return replace(cleaned, key=session.clean(value.key))

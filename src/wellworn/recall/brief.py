@@ -25,15 +25,15 @@ _HEADINGS = {"fix": "Mistakes that keep being made here:", "procedure": "How thi
 
 
 def brief(session: Session, *, budget: int = BUDGET, conversation: str = "") -> str:
-    """Framed like any advice, in at most `budget` tokens; empty while nothing recurs."""
-    text, made = drafted(session, budget=budget, conversation=conversation)
+    """The framed brief within `budget` tokens, with its offers recorded; "" if nothing recurs."""
+    text, made = draft_brief(session, budget=budget, conversation=conversation)
     if made:
         with session.append_only_write() as tx:
             offers.record(tx, session.scope, made)
     return text
 
 
-def drafted(
+def draft_brief(
     session: Session,
     *,
     budget: int = BUDGET,

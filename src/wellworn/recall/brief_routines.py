@@ -22,14 +22,14 @@ _LABEL = "Also in use: "
 
 
 def routines(session: Session) -> list[Procedure]:
-    """Those that a newcomer could not guess, the most used of late first."""
+    """The project's own routines, the most used of late first. Commonplace ones are left out."""
     with session.read() as tx:
         ids = upkeep.most_run(tx, session.project, MIN_RUNS, _CANDIDATES)
         found = procedures.get_many(tx, session.project, ids)
         own = (
             found[id] for id in ids if {ROUTINE, COMMON} & {*found[id].context.tags} == {ROUTINE}
         )
-        current = [staleness.checked(session, tx, each) for each in own]
+        current = [staleness.with_staleness(session, tx, each) for each in own]
     sound = [each for each in current if each.kind == "method" and each.status == "live"]
     times = {each.id: each.support.last_seen or each.updated_at for each in sound}
     latest = max(times.values(), default=None)
@@ -48,7 +48,7 @@ def commands_in_use(session: Session, leave_out: Callable[[Procedure], bool]) ->
             each.id
             for each in procedures.get_many(tx, project, every).values()
             if (each.kind, each.origin) != ("method", "learned")
-            or staleness.checked(session, tx, each).status != "live"
+            or staleness.with_staleness(session, tx, each).status != "live"
         }
         bans = banned_commands(tx, project) if ids else ()
     latest = max((each.last_seen for each in used), default=None)
@@ -59,7 +59,7 @@ def commands_in_use(session: Session, leave_out: Callable[[Procedure], bool]) ->
 
 
 def _as_advice(usage: Usage) -> Procedure:
-    """Naming a command advises it, and so is subject to all that a procedure is."""
+    """The command as a procedure, so that bans and the harm check apply to naming it."""
     step = ProcedureStep(1, f"Run `{usage.name}`", kind="run", command=usage.name)
     id, sources = routine_id(usage.head), list(usage.episodes[:2])  # it goes only if these do
     return Procedure(id=id, goal=usage.name, steps=[step], source_episodes=sources)
@@ -87,6 +87,7 @@ def listed(names: Sequence[str], told: str, tokens: int) -> str:
 
 
 def _faded(count: int, last: datetime, latest: datetime | None) -> float:
+    """The count, halved for each `_HALF_LIFE` since its last use."""
     return float(count * 0.5 ** (((latest or last) - last) / _HALF_LIFE))
 
 

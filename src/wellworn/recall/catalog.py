@@ -9,7 +9,7 @@ from wellworn.text.embedding.vectors import Vectors
 
 
 class Catalog(Protocol):
-    """The documents of one kind that a scope may see; never none. Words go by `text.codes`."""
+    """The documents of one kind that a scope may see; at least one. Words are `text.codes`."""
 
     size: int
     mean_length: float
@@ -21,10 +21,10 @@ class Catalog(Protocol):
         """Those of the words that some document holds, spelled just so."""
 
     def by_words(self, weights: Mapping[int, float], limit: int) -> set[Place]:
-        """About the documents whose terms weigh most."""
+        """The documents whose terms weigh most, approximately."""
 
     def by_vector(self, vector: Vectors, limit: int) -> set[Place]:
-        """About the documents with the nearest vectors."""
+        """The documents with the nearest vectors, approximately."""
 
     def by_id(self, ids: Collection[UUID]) -> set[Place]: ...
 

@@ -17,13 +17,15 @@ from wellworn.text.sets import jaccard
 MOST_HINTS, MOST_CAUTIONS = 3, 2
 _STRIKES = 3  # as many bad ratings in a row as make a caution of a method that never helped
 _TRUST_WEIGHT = 0.7  # one good rating outweighs the widest gap between two that fit
-_RUNS_WEIGHT = 0.01  # for each e-fold of the runs that it was learned from
+_RUNS_WEIGHT = 0.01  # times the log of the runs that it was learned from
 _SITUATION_WEIGHT = 0.04  # for each of language, framework, domain, tags and project
 _SAME_STEPS, _SAME_TEXT = 0.8, 0.6  # overlaps that, together, make near duplicates
 
 
 @dataclass(slots=True)
 class Choice:
+    """A candidate procedure, and what is decided about it."""
+
     procedure: Procedure
     verdict: Verdict
     experience: Experience
@@ -47,7 +49,7 @@ def ranked(
     experiences: Mapping[UUID, Experience],
     options: Options,
 ) -> list[Choice]:
-    """Best first. A procedure's record moves it only among those that fit."""
+    """The candidates, best first. Ratings reorder only those that fit."""
     choices = [
         Choice(procedures[v.match.id], v, experiences.get(v.match.id, Experience()), v.fit, v.why)
         for v in verdicts
@@ -56,18 +58,20 @@ def ranked(
     leaders = [choice for choice in choices if choice.fit != "none"]
     has_sound_leader = any(each.is_sound and not each.experience.strikes for each in leaders)
     for choice in choices:
-        if choice.verdict.outshone and not (has_sound_leader and choice.procedure.kind == "method"):
+        if choice.verdict.fits_but_trails and not (
+            has_sound_leader and choice.procedure.kind == "method"
+        ):
             choice.fit, choice.why = "clear", ""
         _weigh_own_uses(choice)
         _weigh_situation(choice, options.context)
     for choice in choices:
         _weigh_uses_of_others(choice, choices)
     choices.sort(key=lambda choice: -choice.merit)
-    fitting = iter(sorted((choice for choice in choices if choice.fit != "none"), key=_standing))
+    fitting = iter(sorted((choice for choice in choices if choice.fit != "none"), key=_sort_key))
     return [choice if choice.fit == "none" else next(fitting) for choice in choices]
 
 
-def _standing(choice: Choice) -> tuple[bool, float]:
+def _sort_key(choice: Choice) -> tuple[bool, float]:
     procedure = choice.procedure
     record = _TRUST_WEIGHT * procedure.standing.trust
     record += _RUNS_WEIGHT * math.log1p(procedure.support.runs)
@@ -75,6 +79,7 @@ def _standing(choice: Choice) -> tuple[bool, float]:
 
 
 def _weigh_own_uses(choice: Choice) -> None:
+    """Raise or lower its fit by what came of offering it for this same prompt."""
     experience, procedure = choice.experience, choice.procedure
     strikes = experience.strikes
     if experience.helped_last:
@@ -93,6 +98,7 @@ def _weigh_own_uses(choice: Choice) -> None:
 
 
 def _weigh_uses_of_others(choice: Choice, choices: list[Choice]) -> None:
+    """Rule it out if the agent passed it over for another, for this same prompt."""
     if choice.experience.served or choice.fit == "none" or choice.procedure.kind == "caution":
         return
     for other in choices:
@@ -104,6 +110,7 @@ def _weigh_uses_of_others(choice: Choice, choices: list[Choice]) -> None:
 
 
 def _weigh_situation(choice: Choice, context: TaskContext | None) -> None:
+    """Set its merit, with a bonus for a matching language, framework, domain or tag."""
     own = choice.procedure.context
     agreements = int(not choice.procedure.is_global)
     if context is not None:
@@ -125,23 +132,23 @@ def place(choices: list[Choice], options: Options) -> None:
     free = {"method": options.limit, "caution": MOST_CAUTIONS}
     hints = 0
     seen: list[Choice] = []
-    _doubt_echoes(choices)
+    _demote_partial_matches(choices)
     fitting = (choice for choice in choices if choice.fit != "none")
     for choice in sorted(fitting, key=lambda choice: choice.fit != "clear"):
         kind, is_hint = choice.procedure.kind, choice.fit == "possible"
         if not free[kind] or (is_hint and kind == "method" and hints >= MOST_HINTS):
             choice.why = "better ones took the places"
-        elif why := _objection(choice, seen, options):
+        elif why := _why_not_given(choice, seen, options):
             choice.why = why
         else:
-            choice.decision = "hint" if is_hint else _whole(choice)
+            choice.decision = "hint" if is_hint else _offer_or_caution(choice)
             free[kind] -= 1
             hints += is_hint and kind == "method"
         seen.append(choice)
 
 
-def _doubt_echoes(choices: list[Choice]) -> None:
-    """A method that shares only a part of the words that the leader shares is a hint at most."""
+def _demote_partial_matches(choices: list[Choice]) -> None:
+    """Make a hint of each method that matches only some of the words that the best matches."""
     clear = [each for each in choices if each.fit == "clear" and each.procedure.kind == "method"]
     for choice in clear[1:]:
         same_goal = choice.procedure.goal == clear[0].procedure.goal
@@ -155,17 +162,18 @@ def place_all(choices: list[Choice], options: Options) -> None:
     """The ranking alone: the best methods and the best cautions, whether they fit or not."""
     taken: Counter[Decision] = Counter()
     for choice in choices:
-        decision = _whole(choice)
+        decision = _offer_or_caution(choice)
         if taken[decision] < options.limit and not options.is_left_out(choice.procedure):
             choice.decision = decision
             taken[decision] += 1
 
 
-def _whole(choice: Choice) -> Decision:
+def _offer_or_caution(choice: Choice) -> Decision:
     return "caution" if choice.procedure.kind == "caution" else "offer"
 
 
-def _objection(choice: Choice, seen: list[Choice], options: Options) -> str:
+def _why_not_given(choice: Choice, seen: list[Choice], options: Options) -> str:
+    """Why a choice that fits is not given; "" if it is."""
     procedure = choice.procedure
     if procedure.pinned:
         return "it is pinned, and offered anyway"

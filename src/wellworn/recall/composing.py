@@ -9,7 +9,7 @@ from wellworn.model.advice import Advice
 from wellworn.model.fix import FixOffer
 from wellworn.model.procedure import Procedure, is_instructions
 from wellworn.recall import wording
-from wellworn.recall.layout import Block, laid_out
+from wellworn.recall.layout import Block, lay_out
 from wellworn.text.frame import as_instructions
 
 T = TypeVar("T")
@@ -17,18 +17,18 @@ MOST_FIXES = 2
 """For one failure or command, where nobody asked for more."""
 
 
-def is_standing(procedure: Procedure) -> bool:
+def is_pinned_instructions(procedure: Procedure) -> bool:
     """Whether it is given as instructions. What was learned stays a note, even if it is pinned."""
     return procedure.pinned and is_instructions(procedure)
 
 
-def composed(chosen: Advice, budget: int, opener: str) -> Advice:
+def compose(chosen: Advice, budget: int, opener: str) -> Advice:
     """`chosen` with its text, less whatever the budget had no room for.
 
     Pinned instructions come first, whole and outside the budget.
     """
-    standing = [offer for offer in chosen.procedures if is_standing(offer.procedure)]
-    methods = [offer for offer in chosen.procedures if not is_standing(offer.procedure)]
+    standing = [offer for offer in chosen.procedures if is_pinned_instructions(offer.procedure)]
+    methods = [offer for offer in chosen.procedures if not is_pinned_instructions(offer.procedure)]
     instructions = as_instructions("\n\n".join(map(wording.instructions, standing)))
     procedures = [wording.method(offer, opener) for offer in methods]
     cautions = [wording.caution(offer, opener) for offer in chosen.cautions]
@@ -46,7 +46,7 @@ def composed(chosen: Advice, budget: int, opener: str) -> Advice:
     by_need = [*procedures[:pinned], *facts[:pinned_facts]]
     by_need += [*filter(None, chain.from_iterable(turns)), *hints]
     blocks = [*fixes, *tasks, *procedures, *cautions, *facts, *episodes, *hints]
-    notes = laid_out(blocks, by_need, budget, after=instructions)
+    notes = lay_out(blocks, by_need, budget, after=instructions)
     return replace(
         chosen,
         text="\n".join(filter(None, [instructions, notes])),
@@ -60,10 +60,10 @@ def composed(chosen: Advice, budget: int, opener: str) -> Advice:
     )
 
 
-def composed_fixes(heading: str, offers: Sequence[FixOffer], budget: int) -> Advice:
+def compose_fixes(heading: str, offers: Sequence[FixOffer], budget: int) -> Advice:
     """Advice of these fixes alone under a heading, less those that the budget had no room for."""
     blocks = [replace(wording.fix(offer), heading=heading) for offer in offers]
-    return Advice(text=laid_out(blocks, blocks, budget), fixes=_kept(offers, blocks))
+    return Advice(text=lay_out(blocks, blocks, budget), fixes=_kept(offers, blocks))
 
 
 def _kept(items: Sequence[T], blocks: Sequence[Block]) -> list[T]:

@@ -18,7 +18,7 @@ _GOOD = ("opened", "helped", "followed")
 
 @dataclass(slots=True)
 class Experience:
-    """Of one procedure."""
+    """How one procedure did for prompts like this one."""
 
     lift: float = 0.0
     """Added to its score, for having served prompts that resemble this one."""
@@ -73,7 +73,7 @@ def gather(
 
 
 def _lift(procedure: Match, prompt: Match) -> float:
-    """Only the likeness of two prompts that the procedure's own text does not explain is news."""
+    """A bonus for a similar past prompt, less the similarity that the procedure's text explains."""
     if (cosine := procedure.cosine(prompt)) is None:
         return min(_GAIN * prompt.score, _MOST_LIFT)
     explained = cosine * procedure.whole

@@ -8,8 +8,8 @@ from wellworn.recall.signals import Match, Query
 _MOST_WORDS = 5
 
 
-def grounds(match: Match, query: Query) -> str:
-    """What speaks for a match."""
+def match_reasons(match: Match, query: Query) -> str:
+    """Why it matches, in words: "its meaning is near (0.61) and it shares 'deploy'"."""
     shared = [word for term, word in query.words.items() if term in match.shared]
     reasons = []
     if query.vector is not None:
@@ -20,7 +20,7 @@ def grounds(match: Match, query: Query) -> str:
 
 
 def why_chosen(choice: Choice, query: Query) -> str:
-    reasons = [grounds(choice.verdict.match, query)]
+    reasons = [match_reasons(choice.verdict.match, query)]
     if choice.experience.helped_last:
         reasons.append("it helped with this prompt before")
     elif choice.experience.lift > 0:
@@ -46,7 +46,9 @@ def of_record(
     decision: Decision = "none" if objection else "offer"
     signals = {"title": match.title, "whole": match.whole, "line": match.line}
     signals |= {"words": match.words, "score": score}
-    return Candidate(kind, match.id, title, decision, objection or grounds(match, query), signals)
+    return Candidate(
+        kind, match.id, title, decision, objection or match_reasons(match, query), signals
+    )
 
 
 def _signals(verdict: Verdict) -> dict[str, float]:

@@ -1,11 +1,11 @@
-"""Finding the fixes for a failure or a command. Hooks do that, so no learner is imported."""
+"""Finding the fixes for a failure, or for a command that is about to run."""
 
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 from uuid import uuid4
 
-from wellworn.curation.staleness import checked
+from wellworn.curation.staleness import with_staleness
 from wellworn.errors import InputError
 from wellworn.lessons.fixes import matching
 from wellworn.lessons.fixes.failure import Failure
@@ -36,7 +36,7 @@ def failure(
     *,
     failed: bool = True,
 ) -> Failure:
-    """The caller's arguments, checked. A tool whose input has a `command` is a shell."""
+    """The failure that the caller's arguments describe. A tool with a `command` is a shell."""
     checked_flag(failed, "failed")
     if not isinstance(input, Mapping | None):
         raise InputError(f"input must be a mapping of arguments, not {type(input).__name__}")
@@ -99,15 +99,8 @@ def recurring(session: Session) -> list[Fix]:
             limit=_MOST_SUPPORTED,
             subject=session.scope.subject,
         )
-        current = [as_it_stands(session, tx, fix) for fix in matching.recurring(found)]
+        current = [with_staleness(session, tx, fix) for fix in matching.recurring(found)]
     return [fix for fix in current if fix.status == "live"]
-
-
-def as_it_stands(session: Session, tx: Transaction, fix: Fix) -> Fix:
-    """The fix, stale if a script that it runs has left the project."""
-    if session.root is None or not fix.commands:
-        return fix
-    return checked(session, tx, fix)
 
 
 def offer(session: Session, found: Iterable[FixMatch], conversation: str = "") -> list[FixOffer]:
@@ -139,7 +132,7 @@ def unrecorded(found: Iterable[FixMatch]) -> list[FixOffer]:
 
 
 def _current(session: Session, tx: Transaction, found: Iterable[FixMatch]) -> list[FixMatch]:
-    return matching.ranked(m._replace(fix=as_it_stands(session, tx, m.fix)) for m in found)
+    return matching.ranked(m._replace(fix=with_staleness(session, tx, m.fix)) for m in found)
 
 
 def _cleaned(session: Session, failed: Failure) -> Failure:

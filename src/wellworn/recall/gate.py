@@ -1,7 +1,7 @@
 """Whether a match is a clear fit, a possible one, or none.
 
 A raw score says little: the same cosine is a hit in one store and noise in another. So a match is
-judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits the bars.
+judged by how far it stands above its rivals. `benchmarks/recall_gate.py` refits the thresholds.
 """
 
 import math
@@ -20,11 +20,13 @@ NO_TASK = "the request names no task"
 
 _RIVALS = 10
 _CROWDING = 0.5
-"""Among near rivals there is less room to stand out in, so a lead counts for more."""
+"""Scales up a lead over rivals that score high, since there is less room above them."""
 _BACKGROUND = 0.1  # what an unrelated document scores; stands in for the rivals of a small store
 _ALIKE_MEANING, _ALIKE_WORDS = 0.9, 0.7  # documents as close as this say the same: no rivals
-_ECHO = 0.25
-"""A near miss echoes a title. This share of the title's lead over the whole text counts against."""
+_TITLE_ONLY_COST = 0.25
+"""A wrong match often resembles the title alone. So this share of the amount by which the title's
+cosine exceeds the whole text's is subtracted.
+"""
 _CUE_DISCOUNT = 0.1  # cues are short, and short texts reach higher cosines than whole ones
 _CUE_CHANCE = 0.04  # of many cues, one is near any request by chance
 _ONE_WORD = 1.5  # in BM25; the cosine has counted a single shared word already
@@ -33,7 +35,9 @@ _FEW_WORDS_WORTH = 0.7  # among few documents, an everyday word passes for a rar
 _BEYOND_A_WORD = 0.52  # one word in common seldom gives a higher cosine
 _ON_ITS_OWN = 0.13  # what the rest of a request must reach without that word
 _THIN, _SOLID, _THIN_COST = 20, 60, 0.9
-"""Features beside the title. A thin document matches by chance, and its hint would hide little."""
+"""A document with `_THIN` features or fewer besides its title matches by chance, and pays
+`_THIN_COST` for a hint. One with `_SOLID` pays nothing.
+"""
 
 
 class Thresholds(NamedTuple):
@@ -58,18 +62,18 @@ class Verdict(NamedTuple):
     promise: float
     fit: Fit
     certain: bool
-    outshone: bool
+    fits_but_trails: bool
     """Whether it would be a clear fit, were the best not so far ahead."""
     why: str
     """Why it is not a clear fit."""
 
 
 def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Verdict]:
-    """`matches` come best first. Those too far behind to fit are judged only if `every`."""
+    """A verdict on each of the matches, best first. Those far behind count only if `every`."""
     if not matches:
         return []
     by_words = query.vector is None
-    bars = BY_WORDS if by_words else BY_MEANING
+    thresholds = BY_WORDS if by_words else BY_MEANING
     rivals = _rivals(matches, 0.0 if by_words else _BACKGROUND)
     asked, length = set(query.features), query.length
     verdicts = []
@@ -77,7 +81,7 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
         behind = matches[0].score - match.score
         names = match.names() if len(match.shared) == len(asked) > 0 else [set()]
         named, covered = bool(asked) and asked in names, length > 1 and asked <= names[0]
-        near = behind <= bars.reach or match.score > rivals + bars.reach
+        near = behind <= thresholds.reach or match.score > rivals + thresholds.reach
         if not (every or named or covered or near):
             continue
         if by_words:
@@ -86,19 +90,21 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
             confidence = _confidence(match, rivals)
             promise = _promise(match, rivals, length, few=len(matches) < CANDIDATES)
         if named:  # the request has just the words of its title, or of a cue
-            confidence, behind = max(confidence, bars.certain), 0.0
+            confidence, behind = max(confidence, thresholds.certain), 0.0
         elif covered:  # its title has them all, however common they are in this store
-            confidence = max(confidence, bars.clear)
-        fit, why = _fit(confidence, promise, behind, bars)
-        outshone = fit == "none" and confidence >= bars.clear
-        if (fit != "none" or outshone) and not named and query.is_small_talk:
-            fit, why, outshone = "none", NO_TASK, False
-        certain = confidence >= bars.certain
-        verdicts.append(Verdict(match, rivals, confidence, promise, fit, certain, outshone, why))
+            confidence = max(confidence, thresholds.clear)
+        fit, why = _fit(confidence, promise, behind, thresholds)
+        fits_but_trails = fit == "none" and confidence >= thresholds.clear
+        if (fit != "none" or fits_but_trails) and not named and query.is_small_talk:
+            fit, why, fits_but_trails = "none", NO_TASK, False
+        certain = confidence >= thresholds.certain
+        verdicts.append(
+            Verdict(match, rivals, confidence, promise, fit, certain, fits_but_trails, why)
+        )
     return verdicts
 
 
-def joined(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
+def with_task_leaders(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
     """The verdicts on a request, with the best clear fit for each of its tasks put first."""
     if not parts:
         return whole
@@ -109,7 +115,7 @@ def joined(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:
     return list(verdicts.values())
 
 
-def without_puns(
+def without_one_word_matches(
     verdict: Verdict, query: Query, meaning_of: Callable[[str], Vectors | None]
 ) -> Verdict:
     """No fit, if one shared word makes it clear and the rest of the request is about other things.
@@ -131,13 +137,16 @@ def without_puns(
 
 
 def _confidence(match: Match, rivals: float) -> float:
-    evidence = max(match.whole - _ECHO * (match.title - match.whole), match.cues - _CUE_DISCOUNT)
+    """How far the match stands above its rivals. It decides a clear fit."""
+    evidence = max(
+        match.whole - _TITLE_ONLY_COST * (match.title - match.whole), match.cues - _CUE_DISCOUNT
+    )
     evidence += WORDS_WEIGHT * max(match.words - _ONE_WORD, 0.0)
     return (evidence - rivals) / (1 - _CROWDING * min(rivals, 1.0))
 
 
 def _promise(match: Match, rivals: float, length: int, *, few: bool) -> float:
-    """For a hint, one telling line is nearly enough."""
+    """The score that decides a hint. It mostly follows the procedure's nearest step."""
     thinness = min(max((_SOLID - match.entry.substance) / (_SOLID - _THIN), 0.0), 1.0)
     return (
         (match.title + match.whole + 2 * match.line) / 4
@@ -153,17 +162,20 @@ def _confidence_by_words(match: Match, rivals: float) -> float:
     return math.sqrt(match.words) - math.sqrt(rivals / WORDS_WEIGHT + 0.5) + match.likeness
 
 
-def _fit(confidence: float, promise: float, behind: float, bars: Thresholds) -> tuple[Fit, str]:
-    short = f"its confidence of {confidence:.2f} is under {bars.clear}"
-    if confidence < bars.clear and promise < bars.possible:
-        return "none", f"{short}, and its promise of {promise:.2f} under {bars.possible}"
-    if behind > bars.reach:
+def _fit(
+    confidence: float, promise: float, behind: float, thresholds: Thresholds
+) -> tuple[Fit, str]:
+    """The fit, and why it is not a clear one."""
+    short = f"its confidence of {confidence:.2f} is under {thresholds.clear}"
+    if confidence < thresholds.clear and promise < thresholds.possible:
+        return "none", f"{short}, and its promise of {promise:.2f} under {thresholds.possible}"
+    if behind > thresholds.reach:
         return "none", f"its score is {behind:.2f} behind the best"
-    return ("possible", short) if confidence < bars.clear else ("clear", "")
+    return ("possible", short) if confidence < thresholds.clear else ("clear", "")
 
 
 def _rivals(matches: list[Match], background: float) -> float:
-    """The mean score of the runners-up."""
+    """The mean score of the runners-up, not counting near copies of the best."""
     leader, *others = matches
     scores: list[float] = []
     for other in others:

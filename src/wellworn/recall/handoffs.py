@@ -18,7 +18,7 @@ from wellworn.store.dialect import Transaction
 def handoffs(
     tx: Transaction, scope: Scope, ids: Sequence[UUID], budget: int
 ) -> dict[UUID, Handoff]:
-    """Of those of the tasks that the scope may see."""
+    """The handoff of each of these tasks that the scope may see, by id."""
     budget = min(max(budget, SMALLEST_BUDGET), DEFAULT_BUDGET)
     return {
         task.id: Handoff(

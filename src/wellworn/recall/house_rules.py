@@ -34,6 +34,8 @@ _SAME_JOB = {"add": "install", "i": "install", "ci": "install", "sync": "install
 
 
 class HouseRules:
+    """The texts of files such as CLAUDE.md, against which lessons are checked."""
+
     def __init__(self, texts: Sequence[str], unread: Sequence[str] = ()) -> None:
         """Texts that this agent has not read can go against a lesson, but do not hold one."""
         self._text = _joined(texts)
@@ -44,18 +46,18 @@ class HouseRules:
         if str(lesson.id) in self._text:  # it was exported to them
             return True
         if isinstance(lesson, Fix):
-            return self._settle_fix(lesson)
+            return self._covers_or_forbids_fix(lesson)
         steps = [step for step in lesson.steps if not step.optional]
         if lesson.kind == "caution":
             return False  # it warns against its steps, so finding them here is no repetition
         commands = [command for step in steps for command in _step_commands(step)]
-        return any(map(self._go_against, commands)) or self._hold(steps, lesson.warnings)
+        return any(map(self._forbids, commands)) or self._covers(steps, lesson.warnings)
 
-    def _settle_fix(self, fix: Fix) -> bool:
-        """A remedy counts as known only where it stands beside its error or its command."""
+    def _covers_or_forbids_fix(self, fix: Fix) -> bool:
+        """Whether they forbid its remedy, or give it in one section with its error or command."""
         written = [change.new for change in fix.changes if change.kind == "advice"]
         remedies = [f"`{line}`" for line in fix.commands] + written
-        if any(self._go_against(command) for each in remedies for command in _commands(each)):
+        if any(self._forbids(command) for each in remedies for command in _commands(each)):
             return True
         signs = [sign for sign in (_flat(fix.command), _flat(fix.error)) if sign.strip()]
         return bool(remedies) and any(
@@ -63,8 +65,8 @@ class HouseRules:
             for section in map(_flat, re.split(r"\n#+ ", self._text))
         )
 
-    def _hold(self, steps: list[ProcedureStep], warnings: list[str]) -> bool:
-        """Steps that only read or edit a file belong to one task, and instructions omit them."""
+    def _covers(self, steps: list[ProcedureStep], warnings: list[str]) -> bool:
+        """Whether they give every step and warning, but for steps that only read or edit a file."""
         text, telling = self._flat_text, [s for s in steps if s.kind not in ("edit", "read")]
         return (
             bool(telling)
@@ -75,7 +77,8 @@ class HouseRules:
             and all(_says(text, warning) for warning in warnings)
         )
 
-    def _go_against(self, command: Command) -> bool:
+    def _forbids(self, command: Command) -> bool:
+        """Whether they forbid the command, or name another program for its job."""
         words = _words(command)
         if any(_is_case_of(words, forbidden) for forbidden in self._forbidden):
             return True
@@ -159,7 +162,7 @@ def _has_each(flat_text: str, commands: list[Command]) -> bool:
 
 
 def _core(command: Command) -> str:
-    """Without slots, and without one-letter flags at the end, which only tune the output."""
+    """The command without slots, and without last one-letter flags, which only tune the output."""
     words = [word for word in command.words if not re.search(r"<\w+>", word)]
     while len(words) > 1 and re.fullmatch(r"-[a-zA-Z]{1,2}", words[-1]):
         words.pop()

@@ -13,6 +13,8 @@ _FEWEST_CHARACTERS = 2_000  # left to the notes, however long the instructions b
 
 @dataclass(eq=False, slots=True)
 class Block:
+    """One item's lines."""
+
     head: str
     steps: Sequence[str] = ()
     warnings: Sequence[str] = ()
@@ -48,9 +50,7 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
 
 
-def laid_out(
-    blocks: Sequence[Block], by_need: Sequence[Block], budget: int, after: str = ""
-) -> str:
+def lay_out(blocks: Sequence[Block], by_need: Sequence[Block], budget: int, after: str = "") -> str:
     """The framed text of `blocks`. Those that had no room are left with `kept` false."""
     for block in blocks:
         block.kept = True

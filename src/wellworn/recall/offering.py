@@ -1,4 +1,4 @@
-"""The procedures and facts that are given whatever the request."""
+"""The offers that every recall starts with, and the records of those that it makes."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from wellworn.model.advice import Advice, Offer
 from wellworn.model.instant import now
 from wellworn.model.offer import Level, OfferRecord
 from wellworn.model.scope import Scope
-from wellworn.recall.composing import is_standing
+from wellworn.recall.composing import is_pinned_instructions
 from wellworn.recall.options import Options
 from wellworn.store import facts, procedures
 from wellworn.store.dialect import Transaction
@@ -32,6 +32,7 @@ def pinned_offers(
 
 
 def offer_records(advice: Advice, asked: str, conversation: str) -> Iterator[OfferRecord]:
+    """What is stored of each offer in the advice. `asked` is the text that was searched for."""
     at = now()
     levels: dict[Level, list[Offer]] = {
         "offer": advice.procedures,
@@ -46,7 +47,9 @@ def offer_records(advice: Advice, asked: str, conversation: str) -> Iterator[Off
                 item_id=offer.procedure.id,
                 version=offer.procedure.version,
                 level="caution" if offer.procedure.kind == "caution" else level,
-                query="" if is_standing(offer.procedure) else asked,  # it answered nothing
+                query=""
+                if is_pinned_instructions(offer.procedure)
+                else asked,  # it answered nothing
                 conversation=conversation,
                 at=at,
             )

@@ -1,4 +1,4 @@
-"""Among learned methods of tool calls, what earlier runs did for a like request decides.
+"""Choosing among learned methods of tool calls by a vote of the most similar past runs.
 
 Such methods share most of their words, and a request often does not say how it will end. The best
 guess is then the method that agrees most with all of the nearest runs, not the nearest method.
@@ -23,7 +23,7 @@ CONSENSUS = 0.6
 
 
 def is_open_to_vote(procedure: Procedure) -> bool:
-    """A routine's steps all use one tool, the shell, and so tell nothing by their tools."""
+    """Whether it is a live learned method of tool calls. Routines all use one tool, the shell."""
     calls = all(step.kind == "call" for step in procedure.steps)
     learned = procedure.origin == "learned" and bool(procedure.steps)
     return calls and learned and procedure.kind == "method" and procedure.status == "live"

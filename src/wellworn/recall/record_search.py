@@ -40,7 +40,7 @@ def ranked(
     hits = relevance.ranked(catalog, query, limit, among)
     if is_dated and among is None and relevance.is_crowded(hits, query):
         hits = relevance.ranked(catalog, query, max(limit, _WIDE_SEARCH))
-    why = relevance.misfits(hits, query, catalog.size)
+    why = relevance.rejections(hits, query, catalog.size)
     if gated and all(why.values()):
         return []
     if is_dated and len(hits) > 1:
@@ -89,7 +89,7 @@ def _add(
         if (item := items.get(hit.match.id)) is None:  # added since this read began
             continue
         certain = relevance.is_certain(hit, query)
-        why = why or records.objection(item, given, sources, options, certain=certain)
+        why = why or records.why_not_given(item, given, sources, options, certain=certain)
         if not (why := why or records.harm_in(item, withheld)):
             given.append(item)
             _give(advice, search, item, hit)

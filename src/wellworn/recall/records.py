@@ -13,7 +13,7 @@ Record = Fact | Episode | Handoff
 MOST: dict[type, int] = {Fact: 5, Episode: 2, Handoff: 1}
 
 
-def objection(
+def why_not_given(
     item: Record,
     given: Sequence[Record],
     sources: Collection[UUID],

@@ -21,23 +21,26 @@ from wellworn.text.words import features
 
 CANDIDATES = 24
 _TITLE_SHARE, _TELLING_TITLE_SHARE = 0.2, 0.75
-"""Of the meaning. A title that is nearer than the text counts more: a question can name a fact's
-key, and cannot know its value."""
+"""The title's weight against the nearest passage. It is greater where the title is the nearer,
+since a question can name a fact's key and cannot know its value.
+"""
 _COVER_WEIGHT, _COVER_POWER = 0.4, 3
-"""A word or two in common is chance, and would only disturb the order by meaning. Most is not."""
+"""The bonus for shared words. It rises steeply, since one or two in common are chance."""
 _ALL = 0.999
 _NEARBY = 30  # words that count as said together
 _NAME_WEIGHT = 0.15  # for a rare name or code, which the model cannot read
 _LONG_WEIGHT, _SHORT, _LONG = 0.07, 100, 500
-"""What BM25 adds where documents have so many features. In long ones, words say more."""
+"""The weight of BM25, which grows from documents of `_SHORT` features to those of `_LONG`."""
 _RIVALS = slice(3, 10)  # the first few may all be answers
 _BACKGROUND = 0.15  # what a usual rival scores; stands in for those that a small store lacks
 _ON_THE_SUBJECT, _FOREIGN_COST, _PASSAGE_SHARE = 0.2, 0.5, 0.3
 _LONG_TEXT_COST, _LONG_REQUEST_COST, _LARGE_STORE_COST = 0.18, 0.025, 0.02
-"""More text meets by chance more often. The last two are for each e-fold of words and records."""
+"""Each raises the threshold, since more text matches by chance more often. The last two multiply
+the log of the request's words and of the number of records.
+"""
 _USUAL_WORDS, _MOST_WORDS, _USUAL_SIZE = 4, 30, 50
 _ALIKE_MEANING, _ALIKE_IN_TALK, _ALIKE_WORDS = 0.6, 0.85, 0.5
-"""Any two passages of one long talk are fairly alike."""
+"""How near two episodes must be to tell of one thing. Passages of long talks must be nearer."""
 
 
 class RecordThresholds(NamedTuple):
@@ -65,13 +68,13 @@ class Hit(NamedTuple):
     score: float
 
 
-def bars_for(query: Query) -> RecordThresholds:
+def thresholds_for(query: Query) -> RecordThresholds:
     return BY_WORDS if query.vector is None else BY_MEANING
 
 
 def is_certain(hit: Hit, query: Query) -> bool:
-    """It scores high, or has all of a request's words, however common they are in this store."""
-    return hit.score >= bars_for(query).certain or (query.length > 1 and hit.cover > _ALL)
+    """Whether it scores very high, or has all of the request's words."""
+    return hit.score >= thresholds_for(query).certain or (query.length > 1 and hit.cover > _ALL)
 
 
 def ranked(
@@ -140,7 +143,7 @@ def newest_first(hits: list[Hit], times: Mapping[UUID, str], query: Query, limit
 
 
 def _ties(best: Hit, other: Hit, query: Query) -> bool:
-    if best.score - other.score > bars_for(query).tie or not best.names <= other.names:
+    if best.score - other.score > thresholds_for(query).tie or not best.names <= other.names:
         return False
     if (vector := query.vector) is None:
         ours, theirs = best.match.features(), other.match.features()
@@ -163,18 +166,18 @@ def _passage_vectors(match: Match, vector: Vectors) -> Vectors:
     return rows[2:] if len(rows) > 2 else rows[1:]
 
 
-def misfits(hits: list[Hit], query: Query, size: int) -> dict[UUID, str]:
+def rejections(hits: list[Hit], query: Query, size: int) -> dict[UUID, str]:
     """For each hit, why it is not to be given unasked; "" if it fits.
 
     They come best first, from among `size` records.
     """
-    bars, by_words = bars_for(query), query.vector is None
+    thresholds, by_words = thresholds_for(query), query.vector is None
     # Many records can be right at once, if they are right beyond doubt.
     others = [hit.score for hit in hits[_RIVALS] if not is_certain(hit, query)]
     count = _RIVALS.stop - _RIVALS.start
     rivals = (sum(others) + (0.0 if by_words else _BACKGROUND) * (count - len(others))) / count
     words = min(max(query.length, 1), _MOST_WORDS)
-    usual = bars.least + _LONG_REQUEST_COST * math.log(words / _USUAL_WORDS)
+    usual = thresholds.least + _LONG_REQUEST_COST * math.log(words / _USUAL_WORDS)
     if not by_words:
         usual += _LARGE_STORE_COST * math.log(max(size / _USUAL_SIZE, 1))
         # A request that is far from all the rest is on another subject, and its one hit is chance.
@@ -185,9 +188,9 @@ def misfits(hits: list[Hit], query: Query, size: int) -> dict[UUID, str]:
         fit = hit.score if by_words else hit.score + _PASSAGE_SHARE * (hit.match.line - hit.score)
         if fit < (least := usual + _LONG_TEXT_COST * _length(hit.match.entry.length)):
             return f"its fit of {fit:.2f} is under {least:.2f}"
-        if hit.score < rivals + bars.lead:
+        if hit.score < rivals + thresholds.lead:
             return f"its score of {hit.score:.2f} is too near its rivals' {rivals:.2f}"
-        if (behind := hits[0].score - hit.score) > bars.reach and not is_certain(hit, query):
+        if (behind := hits[0].score - hit.score) > thresholds.reach and not is_certain(hit, query):
             return f"its score is {behind:.2f} behind the best"
         if query.is_small_talk and not set() < set(query.features) <= hit.match.names()[0]:
             return NO_TASK

@@ -14,7 +14,7 @@ _MOST_TASKS, _LONGEST_LIST = 3, 200
 
 
 def searched_text(text: str, earlier: str = "") -> str:
-    """Empty when there is nothing to search for."""
+    """The text to search for, with the earlier request if this is a follow-up; "" for none."""
     if earlier and is_follow_up(text) and not is_small_talk(earlier):
         return f"{gist(earlier)}\n{text.strip()}"
     return "" if is_acknowledgement(text) else gist(text)
@@ -28,7 +28,10 @@ def tasks_in(text: str) -> list[str]:
 
 
 def gist(text: str) -> str:
-    """People ask before or after what they paste, and what matters in a log is its errors."""
+    """The text, or of a long one its start, its error lines and its end.
+
+    People ask before or after what they paste, and what matters in a log is its errors.
+    """
     text = text.strip()
     if len(text) <= MAX_CHARACTERS:
         return text

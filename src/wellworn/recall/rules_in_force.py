@@ -1,4 +1,4 @@
-"""The rules that hold for a caller. A hook asks before a command, so this imports little."""
+"""The rules that hold for a caller."""
 
 from wellworn.lessons.forbidding import forbids
 from wellworn.model.rule import Rule
@@ -7,7 +7,7 @@ from wellworn.store import rules
 
 
 def broken_by(session: Session, line: str) -> list[Rule]:
-    """Those that forbid something in the command line."""
+    """The rules in force that forbid something in the command line."""
     if not (forbidding := [rule for rule in in_force(session) if rule.command]):
         return []
     return [rule for rule in forbidding if forbids(rule, line)]

@@ -16,7 +16,7 @@ from wellworn.model.search import EPISODES, ItemKind, Searched, Use
 from wellworn.model.standing import IN_USE
 from wellworn.recall import choice, experience, precedent, track_record
 from wellworn.recall.catalog import Catalog
-from wellworn.recall.gate import joined, judge, without_puns
+from wellworn.recall.gate import judge, with_task_leaders, without_one_word_matches
 from wellworn.recall.options import Options
 from wellworn.recall.request import tasks_in
 from wellworn.recall.signals import CANDIDATES, Match, Query, search
@@ -38,6 +38,8 @@ _WIDE_SEARCH = 64
 
 @dataclass(frozen=True, slots=True)
 class Search:
+    """One request, with the catalogs and the transaction that it is searched in."""
+
     tx: Transaction
     session: Session
     catalogs: Mapping[Searched, Catalog]
@@ -47,7 +49,7 @@ class Search:
     meaning_of: Callable[[str], Vectors | None]
 
     def procedures(self, options: Options, misfits: int) -> list[choice.Choice]:
-        """Those that fit, and the best `misfits` whether they fit or not."""
+        """The candidates that fit, and the best `misfits` whether they fit or not; best first."""
         if "procedure" not in self.catalogs:
             return []
         catalog = self.catalogs["procedure"]
@@ -60,17 +62,21 @@ class Search:
         for limit in (options.limit, _WIDE_SEARCH):
             matches = search(catalog, self.query, limit, used)
             verdicts = judge(matches, self.query, every=every)
-            fitting = sum(each.fit != "none" or each.outshone for each in verdicts)
+            fitting = sum(each.fit != "none" or each.fits_but_trails for each in verdicts)
             if fitting < CANDIDATES or limit >= min(_WIDE_SEARCH, catalog.size):
                 break
-        verdicts = [without_puns(each, self.query, self.meaning_of) for each in verdicts]
-        verdicts = joined(verdicts, [judge(search(catalog, task), task) for task in self.tasks])
+        verdicts = [
+            without_one_word_matches(each, self.query, self.meaning_of) for each in verdicts
+        ]
+        verdicts = with_task_leaders(
+            verdicts, [judge(search(catalog, task), task) for task in self.tasks]
+        )
         known = experience.gather(matches, prompts, past, self.query)
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
             if verdict.fit != "none"
-            or verdict.outshone
+            or verdict.fits_but_trails
             or place < misfits
             or (verdict.match.id in known and (misfits or known[verdict.match.id].speaks_for_it))
         ]
@@ -82,6 +88,7 @@ class Search:
         return precedent.by_precedent(ranked, self.query.text, self._nearest_runs())
 
     def _tried(self, choices: list[choice.Choice]) -> list[choice.Choice]:
+        """The choices, with each routine judged by whether it was run after such requests."""
         if any(each.fit != "none" and track_record.is_routine(each.procedure) for each in choices):
             evidence = StoredEvidence(self.tx, self.session.project)
             history = [
@@ -94,7 +101,7 @@ class Search:
     def _loaded(self, ids: Iterable[UUID]) -> dict[UUID, Procedure]:
         found = procedures.get_visible(self.tx, self.session.scope, ids).values()
         live = (each for each in found if each.status in IN_USE)  # the index may lag behind
-        return {each.id: staleness.checked(self.session, self.tx, each) for each in live}
+        return {each.id: staleness.with_staleness(self.session, self.tx, each) for each in live}
 
     def _nearest_runs(self) -> list[tuple[float, Episode]]:
         if "any episode" not in self.catalogs:
@@ -148,6 +155,7 @@ class _Meaning:
 
 @contextmanager
 def searching(session: Session, text: str, kinds: Collection[ItemKind]) -> Iterator[Search]:
+    """Open the index for one request, whose spelling is corrected."""
     index = session.index
     begun = index.begin(text)  # before its spelling is checked, since that seldom changes it
     with index.opened(session.scope, kinds, text) as (tx, catalogs, embedder):

@@ -18,7 +18,7 @@ _EXPLAINED = 8  # candidates that did not fit
 
 
 def select(session: Session, prompt: str, asked: str, options: Options) -> Advice:
-    """Advice that has no text yet. `asked` is the part of the prompt that is searched for."""
+    """The items that fit, as advice with no text yet. `asked` is the part that is searched for."""
     with searching(session, asked, _KINDS) as search:
         advice = pinned_offers(
             search.tx, session.scope, options, has_facts="fact" in search.catalogs

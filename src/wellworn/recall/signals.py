@@ -107,7 +107,7 @@ def rarities_in(catalog: Catalog, query: Query) -> tuple[list[float], list[int]]
 def search(
     catalog: Catalog, query: Query, limit: int = CANDIDATES, also: Collection[UUID] = ()
 ) -> list[Match]:
-    """Best first."""
+    """The catalog's candidates for the query, and the items `also`, scored and best first."""
     rarities, counts = rarities_in(catalog, query)
     weights = {t: r for t, r, count in zip(query.features, rarities, counts, strict=True) if count}
     entries = _candidates(catalog, query, weights, max(limit, CANDIDATES), also)
@@ -117,7 +117,7 @@ def search(
 def scored(
     entries: list[Entry], catalog: Catalog, query: Query, rarities: list[float]
 ) -> list[Match]:
-    """Best first."""
+    """A match for each entry, best first."""
     if not entries:
         return []
     norm, mean_length = math.hypot(*rarities) or 1.0, catalog.mean_length or 1.0

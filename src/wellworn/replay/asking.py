@@ -6,12 +6,12 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.api.memory import Memory
-from wellworn.conversation.delivery import MOST_TOKENS
+from wellworn.conversation.log import MOST_TOKENS
 from wellworn.lessons.fixes.failure import Failure
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
-from wellworn.recall.composing import MOST_FIXES, composed_fixes
+from wellworn.recall.composing import MOST_FIXES, compose_fixes
 from wellworn.recall.smalltalk import is_follow_up, is_small_talk
 from wellworn.recall.wording import FIXES_HEADING
 from wellworn.replay.history import PastConversation, failure_of
@@ -106,7 +106,7 @@ class Asker:
     def _say(self, heading: str, offers: list[FixOffer]) -> int:
         """Mark the offers as given, and return their cost in tokens."""
         self._said.update(offer.fix.id for offer in offers)
-        return _tokens(composed_fixes(heading, offers, MOST_TOKENS).text)
+        return _tokens(compose_fixes(heading, offers, MOST_TOKENS).text)
 
 
 def _tokens(text: str) -> int:

@@ -71,6 +71,8 @@ class Resources:
 
 @dataclass(frozen=True, slots=True)
 class Session:
+    """An open store, with the scope and the rights of one caller."""
+
     resources: Resources
     scope: Scope
     checkout: Project
@@ -108,6 +110,7 @@ class Session:
         return replace(self, scope=replace(self.scope, subject=subject))
 
     def within(self, project: str) -> Session:
+        """The same session in another project."""
         return replace(self, scope=replace(self.scope, project=project))
 
     def working_in(self, checkout: Project, project: str) -> Session:
@@ -116,7 +119,7 @@ class Session:
         return replace(self.within(project), resources=resources, checkout=checkout)
 
     def acting_as(self, actor: str, access: Access, project: str) -> Session:
-        """For a server: the same store, as one of its callers may use it."""
+        """The session of one of a server's callers."""
         # The server's own folder says nothing of the caller's files.
         nowhere = self.checkout._replace(name="")
         return Session(self.resources, Scope(project, actor=actor), nowhere, access)
@@ -152,14 +155,16 @@ class Session:
         self.resources.after_write(self)
 
     def append_only_write(self) -> AbstractContextManager[Transaction]:
-        """A write that only appends and counts, and so need not wait for the project's turn.
+        """A transaction that only appends and counts, so it need not wait for other writers.
 
-        A reader may make it: that is how offers are recorded.
+        A caller with the role `read` may make it: that is how offers are recorded.
         """
         return self.store.append_only_write()
 
     def clean(self, text: str, what: str = "the text") -> str:
-        """The only way in: text is stored after this or `clean_value`, and cut only after it."""
+        """The text without its secrets. All text passes this or `clean_value` before it is cut or
+        stored.
+        """
         return self.resources.redactor.text(checked_kind(text, what, str))
 
     def clean_value(self, value: T) -> T:
@@ -169,5 +174,5 @@ class Session:
 
 
 def local_redactor() -> Redactor:
-    """For what goes into a file and not into a store, by the settings of the working folder."""
+    """A redactor by the working folder's settings, for text that goes into a file."""
     return Redactor(load_settings(find_project(Path()).root).redact)

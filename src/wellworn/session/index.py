@@ -15,12 +15,12 @@ from wellworn.model.scope import Scope
 from wellworn.model.search import EPISODES, ItemKind, Searched
 from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
-from wellworn.store.search import documents, shelves, text_vectors
-from wellworn.store.search.shelves import Shelf
+from wellworn.store.search import documents, partitions, text_vectors
+from wellworn.store.search.partitions import Partition
 from wellworn.text.embedding import Encode
 
 if TYPE_CHECKING:
-    from wellworn.store.search.catalog import ShelvedCatalog
+    from wellworn.store.search.catalog import PartitionCatalog
     from wellworn.store.search.engine import Engine
     from wellworn.text.embedding.embedder import Embedder
     from wellworn.text.embedding.vectors import Vectors
@@ -37,7 +37,7 @@ _WORTH_MENTIONING = 500  # documents: about ten seconds of work
 
 
 class Index:
-    """One for each open store; safe to share between threads.
+    """The search index of one open store; safe to share between threads.
 
     With `download=False`, for a caller that must not keep anyone waiting, the model is never
     fetched and a recall spends only a moment on vectors that are missing.
@@ -59,7 +59,7 @@ class Index:
         self._said: set[str] = set()
         self._loading, self._embedding = threading.Lock(), threading.Lock()
         self.is_serving = False
-        """Set before any search: shelves then stay in memory, and no search awaits a writer."""
+        """Set before any search: partitions then stay in memory, and no search awaits a writer."""
         self.problem = ""
         """Why the model could not be used, the last time that it could not."""
 
@@ -96,11 +96,11 @@ class Index:
             return
         if self._embedder is None:
             with self._store.read() as tx:
-                if not shelves.behind(tx, project, ""):
+                if not partitions.behind(tx, project, ""):
                     return
         if embedder := self.embedder():
             with self._store.read() as tx:
-                behind = shelves.behind(tx, project, embedder.space)
+                behind = partitions.behind(tx, project, embedder.space)
             self._fill(embedder, behind, math.inf)
 
     def rebuild(self, project: str) -> Embedder | None:
@@ -112,7 +112,7 @@ class Index:
                 raise EmbeddingError(self.problem)
             return None
         with self._store.read() as tx:
-            behind = shelves.behind(tx, project, embedder.space)
+            behind = partitions.behind(tx, project, embedder.space)
         if not self._fill(embedder, behind, math.inf):
             raise EmbeddingError(self.problem)
         with self._store.write(project) as tx:
@@ -122,14 +122,14 @@ class Index:
     @contextmanager
     def opened(
         self, scope: Scope, kinds: Collection[ItemKind], text: str
-    ) -> Iterator[tuple[Transaction, dict[Searched, ShelvedCatalog], Embedder | None]]:
+    ) -> Iterator[tuple[Transaction, dict[Searched, PartitionCatalog], Embedder | None]]:
         """A read of what the scope can search, by kind, and the model if it can serve `text`."""
         embedder, prepared = self._embedder, self._choice == WORDS_ALONE
         while True:
             if embedder and not embedder.reads(text):
                 embedder, prepared = None, True
             with self._store.read() as tx:
-                visible = shelves.visible(tx, scope, embedder.space if embedder else "")
+                visible = partitions.visible(tx, scope, embedder.space if embedder else "")
                 wanted = {kind: visible[kind] for kind in kinds if kind in visible}
                 behind = [s for own in wanted.values() for s in own if s.embedded < s.clock]
                 if prepared or not behind:
@@ -146,30 +146,30 @@ class Index:
                 filled = self._fill(embedder, behind, time.monotonic() + patience)
                 embedder, prepared = embedder if filled else None, True
 
-    def _is_left_to_writers(self, behind: list[Shelf]) -> bool:
-        """A writer embeds before it answers, so nobody can miss what it has yet to embed."""
+    def _is_left_to_writers(self, behind: list[Partition]) -> bool:
+        """Whether a writer is embedding them now. It has not answered yet, so none is overdue."""
         return self.is_serving and any(
             self._store.is_being_written(project, _turn_of(project))
-            for project in {shelf.project for shelf in behind}
+            for project in {partition.project for partition in behind}
         )
 
     def _catalogs(
-        self, tx: Transaction, wanted: dict[ItemKind, list[Shelf]], embedder: Embedder | None
-    ) -> dict[Searched, ShelvedCatalog]:
+        self, tx: Transaction, wanted: dict[ItemKind, list[Partition]], embedder: Embedder | None
+    ) -> dict[Searched, PartitionCatalog]:
         if not wanted:
             return {}
-        from wellworn.store.search.catalog import ShelvedCatalog
+        from wellworn.store.search.catalog import PartitionCatalog
 
         # What an open write has added may yet be rolled back, so nothing may be kept of it.
         engine = self._new_engine() if self._store.writing else self._engine
         space, dimensions = (embedder.space, embedder.dimensions) if embedder else ("", 0)
-        grouped: dict[Searched, dict[Shelf, ItemKind]] = {}
+        grouped: dict[Searched, dict[Partition, ItemKind]] = {}
         for kind, own in wanted.items():
             grouped[kind] = dict.fromkeys(own, kind)
             if kind in EPISODES:
                 grouped["any episode"] = grouped.get("any episode", {}) | grouped[kind]
         return {
-            name: ShelvedCatalog(engine, tx, own, space, dimensions)
+            name: PartitionCatalog(engine, tx, own, space, dimensions)
             for name, own in grouped.items()
         }
 
@@ -182,13 +182,13 @@ class Index:
 
         return engine_for(self._store.dialect.engine, lasting=lasting)
 
-    def _fill(self, embedder: Embedder, behind: list[Shelf], deadline: float) -> bool:
-        """Whether every shelf was embedded to its end in time."""
+    def _fill(self, embedder: Embedder, behind: list[Partition], deadline: float) -> bool:
+        """Whether every partition was embedded to its end in time."""
         waiting = _waiting(behind)
         if waiting >= _WORTH_MENTIONING and deadline == math.inf:
             self._notify(f"Embedding {waiting:,} items with {embedder.name}.")
         try:
-            if all(self._fill_shelf(embedder, shelf, deadline) for shelf in behind):
+            if all(self._fill_partition(embedder, partition, deadline) for partition in behind):
                 return True
             self._say_once(
                 "behind",
@@ -199,9 +199,9 @@ class Index:
             self.fall_back(str(error))
         return False
 
-    def _fill_shelf(self, embedder: Embedder, shelf: Shelf, deadline: float) -> bool:
-        reached, size = shelf.embedded, _BATCH if deadline == math.inf else _HURRIED_BATCH
-        while reached < shelf.clock:
+    def _fill_partition(self, embedder: Embedder, partition: Partition, deadline: float) -> bool:
+        reached, size = partition.embedded, _BATCH if deadline == math.inf else _HURRIED_BATCH
+        while reached < partition.clock:
             left = deadline - time.monotonic()
             # One thread at a time, or every waiting recall would embed the same backlog.
             if left < 0 or not self._embedding.acquire(timeout=-1 if left == math.inf else left):
@@ -210,37 +210,37 @@ class Index:
                 # And one server at a time, for the same reason.
                 takes_turns = self.is_serving and left == math.inf
                 with (
-                    self._store.dialect.turn(_turn_of(shelf.project))
+                    self._store.dialect.turn(_turn_of(partition.project))
                     if takes_turns
                     else nullcontext()
                 ):
-                    reached = self._fill_batch(embedder, shelf, size)
+                    reached = self._fill_batch(embedder, partition, size)
             finally:
                 self._embedding.release()
         return True
 
-    def _fill_batch(self, embedder: Embedder, shelf: Shelf, size: int) -> int:
-        """Embed the next documents that nobody has, and return how far the shelf is embedded."""
+    def _fill_batch(self, embedder: Embedder, partition: Partition, size: int) -> int:
+        """Embed the next documents that nobody has, and return the number of the last."""
         from wellworn.session.vectors import missing_vectors, packed
 
         with self._store.read() as tx:
-            reached = shelves.embedded(tx, shelf, embedder.space)
-            if reached >= shelf.clock:
+            reached = partitions.embedded(tx, partition, embedder.space)
+            if reached >= partition.clock:
                 return reached
-            batch = documents.unembedded(tx, shelf, reached, size)
+            batch = documents.unembedded(tx, partition, reached, size)
             wanted = (text for each in batch.values() if each.learned for text in each.distinct())
-            known = text_vectors.find(tx, shelf.project, embedder.space, wanted)
+            known = text_vectors.find(tx, partition.project, embedder.space, wanted)
         known |= missing_vectors(embedder, batch.values(), known)
         vectors = {number: packed(each, known) for number, each in batch.items()}
-        reached = max(batch) if len(batch) == size else max([shelf.clock, *batch])
-        with self._store.write(shelf.project) as tx:
-            documents.save_vectors(tx, shelf, embedder.space, vectors, reached)
+        reached = max(batch) if len(batch) == size else max([partition.clock, *batch])
+        with self._store.write(partition.project) as tx:
+            documents.save_vectors(tx, partition, embedder.space, vectors, reached)
             for number, each in batch.items():
                 if each.learned:
                     own = {text: known[text] for text in each.distinct()}
-                    text_vectors.save(tx, shelf, embedder.space, number, own)
+                    text_vectors.save(tx, partition, embedder.space, number, own)
             views = {number: data for number, (data, _) in vectors.items()}
-            self._engine.add_vectors(tx, shelf, embedder.space, embedder.dimensions, views)
+            self._engine.add_vectors(tx, partition, embedder.space, embedder.dimensions, views)
         return reached
 
     def _say_once(self, topic: str, message: str) -> None:
@@ -249,8 +249,8 @@ class Index:
             self._notify(message)
 
 
-def _waiting(behind: list[Shelf]) -> int:
-    return sum(min(shelf.size, shelf.clock - shelf.embedded) for shelf in behind)
+def _waiting(behind: list[Partition]) -> int:
+    return sum(min(partition.size, partition.clock - partition.embedded) for partition in behind)
 
 
 def _turn_of(project: str) -> str:

@@ -54,7 +54,7 @@ def _learn_again(session: Session, tx: Transaction, among: Container[UUID] | Non
             if among is not None and episode.uuid not in among:
                 continue
             set_later = episodes.outcome_was_set_later(tx, scope, episode.uuid)
-            episodes.put(tx, scope, episode, outcome_set_later=set_later)  # onto their shelf
+            episodes.put(tx, scope, episode, outcome_set_later=set_later)  # onto their partition
             keys |= updating.record_observations(session, tx, episode)
             keys |= sightings.keys_of_episode(tx, project, episode.uuid)
             theirs.add(episode.uuid)

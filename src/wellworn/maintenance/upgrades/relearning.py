@@ -92,7 +92,7 @@ def _own_procedures(tx: Transaction, project: str) -> list[Procedure]:
 
 
 def after_import(session: Session, tx: Transaction) -> None:
-    """The same for an export, which tells of a forgotten fix by nothing but its id."""
+    """Apply an old export's forgotten fixes, which it names by their former ids alone."""
     for fix in fixes.listed(tx, session.project):
         if fix.origin == "learned" and forgotten.among(tx, session.project, {*_former_ids(fix)}):
             actions.forget(session, tx, fix)
@@ -114,7 +114,10 @@ def _former_procedures(session: Session, tx: Transaction) -> dict[UUID, Former]:
 
 
 def _pass_on(session: Session, tx: Transaction, former: dict[UUID, Former]) -> None:
-    """Where a command is now called otherwise, its routine has a new id: tell it by its runs."""
+    """Pass ratings, retirement and forgetting on to each routine that has a new id.
+
+    A routine's id derives from its command's name, so the two are matched by their runs.
+    """
     project = session.project
     gone = [each for id, each in former.items() if not sightings.keys_of(tx, project, id)]
     new = procedures.get_many(tx, project, procedures.goals(tx, project).keys() - former.keys())

@@ -7,8 +7,8 @@ from uuid import UUID
 from wellworn.model.scope import Scope
 from wellworn.model.search import MAX_TITLE, Document, ItemKind
 from wellworn.store.dialect import Transaction, batches, placeholders
-from wellworn.store.search import shelves, text_vectors
-from wellworn.store.search.shelves import Shelf
+from wellworn.store.search import partitions, text_vectors
+from wellworn.store.search.partitions import Partition
 from wellworn.store.search.texts import IN_PASSAGES, Texts, texts_of
 from wellworn.text.codes import packed
 from wellworn.text.plain import head_and_tail
@@ -30,7 +30,9 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
         *(head_and_tail(cue, MAX_CUE) for cue in document.cues[:MAX_CUES]),
     ]
     texts = json.dumps(parts, ensure_ascii=False)
-    name = shelves.name_of(document.kind, shelves.EVERYONE if document.shared else scope.owner)
+    name = partitions.name_of(
+        document.kind, partitions.EVERYONE if document.shared else scope.owner
+    )
     item = [scope.project, document.kind, str(document.id)]
     held = tx.row(
         "SELECT shelf, texts, learned FROM documents WHERE project = ? AND kind = ? AND id = ?",
@@ -44,7 +46,7 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
         text_vectors.keep_only(tx, scope.project, document.kind, str(document.id), kept)
     lines, spellings = zip(*map(indexed, parts), strict=True)
     length = len(lines[0]) + len(lines[1])
-    number = shelves.tick(tx, scope.project, name, size=1, length=length)
+    number = partitions.tick(tx, scope.project, name, size=1, length=length)
     sizes = [length, sum(map(len, lines[1:])), len(lines) - 2]
     spelled = sorted(set().union(*spellings))
     row = [*item, name, number, *sizes, packed(lines), packed([spelled]), texts]
@@ -68,17 +70,17 @@ def _remove_document(tx: Transaction, project: str, kind: ItemKind, item_id: UUI
         "RETURNING shelf, number, length",
         [project, kind, str(item_id)],
     ):
-        clock = shelves.tick(tx, project, name, size=-1, length=-length)
+        clock = partitions.tick(tx, project, name, size=-1, length=-length)
         tx.run(f"DELETE FROM vectors WHERE {_ONE}", [project, name, number])
         tx.run("INSERT INTO removals VALUES (?, ?, ?, ?)", [project, name, clock, number])
 
 
-def unembedded(tx: Transaction, shelf: Shelf, after: int, limit: int) -> dict[int, Texts]:
+def unembedded(tx: Transaction, partition: Partition, after: int, limit: int) -> dict[int, Texts]:
     """The next documents, by number."""
     rows = tx.rows(
         "SELECT number, kind, texts, learned FROM documents "
         "WHERE project = ? AND shelf = ? AND number > ? ORDER BY number LIMIT ?",
-        [*shelf.key, after, limit],
+        [*partition.key, after, limit],
     )
     return {
         number: texts_of(kind, json.loads(texts), learned=bool(learned))
@@ -87,18 +89,22 @@ def unembedded(tx: Transaction, shelf: Shelf, after: int, limit: int) -> dict[in
 
 
 def save_vectors(
-    tx: Transaction, shelf: Shelf, space: str, vectors: Mapping[int, Sequence[bytes]], clock: int
+    tx: Transaction,
+    partition: Partition,
+    space: str,
+    vectors: Mapping[int, Sequence[bytes]],
+    clock: int,
 ) -> None:
     """Keep those whose documents are still there, and note that all up to `clock` have theirs."""
     tx.run_many(
         "INSERT INTO vectors (project, shelf, number, space, data, details) SELECT "
         f"project, shelf, number, ?, ?, ? FROM documents WHERE {_ONE} ON CONFLICT DO NOTHING",
-        ([space, *data, *shelf.key, number] for number, data in vectors.items()),
+        ([space, *data, *partition.key, number] for number, data in vectors.items()),
     )
     tx.run(
         "INSERT INTO embedded VALUES (?, ?, ?, ?) ON CONFLICT (project, shelf, space) "
         "DO UPDATE SET clock = excluded.clock WHERE excluded.clock > embedded.clock",
-        [*shelf.key, space, clock],
+        [*partition.key, space, clock],
     )
 
 
@@ -107,14 +113,16 @@ def drop_other_spaces(tx: Transaction, project: str, space: str) -> None:
         tx.run(f"DELETE FROM {table} WHERE project = ? AND space <> ?", [project, space])
 
 
-def numbers_of(tx: Transaction, shelf: Shelf, kind: ItemKind, ids: Iterable[UUID]) -> list[int]:
+def numbers_of(
+    tx: Transaction, partition: Partition, kind: ItemKind, ids: Iterable[UUID]
+) -> list[int]:
     return [
         number
         for batch in batches(map(str, ids))
         for number, name in tx.rows(
             "SELECT number, shelf FROM documents "
             f"WHERE project = ? AND kind = ? AND id IN ({placeholders(batch)})",
-            [shelf.project, kind, *batch],
+            [partition.project, kind, *batch],
         )
-        if name == shelf.name
+        if name == partition.name
     ]

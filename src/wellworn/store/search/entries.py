@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from wellworn.model.search import Entry
 from wellworn.store.dialect import Transaction, batches, placeholders
-from wellworn.store.search.shelves import Shelf
+from wellworn.store.search.partitions import Partition
 
 COLUMNS = "id, terms, length, substance, cues"
 """Of `documents`, in the order of `Entry`."""
@@ -14,13 +14,15 @@ _SELECT = f"""SELECT d.number, {COLUMNS}, data, details FROM documents AS d LEFT
     WHERE d.project = ? AND d.shelf = ? AND d.number IN"""
 
 
-def read(tx: Transaction, shelf: Shelf, space: str, numbers: Iterable[int]) -> dict[int, Entry]:
+def read(
+    tx: Transaction, partition: Partition, space: str, numbers: Iterable[int]
+) -> dict[int, Entry]:
     """With a space, only the documents that have vectors in it."""
     return {
         number: Entry._make((*columns, views + details if views else b""))
         for batch in batches(numbers)
         for number, *columns, views, details in tx.rows(
-            f"{_SELECT} ({placeholders(batch)})", [space, *shelf.key, *batch]
+            f"{_SELECT} ({placeholders(batch)})", [space, *partition.key, *batch]
         )
         if views or not space
     }

@@ -10,13 +10,13 @@ from wellworn.model.codec import to_json
 from wellworn.model.search import Entry
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import entries
-from wellworn.store.search.engine import ShelfSearch
-from wellworn.store.search.shelves import Shelf
+from wellworn.store.search.engine import PartitionSearch
+from wellworn.store.search.partitions import Partition
 from wellworn.store.search.sqlite import SqliteSearch
 from wellworn.text.embedding.vectors import Vectors, search_rows
 
 EXACT_UP_TO = 2_000
-"""A shelf of this many documents or fewer is scanned, which is exact and about as quick."""
+"""A partition of this many documents or fewer is scanned, which is exact and about as quick."""
 MOST_MIRRORED = 200_000
 CHECK_SECONDS = 1.0
 _WIDTHS = (384, 1024, 3072)  # one for each index in the migration
@@ -36,13 +36,15 @@ def _literal(vector: Vectors) -> tuple[int, str]:
 class PostgresSearch:
     """Holds nothing, so that every server on one database gives the same answers."""
 
-    def open(self, tx: Transaction, shelf: Shelf, space: str, dimensions: int) -> ShelfSearch:
-        return _ShelfSearch(tx, shelf, space)
+    def open(
+        self, tx: Transaction, partition: Partition, space: str, dimensions: int
+    ) -> PartitionSearch:
+        return _PartitionSearch(tx, partition, space)
 
     def add_vectors(
         self,
         tx: Transaction,
-        shelf: Shelf,
+        partition: Partition,
         space: str,
         dimensions: int,
         vectors: Mapping[int, bytes],
@@ -52,7 +54,7 @@ class PostgresSearch:
             "FROM vectors WHERE project = ? AND shelf = ? AND number = ? AND space = ? "
             "ON CONFLICT DO NOTHING",
             (
-                [place, *_literal(row * np.float32(0.5)), *shelf.key, number, space]
+                [place, *_literal(row * np.float32(0.5)), *partition.key, number, space]
                 for number, data in vectors.items()
                 for place, row in enumerate(search_rows([data], dimensions))
             ),
@@ -66,9 +68,11 @@ class MirroredSearch(PostgresSearch):
         self._mirrors, self._started = SqliteSearch(), ""
         self._next_check = -math.inf
 
-    def open(self, tx: Transaction, shelf: Shelf, space: str, dimensions: int) -> ShelfSearch:
-        if shelf.size > MOST_MIRRORED:
-            return super().open(tx, shelf, space, dimensions)
+    def open(
+        self, tx: Transaction, partition: Partition, space: str, dimensions: int
+    ) -> PartitionSearch:
+        if partition.size > MOST_MIRRORED:
+            return super().open(tx, partition, space, dimensions)
         if time.monotonic() >= self._next_check:
             # A replica that took over, or a backup, may lack changes that a mirror has.
             [(started,)] = tx.rows(
@@ -77,21 +81,21 @@ class MirroredSearch(PostgresSearch):
             if started != self._started:
                 self._mirrors, self._started = SqliteSearch(), started
             self._next_check = time.monotonic() + CHECK_SECONDS
-        return self._mirrors.open(tx, shelf, space, dimensions)
+        return self._mirrors.open(tx, partition, space, dimensions)
 
 
-class _ShelfSearch:
-    def __init__(self, tx: Transaction, shelf: Shelf, space: str) -> None:
-        self._tx, self._shelf, self._space = tx, shelf, space
+class _PartitionSearch:
+    def __init__(self, tx: Transaction, partition: Partition, space: str) -> None:
+        self._tx, self._partition, self._space = tx, partition, space
         self._counts: dict[int, int] = {}
 
     def frequencies(self, terms: Sequence[int]) -> list[int]:
         if unknown := [term for term in terms if term not in self._counts]:
-            self._counts |= dict.fromkeys(unknown, 0) | self._counted(self._shelf.name, unknown)
+            self._counts |= dict.fromkeys(unknown, 0) | self._counted(self._partition.name, unknown)
         return [self._counts[term] for term in terms]
 
     def spelled(self, words: Iterable[int]) -> set[int]:
-        return set(self._counted(f"{self._shelf.name} spelled", list(words)))
+        return set(self._counted(f"{self._partition.name} spelled", list(words)))
 
     def by_words(self, weights: Mapping[int, float], limit: int) -> list[int]:
         terms: list[int] = []
@@ -112,7 +116,7 @@ class _ShelfSearch:
             ORDER BY sum(weight) * power(size + 1, -0.3::float8) DESC, number LIMIT ?""",
             [
                 *(terms, [float(weights[term]) for term in terms]),
-                *(*self._shelf.key, _MOST_READ, *self._shelf.key, limit),
+                *(*self._partition.key, _MOST_READ, *self._partition.key, limit),
             ],
         )
         return [number for (number,) in rows]
@@ -121,7 +125,7 @@ class _ShelfSearch:
         width, point = _literal(vector)
         wanted = limit * _POINTS_PER_PLACE
         found: list[int] = []
-        if self._shelf.size > EXACT_UP_TO:
+        if self._partition.size > EXACT_UP_TO:
             # The primary key cannot serve this form of the filter, so the planner takes the index.
             where = f"width = {width} AND (project, shelf, space) IS NOT DISTINCT FROM (?, ?, ?)"
             found = self._nearest(where, f"point::halfvec({width})", point, wanted)
@@ -130,24 +134,24 @@ class _ShelfSearch:
         return list(dict.fromkeys(found))[:limit]
 
     def entries(self, numbers: Collection[int]) -> dict[int, Entry]:
-        return entries.read(self._tx, self._shelf, self._space, numbers)
+        return entries.read(self._tx, self._partition, self._space, numbers)
 
     def _nearest(self, where: str, column: str, point: str, limit: int) -> list[int]:
         rows = self._tx.rows(
             f"SELECT {column} <#> ?::halfvec AS distance, number FROM points WHERE {where} "
             "ORDER BY distance LIMIT ?",
-            [point, *self._shelf.key, self._space, limit],
+            [point, *self._partition.key, self._space, limit],
         )
         return [number for _, number in sorted(rows)]
 
-    def _counted(self, shelf: str, terms: list[int]) -> dict[int, int]:
+    def _counted(self, partition: str, terms: list[int]) -> dict[int, int]:
         if not terms:
             return {}
-        project = self._shelf.project
+        project = self._partition.project
         rows = self._tx.rows(
             """SELECT term, documents FROM unnest(?::bigint[]) AS term,
             LATERAL (SELECT documents FROM term_counts
                      WHERE project = ? AND key = term_key(?, ?, term) LIMIT 1) AS counted""",
-            [terms, project, project, shelf],
+            [terms, project, project, partition],
         )
         return dict(rows)

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 
 from wellworn.store.dialect import Transaction, batches, placeholders
-from wellworn.store.search.shelves import Shelf
+from wellworn.store.search.partitions import Partition
 
 _CLAUSES = "project = ? AND kind = 'clause' AND id = ?"
 
@@ -32,7 +32,7 @@ def find(tx: Transaction, project: str, space: str, texts: Iterable[str]) -> dic
 
 
 def save(
-    tx: Transaction, shelf: Shelf, space: str, number: int, vectors: Mapping[str, bytes]
+    tx: Transaction, partition: Partition, space: str, number: int, vectors: Mapping[str, bytes]
 ) -> None:
     """Keep them for the document's item, if the document is still there."""
     tx.run_many(
@@ -40,7 +40,7 @@ def save(
         "WHERE project = ? AND shelf = ? AND number = ? "
         "ON CONFLICT (project, kind, id, space, digest) DO UPDATE SET spare = 0 "
         "WHERE text_vectors.spare = 1",
-        ([space, _digest(text), data, *shelf.key, number] for text, data in vectors.items()),
+        ([space, _digest(text), data, *partition.key, number] for text, data in vectors.items()),
     )
 
 

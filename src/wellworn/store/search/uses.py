@@ -9,7 +9,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import Document, Use
 from wellworn.store.dialect import Transaction, batches, placeholders
-from wellworn.store.search import documents, shelves
+from wellworn.store.search import documents, partitions
 from wellworn.text.plain import one_line
 
 LATEST = 200
@@ -60,7 +60,7 @@ def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:
 def erase_of_subject(tx: Transaction, scope: Scope) -> None:
     prompts = "SELECT id FROM documents WHERE project = ? AND shelf = ?"
     where = f"project = ? AND prompt_id IN ({prompts})"
-    _erase(tx, where, [scope.project, scope.project, shelves.name_of("prompt", scope.subject)])
+    _erase(tx, where, [scope.project, scope.project, partitions.name_of("prompt", scope.subject)])
 
 
 def erase_of_offers(tx: Transaction, project: str, offer_ids: Sequence[UUID | str]) -> int:

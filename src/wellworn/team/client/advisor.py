@@ -87,7 +87,7 @@ class RemoteHookAdvisor(HookAdvisor):
         failed: bool,
         input: Mapping[str, Any] | None = None,
     ) -> HookReply | None:
-        """A tool's arguments stay on this machine."""
+        """As `HookAdvisor.fix`, but a tool's arguments stay on this machine."""
         if self._is_excluded(tool, input or {"command": command}):
             return None
         errors = (
@@ -126,7 +126,9 @@ class RemoteHookAdvisor(HookAdvisor):
         return HookEvent(moment, *self._conversation, preferences=preferences, **details)
 
     def _vetted(self, event: HookEvent) -> HookReply | None:
-        """The project's instructions outrank a lesson, and do not leave this machine."""
+        """The server's reply, less the lessons that the instructions settle. Those never leave
+        here.
+        """
         texts = instructions(self._link.checkout.root, self._folder, self._conversation.client)
         answer = self._send(structs.replace(event, vet=any(texts)))
         lessons: list[Procedure | Fix] = [*answer.procedures, *answer.fixes]

@@ -86,7 +86,7 @@ class Link:
         return HttpClient(self.address, names, former=self.former, **options)
 
     def call(self, method: str, path: str, answer: type[T], body: object = None) -> T:
-        """The body is redacted."""
+        """Send a request with its body redacted, and return the answer."""
         return self.client().call(method, path, answer, self.redactor.data(to_builtins(body)))
 
     def change(self, method: str, path: str, body: object) -> UUID:
@@ -96,7 +96,7 @@ class Link:
         return saved.id
 
     def token(self, *, any_project: bool = False) -> Token:
-        """Raises unless the server is there, and takes the token for this project."""
+        """The caller's token. Raises unless the server is there, and takes it for this project."""
         token = self.client(retry=False).call("GET", "/v1/token", Token)
         if not (any_project or self.is_reached_by(token)):
             raise AccessError(
@@ -114,14 +114,14 @@ class Link:
         return _Anonymising(self.settings.redact)
 
     def excerpt(self, text: str) -> str:
-        """Cut between words, so that no half of a secret is left for redaction to miss."""
+        """The start and end of a long text, cut between words so that no secret is cut in half."""
         if len(text) <= MAX_CHARACTERS:
             return text
         half = MAX_CHARACTERS // 2
         return "\n".join([*text[:half].rsplit(None, 1)[:-1], *text[-half:].split(None, 1)[1:]])
 
     def admitted(self, episode: Episode) -> Episode:
-        """No more than a store would keep of it."""
+        """The episode redacted and trimmed, as a store would keep it."""
         from wellworn.learn.excerpts import trimmed
 
         cleaned = from_data(type(episode), self.redactor.data(to_builtins(episode)), "the episode")

@@ -68,7 +68,7 @@ def _preferring(session: Session, preferences: Preferences) -> Session:
 
 
 class _RemoteLog(InjectionLog):
-    """The server's own files say nothing of this agent's instructions, and are never read."""
+    """The log of an agent on another machine. The server's own instruction files are not read."""
 
     def __init__(self, session: Session, event: HookEvent) -> None:
         names = map(session.clean, (event.client, event.conversation, event.agent))

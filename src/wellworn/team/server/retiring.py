@@ -17,6 +17,7 @@ from wellworn.formats import archive
 from wellworn.formats.archive import Record
 from wellworn.ingest import updating
 from wellworn.lessons import lifecycle
+from wellworn.maintenance.erasing import DryRunError
 from wellworn.model.access import Access
 from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id, short_id
@@ -50,10 +51,6 @@ class Retired:
     """Where its episodes, facts and tasks went; empty if there were none."""
 
 
-class _OnlyLookingError(Exception):
-    """Rolls a dry run back."""
-
-
 def retire(memory: Memory, name: str, folder: Path, *, dry_run: bool = False) -> list[Retired]:
     """Revoke the token and retire its work, each project in one transaction."""
     session = session_of(memory)
@@ -68,7 +65,7 @@ def retire(memory: Memory, name: str, folder: Path, *, dry_run: bool = False) ->
 
 
 def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
-    with suppress(_OnlyLookingError), session.write(embed=True) as tx:
+    with suppress(DryRunError), session.write(embed=True) as tx:
         counts = Counter(rating=_take_back_ratings(session, tx, author))
         moved = [*_remove_episodes(session, tx, author), *_remove_facts(session, tx, author)]
         moved += _remove_tasks(session, tx, author)
@@ -84,7 +81,7 @@ def _retire_in(session: Session, author: str, file: Path | None) -> Retired:
                 rules.put(tx, session.project, lifecycle.retired(rule))
                 counts["rule"] += 1
         if file is None:
-            raise _OnlyLookingError
+            raise DryRunError
         if moved:  # before the commit, so that nothing is lost if the file cannot be written
             file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             archive.write(file, session.project, moved)
@@ -102,7 +99,7 @@ def _take_back_ratings(session: Session, tx: Transaction, author: str) -> int:
 
 
 def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[Record]:
-    """What was learned from them is learned again from the others alone."""
+    """Delete the author's episodes, relearn without them, and return them as records."""
     added, moved = authors.episode_ids(tx, session.project, author), []
     for subject, episode_id in added:
         scope = session.for_subject(subject).scope
@@ -115,7 +112,7 @@ def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[Rec
 
 
 def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record]:
-    """The values that they had superseded hold again."""
+    """Delete the author's values, so that earlier ones hold again, and return them as records."""
     moved = []
     for subject in ["", *subjects.names(tx, session.project)]:
         scope = session.for_subject(subject).scope
@@ -144,7 +141,7 @@ def _remove_tasks(session: Session, tx: Transaction, author: str) -> list[Record
 
 
 def _undo_lesson(session: Session, tx: Transaction, author: str, lesson: Lesson) -> list[str]:
-    """Names what it did."""
+    """Take back the author's changes to the lesson, and return the kind of each."""
     done, note = [], f"took back the edits of {author}"
     history = versions.stored(tx, session.project, lesson)
     if (before := _before_edits(history, author, note)) is not None:

@@ -62,7 +62,7 @@ def revoke(memory: Memory, name: str) -> Token:
 
 
 def verified(session: Session, secret: str) -> Token:
-    """Asks the store every time, so that a revocation holds at once on every server."""
+    """The live token with this secret. It asks the store, so a revocation holds at once."""
     token = None
     if re.fullmatch(SHAPE, secret):
         with session.read() as tx:
@@ -77,9 +77,10 @@ def verified(session: Session, secret: str) -> Token:
 def session_for(
     server: Session, token: Token, project: str | None, path: str = "", *, may_move: bool = False
 ) -> Session:
-    """A token for one project need not name it. Any address of a repository finds its memory.
+    """The session of a token's request. A token for one project need not name it.
 
-    `path` is what the caller's checkout was called before it had a remote.
+    Any address of a repository finds its memory. `path` is what the caller's checkout was called
+    before it had a remote.
     """
     if not project:
         if token.projects is None or len(token.projects) != 1:
@@ -95,11 +96,11 @@ def session_for(
 
 
 def projects_held(session: Session) -> list[str]:
-    """What a token for every project reaches at present."""
+    """The store's projects, which are what a token for every project reaches."""
     with session.read() as tx:
         return [name for name in projects.names(tx) if name != GLOBAL]
 
 
 def _digest(secret: str) -> str:
-    """A secret is 192 random bits, so a slow hash would add nothing."""
+    """The secret's hash. A secret is 192 random bits, so a slow hash would add nothing."""
     return hashlib.sha256(secret.encode()).hexdigest()

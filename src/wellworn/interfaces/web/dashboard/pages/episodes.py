@@ -20,7 +20,7 @@ def listed(visit: Visit) -> Response:
 
 def shown(visit: Visit) -> Response:
     episode = visit.memory.episodes.get(visit.id)
-    learned = provenance.yield_of(visit.session, episode)
+    learned = provenance.learned_from(visit.session, episode)
     steps = list(enumerate(zip(episode.steps, learned.kept, strict=True), 1))
     kept = [(number, (step, lessons)) for number, (step, lessons) in steps if lessons]
     showing, start = visit.query.choice("steps", ("", "kept")), visit.query.number("after", 0)

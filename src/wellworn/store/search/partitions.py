@@ -1,4 +1,7 @@
-"""A shelf: the documents of one kind that one subject or person has in one project."""
+"""A partition: the documents of one kind that one subject or person has in one project.
+
+The tables call it a shelf.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,7 +16,7 @@ EVERYONE = "\x1e"
 
 
 @dataclass(frozen=True, slots=True)
-class Shelf:
+class Partition:
     project: str
     name: str
     clock: int
@@ -44,18 +47,20 @@ def tick(tx: Transaction, project: str, name: str, *, size: int, length: int) ->
     return int(clock)
 
 
-def _select(tx: Transaction, project: str, space: str, where: str, names: list[str]) -> list[Shelf]:
+def _select(
+    tx: Transaction, project: str, space: str, where: str, names: list[str]
+) -> list[Partition]:
     rows = tx.rows(
         "SELECT s.project, s.shelf, s.clock, size, length, COALESCE(e.clock, 0) FROM shelves AS s "
         "LEFT JOIN embedded AS e ON e.project = s.project AND e.shelf = s.shelf AND e.space = ? "
         f"WHERE s.project IN (?, ?) AND size > 0 AND {where}",
         [space, project, GLOBAL, *names],
     )
-    return [Shelf(*row) for row in rows]
+    return [Partition(*row) for row in rows]
 
 
-def visible(tx: Transaction, scope: Scope, space: str) -> dict[ItemKind, list[Shelf]]:
-    """The shelves that the scope may search, by kind. Empty ones are left out."""
+def visible(tx: Transaction, scope: Scope, space: str) -> dict[ItemKind, list[Partition]]:
+    """The partitions that the scope may search, by kind. Empty ones are left out."""
     owners: list[tuple[ItemKind, str]] = [
         ("procedure", ""),
         ("procedure", scope.subject),
@@ -69,21 +74,21 @@ def visible(tx: Transaction, scope: Scope, space: str) -> dict[ItemKind, list[Sh
         ("task", scope.owner),
     ]
     kinds = {name_of(kind, subject): kind for kind, subject in owners}
-    found: dict[ItemKind, list[Shelf]] = {}
-    for shelf in _select(
+    found: dict[ItemKind, list[Partition]] = {}
+    for partition in _select(
         tx, scope.project, space, f"s.shelf IN ({placeholders([*kinds])})", [*kinds]
     ):
-        found.setdefault(kinds[shelf.name], []).append(shelf)
+        found.setdefault(kinds[partition.name], []).append(partition)
     return found
 
 
-def embedded(tx: Transaction, shelf: Shelf, space: str) -> int:
+def embedded(tx: Transaction, partition: Partition, space: str) -> int:
     """How far it is embedded by now, which may be further than when it was read."""
     sql = "SELECT clock FROM embedded WHERE project = ? AND shelf = ? AND space = ?"
-    row = tx.row(sql, [*shelf.key, space])
+    row = tx.row(sql, [*partition.key, space])
     return int(row[0]) if row else 0
 
 
-def behind(tx: Transaction, project: str, space: str) -> list[Shelf]:
-    """The project's shelves, and the global ones, that have changed since they were embedded."""
+def behind(tx: Transaction, project: str, space: str) -> list[Partition]:
+    """The project's partitions, and the global ones, that have changed since they were embedded."""
     return _select(tx, project, space, "s.clock > COALESCE(e.clock, 0)", [])
