@@ -3,7 +3,7 @@
 import pytest
 
 from tests.api.stored import all_text
-from wellworn import Episode, Step
+from wellworn import Episode, Memory, Step
 
 CHATTER = "Ann: How was the week? Bob: Busy, as always, but the weather was kind.\n"
 WORD = "marrowgate"
@@ -105,6 +105,22 @@ def test_an_open_task_is_recalled_in_other_words_and_not_by_its_subject_alone(me
 
     assert memory.recall("let's carry on with the billing migration to Postgres").tasks
     assert not memory.recall("add a refund button to the billing page").tasks
+
+
+@pytest.mark.parametrize("embedder", ["none", pytest.param("default", marks=pytest.mark.meaning)])
+def test_asking_after_an_open_task_brings_it_however_much_is_talk(store_address, embedder):
+    asked = {
+        "hi, any news on my clinics migration?": True,
+        "Good morning! Have the clinics been migrated?": True,
+        "could I get an update on the migration": True,
+        "hi, any news on my invoice?": False,
+        "any news?": False,
+        "update the clinics": False,
+        "how do I migrate my calendar?": False,
+    }
+    with Memory(store_address, "shop", embedder=embedder) as memory:
+        memory.tasks.open("Migrate Tom's 3 clinics")
+        assert {text: bool(memory.recall(text).tasks) for text in asked} == asked
 
 
 def test_a_forgotten_open_task_leaves_nothing(memory):

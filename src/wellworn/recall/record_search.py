@@ -41,6 +41,8 @@ def ranked(
     if is_dated and among is None and relevance.is_crowded(hits, query):
         hits = relevance.ranked(catalog, query, max(limit, _WIDE_SEARCH))
     why = relevance.rejections(hits, query, catalog.size)
+    if kind == "task":
+        why |= {hit.match.id: "" for hit in hits if relevance.is_named(hit, query)}
     if gated and all(why.values()):
         return []
     if is_dated and len(hits) > 1:
@@ -88,7 +90,9 @@ def _add(
     for hit, why in hits:
         if (item := items.get(hit.match.id)) is None:  # added since this read began
             continue
-        certain = relevance.is_certain(hit, query)
+        certain = relevance.is_certain(hit, query) or (
+            kind == "task" and relevance.is_named(hit, query)
+        )
         why = why or records.why_not_given(item, given, sources, options, certain=certain)
         if not (why := why or records.harm_in(item, withheld)):
             given.append(item)

@@ -14,6 +14,7 @@ import numpy as np
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import NO_TASK
 from wellworn.recall.signals import Match, Query, rarities_in, scored, search
+from wellworn.recall.smalltalk import subject_of
 from wellworn.text import codes
 from wellworn.text.embedding.vectors import Vectors, unpack
 from wellworn.text.passages import passages
@@ -75,6 +76,16 @@ def thresholds_for(query: Query) -> RecordThresholds:
 def is_certain(hit: Hit, query: Query) -> bool:
     """Whether it scores very high, or has all of the request's words."""
     return hit.score >= thresholds_for(query).certain or (query.length > 1 and hit.cover > _ALL)
+
+
+def is_named(hit: Hit, query: Query) -> bool:
+    """Whether this task has every word of the request that is more than talk.
+
+    A question about how something stands is mostly talk, which keeps its score low.
+    """
+    shared = set(hit.match.shared)
+    named = [{*map(codes.code, features(stem))} for stem in subject_of(query.text)]
+    return bool(named) and all(not shared.isdisjoint(own) for own in named)
 
 
 def ranked(

@@ -1,5 +1,6 @@
 """Turns that steer a conversation and name no task. Cheap to import: hooks ask here first."""
 
+from wellworn.text.patterns import lazy
 from wellworn.text.words import STOP_WORDS, stem, words
 
 _LONGEST = 200  # characters; nobody chats at greater length without naming something
@@ -33,6 +34,13 @@ _FOREIGN = "merci danke gracias grazie oui ja si nein non 好 好的 谢谢 是�
 _EMPTY = frozenset(map(stem, f"{_COURTESIES} {_STEERING} {_POINTING} {_FOREIGN}".split()))
 _ACKNOWLEDGING = frozenset(map(stem, f"{_COURTESIES} {_FOREIGN} continue proceed go stop".split()))
 _REFERRING = frozenset({"it", "that", "this", "those", "them", "same", "again", "too", "also"})
+_HOW_IT_STANDS = lazy(
+    r"\b(?:(?:any|an|quick) updates?|updates? (?:on|about)|(?:status|progress) (?:of|on|with)"
+    r"|(?:any|the) (?:news|status|progress|word)|heard? (?:back|anything)|still waiting|checking in"
+    r"|happen(?:ed|ing) (?:to|with)|(?:finished|done) yet|how far|resume|continue with)\b"
+)
+_AROUND_A_SUBJECT = "latest stand wonder left come along gone through ready complete getting going"
+_NO_SUBJECT = _EMPTY.union(map(stem, _AROUND_A_SUBJECT.split()))
 _MOST_IN_A_FOLLOW_UP = 2  # words of its own
 
 
@@ -53,6 +61,18 @@ def is_small_talk(text: str) -> bool:
 def is_acknowledgement(text: str) -> bool:
     """The plainest small talk, which could not even be the goal of a procedure: "yes, go on"."""
     return len(text) <= _LONGEST and _ACKNOWLEDGING.issuperset(_stems(text))
+
+
+def subject_of(text: str) -> set[str]:
+    """The stems by which a short request names some work: "hi, any news on my *refund*?".
+
+    A single word names it only where the request asks how it stands, or to go on with it.
+    """
+    if len(text) > _LONGEST:
+        return set()
+    rest, asks = _HOW_IT_STANDS.subn(" ", text.lower())
+    named = {*_stems(rest)} - _NO_SUBJECT
+    return named if asks or len(named) > 1 else set()
 
 
 def is_follow_up(text: str) -> bool:
