@@ -18,6 +18,7 @@ from wellworn.interfaces.web.server.v1 import OPERATIONS
 from wellworn.model.access import Access
 from wellworn.team.server import tokens
 
+ON_BOTH_ENGINES = True
 OPEN = {"/health", "/metrics", "/openapi.json", "/sign-in", "/sign-out", "/static"}
 TRACES = Path(__file__).parents[3] / "data" / "traces"
 ASKED = "rotate the TLS certificate"
@@ -153,6 +154,12 @@ def is_refused(response, reason):
 
 def content(memory, tmp_path):
     return [line for line in exported(memory, tmp_path) if not line.startswith(RECORDS_OF_ASKING)]
+
+
+def test_every_route_of_the_app_is_tried(server):
+    """So that one which is added beside the operations and the pages does not go untested."""
+    tried = {"/mcp", *(each.path for each in (*OPERATIONS, *PAGES))}
+    assert {route.path for route in routes_of(server.app)} == OPEN | tried | {"/v1/{unknown:path}"}
 
 
 def test_without_a_live_token_every_route_is_closed(server, ids, memory, tmp_path):
