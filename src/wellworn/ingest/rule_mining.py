@@ -56,8 +56,7 @@ def catch_up(session: Session) -> None:
         return
     project = session.project
     try:
-        with session.read() as tx:
-            marks = sightings.summaries_from(tx, project, PREFIX)
+        marks = session.store.read_once(lambda tx: sightings.summaries_from(tx, project, PREFIX))
         for key in (key for key, mark in marks.items() if _DUE in mark):
             with session.read() as tx:
                 seen = _seen(tx, project, key)

@@ -81,6 +81,8 @@ class Session:
     access: Access = field(default_factory=Access)
     files_sought: dict[tuple[str, str], bool] | None = None
     """If given, gathers the files that lessons were checked for, and whether each was there."""
+    postponed: list[Session] | None = None
+    """If given, `catch_up` only adds its session to this, and the caller catches up later."""
 
     def __post_init__(self) -> None:
         self.access.require_project(self.scope.checked().project)
@@ -151,6 +153,9 @@ class Session:
 
     def catch_up(self) -> None:
         """Do what needs the model, after a write: embed new text, and mine the rules."""
+        if self.postponed is not None:
+            self.postponed.append(replace(self, postponed=None))
+            return
         self.index.catch_up(self.project)
         self.resources.after_write(self)
 

@@ -99,8 +99,9 @@ class Index:
                 if not partitions.behind(tx, project, ""):
                     return
         if embedder := self.embedder():
-            with self._store.read() as tx:
-                behind = partitions.behind(tx, project, embedder.space)
+            behind = self._store.read_once(
+                lambda tx: partitions.behind(tx, project, embedder.space)
+            )
             self._fill(embedder, behind, math.inf)
 
     def rebuild(self, project: str) -> Embedder | None:
@@ -132,7 +133,7 @@ class Index:
                 visible = partitions.visible(tx, scope, embedder.space if embedder else "")
                 wanted = {kind: visible[kind] for kind in kinds if kind in visible}
                 behind = [s for own in wanted.values() for s in own if s.embedded < s.clock]
-                if prepared or not behind:
+                if prepared or not behind or (embedder and self._is_left_to_own_writers(behind)):
                     yield tx, self._catalogs(tx, wanted, embedder), embedder if wanted else None
                     return
             # Outside the read, since both take long and one of them writes.
@@ -145,6 +146,11 @@ class Index:
                 patience = PATIENCE_SECONDS if self._download else HURRIED_SECONDS
                 filled = self._fill(embedder, behind, time.monotonic() + patience)
                 embedder, prepared = embedder if filled else None, True
+
+    def _is_left_to_own_writers(self, behind: list[Partition]) -> bool:
+        """The common case of `_is_left_to_writers`, in which the database need not be asked."""
+        is_little = self.is_serving and _waiting(behind) <= _MOST_UNSEEN
+        return is_little and any(self._store.is_written_here(each.project) for each in behind)
 
     def _is_left_to_writers(self, behind: list[Partition]) -> bool:
         """Whether a writer is embedding them now. It has not answered yet, so none is overdue."""

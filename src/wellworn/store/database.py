@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wellworn.errors import StoreError
 from wellworn.store import briefs, sign_cache
-from wellworn.store.dialect import Dialect, Transaction
+from wellworn.store.dialect import Dialect, T, Transaction
 from wellworn.store.migrate import migrate, require_unchanged
 
 LOCK_WAIT_SECONDS = 60.0
@@ -57,6 +57,11 @@ class Store:
         tx = self._open.tx
         return self.dialect.read() if tx is None else nullcontext(tx)
 
+    def read_once(self, query: Callable[[Transaction], T]) -> T:
+        """What `query` returns. It may run only one statement, and so needs no transaction."""
+        tx = self._open.tx
+        return self.dialect.read_once(query) if tx is None else query(tx)
+
     def write(self, project: str | None) -> AbstractContextManager[Transaction]:
         """A project's writers take turns. Pass None for what belongs to no project."""
         if (tx := self._open.tx) is None:
@@ -66,9 +71,13 @@ class Store:
         briefs.outdate(tx, project)  # it need not be the outer write's
         return nullcontext(tx)
 
+    def is_written_here(self, project: str) -> bool:
+        """Whether this process has a write to the project under way."""
+        return project in self._writers
+
     def is_being_written(self, project: str, *locks: str) -> bool:
         """Whether a write would have to wait for another, or somebody has one of the `locks`."""
-        return project in self._writers or self.dialect.is_locked(project, *locks)
+        return self.is_written_here(project) or self.dialect.is_locked(project, *locks)
 
     def append_only_write(self) -> AbstractContextManager[Transaction]:
         """A write that only appends and counts. It waits for no project, nor for the disk."""
@@ -85,11 +94,17 @@ class Store:
 
     @contextmanager
     def _write(self, project: str | None) -> Iterator[Transaction]:
+        begun = self._begun(self.dialect.write(project), is_note=False)
+        with self.counted_as_writing(project), begun as tx:
+            yield tx
+            briefs.outdate(tx, None if self._open.has_erased else project)
+
+    @contextmanager
+    def counted_as_writing(self, project: str | None) -> Iterator[None]:
+        """Meanwhile, `is_written_here` holds."""
         self._writers.append(project)
         try:
-            with self._begun(self.dialect.write(project), is_note=False) as tx:
-                yield tx
-                briefs.outdate(tx, None if self._open.has_erased else project)
+            yield
         finally:
             self._writers.remove(project)
 

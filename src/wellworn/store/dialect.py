@@ -1,6 +1,6 @@
 """What an engine must provide. All other SQL is shared, and written with `?` for parameters."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
@@ -45,6 +45,9 @@ class Dialect(Protocol):
 
     def read(self) -> AbstractContextManager[Transaction]:
         """A consistent view. Like `write`, it raises only `StoreError` for the engine's faults."""
+
+    def read_once(self, query: Callable[[Transaction], T]) -> T:
+        """What `query` reads with one statement."""
 
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         """All or nothing, and durable on return. Writers that name one lock take turns."""

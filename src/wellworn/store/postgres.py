@@ -5,14 +5,14 @@ import logging
 import math
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from wellworn.errors import MissingExtraError, StoreError
-from wellworn.store.dialect import Row, Transaction, unstorable
+from wellworn.store.dialect import Row, T, Transaction, unstorable
 from wellworn.store.postgres_address import parse
 
 try:
@@ -26,6 +26,7 @@ Connection = psycopg.Connection[Row]
 
 POOL_SIZE = 12
 CONNECT_SECONDS = 10.0
+_MOST_PREPARED = 400  # statements; learning alone has more than the driver's 100
 _OLDEST_POSTGRES = 14  # the first with RETURN for a function's body
 _PGVECTOR = (
     "SELECT extversion, extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
@@ -65,7 +66,9 @@ class PostgresTransaction:
 
     def run_many(self, sql: str, rows: Iterable[Sequence[object]]) -> None:
         try:
-            if listed := list(rows):
+            if len(listed := list(rows)) == 1:  # a pipeline would cost twice as much
+                self._execute(sql, listed[0])
+            elif listed:
                 self._cursor.executemany(_numbered(sql), listed)
         except _UNFIT as error:
             raise unstorable(error) from error
@@ -130,6 +133,16 @@ class Postgres:
     def read(self) -> AbstractContextManager[Transaction]:
         return self._transaction(b"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", None)
 
+    def read_once(self, query: Callable[[Transaction], T]) -> T:
+        """One round trip in place of three, unless a pooler is between or the connection broke."""
+        if not self._closed:
+            with self._explained(), self._pool.connection() as connection:
+                if connection.prepare_threshold is not None:
+                    with suppress(psycopg.OperationalError):
+                        return query(PostgresTransaction(connection, self._address.schema))
+        with self.read() as tx:
+            return query(tx)
+
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         return self._transaction(b"BEGIN ISOLATION LEVEL READ COMMITTED", lock)
 
@@ -137,9 +150,9 @@ class Postgres:
         return self.write(None)
 
     def is_locked(self, *locks: str) -> bool:
-        sql = "SELECT pg_try_advisory_xact_lock_shared(hashtextextended(?, 0))"
-        with self.read() as tx:
-            return any(tx.row(sql, [f"{self._address.schema} {each}"]) != (True,) for each in locks)
+        tries = ["pg_try_advisory_xact_lock_shared(hashtextextended(?, 0))"] * len(locks)
+        names = [f"{self._address.schema} {each}" for each in locks]
+        return self.read_once(lambda tx: tx.row(f"SELECT {' AND '.join(tries)}", names)) != (True,)
 
     def turn(self, lock: str) -> AbstractContextManager[object]:
         return self.write(lock)
@@ -192,6 +205,7 @@ class Postgres:
         if process != connection.info.backend_pid:
             connection.prepare_threshold = None
         else:
+            connection.prepare_threshold, connection.prepared_max = 1, _MOST_PREPARED
             connection.execute(self._settings.replace(b"SET LOCAL", b"SET"), prepare=False)
 
     def _settings_for(self, extensions: str) -> bytes:

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import (
     AbstractContextManager,
     ExitStack,
@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Self
 
 from wellworn.errors import StoreError
-from wellworn.store.dialect import Row, Transaction, unstorable
+from wellworn.store.dialect import Row, T, Transaction, unstorable
 
 _OLDEST = (3, 35)  # the first with RETURNING
 _LOG_BYTES = 4_000_000
@@ -141,6 +141,10 @@ class Sqlite:
 
     def read(self) -> AbstractContextManager[Transaction]:
         return SqliteTransaction(self, "BEGIN")
+
+    def read_once(self, query: Callable[[Transaction], T]) -> T:
+        with self.read() as tx:
+            return query(tx)
 
     def write(self, lock: str | None) -> AbstractContextManager[Transaction]:
         return SqliteTransaction(self, "BEGIN IMMEDIATE", flush=True)

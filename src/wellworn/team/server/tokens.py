@@ -65,8 +65,7 @@ def verified(session: Session, secret: str) -> Token:
     """The live token with this secret. It asks the store, so a revocation holds at once."""
     token = None
     if re.fullmatch(SHAPE, secret):
-        with session.read() as tx:
-            token = tokens.with_digest(tx, _digest(secret))
+        token = session.store.read_once(lambda tx: tokens.with_digest(tx, _digest(secret)))
     if token is None:
         raise AccessError("the token is not valid" if secret else "this needs a token")
     if token.status != "live":

@@ -19,6 +19,7 @@ from wellworn.interfaces.mcp.server import build_server
 from wellworn.interfaces.web.dashboard.app import create_app as create_dashboard
 from wellworn.interfaces.web.dashboard.visit import Host
 from wellworn.interfaces.web.server import openapi, sign_in
+from wellworn.interfaces.web.server.catching_up import CatchingUp
 from wellworn.interfaces.web.server.gate import Gate
 from wellworn.interfaces.web.server.metrics import Measured, Metrics
 from wellworn.interfaces.web.server.operation import Operation, Query
@@ -27,10 +28,11 @@ from wellworn.interfaces.web.server.rates import Rates
 from wellworn.interfaces.web.server.v1 import OPERATIONS
 from wellworn.session import Session
 from wellworn.team.server import spans, tokens
+from wellworn.text import patterns
 
 # Together no more than a store has connections. Writers queue for their project's lock, and with
 # threads of their own they cannot hold up a recall.
-READING_THREADS, WRITING_THREADS = 8, 4
+READING_THREADS, WRITING_THREADS, EMBEDDING_THREADS = 7, 3, 2
 _EMPTY_STORE_PROJECT = "default"
 _SWEEP_SECONDS = 60
 _METHODS = [*HTTPMethod.__members__, "QUERY"]
@@ -45,6 +47,7 @@ def create_app(memory: Memory, *, rate: int) -> Starlette:
             "make one with `wellworn token create`"
         )
     server.index.is_serving = True
+    patterns.compile_all()
     tools = StreamableHTTPSessionManager(
         build_server(lambda context: _tools_memory(context.request, server)),
         json_response=True,
@@ -56,7 +59,10 @@ def create_app(memory: Memory, *, rate: int) -> Starlette:
         to_thread.current_default_thread_limiter().total_tokens = READING_THREADS
         async with tools.run(), create_task_group() as chores:
             chores.start_soon(_sweep, server)
-            yield {"writers": CapacityLimiter(WRITING_THREADS)}
+            yield {
+                "writers": CapacityLimiter(WRITING_THREADS),
+                "catching_up": CatchingUp(EMBEDDING_THREADS),
+            }
             chores.cancel_scope.cancel()
 
     document = openapi.document(OPERATIONS)
@@ -99,8 +105,10 @@ def _route(server: Session, path: str) -> Route:
             allowed = ", ".join(by_method)
             return problem(405, f"this takes {allowed}", {"Allow": allowed})
         threads = None if operation.role == "read" else request.state.writers
-        body = await request.body()
+        body, request.state.postponed = await request.body(), []
         answer = await to_thread.run_sync(operation.answer, server, request, body, limiter=threads)
+        for session in {each.project: each for each in request.state.postponed}.values():
+            await request.state.catching_up.after_write(session)
         return operation.response(request, answer)
 
     return Route(path, endpoint, methods=_METHODS)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, cast, get_type_hints
 from urllib.parse import unquote
@@ -81,7 +81,7 @@ class Operation:
         if "token" in self.types:
             return to_json(self.handler(token))
         query = self.types.get("query", Query).of(request)
-        session = query.session(server, request)
+        session = replace(query.session(server, request), postponed=request.state.postponed)
         session.access.require(self.role, "this")
         given = {"memory": view_of(session), "query": query, **request.path_params}
         if "body" in self.types:
