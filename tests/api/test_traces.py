@@ -128,6 +128,20 @@ def test_tools_alone_tell_the_work_in_the_order_of_time(written):
         assert str(episode.at) == "2026-03-01 10:00:01+00:00"
 
 
+@pytest.mark.parametrize("length", [40, 75, 120])
+def test_messages_that_an_exporter_cut_off_are_no_request_and_lose_no_step(written, length):
+    first, second = (calling(f"call_{n}" * 4, **STEPS[n][1]) for n in range(2))
+    later = observation("c", "GENERATION", 3, input=[ASKED, *first], output=second[0])
+    rows = [
+        observation("a", "GENERATION", 1, input=[ASKED], output=first[0]),
+        observation("b", "TOOL", 2, name="refund", input=STEPS[0][1], level="ERROR"),
+        later | {"input": later["input"][:length]},
+        observation("d", "TOOL", 4, name="refund", input=STEPS[1][1], output="Done"),
+    ]
+    [episode] = read_episodes(written(*rows))
+    assert (episode.goal, steps_of(episode)) == (REQUEST, STEPS)
+
+
 def test_a_history_that_was_cut_short_is_joined_and_a_subagent_stays_apart(written):
     one, two, three, own = (calling(f"call_{n}" * 4, number=n) for n in range(4))
     brief = {"role": "user", "content": "Look up the policy"}

@@ -8,10 +8,14 @@ from wellworn.formats.decoding import decode
 from wellworn.formats.fields import Record, instant, mapping, text
 from wellworn.formats.message_events import is_message
 from wellworn.model.instant import Instant
+from wellworn.text.patterns import lazy
 
 _HOLDERS = ("messages", "input", "output", "generations", "choices", "message")
 _WORDS = ("input", "question", "query", "prompt", "task", "output", "answer", "content")
 _DEEPEST = 8
+_MESSAGES = lazy(
+    r'(?s)\s*(?:\[\s*)*\{\s*"(?:.{0,500}?")?(?:role|messages|parts|kwargs|content)"\s*:'
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -45,6 +49,11 @@ def parsed(value: object) -> object:
         return decode(value.encode(errors="replace"))
     except InputError:
         return value
+
+
+def is_cut(value: object) -> bool:
+    """Whether it is messages as JSON that `parsed` could not read: exporters cut long values."""
+    return isinstance(value, str) and bool(_MESSAGES.match(value))
 
 
 def name_in(value: object) -> str:

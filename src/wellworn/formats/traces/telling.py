@@ -66,9 +66,10 @@ def continued(known: Episode | None, later: Episode) -> Episode:
 def _episodes(trace: Trace, source: str) -> Iterator[Episode]:
     calls, loose = _with_tools(trace)
     threads = sorted((each for each in trace.threads if _prompts(each.lines)), key=_start)
-    if loose and threads and not threads[0].keys:  # only the tools' own spans tell of the work
+    # Only the tools' own spans may tell of the work, or of its later part.
+    if loose and threads and (trace.is_cut or not threads[0].keys):
         lines = threads[0].lines
-        end = _prompts(lines)[-1] + 1
+        end = max(i for i, (kind, _) in enumerate(lines) if kind != "remark") + 1
         work: list[Line] = [("call", key) for key in loose]
         threads[0] = Thread([*lines[:end], *work, *lines[end:]], threads[0].at)
     times = Counter[str]()

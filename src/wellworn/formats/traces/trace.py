@@ -15,7 +15,7 @@ from wellworn.formats.conversation.events import Call, Event, InjectedText, Prom
 from wellworn.formats.fields import arguments, mapping
 from wellworn.formats.framework_messages import as_openai, is_output_tool
 from wellworn.formats.message_events import message_events
-from wellworn.formats.traces.span import Span, messages_in, words_in
+from wellworn.formats.traces.span import Span, is_cut, messages_in, words_in
 from wellworn.model.episode import Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
@@ -71,6 +71,8 @@ class Trace:
     user: str = ""
     outcome: str = ""
     has_failed: bool = False
+    is_cut: bool = False
+    """A span's messages were cut off, so the threads may lack their later calls."""
     given: dict[str, UUID] = field(default_factory=dict)
     """The ids that its episodes have had, which they keep whatever comes later."""
 
@@ -93,6 +95,7 @@ class Trace:
         self.conversation = self.conversation or other.conversation
         self.user, self.outcome = self.user or other.user, other.outcome or self.outcome
         self.has_failed |= other.has_failed
+        self.is_cut |= other.is_cut
 
     def _joined(self, one: Thread, other: Thread) -> list[Line]:
         """Empty unless they are views of one conversation, of which either may lack an end."""
@@ -123,7 +126,11 @@ def _told_by(span: Span) -> Trace:
             trace.tools[span.id or _key(called.step, span.at)] = called
         return trace
     trace.has_failed = span.is_root and span.error is not None
-    before, after = _events(span.input, "user"), _events(span.output, "assistant")
+    trace.is_cut = is_cut(span.input) or is_cut(span.output)
+    if is_cut(span.input):
+        return trace
+    before = _events(span.input, "user")
+    after = [] if trace.is_cut else _events(span.output, "assistant")
     is_whole = any(isinstance(event, Prompt) for event in after)  # a graph's state has its history
     lines = [*_lines(after if is_whole else before + after, trace)]
     for called in [*trace.calls.values()][sum(isinstance(event, Call) for event in before) :]:
