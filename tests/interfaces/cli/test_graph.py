@@ -170,6 +170,22 @@ def test_a_bare_number_is_the_reading_that_the_step_waits_for(run):
     assert (said.endswith("Done.\n"), "Check" in said) == (True, False)
 
 
+@pytest.mark.parametrize("typed", ["", "yes"])
+def test_confirming_a_step_answers_the_check_that_was_shown_with_it(run, typed):
+    heat = {"id": "heat", "do": "Heat up", "until": {"check": "oven.heat", "at_least": 220}}
+    shut = {"id": "shut", "do": "Shut it", "until": {"check": "oven.shut", "equals": True}}
+    state = {"id": "baking", "groups": [{"actions": [heat, shut]}], "exits": [{"to": "done"}]}
+    document = {
+        "goal": "Heat the oven",
+        "objects": {"oven": {"properties": {"heat": "number", "shut": "boolean"}}},
+        "milestones": [{"id": "hot", "states": [state]}],
+    }
+    save_graph(Graph.from_document(document), "oven.yaml")
+    said = run("guide", "oven.yaml", stdin=f"\n{typed}\n{typed}\n")
+    assert (said.count("Until: "), "Check" in said, said.endswith("Done.\n")) == (2, False, True)
+    assert "Check whether oven.heat" in run("guide", "oven.yaml", stdin="\nIt hums\n")
+
+
 def test_a_tools_arguments_are_shown_once(run):
     look = {"id": "look", "do": "get_order", "parameters": {"order": "A17"}}
     state = {"id": "looking", "groups": [{"actions": [look]}], "exits": [{"to": "done"}]}

@@ -98,18 +98,19 @@ class _Terminal:
     def turn(self) -> Decision | None:
         """The decision after the person's next report; None if they stop."""
         while (line := _read_line()) not in (None, "/quit"):
-            if decision := self._heard(line or ""):
+            if decision := self._handle(line or ""):
                 self._decision = decision
                 self._show(decision)
                 return decision
         return None
 
-    def _heard(self, line: str) -> Decision | None:
+    def _handle(self, line: str) -> Decision | None:
+        """Pass a typed line to the guide. None if it gives no new decision, as `/why` does."""
         command, _, rest = line.partition(" ")
         asked = self._decision is not None and self._decision.kind == "verify"
         awaited = self._decision.awaiting if self._decision else None
-        if not (line or asked) and awaited and awaited.sight():
-            return self._guide.observe(ok=True)  # what to look for was on the screen
+        if awaited and not asked and (not line or _ANSWERS.get(line.lower())):
+            return self._confirm(awaited)
         if asked and awaited and line.lower() in _ANSWERS:
             return self._guide.observe(ok=_ANSWERS[line.lower()])
         if command == "/failed":
@@ -124,6 +125,13 @@ class _Terminal:
         else:
             say(HELP)
         return None
+
+    def _confirm(self, shown: Condition) -> Decision:
+        """Report that the step worked. That also answers a check of the condition shown with it."""
+        decision = self._guide.observe(ok=True)
+        if decision.name == "verify" and decision.awaiting == shown:
+            return self._guide.observe(ok=True)
+        return decision
 
     def _report(self, line: str, ok: bool | None) -> Decision:
         state = {name: _value(text) for name, text in _READING.findall(line) if "." in name}
