@@ -158,3 +158,14 @@ assert wellworn.Memory({store_address!r}, "shop").fixes.find({ERROR!r})
 assert not {{"numpy", "onnxruntime", "wellworn.learn.fixes"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_long_error_is_refused_unless_it_is_picked_out_of_an_output(memory):
+    error = "error: the ledger is locked by " + "worker " * 70
+    with pytest.raises(InputError, match="at most 400 characters, not 520"):
+        memory.fixes.add(error, "Wait for it.")
+    fix = memory.fixes.add(f"Compiling\n{error}", "Wait for it.")
+    assert fix.error.startswith("the ledger is locked by worker")
+    assert len(fix.error) <= 400
+    with pytest.raises(InputError, match="at most 400"):
+        memory.fixes.edit(fix.id, error=error)

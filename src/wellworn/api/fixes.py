@@ -226,7 +226,12 @@ class Fixes:
     def _error(self, text: str) -> str:
         text = self._cleaned(text, "the error")
         found = find_error(text) if "\n" in text else None
-        line = one_line(found.line if found else text)[:MAX_ERROR]
+        line = one_line(found.line)[:MAX_ERROR] if found else one_line(text)
+        if len(line) > MAX_ERROR:
+            raise InputError(
+                f"a fix's error has at most {MAX_ERROR} characters, not {len(line):,}. "
+                "Give the part that tells it from other errors"
+            )
         if is_vague(line):
             raise InputError(
                 f"the error {line!r} is too vague: nearly any failure would get this fix. "

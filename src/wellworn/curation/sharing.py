@@ -14,6 +14,7 @@ from wellworn.model.personal import PersonalValues
 from wellworn.model.procedure import Procedure
 from wellworn.model.task import TaskRecord, goal_from_steps, goal_from_task
 from wellworn.session import Session
+from wellworn.steps.errors.lines import MAX_LINE
 from wellworn.store import episodes, facts, fixes, procedures, tasks, versions
 from wellworn.store.dialect import Transaction
 
@@ -86,4 +87,5 @@ def share_fix(session: Session, tx: Transaction, own: Fix, add: Callable[..., Fi
     if original:
         return versions.revise(tx, session.for_subject("").scope, original, content, "shared")
     command, tool = shareable(session, [own.command, own.tool])
-    return add(content.error, content.changes[0].new, command=command, tool=tool)
+    error = content.error[:MAX_LINE]  # a placeholder can be longer than its value
+    return add(error, content.changes[0].new, command=command, tool=tool)
