@@ -184,7 +184,7 @@ def test_the_change_is_shown_and_not_made_without_a_yes(wellworn):
 
 def test_what_a_running_client_wrote_in_the_meantime_is_kept():
     path = write(".claude.json", b'{"numStartups": 3}')
-    change = changes.planned(changes.targets(clients.load("claude-code"), None)[1], Options())
+    change = changes.plan_change(changes.targets(clients.load("claude-code"), None)[1], Options())
     path.write_text('{"numStartups": 4}')
     changes.apply(change)
     assert holds(json.loads(path.read_text()), {"numStartups": 4, "mcpServers": {"wellworn": {}}})

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 class App:
-    """Commands get it by `click.pass_obj`. Nothing is opened until one asks."""
+    """The context object that commands get by `click.pass_obj`. It opens the memory on demand."""
 
     def __init__(self, store: str | None, project: str | None, subject: str | None) -> None:
         self.store, self.project, self.subject = store, project, subject
@@ -45,7 +45,7 @@ class App:
         return memory
 
     def use(self, options: Options) -> None:
-        """Work on the memory that the hooks use."""
+        """Switch to the store and project that the hooks use."""
         self.store, self.project = options.store or None, options.project or None
 
     def close(self) -> None:

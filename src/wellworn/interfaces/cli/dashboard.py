@@ -36,7 +36,7 @@ def dashboard(app: App, port: int | None, browse: bool | None) -> None:
     from wellworn.interfaces.web.listening import log_to_stderr
 
     log_to_stderr()
-    server = _listening(app.memory, port)
+    server = _bind(app.memory, port)
     say(server.address)
     complain("The dashboard is at that address until you press Ctrl+C.")
     if browse or (browse is None and sys.stdout.isatty()):
@@ -45,7 +45,8 @@ def dashboard(app: App, port: int | None, browse: bool | None) -> None:
         server.serve()
 
 
-def _listening(memory: Memory, port: int | None) -> LocalDashboard:
+def _bind(memory: Memory, port: int | None) -> LocalDashboard:
+    """The dashboard on `port`; with none, on the usual port or else any free one."""
     from wellworn.interfaces.web.dashboard.local import LocalDashboard
 
     try:

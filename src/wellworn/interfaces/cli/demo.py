@@ -49,7 +49,7 @@ def demo(as_json: bool) -> None:
         advice, silence = memory.recall(TASK), memory.recall(UNRELATED)
         fixes = memory.fixes.find(command=COMMAND, output=ERROR)
         memory.rules.add(RULE, command=FORBIDDEN)
-        stops = [_before(memory, Path(folder), line) for line in (MISTAKE, PUSH)]
+        stops = [_stop_message(memory, Path(folder), line) for line in (MISTAKE, PUSH)]
         if not (advice.procedures and fixes and all(stops)):
             raise WellwornError("the samples gave no advice; check your settings file")
         rated = _rate(memory, advice)
@@ -60,8 +60,8 @@ def demo(as_json: bool) -> None:
         _narrate(report, advice, fixes[0], stops, silence, rated)
 
 
-def _before(memory: Memory, folder: Path, line: str) -> str:
-    """What the hook tells an agent that is about to run the line, if it stops it; else ""."""
+def _stop_message(memory: Memory, folder: Path, line: str) -> str:
+    """What the hook tells an agent when it stops this command line; "" if it does not."""
     from wellworn.conversation import HookAdvisor
     from wellworn.model.injection import Conversation
 

@@ -7,6 +7,7 @@ import click
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import say, say_json
+from wellworn.interfaces.hooks.options import Options
 from wellworn.text.plain import counted
 
 _MARKS = {"ok": "ok", "note": "-", "fault": "FAULT"}
@@ -21,10 +22,9 @@ def doctor(app: App, as_json: bool) -> None:
     Says when each hook last ran and how long it took, and what to do about each fault. The exit
     status is 1 if there is one.
     """
-    from wellworn.interfaces.hooks.options import Options
-    from wellworn.interfaces.setup.checks import findings
+    from wellworn.interfaces.setup.checks import run_checks
 
-    found = list(findings(Options(app.store or "", app.project or "")))
+    found = list(run_checks(Options(app.store or "", app.project or "")))
     faults = sum(finding.status == "fault" for finding in found)
     if as_json:
         say_json([finding._asdict() for finding in found])

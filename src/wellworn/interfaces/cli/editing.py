@@ -1,4 +1,4 @@
-"""`wellworn add`, `edit`, `restore` and `retire`"""
+"""`wellworn add`, `edit`, `restore`, `retire`, `rate`, `refine` and `release`"""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from wellworn.errors import WellwornError
+from wellworn.errors import InputError, WellwornError
 from wellworn.interfaces.cli.app import App
+from wellworn.interfaces.cli.browsing import say_lesson
 from wellworn.interfaces.cli.options import json_option, note_option, step_option
-from wellworn.interfaces.cli.terminal import answer
+from wellworn.interfaces.cli.terminal import answer, is_an_agents_shell, read_input, say
 from wellworn.model.ids import short_id
 
 if TYPE_CHECKING:
@@ -119,7 +120,7 @@ def edit(app: App, id: str, note: str, as_json: bool) -> None:
     try:
         say_done("Saved", save(after), as_json)
     except WellwornError as error:
-        raise WellwornError(f"{error}\nYour text is kept in {_set_aside(after)}") from error
+        raise WellwornError(f"{error}\nYour text is kept in {_save_to_temp_file(after)}") from error
 
 
 def _procedure_as_text(memory: Memory, procedure: Procedure, note: str) -> Draft:
@@ -154,7 +155,7 @@ def _fix_as_text(memory: AnyMemory, fix: Fix, note: str) -> Draft:
     return _FIX_HEADING + "\n\n".join(before.values()) + "\n", save
 
 
-def _set_aside(text: str) -> str:
+def _save_to_temp_file(text: str) -> str:
     from tempfile import NamedTemporaryFile
 
     with NamedTemporaryFile(
@@ -191,3 +192,79 @@ def retire(app: App, id: str, undo: bool, as_json: bool) -> None:
     group = lookup.group_of(app.any_memory, lesson)
     changed = group.revive(lesson.id) if undo else group.retire(lesson.id)
     say_done("Revived" if undo else "Retired", changed, as_json)
+
+
+@click.command()
+@click.argument("id")
+@click.argument("verdict", type=click.Choice(["helped", "failed"]))
+@click.option("--reason", default="", help="Why. Shown if the procedure becomes a caution.")
+@click.option("--reward", default=0.0, help="A number of your own, kept as a mean.")
+@json_option
+@click.pass_obj
+def rate(app: App, id: str, verdict: str, reason: str, reward: float, as_json: bool) -> None:
+    """Say whether advice helped.
+
+    ID is that of an offer, as the advice shows it, or that of a procedure or a fix.
+    """
+    from wellworn.api import lookup
+
+    helped = verdict == "helped"
+    lookup.rate(app.any_memory, id, helped, reason, reward)
+    in_words = f"Noted: it {'helped' if helped else 'did not help'}."
+    answer(as_json, {"id": id, "helped": helped}, in_words)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("instructions", required=False)
+@click.option("--goal", help="What the instructions are for. Default: the name, in words.")
+@note_option
+@click.option("--pin/--unpin", "pinned", default=None, help="Offer them with every recall.")
+@json_option
+@click.pass_obj
+def refine(
+    app: App,
+    name: str,
+    instructions: str | None,
+    goal: str | None,
+    note: str,
+    pinned: bool | None,
+    as_json: bool,
+) -> None:
+    """Give named instructions a new version, or print them.
+
+    With no INSTRUCTIONS, print the current text. With "-", read them from standard input.
+    """
+    if instructions is None:
+        if goal or note or pinned is not None:
+            raise click.UsageError("--goal, --note and --pin go with new instructions")
+        text = app.memory.instructions(name)
+        answer(as_json, app.memory.procedures.get(name), text)
+        return
+    text = read_input().strip() if instructions == "-" else instructions
+    refined = app.memory.refine_procedure(name, text, goal=goal, note=note, pinned=pinned)
+    answer(as_json, refined, f"{refined.name} is at version {refined.version}.")
+
+
+@click.command()
+@click.argument("id")
+@click.pass_obj
+def release(app: App, id: str) -> None:
+    """Let a held procedure or fix be offered.
+
+    A lesson is held when a step of it could do harm. This shows it and asks, so it needs a person
+    at a terminal. The release covers exactly the commands shown.
+    """
+    from wellworn.api import lookup
+
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or is_an_agents_shell():
+        raise InputError(
+            "only a person can release a held lesson, and this is an agent's shell or no terminal"
+        )
+    lesson = lookup.lesson(app.any_memory, id)
+    if lesson.status == "held":  # of any other, releasing says what is wrong
+        say_lesson(lesson)
+        say()
+        click.confirm("Offer exactly this to agents from now on?", abort=True)
+    group = lookup.group_of(app.any_memory, lesson)
+    say_done("Released", group.release(lesson.id, if_version=lesson.version), as_json=False)

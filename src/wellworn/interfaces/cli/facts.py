@@ -16,6 +16,8 @@ from wellworn.interfaces.cli.terminal import (
     day_and_time,
     say_erased,
 )
+from wellworn.model.fact import value_text
+from wellworn.model.selection import Erased
 
 if TYPE_CHECKING:
     from wellworn.model.fact import Fact
@@ -44,8 +46,6 @@ def set_(app: App, key: str, value: str, source: str, as_json: bool) -> None:
 @click.pass_obj
 def get(app: App, key: str, as_json: bool) -> None:
     """Print the current value of KEY."""
-    from wellworn.model.fact import value_text
-
     current = _history(app, key)[-1]
     answer(as_json, current, value_text(current.value))
 
@@ -56,8 +56,6 @@ def get(app: App, key: str, as_json: bool) -> None:
 @click.pass_obj
 def history(app: App, key: str, as_json: bool) -> None:
     """List every value that KEY has had."""
-    from wellworn.model.fact import value_text
-
     values = _history(app, key)
     answer_list(
         as_json,
@@ -115,8 +113,6 @@ def share(app: App, key: str, undo: bool, as_json: bool) -> None:
 @click.pass_obj
 def forget(app: App, key: str, yes: bool, as_json: bool) -> None:
     """Erase a fact and its history for good."""
-    from wellworn.model.selection import Erased
-
     current = _history(app, key)[-1]
     confirm_erasing(f"the fact {current.key!r}", yes, one_item=True)
     app.memory.facts.forget(key)
@@ -130,8 +126,6 @@ def _history(app: App, key: str) -> list[Fact]:
 
 
 def _show(found: list[Fact], as_json: bool, if_none: str) -> None:
-    from wellworn.model.fact import value_text
-
     answer_list(
         as_json,
         found,

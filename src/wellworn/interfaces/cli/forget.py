@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -22,9 +22,6 @@ from wellworn.interfaces.cli.terminal import (
     say_erased,
 )
 from wellworn.text.plain import one_line
-
-if TYPE_CHECKING:
-    pass
 
 
 @click.command()

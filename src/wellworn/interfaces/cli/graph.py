@@ -117,7 +117,7 @@ def add(file: Path, demonstrations: tuple[Path, ...], llm: str | None, as_json: 
     before, merged = add_to_file(read_demonstrations(demonstrations), file, _llm_reader(llm))
     changes = compare_graphs(before, merged.graph)
     if as_json:
-        say_json(_described(merged) | {"changes": changes})
+        say_json(_merge_json(merged) | {"changes": changes})
     elif changes:
         say("\n".join(map(str, changes)))
     _report_conflicts(merged, before)
@@ -222,7 +222,7 @@ def merge(
     first, common = find_graph(app, ours), find_graph(app, base) if base else None
     merged = merge_graphs(first, find_graph(app, theirs), base=common)
     if as_json:
-        say_json(_described(merged))
+        say_json(_merge_json(merged))
     _report_conflicts(merged, first)
     if not as_json:
         _write(merged.graph, output)
@@ -299,7 +299,7 @@ def _write(written: Graph, output: Path | None, format: str | None = None) -> No
         click.echo(export_graph(written, format or "yaml"), nl=False)
 
 
-def _described(merged: Merged) -> dict[str, object]:
+def _merge_json(merged: Merged) -> dict[str, object]:
     return {"graph": merged.graph.to_document(), "conflicts": merged.conflicts}
 
 

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from wellworn.api.admin import logged
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option, limit_option
 from wellworn.interfaces.cli.terminal import complain, say, say_json
 from wellworn.model.arguments import checked_count
+from wellworn.project import find_project
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.plain import counted, plain
 
@@ -27,9 +29,7 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
 
     It reads the store and project that the hooks were set up with, unless you name others.
     """
-    from wellworn.api.admin import logged
     from wellworn.interfaces.setup.changes import options_in_use
-    from wellworn.project import find_project
 
     if not (app.store or app.project):
         app.use(options_in_use(find_project().root, None))
@@ -37,7 +37,7 @@ def log(app: App, limit: int, conversation: str, as_json: bool) -> None:
         app.memory, conversation=plain(conversation), limit=checked_count(limit, "limit")
     )
     if as_json:
-        say_json([_described(entry) for entry in entries])
+        say_json([_as_json(entry) for entry in entries])
         return
     for entry in entries:
         say(_heading(entry), bold=True)
@@ -64,7 +64,7 @@ def _heading(entry: Injection) -> str:
     return "  ".join(parts)
 
 
-def _described(entry: Injection) -> dict[str, Any]:
+def _as_json(entry: Injection) -> dict[str, Any]:
     client, conversation, agent = entry.conversation
     return {
         **entry._asdict(),

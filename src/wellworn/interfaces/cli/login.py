@@ -11,6 +11,8 @@ from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import answer, complain
 from wellworn.interfaces.cli.tokens import reach_of
+from wellworn.model.token import Token
+from wellworn.settings import user_file
 
 _LONGEST_LINE = 1_000
 
@@ -26,9 +28,7 @@ def login(app: App, address: str, as_json: bool) -> None:
     From then on hooks, the MCP server and commands use that server.
     """
     from wellworn.interfaces.setup import user_settings
-    from wellworn.interfaces.setup.checks import home_short
-    from wellworn.model.token import Token
-    from wellworn.settings import user_file
+    from wellworn.interfaces.setup.checks import with_tilde
     from wellworn.team.client import credentials, is_server, outbox
     from wellworn.team.client.http import HttpClient
     from wellworn.team.client.link import Link
@@ -49,8 +49,8 @@ def login(app: App, address: str, as_json: bool) -> None:
         {"address": address, "token": token},
         f"Signed in to {address} as {token.name}, with {access}.",
     )
-    if (chosen := user_settings.written("store")) and not is_server(str(chosen)):
-        complain(f"{home_short(user_file())} names another store, which stays the default.")
+    if (chosen := user_settings.read("store")) and not is_server(str(chosen)):
+        complain(f"{with_tilde(user_file())} names another store, which stays the default.")
         complain(f"Reach the server with: wellworn --store {address} COMMAND")
     else:
         user_settings.write("store", address)
@@ -77,6 +77,6 @@ def logout(app: App, address: str | None, as_json: bool) -> None:
         raise InputError("no server is in use; name the one to sign out of")
     address = credentials.checked_address(address)
     credentials.token_file(address).unlink(missing_ok=True)
-    if user_settings.written("store") == address:
+    if user_settings.read("store") == address:
         user_settings.write("store", "")
     answer(as_json, {"address": address}, f"Signed out of {address}.")

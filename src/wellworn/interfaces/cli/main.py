@@ -23,7 +23,7 @@ COMMANDS = {
         "learn": "learn:learn",
         "recall": "recall:recall",
         "fix": "fix:fix",
-        "rate": "rate:rate",
+        "rate": "editing:rate",
         "dashboard": "dashboard:dashboard",
     },
     "Coding agents": {
@@ -33,7 +33,7 @@ COMMANDS = {
         "pause": "pause:pause",
         "resume": "pause:resume",
         "rule": "rules:rule",
-        "mcp": "mcp:mcp",
+        "mcp": "serve:mcp",
         "skills": "skills:skills",
     },
     "Procedures and fixes": {
@@ -41,11 +41,11 @@ COMMANDS = {
         "list": "browsing:list_",
         "show": "browsing:show",
         "edit": "editing:edit",
-        "refine": "refine:refine",
+        "refine": "editing:refine",
         "history": "browsing:history",
         "restore": "editing:restore",
         "retire": "editing:retire",
-        "release": "release:release",
+        "release": "editing:release",
     },
     "Graphs": {"graph": "graph:graph", "guide": "guide:guide"},
     "Upkeep": {
@@ -76,7 +76,7 @@ COMMANDS = {
         "reindex": "upkeep:reindex",
     },
 }
-_HOMES = {name: home for section in COMMANDS.values() for name, home in section.items()}
+_LOCATIONS = {name: home for section in COMMANDS.values() for name, home in section.items()}
 _GLOBAL_OPTIONS = ("--store", "--project", "--subject")
 
 WORK_FAILED, CALL_WAS_WRONG = 1, 2
@@ -84,23 +84,25 @@ WORK_FAILED, CALL_WAS_WRONG = 1, 2
 
 class _Wellworn(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_HOMES)
+        return list(_LOCATIONS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return _load(cmd_name) if cmd_name in _HOMES else None
+        return _load(cmd_name) if cmd_name in _LOCATIONS else None
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
-        if args[0] not in _HOMES and not args[0].startswith("-") and not ctx.resilient_parsing:
+        if args[0] not in _LOCATIONS and not args[0].startswith("-") and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
-            near = "".join(f" Did you mean {n!r}?" for n in get_close_matches(args[0], _HOMES, 1))
+            near = "".join(
+                f" Did you mean {n!r}?" for n in get_close_matches(args[0], _LOCATIONS, 1)
+            )
             ctx.fail(f"No such command {args[0]!r}.{near}")
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, _HOMES))
+        width = max(map(len, _LOCATIONS))
         for title, names in COMMANDS.items():
             with formatter.section(title):
                 formatter.write_dl(
@@ -117,7 +119,7 @@ class _Wellworn(click.Group):
             raise
 
     def main(self, *arguments: Any, **options: Any) -> Any:
-        """click has dealt with a wrong call, Ctrl-C and a closed pipe before these get here."""
+        """Turn our errors into a message and an exit status. click handles usage and Ctrl-C."""
         try:
             return super().main(*arguments, **options)
         except WellwornError as error:
@@ -131,7 +133,7 @@ class _Wellworn(click.Group):
 
 
 def _load(name: str) -> click.Command:
-    module, _, attribute = _HOMES[name].partition(":")
+    module, _, attribute = _LOCATIONS[name].partition(":")
     command: click.Command = getattr(import_module(f"{__package__}.{module}"), attribute)
     return command
 

@@ -8,6 +8,8 @@ from wellworn.errors import WellwornError
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import answer
+from wellworn.project import find_project
+from wellworn.settings import load_settings
 
 
 @click.command()
@@ -36,11 +38,9 @@ def resume(app: App, as_json: bool) -> None:
 
 
 def _set_paused(app: App, paused: bool) -> tuple[str, str]:
-    """Returns the project, and what keeps it paused now."""
+    """Pause or resume. Returns the project, and why it is paused now ("" if it is not)."""
     from wellworn import unwatched
     from wellworn.interfaces.setup import user_settings
-    from wellworn.project import find_project
-    from wellworn.settings import load_settings
 
     checkout = find_project()
     listed, project = load_settings().exclude_repositories, app.project or checkout.name

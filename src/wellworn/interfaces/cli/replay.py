@@ -42,7 +42,7 @@ def replay(app: App, paths: tuple[str, ...], page: Path | None, limit: int, as_j
     """
     if page and not os.access(page.absolute().parent, os.W_OK):  # before minutes of work
         raise InputError(f"{page}: cannot be written: its folder is missing or read-only")
-    report = replayed(paths or None, app.project)
+    report = run_replay(paths or None, app.project)
     if as_json:
         say_json(report)
     elif report.conversations:
@@ -62,10 +62,10 @@ def replay(app: App, paths: tuple[str, ...], page: Path | None, limit: int, as_j
         offer_page(report)
 
 
-def replayed(paths: Sequence[str] | None, project: str | None) -> ReplayReport:
+def run_replay(paths: Sequence[str] | None, project: str | None) -> ReplayReport:
     from wellworn.replay import replaying
 
-    with _ending_as_at_ctrl_c(), replaying(project) as run:
+    with _signals_as_ctrl_c(), replaying(project) as run:
         with progress_bar("Reading  ") as on_progress:
             run.read(paths, on_progress)
         with progress_bar("Replaying") as on_progress:
@@ -99,7 +99,7 @@ def say_replay(report: ReplayReport, limit: int) -> None:
 
 
 def offer_page(report: ReplayReport) -> None:
-    """Asked now, since a second replay would take as long again."""
+    """Offer to save the report as a page now, since a second replay would take as long again."""
     can_ask = sys.stdin.isatty() and sys.stdout.isatty() and not os.path.lexists(PAGE)
     if report.repeats.count and can_ask and click.confirm(f"\nSave this as a page, in {PAGE}?"):
         _write(report, PAGE)
@@ -128,8 +128,8 @@ def _write(report: ReplayReport, page: Path) -> None:
 
 
 @contextmanager
-def _ending_as_at_ctrl_c() -> Iterator[None]:
-    """A kill or a closed terminal must not leave the throw-away store behind."""
+def _signals_as_ctrl_c() -> Iterator[None]:
+    """Treat SIGTERM and SIGHUP as Ctrl-C, so that the temporary store is deleted."""
     is_main = threading.current_thread() is threading.main_thread()
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     heard = [n for n in numbers if is_main and signal.getsignal(n) == signal.SIG_DFL]

@@ -16,10 +16,13 @@ from wellworn.interfaces.cli.terminal import (
     is_an_agents_shell,
     require_a_person,
     say,
+    say_erased,
     say_json,
     say_table,
 )
+from wellworn.lessons.rule_wording import effect_text, source_text
 from wellworn.model.ids import short_id
+from wellworn.model.selection import Erased
 
 if TYPE_CHECKING:
     from wellworn.api.protocols import AnyRules
@@ -63,8 +66,6 @@ def add(
 @click.pass_obj
 def list_(app: App, retired: bool, as_json: bool) -> None:
     """List the rules: the written ones, then those mined from what you keep saying."""
-    from wellworn.lessons.rule_wording import effect_text, source_text
-
     answer_list(
         as_json,
         app.any_memory.rules.list(retired=retired),
@@ -101,8 +102,6 @@ def show(app: App, id: str, as_json: bool) -> None:
 @click.pass_obj
 def check(app: App, line: str, as_json: bool) -> None:
     """Say which rules a command line would break. It is not run."""
-    from wellworn.lessons.rule_wording import effect_text
-
     found = app.any_memory.rules.against(line)
     lines = (f"Rule {short_id(each.id)} {effect_text(each)}: {each.text}" for each in found)
     answer(as_json, found, "\n".join(lines) or "No rule forbids it.")
@@ -170,9 +169,6 @@ def retire(app: App, id: str, undo: bool, as_json: bool) -> None:
 @click.pass_obj
 def forget(app: App, id: str, yes: bool, as_json: bool) -> None:
     """Erase a rule for good. It is not mined again."""
-    from wellworn.interfaces.cli.terminal import say_erased
-    from wellworn.model.selection import Erased
-
     found = (rules := _for_a_person(app)).get(id)
     confirm_erasing(f"the rule {found.text!r}", yes, one_item=True)
     rules.forget(found.id)
@@ -185,7 +181,5 @@ def _for_a_person(app: App) -> AnyRules:
 
 
 def _say_done(verb: str, rule: Rule, as_json: bool) -> None:
-    from wellworn.lessons.rule_wording import effect_text, source_text
-
     details = "; ".join(filter(None, [source_text(rule), effect_text(rule)]))
     answer(as_json, rule, f"{verb} rule {short_id(rule.id)}: {rule.text}\n({details})")

@@ -1,4 +1,4 @@
-"""`wellworn serve`"""
+"""`wellworn serve` and `mcp`"""
 
 import sys
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from wellworn.interfaces.cli.app import App
-from wellworn.interfaces.cli.terminal import say
+from wellworn.interfaces.cli.terminal import complain, say
 
 USUAL_PORT = 7469
 USUAL_RATE = 1_200
@@ -46,3 +46,21 @@ def serve(app: App, host: str, port: int, rate: int, tls: tuple[Path, Path] | No
     say(server.address)
     with suppress(KeyboardInterrupt):
         server.serve()
+
+
+@click.command()
+@click.pass_obj
+def mcp(app: App) -> None:
+    """Serve the memory to an MCP client, on stdin and stdout.
+
+    The client starts this command; `wellworn setup` tells it how.
+    """
+    from wellworn.interfaces.mcp.stdio import serve_locally, serve_relay
+    from wellworn.team.client import server_in_use
+
+    if sys.stdin.isatty():
+        complain("Waiting for an MCP client on stdin; Ctrl-D ends. `wellworn setup` connects one.")
+    if address := server_in_use(app.store):
+        serve_relay(address, app.project, app.subject)
+    else:
+        serve_locally(app.store, app.project, app.subject, complain)

@@ -18,26 +18,27 @@ from wellworn.interfaces import clients
 from wellworn.interfaces.cli.app import App
 from wellworn.interfaces.cli.learn import say_report
 from wellworn.interfaces.cli.options import json_option, yes_option
-from wellworn.interfaces.cli.replay import offer_page, replayed, say_replay
+from wellworn.interfaces.cli.replay import offer_page, run_replay, say_replay
 from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_json
-from wellworn.interfaces.setup.others import OTHERS
+from wellworn.interfaces.hooks.options import Options
+from wellworn.interfaces.setup.others import MCP_ONLY
 from wellworn.project import find_project
 from wellworn.settings import load_settings, user_file
 from wellworn.team.client import server_in_use
 from wellworn.text.plain import counted
+from wellworn.text.redaction import Redactor
 
 if TYPE_CHECKING:
     from wellworn.interfaces.clients.client import Client
-    from wellworn.interfaces.hooks.options import Options
     from wellworn.interfaces.setup.changes import FileChange
 
 _HOLDS_A_SECRET = r"(?i)://[^/@]*:[^/]*@|^https?://[^/]*@|[?&](?:password|token)="
-_THROWN_AWAY = r"/archive-v\d+/|/pipx/\.cache/|/[.]?[Cc]aches?/pipx/"  # by uvx and pipx run
+_TEMPORARY_INSTALL = r"/archive-v\d+/|/pipx/\.cache/|/[.]?[Cc]aches?/pipx/"  # by uvx and pipx run
 
 
 @click.command()
 @click.argument(
-    "names", nargs=-1, metavar="[CLIENT]...", type=click.Choice([*clients.NAMES, *OTHERS])
+    "names", nargs=-1, metavar="[CLIENT]...", type=click.Choice([*clients.NAMES, *MCP_ONLY])
 )
 @click.option(
     "--scope", type=click.Choice(["user", "project"]), default="user", show_default=True,
@@ -92,7 +93,7 @@ def _disconnect(
     if changes and not _change_files(changes, dry_run, yes):
         scope, other = ("project", "user") if root else ("user", "project")
         say(f"Setup added nothing for the {scope}. Did you mean `--scope {other}`?")
-    for client in (OTHERS[name] for name in names if name in OTHERS):
+    for client in (MCP_ONLY[name] for name in names if name in MCP_ONLY):
         say(f"{client.title}: delete the entry that you pasted into {client.file()}")
     return changes
 
@@ -109,11 +110,11 @@ def _connect(
     from wellworn.interfaces.setup.changes import installed_clients
 
     options, chosen = _options(app, root), _clients(names) if names else installed_clients()
-    others = [n for n, other in OTHERS.items() if (n in names if names else other.is_installed())]
+    others = [n for n, other in MCP_ONLY.items() if (n in names if names else other.is_installed())]
     if not chosen and not others:
         raise WellwornError(
             "found no coding client here. If one is installed, name it: wellworn setup CLIENT\n"
-            f"CLIENT is one of {', '.join([*clients.NAMES, *OTHERS])}."
+            f"CLIENT is one of {', '.join([*clients.NAMES, *MCP_ONLY])}."
         )
     changes = _plan(chosen, root, options)
     if not (dry_run or yes) and any(change.is_needed for change in changes):
@@ -140,8 +141,7 @@ def _clients(names: Iterable[str]) -> list[Client]:
 
 
 def _options(app: App, root: Path | None) -> Options:
-    """A client may be started from anywhere, and without this shell's environment."""
-    from wellworn.interfaces.hooks.options import Options
+    """The store and project to write down, since a client may start without this shell's."""
     from wellworn.interfaces.setup.changes import options_in_use
 
     store = app.store or os.environ.get("WELLWORN_STORE", "")
@@ -164,9 +164,9 @@ def _options(app: App, root: Path | None) -> Options:
 
 
 def _open_memory(app: App, options: Options) -> None:
-    """First, so that no client is pointed at a store that cannot be opened."""
+    """Open the store and say where it is, before any client is pointed at it."""
     from wellworn.interfaces.hooks.programs import command_line
-    from wellworn.interfaces.setup.checks import home_short
+    from wellworn.interfaces.setup.checks import with_tilde
     from wellworn.team.client.link import Link
 
     app.use(options)
@@ -174,29 +174,31 @@ def _open_memory(app: App, options: Options) -> None:
         name = Link.of(address, app.project, Path()).token(any_project=True).name
         say(f"The memory is kept by the server {address}, which knows you as {name}.")
     else:
-        say(f"The memory is kept in {home_short(admin.store_label(app.memory))}.")
+        say(f"The memory is kept in {with_tilde(admin.store_label(app.memory))}.")
     if any(options):
         start = command_line(["wellworn", *options.arguments()])
         say(f"Other commands reach it as: {start} COMMAND")
-    if re.search(_THROWN_AWAY, Path(sys.executable).as_posix()):
+    if re.search(_TEMPORARY_INSTALL, Path(sys.executable).as_posix()):
         say("This wellworn runs from a cache, and hooks stop when that is cleared: install it.")
     say()
 
 
 def _plan(chosen: list[Client], root: Path | None, options: Options | None) -> list[FileChange]:
-    from wellworn.interfaces.setup.changes import planned, targets
+    from wellworn.interfaces.setup.changes import plan_change, targets
 
     try:
-        return [planned(target, options) for client in chosen for target in targets(client, root)]
+        return [
+            plan_change(target, options) for client in chosen for target in targets(client, root)
+        ]
     except FormatError as error:
         raise FormatError(f"{error}. No file was changed.") from error
 
 
 def _change_files(changes: list[FileChange], dry_run: bool, yes: bool) -> bool:
-    """False if there was nothing to change."""
+    """Show the changes, ask, and apply them. False if there was nothing to change."""
     from wellworn.interfaces.setup.backups import backup_folder
     from wellworn.interfaces.setup.changes import apply
-    from wellworn.interfaces.setup.checks import home_short
+    from wellworn.interfaces.setup.checks import with_tilde
 
     for change in changes:
         _show(change, in_full=dry_run)
@@ -213,18 +215,17 @@ def _change_files(changes: list[FileChange], dry_run: bool, yes: bool) -> bool:
     for change in needed:
         apply(change)
     kept = any(change.before is not None for change in needed)
-    say(f"Changed {files}." + f" Backups are in {home_short(backup_folder())}." * kept)
+    say(f"Changed {files}." + f" Backups are in {with_tilde(backup_folder())}." * kept)
     return True
 
 
 def _show(change: FileChange, *, in_full: bool) -> None:
-    from wellworn.interfaces.setup.checks import home_short
-    from wellworn.text.redaction import Redactor
+    from wellworn.interfaces.setup.checks import with_tilde
 
     if not (change.is_needed or change.by_hand):
         return
     state = " (new)" if change.before is None else " (deleted)" if change.after is None else ""
-    say(f"{change.target.client.title}: {home_short(change.target.path)}{state}", bold=True)
+    say(f"{change.target.client.title}: {with_tilde(change.target.path)}{state}", bold=True)
     for line in change.diff() if in_full else change.summary():
         say(f"  {Redactor().text(line)}")
     if change.by_hand:
@@ -233,18 +234,18 @@ def _show(change: FileChange, *, in_full: bool) -> None:
 
 
 def _say_entry(name: str, options: Options) -> dict[str, str]:
-    from wellworn.interfaces.setup.checks import home_short
+    from wellworn.interfaces.setup.checks import with_tilde
     from wellworn.interfaces.setup.entries import server_command
 
-    other = OTHERS[name]
+    other = MCP_ONLY[name]
     entry = other.to_paste(server_command(options))
-    say(f"\n{other.title}: paste this into {home_short(other.file())}", bold=True)
+    say(f"\n{other.title}: paste this into {with_tilde(other.file())}", bold=True)
     say(entry)
     return {"client": name, "path": str(other.file()), "text": entry}
 
 
 def _fetch_model(app: App) -> None:
-    """Here and in plain sight, since hooks never download."""
+    """Download the embedding model now, since hooks never download."""
     if server_in_use(app.store):
         return
     try:
@@ -254,7 +255,7 @@ def _fetch_model(app: App) -> None:
 
 
 def _earlier_transcripts(project: str | None) -> list[Path]:
-    """None of a project that is paused or left out."""
+    """The project's transcripts; none if it is paused or excluded."""
     from wellworn.formats.discovery import project_transcripts
 
     settings = load_settings((checkout := find_project()).root)
@@ -263,12 +264,12 @@ def _earlier_transcripts(project: str | None) -> list[Path]:
 
 
 def _offer_to_replay(project: str | None) -> None:
-    """Before the store is made or a file changed, so that the answer can decide on those."""
+    """Offer a replay before anything is changed, so that its result can inform the choice."""
     if not _can_ask() or (count := len(_earlier_transcripts(project))) < 2:
         return
     say(f"This project has {count:,} earlier conversations.")
     if click.confirm("First see what wellworn would have done in them? It stores nothing", True):
-        say_replay(report := replayed(None, project), limit=3)
+        say_replay(report := run_replay(None, project), limit=3)
         offer_page(report)
     say()
 

@@ -52,7 +52,7 @@ def open_(app: App, goal: str, key: str, as_json: bool) -> None:
     """Start a task, and print its id and the advice for it."""
     opened = app.memory.tasks.open(goal, key=key)
     in_words = f"Task {short_id(opened.id)} is open.\n{opened.advice.text}".strip()
-    answer(as_json, _described(opened) | {"advice": opened.advice}, in_words)
+    answer(as_json, _as_json(opened) | {"advice": opened.advice}, in_words)
 
 
 @task.command()
@@ -74,7 +74,7 @@ def note(app: App, id: str, kind: str, text: str, detail: str | None, as_json: b
         raise InputError(f"a note of the kind {kind!r} takes one text and no detail")
     found = app.memory.tasks.get(id)
     _note(found.working, kind, text, detail)
-    answer(as_json, _described(found), "Noted.")
+    answer(as_json, _as_json(found), "Noted.")
 
 
 def _note(working: WorkingMemory, kind: str, text: str, detail: str | None) -> None:
@@ -107,7 +107,7 @@ def done(app: App, id: str, text: str, reply: str | None, as_json: bool) -> None
 
     found = app.memory.tasks.get(id)
     mark_done(found.working, text, reply)
-    answer(as_json, _described(found), "Done.")
+    answer(as_json, _as_json(found), "Done.")
 
 
 @task.command()
@@ -119,7 +119,7 @@ def handoff(app: App, id: str, budget: int | None, as_json: bool) -> None:
     """Print a brief from which to carry on."""
     found = app.memory.tasks.get(id)
     brief = found.handoff() if budget is None else found.handoff(budget=budget)
-    answer(as_json, _described(found) | {"handoff": brief}, brief)
+    answer(as_json, _as_json(found) | {"handoff": brief}, brief)
 
 
 @task.command()
@@ -133,7 +133,7 @@ def show(app: App, id: str, question: str, limit: int | None, as_json: bool) -> 
     found = app.memory.tasks.get(id)
     lines = found.working.relevant_sections(question, limit or (5 if question else sys.maxsize))
     if as_json:
-        say_json(_described(found) | {"lines": lines, "working": found.working.to_wire()})
+        say_json(_as_json(found) | {"lines": lines, "working": found.working.to_wire()})
         return
     say(f"{one_line(found.goal)} ({found.status})", bold=True)
     for line in lines:
@@ -152,7 +152,7 @@ def list_(app: App, everything: bool, abandoned: bool, as_json: bool) -> None:
     tasks = app.memory.tasks
     found = tasks.abandoned() if abandoned else tasks.list(status=None if everything else "open")
     if as_json:
-        say_json([_described(each) for each in found])
+        say_json([_as_json(each) for each in found])
     elif found:
         say_table(["id", "changed", "state", "goal"], map(_row, found))
     else:
@@ -185,6 +185,6 @@ def close(app: App, /, id: str, outcome: Outcome, result: str, as_json: bool, **
     answer(as_json, left, f"Closed. Kept an episode{saved} and {counted(len(left.facts), 'fact')}.")
 
 
-def _described(found: Task) -> dict[str, object]:
+def _as_json(found: Task) -> dict[str, object]:
     names = ("id", "goal", "key", "status", "outcome", "offer_ids", "opened_at", "updated_at")
     return {name: getattr(found, name) for name in names}

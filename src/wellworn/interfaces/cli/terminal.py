@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
+from shutil import get_terminal_size
 from typing import Any, TypeVar
 
 import click
 
 from wellworn.errors import InputError
+from wellworn.model.codec import to_builtins
 from wellworn.model.ids import short_id
 from wellworn.model.selection import Erased
 from wellworn.text.plain import counted, one_line, plain
@@ -38,20 +41,16 @@ def is_an_agents_shell() -> bool:
 
 
 def say(text: str = "", *, bold: bool = False, dim: bool = False) -> None:
-    """Print an answer. Stored text never gets to steer the terminal."""
+    """Print to stdout, without control characters, so stored text cannot steer the terminal."""
     click.secho(plain(text), bold=bold or None, dim=dim or None)
 
 
 def complain(text: str) -> None:
-    """Print a notice or an error, apart from the answer."""
+    """Print a notice or an error to stderr."""
     click.echo(plain(text), err=True)
 
 
 def say_json(value: object) -> None:
-    import json
-
-    from wellworn.model.codec import to_builtins
-
     data = to_builtins(value)
     text = json.dumps(data, indent=2, ensure_ascii=False)
     # Escaped, it is the same JSON in any encoding, and cannot steer a terminal.
@@ -60,6 +59,7 @@ def say_json(value: object) -> None:
 
 
 def answer(as_json: bool, value: object, in_words: str) -> None:
+    """Print `value` as JSON, or else `in_words`."""
     if as_json:
         say_json(value)
     else:
@@ -73,6 +73,7 @@ def answer_list(
     row: Callable[[T], Sequence[object]],
     if_none: str,
 ) -> None:
+    """Print the items as JSON or as a table. With none, say `if_none` on stderr."""
     if as_json:
         say_json(items)
     elif items:
@@ -82,9 +83,7 @@ def answer_list(
 
 
 def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Columns side by side. On a terminal the last is cut to fit, so put the long text there."""
-    from shutil import get_terminal_size
-
+    """Print a table. On a terminal the last column is cut to fit, so put long text there."""
     cells = [[name.upper() for name in header]]
     cells += ([one_line(str(cell)) for cell in row] for row in rows)
     widths = [max(len(row[column]) for row in cells) for column in range(len(header) - 1)]
@@ -96,7 +95,7 @@ def say_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 
 def tally(counts: Mapping[str, int]) -> str:
-    """Such as "2 procedures, 1 fix"."""
+    """The counts in words, such as "2 procedures, 1 fix"."""
     parts = (counted(n, noun, "fixes" if noun == "fix" else None) for noun, n in counts.items())
     return ", ".join(parts) or "nothing"
 
@@ -106,7 +105,7 @@ def day_and_time(moment: datetime | None) -> str:
 
 
 def read_input() -> str:
-    """For a text given as `-`, or piped in."""
+    """Standard input, for a text that is given as `-` or piped in."""
     text = sys.stdin.read(MAX_INPUT_CHARACTERS + 1)
     if len(text) > MAX_INPUT_CHARACTERS:
         raise InputError(f"standard input may have {MAX_INPUT_CHARACTERS:,} characters at most")
@@ -114,7 +113,7 @@ def read_input() -> str:
 
 
 def confirm_erasing(what: str, yes: bool, *, one_item: bool = False) -> None:
-    """With no terminal to ask at, only one item that was named goes without --yes."""
+    """Ask before erasing. Without a terminal, more than one named item needs --yes."""
     if yes:
         return
     if sys.stdin.isatty():

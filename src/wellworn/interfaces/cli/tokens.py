@@ -18,7 +18,9 @@ from wellworn.interfaces.cli.terminal import (
     tally,
 )
 from wellworn.model.access import Role
+from wellworn.model.codec import to_builtins
 from wellworn.model.token import Token
+from wellworn.settings import data_folder
 
 
 @click.group()
@@ -50,7 +52,6 @@ def create(
 
     NAME is recorded with all that the token adds. Give each person and each agent their own.
     """
-    from wellworn.model.codec import to_builtins
     from wellworn.team.server import tokens
 
     if bool(projects) == all_projects:
@@ -102,7 +103,6 @@ def retire(app: App, name: str, dry_run: bool, as_json: bool) -> None:
     Its procedures and fixes are retired, and its edits and ratings taken back. Its episodes, facts
     and tasks move to a file that `wellworn import` reads. Lessons are learned again without them.
     """
-    from wellworn.settings import data_folder
     from wellworn.team.server import retiring
 
     done = retiring.retire(app.memory, name, data_folder() / "retired", dry_run=dry_run)

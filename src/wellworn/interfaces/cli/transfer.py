@@ -15,7 +15,7 @@ _KINDS = ("procedure", "fix", "episode", "fact", "task", "offer")
 
 
 def _require_store(named: str | None) -> None:
-    """Opening a mistyped path would make an empty store, whose copy would pass for ours."""
+    """Raise if the store's file is missing: opening a mistyped path would make an empty one."""
     if address := named or load_settings().store:
         file = Path(os.path.expanduser(address))  # noqa: PTH111 (Path's raises for a bad ~name)
         if "://" not in address and not file.exists():
@@ -23,7 +23,7 @@ def _require_store(named: str | None) -> None:
 
 
 def _say_counts(verb: str, counts: dict[str, int], as_json: bool, if_none: str) -> None:
-    """The other records of an export are bookkeeping."""
+    """Print the counts of the kinds that users know; other records are bookkeeping."""
     known = {kind: counts.get(kind, 0) for kind in _KINDS}
     some = {kind: count for kind, count in known.items() if count}
     told = tally(some) if some else "only bookkeeping" if any(counts.values()) else if_none

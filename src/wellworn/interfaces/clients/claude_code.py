@@ -14,9 +14,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Ran,
     Reader,
     SettingsTable,
+    ToolResult,
     folder_from,
     nested,
     records_with,
@@ -66,25 +66,27 @@ class ClaudeCode(Client):
             path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",)
         )
 
-    def ran(self, payload: Payload) -> Ran | None:
+    def ran(self, payload: Payload) -> ToolResult | None:
         if payload.get("is_interrupt") or nested(payload, "tool_response", "interrupted"):
             return None
         command = text(payload, "tool_input", "command")
         if payload["hook_event_name"] == "PostToolUseFailure":
             status, _, rest = (error := text(payload, "error")).partition("\n")
-            return Ran(command, rest if status.startswith("Exit code ") else error, failed=True)
+            return ToolResult(
+                command, rest if status.startswith("Exit code ") else error, failed=True
+            )
         streams = (text(payload, "tool_response", stream) for stream in ("stdout", "stderr"))
-        return Ran(command, "\n".join(streams), failed=False)
+        return ToolResult(command, "\n".join(streams), failed=False)
 
     def started_in(self) -> Path | None:
         return Path(folder) if (folder := os.environ.get("CLAUDE_PROJECT_DIR")) else None
 
     def is_the_caller(self, payload: Payload) -> bool:
-        """Copilot CLI, VS Code and Cursor run these hooks too. The first two stamp each event."""
+        """False for Copilot CLI and VS Code, which add a timestamp, and for Cursor."""
         is_inside = "CLAUDECODE" in os.environ and "COPILOT_PROJECT_DIR" not in os.environ
         return "cursor_version" not in payload and (is_inside or "timestamp" not in payload)
 
-    def failed_in_background(self, payload: Payload) -> Ran | None:
+    def failed_in_background(self, payload: Payload) -> ToolResult | None:
         notice = text(payload, "prompt").lstrip()
         if not notice.startswith("<task-notification>"):
             return None
@@ -95,10 +97,12 @@ class ClaudeCode(Client):
         if not (has_failed and is_its_output):
             return None
         output = tail_of(file, _OUTPUT_BYTES).decode(errors="replace")
-        return Ran(_command_of(text(payload, "transcript_path"), call_id), output, failed=True)
+        return ToolResult(
+            _command_of(text(payload, "transcript_path"), call_id), output, failed=True
+        )
 
     def hook_entry(self, launch: Launch) -> dict[str, object]:
-        """On Windows its shell is Git Bash or PowerShell, and no quoting suits both."""
+        """On Windows, avoid quoting: the shell is Git Bash or PowerShell, and none suits both."""
         if sys.platform != "win32" or launch.line == " ".join(launch.words):
             return super().hook_entry(launch)
         if launch.is_for_project:  # Copilot CLI runs these too, and takes no `args`

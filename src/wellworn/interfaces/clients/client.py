@@ -31,12 +31,14 @@ class Hook(NamedTuple):
     timeout: int = TIMEOUT_SECONDS
     """In the client's own unit."""
     every_tool: bool = False
-    """Whether it is wanted after other tools than the shell. Each event costs a process."""
+    """Whether it runs after every tool, not just the shell. Each event costs a process."""
     also: tuple[str, ...] = ()
-    """The tools that it is wanted for besides the shell."""
+    """The tools that it runs for besides the shell."""
 
 
-class Ran(NamedTuple):
+class ToolResult(NamedTuple):
+    """The result of a tool call, as a hook event reports it."""
+
     command: str
     """Empty for another tool than the shell."""
     output: str
@@ -71,15 +73,15 @@ class Client(ABC):
     shell_tools: tuple[str, ...]
     hooks: Mapping[str, Hook]
     """By the client's name for the event."""
-    hears_at_start = True
-    """If not, what is due at the start is said with the next prompt."""
+    takes_context_at_start = True
+    """Whether a hook can add text at a conversation's start. If not, it goes with a prompt."""
     shell_is_confined = False
-    """Whether the agent's commands are as a rule unable to reach the store."""
+    """Whether the agent's commands usually run in a sandbox that cannot reach the store."""
     delegating_tools: tuple[str, ...] = ()
-    """Those that start a subagent with a `prompt`, for which no event of its own comes."""
+    """The tools that start a subagent with a `prompt`, which gets no event of its own."""
     groups_hooks = True
     """Whether its file lists an event's hooks in groups, each under one matcher."""
-    hears_before_command = True
+    takes_context_before_command = True
     """Whether a hook can add a note to a command without stopping it."""
     takes_corrections = False
     """Whether a hook can change a command and say so, without granting it a permission."""
@@ -99,18 +101,18 @@ class Client(ABC):
         """Where its MCP servers are listed."""
 
     @abstractmethod
-    def ran(self, payload: Payload) -> Ran | None:
-        """What a call of a tool came to; None if it was interrupted."""
+    def ran(self, payload: Payload) -> ToolResult | None:
+        """The result of the tool call in this event; None if it was interrupted."""
 
     def is_the_caller(self, payload: Payload) -> bool:
         """False for the event of another client, which has read this one's settings."""
         return True
 
     def normalised(self, payload: Payload) -> Payload:
-        """The event in the terms of the shared protocol."""
+        """The event, translated into the shared protocol."""
         return payload
 
-    def failed_in_background(self, payload: Payload) -> Ran | None:
+    def failed_in_background(self, payload: Payload) -> ToolResult | None:
         """The command whose failure this prompt announces, if it is such a notice."""
         return None
 
@@ -119,7 +121,7 @@ class Client(ABC):
         return None
 
     def transcripts(self, payload: Payload) -> list[Path]:
-        """Those that may have grown, when a turn or a subagent ends."""
+        """The transcripts that may have grown when a turn or a subagent ends."""
         path = text(payload, "agent_transcript_path") or text(payload, "transcript_path")
         return [Path(path)] if path else []
 
@@ -130,14 +132,14 @@ class Client(ABC):
         return answer
 
     def stop(self, event: str, reason: str, notice: str) -> dict[str, object]:
-        """The answer by which the command does not run, and the agent is told why."""
+        """The answer that blocks the command, and tells the agent why."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"systemMessage": notice, "hookSpecificOutput": {"hookEventName": event, **decision}}
 
     def correction(
         self, payload: Payload, command: str, context: str, notice: str
     ) -> dict[str, object]:
-        """The answer by which this command runs instead, if the user's own rules permit it."""
+        """The answer that runs this command instead, if the user's own rules permit it."""
         own = {
             "hookEventName": payload["hook_event_name"],
             "additionalContext": context,
@@ -146,7 +148,7 @@ class Client(ABC):
         return {"systemMessage": notice, "hookSpecificOutput": own}
 
     def delegation(self, payload: Payload, prompt: str, notice: str) -> dict[str, object]:
-        """The answer by which a subagent is started with this prompt instead."""
+        """The answer that starts a subagent with this prompt instead."""
         given = {**payload["tool_input"], "prompt": prompt}
         own = {"hookEventName": payload["hook_event_name"], "updatedInput": given}
         return self.answer("", "", notice) | {"hookSpecificOutput": own}
@@ -189,7 +191,7 @@ def nested(value: object, *keys: str) -> Any:
 
 
 def records_with(transcript: str, part: str) -> Iterator[Payload]:
-    """Those near the end of a transcript whose JSON holds this text, the last first."""
+    """The records near a transcript's end whose JSON holds this text, last first."""
     if not os.path.isfile(transcript):  # noqa: PTH113 (Path's can raise)
         return
     tail = tail_of(transcript, _TAIL_BYTES)
@@ -211,7 +213,7 @@ def tail_of(path: str, size: int) -> bytes:
 
 
 def switched_off_in(files: list[Path], read: Reader) -> list[Fault]:
-    """By `disableAllHooks`, in the first of the files that has it."""
+    """A fault if `disableAllHooks` is true in the first of the files that sets it."""
     deciding = next((path for path in files if "disableAllHooks" in read(path)), None)
     if deciding and read(deciding)["disableAllHooks"]:
         return [Fault("all hooks are switched off", f"Remove disableAllHooks from {deciding}.")]

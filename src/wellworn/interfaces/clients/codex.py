@@ -12,9 +12,9 @@ from wellworn.interfaces.clients.client import (
     Fault,
     Hook,
     Payload,
-    Ran,
     Reader,
     SettingsTable,
+    ToolResult,
     folder_from,
     nested,
     records_with,
@@ -55,15 +55,15 @@ class Codex(Client):
         return SettingsTable(self.hooks_file(root).with_name("config.toml"), ("mcp_servers",))
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
-        """Codex starts a server with a bare environment."""
+        """Pass our variables on, since Codex starts a server with a bare environment."""
         return {**super().server_entry(command), "env_vars": list(VARIABLES)}
 
-    def ran(self, payload: Payload) -> Ran | None:
-        """The event has no exit code, and of a polled command only the last output."""
+    def ran(self, payload: Payload) -> ToolResult | None:
+        """Read the transcript: the event lacks the exit code, and a polled command's start."""
         item = _recorded(text(payload, "transcript_path"), text(payload, "tool_use_id"))
         output = text(item, "aggregated_output") or text(payload, "tool_response")
         failed = item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_LAST_WORDS:])
-        return Ran(text(payload, "tool_input", "command"), output, bool(failed))
+        return ToolResult(text(payload, "tool_input", "command"), output, bool(failed))
 
     def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
         config_file = self.servers(None).path
@@ -91,7 +91,7 @@ def _recorded(transcript: str, call_id: str) -> Payload:
 
 
 def _untrusted(path: Path, document: Payload, config: Payload) -> Iterator[str]:
-    """Codex keeps a hash of each hook that the user has trusted, by its place in the file."""
+    """The events whose hooks are not trusted. Codex keeps a hash of each by its position."""
     from hashlib import sha256
 
     for event in Codex.hooks:

@@ -12,9 +12,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Ran,
     Reader,
     SettingsTable,
+    ToolResult,
     folder_from,
     nested,
     records_with,
@@ -42,7 +42,7 @@ class CopilotCli(Client):
     )
     groups_hooks = False
     # Its transcript omits such a note, so following it would count as new evidence.
-    hears_before_command = False
+    takes_context_before_command = False
     compaction_mark = b'"type":"session.compaction_complete"'
 
     def home(self) -> Path:
@@ -59,7 +59,7 @@ class CopilotCli(Client):
         return SettingsTable(path, ("mcpServers",))
 
     def normalised(self, payload: Payload) -> Payload:
-        """A subagent has a session id of its own, and few events name the transcript."""
+        """Add the transcript, which few events name, and map a subagent to its parent."""
         session = text(payload, "parent_agent_id") or text(payload, "session_id")
         usual = self.home() / "session-state" / Path(session).name / "events.jsonl"
         transcript = text(payload, "transcript_path") or (str(usual) if session else "")
@@ -73,15 +73,15 @@ class CopilotCli(Client):
             event["error"] = text(payload, "error")[server.end() :]
         return event
 
-    def ran(self, payload: Payload) -> Ran | None:
-        """A command that failed is a call that succeeded, and ends with its status."""
+    def ran(self, payload: Payload) -> ToolResult | None:
+        """Parse the exit code from the output: a failed command counts as a successful call."""
         command = text(payload, "tool_input", "command")
         if payload["hook_event_name"] == "PostToolUseFailure":
-            return Ran(command, text(payload, "error"), failed=True)
+            return ToolResult(command, text(payload, "error"), failed=True)
         output = text(payload, "tool_result", "text_result_for_llm")
         if ended := re.search(_ENDED, output):
-            return Ran(command, output[: ended.start()], failed=ended[1] != "0")
-        return Ran(command, output, failed=False)
+            return ToolResult(command, output[: ended.start()], failed=ended[1] != "0")
+        return ToolResult(command, output, failed=False)
 
     def started_in(self) -> Path | None:
         return Path(folder) if (folder := os.environ.get("COPILOT_PROJECT_DIR")) else None
@@ -96,14 +96,14 @@ class CopilotCli(Client):
         return {"systemMessage": notice, **decision}
 
     def printed(self, answer: dict[str, object]) -> str:
-        """It shows the user a line of progress, which it takes out before reading the answer."""
+        """Put the notice first as a progress line, which the client shows and then strips."""
         if not (answer.get("systemMessage") and os.environ.get("COPILOT_CLI")):
             return super().printed(answer)
         progress = json.dumps({"type": "progress", "message": answer["systemMessage"]})
         return f"{progress}\n{super().printed(answer)}"
 
     def hook_entry(self, launch: Launch) -> dict[str, object]:
-        """It refuses every command while a hook fails, as one does once wellworn is uninstalled."""
+        """Always exit 0: while a hook fails, as after uninstalling, every command is refused."""
         return {"command": f"{launch.line}; exit 0"}
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
@@ -125,7 +125,7 @@ class CopilotCli(Client):
 
 
 def _command_in(transcript: str, shell: str) -> str:
-    """The one that was last left running in the shell of this name."""
+    """The command that was last left running in the shell of this name."""
     for result in records_with(transcript, f"shellId: {shell}"):
         said = text(result, "data", "result", "content")
         if re.search(rf"shellId: {re.escape(shell)}[\s>]", said):

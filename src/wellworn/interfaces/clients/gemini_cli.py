@@ -16,9 +16,9 @@ from wellworn.interfaces.clients.client import (
     Hook,
     Launch,
     Payload,
-    Ran,
     Reader,
     SettingsTable,
+    ToolResult,
     folder_from,
     nested,
     text,
@@ -54,8 +54,8 @@ class GeminiCli(Client):
         }
     )
     # It glues such text in front of the first prompt, and a resume then drops that prompt.
-    hears_at_start = False
-    hears_before_command = False  # so the agent could not be told of a correction either
+    takes_context_at_start = False
+    takes_context_before_command = False  # so the agent could not be told of a correction either
     compaction_mark = b'"text":"<state_snapshot>'
 
     def home(self) -> Path:
@@ -67,20 +67,20 @@ class GeminiCli(Client):
     def servers(self, root: Path | None) -> SettingsTable:
         return SettingsTable(self.hooks_file(root), ("mcpServers",))
 
-    def ran(self, payload: Payload) -> Ran | None:
+    def ran(self, payload: Payload) -> ToolResult | None:
         content = text(payload, "tool_response", "llmContent")
         content = content.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
         lines, failed = content.strip().split("\n"), False
         while lines and lines[-1].startswith(_TRAILER):
             failed |= bool(re.fullmatch(r"Exit Code: -?[1-9]\d*", lines.pop()))
         output = "\n".join(lines).removeprefix("Output: ")
-        return Ran(text(payload, "tool_input", "command"), output, failed)
+        return ToolResult(text(payload, "tool_input", "command"), output, failed)
 
     def stop(self, event: str, reason: str, notice: str) -> dict[str, object]:
         return {"systemMessage": notice, "decision": "deny", "reason": reason}
 
     def transcripts(self, payload: Payload) -> list[Path]:
-        """Its subagents fire no event of their own."""
+        """Include the subagents' transcripts, since they fire no event of their own."""
         own = super().transcripts(payload)
         folders = (path.parent / Path(text(payload, "session_id") or "-").name for path in own)
         present = filter(os.path.isdir, folders)  # Path's raises for a name that is too long
@@ -98,7 +98,7 @@ class GeminiCli(Client):
         return {**super().server_entry(command), "env": _PASSED_ON}
 
     def own_files(self, root: Path | None, hook: list[str]) -> dict[Path, str]:
-        """It takes no policy from a project."""
+        """The policy that allows opening hints. Gemini CLI takes no policy from a project."""
         return {} if root else {self.home() / "policies" / "wellworn.toml": _POLICY}
 
     def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
@@ -121,7 +121,7 @@ class GeminiCli(Client):
         return faults
 
     def _distrusts(self, root: Path, read: Reader) -> bool:
-        """The longest rule decides. Where there is none, Gemini CLI asks at its start."""
+        """Whether the folder is untrusted, by the longest rule. Without one, Gemini CLI asks."""
         if (forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
             return forced == "false"
         if nested(read(self.hooks_file(None)), "security", "folderTrust", "enabled") is False:

@@ -1,4 +1,4 @@
-"""OpenCode. It has no hooks but plugins, so a short one turns its events into the shared ones."""
+"""OpenCode. It has plugins instead of hooks, so a short plugin sends us the shared events."""
 
 import json
 from pathlib import Path
@@ -10,8 +10,8 @@ from wellworn.interfaces.clients.client import (
     Client,
     Hook,
     Payload,
-    Ran,
     SettingsTable,
+    ToolResult,
     folder_from,
     nested,
     text,
@@ -40,19 +40,19 @@ class OpenCode(Client):
         return SettingsTable(self._folder(root) / "opencode.json", ("mcp",))
 
     def normalised(self, payload: Payload) -> Payload:
-        """A plugin is not told where the sessions are kept."""
+        """Add the transcript's path, since a plugin is not told where sessions are kept."""
         session = text(payload, "agent_id") or text(payload, "session_id")
         if text(payload, "transcript_path") or not session.isidentifier():
             return payload
         database = max(databases(), key=_last_written, default=None)
         return {**payload, "transcript_path": str(database / session) if database else ""}
 
-    def ran(self, payload: Payload) -> Ran | None:
-        """A command that was stopped has no exit code."""
+    def ran(self, payload: Payload) -> ToolResult | None:
+        """None for a command that was stopped, which has no exit code."""
         if not isinstance(code := nested(payload, "tool_response", "exit"), int):
             return None
         output = text(payload, "tool_response", "output")
-        return Ran(text(payload, "tool_input", "command"), output, failed=code != 0)
+        return ToolResult(text(payload, "tool_input", "command"), output, failed=code != 0)
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
         return {"type": "local", "command": command}

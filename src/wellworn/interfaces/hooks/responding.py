@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wellworn.errors import WellwornError
-from wellworn.interfaces.clients.client import OPENING_TOOL, Client, Payload, Ran, text
+from wellworn.interfaces.clients.client import OPENING_TOOL, Client, Payload, ToolResult, text
 from wellworn.interfaces.hooks import journal, screening, watching
 from wellworn.interfaces.hooks.opening import folder_of, renewed, sign_cache_of
 from wellworn.interfaces.hooks.options import Options
@@ -70,7 +70,7 @@ class _Event:
         source = text(self._payload, "source") or "startup"
         if self._is_paused():
             return
-        if self._client.hears_at_start:
+        if self._client.takes_context_at_start:
             self._open(source)
         else:
             from wellworn.interfaces.hooks.postponed import postpone
@@ -126,7 +126,7 @@ class _Event:
             return
         self._answer_failure(tool, ran)
 
-    def _answer_failure(self, tool: str, ran: Ran) -> None:
+    def _answer_failure(self, tool: str, ran: ToolResult) -> None:
         is_shell = tool in self._client.shell_tools
         if (checkout := self._where(ran.command if is_shell else "")) is None:
             return
@@ -206,7 +206,7 @@ class _Event:
     def _measures(self) -> list[Measure]:
         """What both the client and the settings allow before a command."""
         allowed: dict[Measure, bool] = {
-            "warning": self._client.hears_before_command,
+            "warning": self._client.takes_context_before_command,
             "stop": self._settings.stop_commands,
             "correction": self._settings.correct_commands and self._client.takes_corrections,
         }
@@ -273,7 +273,7 @@ def _is_ours(tool: str) -> bool:
     return tool.rpartition("__")[2].startswith("wellworn_")
 
 
-def _hides_an_error(ran: Ran) -> bool:
+def _hides_an_error(ran: ToolResult) -> bool:
     """Asked here, so that a command that worked need not open the store."""
     from wellworn.steps.errors.lines import may_hide_an_error
 

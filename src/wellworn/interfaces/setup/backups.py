@@ -1,4 +1,4 @@
-"""What a file held before setup changed it. Kept apart, where no repository can commit it."""
+"""Backups of the files that setup changes, kept in the data folder where none is committed."""
 
 import hashlib
 from pathlib import Path
@@ -14,7 +14,7 @@ def backup_folder() -> Path:
 
 
 class Backup:
-    """`part` tells apart what was added to one file for the user and for each project."""
+    """The backups of one file. `part` separates the user's entries from each project's."""
 
     def __init__(self, path: Path, part: str) -> None:
         name = _digest(f"{path.resolve()}\n{part}".encode(errors="replace"))[:12]
@@ -25,7 +25,7 @@ class Backup:
         return self._file(_WRITTEN).is_file()
 
     def original(self) -> bytes | None:
-        """None if setup made the file."""
+        """The file's content before setup; None if setup made the file."""
         return content_of(self._file(_ORIGINAL))
 
     def is_as_setup_left_it(self, content: bytes | None) -> bool:

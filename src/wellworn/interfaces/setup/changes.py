@@ -31,7 +31,7 @@ class Target:
     servers: tuple[str, ...]
     """The table of MCP servers; empty if that is in another file."""
     is_own: bool = False
-    """Whether it holds nothing else, and is written whole."""
+    """Whether the whole file is wellworn's, and so is written whole."""
 
     @property
     def backup(self) -> Backup:
@@ -75,13 +75,13 @@ class FileChange:
         return self.before != self.after
 
     def summary(self) -> list[str]:
-        """A line for the hooks and one for the server, of those that go and those that come."""
+        """A line for each hook command, server and permission that is removed or added."""
         old, new = (self.target.described(each) for each in (self.before, self.after))
         gone = [f"- {line}" for line in old if line not in new]
         return gone + [f"+ {line}" for line in new if line not in old]
 
     def diff(self) -> list[str]:
-        """With no lines of context, since these files hold other programs' keys."""
+        """The changed lines, without context, since these files hold other programs' keys."""
         old, new = ((each or b"").decode().splitlines() for each in (self.before, self.after))
         lines = [line for line in list(unified_diff(old, new, n=0))[2:] if line[0] in "+-"]
         # A line that only gained or lost its comma is no news.
@@ -94,7 +94,7 @@ class FileChange:
 
 
 def installed_clients(root: Path | None = None) -> list[Client]:
-    """Also those that only the project at `root` has hooks for."""
+    """The installed clients, and those that the project at `root` has hooks for."""
     return [
         client
         for client in map(clients.load, clients.NAMES)
@@ -105,7 +105,7 @@ def installed_clients(root: Path | None = None) -> list[Client]:
 
 
 def targets(client: Client, root: Path | None) -> list[Target]:
-    """For the project at `root`, or for the user."""
+    """The client's files that setup changes, for the project at `root` or for the user."""
     hooks, servers = client.hooks_file(root), client.servers(root)
     own, tables = client.own_files(root, []), {servers.path: servers.keys}
     return [
@@ -115,7 +115,7 @@ def targets(client: Client, root: Path | None) -> list[Target]:
 
 
 def options_in_use(*roots: Path | None) -> Options:
-    """The store and project that hooks were set up with, in the first of these scopes to say."""
+    """The store and project of the first hooks that name any, in these scopes."""
     for root, client in product(roots, map(clients.load, clients.NAMES)):
         with suppress(FormatError, OSError):  # setup and doctor report such a file themselves
             document = SettingsFile.read(client.hooks_file(root))
@@ -125,9 +125,9 @@ def options_in_use(*roots: Path | None) -> Options:
     return Options()
 
 
-def planned(target: Target, options: Options | None) -> FileChange:
+def plan_change(target: Target, options: Options | None) -> FileChange:
     if target.is_own:
-        return _planned_whole(target, options)
+        return _plan_whole_file(target, options)
     document = SettingsFile.read(target.path)
     before, without = document.content, _without_wellworn(target, document)
     if options is not None and target.has_hooks:
@@ -144,7 +144,7 @@ def planned(target: Target, options: Options | None) -> FileChange:
     return FileChange(target, options, before, after, without, by_hand)
 
 
-def _planned_whole(target: Target, options: Options | None) -> FileChange:
+def _plan_whole_file(target: Target, options: Options | None) -> FileChange:
     before, after = content_of(target.path), None
     if before is not None and OWN_FILE.encode() not in before:
         return FileChange(target, options, before, before, before, by_hand=True)
@@ -157,7 +157,7 @@ def _planned_whole(target: Target, options: Options | None) -> FileChange:
 def apply(change: FileChange) -> None:
     target, backup = change.target, change.target.backup
     if content_of(target.path) != change.before:  # a running client writes to its files
-        change = planned(target, change.options)
+        change = plan_change(target, change.options)
         if content_of(target.path) != change.before:
             raise ConflictError(f"{target.path} keeps changing; close the client and try again")
     backup.keep_previous(change.before)

@@ -37,8 +37,8 @@ class CheckResult(NamedTuple):
     remedy: str = ""
 
 
-def findings(given: Options) -> Iterator[CheckResult]:
-    """The memory that is checked is the one named, or else the one that the hooks use."""
+def run_checks(given: Options) -> Iterator[CheckResult]:
+    """Check the memory that is named, or else the hooks' own, and then each client."""
     checkout, runs = find_project(), journal.runs()
     found = installed_clients(checkout.root)
     of_clients = [each for client in found for each in _client(client, checkout, runs)]
@@ -53,7 +53,7 @@ def faults_of(client: Client, root: Path, hooks_file: Path) -> list[Fault]:
     return client.faults(root, hooks_file, lambda path: SettingsFile.read(path).data)
 
 
-def home_short(path: Path | str) -> str:
+def with_tilde(path: Path | str) -> str:
     home = f"{Path.home()}{os.sep}"
     return f"~{os.sep}{str(path).removeprefix(home)}" if str(path).startswith(home) else str(path)
 
@@ -69,7 +69,7 @@ def _memory(options: Options, checkout: Project) -> Iterator[CheckResult]:
     named, address = options.project or settings.project, server_in_use(options.store)
     project = named or (name_for_server(checkout) if address else checkout.name)
     if why := settings.why_not_watched(checkout, project):
-        remedy = f"`wellworn resume` undoes `wellworn pause`; see also {home_short(user_file())}."
+        remedy = f"`wellworn resume` undoes `wellworn pause`; see also {with_tilde(user_file())}."
         yield CheckResult("Memory", "note", f"project {project} is paused: {why}", remedy)
     else:
         yield CheckResult("Memory", "ok", f"project {project}")
@@ -108,7 +108,7 @@ def _server(address: str, project: str | None) -> Iterator[CheckResult]:
 def _store_and_model(memory: Memory) -> Iterator[CheckResult]:
     counts = admin.checked_store(memory)
     held = ", ".join(counted(n, noun, "fixes" if noun == "fix" else None) for noun, n in counts)
-    yield CheckResult("Memory", "ok", f"store {home_short(admin.store_label(memory))}: {held}")
+    yield CheckResult("Memory", "ok", f"store {with_tilde(admin.store_label(memory))}: {held}")
     if not any(count for _, count in counts):
         remedy = "`wellworn learn` reads the conversations that you have had here."
         yield CheckResult("Memory", "note", "nothing is known of this project yet", remedy)
@@ -144,7 +144,7 @@ def _log(runs: list[journal.Run]) -> Iterator[CheckResult]:
 
 def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Iterator[CheckResult]:
     try:
-        wiring = list(_wiring(client, checkout))
+        wiring = list(_installed_entries(client, checkout))
     except (WellwornError, OSError) as error:
         wiring = [CheckResult(client.title, "fault", str(error), f"Mend that file. {_RUN_SETUP}")]
     yield from wiring
@@ -161,14 +161,14 @@ def _client(client: Client, checkout: Project, runs: list[journal.Run]) -> Itera
             yield CheckResult(client.title, "note", f"not run yet: {', '.join(waiting)}")
 
 
-def _wiring(client: Client, checkout: Project) -> Iterator[CheckResult]:
+def _installed_entries(client: Client, checkout: Project) -> Iterator[CheckResult]:
     hooked, served = [], []
     for target in _targets(client, checkout):
         document = SettingsFile.read(target.path)
         events = [event for event in client.hooks if entries.hooks_in(document, event)]
         if target.has_hooks and events:
             hooked.append(target.path)
-            yield CheckResult(client.title, "ok", f"hooks in {home_short(target.path)}")
+            yield CheckResult(client.title, "ok", f"hooks in {with_tilde(target.path)}")
             for fault in _hook_faults(client, document, events, checkout):
                 yield CheckResult(client.title, "fault", *fault)
         if target.servers and (server := entries.server_in(document, target.servers)):
@@ -177,7 +177,7 @@ def _wiring(client: Client, checkout: Project) -> Iterator[CheckResult]:
                 problem = f"the MCP server's program is missing: {server.words[0]}"
                 yield CheckResult(client.title, "fault", problem, _RUN_SETUP)
             else:
-                yield CheckResult(client.title, "ok", f"MCP server in {home_short(target.path)}")
+                yield CheckResult(client.title, "ok", f"MCP server in {with_tilde(target.path)}")
     if len(hooked) > 1:
         remedy = "Run `wellworn setup --remove --scope project`."
         yield CheckResult(

@@ -3,7 +3,9 @@
 A plugin is only read.
 """
 
+import json
 import os
+import re
 import stat
 import tempfile
 from collections.abc import Sequence
@@ -12,7 +14,7 @@ from typing import Any
 
 from wellworn.environment import replace_file
 from wellworn.errors import FormatError
-from wellworn.interfaces.setup import jsonc, plugin, toml
+from wellworn.interfaces.setup import jsonc, toml
 from wellworn.interfaces.setup.jsonc import Key
 from wellworn.utf8 import NOT_UTF8, LineError, as_editable_text
 
@@ -20,8 +22,11 @@ MAX_BYTES = 50_000_000
 _BOM = "\ufeff"
 
 
+PLUGIN_HOOK = "the plugin's hook"
+
+
 class SettingsFile:
-    """`content` is None for a file that does not exist."""
+    """A parsed settings file. `content` is None if the file does not exist."""
 
     def __init__(self, path: Path, content: bytes | None) -> None:
         self.path, self.content = path, content
@@ -40,7 +45,7 @@ class SettingsFile:
         return cls(path, content_of(path))
 
     def get(self, keys: Sequence[Key]) -> Any:
-        """None if it is not there."""
+        """The value under these nested keys; None if there is none."""
         value: Any = self.data
         for key in keys:
             if isinstance(value, dict):
@@ -62,12 +67,12 @@ class SettingsFile:
                 )
                 raise FormatError(f"{self.path}: {place} should be {kind}")
         if self.get(keys) != value:
-            self._become(self._syntax.put(self._text, keys, value), keys)
+            self._replace_text(self._syntax.put(self._text, keys, value), keys)
 
     def remove(self, keys: Sequence[Key]) -> None:
-        self._become(self._syntax.remove(self._text, keys), keys)
+        self._replace_text(self._syntax.remove(self._text, keys), keys)
 
-    def _become(self, text: str, edited: Sequence[Key]) -> None:
+    def _replace_text(self, text: str, edited: Sequence[Key]) -> None:
         data = self._parsed(text)
         if _all_but(edited[0], data) != _all_but(edited[0], self.data):
             raise FormatError(f"{self.path} is laid out in a way that cannot be edited safely")
@@ -75,7 +80,7 @@ class SettingsFile:
 
     def _parsed(self, text: str) -> dict[str, Any]:
         try:
-            data = (plugin if self.path.suffix == ".js" else self._syntax).loads(text)
+            data = _plugin_hook(text) if self.path.suffix == ".js" else self._syntax.loads(text)
         except RecursionError as error:
             raise FormatError(f"{self.path} is nested too deeply") from error
         except ValueError as error:
@@ -86,7 +91,7 @@ class SettingsFile:
 
 
 def _all_but(key: Key, data: dict[str, Any]) -> str:
-    """As text, in which "not a number" equals itself."""
+    """The data without `key`, as text, so that NaN compares equal to itself."""
     return repr(sorted((name, repr(value)) for name, value in data.items() if name != key))
 
 
@@ -99,7 +104,7 @@ def content_of(path: Path) -> bytes | None:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Through a link, and with the permissions that the file had. A new one is private."""
+    """Replace the file, following a link and keeping its permissions. A new one is private."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=target.parent, prefix=f".{target.name}.")
@@ -114,3 +119,9 @@ def write_atomically(path: Path, content: bytes) -> None:
         replace_file(draft, target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _plugin_hook(text: str) -> dict[str, list[str]]:
+    """The command that a plugin written by setup starts; empty for any other script."""
+    found = re.search(r'(?m)^const HOOK = (\[".*"\]);\r?$', text)
+    return {PLUGIN_HOOK: [*map(str, json.loads(found[1]))]} if found else {}

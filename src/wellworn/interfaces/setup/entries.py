@@ -16,7 +16,7 @@ from wellworn.interfaces.clients.client import (
 )
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.hooks.programs import command_line, program, show_command, words_of
-from wellworn.interfaces.setup import plugin
+from wellworn.interfaces.setup import documents
 from wellworn.interfaces.setup.documents import SettingsFile
 from wellworn.interfaces.setup.jsonc import Key
 
@@ -35,7 +35,7 @@ class SettingsEntry(NamedTuple):
 
     @property
     def is_by_hand(self) -> bool:
-        """Setup always writes a whole path. Anything else is the user's own, and is left alone."""
+        """Whether the user wrote it, and it is left alone. Setup always writes an absolute path."""
         return not any(map(_ABSOLUTE.match, self.words[:1]))
 
     @property
@@ -57,7 +57,7 @@ def hook_command(client: Client, options: Options) -> list[str]:
 
 
 def hooks_in(document: SettingsFile, event: str) -> list[SettingsEntry]:
-    if words := document.get([plugin.HOOK]):
+    if words := document.get([documents.PLUGIN_HOOK]):
         return [SettingsEntry(("hooks", event), command_line(words))]
     found = (
         _entry(document, keys)
@@ -108,13 +108,13 @@ def add_hooks(
 
 
 def _tools(client: Client, hook: Hook) -> tuple[str, ...]:
-    """Those that the hook is for; none if it is for all, or not about tools."""
+    """The tools that the hook matches; empty if it is for all, or not about tools."""
     is_for_some = hook.kind in ("before", "command") and not hook.every_tool
     return (*client.shell_tools, *hook.also) if is_for_some else ()
 
 
 def _widen_matcher(document: SettingsFile, group: tuple[Key, ...], tools: tuple[str, ...]) -> None:
-    """An earlier release's hook is for fewer tools. One that shares its group is left so."""
+    """Add the tools that an earlier release's hook lacks, unless other hooks share its group."""
     matcher = text(document.get(group), "matcher")
     if set(matcher.split("|")) < set(tools) and len([*_items(document, (*group, "hooks"))]) <= 1:
         document.put((*group, "matcher"), "|".join(tools))
@@ -141,7 +141,7 @@ def add_server(
 
 
 def _update(document: SettingsFile, keys: tuple[Key, ...], wanted: dict[str, Any]) -> None:
-    """How the program is started is replaced. What the user has added or changed besides stays."""
+    """Replace how the program is started, and keep the user's other changes."""
     for key in ("command", "args", "shell"):
         if key in wanted:
             document.put((*keys, key), wanted[key])
@@ -160,7 +160,7 @@ def _append(document: SettingsFile, keys: tuple[Key, ...], item: object) -> None
 
 
 def remove_hooks(document: SettingsFile, original: SettingsFile) -> None:
-    """With the permissions that came with them."""
+    """Remove the hooks that setup added, and their permissions."""
     events = document.get(["hooks"])
     for event in events if isinstance(events, dict) else ():
         own = len([entry for entry in hooks_in(original, event) if not entry.is_by_hand])
@@ -185,7 +185,7 @@ def remove_server(document: SettingsFile, table: Sequence[str], original: Settin
 
 
 def _remove(document: SettingsFile, keys: Sequence[Key], original: SettingsFile) -> None:
-    """With each table around it that is empty now, and was not there before."""
+    """Remove the value, and each parent table that is now empty and was not there before."""
     document.remove(keys)
     around = keys[:-1]
     if around and document.get(around) in ({}, []) and original.get(around) is None:

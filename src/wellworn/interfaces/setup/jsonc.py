@@ -29,7 +29,7 @@ class _Container(NamedTuple):
 
 
 def loads(text: str) -> Any:
-    """Raises ValueError, with the line and the column."""
+    """Parse JSON with comments and trailing commas. Raises ValueError with line and column."""
     return json.loads(_blanked(_blanked(text, _COMMENT), _TRAILING_COMMA))
 
 
@@ -41,12 +41,12 @@ def put(text: str, keys: Sequence[Key], value: object) -> str:
         value = {key: value} if isinstance(key, str) else [value]
     if known := _member(parent, keys[depth]):
         indent = _indent(text, known.start) if _spans_lines(text, parent) else None
-        return text[: known.value] + _written(text, value, indent) + text[known.end :]
+        return text[: known.value] + _dumped(text, value, indent) + text[known.end :]
     return _appended(text, parent, keys[depth], value)
 
 
 def remove(text: str, keys: Sequence[Key]) -> str:
-    """Undoes `put`. The value must be there."""
+    """Remove a value, which must be there. It undoes `put`."""
     parent, _ = _descend(_blanked(text, _COMMENT), keys[:-1])
     member = {each.key: each for each in parent.members}[keys[-1]]
     start, after = len(text[: member.start].rstrip()), text[member.end :]
@@ -64,7 +64,7 @@ def remove(text: str, keys: Sequence[Key]) -> str:
 
 
 def _blanked(text: str, pattern: re.Pattern[str]) -> str:
-    """With spaces for what the pattern finds outside strings, so that positions hold."""
+    """The text with spaces for the pattern's matches outside strings, so positions hold."""
     return pattern.sub(lambda found: found[1] or re.sub(r"[^\r\n]", " ", found[0]), text)
 
 
@@ -96,7 +96,7 @@ def _container(bare: str, strict: str, opening: int) -> _Container:
 
 
 def _member(container: _Container, key: Key) -> _Member | None:
-    """Of two with one name the last counts, as it does for the clients."""
+    """The member with this key. Of duplicates the last counts, as it does for the clients."""
     return next((each for each in reversed(container.members) if each.key == key), None)
 
 
@@ -109,10 +109,10 @@ def _appended(text: str, parent: _Container, key: Key, value: object) -> str:
     at, outer = len(text[: parent.closing].rstrip()), _indent(text, parent.opening)
     last = parent.members[-1] if parent.members else None
     if last and not _spans_lines(text, parent):
-        new = f" {label}{_written(text, value, None)}"
+        new = f" {label}{_dumped(text, value, None)}"
     else:
         indent = _indent(text, last.start) if last else outer + _unit(text)
-        new = f"{_newline(text)}{indent}{label}{_written(text, value, indent)}"
+        new = f"{_newline(text)}{indent}{label}{_dumped(text, value, indent)}"
     if last is None:
         closing = "" if "\n" in text[at : parent.closing] else _newline(text) + outer
         return text[:at] + new + closing + text[at:]
@@ -121,7 +121,7 @@ def _appended(text: str, parent: _Container, key: Key, value: object) -> str:
     return f"{text[: last.end]},{text[last.end : at]}{new}{text[at:]}"
 
 
-def _written(text: str, value: object, indent: str | None) -> str:
+def _dumped(text: str, value: object, indent: str | None) -> str:
     if indent is None:
         return json.dumps(value, ensure_ascii=False)
     lines = json.dumps(value, ensure_ascii=False, indent=_unit(text))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from wellworn.interfaces.clients.client import SERVER, folder_from
 
 
-class Other(NamedTuple):
+class McpOnlyClient(NamedTuple):
     title: str
     program: str
     file: Callable[[], Path]
@@ -36,18 +36,18 @@ def _applications() -> Path:
     return folder_from("XDG_CONFIG_HOME", ".config")
 
 
-OTHERS = {
-    "cursor": Other(
+MCP_ONLY = {
+    "cursor": McpOnlyClient(
         "Cursor", "cursor", lambda: Path.home() / ".cursor" / "mcp.json", "mcpServers", _split
     ),
-    "vscode": Other(
+    "vscode": McpOnlyClient(
         "VS Code",
         "code",
         lambda: Path(".vscode", "mcp.json"),
         "servers",
         lambda command: {"type": "stdio", **_split(command)},
     ),
-    "claude-desktop": Other(
+    "claude-desktop": McpOnlyClient(
         "Claude Desktop",
         "claude-desktop",
         lambda: _applications() / "Claude" / "claude_desktop_config.json",

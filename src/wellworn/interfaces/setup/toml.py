@@ -16,7 +16,7 @@ def loads(text: str) -> Any:
 
 
 def put(text: str, keys: Sequence[Key], value: object) -> str:
-    document, table = _opened(text, keys[:-1])
+    document, table = _parse_to_table(text, keys[:-1])
     if isinstance(value, dict) and keys[-1] not in table and not isinstance(table, InlineTable):
         # At the very end: among dotted keys, tomlkit's new header would take in those after it.
         nested: dict[str, Any] = value
@@ -33,19 +33,23 @@ def put(text: str, keys: Sequence[Key], value: object) -> str:
 
 
 def remove(text: str, keys: Sequence[Key]) -> str:
-    document, table = _opened(text, keys[:-1])
+    document, table = _parse_to_table(text, keys[:-1])
     del table[keys[-1]]
     removed = _with_line_ends_of(text, document.as_string())
     # To tomlkit the comments above the next table are a part of this one, and go with it.
     header = r"\.".join(re.escape(str(key)) for key in keys)
     by_lines = re.sub(rf"(?m)(?:^\r?\n)?^\[{header}[.\]].*\n(?:[^\[#\r\n].*\n?)*", "", text)
     try:
-        return by_lines if _filled(loads(by_lines)) == _filled(loads(removed)) else removed
+        return (
+            by_lines
+            if _without_empty_tables(loads(by_lines)) == _without_empty_tables(loads(removed))
+            else removed
+        )
     except tomllib.TOMLDecodeError:
         return removed
 
 
-def _opened(text: str, keys: Sequence[Key]) -> tuple[tomlkit.TOMLDocument, Any]:
+def _parse_to_table(text: str, keys: Sequence[Key]) -> tuple[tomlkit.TOMLDocument, Any]:
     document = tomlkit.parse(text)
     table: Any = document
     for key in keys:
@@ -55,7 +59,7 @@ def _opened(text: str, keys: Sequence[Key]) -> tuple[tomlkit.TOMLDocument, Any]:
     return document, table
 
 
-def _filled(document: dict[str, Any]) -> dict[str, Any]:
+def _without_empty_tables(document: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in document.items() if value != {}}
 
 

@@ -4,7 +4,7 @@ from wellworn.interfaces.setup.documents import SettingsFile, write_atomically
 from wellworn.settings import user_file
 
 
-def written(name: str) -> object:
+def read(name: str) -> object:
     """The value in the file, whatever the environment says; None if there is none."""
     return SettingsFile.read(user_file()).get([name])
 

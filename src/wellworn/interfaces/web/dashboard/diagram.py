@@ -1,4 +1,4 @@
-"""A graph, worded for drawing. The browser places it: see `static/js/graph/`."""
+"""The labels and edges of a graph's diagram. The browser lays it out: see `static/js/graph/`."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ class Diagram:
         self.demonstrations = len(graph.provenance.demonstrations) if graph.provenance else 0
 
     def ways(self, state: State) -> list[Edge]:
-        """In the order in which they are tried. A state with no exits leads to the next."""
+        """A state's exits in the order tried. A state without any leads to the next."""
         ways = [
             Edge(
                 way.kind, _target(state, way), _criterion(state, way, place), limits(way), way.note
@@ -50,7 +50,7 @@ class Diagram:
         return ways or [Edge("advance", self._after[state.id])]
 
     def ways_out(self, milestone: Milestone) -> list[Edge]:
-        """Those that are drawn while it is closed."""
+        """The edges that leave a milestone, drawn while it is collapsed."""
         inside = {state.id for state in milestone.states}
         leaving = (
             Edge(way.kind, way.to, "" if way.criterion == _OTHERWISE else way.criterion)
@@ -70,7 +70,7 @@ class Diagram:
         return ", ".join(map(str, sorted(self.numbers.get(each, 0) for each in action.requires)))
 
     def details(self, action: Action) -> dict[str, str]:
-        """What unfolds beneath an action, after its parameters."""
+        """The labelled details shown under an expanded action."""
         found = {
             "After": self.after(action),
             "Needs": "; ".join(map(wording, action.needs)),
@@ -112,7 +112,7 @@ def name_of(node: Milestone | State) -> str:
 
 
 def wording(condition: Condition) -> str:
-    """As the condition says itself, but with a choice of mentions told once."""
+    """The condition in words, with alternative mentions joined into one phrase."""
     if condition.sees is not None:
         return condition.sees
     said = [f"“{part.mentions}”" for part in condition.any_of if part.mentions]

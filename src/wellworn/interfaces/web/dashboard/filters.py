@@ -1,4 +1,4 @@
-"""How values are worded on a page."""
+"""The Jinja filters that put values into words."""
 
 import json
 import re
@@ -53,7 +53,7 @@ def prose(text: str) -> Markup:
 
 
 def _code(command: str) -> Markup:
-    """A line must not break after the dash of an option, where it would read as two words."""
+    """A command as HTML code. A line may not break after an option's dash."""
     unbroken = _OPTION.sub(r'<span class="unbroken">\g<0></span>', str(escape(command)))
     return Markup("<code>{}</code>").format(Markup(unbroken))
 
@@ -87,7 +87,7 @@ def commands_with(sign: Sign) -> str:
 
 
 def origin(lesson: Procedure | Fix) -> str:
-    """A compiled graph is stored as written: it does not follow the project's episodes."""
+    """How the lesson was made. A compiled graph is stored as "written", but says so here."""
     match lesson:
         case Procedure(origin="written", graph={"provenance": {"demonstrations": [_, *more]}}):
             return f"Compiled from {counted(1 + len(more), 'demonstration')}"
@@ -95,7 +95,7 @@ def origin(lesson: Procedure | Fix) -> str:
 
 
 def headline(request: str) -> str:
-    """Its first line, if that says enough."""
+    """The request's first line; if that is very short, the start of the whole."""
     first = request.strip().partition("\n")[0]
     return one_line(first if len(first) >= _SHORTEST_HEADLINE else request, _HEADLINE)
 

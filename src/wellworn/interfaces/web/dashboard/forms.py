@@ -1,4 +1,4 @@
-"""What a request says, in its address or its body."""
+"""Parses a request's query string or form body."""
 
 from collections.abc import Collection, Iterable
 from hashlib import sha256
@@ -34,7 +34,7 @@ class Form:
         return [value for values in self._values.values() for value in values]
 
     def digest(self, address: str) -> bytes:
-        """Equal only for the same fields, sent to the same address."""
+        """A hash of the fields and the address."""
         return sha256(ascii((address, self._values)).encode()).digest()
 
     def number(self, name: str, default: int | None = None) -> int:
@@ -46,7 +46,7 @@ class Form:
         return int(text)
 
     def choice(self, name: str, among: Collection[Choice], *, required: bool = False) -> Choice:
-        """The first is the default."""
+        """The field's value, which must be one of `among`. The first is the default."""
         text = self.text(name)
         for choice in among:
             if text == choice or not (text or required):

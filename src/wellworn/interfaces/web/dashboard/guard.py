@@ -31,7 +31,7 @@ class LocalGuard:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         request = HTTPConnection(scope)
-        if answer := _foreign(request) or self._diverted(request):
+        if answer := _refusal(request) or self._diverted(request):
             return await answer(scope, receive, send)
 
         async def send_with_cookie(message: Message) -> None:
@@ -44,7 +44,7 @@ class LocalGuard:
         return await self._app({**scope, "root_path": self._root}, receive, sending)
 
     def _diverted(self, request: HTTPConnection) -> Response | None:
-        """The answer to a request that lacks the token or the path; None if it has both."""
+        """A refusal without the token, or a redirect without the path; None if it has both."""
         is_inside = _same(request.scope["path"][: len(self._root) + 1], f"{self._root}/")
         cookie = request.cookies.get(_COOKIE, "") if is_inside else ""
         if not _same(request.query_params.get("token", cookie), self._token):
@@ -54,8 +54,8 @@ class LocalGuard:
         return RedirectResponse(f"{self._root}{request.url.path}?{request.url.query}", 307, HEADERS)
 
 
-def _foreign(request: HTTPConnection) -> Response | None:
-    """The refusal of a request for another host, or from another site."""
+def _refusal(request: HTTPConnection) -> Response | None:
+    """The 403 for a request to another host or from another site; else None."""
     host = request.headers.get("host", "").lower()
     name, _, asked = host.partition(":")
     if name not in _LOOPBACK or (asked or _HTTP_PORT) != str(request.scope["server"][1]):
@@ -72,7 +72,7 @@ def _same(given: str, secret: str) -> bool:
 
 
 def _locked() -> Response:
-    """A page that loads nothing. It leads a browser that was let in before on to the path."""
+    """The 401 page. It loads nothing, and sends a browser that was let in before to the path."""
     script = (STATIC / "js/locked.js").read_text("utf-8")
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; script-src 'sha256-{digest}'; frame-ancestors 'none'"

@@ -1,4 +1,4 @@
-"""The headers that keep a browser from running, framing or keeping anything but what is ours."""
+"""The security headers: no foreign scripts, no framing and no caching of pages."""
 
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send

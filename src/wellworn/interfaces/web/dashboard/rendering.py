@@ -1,4 +1,4 @@
-"""Templates. Every value is escaped on its way in, so stored text stays text."""
+"""Renders templates, with every value escaped, so stored text stays text."""
 
 from functools import cache
 from pathlib import Path
@@ -51,6 +51,6 @@ def status_of(error: errors.WellwornError) -> int:
 
 
 def problem_page(request: Request, status: int, message: str) -> Response:
-    """For a problem that leaves no memory to show."""
+    """An error page without navigation, for when no memory could be opened."""
     text = render("refusal.html", root=root_of(request), status=status, message=message)
     return HTMLResponse(text, status)

@@ -25,7 +25,7 @@ class _Submission:
 
 
 class SubmittedForms:
-    """Remembers where this process's latest forms led, by their digests."""
+    """Remembers the redirects of this process's latest forms, by their digests."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

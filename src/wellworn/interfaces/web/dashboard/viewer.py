@@ -18,7 +18,7 @@ _MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
 
 
 def viewer_page(graph: Graph) -> str:
-    """It loads nothing, and its policy lets nothing run but its own script."""
+    """The page's HTML. It loads nothing, and its policy lets only its own script run."""
     style = "".join((STATIC / f"css/{name}.css").read_text("utf-8") for name in _STYLES)
     modules = "".join((STATIC / f"js/{name}.js").read_text("utf-8") for name in _SCRIPTS)
     script = _MODULE_SYNTAX.sub("", modules)

@@ -1,4 +1,4 @@
-"""One request to one page, and what the page may ask of whoever serves it."""
+"""`Visit` is one request to one page. `Host` is what a page needs from its server."""
 
 from __future__ import annotations
 
@@ -77,12 +77,12 @@ class Visit:
 
     @property
     def id(self) -> str:
-        """Of the item that the address names."""
+        """The id in the address."""
         return str(self.request.path_params["id"])
 
     @cached_property
     def scope(self) -> dict[str, str]:
-        """What every link carries along."""
+        """The query parameters that every link carries along."""
         named = {name: value for name in _SCOPE if (value := self.query.text(name))}
         # On a server a link is passed on, to someone whose first project may be another.
         return {"project": self.memory.project, **named} if self.host.sign_out else named
@@ -149,11 +149,11 @@ class Visit:
         )
 
     def redirect(self, *path: object, done: str, **query: object) -> Response:
-        """After a change. `done` names one of the notices in `parts/notices.html`."""
+        """Redirect after a change. `done` names a notice in `parts/notices.html`."""
         return RedirectResponse(self.url(*path, done=done, **query), 303)
 
     def saved(self, *path: object, done: str, redacted: bool = False) -> Response:
-        """After storing typed text: a redirect that also tells if a secret was taken out of it."""
+        """Redirect after storing typed text, and say if a secret was taken out of it."""
         redacted = redacted or any(
             self.session.clean(t).strip() != t.strip() for t in self.form.values()
         )

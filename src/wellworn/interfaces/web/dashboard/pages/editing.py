@@ -17,22 +17,22 @@ _EDITED = ("goal", "name", "situation", "kind", "steps", "warnings", "context")
 _STEP_FIELDS = ("action", "tool", "expect", "need")
 
 
-def blank(visit: Visit) -> Response:
+def new_form(visit: Visit) -> Response:
     return _editor(visit, None, Content(goal=""))
 
 
 def add(visit: Visit) -> Response:
     draft = _draft(visit.form, Content(goal=""))
     try:
-        added = _added(visit, draft)
+        added = _add_or_join(visit, draft)
     except (InputError, ConflictError) as error:
         return _editor(visit, None, draft, status=status_of(error), problem=str(error))
     done = "joined" if added.standing.saved_again else "saved"
     return visit.saved("procedures", added.id, done=done)
 
 
-def _added(visit: Visit, draft: Content) -> Procedure:
-    """The new procedure, or the one with its goal and steps, which gains what else was typed."""
+def _add_or_join(visit: Visit, draft: Content) -> Procedure:
+    """Add the procedure. If one has this goal and these steps, it gains what else was typed."""
     procedures = visit.memory.procedures
     with visit.memory.transaction():
         added = procedures.add(**{name: getattr(draft, name) for name in _EDITED})
@@ -50,22 +50,22 @@ def _added(visit: Visit, draft: Content) -> Procedure:
         return procedures.edit(added.id, note="saved again", **_changes(present, joined))
 
 
-def filled(visit: Visit) -> Response:
+def edit_form(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
-    return _editor(visit, procedure, _content(visit, procedure)[procedure.version])
+    return _editor(visit, procedure, _contents_by_version(visit, procedure)[procedure.version])
 
 
 def save(visit: Visit) -> Response:
     procedures, began_at = visit.memory.procedures, visit.form.number("version")
     procedure = procedures.get(visit.id)
-    shown = _content(visit, procedure)[procedure.version]
+    shown = _contents_by_version(visit, procedure)[procedure.version]
     draft = _draft(visit.form, shown)
     try:
         note, changes = visit.form.text("note"), _changes(_as_typed(shown), draft)
         saved = procedures.edit(visit.id, note=note, if_version=began_at, **changes)
     except (InputError, ConflictError) as error:
         present = procedures.get(visit.id)
-        contents = _content(visit, present)
+        contents = _contents_by_version(visit, present)
         theirs = None
         if present.version != began_at:
             theirs = contents.get(began_at, draft), contents[present.version]
@@ -74,7 +74,7 @@ def save(visit: Visit) -> Response:
     return visit.saved("procedures", saved.id, done=notice_of(procedure, saved, "versioned"))
 
 
-def _content(visit: Visit, procedure: Procedure) -> dict[int, Content]:
+def _contents_by_version(visit: Visit, procedure: Procedure) -> dict[int, Content]:
     """Each version as it was written. The procedure itself reads "caution" while it is failing."""
     return {each.number: each.content for each in visit.memory.procedures.history(procedure.id)}
 
@@ -108,7 +108,7 @@ def _draft(form: Form, base: Content) -> Content:
 
 
 def _as_typed(content: Content) -> Content:
-    """The content as its form sends it back when nothing is touched."""
+    """The content as its form would send it back untouched."""
     named = {name: getattr(content, name) for name in ("goal", "name", "situation", "kind")}
     fields = [*named.items(), ("tags", ", ".join(content.context.tags))]
     fields += [("warning", warning) for warning in content.warnings]
@@ -125,8 +125,8 @@ def _changes(old: Content, new: Content) -> dict[str, Any]:
 
 
 PAGES = [
-    PageRoute("GET", "/procedures/new", blank, "write"),
+    PageRoute("GET", "/procedures/new", new_form, "write"),
     PageRoute("POST", "/procedures/new", add, "write"),
-    PageRoute("GET", "/procedures/{id}/edit", filled, "write"),
+    PageRoute("GET", "/procedures/{id}/edit", edit_form, "write"),
     PageRoute("POST", "/procedures/{id}/edit", save, "write"),
 ]

@@ -12,13 +12,13 @@ from wellworn.store import listings
 STEPS_A_PAGE = 200
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     outcomes = ("", *get_args(Outcome))
     shelves = {outcome: listings.episodes(visit.session.scope, outcome) for outcome in outcomes}
     return visit.shelves("episodes.html", lists.EPISODES, shelves)
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     episode = visit.memory.episodes.get(visit.id)
     learned = provenance.learned_from(visit.session, episode)
     steps = list(enumerate(zip(episode.steps, learned.kept, strict=True), 1))
@@ -56,8 +56,8 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    PageRoute("GET", "/episodes", listed),
-    PageRoute("GET", "/episodes/{id}", shown),
+    PageRoute("GET", "/episodes", index),
+    PageRoute("GET", "/episodes/{id}", show),
     PageRoute("POST", "/episodes/{id}/outcome", set_outcome, "write"),
     PageRoute("GET", "/episodes/{id}/forget", confirm_forgetting),
     PageRoute("POST", "/episodes/{id}/forget", forget),

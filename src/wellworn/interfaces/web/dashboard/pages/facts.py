@@ -12,12 +12,12 @@ from wellworn.store import listings
 from wellworn.text.redaction.values import MARK
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     page = visit.listed(lists.FACTS, listings.facts(visit.session.scope))
     return visit.page("facts.html", page=page)
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     fact = _fact(visit)
     return visit.page("fact.html", fact=fact, history=visit.memory.facts.history(fact.key)[::-1])
 
@@ -29,7 +29,7 @@ def add(visit: Visit) -> Response:
 
 def change(visit: Visit) -> Response:
     fact, value = _fact(visit), visit.form.text("value")
-    return _saved(visit, visit.memory.facts.set(fact.key, _like(fact.value, value)))
+    return _saved(visit, visit.memory.facts.set(fact.key, _parsed_like(fact.value, value)))
 
 
 def forget(visit: Visit) -> Response:
@@ -44,13 +44,13 @@ def _fact(visit: Visit) -> Fact:
 
 
 def _saved(visit: Visit, fact: Fact) -> Response:
-    """A value can be a secret by its key alone."""
+    """Redirect to the fact, noting a redaction: its key alone can make a value a secret."""
     redacted = value_text(fact.value).count(MARK) > visit.form.text("value").count(MARK)
     return visit.saved("facts", fact.id, done="saved", redacted=redacted)
 
 
-def _like(old: object, text: str) -> object:
-    """The text as JSON data if the old value was that and the text is too, or else as it is."""
+def _parsed_like(old: object, text: str) -> object:
+    """The text parsed as JSON if the old value was not text and this parses; else as it is."""
     if isinstance(old, str):
         return text
     try:
@@ -62,9 +62,9 @@ def _like(old: object, text: str) -> object:
 
 
 PAGES = [
-    PageRoute("GET", "/facts", listed),
+    PageRoute("GET", "/facts", index),
     PageRoute("POST", "/facts", add, "write"),
-    PageRoute("GET", "/facts/{id}", shown),
+    PageRoute("GET", "/facts/{id}", show),
     PageRoute("POST", "/facts/{id}", change, "write"),
     PageRoute("POST", "/facts/{id}/forget", forget),
 ]

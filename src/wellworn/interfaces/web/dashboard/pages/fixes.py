@@ -15,12 +15,12 @@ _STATUSES = ("", "stale", "held", "retired")
 _FIELDS = ("error", "remedy", "command")
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     shelves = {status: listings.fixes(visit.session.scope, status) for status in _STATUSES}
     return visit.shelves("fixes.html", lists.FIXES, shelves)
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     fix = visit.memory.fixes.get(visit.id)
     return visit.page(
         "fix.html",
@@ -37,7 +37,7 @@ def versions(visit: Visit) -> Response:
     return versions_page(visit, "fix_versions.html", visit.memory.fixes.history(fix.id), fix=fix)
 
 
-def blank(visit: Visit) -> Response:
+def new_form(visit: Visit) -> Response:
     return visit.page("fix_edit.html", fix=None, draft=dict.fromkeys(_FIELDS, ""), problem="")
 
 
@@ -50,7 +50,7 @@ def add(visit: Visit) -> Response:
     return visit.saved("fixes", fix.id, done="saved")
 
 
-def filled(visit: Visit) -> Response:
+def edit_form(visit: Visit) -> Response:
     fix = visit.memory.fixes.get(visit.id)
     return visit.page("fix_edit.html", fix=fix, draft=_wording(fix), problem="")
 
@@ -121,12 +121,12 @@ def _refused(visit: Visit, fix: Fix | None, error: InputError | ConflictError) -
 
 
 PAGES = [
-    PageRoute("GET", "/fixes", listed),
-    PageRoute("GET", "/fixes/new", blank, "write"),
+    PageRoute("GET", "/fixes", index),
+    PageRoute("GET", "/fixes/new", new_form, "write"),
     PageRoute("POST", "/fixes/new", add, "write"),
-    PageRoute("GET", "/fixes/{id}", shown),
+    PageRoute("GET", "/fixes/{id}", show),
     PageRoute("GET", "/fixes/{id}/versions", versions),
-    PageRoute("GET", "/fixes/{id}/edit", filled, "write"),
+    PageRoute("GET", "/fixes/{id}/edit", edit_form, "write"),
     PageRoute("POST", "/fixes/{id}/edit", save, "write"),
     PageRoute("POST", "/fixes/{id}/rate", rate, "write"),
     PageRoute("POST", "/fixes/{id}/share", share, "write"),

@@ -20,7 +20,7 @@ from wellworn.model.procedure import Procedure
 _ENDINGS = {"html": "html", "yaml": "yaml", "mermaid": "mmd"}
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
     return visit.page("graph.html", procedure=procedure, diagram=Diagram(_graph(visit, procedure)))
 
@@ -33,7 +33,7 @@ def export(visit: Visit) -> Response:
     return visit.download(name, text, "application/octet-stream")
 
 
-def filled(visit: Visit) -> Response:
+def edit_form(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
     return _editor(visit, export_graph(_graph(visit, procedure)), procedure.version)
 
@@ -76,8 +76,8 @@ def _editor(visit: Visit, text: str, version: int, status: int = 200, **values: 
 
 
 PAGES = [
-    PageRoute("GET", "/procedures/{id}/graph", shown),
+    PageRoute("GET", "/procedures/{id}/graph", show),
     PageRoute("GET", "/procedures/{id}/graph/export", export),
-    PageRoute("GET", "/procedures/{id}/graph/edit", filled, "write"),
+    PageRoute("GET", "/procedures/{id}/graph/edit", edit_form, "write"),
     PageRoute("POST", "/procedures/{id}/graph/edit", save, "write"),
 ]

@@ -1,4 +1,4 @@
-"""Guide me. The run travels in the page's form, so any server can take its next turn."""
+"""The "Guide me" page. The run is kept in the page's form, so any server can take its next turn."""
 
 import json
 import math
@@ -23,7 +23,7 @@ _ANSWERS = {"": None, "yes": True, "no": False}
 _TRUTHS = {"true": True, "false": False}
 
 
-def invitation(visit: Visit) -> Response:
+def start_page(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
     diagram = Diagram(visit.memory.graphs.get(procedure.id))
     return visit.page("guide.html", procedure=procedure, diagram=diagram, decision=None)
@@ -77,7 +77,7 @@ def _turn(visit: Visit, procedure: Procedure, guide: Guide, decision: Decision) 
 
 
 def _resumed(graph: Graph, form: Form) -> Guide:
-    """The time that the page stood open has passed in the run too."""
+    """The guide saved in the form, with its clock advanced by the time the page stood open."""
     try:
         saved, moment = json.loads(form.text("run")), int(form.text("served")) / 1000
     except (ValueError, OverflowError, RecursionError) as error:
@@ -104,7 +104,7 @@ def _reading(text: str) -> Any:
 
 
 PAGES = [
-    PageRoute("GET", "/procedures/{id}/guide", invitation),
+    PageRoute("GET", "/procedures/{id}/guide", start_page),
     PageRoute("POST", "/procedures/{id}/guide", take_turn),
     PageRoute("POST", "/procedures/{id}/guide/keep", keep, "write"),
 ]

@@ -1,4 +1,4 @@
-"""Is it helping?"""
+"""The overview page, which shows whether the memory is helping."""
 
 from starlette.responses import Response
 
@@ -11,7 +11,7 @@ PERIODS = {"28": "4 weeks", "7": "Week", "182": "6 months"}
 _LATELY = 5
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     session = visit.session
     held = {
         "methods": listings.procedures(session.scope, "method"),
@@ -43,4 +43,4 @@ def shown(visit: Visit) -> Response:
     )
 
 
-PAGES = [PageRoute("GET", "/", shown)]
+PAGES = [PageRoute("GET", "/", show)]

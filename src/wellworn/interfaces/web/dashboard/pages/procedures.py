@@ -16,7 +16,7 @@ from wellworn.model.standing import Origin
 from wellworn.store import listings
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     scope, query = visit.session.scope, visit.query
     shelf = query.choice("shelf", get_args(listings.Category))
     order = query.choice("order", get_args(listings.Order))
@@ -31,7 +31,7 @@ def listed(visit: Visit) -> Response:
     )
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     procedure = visit.memory.procedures.get(visit.id)
     return visit.page(
         "procedure.html",
@@ -48,7 +48,7 @@ def versions(visit: Visit) -> Response:
     return versions_page(visit, "versions.html", history, procedure=procedure)
 
 
-def merging(visit: Visit) -> Response:
+def merge_page(visit: Visit) -> Response:
     """The choice of another procedure, then the two side by side."""
     procedures = visit.memory.procedures
     procedure = procedures.get(visit.id)
@@ -135,11 +135,11 @@ def _back(visit: Visit, done: str) -> Response:
 
 
 PAGES = [
-    PageRoute("GET", "/procedures", listed),
-    PageRoute("GET", "/procedures/{id}", shown),
+    PageRoute("GET", "/procedures", index),
+    PageRoute("GET", "/procedures/{id}", show),
     PageRoute("GET", "/procedures/{id}/versions", versions),
     PageRoute("GET", "/procedures/{id}/export", export),
-    PageRoute("GET", "/procedures/{id}/merge", merging, "write"),
+    PageRoute("GET", "/procedures/{id}/merge", merge_page, "write"),
     PageRoute("POST", "/procedures/{id}/merge", merge, "write"),
     PageRoute("POST", "/procedures/{id}/rate", rate, "write"),
     PageRoute("POST", "/procedures/{id}/restore", restore, "write"),

@@ -11,14 +11,14 @@ from wellworn.store import episodes
 _MOST_SOURCES = 10
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     rules = visit.memory.rules
     shelves = {"live": rules.list(), "retired": rules.list(retired=True)}
     shelf, counts = visit.query.choice("shelf", shelves), {k: len(v) for k, v in shelves.items()}
     return visit.page("rules.html", shelf=shelf, counts=counts, rules=shelves[shelf])
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     rule, session = visit.memory.rules.get(visit.id), visit.session
     with session.read() as tx:
         sources = episodes.get_many(tx, session.scope, rule.source_episodes[:_MOST_SOURCES])
@@ -75,9 +75,9 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    PageRoute("GET", "/rules", listed),
+    PageRoute("GET", "/rules", index),
     PageRoute("POST", "/rules", add, "write"),
-    PageRoute("GET", "/rules/{id}", shown),
+    PageRoute("GET", "/rules/{id}", show),
     PageRoute("POST", "/rules/{id}", edit, "write"),
     PageRoute("POST", "/rules/{id}/change", change, "write"),
     PageRoute("POST", "/rules/{id}/forget", forget, "write"),

@@ -12,12 +12,12 @@ from wellworn.store import listings
 _STATUSES = ("open", "closed")
 
 
-def listed(visit: Visit) -> Response:
+def index(visit: Visit) -> Response:
     shelves = {status: listings.tasks(visit.session.scope, status) for status in _STATUSES}
     return visit.shelves("tasks.html", lists.TASKS, shelves)
 
 
-def shown(visit: Visit) -> Response:
+def show(visit: Visit) -> Response:
     task = visit.memory.tasks.get(visit.id)
     record = lists.one(visit.session, lists.TASKS, str(task.id))
     return visit.page("task.html", task=record, handoff=task.handoff())
@@ -35,8 +35,8 @@ def forget(visit: Visit) -> Response:
 
 
 PAGES = [
-    PageRoute("GET", "/tasks", listed),
-    PageRoute("GET", "/tasks/{id}", shown),
+    PageRoute("GET", "/tasks", index),
+    PageRoute("GET", "/tasks/{id}", show),
     PageRoute("POST", "/tasks/{id}/close", close, "write"),
     PageRoute("POST", "/tasks/{id}/forget", forget),
 ]

@@ -9,7 +9,7 @@ _EXAMPLES = 4
 _IN_AN_ADDRESS = 2_000  # characters, once encoded
 
 
-def tried(visit: Visit) -> Response:
+def show_advice(visit: Visit) -> Response:
     task = visit.form.text("task") or visit.query.text("task")
     if not task:
         examples = overview.latest(visit.session, "method", _EXAMPLES)
@@ -23,10 +23,10 @@ def tried(visit: Visit) -> Response:
     )
 
 
-def sent(visit: Visit) -> Response:
-    """A short request gets an address to come back to. A pasted log is answered in place."""
+def submit(visit: Visit) -> Response:
+    """Redirect a short request to an address of its own; answer a long one in place."""
     address = visit.url("try", task=visit.form.text("task"))
-    return RedirectResponse(address, 303) if len(address) <= _IN_AN_ADDRESS else tried(visit)
+    return RedirectResponse(address, 303) if len(address) <= _IN_AN_ADDRESS else show_advice(visit)
 
 
-PAGES = [PageRoute("GET", "/try", tried), PageRoute("POST", "/try", sent)]
+PAGES = [PageRoute("GET", "/try", show_advice), PageRoute("POST", "/try", submit)]
