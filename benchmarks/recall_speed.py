@@ -6,7 +6,8 @@ The sets give the queries, and the material for invented procedures. A silent re
 and is cheaper, so the queries that get advice at every size are timed apart. All systems use one
 model and take turns, so that they share the machine's moods, and none is asked anything twice.
 `--peers` needs a Python whose sqlite3 loads extensions, and, best in a scratch environment,
-`mem0ai langgraph langgraph-checkpoint-sqlite orjson`.
+`mem0ai langgraph langgraph-checkpoint-sqlite orjson`. With onnxruntime installed, every system runs
+the model on that, and otherwise on NumPy.
 """
 
 import argparse

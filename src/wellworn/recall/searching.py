@@ -72,13 +72,14 @@ class Search:
             verdicts, [judge(search(catalog, task), task) for task in self.tasks]
         )
         known = experience.gather(matches, prompts, past, self.query)
+        served = {id for id, each in known.items() if misfits or each.speaks_for_it}
         wanted = [
             verdict.match.id
             for place, verdict in enumerate(verdicts)
             if verdict.fit != "none"
             or verdict.fits_but_trails
             or place < misfits
-            or (verdict.match.id in known and (misfits or known[verdict.match.id].speaks_for_it))
+            or (served and verdict.match.id in served)  # an id is made only when it is asked for
         ]
         found = self._loaded(wanted)
         if not any(map(precedent.is_open_to_vote, found.values())):
