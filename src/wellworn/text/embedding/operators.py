@@ -5,6 +5,7 @@ activations are not rounded: NumPy multiplies only floats quickly.
 """
 
 import math
+import threading
 from collections.abc import Callable
 from functools import cache, reduce
 from inspect import signature
@@ -19,6 +20,7 @@ Array = NDArray[Any]
 
 _FEW_ROWS = 32
 _ZERO = np.float32(0)
+_per_thread = threading.local()
 
 
 def _matmul(a: Array, b: Array) -> Any:
@@ -34,6 +36,17 @@ def _shifted(x: Array, zero: Array | None = None) -> Array:
     if zero is None or not np.count_nonzero(zero):
         return x.astype(np.float32, copy=False)
     return np.subtract(x, zero, dtype=np.float32)
+
+
+def _integer_matmul(a: Array, b: Array, a0: Array | None = None, b0: Array | None = None) -> Any:
+    # One buffer for all the weights: musl would have the kernel map and clear a new one for each.
+    if len(getattr(_per_thread, "floats", ())) < b.size:
+        _per_thread.floats = np.empty(b.size, np.float32)
+    weights = _per_thread.floats[: b.size].reshape(b.shape)
+    weights[...] = b
+    if b0 is not None and np.count_nonzero(b0):
+        weights -= b0
+    return _matmul(_shifted(a, a0), weights)
 
 
 def _dequantise(x: Array, scale: Array, zero: Array | None = None, *, axis: int = 1) -> Any:
@@ -133,7 +146,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "Less": np.less,
     "Log": np.log,
     "MatMul": _matmul,
-    "MatMulInteger": lambda a, b, a0=None, b0=None: _matmul(_shifted(a, a0), _shifted(b, b0)),
+    "MatMulInteger": _integer_matmul,
     "Min": lambda *each: reduce(np.minimum, each),
     "Mul": np.multiply,
     "Neg": np.negative,
