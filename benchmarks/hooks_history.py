@@ -7,22 +7,41 @@ A start comes before the server is up, and after the end of an earlier conversat
 
 import shutil
 import sys
-import time
 from collections import defaultdict
 from statistics import fmean, median
 
-from hooks_processes import INTERRUPTED, SERVED, TARGETS, Server, bare, end_turn, hook, untagged
+from hooks_processes import (
+    INTERRUPTED,
+    SERVED,
+    TARGETS,
+    Server,
+    bare,
+    end_turn,
+    hook,
+    timed,
+    untagged,
+)
 from replay_history import Prompt, conversations
 
 import wellworn
 from wellworn.api.memory import session_of
-from wellworn.conversation import HookAdvisor
 from wellworn.formats.conversation.boilerplate import users_words
-from wellworn.model.injection import Conversation
 from wellworn.recall.smalltalk import is_small_talk
 
 PROJECT = "measured"
 START = {"hook_event_name": "SessionStart", "source": "startup"}
+READYING = """
+import pathlib, sys, time, wellworn
+from wellworn.conversation import HookAdvisor
+from wellworn.model.injection import Conversation
+store, project, folder = sys.argv[1:]
+memory = wellworn.Memory(store, project, folder=folder, embedder="none")
+advisor = HookAdvisor(memory, Conversation("claude-code", ""), pathlib.Path(folder))
+advisor.end_turn([]), advisor.sign_cues()
+before = time.process_time()
+advisor.prepare_brief()
+print(time.process_time() - before)
+"""
 MOST_OF_A_KIND = 12  # in one conversation
 
 
@@ -74,12 +93,9 @@ class Measurement:
             pass
 
     def readying(self):
-        """In this process, which like the learner has its imports behind it."""
-        with wellworn.Memory(self.stores[1], PROJECT, folder=self.folder) as memory:
-            advisor = HookAdvisor(session_of(memory), Conversation("claude-code", ""), self.folder)
-            before = time.thread_time()
-            advisor.prepare_brief()
-            return time.thread_time() - before
+        """The CPU seconds that it adds to a new process which, like the learner, has learned."""
+        command = [sys.executable, "-c", READYING, self.stores[1], PROJECT, self.folder]
+        return float(timed(command)[1])
 
     def live(self, name, transcript, events):
         start = self.start(name, transcript)
