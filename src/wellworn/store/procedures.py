@@ -111,6 +111,10 @@ def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
 def find_visible(tx: Transaction, scope: Scope, wanted: UUID | str) -> Procedure:
     """As `find`, for a caller: never another subject's, and a subject's own version if any."""
     name = str(wanted)
+    if not scope.subject:  # then `find` has made every query
+        if (found := find(tx, scope.project, wanted)).subject:
+            raise NotFoundError(f"no procedure has the id {name}")
+        return found
     if name.isprintable() and (named := stored_by_name(tx, scope.project, name, scope.subject)):
         return named
     if (procedure := stored_visible(tx, scope, find(tx, scope.project, wanted).id)) is None:
