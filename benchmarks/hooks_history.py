@@ -27,6 +27,7 @@ import wellworn
 from wellworn.api.memory import session_of
 from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.recall.smalltalk import is_small_talk
+from wellworn.store import briefs
 
 PROJECT = "measured"
 START = {"hook_event_name": "SessionStart", "source": "startup"}
@@ -88,9 +89,9 @@ class Measurement:
         return quick
 
     def write(self):
-        """As `wellworn forget` or `learn` would, which outdates the brief."""
-        with wellworn.Memory(self.stores[1], PROJECT) as memory, session_of(memory).write():
-            pass
+        """As `wellworn forget` or `learn` would."""
+        with wellworn.Memory(self.stores[1], PROJECT) as memory, session_of(memory).write() as tx:
+            briefs.outdate(tx, PROJECT)
 
     def readying(self):
         """The CPU seconds that it adds to a new process which, like the learner, has learned."""

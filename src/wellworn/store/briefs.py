@@ -47,6 +47,11 @@ def revision(tx: Transaction) -> int:
     return int(tx.rows("SELECT number FROM revision")[0][0])
 
 
+def rows_changed(tx: Transaction) -> int:
+    """By this connection so far. A write that changes none leaves the briefs as they are."""
+    return int(tx.rows("SELECT total_changes()")[0][0]) if tx.engine == "sqlite" else 0
+
+
 def outdate(tx: Transaction, project: str | None) -> None:
     """In a write: delete the project's briefs, or with None every project's."""
     if tx.engine == "sqlite":

@@ -16,6 +16,8 @@ LOCK_WAIT_SECONDS = 60.0
 class _Open(threading.local):
     tx: Transaction | None = None
     is_note = has_erased = False
+    projects: frozenset[str | None] = frozenset()
+    """Those of the write, and of the writes that joined it."""
 
 
 class Store:
@@ -35,6 +37,7 @@ class Store:
             self._open.tx = tx
             try:
                 upgrade(self, applied)
+                briefs.outdate(tx, None)
             finally:
                 self._open.tx = None
 
@@ -68,7 +71,7 @@ class Store:
             return self._write(project)
         if self._open.is_note:
             raise RuntimeError("a write inside a note would be neither locked nor durable")
-        briefs.outdate(tx, project)  # it need not be the outer write's
+        self._open.projects |= {project}
         return nullcontext(tx)
 
     def is_written_here(self, project: str) -> bool:
@@ -96,8 +99,11 @@ class Store:
     def _write(self, project: str | None) -> Iterator[Transaction]:
         begun = self._begun(self.dialect.write(project), is_note=False)
         with self.counted_as_writing(project), begun as tx:
+            self._open.projects, before = frozenset({project}), briefs.rows_changed(tx)
             yield tx
-            briefs.outdate(tx, None if self._open.has_erased else project)
+            if briefs.rows_changed(tx) != before:
+                for each in [None] if self._open.has_erased else self._open.projects:
+                    briefs.outdate(tx, each)
 
     @contextmanager
     def counted_as_writing(self, project: str | None) -> Iterator[None]:

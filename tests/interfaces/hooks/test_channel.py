@@ -25,6 +25,7 @@ from wellworn.interfaces.hooks.channel import Card, Line
 from wellworn.interfaces.hooks.options import Options
 from wellworn.project import find_project
 from wellworn.settings import data_folder
+from wellworn.store import briefs
 
 ASKED = "rotate the TLS certificate"
 # No test may depend on how busy the machine is.
@@ -109,8 +110,8 @@ def conversation(name):
 def test_a_conversation_hears_the_same_with_the_server_and_without(memory, transport):
     memory.rules.add("Never force a push", "git push -f")
     alone = conversation("1")
-    with session_of(memory).write():  # else the start would find its brief ready
-        pass
+    with session_of(memory).write() as tx:  # else the start would find its brief ready
+        briefs.outdate(tx, None)
     with answering_hooks(Options()):
         served = conversation("2")
     assert [bool(said) for said, _ in alone] == [True, True, False, True, True, True]

@@ -174,6 +174,13 @@ def test_a_global_rule_that_is_retired_elsewhere_goes(memory):
     assert "Sign each" not in start()[0]
 
 
+def test_a_write_that_joins_another_projects_outdates_it(memory):
+    start()
+    with session_of(elsewhere(memory)).write():
+        memory.rules.add("Sign each commit")
+    assert "Sign each" in start()[0]
+
+
 def test_it_outlasts_another_projects_work(memory):
     start()
     elsewhere(memory).learn(run("Write a post", *WORK))
@@ -194,9 +201,9 @@ def test_one_that_a_write_overtook_is_not_kept(memory, monkeypatch):
         memory.rules.add("Sign each commit")
         return draft
 
-    drafted = opening.drafted
+    drafted = opening.draft_brief
     with monkeypatch.context() as patched:
-        patched.setattr(opening, "drafted", overtaken)
+        patched.setattr(opening, "draft_brief", overtaken)
         assert "Sign each" not in start()[0]
     assert "Sign each" in start()[0]
 
