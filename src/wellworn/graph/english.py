@@ -62,8 +62,6 @@ SEARCHING = stems("open search look check inspect examine lift rummage peek")
 SHUTTING = stems("close shut")
 WAITING = stems("wait let leave allow keep rest steep simmer")
 
-# Readings about these say where the person is, not how the task stands.
-BODILY = wordset("operator person actor body posture gaze hand location")
 # Words that two unrelated steps may well share.
 VAGUE = stems(
     "up down off out back aside away again once more moment little bit few half one two other "

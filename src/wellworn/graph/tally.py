@@ -12,6 +12,8 @@ FEW_TRACES = 2
 FEW_RUNS = 5
 # People skip steps of a task, so a step is usual even if a little under half of the runs show it.
 USUAL = 0.4
+# Runs that word this share of their steps alike would word any other step alike too.
+VERBATIM = 0.6
 
 
 def share(truths: Iterable[object]) -> float:

@@ -190,14 +190,10 @@ def key_of(template: str) -> str:
     return " ".join(template.replace(SEPARATOR, " | ").lower().split()).removesuffix(".")
 
 
-def predicate(text: str) -> list[str]:
-    """The words of an action from its verb on."""
-    return list(dropwhile(english.SUBJECTS.__contains__, language.words(text)))
-
-
 def verb_of(move: TraceMove) -> str:
     """The stem of the move's verb."""
-    return language.stem(next(iter(predicate(move.key)), move.key).removeprefix("re-"))
+    words = dropwhile(english.SUBJECTS.__contains__, language.words(move.key))
+    return language.stem(next(words, move.key).removeprefix("re-"))
 
 
 def is_reading(value: object) -> bool:

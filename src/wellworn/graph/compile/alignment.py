@@ -219,12 +219,9 @@ def _is_variant(one: Column, other: Column, is_loose: bool) -> bool:
     first, second = one.first, other.first
     if first.key == second.key:
         return True
-    if first.known.keys() != second.known.keys():
+    # Other narration has been matched by the reading.
+    if not (is_loose and first.known and first.known.keys() == second.known.keys()):
         return False
-    words = [set(language.content(move.key)[1:]) for move in (first, second)]
-    common = words[0] & words[1]
-    if is_loose:
-        is_within = len(common) > 1 and len(common) >= min(map(len, words))
-        ends = {tuple(language.words(move.key)[-1:]) for move in (first, second)}
-        return bool(first.known) and is_within and len(ends) == 1
-    return jaccard(language.content(first.key), language.content(second.key)) >= 0.75
+    ours, theirs = (set(language.content(move.key)[1:]) for move in (first, second))
+    ends = {tuple(language.words(move.key)[-1:]) for move in (first, second)}
+    return len(ours & theirs) > 1 and (ours <= theirs or theirs <= ours) and len(ends) == 1

@@ -61,13 +61,8 @@ class _Replay:
         episode: Episode,
         as_it_went: bool,
     ) -> None:
-        self._graph, self._provenance, self._shown, self._episode = (
-            graph,
-            provenance,
-            shown,
-            episode,
-        )
-        self._as_it_went = as_it_went
+        self._graph, self._provenance = graph, provenance
+        self._shown, self._episode, self._as_it_went = shown, episode, as_it_went
         self._states = {state.id: state for state in graph.states()}
         self._actions = {action.id: action for action in graph.actions()}
         self._left = {

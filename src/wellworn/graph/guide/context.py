@@ -6,7 +6,6 @@ from typing import Any
 from wellworn.graph.guide.run import GuideRun
 from wellworn.graph.model import Condition, language, templates
 from wellworn.graph.model.conditions import Truth, every
-from wellworn.graph.model.world import HERE
 
 
 class ConditionContext:
@@ -41,10 +40,7 @@ class ConditionContext:
         return self._run.time - self._run.visit.since
 
     def value(self, name: str) -> Any:
-        run = self._run
-        if name in run.values:
-            return run.values[name]
-        return run.surroundings.place or None if name == HERE else run.readings.get(name)
+        return self._run.value(name)
 
     def held_for(self, condition: Condition) -> float:
         return self._run.time - self._run.true_since.get(str(condition), self._run.time)

@@ -164,7 +164,7 @@ def recognize(chart: Statechart, run: GuideRun, navigator: Navigator, text: str)
 
 def _likest_action(chart: Statechart, run: GuideRun, text: str) -> Action | None:
     """The likest action that is still to do; of equals, the first from the present state on."""
-    lookup, said = ConditionContext(run).value, language.content(text)
+    lookup, said = run.value, language.content(text)
     start = chart.position[run.visit.state]
     states = [*chart.order[start:], *chart.order[:start]]
 

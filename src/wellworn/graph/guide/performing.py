@@ -9,13 +9,7 @@ from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.judging import ReportJudge
 from wellworn.graph.guide.navigating import Navigator
 from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
-from wellworn.graph.model import (
-    Action,
-    Capture,
-    Condition,
-    patterns,
-    templates,
-)
+from wellworn.graph.model import Action, Capture, Condition, patterns, templates
 from wellworn.text.plain import one_line
 
 # Without a limit of its own, an action that fails, or leaves no effect, is tried this often.
@@ -38,16 +32,16 @@ class Performer:
 
     def advise(self, action: Action) -> PendingAction | None:
         """The action in its next wording; None if no wording is left that can be filled in."""
-        attempt, context = self.attempt(action), ConditionContext(self._run)
-        if any(context.value(n) is None for n in templates.names_within(action.parameters)):
+        attempt, lookup = self.attempt(action), self._run.value
+        if any(lookup(n) is None for n in templates.names_within(action.parameters)):
             return None
-        arguments = templates.resolve(action.parameters, context.value)
+        arguments = templates.resolve(action.parameters, lookup)
         wordings = [action.do, *action.otherwise]
         for index in sorted(range(len(wordings)), key=lambda index: index != attempt.wording):
-            text = templates.fill(wordings[index], context.value)
+            text = templates.fill(wordings[index], lookup)
             if text is not None and text not in attempt.refused:
                 attempt.wording = index
-                named = {name: context.value(name) for name in templates.names(wordings[index])}
+                named = {name: lookup(name) for name in templates.names(wordings[index])}
                 return PendingAction(
                     purpose="action",
                     text=text,
@@ -135,7 +129,7 @@ class Performer:
             if run.steps:
                 run.steps[-1] = replace(run.steps[-1], ok=False)
             if self._is_provided_for(action) or not self.may_repeat(action):
-                text = templates.sketch(action.phrase(), ConditionContext(run).value)
+                text = templates.sketch(action.phrase(), run.value)
                 self.fail(action, f'"{text}" failed', reply)
         elif action.effect():
             attempt.is_unsettled = True

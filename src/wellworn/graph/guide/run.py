@@ -9,6 +9,7 @@ from typing import Any, Literal
 from uuid import uuid4
 
 from wellworn.graph.model import Condition
+from wellworn.graph.model.world import HERE
 from wellworn.model.codec import to_json
 from wellworn.model.episode import Start, Step
 from wellworn.model.instant import Instant, now
@@ -141,3 +142,9 @@ class GuideRun:
     why: str = ""
     start: Start | None = None
     steps: list[Step] = field(default_factory=list)
+
+    def value(self, name: str) -> Any:
+        """A parameter, a capture, the present place or a reading; None while unknown."""
+        if name in self.values:
+            return self.values[name]
+        return self.surroundings.place or None if name == HERE else self.readings.get(name)

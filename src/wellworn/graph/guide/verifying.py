@@ -47,11 +47,11 @@ class Verifier:
         """Asks for a value that the action needs, if neither the goal nor a report gave it."""
         run, graph = self._run, self._chart.graph
         names = templates.names_within([action.do, action.parameters]) if graph.asks else []
-        name = next((name for name in names if ConditionContext(run).value(name) is None), None)
+        name = next((name for name in names if run.value(name) is None), None)
         if name is None:
             return False
         examples = graph.parameters[name].examples if name in graph.parameters else ()
-        step = templates.sketch(action.phrase(), ConditionContext(run).value)
+        step = templates.sketch(action.phrase(), run.value)
         run.advice = PendingAction(
             purpose="verify",
             text=f"Next comes: {step}. What is {{{name}}} this time?",

@@ -128,16 +128,13 @@ class Walker:
             performer.finish(action)
         elif action.id in run.spent:
             self.cursor.end("lost", f"{action.id} is irreversible, and its effect is missing.")
-        elif broken := self._first_false(self._requirements(state, action)):
+        elif broken := self._first_false((*state.conditions, *action.needs)):
             self.cursor.slip(broken)
         elif attempt.is_unsettled and not performer.may_repeat(action):
             performer.fail(action, f"{action.id} had no effect in {attempt.tries} tries")
         elif not self._has_doubts(state, action):
             attempt.is_unsettled = False
             self._advise(state, action)
-
-    def _requirements(self, state: State, action: Action) -> tuple[Condition, ...]:
-        return (*state.conditions, *action.needs)
 
     def _must_know(self, condition: Condition, node: str) -> bool:
         """Asks about an unknown condition, or gives up. False if the executor's word has to do."""
@@ -150,7 +147,7 @@ class Walker:
     def _has_doubts(self, state: State, action: Action) -> bool:
         """Whether the action is held up to ask about one of its conditions."""
         invariants = self._chart.graph.invariants if action.irreversible else ()
-        for condition in (*invariants, *self._requirements(state, action)):
+        for condition in (*invariants, *state.conditions, *action.needs):
             if self.cursor.now.truth(condition) is not None:
                 continue
             if action.irreversible:

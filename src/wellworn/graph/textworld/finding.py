@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable
 
-from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.navigating import Navigator
 from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
 from wellworn.graph.model import Action, Choice, World, language, scenes, templates
@@ -28,9 +27,7 @@ class Finder(Navigator):
             return self._reveal(self.closed_to(action), "What it needs is closed.")
         if attempt.is_prepared:
             return None
-        place = (
-            attempt.detour or templates.fill(action.place, ConditionContext(self._run).value) or ""
-        )
+        place = attempt.detour or templates.fill(action.place, self._run.value) or ""
         preparation = None if attempt.searched else self._head_for(place)
         if preparation is None and self._missing(action, attempt):
             preparation = self._search(action, attempt) or self._head_for(place)
@@ -63,7 +60,7 @@ class Finder(Navigator):
 
     def closed_to(self, action: Action) -> list[str]:
         """The closed things here that the action names."""
-        text = templates.sketch(action.do, ConditionContext(self._run).value)
+        text = templates.sketch(action.do, self._run.value)
         return [name for name in self._closed_things() if language.contains(text, name)]
 
     def last_seen(self, action: Action) -> str:
@@ -76,10 +73,7 @@ class Finder(Navigator):
         return ""
 
     def is_arrival(self, action: Action) -> bool:
-        travel, text = (
-            self._world.travel,
-            templates.fill(action.do, ConditionContext(self._run).value),
-        )
+        travel, text = (self._world.travel, templates.fill(action.do, self._run.value))
         here = templates.sketch(travel.move, {"way": self._known.place}.get) if travel else None
         return bool(text and here) and language.words(text or "") == language.words(here or "")
 
@@ -134,9 +128,7 @@ class Finder(Navigator):
     ) -> list[str]:
         """What the action needs in sight, and the scene does not show."""
         scene = self.atlas.scene or "" if scene is None else scene
-        wanted = filter(
-            None, (templates.fill(t, ConditionContext(self._run).value) for t in action.find)
-        )
+        wanted = filter(None, (templates.fill(t, self._run.value) for t in action.find))
         missing = [name for name in wanted if not scenes.shows(scene, name)]
         for choice in self._open_choices(action):
             best = self._candidates(choice, attempt, scene)[:1]
@@ -210,7 +202,7 @@ class Finder(Navigator):
         taken = {*attempt.rejected, *self._known.links, self._known.place}
         taken.update(str(value).lower() for value in run.values.values())
         free = [thing for thing in scenes.things(scene) if thing.name.lower() not in taken]
-        return ranked(choice, free, ConditionContext(run).value)
+        return ranked(choice, free, run.value)
 
     def _pick(self, action: Action, attempt: ActionProgress) -> None:
         for choice in self._open_choices(action):

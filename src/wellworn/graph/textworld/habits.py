@@ -11,14 +11,7 @@ from statistics import median
 from msgspec.structs import replace
 
 from wellworn.graph import english
-from wellworn.graph.model import (
-    Question,
-    Travel,
-    World,
-    language,
-    scenes,
-    templates,
-)
+from wellworn.graph.model import Question, Travel, World, language, scenes, templates
 from wellworn.graph.tally import by_frequency, share
 from wellworn.graph.textworld import replies
 from wellworn.graph.textworld.searching import learn_reveal

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from wellworn.graph.guide.context import ConditionContext
 from wellworn.graph.guide.run import ActionProgress, GuideRun, PendingAction
 from wellworn.graph.model import Action, Graph, World, language, patterns, scenes, templates
 from wellworn.graph.textworld import replies
@@ -28,7 +27,7 @@ class TextNavigator(Finder):
             return None
         for question in self._world.questions:
             if language.contains(reply, question.asks):
-                return templates.fill(question.answer, ConditionContext(self._run).value)
+                return templates.fill(question.answer, self._run.value)
         options = replies.menu(reply) if self._world.menus else {}
         asked = set(language.words(advice.text))
         return max(

@@ -27,7 +27,7 @@ def check_of(column: Column, knowledge: Knowledge) -> Condition | None:
     """The step's check: what should be seen after it or, failing that, what should not."""
     moves = column.members[:MOST_MOVES]
     setbacks = [move.setback for move in moves if move.setback]
-    good = _successes(column)
+    good = [move for move in _results(column) if move.reply.strip()]
     bad = [failure for setback in setbacks for failure in setback.failures]
     bad += [round_ for move in moves for round_ in move.rounds[:-1]]
     is_remarked = len(moves) <= FEW_RUNS or len(good) >= REMARKED * len(moves)
@@ -68,10 +68,6 @@ def _results(column: Column) -> list[TraceMove]:
         is_same = success and (success.key == move.key or (move.name and success.name == move.name))
         found.append(success if success and is_same else move.last)
     return [move for move in found if not move.failed]
-
-
-def _successes(column: Column) -> list[TraceMove]:
-    return [move for move in _results(column) if move.reply.strip()]
 
 
 def _sights(moves: list[TraceMove], knowledge: Knowledge) -> list[str]:

@@ -45,11 +45,10 @@ def _forget_faded(
     achieved: Achieved, draft: StateDraft, last: list[StateDraft], sensors: Sensors
 ) -> None:
     """Removes from `achieved` the effects that fade by themselves, once they have served."""
-    is_wait = draft.is_wait
     for name, (condition, source) in list(achieved.items()):
         so_far = [(one.last.after, other.before) for one, other in _pairs(source, draft, 0)]
         has_faded = source not in last and sensors.fades(condition, so_far)
-        if has_faded or (is_wait and sensors.fades(condition, _spans(draft))):
+        if has_faded or (draft.is_wait and sensors.fades(condition, _spans(draft))):
             del achieved[name]
 
 

@@ -2,19 +2,16 @@
 
 from collections import defaultdict
 
-from wellworn.graph import english
 from wellworn.graph.compile.reading.asides import PLAINLY_WORK
 from wellworn.graph.compile.reading.protocol import Reading
 from wellworn.graph.compile.reading.steps import adds_nothing
 from wellworn.graph.compile.sensing.sensors import Sensors
 from wellworn.graph.model import language
 from wellworn.graph.model.meaning import Meaning
-from wellworn.graph.tally import FEW_RUNS, commonest, once_each, share
+from wellworn.graph.tally import FEW_RUNS, VERBATIM, commonest, once_each, share
 from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 INCIDENTAL = "it reads as incidental"
-# Runs that word fewer of their steps alike than this may also split the work differently.
-VERBATIM = 0.6
 # Runs with fewer steps in common than this are of different tasks.
 SAME_TASK = 0.25
 
@@ -93,9 +90,8 @@ def fill_gaps(traces: list[RunTrace], meaning: Meaning) -> None:
 
 
 def _has_effect(move: TraceMove, sensors: Sensors) -> bool:
-    """Whether it fails, or changes a reading of something other than where the person is."""
+    """Whether it fails, or changes a reading that does not drift by itself."""
     return move.failed or any(
-        english.BODILY.isdisjoint(language.words(name.replace("_", " ").replace(".", " ")))
-        and not (sensors.is_dense and sensors.channels[name].is_number)
+        not (sensors.is_dense and sensors.channels[name].is_number)
         for name in set(move.changes()).intersection(sensors.steady())
     )

@@ -43,7 +43,7 @@ def default_reading(episodes: Sequence[Episode], meaning: Meaning) -> Reading:
         for told in run:
             count = 1 + len({other.run for other in others.get(told.name, ())})
             is_lacking = count < min(len(runs), MOST_OTHERS) and not told.remedy
-            if told.is_spared or (is_lacking and is_verbatim):
+            if is_lacking and is_verbatim:
                 told.incidental = told.aside > asides.POSSIBLE
             elif is_lacking and count == 1 and len(runs) > 2:
                 told.incidental = told.aside > asides.EVEN

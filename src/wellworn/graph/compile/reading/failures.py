@@ -5,7 +5,6 @@ takes a reaction as well: another try, or another way.
 """
 
 import math
-from collections import Counter
 
 from wellworn.graph import english
 from wellworn.graph.compile.reading import remedies
@@ -111,11 +110,8 @@ def _is_same_trouble(told: ReadStep, again: ReadStep, meaning: Meaning) -> bool:
     first, second = told.step.observation, again.step.observation
     if not (first and second):
         return False
-    likeness = meaning.likeness(first, second)
-    is_alike = likeness >= SAME_RESULT and cues(first) == cues(second)
-    return first == second or (
-        (is_alike or _is_still_so(first, second)) and meaning.trouble(second) + cues(second)[0] > 0
-    )
+    is_alike = meaning.likeness(first, second) >= SAME_RESULT and cues(first) == cues(second)
+    return first == second or (is_alike and meaning.trouble(second) + cues(second)[0] > 0)
 
 
 def _is_still_so(first: str, second: str) -> bool:
@@ -159,14 +155,8 @@ def _evidence_with_retry(told: ReadStep, tried: list[ReadStep], meaning: Meaning
     reaction = _reaction(told, tried, meaning)
     if first == second and trouble + reaction <= RETRIED:
         return -math.inf  # it is simply done twice
-    return (
-        trouble
-        + max(relief, 0) / 2
-        + (1.5 if is_said else 0 if is_same else RETRIED - GIVEN_UP)
-        + 2 * _is_still_so(first, second)
-        + reaction
-        - 0.2 * max(len(tried) - 4, 0)
-    )
+    wording = 1.5 if is_said else 0 if is_same else RETRIED - GIVEN_UP
+    return trouble + max(relief, 0) / 2 + wording + 2 * _is_still_so(first, second) + reaction
 
 
 def _evidence_of_giving_up(
@@ -192,9 +182,8 @@ def _reaction(told: ReadStep, following: list[ReadStep], meaning: Meaning) -> fl
     """Log odds of a failure from the narrator's next words."""
     said = [told.step.note, *(f"{other.text} {other.step.note}" for other in following[:2])]
     is_announced = not english.INSTEAD.isdisjoint(language.words(" ".join(said)))
-    is_consequence = language.words(following[0].text)[:1] == ["so"]
     is_annoyed = bool(told.step.note) and meaning.trouble(told.step.note) > 0
-    return 3 * is_announced + is_consequence + 1.5 * is_annoyed
+    return 3 * is_announced + 1.5 * is_annoyed
 
 
 def _mark_remedy(run: list[ReadStep], start: int, end: int) -> None:
@@ -205,9 +194,3 @@ def _mark_remedy(run: list[ReadStep], start: int, end: int) -> None:
         told.name = twin.name
     for told in run[start + 1 : end + 1]:
         told.remedy = True
-    redone = {told.name for told in run[start + 1 : end]}
-    first = next((n for n, told in enumerate(run[:start]) if told.name in redone), start)
-    names = Counter(told.name for told in run[first : end + 1])
-    second = next(n for n in range(start + 1, end + 1) if names[run[n].name] > 1)
-    for told in (*run[first:start], *run[second:end]):
-        told.is_spared = names[told.name] == 1

@@ -6,10 +6,8 @@ from statistics import fmean
 
 from wellworn.graph.compile.reading.steps import ReadStep
 from wellworn.graph.model.meaning import Meaning
-from wellworn.graph.tally import T, once_each, share
+from wellworn.graph.tally import VERBATIM, T, once_each, share
 
-# Runs that word this share of their steps alike would word any other step alike too.
-VERBATIM = 0.6
 # The likeness that a match takes: where its place alone is no evidence, and out of turn.
 PLAIN_MATCH, OUT_OF_TURN = 0.45, 0.6
 SPELLED_MATCH = 0.33
@@ -137,10 +135,7 @@ class _Matcher:
 
     def _of_two(self, one: ReadStep, other: ReadStep) -> float:
         if not (one.step.input or other.step.input):
-            seen = one.step.observation, other.step.observation
-            # A step that is worth a remark to one narrator often is to another.
-            results = 0.5 + self._meaning.likeness(*seen) if all(seen) else 0
-            return max(self._meaning.likeness(one.text, other.text), 0) + 0.2 * max(results, 0)
+            return max(self._meaning.likeness(one.text, other.text), 0)
         if one.form.split()[:1] != other.form.split()[:1]:
             return -1  # another tool, or another program
         spelled = Meaning().likeness(one.form, other.form)

@@ -9,7 +9,6 @@ from wellworn.graph import english
 from wellworn.graph.compile.reading.steps import ReadStep, adds_nothing, gist, redoes, says_again
 from wellworn.graph.model import language
 from wellworn.graph.model.meaning import Meaning
-from wellworn.graph.tally import share
 
 # How many steps after a failure the second try can come, and the end of another method.
 REACH, METHOD_REACH = 12, 5
@@ -17,8 +16,6 @@ REACH, METHOD_REACH = 12, 5
 SHORT_METHOD, SHORT_REPAIR = 2, 4
 # Likeness at which a step is a second try: in any case, and if it is said to be one.
 SAME_STEP, SAID_AGAIN = 0.7, 0.4
-# Where fewer steps than this are said to have worked, saying so marks the end of some trouble.
-SELDOM = 0.4
 
 
 def up_to_second_try(run: list[ReadStep], index: int, meaning: Meaning) -> list[ReadStep]:
@@ -67,12 +64,9 @@ def other_method(run: list[ReadStep], index: int, meaning: Meaning) -> tuple[lis
 
     It is mostly the first with a good result, and seldom the end of the task. A result further
     on is as often that of the next real step, so a long method has to end in the deed that failed,
-    in a step that is said to have worked, or in one that the narrator announced. After a second
-    try that failed too, people do start afresh at length.
+    or in a step that the narrator announced, unless it follows a second try that failed too.
     """
     told, later = run[index], run[index + 1 : index + 1 + METHOD_REACH]
-    is_ok_telling = share(each.step.ok for each in run) < SELDOM
-    first_ok = next((other for other in later if other.step.ok and is_ok_telling), None)
     first_result = next((other for other in later if other.step.observation), None)
     troubles = [trouble_of(other, meaning) for other in later]
 
@@ -80,14 +74,13 @@ def other_method(run: list[ReadStep], index: int, meaning: Meaning) -> tuple[lis
         other = later[position]
         is_same_deed = language.content(other.text)[:1] == language.content(told.text)[:1]
         notes = " ".join(each.step.note for each in (told, *later[:position]))
-        is_marked = is_same_deed or other is first_ok or gist(notes) & gist(other.text)
+        is_marked = is_same_deed or gist(notes) & gist(other.text)
         if position >= SHORT_METHOD and not (is_marked or told.remedy):
             return -math.inf
         return (
             2 * meaning.likeness(told.text, other.text)
             + 0.85 * (is_same_deed and not told.step.input)
             + 1.3 * (other is first_result)
-            + 3 * (other is first_ok)
             - 0.45 * (troubles[position] + position)
             - 2.5 * (sum(trouble < 0 for trouble in troubles[:position]) + (other is run[-1]))
         )

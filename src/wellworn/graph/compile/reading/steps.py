@@ -25,8 +25,6 @@ class ReadStep:
     """The log odds that it is no part of the task."""
     is_usual: bool = False
     """Each of several runs has a step in these words, and this run has no other."""
-    is_spared: bool = False
-    """The same work was done without it, and in the same words."""
     incidental: bool = False
     failed: bool = False
     remedy: bool = False
@@ -65,10 +63,7 @@ def adds_nothing(first: Step, again: Step) -> bool:
     """Whether doing the first step once more is all that the other one asks."""
     if first.input or again.input:
         return (first.action, first.input) == (again.action, again.input)
-    known = gist(first.action)
-    own = {
-        word[2:] if word[:2] == "re" and word[2:] in known else word for word in gist(again.action)
-    }
+    known, own = gist(first.action), gist(again.action)
     is_short_for_it = says_again(again.action) or "it" in language.words(again.action)
     return own <= known and (own == known or len(own) > 1 or is_short_for_it)
 

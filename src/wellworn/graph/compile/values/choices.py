@@ -60,9 +60,9 @@ def slot_texts(move: TraceMove) -> dict[str, str]:
     }
 
 
-def worded(move: TraceMove, template: str | None = None) -> str:
+def worded(move: TraceMove) -> str:
     """The move's template, with its choices under their names."""
-    text = move.template if template is None else template
+    text = move.template
     for slot, written in slot_texts(move).items():
         text = text.replace(f"{{{slot}}}", written)
     return text
