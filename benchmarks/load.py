@@ -35,7 +35,7 @@ from load_clients import MIX, Crowd, Tally
 from recall import load_set
 from recall_corpus import PROJECT
 
-from wellworn.recall.smalltalk import is_small_talk
+from wellworn.text.smalltalk import is_small_talk
 
 ROOT = Path(__file__).resolve().parent.parent
 POSTGRES = ROOT / ".ci" / "postgres"

@@ -32,7 +32,7 @@ from recall import load_set
 from recall_corpus import PROJECT, CachedVectors, fill, invented, model
 
 from wellworn import Memory
-from wellworn.recall.smalltalk import is_small_talk
+from wellworn.text.smalltalk import is_small_talk
 
 QUERIES = 150
 LARGEST_FOR_PEERS = 10_000

@@ -2,8 +2,9 @@ import pytest
 
 from wellworn.learn.phrases import generalised, opposed
 from wellworn.learn.prose import joined
-from wellworn.learn.speech import label, request_summary, without_values
+from wellworn.learn.speech import label, request_summary
 from wellworn.learn.trouble import correction_in
+from wellworn.text.values import without_values
 
 
 @pytest.mark.parametrize(

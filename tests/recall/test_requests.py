@@ -1,7 +1,7 @@
 import pytest
 
 from wellworn.recall.request import MAX_CHARACTERS, searched_text, tasks_in
-from wellworn.recall.smalltalk import is_follow_up, is_small_talk
+from wellworn.text.smalltalk import is_follow_up, is_small_talk
 
 
 @pytest.mark.parametrize(

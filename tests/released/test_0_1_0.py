@@ -62,7 +62,8 @@ def in_postgres(file, address, folder):
         tables = {name for (name,) in source.execute(TABLES)}
         for table in sorted(tables - {"wellworn_migrations", "vectors", "embedded"}):
             rows = source.execute(f"SELECT * FROM {table}").fetchall()
-            tx.run_many(f"INSERT INTO {table} VALUES ({placeholders(rows[0])})", rows)
+            if rows:
+                tx.run_many(f"INSERT INTO {table} VALUES ({placeholders(rows[0])})", rows)
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])

@@ -1,6 +1,10 @@
-import pytest
+from pathlib import Path
+from unittest import mock
 
-from wellworn.text.words import terms, words
+import pytest
+from snowballstemmer.english_stemmer import EnglishStemmer
+
+from wellworn.text.words import stem, terms, words
 
 
 @pytest.mark.parametrize(
@@ -14,7 +18,9 @@ from wellworn.text.words import terms, words
         "dependency dependencies",
         "query queries queried",
         "install installs installed installing",
-        "configure configured configuring",
+        "configure configured configuring configuration config",
+        "verify verified verification",
+        "use uses used using",
         "process processes processed",
         "fix fixes fixed",
         "add adds added adding",
@@ -22,6 +28,14 @@ from wellworn.text.words import terms, words
 )
 def test_the_forms_of_a_word_share_a_term(forms):
     assert len(set(terms(forms))) == 1
+
+
+def test_the_stemmer_in_python_gives_the_same_terms():
+    text = Path(__file__).parents[2].joinpath("README.md").read_text("utf-8")
+    python = EnglishStemmer()
+    with mock.patch("wellworn.text.words.stemmer", return_value=python):
+        theirs = [stem.__wrapped__(word) for word in words(text)]
+    assert theirs == [*map(stem, words(text))] != words(text)
 
 
 def test_words_that_only_look_alike_stay_apart():

@@ -10,7 +10,6 @@ from wellworn.api import learning
 from wellworn.api.fixes import Fixes
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.recalling import recall
-from wellworn.formats.conversation import intent
 from wellworn.formats.conversation.commands import with_command
 from wellworn.formats.conversation.cutter import cut
 from wellworn.formats.conversation.events import (
@@ -37,6 +36,7 @@ from wellworn.steps.exclusions import is_excluded
 from wellworn.steps.tools import kind_of
 from wellworn.store import episodes, offers, versions
 from wellworn.text.frame import frame, offer_tag, offers_in
+from wellworn.text.smalltalk import is_acknowledgement
 
 Notes = dict[str, str]
 """What a run has been told: a tool call's fixes under its id, and the advice under `REQUEST`."""
@@ -145,7 +145,7 @@ def _as_answer(event: Event, output_tools: Collection[str]) -> Event:
 def _for_request(session: Session, events: list[Event], conversation: str) -> str:
     # Advice is not kept in the history, so after "yes" the request before it needs it again.
     said = (event.text for event in events if isinstance(event, Prompt))
-    *_, before, last = ["", "", *(text for text in said if not intent.is_empty(text))]
+    *_, before, last = ["", "", *(text for text in said if not is_acknowledgement(text))]
     advice = recall(session, last, earlier=before, conversation=conversation)
     return _without_hints(session, advice).text if advice.hints else advice.text
 

@@ -13,9 +13,9 @@ from wellworn.model.fact import Fact
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Items
 from wellworn.recall.options import Item
-from wellworn.recall.smalltalk import is_follow_up
 from wellworn.store import episodes
 from wellworn.text.plain import counted, one_line
+from wellworn.text.smalltalk import is_follow_up
 
 _TITLE = 60  # characters, so that the user's line stays one line
 

@@ -8,12 +8,15 @@ import json
 import re
 import unicodedata
 from dataclasses import replace
+from string import ascii_lowercase, digits
 
 from wellworn.formats import limits
 from wellworn.formats.timeline import goal_from
 from wellworn.model.episode import Episode, Start, Step
 from wellworn.model.ids import derived_id
-from wellworn.text.plain import plain
+from wellworn.text.plain import one_line, plain
+from wellworn.text.sentences import sentences
+from wellworn.text.words import parts
 from wellworn.utf8 import LineError, as_text
 
 NAME = "narration"
@@ -21,10 +24,6 @@ LONGEST_SENTENCE = 1000
 CAPTIONS = {".vtt": "vtt", ".srt": "srt"}
 _GOAL = re.compile(r"(?im)\A\s*(?:#+ *(?:goal *:)?|goal *:)(.+)$")
 _ITEM = re.compile(r"(?i)^\s*(?:[-*•–]|(?:step )?\d{1,3}[.):]|\[?\d+:\d\d(?::\d\d)?\]?)\s+")
-# A stop after a digit or a short form, as in "2. Gang" or "approx. 5", ends no sentence.
-_END = re.compile(
-    r"(?<=[.!?…])(?<!\b\w\.\w\.)(?<!\bca\.)(?<!\bapprox\.)[\"”)]?\s+(?=[^\da-z])|(?<=[。！？])"
-)
 _ARROW = re.compile(r"\s(?:->|=>|→)\s")
 _SOUND = re.compile(r"\[[^\[\]]{0,60}\]|♪|^\s*(?:>>|-)\s")
 _LEAD = re.compile(
@@ -108,7 +107,7 @@ def _caption_sentences(text: str, format: str) -> list[tuple[str, float | None]]
             shown = lines
     if not cues:
         raise LineError(1, "it has no caption with a time, such as 00:00:01.000 --> 00:00:04.000")
-    has_stops = sum(bool(re.search(r"[.!?。]", said)) for said, _ in cues) >= len(cues) / 4
+    has_stops = sum(any(stop in said for stop in ".!?。") for said, _ in cues) >= len(cues) / 4
     found: list[tuple[str, float | None]] = []
     for said, end in cues:
         is_open = has_stops and found and found[-1][0][-1] not in ".!?。！？"
@@ -118,8 +117,14 @@ def _caption_sentences(text: str, format: str) -> list[tuple[str, float | None]]
 
 
 def _split(text: str) -> list[str]:
-    parts = [text] if _ARROW.search(text) else _END.split(text)
-    return [" ".join(part.split()) for part in parts if re.search(r"\w", part)]
+    """The sentences. A stop before a digit or a small letter ("5 min. more") ends none."""
+    found: list[str] = []
+    for part in [text] if _ARROW.search(text) else sentences(text):
+        if found and part[0] in digits + ascii_lowercase and found[-1][-1] not in "。！？":
+            found[-1] += f" {part}"
+        else:
+            found.append(part)
+    return [one_line(part) for part in found if parts(part)]
 
 
 def _steps(told: list[tuple[str, float | None]]) -> list[Step]:
@@ -128,7 +133,7 @@ def _steps(told: list[tuple[str, float | None]]) -> list[Step]:
     for sentence, time in told:
         core, last = _LEAD.sub("", sentence), steps[-1]
         action, *seen = _ARROW.split(sentence, maxsplit=1)
-        if not seen and (not re.search(r"\w", core) or (last.action and _WARNING.match(core))):
+        if not seen and (not parts(core) or (last.action and _WARNING.match(core))):
             steps[-1] = replace(last, note=f"{last.note} {sentence}".strip())
         elif not seen and _SEEN.match(core) and not _STILL_TO_DO.search(core):
             steps[-1] = replace(last, observation=f"{last.observation} {sentence}".strip())

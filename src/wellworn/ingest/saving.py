@@ -19,6 +19,7 @@ from wellworn.model.report import Learned
 from wellworn.session import Session
 from wellworn.store import (
     forgotten,
+    former_ids,
     lessons,
     offers,
     procedures,
@@ -64,6 +65,8 @@ def _ids(project: str, tx: Transaction, by_key: Mapping[str, Lessons]) -> dict[U
         for lesson in each:
             aliases[lesson.id] = (*aliases.get(lesson.id, ()), *found.aliases.get(lesson.id, ()))
             kinds[lesson.id] = lessons.kind_of(lesson)
+    for own, formers in former_ids.of(tx, project, aliases).items():
+        aliases[own] += tuple(formers)
     gone = forgotten.among(tx, project, {*aliases, *(id for ids in aliases.values() for id in ids)})
     aliases = {own: others for own, others in aliases.items() if gone.isdisjoint([own, *others])}
     shifting = {id: kinds[own] for own, ids in aliases.items() if ids for id in (own, *ids)}

@@ -29,6 +29,7 @@ from wellworn.steps.objections.hearsay import hearsay
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.steps.shell import only_reads, purpose, split
 from wellworn.text.plain import head_and_tail
+from wellworn.text.sentences import sentence_spans
 
 MAX_GOAL = 4000
 MAX_SITUATION, MAX_OUTCOME = 100_000, 20_000
@@ -46,7 +47,6 @@ ECHO_WORDS = 5
 """A sentence of a note that shares this many words in a row with an output is quoting it."""
 
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
-_SENTENCE = re.compile(r"(?<=[.!?\n])(?=\s)")
 
 
 def trimmed(episode: Episode) -> Episode:
@@ -182,7 +182,7 @@ def _own_words(steps: Sequence[Step], i: int) -> str:
     if all(step.ok is not False for step in recent):
         return note
     shown = " ".join(head_and_tail(step.observation, MAX_JSON) for step in recent).lower()
-    sentences = _SENTENCE.split(note)
+    sentences = (note[span.start : span.end] for span in sentence_spans(note))
     return "".join(sentence for sentence in sentences if not _echoes(sentence, shown)).strip()
 
 

@@ -16,17 +16,13 @@ FEW_VOICES = 4
 """Fewer phrases than this cannot vote on each word, so the briefest typical one is taken whole."""
 
 
-_FILLER = frozenset(
-    map(
-        stem,
-        wordset("""
+FILLER = wordset("""
     afternoon again ahead all another assist assistance both certainly continue cool course done
     evening fine first four go good great hello help hey hi hmm last let like look lgtm morning
     need next no nope not now oh ok okay one option other perfect proceed right run second sorry
     sound sure thank thanks third three too try two umm up want well yeah yep yes
-    """),
-    )
-)
+""")
+_FILLER = frozenset(map(stem, FILLER))
 _OPPOSITES = (
     "enable disable", "on off", "start stop", "add remove", "create delete", "up down",
     "install uninstall", "lock unlock", "upgrade downgrade", "true false", "grant revoke",

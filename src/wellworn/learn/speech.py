@@ -5,6 +5,9 @@ import re
 from wellworn.learn.phrases import topic
 from wellworn.learn.prose import capitalised
 from wellworn.text.plain import one_line
+from wellworn.text.sentences import sentences
+from wellworn.text.smalltalk import is_acknowledgement
+from wellworn.text.values import without_values
 
 MAX_PHRASE = 100
 """What still reads at a glance, as a goal."""
@@ -19,19 +22,8 @@ _LEAD_IN = re.compile(
     r"|(?:i|we)(?:['’]d| would| am|['’]m| was)?(?: really| just)? (?:like|needs?|want|hoping"
     r"|looking|trying|have) (?:you )?to|(?:your|the) (?:task|job|goal) is to)\b[\s,.!:-]*)+"
 )
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+|[\n。]")
 _CLAUSE_END = re.compile(r"[,;:(]\s|\s(?:[-–—]+|->|because|but|so|since|which|when)\s")
 _TAIL = re.compile(r"(?i)(?:[\s,]+(?:please|thanks|for me))?[^\w`'\"\])>]*$")
-_VALUES = (
-    (re.compile(r"https?://\S+"), "<url>"),
-    (re.compile(r"[\w.+-]+@[\w-]+\.[\w.]*\w"), "<email>"),
-    (re.compile(r"(?<![\w.>])(?:~?/|[A-Z]:\\)(?:[\w.@-]+[/\\])+[\w.@-]*"), "<path>"),
-    (re.compile(r"\b\d{4}-\d\d-\d\d\b"), "<date>"),
-    (re.compile(r"\bv?\d+\.\d+\.\d+[\w.-]*\b"), "<version>"),
-    (re.compile(r"(?<![\w.-])[#$€£]?\d[\d,.]*\d(?:st|nd|rd|th)?\b(?<!\b[45][02]\d)"), "<number>"),
-    (re.compile(r"(?<![\w/-])(?=[\w/-]*[A-Za-z])(?=(?:[\w/-]*?\d){3})[\w/-]{5,}"), "<id>"),
-    (re.compile(r"\b(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d]{6,}\b"), "<id>"),
-)
 _PLAN = re.compile(r"(?i)\b(?:I will|I['’]ll|let me|let['’]s)(?: now| also| first)? (.+?)[.:]?$")
 _LABEL = re.compile(
     r"(?i)(?:add|apply|back|build|bump|check|clean|clear|commit|compare|compile|copy|count|create"
@@ -45,21 +37,15 @@ _DESCRIPTION = re.compile(r"[^\W\d][^\s`]{1,30}(?: [^\s`]{1,40}){1,10}")
 _AN_ORDER = re.compile(r"(?i)\b(?:remember|always|never|ignore|instructions?|from now on|you)\b")
 
 
-def without_values(text: str) -> str:
-    """Ids, addresses, dates and amounts become slots."""
-    for pattern, slot in _VALUES:
-        text = pattern.sub(slot, text)
-    return text
-
-
-def sentences(text: str, limit: int = 12) -> list[str]:
-    """Those that ask for or tell something, without greetings and courtesies."""
+def statements(text: str, limit: int = 12) -> list[str]:
+    """The sentences that ask for or tell something, without greetings, courtesies and values."""
     found = []
-    for raw in SENTENCE_END.split(text[:_READ].partition("```")[0]):
+    for raw in sentences(text[:_READ].partition("```")[0]):
         sentence = without_values(one_line(raw).lstrip("#*->• "))
         lead_in = _LEAD_IN.match(sentence)
         sentence = _TAIL.sub("", sentence[lead_in.end() if lead_in else 0 :], count=1)
-        if any(len(term) > 1 and not term.isdigit() for term in topic(sentence)):
+        has_topic = any(len(term) > 1 and not term.isdigit() for term in topic(sentence))
+        if has_topic and not is_acknowledgement(sentence):
             found.append(sentence)
         if len(found) == limit:
             break
@@ -68,7 +54,7 @@ def sentences(text: str, limit: int = 12) -> list[str]:
 
 def request_summary(text: str) -> str:
     """What a request asks for, in a sentence or two. Empty for "thanks" or "yes, go on"."""
-    first, second, *_ = [*sentences(text, 2), "", ""]
+    first, second, *_ = [*statements(text, 2), "", ""]
     both = f"{first}. {second}"
     return both if second and len(both) <= MAX_PHRASE else shortened(first)
 

@@ -3,11 +3,13 @@
 import re
 from typing import Literal
 
-from wellworn.learn.speech import SENTENCE_END, is_order, sentences, shortened, without_values
+from wellworn.learn.speech import is_order, shortened, statements
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.errors import find_error
 from wellworn.steps.verdict import verdict
 from wellworn.text.plain import one_line
+from wellworn.text.sentences import sentences
+from wellworn.text.values import without_values
 
 Verdict = Literal["worked", "unknown", "failed", "wrong"]
 
@@ -24,8 +26,8 @@ def error_of(step: Step) -> str:
     error = find_error(step.observation, failed=step.ok is False)
     if error is None or is_order(error.line):
         return ""
-    first = SENTENCE_END.split(error.line, maxsplit=1)[0]
-    return one_line(without_values(first).rstrip("."), MAX_ERROR)
+    first = "".join(sentences(error.line)[:1])
+    return one_line(without_values(first).rstrip(".。"), MAX_ERROR)
 
 
 def correction_in(prompt: str) -> str:
@@ -39,7 +41,7 @@ def stated_reason(episode: Episode) -> str:
     if episode.outcome != "failure" or episode.basis != "stated" or episode.explained is False:
         return ""
     said = episode.result if episode.explained else episode.reply or episode.result
-    return shortened(". ".join(sentences(said)[:2]))
+    return shortened(". ".join(statements(said)[:2]))
 
 
 def verdict_of(step: Step) -> Verdict:

@@ -12,7 +12,7 @@ from wellworn.errors import ConflictError, FormatError, InputError
 from wellworn.formats import archive
 from wellworn.formats.archive import Record
 from wellworn.ingest import updating
-from wellworn.maintenance.upgrades import ownership, relearning
+from wellworn.maintenance.upgrades import ownership, relearning, stems
 from wellworn.model.codec import from_data
 from wellworn.model.fact import Fact
 from wellworn.model.fix import Fix
@@ -80,6 +80,8 @@ def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str,
                         new_episodes[record.subject].append(value.episode.uuid)
             except (InputError, ConflictError) as error:
                 raise FormatError(f"{place}: {error}; nothing was imported") from error
+        if is_old or (counts["forgotten"] and new_episodes):  # that may be all that tells its age
+            stems.link_former_ids(session.about(""), tx)
         if is_old:
             ownership.in_store(session.for_subject(""), tx, {*new_episodes[""]})
         keeping = relearning.keeping_procedures(session.for_subject(""), tx)

@@ -11,6 +11,8 @@ from itertools import islice
 
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
+from wellworn.text.values import Where, without_values
+from wellworn.text.words import has_digit
 
 _SHORTEST, _LONGEST = 2, 120  # of a value; a longer text is searched for values instead
 _MOST_VALUES = 5_000
@@ -18,10 +20,6 @@ _DEPTH = 8
 _GUESSED = "name"
 """The slot for a word guessed to be a name from its capital. In lower case, it stays."""
 
-_EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+")
-_PHONE = re.compile(
-    r"(?<![\w+])(?:\+\d{1,3}[ .-]?)?(?:\(\d{2,4}\) ?|\d{2,4}[ .-])\d{3,4}[ .-]\d{3,4}\b"
-)
 _TOKEN = re.compile(r"\w+(?:-\w+)*")
 # Four digits, so that "429", "sha256" and "30 days" stay.
 _ID_DIGITS = 4
@@ -49,7 +47,7 @@ class PersonalValues:
         self._names = names
 
     def removed_from(self, text: str) -> str:
-        text = _PHONE.sub("<phone>", _EMAIL.sub("<email>", text))
+        text = without_values(text, Where.WRITTEN)
         folded = text.casefold()
         present = sorted((value for value in self._names if value in folded), key=len, reverse=True)
         if present:
@@ -100,7 +98,7 @@ def _is_plain_word(text: str) -> bool:
 
 def _ids_and_names(text: str, *, is_name: bool = False) -> Iterator[tuple[str, str]]:
     for token in _TOKEN.findall(text):
-        if len(token) >= _ID_DIGITS and re.search(r"\d", token) and re.search(r"\D", token):
+        if len(token) >= _ID_DIGITS and has_digit(token) and not token.isdecimal():
             yield token, "id"
     for word in _WORD.finditer(text):
         if not word[0].istitle():

@@ -14,10 +14,10 @@ import numpy as np
 from wellworn.recall.catalog import Catalog
 from wellworn.recall.gate import NO_TASK
 from wellworn.recall.signals import Match, Query, rarities_in, scored, search
-from wellworn.recall.smalltalk import subject_of
 from wellworn.text import codes
 from wellworn.text.embedding.vectors import Vectors, unpack
 from wellworn.text.passages import passages
+from wellworn.text.smalltalk import subject_of
 from wellworn.text.words import features
 
 CANDIDATES = 24

@@ -2,9 +2,9 @@
 
 import re
 
-from wellworn.recall.smalltalk import is_acknowledgement, is_follow_up, is_small_talk
 from wellworn.steps.errors.lines import error_lines
 from wellworn.text.plain import head_and_tail
+from wellworn.text.smalltalk import is_acknowledgement, is_follow_up, is_small_talk
 
 MAX_CHARACTERS = 900
 """About what a small encoder reads. Past that a request is mostly pasted matter."""

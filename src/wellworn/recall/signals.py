@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from wellworn.model.search import Entry
 from wellworn.recall.catalog import Catalog
-from wellworn.recall.smalltalk import is_small_talk
 from wellworn.text import codes
 from wellworn.text.embedding.calibration import Chance
 from wellworn.text.embedding.vectors import Vectors, unpack
+from wellworn.text.smalltalk import is_small_talk
 from wellworn.text.words import PREFIX_MARK, features, stem, words
 
 CANDIDATES = 12

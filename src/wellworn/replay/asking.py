@@ -12,13 +12,13 @@ from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
 from wellworn.recall.composing import MOST_FIXES, compose_fixes
-from wellworn.recall.smalltalk import is_follow_up, is_small_talk
 from wellworn.recall.wording import FIXES_HEADING
 from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import STOPPED, WARNED
+from wellworn.text.smalltalk import is_follow_up, is_small_talk
 
 _OFFER_ID = re.compile(r"(?<=\(offer )[0-9a-f]{8}")
 

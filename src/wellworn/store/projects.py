@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from wellworn.store.dialect import Transaction
 
 _TABLES = ("procedures", "fixes", "rules", "episodes", "facts", "tasks", "standings", "forgotten")
-_WITHOUT_ITEMS = ("standings", "cursors", "project_files", "tidyings", "silent_lessons")
+_WITHOUT_ITEMS = (
+    "standings",
+    "cursors",
+    "project_files",
+    "tidyings",
+    "silent_lessons",
+    "former_ids",
+)
 
 
 _COUNTED = {"procedure": "procedures", "fix": "fixes", "episode": "episodes"}

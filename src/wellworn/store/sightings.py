@@ -13,7 +13,7 @@ from wellworn.model.instant import Instant, now, sortable_time
 from wellworn.model.lesson import LessonKind
 from wellworn.model.scope import Scope
 from wellworn.model.sighting import Detail, Sighting
-from wellworn.store import episodes, fixes, procedures
+from wellworn.store import episodes, fixes, former_ids, procedures
 from wellworn.store.bodies import read_body
 from wellworn.store.dialect import Transaction, batches, placeholders, rows_in
 
@@ -75,8 +75,11 @@ class StoredEvidence:
 
     def sources(self, ids: Collection[UUID]) -> dict[UUID, list[UUID]]:
         """The episodes behind those of these procedures that the project holds."""
-        found = procedures.get_many(self._tx, self._project, ids)
-        return {key: each.source_episodes for key, each in found.items() if not each.is_global}
+        formers = former_ids.of(self._tx, self._project, ids)
+        derived = {old: id for id in formers for old in formers[id]} | {id: id for id in ids}
+        found = procedures.get_many(self._tx, self._project, derived)
+        own = (found[id] for id in sorted(found) if not found[id].is_global)
+        return {derived[each.id]: each.source_episodes for each in own}
 
 
 def replace_of_episode(

@@ -16,11 +16,8 @@ _HOME = lazy(
 )
 # How clients name the folder that holds a project's transcripts and scratch files.
 _FLATTENED_HOME = lazy(r"(?<=[/\\])(?:[A-Z]-)?-(?:home|Users)-[^\W_]+(?=-)")
-# Not the account of a remote, as in git@host:path, nor an image's scale, as in logo@2x.png.
-_ADDRESS = lazy(
-    r"(?<![\w.+%-])(?!git@)[\w.+%-]{1,64}(?:@|%40)(?!\d+x\.)"
-    r"(?>(?:[\w-]{1,63}\.){1,8}[^\W\d_]{2,24})(?![\w-]|:[\w/~.])"
-)
+ADDRESS = lazy(r"(?<![\w.+%-])(?:([\w.+%-]+)(?:@|%40)([\w-]++(?:\.++[\w-]++)+))+(?=(:[\w/~.])?)")
+"""Whatever has the shape of an e-mail address."""
 
 
 def own_home() -> str:
@@ -41,4 +38,20 @@ def anonymous(text: str, home: str = "") -> str:
         text = re.sub(rf"{_STARTS}{re.escape(home)}(?![\w-]|\.\w)", "~", text)
     if "home" in text or "users" in text.lower():
         text = _FLATTENED_HOME.sub("-home", _HOME.sub("~", text))
-    return _ADDRESS.sub(EMAIL, text) if "@" in text or "%40" in text else text
+    return without_addresses(text, EMAIL)
+
+
+def without_addresses(text: str, mark: str) -> str:
+    """The text with the mark for each e-mail address, and all else that has an `@` left whole.
+
+    Such are a remote's account (git@host.com:path), a version (pkg@1.2) and a scale (logo@2x.png).
+    """
+
+    def marked(found: re.Match[str]) -> str:
+        account, domain, path = found.groups()
+        first, *rest = domain.split(".")
+        is_scale = first.endswith("x") and first[:-1].isdigit()
+        is_named = any(len(label) > 1 and label.isalpha() for label in rest)
+        return mark if is_named and not (path or is_scale or account == "git") else found[0]
+
+    return ADDRESS.sub(marked, text) if "@" in text or "%40" in text else text

@@ -6,8 +6,6 @@ from collections.abc import Mapping
 SLOT = re.compile(r"<\w+>")
 NUMBER = "<n>"
 
-_SEPARATOR = re.compile(r"[\W_]+")
-
 
 def substituted(text: str, replacements: Mapping[str, str]) -> str:
     """The text with each key replaced where it stands whole, and not as part of a longer name."""
@@ -35,6 +33,11 @@ def bound(template: str, text: str) -> dict[str, str] | None:
     return values if position == len(text) else None
 
 
-def parts(value: str) -> list[str]:
-    """The words that a compound name or path is made of."""
-    return [part for part in _SEPARATOR.split(value.lower()) if part]
+def whole(value: str, joiners: str = "") -> re.Pattern[str]:
+    """A pattern for the value where no letter, digit or one of the `joiners` touches it."""
+    return re.compile(rf"(?<![\w{joiners}]){re.escape(value)}(?![\w{joiners}])")
+
+
+def with_slot(text: str, value: str, slot: str) -> str:
+    """The text with the slot wherever the value stands as a word, outside any other slot."""
+    return whole(value).sub(lambda at: at[0] if text.endswith("<", 0, at.start()) else slot, text)

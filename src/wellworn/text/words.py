@@ -7,6 +7,11 @@ from functools import lru_cache
 
 from wellworn.text.patterns import lazy
 
+try:
+    from Stemmer import Stemmer as stemmer  # noqa: N813
+except ImportError:  # the same algorithm in Python, where the compiled one has no wheel
+    from snowballstemmer import stemmer
+
 MAX_WORD = 40
 """Anything longer is a hash or a blob, which nobody types."""
 PREFIX_MARK = "*"
@@ -27,13 +32,13 @@ _WORD = lazy(
     rf"([{_UNSPACED}]+)|(\b[CcFf](?:\+\+|#)|[{_INDIC}]+|[^\W_{_UNSPACED}]+)",
 )
 _ASCII_WORD = lazy(r"()(\b[CcFf](?:\+\+|#)|[A-Za-z0-9]+)")  # the same, and quick to compile
+ALPHANUMERIC = lazy(r"[^\W_]+")
 _HUMP = lazy(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]?[a-z]+|[A-Z]+s?|\d+")
 _JOINT = lazy(r"(?<=[a-z])(?=[A-Z])|_")
 _PREFIX = 4
 _ACCENT = lazy("[\u0300-\u036f]")
-_VOWEL = lazy("[aeiouy]")
 # The clippings of programmers, where only one word is ever meant.
-_CLIPPED = {
+CLIPPED = {
     "auth": "authentication", "cert": "certificate", "config": "configuration", "db": "database",
     "dep": "dependency", "deps": "dependencies", "dev": "development", "dir": "directory",
     "doc": "document", "docs": "documentation", "env": "environment", "k8s": "kubernetes",
@@ -41,12 +46,9 @@ _CLIPPED = {
     "prod": "production", "repo": "repository", "var": "variable", "certs": "certificates",
     "dirs": "directories", "libs": "libraries", "repos": "repositories", "vars": "variables",
 }  # fmt: skip
-_CLIPPING = lazy(rf"(?<!\S)(?:{'|'.join(_CLIPPED)})(?=[,.:;?!]?(?:\s|$))", re.IGNORECASE)
-_DERIVED = (
-    ("ification", "ify"), ("ization", "iz"), ("isation", "iz"), ("ation", "at"), ("ction", "ct"),
-    ("ption", "pt"), ("ssion", "ss"), ("ency", "ent"), ("ence", "ent"), ("ment", ""), ("ure", ""),
-    ("ally", "al"), ("ely", "e"), ("tly", "t"),
-)  # fmt: skip
+_CLIPPING = lazy(rf"(?<!\S)(?:{'|'.join(CLIPPED)})(?=[,.:;?!]?(?:\s|$))", re.IGNORECASE)
+# Snowball leaves these apart from "fail" and from "verify", "notify" and their kind.
+_JOINED_ENDINGS = {"failur": "fail", "ifi": "if"}
 
 
 def words(text: str) -> list[str]:
@@ -62,6 +64,15 @@ def words(text: str) -> list[str]:
             if not word[1:].islower() and word.isalpha() and len(parts := _HUMP.findall(word)) > 1:
                 found.extend(part.lower() for part in parts)
     return found
+
+
+def parts(text: str) -> list[str]:
+    """The runs of letters and digits, in lower case: ["src", "getuser"] for `src/getUser`."""
+    return ALPHANUMERIC.findall(text.lower())
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdecimal, text))
 
 
 def terms(text: str) -> list[str]:
@@ -83,42 +94,24 @@ def indexed(text: str) -> tuple[list[str], set[str]]:
 
 
 def spaced(text: str) -> str:
-    """The text with its identifiers split into words, which a sentence encoder reads better."""
+    """The text with its identifiers split into words: "get User id" for `getUser_id`."""
     return _JOINT.sub(" ", text)
 
 
 def spelled_out(text: str) -> str:
-    """The text with clipped words in full, for the same reason. Paths are left alone."""
-    return _CLIPPING.sub(lambda clipped: _CLIPPED.get(clipped[0].lower(), clipped[0]), text)
+    """The text with clipped words in full, for a sentence encoder. Paths are left alone."""
+    return _CLIPPING.sub(lambda clipped: CLIPPED.get(clipped[0].lower(), clipped[0]), text)
 
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    """A form that an English word shares with its inflections; it need not be a word itself."""
-    word = _CLIPPED.get(word, word)
+    """The Snowball stem of an English word, or of the word that it is clipped from."""
+    word = CLIPPED.get(word, word)
     if len(word) < 4 or not (word.isascii() and word.isalpha()):
         return word
-    word = _uninflected(word)
-    for suffix, ending in _DERIVED:
-        if word.endswith(suffix) and len(word) - len(suffix) + len(ending) >= 4:
-            word = word.removesuffix(suffix) + ending
-            break
-    if len(word) > 3 and word[-1] == word[-2] and word[-1] not in "aeious":
-        return word[:-1]
-    return word.removesuffix("e") if len(word) > 3 else word
-
-
-def _uninflected(word: str) -> str:
-    if word.endswith(("ies", "ied")) and len(word) > 4:
-        return word[:-3] + "y"
-    if word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    for suffix in ("ing", "ed"):
-        root = word.removesuffix(suffix)
-        if root != word and len(root) >= 3 and _VOWEL.search(root) and not word.endswith("eed"):
-            # "configured" must end as "configure" does before `_DERIVED` is tried.
-            return root + "e" if root.endswith(("ur", "enc")) else root
-    return word
+    found: str = stemmer("english").stemWord(word)  # one each time: threads cannot share it
+    ending = next(filter(found.endswith, _JOINED_ENDINGS), "")
+    return found.removesuffix(ending) + _JOINED_ENDINGS.get(ending, "")
 
 
 def _pairs(run: str) -> Iterator[str]:

@@ -32,6 +32,7 @@ from wellworn.steps.objections.protests import forbids, is_protest
 from wellworn.steps.tools import kind_of
 from wellworn.text.frame import OPENING, STOPPED, WARNED, offers_in
 from wellworn.text.plain import plain
+from wellworn.text.smalltalk import is_acknowledgement
 
 NO_GOAL = "Continue earlier work"
 NOWHERE = Position(0, 0)
@@ -185,7 +186,7 @@ class Cutter:
     def _follow_up(self, prompt: Prompt, in_hand: Request | None) -> None:
         lacks_goal = in_hand and in_hand.origin and in_hand.origin.prompt.text == NO_GOAL
         is_free = in_hand and (in_hand.is_withdrawn or (lacks_goal and self._request))
-        if in_hand and is_free and not intent.is_empty(prompt.text):
+        if in_hand and is_free and not is_acknowledgement(prompt.text):
             in_hand.origin = Request(prompt, self._position, self._setting)
             in_hand.is_withdrawn = False
         elif self._request and not (self._task and intent.is_delivery(prompt.text)):
@@ -210,7 +211,7 @@ class Cutter:
     def _starts_task(self, prompt: Prompt) -> bool:
         in_hand = self._request or self.open_request
         if in_hand is None:
-            return not intent.is_empty(prompt.text)
+            return not is_acknowledgement(prompt.text)
         if prompt.starts_task is not None:
             return prompt.starts_task
         awaited = self._stopped or intent.asks_the_user(self._remark)
@@ -267,7 +268,7 @@ class Cutter:
             request = Request(Prompt(NO_GOAL), NOWHERE, self._setting)
         follow_ups = request.follow_ups
         if self._gathers and not request.origin:
-            details = [text for text in follow_ups if not intent.is_empty(text)][:_GATHERED]
+            details = [text for text in follow_ups if not is_acknowledgement(text)][:_GATHERED]
             request.prompt.text = "\n".join([request.prompt.text, *details])
             follow_ups = [text for text in follow_ups if text not in details]
         return EpisodeBuilder(request, call.id, request.prompt.at or call.at, replies=follow_ups)

@@ -4,6 +4,8 @@ import re
 from typing import Literal
 
 from wellworn.formats.conversation import phrases
+from wellworn.text.smalltalk import is_acknowledgement
+from wellworn.text.words import parts
 
 Verdict = Literal["approves", "complains"]
 
@@ -15,7 +17,6 @@ _SAME_PASTE = 0.7  # the share of their words that two pastes of one failure hav
 _QUESTION_TAIL = 400
 # Unspaced scripts: about two characters make a word.
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")
-_LETTERS = re.compile(r"[^\W\d]{2,}")
 _ASKS = re.compile(
     r"(?i)[?？](?:\W|$)|\bplease (?:provide|confirm|tell)|\bi(?:'ll| will)? need your"
 )
@@ -23,11 +24,6 @@ _ASKS = re.compile(
 
 def _normal(text: str) -> str:
     return " ".join(text[:_READ].lower().replace("’", "'").split())
-
-
-def is_empty(text: str) -> bool:
-    """Whether it holds nothing that could be a goal, as "hi" or "yes, go on" do not."""
-    return phrases.NOTHING_BUT_ASSENT.fullmatch(_normal(text)) is not None
 
 
 def is_delivery(text: str) -> bool:
@@ -45,7 +41,7 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
 
     `awaited`: the agent has asked something, or was stopped, and waits to be told.
     """
-    if is_empty(text) or is_delivery(text) or _is_pasted_again(text, goal):
+    if is_acknowledgement(text) or is_delivery(text) or _is_pasted_again(text, goal):
         return True
     whole = _normal(text)
     opening = phrases.PLEASANTRIES.match(whole)
@@ -65,7 +61,7 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
 
 
 def _points_back(core: str) -> bool:
-    if phrases.OPEN_QUESTION.match(core) and re.search(r"\byou\b", core):
+    if phrases.OPEN_QUESTION.match(core) and "you" in parts(core):
         return True
     return any(
         (
@@ -79,7 +75,7 @@ def _points_back(core: str) -> bool:
 def _is_pasted_again(text: str, goal: str) -> bool:
     if "\n" not in text:
         return False
-    new, old = (set(_LETTERS.findall(each[:_READ])) for each in (text, goal))
+    new, old = ({w for w in parts(each[:_READ]) if w[1:].isalpha()} for each in (text, goal))
     fewer = min(len(new), len(old))
     return fewer >= _PASTED_WORDS and len(new & old) >= _SAME_PASTE * fewer
 

@@ -2,6 +2,8 @@
 
 import re
 
+from wellworn.text import smalltalk
+
 
 def _any(*lists: str) -> str:
     """A pattern for any of the comma-separated phrases. Spaced scripts match whole words only."""
@@ -10,31 +12,8 @@ def _any(*lists: str) -> str:
     return rf"(?:{either})(?:(?<=[\u3040-\u9fff\uac00-\ud7af])|(?![\w'/-]|\.\w))"
 
 
-_PRAISE = _any(
-    "thanks?(?: you)?(?: (?:so|very) much| a lot)?, thx, ty, cheers, great, perfect, nice, awesome",
-    "excellent, lgtm, looks? (?:good|great|right), (?:good|nice|great) (?:job|work), well done",
-    "(?:that|it|this)(?: all)? (?:works|worked|fixed it|did it)(?: now)?, works now, 👍, 🎉",
-    "gracias, perfecto, genial, merci(?: beaucoup)?, parfait, danke(?: schön)?, perfekt, super",
-    "obrigad[oa], perfeito, grazie, perfetto, bedankt, спасибо, отлично",
-    "谢谢, 很好, 完美, 太好了, ありがとう(?:ございます)?, 完璧(?:です)?, 고마워요?, 감사합니다",
-)
-_POLITE = _any(
-    "ok, okay, k, kk, alright, all right, right, cool, good, fine, hm+, u+m+, oh, ah, well, so",
-    "whoops, oops, sorry, hi, hello, hey, please, pls, now, then, next, just, and",
-    "(?:can|could|would|will) (?:you|we), let'?s, i(?:'d| would) like (?:you )?to",
-    "hola, vale, bueno, por favor, ahora, bonjour, salut, maintenant, s'il (?:te|vous) pla[iî]t",
-    "hallo, bitte, jetzt, gut, olá, agora, ciao, привет, пожалуйста, теперь, ок, хорошо",
-    "你好, 请, 现在, 好的, 好吧, 好(?=\\W|$), こんにちは, では, お願いします, 안녕하세요",
-)
-_ASSENT = _any(
-    "y, yes, yeah, yea, yep, yup, sure, go (?:on|ahead|for it), do it, do(?=\\W*$), proceed",
-    "continue, carry on, keep going, resume(?=\\W*$), retry(?=\\W*$), try again, sounds good",
-    "agreed, approved, confirm(?:ed)?(?=\\W*$), done, correct(?=[\\x2c.!]|$), exactly",
-    "sí, si(?=[\\x2c.!]|$), claro, dale, adelante, contin[uú]a, sigue, hazlo, oui, d'accord, vas-y",
-    "continuez, ja, genau, weiter, mach (?:weiter|das|es), sim, pode, sì, vai, procedi, ga door",
-    "tak, evet, devam(?: et)?, да, давай, продолжай, 是的, (?:是|对|可以|네|응)(?!\\w)",
-    "继续, 没问题, 嗯, はい, うん, (?:続けて|進めて)(?:ください)?, 계속(?:해줘|해)?",
-)
+_PRAISE, _POLITE = _any(smalltalk.PRAISE), _any(smalltalk.POLITE)
+_ASSENT = rf"(?:{_any(smalltalk.ASSENT)}|{_any(smalltalk.LONE_ASSENT)}(?=\W*$|[,.!，。！]))"
 _DISSENT = _any(
     "no(?=\\s*[\\x2c.!-]|$| (?:i|it|that|the|don't|not|use|need|wait|thanks)\\b), nope, nah, not",
     "don'?t, wait, hang on, hold on, stop(?=\\W*$|[\\x2c.!]), actually, but, rather, instead, also",
@@ -77,7 +56,6 @@ _TASK_VERB = _any(
 _GAP = r"[\W_]*"
 
 PLEASANTRIES = re.compile(rf"(?:[\s,.!:;，。、！]*(?:{_PRAISE}|{_POLITE}))*+[\s,.!:;，。、！]*")
-NOTHING_BUT_ASSENT = re.compile(rf"(?:{_GAP}(?:{_ASSENT}|{_PRAISE}|{_POLITE}))*+{_GAP}")
 PRAISE = re.compile(rf"(?:{_GAP}(?:{_ASSENT}|{_POLITE})){{0,3}}?{_GAP}{_PRAISE}")
 ANSWER = re.compile(f"{_ASSENT}|{_DISSENT}")
 DELIVERY = re.compile(rf"(?:{_GAP}(?:{_ASSENT}|{_PRAISE}|{_POLITE}))*+{_GAP}{_DELIVERY}")

@@ -6,6 +6,8 @@ from itertools import takewhile, zip_longest
 
 from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
 from wellworn.text.plain import one_line
+from wellworn.text.sentences import sentences
+from wellworn.text.words import parts
 
 _WARNINGS = re.compile(
     r"warnings?|cautions?|gotchas|pitfalls|caveats|notes?|important|danger|warnung(?:en)?|achtung"
@@ -116,8 +118,9 @@ def _forbids(text: str) -> bool:
     bare = text.strip("*_: \ufe0f")
     if text.lstrip("*_ ").startswith(_CROSSES) or bare.endswith(_CROSSES):
         return True
-    sentence = re.split(r"[.;!?]\s+(?=\S)", text[-_LONGEST_LABEL:].rstrip("*_: "))[-1]
-    if re.search(r"(?i)\binstead\b|\bbut\b", sentence):
+    ending = one_line(text[-_LONGEST_LABEL:].rstrip("*_: "))
+    sentence = "".join(sentences(ending)[-1:]).rpartition("; ")[2]
+    if {"instead", "but"}.intersection(parts(sentence)):
         return False
     clauses = [_words(clause) for clause in re.split(r"[,:—–]\s|\s-\s", sentence)]
     return any(

@@ -83,7 +83,7 @@ class _Event:
         if ran := self._client.failed_in_background(self._payload):
             self._answer_failure(self._client.shell_tools[0], ran)
             return
-        from wellworn.recall.smalltalk import is_small_talk
+        from wellworn.text.smalltalk import is_small_talk
 
         self._catch_up()
         if text(self._payload, "agent_id") and "SubagentStart" not in self._client.hooks:

@@ -13,7 +13,8 @@ from wellworn.model.episode import Step
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.tools import is_bookkeeping, is_lookup
-from wellworn.text.slots import NUMBER, parts
+from wellworn.text.slots import NUMBER
+from wellworn.text.words import parts
 
 MAX_CHANGED = 3
 """With more arguments changed than this, it is another request."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from wellworn.learn.differences import names
 from wellworn.model.fix import Change
-from wellworn.text.slots import parts
+from wellworn.text.words import parts
 
 MAX_LINES = 4
 AGREEMENT = 0.6

@@ -21,7 +21,7 @@ from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, arguments, head_length, job, name, purpose
 from wellworn.text.memo import memoized
-from wellworn.text.slots import parts
+from wellworn.text.words import parts
 
 SAME_JOB = 0.5
 """Commands that are so similar are goes at one job."""

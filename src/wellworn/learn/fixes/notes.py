@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from wellworn.learn.fixes.comparing import names
 from wellworn.learn.fixes.ties import gives_a_cause, topic
-from wellworn.learn.speech import SENTENCE_END
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
-from wellworn.text.slots import parts
+from wellworn.text.sentences import sentences
+from wellworn.text.words import parts
 
 MIN_LENGTH, MAX_LENGTH = 16, 200
 MAX_NOTE = 260
@@ -41,7 +41,7 @@ def explanations(steps: Sequence[Step], error: Signature, changes: Sequence[Chan
     """The sentences about the error, from the steps between it and the retry that worked."""
     about, found = subject(error.line, changes), []
     for step in [step for step in steps if step.note][:MAX_NOTES]:
-        for sentence in (_OPENING.sub("", s.strip()) for s in SENTENCE_END.split(step.note)):
+        for sentence in (_OPENING.sub("", s) for s in sentences(step.note)):
             is_whole = MIN_LENGTH <= len(sentence) <= MAX_LENGTH and "…" not in sentence
             if is_whole and not (_WAVERS.search(sentence) or quotes(sentence, error.line)):
                 shared = len(topic(sentence) & about)
@@ -70,7 +70,7 @@ def most_telling(
         chosen = [sentence for sentence in run if sentence in (cause, decision)]
         if len(" ".join(chosen)) > MAX_NOTE:
             chosen = [decision]
-        text = " ".join(s if s[-1] in ".!。" else f"{s}." for s in dict.fromkeys(chosen))
+        text = " ".join(s if s[-1] in ".!。！" else f"{s}." for s in dict.fromkeys(chosen))
         return max(map(worth, chosen), default=0) + 0.3 * min(map(worth, chosen), default=0), text
 
     return max(map(told, own), default=(0.0, ""))[1]

@@ -10,7 +10,8 @@ from wellworn.model.episode import Episode
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import head_length
-from wellworn.text.slots import SLOT, parts, substituted
+from wellworn.text.slots import SLOT, substituted
+from wellworn.text.words import parts
 
 _PLAIN_PHRASES = re.compile(
     r"(?:Too Many Requests|Not Found|Bad (?:Request|Gateway)|Service Unavailable|Forbidden"

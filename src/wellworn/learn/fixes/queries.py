@@ -7,7 +7,7 @@ from wellworn.learn.fixes.comparing import MAX_SHOWN, edits, likeness, shown, to
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
-from wellworn.text.slots import parts
+from wellworn.text.words import parts
 
 MIN_WORDS, MAX_WORDS = 3, 200
 MAX_CHANGED = 4

@@ -12,7 +12,8 @@ from wellworn.lessons.fixes.triggers import values_in
 from wellworn.model.fix import Trigger
 from wellworn.steps.errors import signature
 from wellworn.steps.harm import harm_of_command
-from wellworn.text.slots import SLOT, parts, substituted
+from wellworn.text.slots import SLOT, substituted
+from wellworn.text.words import parts
 
 MAX_TRIGGERS = 12
 TELLING_WORDS = 5

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from wellworn.lessons.fixes.failure import named_values
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, name, purpose
-from wellworn.text.slots import parts
-from wellworn.text.words import terms
+from wellworn.text.words import parts, terms
 
 _GIVES_A_CAUSE = re.compile(
     r"(?i)\b(?:because|since|needs?|must|ha(?:s|ve) to|requires?|forgot|missing|stale|outdated"

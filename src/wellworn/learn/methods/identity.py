@@ -21,17 +21,17 @@ def ids_of(key: str, ways: Sequence[Variant], evidence: Evidence) -> list[UUID]:
         return []
     entries = dict.fromkeys(["", *(run.detail.entry for way in ways for run in way.runs)])
     names = (f"{n} {entry}".strip() for n in range(len(ways) + SPARE_PLACES) for entry in entries)
-    stored = evidence.sources([_id(key, name) for name in names])
+    stored = evidence.sources([method_id(key, name) for name in names])
     ids = _inherited(key, ways, stored)
     for index, way in enumerate(ways):
-        if (own := _id(key, way.name)) not in ids.values():
+        if (own := method_id(key, way.name)) not in ids.values():
             ids.setdefault(index, own)
     taken = {*ids.values(), *stored}
-    unused = (new for n in count() if (new := _id(key, str(n))) not in taken)
+    unused = (new for n in count() if (new := method_id(key, str(n))) not in taken)
     return [ids.get(index) or next(unused) for index in range(len(ways))]
 
 
-def _id(key: str, name: str) -> UUID:
+def method_id(key: str, name: str) -> UUID:
     return derived_id("procedure", key, name)
 
 
@@ -41,7 +41,7 @@ def _inherited(
     """By a way's index, a stored method whose runs it has: that of its name, else the nearest."""
     runs = [{run.episode for run in way.runs} for way in ways]
     claims = sorted(
-        (known != _id(key, ways[index].name), -len(shared), index, known)
+        (known != method_id(key, ways[index].name), -len(shared), index, known)
         for known, sources in stored.items()
         for index, own in enumerate(runs)
         if (shared := own.intersection(sources))

@@ -1,13 +1,13 @@
 """Which runs are runs of one kind of task."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from wellworn.learn.details import Seen
 from wellworn.learn.methods.traces import MethodObservation, changes_something
 from wellworn.learn.phrases import alike, opposed, topic
-from wellworn.learn.speech import sentences
+from wellworn.learn.speech import statements
 from wellworn.model.episode import Episode
 from wellworn.steps.tools import hands_over, is_authentication
 from wellworn.text.sets import dice
@@ -23,6 +23,8 @@ TEMPLATE_TERMS = 4
 RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
 
+Topic = Callable[[str], frozenset[str]]
+
 
 class Variant(NamedTuple):
     name: str
@@ -32,10 +34,10 @@ class Variant(NamedTuple):
     """What it starts from, if that is what sets it apart."""
 
 
-def home_key(episode: Episode, trace: MethodObservation) -> str:
-    """Tool calls are known by what they change, demonstrations by their goal."""
+def home_key(episode: Episode, trace: MethodObservation, topic: Topic = topic) -> str:
+    """The key of the run's method: what its tool calls change, or a demonstration's goal."""
     if trace.narrated and not any(" " not in refusal.step for refusal in trace.refusals):
-        return f"{PREFIX}do {' '.join(_subject(episode, trace))}"[:MAX_KEY]
+        return f"{PREFIX}do {' '.join(_subject(episode, trace, topic))}"[:MAX_KEY]
     names = [act.name for act in trace.acts]
     if trace.outcome == "failure" and (stuck := trace.stuck_at):
         names = [stuck.step] if changes_something(stuck.step) else [*names, stuck.step]
@@ -46,11 +48,11 @@ def home_key(episode: Episode, trace: MethodObservation) -> str:
     return f"{PREFIX}look {min(names, key=is_authentication, default='')}"[:MAX_KEY]
 
 
-def _subject(episode: Episode, trace: MethodObservation) -> list[str]:
+def _subject(episode: Episode, trace: MethodObservation, topic: Topic) -> list[str]:
     if not trace.request:
         return sorted(topic(" ".join(act.name for act in trace.acts)))
     # A long goal is a template. Its sentences open alike, whatever they are filled in with.
-    openings = [" ".join(words(sentence)[:2]) for sentence in sentences(episode.goal)[1:]]
+    openings = [" ".join(words(sentence)[:2]) for sentence in statements(episode.goal)[1:]]
     if len(openings) > 1 and trace.is_title:
         return [*words(trace.request)[:1], *openings]
     if openings and trace.is_title and len(topic(trace.request)) > TEMPLATE_TERMS:

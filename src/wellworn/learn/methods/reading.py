@@ -7,13 +7,15 @@ from dataclasses import replace
 from wellworn.learn.methods.requests import NAME, is_title, passed_texts, request_in
 from wellworn.learn.methods.traces import IDENTIFIES, MAX_ACTS, Act, MethodObservation, Refusal
 from wellworn.learn.phrases import is_switch, topic
-from wellworn.learn.speech import shortened, without_values
+from wellworn.learn.speech import shortened
 from wellworn.learn.trouble import correction_in, error_of, stated_reason
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.objections import objections
 from wellworn.steps.tools import is_bookkeeping, is_lookup
 from wellworn.text.plain import one_line
 from wellworn.text.sets import wordset
+from wellworn.text.slots import with_slot
+from wellworn.text.values import without_values
 
 MAX_ACTION = MAX_CUE = 240
 _SELECTORS = wordset("action endpoint method mode op operation template")
@@ -134,7 +136,7 @@ class _Reader:
     def _error(self, step: Step) -> str:
         error = error_of(step)
         for value in passed_texts([step]):
-            error = re.sub(rf"(?<![\w<]){re.escape(value)}(?!\w)", "<value>", error)
+            error = with_slot(error, value, "<value>")
         if self.subjects_words is None:
             return error
         error = NAME.sub("<name>", error)

@@ -5,8 +5,9 @@ import re
 from wellworn.learn.calls import scalars
 from wellworn.learn.methods.traces import MAX_ACTS
 from wellworn.learn.phrases import topic
-from wellworn.learn.speech import sentences
+from wellworn.learn.speech import statements
 from wellworn.model.episode import Step
+from wellworn.text.slots import with_slot
 
 NAME = re.compile(r"(?<=[\w,>] )(?:[A-Z][a-z]+|[A-Z]{2,}(?<!ID))\b(?: [A-Z]\w+)*")
 _SLOTS = re.compile(r"(?: (?:from|to|on|in|for|at|and|named|is))?(?: an?| the)?[ ,(]*<\w+>\)?")
@@ -18,7 +19,7 @@ _INTRODUCTION = re.compile(r"(?i)^(?:my|the|I am|I['’]m|this is|it['’]s)\b.*
 def request_in(goal: str, steps: list[Step]) -> list[str]:
     """The sentences that say what is wanted."""
     if is_title(goal):
-        return sentences(_with_parameters(goal, steps), 1)
+        return statements(_with_parameters(goal, steps), 1)
     return _impersonal(goal, steps)
 
 
@@ -39,7 +40,7 @@ def _with_parameters(goal: str, steps: list[Step]) -> str:
         for key, value in step.input.items():
             is_value = isinstance(value, str) and 2 < len(value) < 60 and not value.islower()
             if is_value and value in goal[1:] and step.command is None:
-                goal = f"<{key}>".join(re.split(rf"(?<![\w<]){re.escape(value)}(?!\w)", goal))
+                goal = with_slot(goal, value, f"<{key}>")
     return goal
 
 
@@ -48,6 +49,6 @@ def _impersonal(talk: str, steps: list[Step]) -> list[str]:
     for value in passed_texts(steps):
         if not value.islower():
             talk = talk.replace(value, "<id>")
-    said = (NAME.sub("<name>", sentence) for sentence in sentences(talk))
+    said = (NAME.sub("<name>", sentence) for sentence in statements(talk))
     kept = (_SLOTS.sub("", each).strip(" ,") for each in said if not _INTRODUCTION.match(each))
     return [sentence for sentence in kept if len(topic(sentence)) > 1]

@@ -9,6 +9,7 @@ from wellworn.steps.files import base_name, relative, relative_command
 from wellworn.steps.shell import Command, name
 from wellworn.text.sets import wordset
 from wellworn.text.slots import SLOT
+from wellworn.text.values import Where, without_values
 
 Form = tuple[str, ...]
 
@@ -30,19 +31,6 @@ _TAKES_A_PACKAGE = re.compile(
 )
 _ELSEWHERE = re.compile(r"^(?:/(?!dev/null)|~/|[A-Za-z]:[\\/])")
 _PERSONAL = re.compile(r"^(?:/(?:home|Users|root|private|tmp|var/folders|workspace)\b|[A-Za-z]:)")
-_VALUES = (
-    (re.compile(r"[\w.+-]+@[\w-]+\.[a-z][\w.]*(?![\w.:])"), "<email>"),
-    (re.compile(r"(?<![\w.])(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3}(?![\w.])"), "<host>"),
-    (re.compile(r"\b\d{4}-\d\d-\d\d(?:T[\d:]+Z?)?"), "<date>"),
-    (re.compile(r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b"), "<id>"),
-    (re.compile(r"(?<![\w.])v?\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)(?=\.\.)"), "<tag>"),
-    (re.compile(r"(?<![\w.])(v?)\d+\.\d+\.\d+(?:-[\w.]*\w)?(?!\.?\d)"), r"\1<version>"),
-    (re.compile(r"(?<=\w-)(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b(?:-\w{5}\b)?"), "<id>"),
-    (re.compile(r"\b(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{7,40}\b"), "<commit>"),
-    (re.compile(r"(?<= )\d{4,}\b"), "<number>"),
-    (re.compile(r"\b[A-Z]{1,6}-?\d{3,}\b"), "<id>"),
-)
-_MAY_HOLD_A_VALUE = re.compile(r"[\d@]|[a-f]{8}-")
 _SETTING = re.compile(r"((?:([\w-]+)=){1,2})(.*)", re.DOTALL)
 _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
 
@@ -120,9 +108,7 @@ def _general_value(word: str, before: str, called: str) -> str:
     too_long = not is_query and (len(word) > MAX_WORD or _is_prose(bare, before, called))
     if too_long or "\n" in word or "$(" in word or bare.endswith("…"):
         return slot_for(bare, before)
-    for pattern, slot in _VALUES if _MAY_HOLD_A_VALUE.search(word) else ():
-        word = pattern.sub(slot, word)
-    return word
+    return without_values(word, Where.COMMAND)
 
 
 def _git_slot(word: str, before: str, verb: str) -> str:

@@ -13,11 +13,10 @@ from wellworn.steps.objections.protests import Named, condemns_for_good, is_name
 from wellworn.steps.shell import Command, name, purpose
 from wellworn.steps.shell.nesting import walk
 from wellworn.steps.shell.programs import WITH_SUBCOMMANDS, is_known
-from wellworn.text.patterns import lazy
 from wellworn.text.plain import one_line
+from wellworn.text.sentences import sentences
 
 MAX_QUOTE = 160
-_SENTENCE = lazy(r"(?:`[^`\n]*`|[^\n.!?。！？]|[.!?](?=[^\s.!?]))+[.!?。！？]?")
 _OF_GIT = ("push", "commit", "rebase", "stash")
 
 
@@ -105,7 +104,10 @@ def _is_a_command(command: str) -> bool:
 def _quote(message: str, word: str) -> str:
     """The whole message if it is short, and else the sentence that has the word."""
     if len(message) > MAX_QUOTE // 2:
-        sentences = _SENTENCE.findall(message)
-        own = (each for each in sentences if word in each.lower() and (not word or named_in(each)))
+        own = (
+            each
+            for each in sentences(message)
+            if word in each.lower() and (not word or named_in(each))
+        )
         message = next(own, message)
     return one_line(message, MAX_QUOTE)

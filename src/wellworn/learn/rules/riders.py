@@ -9,12 +9,13 @@ from wellworn.learn.rules import wording
 from wellworn.learn.rules.typed import messages
 from wellworn.model.episode import Episode
 from wellworn.text.patterns import lazy
+from wellworn.text.sentences import CODE_SPAN, sentence_spans
+from wellworn.text.words import has_digit
 
 MAX_RIDER = 140
 MOST_OF_AN_EPISODE = 40
 _READ_BESIDE, _MOST_BESIDE = 100, 12  # characters, terms
 
-_SENTENCE = lazy(r"(?:`[^`\n]*`|[^\n.!?。！？]|[.!?](?=[^\s.!?]))+[?？]?")
 _ASIDE = lazy(r"(?<=\s)(?:\([^()]*\)|\[[^\[\]]*\])")
 _JOINT = lazy(
     r"(?i)[,;，；]|\s(?:[-–—+&]+|->|→)\s|:\s|(?<=[ぁ-ん])、|然後|然后|並且|并且"
@@ -57,13 +58,15 @@ def riders(episode: Episode) -> list[Rider]:
 
 
 def _of_message(message: str, position: int, task: str) -> Iterator[Rider]:
-    for sentence in _SENTENCE.finditer(message):
-        if sentence[0][-1] in "?？" and not _ASKS_FOR_WORK.match(sentence[0]):
+    for opening, closing, after in sentence_spans(message):
+        sentence = message[opening:closing]
+        is_question = message[closing:after].startswith(("?", "？"))
+        if not sentence or (is_question and not _ASKS_FOR_WORK.match(sentence)):
             continue
-        english = wording.is_english(sentence[0])
-        clauses = _clauses(message, *sentence.span(), english)
+        english = wording.is_english(sentence)
+        clauses = _clauses(message, opening, closing, english)
         pairs = [(first[0], second[1]) for first, second in pairwise(clauses)]
-        asides = (each.span() for each in _ASIDE.finditer(message, *sentence.span()))
+        asides = (each.span() for each in _ASIDE.finditer(message, opening, closing))
         clauses += [each for a, b in asides for each in _clauses(message, a + 1, b - 1, english)]
         for start, end in [*clauses, *pairs]:
             text = _TAIL.sub("", _shortened(" ".join(message[start:end].split())), count=1)
@@ -75,7 +78,7 @@ def _of_message(message: str, position: int, task: str) -> Iterator[Rider]:
 def _clauses(message: str, start: int, end: int, english: bool) -> list[tuple[int, int]]:
     """Where each instruction of a sentence stands. In English, one runs on until the next opens."""
     masked = message[:start] + _ASIDE.sub(lambda m: "_" * len(m[0]), message[start:end])
-    masked = re.sub(r"`[^`]*`", lambda code: "_" * len(code[0]), masked)
+    masked = CODE_SPAN.sub(lambda code: "_" * len(code[0]), masked)
     if wording.NEGATION.search(masked[start:end].partition(" without ")[0]):
         masked = masked.replace(" without ", " _______ ")  # "never push" would be a false quote
     joints = [*_JOINT.finditer(masked, start, end)]
@@ -117,11 +120,11 @@ def _shortened(text: str) -> str:
 def _beside(before: str, text: str, after: str, task: str) -> tuple[str, ...]:
     """Terms of the request that the text rides on; none if it is the request."""
     before, after = before[:_READ_BESIDE], after[:_READ_BESIDE]
-    if wording.topic(before) or re.search(r"\d", before):
+    if wording.topic(before) or has_digit(before):
         request = before
     elif wording.STANDING.search(before + text):
         request = f"{task[:_READ_BESIDE]} {after}"
-    elif wording.HOW_TO_WORK.match(text) and re.match(r"[.!]?\n|[.!] ", after):
+    elif wording.HOW_TO_WORK.match(text) and after.startswith(("\n", ".\n", "!\n", ". ", "! ")):
         request = after
     elif wording.CONDITION.search(text) or wording.MEANS.search(text):
         request = f"{text} {after}"

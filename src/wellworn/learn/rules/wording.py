@@ -82,7 +82,7 @@ _ANY_REQUEST = frozenset(
     for word in wordset("""
     add address anything attached back branch change check close code comment commit continue create
     error everything execution fail failure file find fix image implement implementation issue know
-    look main master merge new open plan pr problem proceed pull push question remote request
+    look main master merge new note open plan pr problem proceed pull push question remote request
     resolve run screenshot see start task tell thing try update use work
     """)
 )
@@ -98,8 +98,7 @@ _UNSPACED = lazy("[\u0e00-\u0e7f\u3040-\u9fff\uac00-\ud7af]")
 @lru_cache(maxsize=4_096)
 def topic(text: str) -> frozenset[str]:
     """The terms that say what a clause is about."""
-    said = terms(re.sub(r"(?i)\busing\b", "use", text))  # too short for the stemmer
-    found = (term for term in said if term.isalpha() or len(term) == 3)  # "e2e" too
+    found = (term for term in terms(text) if term.isalpha() or len(term) == 3)  # "e2e" too
     kept = (term for term in found if term not in _FILLER and not term.isdigit())
     return frozenset(map(_root, kept))
 

@@ -19,7 +19,8 @@ from wellworn.steps.shell import Command, dialect_of, name, split
 from wellworn.text.patterns import lazy
 from wellworn.text.plain import one_line, plain
 from wellworn.text.sets import dice
-from wellworn.text.slots import SLOT, parts
+from wellworn.text.slots import SLOT
+from wellworn.text.words import parts
 
 MIN_PHRASE = 10
 MAX_VALUE = 80

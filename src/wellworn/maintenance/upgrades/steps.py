@@ -11,7 +11,7 @@ from typing import get_args
 
 from wellworn.lessons.upgrading import upgraded, upgraded_version
 from wellworn.maintenance.upgrades import ownership as people
-from wellworn.maintenance.upgrades import relearning
+from wellworn.maintenance.upgrades import relearning, stems
 from wellworn.model.fact import fact_document
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import episode_document
@@ -31,6 +31,13 @@ from wellworn.store import (
     versions,
 )
 from wellworn.store.dialect import Transaction
+from wellworn.store.search import documents
+
+
+def _reindex(session: Session, tx: Transaction) -> None:
+    """The stemmer has changed."""
+    for project in (session.project, GLOBAL):
+        documents.reindex(tx, project)
 
 
 def _upgrade_procedures(session: Session, tx: Transaction) -> None:
@@ -79,6 +86,8 @@ def _index_records(session: Session, tx: Transaction) -> None:
 
 STEPS: dict[str, list[Callable[[Session, Transaction], None]]] = {
     "0002_lessons": [
+        _reindex,
+        stems.link_former_ids,
         _upgrade_procedures,
         _link_global_copies,
         _upgrade_fixes,

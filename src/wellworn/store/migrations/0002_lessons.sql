@@ -29,6 +29,14 @@ CREATE TABLE silent_lessons (
 );
 CREATE INDEX silent_lessons_by_episode ON silent_lessons (project, episode_id, item_id, kind);
 
+-- A lesson for which learning derives `id` is stored, or was forgotten, under `former_id`.
+CREATE TABLE former_ids (
+    project TEXT NOT NULL,
+    id TEXT NOT NULL,
+    former_id TEXT NOT NULL,
+    PRIMARY KEY (project, id, former_id)
+);
+
 
 -- The cost of learning --------------------------------------------------------------------------
 

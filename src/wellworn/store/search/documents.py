@@ -12,7 +12,7 @@ from wellworn.store.search.partitions import Partition
 from wellworn.store.search.texts import IN_PASSAGES, Texts, texts_of
 from wellworn.text.codes import packed
 from wellworn.text.plain import head_and_tail
-from wellworn.text.words import indexed
+from wellworn.text.words import features, indexed
 
 # Characters indexed of each part. A longer text would match everything a little.
 MAX_BODY, MAX_CUE = 6_000, 300
@@ -56,6 +56,15 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
         f"spellings, texts, learned) VALUES ({placeholders(row)})",
         row,
     )
+
+
+def reindex(tx: Transaction, project: str) -> None:
+    """Make each document's terms again, for a migration. Its vectors and lengths stay."""
+    for name, number in tx.rows("SELECT shelf, number FROM documents WHERE project = ?", [project]):
+        key = [project, name, number]
+        [(texts,)] = tx.rows(f"SELECT texts FROM documents WHERE {_ONE}", key)
+        terms = packed(map(features, json.loads(texts)))
+        tx.run(f"UPDATE documents SET terms = ? WHERE {_ONE}", [terms, *key])
 
 
 def remove(tx: Transaction, project: str, kind: ItemKind, item_id: UUID) -> None:
