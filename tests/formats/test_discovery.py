@@ -1,4 +1,3 @@
-import hashlib
 import json
 
 import pytest
@@ -74,8 +73,7 @@ def test_codex(shop, tmp_path, monkeypatch):
 def test_gemini_cli(shop, tmp_path, scratch_home):
     home = scratch_home / ".gemini"
     write(home / "projects.json", {"projects": {str(shop): "shop-1", str(tmp_path): "shop"}})
-    hashed = hashlib.sha256(str(shop).encode()).hexdigest()
-    names = ["shop-1/chats/s.jsonl", "shop-1/chats/s/agent.jsonl", f"{hashed}/chats/s.json"]
+    names = ["shop-1/chats/s.jsonl", "shop-1/chats/s/agent.jsonl"]
     ours = {write(home / "tmp" / name) for name in names}
     write(home / "tmp/shop/chats/s.jsonl")
     assert set(project_transcripts(find_project(shop))) == ours

@@ -1,6 +1,5 @@
 """Finds a project's transcripts in the folders where the coding clients keep them."""
 
-import hashlib
 import os
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -73,9 +72,7 @@ def _gemini_cli(project: Project, is_ours: _IsOurs) -> Iterator[Path]:
     registry = _first(home / "projects.json", bool)
     names = mapping(registry.get("projects")) or registry
     folders = {str(project.root), *filter(is_ours, [*names, str(Path.cwd())])}
-    # Older versions name a project's folder by the hash of its path.
-    ours = {hashlib.sha256(folder.encode(errors="replace")).hexdigest() for folder in folders}
-    ours |= {text(names.get(folder)) for folder in folders}
+    ours = {text(names.get(folder)) for folder in folders}
     for chats in (home / "tmp").glob("*/chats"):
         if chats.parent.name in ours:
             yield from (path for path in chats.rglob("*") if path.suffix in (".json", ".jsonl"))

@@ -4,7 +4,6 @@ Such methods share most of their words, and a request often does not say how it 
 guess is then the method that agrees most with all of the nearest runs, not the nearest method.
 """
 
-import re
 from collections.abc import Sequence
 
 from wellworn.model.episode import Episode
@@ -14,10 +13,6 @@ from wellworn.recall.choice import Choice
 SEARCHED = 30
 """Episodes; many of them will have failed, and have no vote."""
 VOTERS = 10
-SAME_FACTS = 2
-"""A run counts so many times if its request gave the same kinds of id: it could start alike."""
-_TOKEN = re.compile(r"\w[\w@.-]{3,78}\w")
-"""Anything shorter is an amount or an abbreviation."""
 CONSENSUS = 0.6
 """A possible fit is clear if its tools and those of the nearest runs overlap so much."""
 
@@ -29,25 +24,13 @@ def is_open_to_vote(procedure: Procedure) -> bool:
     return calls and learned and procedure.kind == "method" and procedure.status == "live"
 
 
-def _kinds_of_value(request: str) -> set[tuple[bool, bool, str]]:
-    """What the request identifies things by: for each id, the case of its letters and its marks."""
-    return {
-        (token != token.upper(), token.isupper(), "".join(sorted(set(token) & set("@_-"))))
-        for token in _TOKEN.findall(request)
-        if token.isupper() or re.search(r"[\d@]", token)
-    }
-
-
-def by_precedent(
-    choices: list[Choice], request: str, nearest: Sequence[tuple[float, Episode]]
-) -> list[Choice]:
+def by_precedent(choices: list[Choice], nearest: Sequence[tuple[float, Episode]]) -> list[Choice]:
     """The method that the runs choose takes the leader's place and its fit.
 
     `choices` come best first, `nearest` with their scores by words. Ratings outweigh the vote.
     """
-    given = _kinds_of_value(request)
     ballots = [
-        (score**2 * (SAME_FACTS if _kinds_of_value(episode.goal) == given else 1), tools)
+        (score**2, tools)
         for score, episode in sorted(nearest, key=lambda pair: -pair[0])
         if episode.outcome != "failure" and score > 0
         if (tools := {step.action for step in episode.steps if step.ok is not False})

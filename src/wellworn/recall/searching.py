@@ -86,7 +86,7 @@ class Search:
             return self._tried(choice.ranked(verdicts, found, known, options))
         found |= self._loaded(each.match.id for each in verdicts if each.match.id not in found)
         ranked = self._tried(choice.ranked(verdicts, found, known, options))
-        return precedent.by_precedent(ranked, self.query.text, self._nearest_runs())
+        return precedent.by_precedent(ranked, self._nearest_runs())
 
     def _tried(self, choices: list[choice.Choice]) -> list[choice.Choice]:
         """The choices, with each routine judged by whether it was run after such requests."""

@@ -21,6 +21,7 @@ _PLANNING = wordset("""
     askuser askuserquestion enterplanmode exitplanmode question requestuserinput savememory
     sequentialthinking think
 """)
+"""`think` is the usual name of a tool that only gives a model room to reason."""
 _EXPLORING = wordset("""
     agent bashoutput codebaseinvestigator delegatetoagent grepsearch killbash killshell lsp
     sendmessage skill slashcommand spawnagent task taskoutput taskstop wait writestdin
@@ -38,6 +39,7 @@ _OURS = lazy(r"(?i)(?:mcp_[\w-]*?)?(?<![a-z])wellworn(?:_|[.:/-])")
 
 _NAMESPACES = wordset("api browser calendar db github gmail http jira linear notion slack sql web")
 _SEEKING_VERBS = wordset("browse calculate calculator compute estimate find search")
+"""A calculator changes nothing, like a search."""
 _LOOKUP_VERBS = _SEEKING_VERBS | wordset("""
     authenticate check compare count describe fetch get identify inspect is list load look lookup
     preview query read retrieve show validate verify view
@@ -95,7 +97,7 @@ def is_authentication(tool: str) -> bool:
 
 
 def hands_over(tool: str) -> bool:
-    """Whether it passes the task on to a person."""
+    """Whether it passes the task on to a person, as most agents that serve customers can."""
     return bool(re.search(r"(?i)human|escalat|hand_?o(?:ff|ver)", tool))
 
 

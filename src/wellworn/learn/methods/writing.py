@@ -125,9 +125,10 @@ def _occasion(trace: MethodObservation, tools: Sequence[str]) -> str:
     """What it says of a customer's request that a run ends as this one does."""
     if trace.is_title or not tools or trace.outcome == "failure":
         return ""
-    if not (changes := _changes(tools)):
-        return "The request needs no change, or the change is not allowed."
-    return "No other tool may do what is asked." if all(map(hands_over, changes)) else ""
+    changes = _changes(tools)
+    return (
+        "No other tool may do what is asked." if changes and all(map(hands_over, changes)) else ""
+    )
 
 
 def _examples(goal: str, requests: Sequence[str]) -> str:

@@ -19,7 +19,6 @@ from wellworn.learn.routines.agreement import agreed_form, repeated_forms, varia
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
-from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.naming import agreed_label, agreed_request, calls_for, shared_terms
 from wellworn.learn.routines.uses import CommandUse
 from wellworn.learn.routines.worth import is_particular
@@ -159,8 +158,6 @@ def code(form: Form) -> str:
 
 def plain_label(head: str, role: Role) -> str:
     """What a command does, as far as its name tells; "" if it does not."""
-    if head == REPRODUCE:
-        return "Reproduce the problem with a script"
     job = job_of(head) if role == Role.CHECK and ":" not in head else None
     return job.label if job else ""
 
@@ -289,7 +286,7 @@ def usual_edits(uses: Sequence[CommandUse]) -> tuple[str, ...] | None:
     return tuple(
         path
         for path, count in paths.items()
-        if count >= needed and path[:1].isalnum() and ":" not in path and "repro" not in path
+        if count >= needed and path[:1].isalnum() and ":" not in path
     )
 
 

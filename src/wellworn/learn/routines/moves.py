@@ -17,7 +17,6 @@ from wellworn.steps.shell import Command, name, new_folder, purpose, split, writ
 from wellworn.steps.tools import kind_of
 
 EDIT = "edit"
-REPRODUCE = "reproduce"
 _SCRATCH_NAME = re.compile(r"repro|te?mp|scratch|sandbox|^test_|^my")
 _SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
 SHORT_RUN = 8
@@ -137,9 +136,6 @@ class _Reader:
     def _known(self, command: Command) -> tuple[str, Role, Form] | None:
         called = name(command)
         script = called.partition(" ")[0]
-        if script in self.written and "repro" in script:
-            interpreter = command.written[:1] if command.program != script else ()
-            return REPRODUCE, Role.CHECK, (*interpreter, "<script>")
         if self.is_long and self._is_experiment(command, script):
             return None
         if _SCRATCH_FOLDER.match(relative(command.words[0], self.folder)) or called.startswith(

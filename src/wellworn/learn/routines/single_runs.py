@@ -9,7 +9,6 @@ from wellworn.learn.prose import capitalised
 from wellworn.learn.routines.habits import code, plain_label, sort_key, usual_edits, warnings_of
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import context_of
-from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.uses import CommandUse, Done
 from wellworn.learn.routines.worth import is_particular
 from wellworn.learn.routines.writing import as_title, checks_title, edit_step, numbered, step_of
@@ -82,12 +81,7 @@ def _steps(task: Sequence[Done], uses: Mapping[str, CommandUse]) -> Iterator[Pro
     edit_due = True
     for done in task:
         use = uses.get(done.head)
-        if (
-            edit_due
-            and use
-            and done.head != REPRODUCE
-            and (paths := usual_edits([use])) is not None
-        ):
+        if edit_due and use and (paths := usual_edits([use])) is not None:
             edit_due = False
             yield edit_step(paths)
         yield step_of(_label(done), done.form, done.tool)

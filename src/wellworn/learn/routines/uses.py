@@ -10,7 +10,7 @@ from wellworn.learn.phrases import topic
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
-from wellworn.learn.routines.moves import EDIT, REPRODUCE, SHORT_RUN, Move, Transcript
+from wellworn.learn.routines.moves import EDIT, SHORT_RUN, Move, Transcript
 from wellworn.learn.trouble import Verdict, stated_reason
 from wellworn.model.episode import Episode, Outcome
 
@@ -134,8 +134,6 @@ class _UseReader:
     def _place(self, head: str) -> int:
         """A check counts where it last ran, after the work; anything else where it first worked."""
         places = self.places[head]
-        if head == REPRODUCE:
-            return places[0]
         if self.moves[head][0].role == Role.CHECK:
             return places[-1]
         return next((i for i in places if self.run.moves[i].verdict == "worked"), places[0])

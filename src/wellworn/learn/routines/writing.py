@@ -14,7 +14,6 @@ from wellworn.learn.routines.grouping import Member
 from wellworn.learn.routines.habits import Habit, code, sort_key
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import context_of
-from wellworn.learn.routines.moves import REPRODUCE
 from wellworn.learn.routines.naming import stands_alone
 from wellworn.lessons.routines import COMMON, PREFIX, ROUTINE, routine_id
 from wellworn.model.procedure import Procedure, ProcedureStep, StepKind
@@ -112,9 +111,9 @@ def _example(lead: Habit) -> str:
 
 
 def _steps(lead: Habit, members: Sequence[Member]) -> Iterator[ProcedureStep]:
-    edit_due = (lead.is_task and lead.role == Role.ACT) or members[0].habit.head == REPRODUCE
+    edit_due = lead.is_task and lead.role == Role.ACT
     for habit, optional, own in members:
-        if edit_due and habit.head != REPRODUCE and habit.edits is not None:
+        if edit_due and habit.edits is not None:
             edit_due = False
             yield edit_step(habit.edits)
         for call in habit.calls:

@@ -70,7 +70,7 @@ _FAILED_CHECK = lazy(
     r"(?m)^[ \t]*(?:--- FAIL|FAIL(?:ED|URES?)?\b|not ok \d|test result: FAILED|BUILD FAIL)"
     r"|^E +assert |^.{0,40}\d+ passed, (?:\d+ \w+, )*[1-9]\d* (?:failed|errors?|exceptions?)"
     r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
-    r"|^Found [1-9]\d* errors?|^✖ \d+ problems?|^\S* ?ERROR task failed"
+    r"|^Found [1-9]\d* errors?|^✖ \d+ problems?"
 )
 _TASK_FAILED = lazy(
     r"(?im)^(?!exit code)[^\n]{1,120}?"
