@@ -17,6 +17,7 @@ from wellworn.text.words import stem, terms, words
         "cache caches cached caching",
         "dependency dependencies",
         "query queries queried",
+        "try tries tried",
         "install installs installed installing",
         "configure configured configuring configuration config",
         "verify verified verification",

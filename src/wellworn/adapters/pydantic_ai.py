@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from wellworn.adapters._core import Adapter, RunState, advice_in, with_note
 from wellworn.errors import MissingExtraError
+from wellworn.formats.framework_messages import PYDANTIC_STATUSES
 
 try:
     from pydantic_ai import AgentRunResult, DeferredToolRequests, RunContext
@@ -17,12 +18,6 @@ except ImportError as error:
     raise MissingExtraError("The Pydantic AI adapter", "pydantic-ai") from error
 
 __all__ = ["WellwornCapability"]
-
-_STATUSES = {
-    "success": "success",
-    "denied": "declined",
-    **dict.fromkeys(("interrupted", "skipped"), "cancelled"),
-}
 
 
 class WellwornCapability(Adapter, AbstractCapability[Any]):
@@ -99,7 +94,7 @@ def _plain(messages: Sequence[parts.ModelMessage]) -> Iterator[dict[str, Any]]:
                 "role": "tool",
                 "tool_call_id": part.tool_call_id,
                 "content": part.model_response_str(wrap_if_error=False),
-                "status": _STATUSES.get(part.outcome, "error"),
+                "status": PYDANTIC_STATUSES.get(part.outcome, "error"),
             }
 
 

@@ -1,6 +1,5 @@
 """Instructions that are kept and refined under a name."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.model.standing import IN_USE
 from wellworn.session import Session
 from wellworn.store import procedures, versions
+from wellworn.text.words import spaced, unhyphenated
 
 
 def refine(
@@ -77,5 +77,5 @@ def _checked(session: Session, name: str) -> str:
 
 
 def _in_words(name: str) -> str:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_-]+", " ", name).strip() or name
+    words = unhyphenated(spaced(name)) or name
     return words[0].upper() + words[1:]

@@ -8,11 +8,13 @@ _LANGCHAIN_ROLES = {"human": "user", "ai": "assistant", "tool": "tool", "system"
 _PYDANTIC_ROLES = {"request": "user", "response": "assistant"}
 _CALLS = ("tool_call", "tool-call", "builtin-tool-call")
 _RESULTS = ("tool_call_response", "tool-return", "builtin-tool-return", "retry-prompt")
-_STATUSES = {
+PYDANTIC_STATUSES = {
+    "success": "success",
     **dict.fromkeys(("failed", "retried"), "error"),
     **dict.fromkeys(("interrupted", "skipped"), "cancelled"),
     "denied": "declined",
 }
+"""A tool message's status, by the outcome of Pydantic AI's call."""
 
 
 def is_framework_message(record: Record) -> bool:
@@ -67,7 +69,7 @@ def _of_parts(role: object, parts: list[Record]) -> Iterator[Record]:
         elif kind in _RESULTS and call_id:
             answer = next((part[k] for k in ("response", "result", "content") if k in part), None)
             outcome = "failed" if kind == "retry-prompt" else text(part.get("outcome"))
-            result = {"content": output_text(answer), "status": _STATUSES.get(outcome)}
+            result = {"content": output_text(answer), "status": PYDANTIC_STATUSES.get(outcome)}
             yield {"role": "tool", "tool_call_id": call_id, **result}
     if said:
         yield {"role": role, "content": "\n".join(said)}

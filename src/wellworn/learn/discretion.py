@@ -16,7 +16,8 @@ from wellworn.model.episode import Episode, Step
 from wellworn.steps.shell import name
 from wellworn.steps.shell.nesting import walk
 from wellworn.text.identifying import anonymous
-from wellworn.text.plain import one_line
+from wellworn.text.paths import path_parts
+from wellworn.text.words import ALPHANUMERIC, parts
 
 CUT = "…"
 _MOST_CUTS = 200
@@ -30,7 +31,6 @@ _DOCUMENT = re.compile(r"\.(?:md|txt|docx?|odt|pdf|rtf|tex|xlsx?|pptx?|eml|png|j
 _AT_HOME = re.compile(r"(?<![\w/])~[/\\]+(?![.…])[^\s'\"`:;,|&<>()]+")
 _PROGRAMS = re.compile(r"[/\\](?:bin|Scripts|site-packages|node_modules)[/\\]")
 _GENERAL = topic("run check start stop build install list show update all again now")
-_WORD = re.compile(r"[^\W_]+")
 # What any project has, so that it says nothing of the person who asked for it.
 _EVERYDAY = _GENERAL | topic(
     "add api app backend bin branch cache change check ci clean cli client code commit config "
@@ -57,7 +57,7 @@ def discreet(episode: Episode) -> Episode:
         for echo in echoes:
             text = text.replace(echo, CUT)
         if private:
-            text = _WORD.sub(lambda word: CUT if word[0].casefold() in private else word[0], text)
+            text = ALPHANUMERIC.sub(lambda w: CUT if w[0].casefold() in private else w[0], text)
         return _AT_HOME.sub(lambda path: path[0] if _is_work(path[0], folder) else f"~/{CUT}", text)
 
     told = (replace(_mapped(step, cut), action=person.unechoed(step.action)) for step in steps)
@@ -99,7 +99,7 @@ class _Person:
         for step in steps:
             for text in (each for each in scalars(step.input) if _is_argument(each, step)):
                 passed = _all_words(_NO_VALUE.sub(" ", text)) - common
-                own |= {word for word in _WORD.findall(text) if word.casefold() in passed}
+                own |= {word for word in ALPHANUMERIC.findall(text) if word.casefold() in passed}
             if step.ok is False:
                 common |= _all_words(step.observation) - _all_words(" ".join(own))
         names = (word for step in steps for word in _names(step.command or ""))
@@ -131,11 +131,11 @@ class _Person:
 
 
 def _words(text: str) -> str:
-    return one_line(re.sub(r"[\W_]", " ", text.casefold()))
+    return " ".join(parts(text.casefold()))
 
 
 def _all_words(text: str) -> set[str]:
-    return set(_WORD.findall(text.casefold()))
+    return set(ALPHANUMERIC.findall(text.casefold()))
 
 
 def _is_argument(value: object, step: Step) -> bool:
@@ -151,7 +151,7 @@ def _names(line: str) -> Iterator[str]:
 
 def _is_work(path: str, folder: str) -> bool:
     """Whether a path below a home folder is of the project, or of an installed program."""
-    ours, theirs = (re.split(r"[/\\]+", each.rstrip("/\\"))[:3] for each in (folder, path))
+    ours, theirs = (path_parts(each)[:3] for each in (folder, path))
     return (len(ours) > 1 and theirs[: len(ours)] == ours) or bool(_PROGRAMS.search(path))
 
 

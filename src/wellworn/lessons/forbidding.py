@@ -92,7 +92,7 @@ def _required_words(pattern: Command, called: str) -> list[str]:
     named = {*called.split(), *(("-m", "i") if called == _name(pattern) != "" else ())}
     found = [*pattern.variables]
     for word in pattern.words[1 if called else 0 :]:
-        if re.fullmatch(r"-[a-zA-Z]{2,3}", word):
+        if _is_cluster(word, 3):
             found += _letters(word)
         elif word.startswith("--"):
             found += word.split("=", 1)
@@ -101,11 +101,16 @@ def _required_words(pattern: Command, called: str) -> list[str]:
     return found
 
 
+def _is_cluster(word: str, most: int) -> bool:
+    """Whether it is several options of one letter each, as `-rf` is."""
+    return word.startswith("-") and word[1:].isalpha() and 2 < len(word) <= most + 1
+
+
 def _word_spellings(command: Command) -> set[str]:
     """The command's words, each in every spelling that a pattern may use."""
     found = {*command.variables, *command.words[1:], *map(_as_path, command.words[1:])}
     for word in command.words[1:]:
-        if re.fullmatch(r"-[a-zA-Z]{2,5}", word):
+        if _is_cluster(word, 5):
             found.update(_letters(word))
         elif word.startswith("-"):
             found.update(word.split("=", 1))

@@ -19,16 +19,15 @@ from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.selection import casefolded, texts_in
 from wellworn.steps.shell import head_length, split
-from wellworn.text.words import STOP_WORDS
+from wellworn.steps.shell.names import OPTION
+from wellworn.text.words import ALPHANUMERIC, STOP_WORDS
 
 T = TypeVar("T")
 
 GAP = "…"
 REASON = "parts of it were erased with an episode that it was learned from"
 
-_WORD = re.compile(r"[^\W_]+")
 _GAPS = re.compile(rf"{GAP}(?:[ _./-]?{GAP})+")
-_FLAG = re.compile(r"(?<![\w-])--?[a-z][\w-]*")
 _OURS = frozenset("run edit read call use see open check first after not failed".split())  # noqa: SIM905
 _NOT_TEXT = frozenset({"kind", "op", "type", "complexity", "tool_hint"})
 _IN_A_ROW = 3
@@ -60,7 +59,7 @@ class Unquoter:
         goal = self._text(content.goal)
         return replace(
             content,
-            goal=goal if _WORD.search(goal) else "An edited procedure",
+            goal=goal if ALPHANUMERIC.search(goal) else "An edited procedure",
             situation=self._prose(content.situation),
             steps=list(map(self._masked, content.steps)),
             warnings=list(filter(None, map(self._prose, content.warnings))),
@@ -106,7 +105,7 @@ class Unquoter:
             is_private = key in self._private and key not in self._names
             return GAP if is_private and (is_learned or not key.isalpha()) else word[0]
 
-        masked = _WORD.sub(mask, text)
+        masked = ALPHANUMERIC.sub(mask, text)
         return text if masked == text else _GAPS.sub(GAP, masked)
 
     def _masked(self, value: T) -> T:
@@ -132,7 +131,7 @@ class Unquoter:
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(casefolded(text))
+    return ALPHANUMERIC.findall(casefolded(text))
 
 
 def _trigrams(text: str) -> Iterator[tuple[str, ...]]:
@@ -148,4 +147,4 @@ def _command_words(content: Content | FixContent) -> Iterator[str]:
         yield from _words(" ".join(step.tool_hint or "" for step in content.steps))
     for line in lines:
         heads = (word for each in split(line) for word in each.words[: head_length(each)])
-        yield from _words(" ".join([*heads, *_FLAG.findall(line)]))
+        yield from _words(" ".join([*heads, *filter(str.islower, OPTION.findall(line))]))

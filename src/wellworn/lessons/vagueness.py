@@ -3,6 +3,8 @@
 import re
 
 from wellworn.text.sets import wordset
+from wellworn.text.slots import SLOT
+from wellworn.text.words import parts
 
 _MIN_LETTERS = 4
 _OF_ANY_FAILURE = wordset(
@@ -20,7 +22,7 @@ _SAYS_ENOUGH = re.compile(r"(?i)\b(?:file|command) not found\b")
 
 def is_vague(error: str) -> bool:
     """Whether it holds nothing but what any failure may print, so that it would answer them all."""
-    words = re.findall(r"[^\W_]+", re.sub(r"<\w+>", " ", error).casefold())
+    words = parts(SLOT.sub(" ", error).casefold())
     own = [word for word in words if word not in _OF_ANY_FAILURE and word not in ("0", "1", "2")]
     if any(word.isdigit() and len(word) > 2 for word in own) or _SAYS_ENOUGH.search(error):
         return False

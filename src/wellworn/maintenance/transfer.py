@@ -81,7 +81,7 @@ def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str,
             except (InputError, ConflictError) as error:
                 raise FormatError(f"{place}: {error}; nothing was imported") from error
         if is_old or (counts["forgotten"] and new_episodes):  # that may be all that tells its age
-            stems.link_former_ids(session.about(""), tx)
+            stems.link_former_ids(session.for_subject(""), tx)
         if is_old:
             ownership.in_store(session.for_subject(""), tx, {*new_episodes[""]})
         keeping = relearning.keeping_procedures(session.for_subject(""), tx)

@@ -1,7 +1,6 @@
 """A fact: something that is true, under a key, with the values that it had before."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID
@@ -10,6 +9,7 @@ from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.search import Document
 from wellworn.text.plain import one_line
+from wellworn.text.words import spaced
 
 MAX_KEY_CHARACTERS = 300
 MAX_VALUE_CHARACTERS = 10_000
@@ -63,5 +63,4 @@ def fact_id(subject: str, key: str) -> UUID:
 def fact_document(fact: Fact) -> Document:
     if fact.kind != "stated":
         return Document("fact", fact.id, value_text(fact.value), fact.source)
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", fact.key)
-    return Document("fact", fact.id, words, value_text(fact.value), shared=fact.shared)
+    return Document("fact", fact.id, spaced(fact.key), value_text(fact.value), shared=fact.shared)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.fix import Fix
 from wellworn.steps.shell import Command, name, purpose
+from wellworn.text.sentences import CODE_SPAN
+from wellworn.text.slots import SLOT
 
 if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure, ProcedureStep
@@ -17,7 +19,6 @@ if TYPE_CHECKING:
 _Words = tuple[str, ...]
 
 # The patterns are texts, compiled on first use: most hooks never reach them.
-_CODE = r"`([^`\n]+)`"
 _CLAUSE_END = r"\n|[.;:!?](?=\s|$)|, (?=(?:use|run|prefer|always)\b)|\bbut\b|—| - "
 _FORBIDS = (
     r"\b(?:never|do not|don't|must not|avoid|not|instead of|rather than|no longer)"
@@ -105,16 +106,16 @@ class HouseRules:
 
 
 def _joined(texts: Sequence[str]) -> str:
-    return re.sub(r"[*]{2}|\\\n", "", "\n\n".join(texts).lower()).replace("’", "'")
+    return "\n\n".join(texts).lower().replace("**", "").replace("\\\n", "").replace("’", "'")
 
 
 def _named(rule: str) -> Iterator[_Words]:
     """The commands that a prohibition opens with. One with a condition forbids nothing outright."""
-    if re.search(_ONLY_SOMETIMES, re.sub(_CODE, "", rule).replace("in this", "")):
+    if re.search(_ONLY_SOMETIMES, CODE_SPAN.sub("", rule).replace("in this", "")):
         return
-    if listed := re.match(rf"(?:{_CODE}(?:,? or |,? and |, |/)?)+", rule):
+    if listed := re.match(rf"(?:{CODE_SPAN.pattern}(?:,? or |,? and |, |/)?)+", rule):
         yield from (
-            _words(c) for code in re.findall(_CODE, listed[0]) for c in split_template(code)
+            _words(c) for code in CODE_SPAN.findall(listed[0]) for c in split_template(code)
         )
     elif any(
         (first := re.split(r"[ ,)]", rule)[0]) in family - {"make", "just"} for family in _RIVALS
@@ -138,7 +139,7 @@ def _step_commands(step: ProcedureStep) -> list[Command]:
 
 def _commands(words: str) -> list[Command]:
     """Those in somebody's own words, which may also be a command with no backticks."""
-    quoted = re.findall(_CODE, words)
+    quoted = [code for line in words.splitlines() for code in CODE_SPAN.findall(line)]
     return [
         command
         for code in quoted or [words.removeprefix("Run ")]
@@ -163,7 +164,7 @@ def _has_each(flat_text: str, commands: list[Command]) -> bool:
 
 def _core(command: Command) -> str:
     """The command without slots, and without last one-letter flags, which only tune the output."""
-    words = [word for word in command.words if not re.search(r"<\w+>", word)]
+    words = [word for word in command.words if not SLOT.search(word)]
     while len(words) > 1 and re.fullmatch(r"-[a-zA-Z]{1,2}", words[-1]):
         words.pop()
     return " ".join(words)

@@ -14,6 +14,7 @@ from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.errors.lines import is_brief, is_unmistakable
 from wellworn.steps.shell import Command, arguments, job, name, new_folder, split
+from wellworn.text.paths import path_parts
 
 MOST_STEPS = 12
 """A second try is looked for among so many steps."""
@@ -164,7 +165,7 @@ def _mentions_path(step: Step, path: str) -> bool:
 
 
 def _from_anywhere(path: str) -> str:
-    return "/" + "/".join(part for part in re.split(r"[/\\]", path) if part.strip("."))
+    return "/" + "/".join(part for part in path_parts(path) if part.strip("."))
 
 
 def _changes(step: Step, failure: Failure, retry: Step) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from wellworn.model.scope import Scope
-from wellworn.store.dialect import Transaction, batches, marks
+from wellworn.store.dialect import Transaction, batches, placeholders
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +26,7 @@ def of(tx: Transaction, project: str, ids: Iterable[UUID]) -> dict[UUID, list[UU
     sql = "SELECT id, former_id FROM former_ids WHERE project = ? AND id IN ({}) ORDER BY 2"
     found = defaultdict(list)
     for batch in batches(map(str, ids)):
-        for id, former_id in tx.rows(sql.format(marks(batch)), [project, *batch]):
+        for id, former_id in tx.rows(sql.format(placeholders(batch)), [project, *batch]):
             found[UUID(id)].append(UUID(former_id))
     return dict(found)
 

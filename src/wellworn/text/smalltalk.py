@@ -41,7 +41,7 @@ _REACTIONS = """
     yo, bye, goodbye, good morning, good afternoon, good evening, good night, plz, lol, haha, wow,
     eh, uh, ugh, huh, mate, aye, indeed, agree, absolutely, definitely, of course, no, nope, nah,
     nein, non, not, never mind, nevermind, nvm, maybe, perhaps, amazing, brilliant, lovely,
-    wonderful, sweet, sgtm, wrong, go, stop
+    wonderful, sweet, sgtm, go, stop
 """
 
 # Words that name no task, though a task may have them.

@@ -98,6 +98,11 @@ def spaced(text: str) -> str:
     return _JOINT.sub(" ", text)
 
 
+def unhyphenated(name: str) -> str:
+    """The name with one space for each run of hyphens, underscores and white space."""
+    return " ".join(name.replace("-", " ").replace("_", " ").split())
+
+
 def spelled_out(text: str) -> str:
     """The text with clipped words in full, for a sentence encoder. Paths are left alone."""
     return _CLIPPING.sub(lambda clipped: CLIPPED.get(clipped[0].lower(), clipped[0]), text)
@@ -107,7 +112,8 @@ def spelled_out(text: str) -> str:
 def stem(word: str) -> str:
     """The Snowball stem of an English word, or of the word that it is clipped from."""
     word = CLIPPED.get(word, word)
-    if len(word) < 4 or not (word.isascii() and word.isalpha()):
+    is_short = len(word) < 4 and not word.endswith("y")  # "aws" is no plural, but "try" has "tried"
+    if is_short or not word.isascii() or has_digit(word):
         return word
     found: str = stemmer("english").stemWord(word)  # one each time: threads cannot share it
     ending = next(filter(found.endswith, _JOINED_ENDINGS), "")

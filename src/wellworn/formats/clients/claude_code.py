@@ -33,6 +33,7 @@ from wellworn.formats.fields import (
     text,
 )
 from wellworn.formats.format import TranscriptFormat
+from wellworn.formats.notices import task_notifications
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.text.frame import CORRECTED
 
@@ -45,8 +46,6 @@ _INTERRUPTED = "[Request interrupted by user"
 _COMMAND_PART = re.compile(r"<command-(name|args)>([^<]*+(?:<(?!/?command-)[^<]*+)*+)")
 _PLAN = "Implement the following plan:"
 _HEADING = re.compile(r"^#+ +(?:(?:Implementation )?Plan: *)?(.+)", re.MULTILINE)
-_NOTIFICATION = "<task-notification>"
-_NOTIFIED = re.compile(r"<(task-id|tool-use-id|status|summary)>([^\n]{0,2000}?)</\1>")
 _NOTIFIED_CODE = re.compile(r"exit code (-?\d{1,10})\)?$")
 _POLLED = re.compile(
     r"<task_id>(.{1,100}?)</task_id>\s*<task_type>local_bash</task_type>\s*"
@@ -160,8 +159,7 @@ class _Reader:
         _remember(self._asked_after, parent, name, _MOST_CALLS)
 
     def _notified(self, words: str) -> Iterator[Event]:
-        for notice in words.split(_NOTIFICATION)[1:] if words.startswith(_NOTIFICATION) else ():
-            told = dict(reversed(_NOTIFIED.findall(notice)))
+        for told in task_notifications(words):
             call_id = told.get("tool-use-id") or self._background.get(told.get("task-id", ""))
             summary = told.get("summary", "")
             if not call_id or call_id in self._ended or not summary.startswith("Background com"):

@@ -27,6 +27,7 @@ from wellworn.formats.fields import (
     text,
 )
 from wellworn.formats.format import TranscriptFormat
+from wellworn.formats.notices import copilot_exit
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.text.patterns import lazy
 
@@ -35,8 +36,6 @@ _SHELLS = ("bash", "powershell")
 _ON_A_SHELL = lazy(r"(?:read|write|stop|list)_(?:bash|powershell)")
 _OWN_LISTS = ("report_intent", "update_todo", "sql", "task_complete")
 _TUNING = ("initial_wait", "shellId", "sessionId")
-# The client's own line after a command's output. A failed command has "success": true.
-_ENDED = lazy(r"(?m)^<(?:[^<>\n]{0,100} )?(?:completed|exited) with exit code (-?\d{1,10})>$")
 _RUNNING = lazy(r"(?m)^<command [^<>\n]{0,60}?(?:shellId|sessionId|id): ([^\s>]+)[^\n]*>$")
 _FEEDBACK = "User feedback:"
 
@@ -134,8 +133,8 @@ class _Reader:
 
 def _report(report: str, data: Record) -> tuple[str, int | None, str]:
     """A command's output, and its exit status or else the shell in which it goes on."""
-    if ended := list(_ENDED.finditer(report)):
-        return _without(ended[-1]), int(ended[-1][1]), ""
+    if ended := copilot_exit(report):  # a failed command has "success": true
+        return _without(ended), int(ended[1]), ""
     if running := list(_RUNNING.finditer(report)):
         return _without(running[-1]), None, running[-1][1]
     metrics = mapping(mapping(data.get("toolTelemetry")).get("metrics"))

@@ -24,6 +24,7 @@ from wellworn.formats.fields import (
     Record,
     content_text,
     instant,
+    integer,
     mapping,
     mappings,
     output_text,
@@ -40,7 +41,7 @@ _TRAILER_LINE = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Gro
 _TRAILER_ORDER = ["Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error"]
 _CUT_SHORT = ("Command was cancelled", "Command was automatically cancelled")
 _IN_BACKGROUND = ("Command moved to background", "Command is running in background")
-_CANCELLED = re.compile(r"^\[Operation Cancelled\] (?:Reason: )?")
+_CANCELLED = "[Operation Cancelled] "
 _REFERENCED_FILES = "--- Content from referenced files ---"
 
 
@@ -108,7 +109,8 @@ def _result(call_id: str, call: Record) -> Iterator[Event]:
         output = output.removesuffix("</untrusted_context>").removesuffix("\n")
     may_be_refused = call.get("status") == "cancelled" and not output
     if may_be_refused or (
-        call.get("status") != "success" and is_refusal(_CANCELLED.sub("", output))
+        call.get("status") != "success"
+        and is_refusal(output.removeprefix(_CANCELLED).removeprefix("Reason: "))
     ):
         yield refused(call_id, whole)
     elif call.get("status") == "cancelled" or output.startswith(_CUT_SHORT):
@@ -134,10 +136,10 @@ def _shell_result(call_id: str, report: str) -> Result:
     if output.startswith("Command: "):
         output = output.partition("\nOutput: ")[2] or output
     output = output.removeprefix("Output: ").removeprefix("(empty)")
-    status = trailer.get("Exit Code", "0")
-    if trailer.get("Signal", "0") not in ("0", "(none)") or not re.fullmatch(r"-?\d{1,10}", status):
+    status = integer(trailer.get("Exit Code", "0"))
+    if trailer.get("Signal", "0") not in ("0", "(none)") or status is None:
         return Result(call_id, output, False)
-    return Result(call_id, output, status == "0", int(status))
+    return Result(call_id, output, status == 0, status)
 
 
 FORMAT = TranscriptFormat("gemini-cli", _recognises, _Reader)

@@ -7,6 +7,7 @@ any other value is None.
 import re
 from typing import Any
 
+from wellworn.formats.fields import integer
 from wellworn.text.patterns import lazy
 
 _TOKEN = lazy(
@@ -146,7 +147,7 @@ class _Script:
             return [self._value(start)[0] for start in self._items(at)], end + 1
         if token == "{":
             return dict(map(self._member, self._items(at))), end + 1
-        return int(token) if re.fullmatch("[0-9]{1,18}", token) else self._name(token), at + 1
+        return self._name(token) if (number := integer(token)) is None else number, at + 1
 
     def _items(self, opening: int) -> list[int]:
         """Where each item between the brackets starts."""

@@ -2,6 +2,7 @@
 
 import re
 
+from wellworn.formats.notices import TASK_NOTIFICATION
 from wellworn.steps import shell
 from wellworn.text.frame import without_advice
 from wellworn.text.patterns import lazy
@@ -48,7 +49,7 @@ def is_notice(words: str) -> bool:
 
 
 def without_context(text: str) -> str:
-    if text.lstrip().startswith("<task-notification>"):  # more of the client's words follow it
+    if text.lstrip().startswith(TASK_NOTIFICATION):  # more of the client's words follow it
         return ""
     words = _without_blocks(without_advice(text), _INJECTED_OR_CONTEXT).strip()
     return "" if words.startswith(_NOT_THE_USER) else words

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from wellworn.formats.skills.writing import Mark
+from wellworn.text.words import unhyphenated
 
 _GENERIC = re.compile(
     r"(?i)\W*(?:steps?|procedure|instructions|workflow|process|checklist|schritte|vorgehen"
@@ -30,7 +31,7 @@ class Draft:
 
 
 def title_from_name(name: str) -> str:
-    return re.sub(r"[-_]+", " ", name).strip().capitalize() or name
+    return unhyphenated(name).capitalize() or name
 
 
 def step_title(heading: str) -> str | None:

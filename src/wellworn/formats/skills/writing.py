@@ -13,6 +13,7 @@ from wellworn.formats.skills.files import field, split_front_matter
 from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.text.plain import one_line, plain
+from wellworn.text.words import parts
 
 NOTICE = "Notes from earlier work, exported by wellworn. They may be out of date."
 _NAME_CHARACTERS = 55  # of the 64 allowed, leaving room to tell namesakes apart
@@ -36,7 +37,7 @@ class Mark:
 
 def skill_name(procedure: Procedure) -> str:
     letters = unicodedata.normalize("NFKD", procedure.name or procedure.goal)
-    words = re.findall(r"[a-z0-9]+", letters.encode("ascii", "ignore").decode().lower())
+    words = parts(letters.encode("ascii", "ignore").decode())
     name = "-".join(words)
     if len(name) > _NAME_CHARACTERS:
         name = name[: _NAME_CHARACTERS + 1].rpartition("-")[0]

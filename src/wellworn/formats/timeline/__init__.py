@@ -22,6 +22,7 @@ from wellworn.formats.timeline.times import DATE, times_of
 from wellworn.model.episode import Episode, Outcome, Start, Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
+from wellworn.text.words import has_digit, unhyphenated
 from wellworn.utf8 import LineError, as_text
 
 __all__ = ["NAME", "goal_from", "is_timeline", "read_timeline"]
@@ -153,9 +154,10 @@ class _Reader:
     def _reading(self, name: str, cell: str) -> Any:
         if cell.casefold() in values.TRUTHS:
             return values.TRUTHS[cell.casefold()]
-        quantity = None if re.fullmatch(r"0\d+", cell) else self._numbers.quantity(cell)
+        is_code = cell.startswith("0") and cell[1:].isdecimal()
+        quantity = None if is_code else self._numbers.quantity(cell)
         if quantity is None:
-            enough = 0.5 if re.search(r"\d", cell) else NUMERIC_SHARE  # "about 18" is no category
+            enough = 0.5 if has_digit(cell) else NUMERIC_SHARE  # "about 18" is no category
             if self._numeric[name] > enough and not values.is_quantity(cell):
                 raise InputError(f"{name} is {cell!r} among numbers; write one, or leave it blank")
             return cell
@@ -205,7 +207,7 @@ def _first(rows: list[Row], column: str) -> str:
 
 def goal_from(name: str) -> str:
     """A file named change_a_tyre-07 holds a run of: change a tyre."""
-    return re.sub(r"[\s_-]+", " ", re.sub(r"[\s_()\d-]+$", "", name)).strip() or name
+    return unhyphenated(name).rstrip(" ()0123456789") or name
 
 
 def _outcome(rows: list[Row]) -> Outcome:

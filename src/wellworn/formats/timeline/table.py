@@ -13,6 +13,7 @@ from itertools import islice
 from wellworn.errors import FormatError, InputError
 from wellworn.formats.limits import MAX_TABLE_CELLS, MAX_TABLE_ROWS
 from wellworn.text.plain import plain
+from wellworn.text.words import unhyphenated
 from wellworn.utf8 import LineError
 
 SEPARATORS = ",;\t|"
@@ -128,7 +129,7 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _plain_name(cell: str) -> str:
     if len(cell) > _LONGEST_NAME:  # a line of another format can be megabytes
         return ""
-    return re.sub(r"[\s_-]+", " ", _UNIT.sub("", cell).casefold()).strip("#:? ")
+    return unhyphenated(_UNIT.sub("", cell).casefold()).strip("#:? ")
 
 
 def _reading_name(cell: str) -> str | None:

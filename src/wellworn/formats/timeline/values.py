@@ -69,7 +69,7 @@ class Numbers:
 
 def _decimal_mark(digits: str) -> str | None:
     """The mark that this number shows to be the decimal one, if it leaves no doubt."""
-    marks: list[str] = re.findall("[.,]", digits)
+    marks = [each for each in digits if each in ".,"]
     if not marks or _GROUPED.fullmatch(digits):
         return None
     return marks[-1] if marks.count(marks[-1]) == 1 else "."

@@ -1,11 +1,11 @@
 """Claude Code."""
 
 import os
-import re
 import sys
 from pathlib import Path
 from types import MappingProxyType
 
+from wellworn.formats.notices import task_notifications
 from wellworn.interfaces.clients.client import (
     OPENING_TOOL,
     SERVER,
@@ -87,10 +87,9 @@ class ClaudeCode(Client):
         return "cursor_version" not in payload and (is_inside or "timestamp" not in payload)
 
     def failed_in_background(self, payload: Payload) -> ToolResult | None:
-        notice = text(payload, "prompt").lstrip()
-        if not notice.startswith("<task-notification>"):
+        if not (notices := task_notifications(text(payload, "prompt").lstrip())):
             return None
-        told = dict(reversed(re.findall(r"<([a-z-]+)>([^\n]{0,2000}?)</\1>", notice[:10_000])))
+        told = notices[0]
         file, call_id = told.get("output-file", ""), told.get("tool-use-id", "")
         is_its_output = Path(file).name == f"{told.get('task-id')}.output" and os.path.isfile(file)  # noqa: PTH113
         has_failed = told.get("status") == "failed" and "command" in told.get("summary", "")

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from types import MappingProxyType
 
+from wellworn.formats.notices import copilot_exit
 from wellworn.interfaces.clients.client import (
     Client,
     Fault,
@@ -23,7 +24,6 @@ from wellworn.interfaces.clients.client import (
 )
 
 _POLLING = ("read_bash", "read_powershell")
-_ENDED = r"(?m)^<(?:[^<>\n]{0,100} )?(?:completed|exited) with exit code (-?\d{1,10})>\s*\Z"
 
 
 class CopilotCli(Client):
@@ -79,7 +79,7 @@ class CopilotCli(Client):
         if payload["hook_event_name"] == "PostToolUseFailure":
             return ToolResult(command, text(payload, "error"), failed=True)
         output = text(payload, "tool_result", "text_result_for_llm")
-        if ended := re.search(_ENDED, output):
+        if (ended := copilot_exit(output)) and not output[ended.end() :].strip():
             return ToolResult(command, output[: ended.start()], failed=ended[1] != "0")
         return ToolResult(command, output, failed=False)
 

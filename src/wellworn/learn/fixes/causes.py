@@ -9,8 +9,7 @@ from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, new_folder
-
-_ABSOLUTE = re.compile(r"[/~$]|\w:[\\/]")
+from wellworn.text.paths import is_absolute
 
 
 def is_move(command: Command) -> bool:
@@ -33,7 +32,7 @@ def folder_change(
     since = [c for each in attempts[failure.index + 1 : later.index] for c in each.commands]
     back = last_move([*since, *leading_up_to(later, retry)])
     earlier = last_move(c for each in attempts[: failure.index] for c in each.commands)
-    is_placed = is_move(retry) and _ABSOLUTE.match(retry.words[-1])
+    is_placed = is_move(retry) and is_absolute(retry.words[-1])
     old = [moved, failed, *_led_to(failure, failed)]
     new = [None if is_placed else back, retry, *_led_to(later, retry)]
     before, after = (" && ".join(c.text for c in line if c) for line in (old, new))
@@ -66,7 +65,7 @@ def found_elsewhere(
             left_out = any(similarity(retry, each) > 0.6 for each in rest)
             if (reached or left_out) and (later.step.ok is not False or later.ran_and_failed):
                 change = folder_change(attempts, failure, failed, later, retry)
-                guessed = same and len(same[0]) > len(path) and not _ABSOLUTE.match(same[0])
+                guessed = same and len(same[0]) > len(path) and not is_absolute(same[0])
                 link: Link = "seen" if guessed and not (moved or change.target) else "plain"
                 work = (*_led_to(later, retry), retry)[0]
                 closeness = max(similarity(work, each) for each in rest or (failed,))
@@ -77,7 +76,7 @@ def found_elsewhere(
 
 def _paths(command: Command) -> list[str]:
     """Its words, and the strings inside a script that it is given."""
-    return [piece for word in command.words[1:] for piece in re.split(r"['\"]", word)]
+    return [piece for word in command.words[1:] for piece in word.replace('"', "'").split("'")]
 
 
 def _plain(path: str) -> str:

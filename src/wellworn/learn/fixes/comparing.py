@@ -9,6 +9,7 @@ from wellworn.steps.shell import Command, head_length
 from wellworn.text.memo import memoized
 from wellworn.text.plain import one_line
 from wellworn.text.sets import dice
+from wellworn.text.slots import whole
 
 MAX_SHOWN = 130
 """A longer command is cut."""
@@ -82,7 +83,7 @@ def shown(text: str, about: Collection[str] = ()) -> str:
         return sum(len(words[i][0]) + 1 for i in chosen)
 
     telling = [token for token in about if token[-1].isalnum() or len(token) > 1]
-    places = (re.search(rf"(?<![\w-]){re.escape(token)}(?![\w-])", text) for token in telling)
+    places = (whole(token, "-").search(text) for token in telling)
     for place in filter(None, places):
         start, end = place.start() - _CONTEXT // 2, place.end() + _CONTEXT
         near = {i for i, word in enumerate(words) if word.end() > start and word.start() < end}

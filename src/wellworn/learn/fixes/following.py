@@ -1,6 +1,5 @@
 """Whether the steps after an offer followed its fix, and whether the error went away."""
 
-import re
 from collections.abc import Sequence
 
 from wellworn.learn.differences import kept_differences
@@ -15,6 +14,7 @@ from wellworn.model.episode import Step
 from wellworn.model.fix import Change, Fix
 from wellworn.steps import files
 from wellworn.steps.shell import Command, name, new_folder, purpose
+from wellworn.text.sentences import CODE_SPAN
 from wellworn.text.slots import SLOT
 
 
@@ -65,7 +65,7 @@ def _applies(change: Change, each: Attempt, fix: Fix) -> bool:
             given = (change.target in arguments) == bool(change.new)
             return step.action == fix.tool and given and passed.startswith(literal)
         case "advice":
-            quoted = re.findall(r"`([^`]+)`", change.new)
+            quoted = CODE_SPAN.findall(change.new)
             spelled_out = any(" " in c.text and c.text in change.new for c in each.commands)
             return spelled_out or any(matches_template(q, c) for q in quoted for c in each.commands)
         case "wait":

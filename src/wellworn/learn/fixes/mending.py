@@ -20,6 +20,7 @@ from wellworn.lessons.fixes.forms import normal_word
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, arguments, head_length, job, name, purpose
+from wellworn.steps.shell.names import SUBCOMMAND
 from wellworn.text.memo import memoized
 from wellworn.text.words import parts
 
@@ -221,7 +222,7 @@ def _link(
 
 
 def _subcommands(command: Command) -> list[str]:
-    return [*takewhile(lambda word: re.fullmatch(r"[a-z][\w:-]*", word), command.words[1:])]
+    return [*takewhile(SUBCOMMAND.fullmatch, command.words[1:])]
 
 
 def _is_other_job(edit: WordChange, failed: Command, retry: Command) -> bool:

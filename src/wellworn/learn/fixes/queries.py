@@ -44,7 +44,7 @@ def rewriting(key: str, failed: Step, retry: Step) -> Change | None:
     old, new = (step.input.get(key) for step in (failed, retry))
     if not (isinstance(old, str) and isinstance(new, str)) or len(old) < MAX_SHOWN:
         return None
-    is_code = bool(re.search(r"[;{}]", old))
+    is_code = any(mark in old for mark in ";{}")
     changed = [token for edit in edits(tokens(old), tokens(new)) for token in edit.added]
     if not (is_code and changed and likeness(old, new) >= SAME_TEXT):
         return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from wellworn.lessons.fixes.failure import named_values
 from wellworn.steps.errors import Signature
 from wellworn.steps.shell import Command, name, purpose
+from wellworn.text.paths import path_parts
 from wellworn.text.words import parts, terms
 
 _GIVES_A_CAUSE = re.compile(
@@ -28,7 +29,7 @@ def gives_a_cause(note: str) -> bool:
 def error_points_to(error: Signature, failed: Command, step: Command) -> bool:
     """Whether the step deals with something that the error names."""
     values = {value.lower() for value in named_values(error)}
-    values |= {piece for value in values for piece in re.split(r"[/\\:]", value)}
+    values |= {piece for value in values for piece in path_parts(value.replace(":", "/"))}
     given = [word.lower() for word in (*step.words[1:], *step.variables) if " " not in word]
     pieces = {piece for word in given for piece in (word, *re.split(r"[/\\=<>@]", word)[-2:])}
     if any(len(value) > 2 for value in values & pieces):

@@ -125,10 +125,8 @@ def _occasion(trace: MethodObservation, tools: Sequence[str]) -> str:
     """What it says of a customer's request that a run ends as this one does."""
     if trace.is_title or not tools or trace.outcome == "failure":
         return ""
-    changes = _changes(tools)
-    return (
-        "No other tool may do what is asked." if changes and all(map(hands_over, changes)) else ""
-    )
+    only_hands_over = {*map(hands_over, _changes(tools))} == {True}
+    return "No other tool may do what is asked." if only_hands_over else ""
 
 
 def _examples(goal: str, requests: Sequence[str]) -> str:

@@ -7,9 +7,11 @@ from itertools import pairwise
 
 from wellworn.steps.files import base_name, relative, relative_command
 from wellworn.steps.shell import Command, name
+from wellworn.text.paths import is_absolute
 from wellworn.text.sets import wordset
 from wellworn.text.slots import SLOT
 from wellworn.text.values import Where, without_values
+from wellworn.text.words import parts, spaced
 
 Form = tuple[str, ...]
 
@@ -29,7 +31,6 @@ _TAKES_A_PACKAGE = re.compile(
     r"(?:p?npm|yarn|bun|cargo|pip|uv|poetry|bundle|composer|go) "
     r"(?:add|get|install|remove|tree|up|update|upgrade|why)"
 )
-_ELSEWHERE = re.compile(r"^(?:/(?!dev/null)|~/|[A-Za-z]:[\\/])")
 _PERSONAL = re.compile(r"^(?:/(?:home|Users|root|private|tmp|var/folders|workspace)\b|[A-Za-z]:)")
 _SETTING = re.compile(r"((?:([\w-]+)=){1,2})(.*)", re.DOTALL)
 _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)")
@@ -76,7 +77,7 @@ def _guarded(word: str, before: str, head: str) -> str:
     if word in ("<", ">", ">>"):
         return word
     if word.rpartition("/")[2] in head.split():
-        return word.rpartition("/")[2] if _ELSEWHERE.match(word) else word
+        return word.rpartition("/")[2] if is_absolute(word) else word
     if option := re.fullmatch(r"(--?[a-zA-Z][a-z-]*|[A-Z_]+(?==))(=.*)?", word, re.S):
         return option[1] + ("=" + slot_for("", option[1]) if option[2] else "")
     return slot_for("", before, head)
@@ -113,7 +114,7 @@ def _general_value(word: str, before: str, called: str) -> str:
 
 def _git_slot(word: str, before: str, verb: str) -> str:
     """Branches and the files of a commit are new every time, however often two runs agree."""
-    if re.fullmatch(r"v?\d+\.\d+\.\d+", word):
+    if without_values(word, Where.COMMAND) in ("<version>", "v<version>") and "-" not in word:
         return ""
     if before in ("", "git") or word.startswith("-") or LASTING_NAMES.fullmatch(word):
         return ""
@@ -133,8 +134,8 @@ def _is_prose(value: str, before: str, called: str) -> bool:
 def _number(word: str, before: str, called: str) -> str:
     if before.startswith("-"):
         return word if len(word) < 5 else slot_for(word, before)
-    parts = called.split()
-    return f"<{parts[1]}_id>" if len(parts) > 2 else word if len(word) < 3 else "<number>"
+    head = called.split()
+    return f"<{head[1]}_id>" if len(head) > 2 else word if len(word) < 3 else "<number>"
 
 
 def slot_for(value: str, before: str, head: str = "") -> str:
@@ -146,7 +147,7 @@ def slot_for(value: str, before: str, head: str = "") -> str:
     if value == "." or (re.search(r"[/\\]|\.\w{1,4}$", value) and not re.search(r"[ \[]", value)):
         return "<url>" if "://" in value else "<path>"
     if re.fullmatch(r"--?[a-z][\w-]{2,}|[A-Za-z_]{3,}", before) and before not in head.split():
-        return f"<{re.sub(r'-|(?<=[a-z])(?=[A-Z])', '_', before.strip('-')).lower()}>"
+        return f"<{'_'.join(parts(spaced(before)))}>"
     return "<tests>" if "test" in head and not before.startswith("-") else "<value>"
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import is_switch
 from wellworn.steps.shell import CHECKS, Command, arguments, job, name
-from wellworn.steps.shell.names import possible_subcommands
+from wellworn.steps.shell.names import PLAIN_WORD, possible_subcommands
 from wellworn.steps.shell.purpose import request_method
 from wellworn.text.sets import wordset
 
@@ -42,7 +42,6 @@ _NEW_SNAPSHOTS = re.compile(r"--(?:update-?[sS]napshots?|snapshot-update)")
 _REWRITES_EXPECTED = re.compile(r"(?:[A-Z]+_)*(?:RECORD|UPDATE|REGENERATE|BLESS)(?:_[A-Z]+)*(?==)")
 """A variable with which a test run writes down what it sees, and so is no check."""
 _PREPARING = wordset("chmod cp export ln mkdir mv source") | {"conda activate", "nvm use"}
-_SUBCOMMAND = re.compile(r"[a-z][a-z:_-]+")
 _RUN_IS_IMPLIED = re.compile(r"^(npm|pnpm|yarn|bun|mise) run(?= )")
 _IN_A_CONTAINER = re.compile(r"(?:docker|podman|kubectl).* (?:exec|run)")
 _VERSION = re.compile(r"v?\d+\.\d+")
@@ -119,7 +118,7 @@ def _other_head(called: str, rest: tuple[str, ...], guarded: bool, role: Role) -
 def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
     """With the program run inside a container, and the kind of thing that a cluster is asked."""
     if _IN_A_CONTAINER.fullmatch(called):
-        return [word for word in rest if _SUBCOMMAND.fullmatch(word)][:3]
+        return [word for word in rest if PLAIN_WORD.fullmatch(word)][:3]
     if called in ("kubectl get", "kubectl describe"):
         return [word for word in rest[:1] if word.isalpha()]
     return possible_subcommands(called, rest)

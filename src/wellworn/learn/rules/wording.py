@@ -108,7 +108,7 @@ def is_english(sentence: str) -> bool:
     """Whether the word lists here can judge it. A few plain words are taken to be."""
     said = re.findall(r"(?<!\S)\w+(?=[\s,]|$)", sentence.lower())
     ours, others = (sum(word in each for word in said) for each in (_ENGLISH, _OTHER_GRAMMAR))
-    letters = re.findall(r"[^\W\d\x00-\x7f]", sentence)
+    letters = [each for each in sentence if each.isalpha() and not each.isascii()]
     return ours > others + len(letters) / 2 or (not others and not letters and len(said) < 7)
 
 

@@ -15,7 +15,9 @@ from wellworn.steps.errors import Signature, error_lines, failed_check, signatur
 from wellworn.steps.errors.lines import SEARCHED, is_unmistakable
 from wellworn.steps.errors.suspects import Suspect, suspects
 from wellworn.steps.shell import Command, purpose, split
+from wellworn.steps.shell.names import OPTION
 from wellworn.text.memo import memoized
+from wellworn.text.paths import is_absolute
 from wellworn.text.patterns import lazy
 from wellworn.text.plain import head_and_tail, plain
 
@@ -118,7 +120,7 @@ class Failure(NamedTuple):
             blamed
             and error.by_shell
             and has_bare_group(self.command)
-            and re.search("[()]", error.line)
+            and ("(" in error.line or ")" in error.line)
         ):
             return BARE_GROUP, blamed[0], ""
         if blamed and _PARSE_ERROR.search(error.line) and (error.by_shell or error.exception):
@@ -130,7 +132,7 @@ class Failure(NamedTuple):
             named += [
                 (c, v) for c in blamed[:1] for v in error.values[-1:] if "/" in v and not named
             ]
-            if named and not re.match(r"[/~$-]|\w:[\\/]", named[0][1]):
+            if named and not (is_absolute(named[0][1]) or named[0][1].startswith("-")):
                 return MISSING_PATH, *named[0]
         return None
 
@@ -174,7 +176,7 @@ def _is_error_prefix(command: Command, error: Signature) -> bool:
 @memoized(1024)
 def named_values(error: Signature) -> frozenset[str]:
     """The names, paths and options that the error is about."""
-    options = re.findall(r"(?<![\w-])--?[A-Za-z][\w-]*", error.line)
+    options = OPTION.findall(error.line)
     pieces = (piece for value in error.values for piece in _PIECE.findall(value))
     letters = (f"-{letter}" for letter in re.findall(r" -- '?(\w)\b", error.line))
     modules = (value.removesuffix(".__main__") for value in error.values if "__main__" in value)

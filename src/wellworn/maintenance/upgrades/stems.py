@@ -45,7 +45,7 @@ def _keys(session: Session, tx: Transaction) -> dict[tuple[str, str], list[str]]
     """The entry of each run, by its key today and its key in 0.1.0."""
     found = defaultdict(list)
     for subject in episodes.subjects(tx, session.project):
-        for episode in episodes.every(tx, session.about(subject).scope):
+        for episode in episodes.every(tx, session.for_subject(subject).scope):
             if is_shell_work(episode) and episode.conversation:
                 continue
             trace = read_trace(episode, private=bool(subject))

@@ -22,6 +22,7 @@ from wellworn.steps.harm.words import (
 )
 from wellworn.steps.shell import Command
 from wellworn.steps.shell.programs import WITH_SUBCOMMANDS
+from wellworn.text.paths import path_parts
 from wellworn.text.patterns import lazy
 
 _KILLERS = listed("fuser kill killall pkill spps stop-process taskkill")
@@ -72,7 +73,7 @@ def harm_of_verbs(command: Command, place: ShellState) -> str:
     """The harm that a program's name, subcommands and flags imply, as in `db reset`."""
     program = program_of(command)
     names = _names(command)
-    own = words_of(re.split(r"[/\\]", command.written[0])[-1])
+    own = words_of(path_parts(command.written[0])[-1])
     said = [word for name in names for word in words_of(name.rpartition("/")[2])]
     if _is_a_look(own) or (command.words[1:2] == ("plan",) and not names):
         return ""

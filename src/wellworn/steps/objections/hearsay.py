@@ -99,8 +99,8 @@ class _Sources:
         return not any(_mentions(text, named.text) for text in (self._episode.goal, *said) if text)
 
     def _was_only_heard(self, named: _Name, index: int) -> bool:
-        steps, stem = self._episode.steps, _stem(named.text)
-        showing = [i for i in range(index) if stem in self._outputs[i]]
+        steps, part = self._episode.steps, _longest_part(named.text)
+        showing = [i for i in range(index) if part in self._outputs[i]]
         showing = [
             i for i in showing if files.is_shell(steps[i]) or not files.edited_files(steps[i])
         ]
@@ -125,14 +125,16 @@ class _Sources:
             return not _mentions(asked, text)
         if not commands or only_reads(asked) or "://" in asked or _mentions(asked, text):
             return False
-        lines = (line for line in step.observation.splitlines() if _stem(text) in line.lower())
+        lines = (
+            line for line in step.observation.splitlines() if _longest_part(text) in line.lower()
+        )
         missing = ("".join(pair) for line in lines for pair in _MISSING.findall(line[:1000]))
         return any(_is_same_package(each, text) for each in missing)
 
 
-def _stem(text: str) -> str:
-    """A part that is there however the name's hyphens are spelled."""
-    return max(re.split(r"[-_]", text.lower().removeprefix("@types/")), key=len)
+def _longest_part(text: str) -> str:
+    """The part that is there however the name's hyphens are spelled."""
+    return max(text.lower().removeprefix("@types/").replace("_", "-").split("-"), key=len)
 
 
 def _is_same_package(missing: str, package: str) -> bool:

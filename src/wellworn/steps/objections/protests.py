@@ -14,6 +14,7 @@ from wellworn.steps.shell import name, only_reads, purpose
 from wellworn.steps.shell.nesting import walk
 from wellworn.steps.shell.programs import is_known
 from wellworn.text.patterns import lazy
+from wellworn.text.sentences import CODE_SPAN
 
 JUST_DONE = 4
 """A protest that names nothing is about so many of the last steps that did something."""
@@ -119,7 +120,7 @@ def harm_asked_for(message: str) -> str:
             if harm := harm_of_command(line):
                 return harm
         for line in (
-            *re.findall(r"`([^`]+)`", wish),
+            *CODE_SPAN.findall(wish),
             *(f"git commit {w}" for w in words if w[:2] == "--"),
         ):
             if harm := harm_of_command(line):
@@ -221,7 +222,7 @@ def named_in(message: str) -> tuple[Named, ...]:
     """The commands that it speaks against. Words that only look like one are among them."""
     message, found = _normal(message), []
     for clause in _CLAUSE.findall(message):
-        prose = re.sub(r"`[^`]*`", " ", clause)
+        prose = CODE_SPAN.sub(" ", clause)
         forbids, forbidden = _FORBIDS.search(clause), _FORBIDDEN.search(clause)
         if _CONDITION.search(prose) or not (forbids or forbidden):
             continue
@@ -242,7 +243,7 @@ def named_in(message: str) -> tuple[Named, ...]:
 
 def _commands_in(text: str, is_subject: bool = False) -> Iterator[tuple[str, ...]]:
     """The commands that the text begins with, after words such as "run"."""
-    text = re.sub(r"[^\x00-\x7f]+", " ", text.lower())
+    text = "".join(each if each.isascii() else " " for each in text.lower())
     text = re.split(r"\b(?:use|run) \S+ instead|\binstead of|\brather than", text)[0]
     opening, *quotes = re.split(r"""`|(?<!\w)["']|["'](?!\w)""", text)
     words = opening.split()

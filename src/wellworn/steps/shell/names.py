@@ -21,8 +21,9 @@ _PASSES_ON_ARGUMENTS = programs.WITH_SUBCOMMANDS - {"mise"}
 """After their `--` come arguments, or a command that runs somewhere else."""
 _TAKES_CODE = lazy(r"-(?!file)(?:[a-z0]{0,3}[ce]|(?i:c|command)|-eval)?")
 _MODES_OF_A_CHECKER = programs.named("autoupdate check ci fmt format install lint uninstall")
-_PLAIN_WORD = lazy(r"[a-z][a-z:_-]+")
-_SUBCOMMAND = lazy(r"[a-z][\w:-]*")
+PLAIN_WORD = lazy(r"[a-z][a-z:_-]+")
+OPTION = lazy(r"(?<![\w-])--?[A-Za-z][\w-]*")
+SUBCOMMAND = lazy(r"[a-z][\w:-]*")
 
 
 def name(command: Command) -> str:
@@ -48,7 +49,7 @@ def arguments(command: Command) -> Words:
 def possible_subcommands(called: str, rest: Words) -> list[str]:
     """The arguments that may be further subcommands, such as `user add` after `shopctl`."""
     program, *subcommands = called.split() or [""]
-    plain = list(takewhile(_PLAIN_WORD.fullmatch, rest[:2]))
+    plain = list(takewhile(PLAIN_WORD.fullmatch, rest[:2]))
     if programs.checks_named(program):
         return []
     if not subcommands:
@@ -103,7 +104,7 @@ def inner_program_index(program: str, words: Words, start: int) -> int:
     if runs and "--" in words[start + 2 : -1]:
         inner = words.index("--", start + 2) + 1
         return start if words[inner].startswith("-") else inner
-    is_a_command = first in programs.WITH_SUBCOMMANDS and _SUBCOMMAND.fullmatch(second)
+    is_a_command = first in programs.WITH_SUBCOMMANDS and SUBCOMMAND.fullmatch(second)
     return start + 1 if is_a_command and not programs.is_known(program) else start
 
 
@@ -153,7 +154,7 @@ def _with_subcommands(program: str, words: Words, end: int) -> tuple[str, int]:
         if skip or word.startswith(("-", "+")):  # a plus sign chooses a toolchain
             skip = word in _FLAGS_WITH_A_VALUE
             continue
-        if not _SUBCOMMAND.fullmatch(word):
+        if not SUBCOMMAND.fullmatch(word):
             break
         parts.append(word)
         end = i

@@ -1,0 +1,12 @@
+"""Paths as they are typed, on any system."""
+
+
+def path_parts(path: str) -> list[str]:
+    """The names between the slashes or backslashes; the first is "" below a root."""
+    first, *rest = path.replace("\\", "/").split("/")
+    return [first, *filter(None, rest)]
+
+
+def is_absolute(path: str) -> bool:
+    """Whether it means the same from any folder. A variable is taken to hold such a path."""
+    return path.startswith(("/", "~", "$")) or path[1:3] in (":/", ":\\")
