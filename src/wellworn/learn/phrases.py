@@ -1,20 +1,16 @@
 """Which phrases are about the same thing, and what several of them have in common."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain, filterfalse, pairwise
+from itertools import chain
 
 from wellworn.text.sets import dice, wordset
 from wellworn.text.slots import SLOT
-from wellworn.text.words import STOP_WORDS, stem, terms, words
+from wellworn.text.words import stem, terms, words
 
 ALIKE = 0.4
 """The share of their terms that two requests for one kind of task have in common."""
-FEW_VOICES = 4
-"""Fewer phrases than this cannot vote on each word, so the briefest typical one is taken whole."""
-
 
 FILLER = wordset("""
     afternoon again ahead all another assist assistance both certainly continue cool course done
@@ -29,7 +25,6 @@ _OPPOSITES = (
     "import export", "show hide", "allow block",
 )  # fmt: skip
 _PAIRS = tuple(map(wordset, _OPPOSITES))
-_OF_THE_OCCASION = re.compile(r"<\w+>|^#?\d+$|\w[./_]\w")
 
 
 @lru_cache(maxsize=4_096)
@@ -68,25 +63,6 @@ def typical(phrases: Sequence[str]) -> list[str]:
         return sum(map(votes.__getitem__, own)) / (len(own) + 2)
 
     return sorted(distinct.values(), key=lambda phrase: (-agreement(phrase), -len(phrase), phrase))
-
-
-def common_part(phrases: Sequence[str]) -> str:
-    """The most typical phrase, without the words that belong to one occasion."""
-    ranked = typical([" ".join(filterfalse(_OF_THE_OCCASION.search, p.split())) for p in phrases])
-    if len(ranked) < 2:
-        return next(iter(ranked), "")
-    if len(phrases) < FEW_VOICES:
-        return min(ranked[:2], key=lambda phrase: (len(topic(phrase)) < 2, len(topic(phrase))))
-    votes = Counter(term for phrase in phrases for term in topic(phrase))
-    verb, *rest = ranked[0].split()
-    kept: list[str] = []
-    leading_up: list[str] = []
-    for before, word in pairwise(["", *rest]):
-        if word.lower() in STOP_WORDS or not topic(word):
-            leading_up = [*leading_up, word] if not topic(before) else [word]
-        elif any(votes[term] >= max(2, len(phrases) / 3) for term in topic(word)):
-            kept, leading_up = [*kept, *leading_up, word], []
-    return " ".join([verb, *kept]) if kept else ranked[0]
 
 
 def generalised(usual: str, requests: Sequence[str]) -> str:
