@@ -125,8 +125,9 @@ def _occasion(trace: MethodObservation, tools: Sequence[str]) -> str:
     """What it says of a customer's request that a run ends as this one does."""
     if trace.is_title or not tools or trace.outcome == "failure":
         return ""
-    only_hands_over = {*map(hands_over, _changes(tools))} == {True}
-    return "No other tool may do what is asked." if only_hands_over else ""
+    if not (changes := _changes(tools)):  # its examples may ask for one, so say when it fits
+        return "The request needs no change, or none can be made."
+    return "No other tool may do what is asked." if all(map(hands_over, changes)) else ""
 
 
 def _examples(goal: str, requests: Sequence[str]) -> str:
