@@ -26,6 +26,7 @@ from replay_history import Prompt, conversations
 import wellworn
 from wellworn.api.memory import session_of
 from wellworn.formats.conversation.boilerplate import users_words
+from wellworn.store import briefs
 from wellworn.text.smalltalk import is_small_talk
 
 PROJECT = "measured"

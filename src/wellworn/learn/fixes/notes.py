@@ -16,7 +16,9 @@ MIN_LENGTH, MAX_LENGTH = 16, 200
 MAX_NOTE = 260
 MAX_SENTENCES, MAX_NOTES = 6, 3
 
-_OPENING = re.compile(r"(?i)^(?:(?:thought|ah+|oh|oops|ok(?:ay)?|so|right|hmm|wait|also)\b\W+)+")
+_OPENING = re.compile(
+    r"(?i)^(?:(?:thought|ah+|oh|oops|ok(?:ay)?|so|right|hmm|wait|also)\b[^\w`]+)+"
+)
 _DECIDES = re.compile(r"(?i)\b(?:needs? to|should|must|have to|I'll|I will|I can|let me|forgot)\b")
 _WAVERS = re.compile(
     r"(?i)\?|\b(?:maybe|wait|actually|check|verify|see if|look at|investigate|to test)\b"

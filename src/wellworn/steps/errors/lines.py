@@ -71,6 +71,7 @@ _FAILED_CHECK = lazy(
     r"|^E +assert |^.{0,40}\d+ passed, (?:\d+ \w+, )*[1-9]\d* (?:failed|errors?|exceptions?)"
     r"|^[= ]*+(?:Tests?:? +)?(?:\d+ \w+, )*[1-9]\d* (?:failed|failing|failures?|issues?:)"
     r"|^Found [1-9]\d* errors?|^✖ \d+ problems?"
+    r"|^\S* ?ERROR task failed"  # all that mise leaves of a check whose output was cut short
 )
 _TASK_FAILED = lazy(
     r"(?im)^(?!exit code)[^\n]{1,120}?"
