@@ -22,8 +22,6 @@ from wellworn.formats.message_events import is_message
 from wellworn.formats.records import READ_ERRORS, JsonFile, ParsedRecord, Position, open_json
 from wellworn.formats.registry import FORMATS
 from wellworn.formats.traces.span import TraceFormat
-from wellworn.formats.traces.telling import NO_CONTENT, episodes_of
-from wellworn.formats.traces.trace import Trace, gather
 from wellworn.model.codec import from_json, to_json
 from wellworn.model.episode import Episode
 from wellworn.model.instant import Instant
@@ -126,6 +124,8 @@ class Reading:
         self, kind: Format, file: JsonFile, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
         if isinstance(kind, TraceFormat):
+            from wellworn.formats.traces.telling import NO_CONTENT
+
             yield from self._or_skipped(NO_CONTENT, self._traces(kind, entries))
         elif isinstance(kind, RunFormat):
             yield from self._or_skipped(NO_CALLS, self._runs(kind, entries))
@@ -175,6 +175,9 @@ class Reading:
     def _traces(
         self, kind: TraceFormat, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
+        from wellworn.formats.traces.telling import episodes_of  # slow to import
+        from wellworn.formats.traces.trace import Trace, gather
+
         traces: dict[str, Trace] = {}
         for entry in entries:
             try:

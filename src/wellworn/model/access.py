@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from wellworn.errors import AccessError
+from wellworn.other_names import azure_spellings, spellings
+from wellworn.text.identifying import anonymous
 
 Role = Literal["read", "write", "admin"]
 _RANKS = get_args(Role)
@@ -21,15 +23,10 @@ class Access:
     def reaches(self, project: str) -> bool:
         if self.projects is None or project in self.projects:
             return True
-        from wellworn.other_names import azure_spellings
-
         return not self.projects.isdisjoint(azure_spellings(project))
 
     def names_for(self, project: str) -> list[str]:
         """The permitted names that this project may be stored under, likeliest first."""
-        from wellworn.other_names import spellings
-        from wellworn.text.identifying import anonymous
-
         spelled = [project, *spellings(project)]
         listed = (p for p in sorted(self.projects or ()) if p in spelled or anonymous(p) == project)
         names = [*sorted(listed, key=project.__ne__), *filter(self.reaches, spelled)]

@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.steps.shell import posix
+from wellworn.steps.shell import posix, powershell
 from wellworn.steps.shell.commands import MAX_LINE, Command, Dialect
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
@@ -52,6 +52,4 @@ def split(line: str, dialect: Dialect | None = None) -> tuple[Command, ...]:
     line = line[:MAX_LINE]
     if (dialect or dialect_of(line)) == "posix":
         return tuple(posix.commands(line))
-    from wellworn.steps.shell import powershell  # which most hooks never need
-
     return tuple(powershell.commands(line))

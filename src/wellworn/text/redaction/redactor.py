@@ -8,6 +8,7 @@ from typing import Any
 from wellworn.errors import InputError
 from wellworn.text.plain import plain
 from wellworn.text.redaction import commands, languages, names, places, shapes
+from wellworn.text.redaction.own_patterns import OwnPatterns
 from wellworn.text.redaction.values import MARK, Span
 
 __all__ = ["MARK", "Redactor"]
@@ -30,11 +31,8 @@ class Redactor:
     """
 
     def __init__(self, extra_patterns: Iterable[str] = ()) -> None:
-        self._extra = None
-        if patterns := list(extra_patterns):
-            from wellworn.text.redaction.own_patterns import OwnPatterns
-
-            self._extra = OwnPatterns(patterns)
+        patterns = list(extra_patterns)
+        self._extra = OwnPatterns(patterns) if patterns else None
         self._short_text = lru_cache(maxsize=4096)(self._text)
 
     def text(self, text: str) -> str:
