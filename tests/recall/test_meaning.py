@@ -18,7 +18,8 @@ def goals(offers):
 
 
 def test_a_symptom_finds_its_procedure_until_that_keeps_failing(memory):
-    memory.procedures.add("Ship a hotfix", ["Branch from the release tag", "Cherry-pick", "Deploy"])
+    steps = ["Branch from the release tag", "Cherry-pick the patch", "Deploy"]
+    memory.procedures.add("Ship a hotfix", steps)
     assert not memory.recall("thanks") and not memory.recall("rename this variable")
     for _ in range(3):
         memory.rate(memory.recall(HOTFIX).procedures[0].id, False, reason="tags are gone")

@@ -133,7 +133,15 @@ def test_each_operator_gives_what_onnxruntime_gives(tmp_path):
         ours, theirs = (runtime(path).run({}) for runtime in (NumpyRuntime, OnnxRuntime))
         assert ours.shape == theirs.shape, case[0]
         assert ours.dtype == theirs.dtype or case[0] == "MatMulInteger", case[0]
-        assert np.allclose(ours, theirs, atol=4e-4), case[0]
+        assert np.allclose(ours, theirs, atol=1e-6), case[0]
+
+
+@pytest.mark.parametrize("x", [X, abs(X), -abs(X), 0 * X])
+def test_activations_are_rounded_to_256_steps_with_one_at_zero(x):
+    steps, scale, zero = OPERATORS["DynamicQuantizeLinear"](x)
+    assert zero == 0 and (steps == steps.round()).all()
+    assert np.ptp([0, *steps.flat]) == (255 if x.any() else 0)
+    assert abs(steps * scale - x).max() <= scale / 2
 
 
 @pytest.mark.meaning
@@ -144,8 +152,9 @@ def test_vectors_of_either_runtime_serve_the_other(no_onnxruntime):
     plain = embedder.load("default", download=False, notify=print)
     vectors = plain.embed(texts)
     assert plain.space == fast.space
-    assert 0.98 < min(np.vecdot(vectors, fast.embed(texts))) < 0.9999
-    assert np.allclose(plain.embed(texts, batched=True), vectors, atol=1e-4)
+    assert isinstance(plain._encode._runtime, NumpyRuntime)
+    for others in (fast.embed(texts), plain.embed(texts, batched=True)):
+        assert min(np.vecdot(vectors, others)) > 0.98
 
 
 @pytest.mark.meaning

@@ -1,7 +1,7 @@
 """The ONNX operators that sentence encoders use, in NumPy.
 
-Each takes its inputs by position and its attributes by name. Weights stay quantised in memory, but
-activations are not rounded: NumPy multiplies only floats quickly.
+Each takes its inputs by position and its attributes by name. Quantised numbers are multiplied as
+floats, the only kind that NumPy multiplies quickly.
 """
 
 import math
@@ -49,6 +49,16 @@ def _integer_matmul(a: Array, b: Array, a0: Array | None = None, b0: Array | Non
     return _matmul(_shifted(a, a0), weights)
 
 
+def _quantise(x: Array) -> tuple[Array, Any, Any]:
+    """Whole numbers in 256 steps, their scale, and a zero point that is already taken off."""
+    low, high = min(x.min(), _ZERO), max(x.max(), _ZERO)
+    scale = (high - low) / 255 or np.float32(1)
+    zero = np.rint(-low / scale)
+    steps = x / scale
+    np.rint(steps, out=steps)
+    return np.minimum(steps, 255 - zero, out=steps), scale, np.uint8(0)
+
+
 def _dequantise(x: Array, scale: Array, zero: Array | None = None, *, axis: int = 1) -> Any:
     if scale.size > 1:
         shape = [-1 if each == axis % x.ndim else 1 for each in range(x.ndim)]
@@ -57,16 +67,20 @@ def _dequantise(x: Array, scale: Array, zero: Array | None = None, *, axis: int 
 
 
 def _erf(x: Array) -> Any:
-    """To within 0.0004, as tanh(1.128 x + 0.101 x³). `exp` is twice as fast as `tanh`."""
-    y = x * x
-    y *= -0.201818
-    y -= 2.256758
-    y *= x
-    np.exp(y, out=y)
+    """Abramowitz and Stegun's 7.1.26. A rougher one would tip the rounding that follows it."""
+    t = np.abs(x)
+    t *= 0.3275911
+    t += 1
+    np.divide(1, t, out=t)
+    y = t * -1.061405429
+    for coefficient in (1.453152027, -1.421413741, 0.284496736, -0.254829592):
+        y += coefficient
+        y *= t
+    np.negative(x, out=t)
+    t *= x
+    y *= np.exp(t, out=t)
     y += 1
-    np.divide(2, y, out=y)
-    y -= 1
-    return y
+    return np.copysign(y, x, out=y)
 
 
 def _softmax(x: Array, *, axis: int = -1) -> Any:
@@ -131,7 +145,7 @@ OPERATORS: dict[str, Callable[..., Any]] = {
     "CumSum": lambda x, axis: x.cumsum(axis.item(), x.dtype),
     "DequantizeLinear": _dequantise,
     "Div": _divide,
-    "DynamicQuantizeLinear": lambda x: (x, np.float32(1), np.uint8(0)),
+    "DynamicQuantizeLinear": _quantise,
     "Equal": np.equal,
     "Erf": _erf,
     "Expand": lambda x, shape: np.broadcast_to(x, np.broadcast_shapes(x.shape, tuple(shape))),
