@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from wellworn.errors import ConflictError, InputError
 from wellworn.interfaces.web.dashboard.forms import Form
-from wellworn.interfaces.web.dashboard.pages.history import notice_of
+from wellworn.interfaces.web.dashboard.pages.lessons import notice_of
 from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.lessons.content import Content

@@ -4,7 +4,7 @@ from starlette.responses import Response
 
 from wellworn.browsing import lists, overview, provenance, votes
 from wellworn.errors import ConflictError, InputError
-from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
+from wellworn.interfaces.web.dashboard.pages.lessons import actions, notice_of, versions_page
 from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.lessons.fixes.wording import remedy_text
@@ -75,41 +75,6 @@ def save(visit: Visit) -> Response:
     return visit.saved("fixes", saved.id, done=done)
 
 
-def rate(visit: Visit) -> Response:
-    visit.rate(visit.memory.fixes.get(visit.id))
-    return visit.saved("fixes", visit.id, done="rated")
-
-
-def retire(visit: Visit) -> Response:
-    return visit.redirect("fixes", visit.memory.fixes.retire(visit.id).id, done="retired")
-
-
-def revive(visit: Visit) -> Response:
-    fix = visit.memory.fixes.revive(visit.id)
-    return visit.redirect("fixes", fix.id, done="still held" if fix.status == "held" else "revived")
-
-
-def restore(visit: Visit) -> Response:
-    before = visit.memory.fixes.get(visit.id)
-    fix = visit.memory.fixes.restore(visit.id, visit.form.number("version"))
-    return visit.redirect("fixes", fix.id, done=notice_of(before, fix, "restored"))
-
-
-def release(visit: Visit) -> Response:
-    fix = visit.memory.fixes.release(visit.id, if_version=visit.form.number("version"))
-    return visit.redirect("fixes", fix.id, done="released")
-
-
-def share(visit: Visit) -> Response:
-    shared = visit.memory.fixes.share(visit.id)
-    return visit.redirect("fixes", shared.id, done="shared")
-
-
-def forget(visit: Visit) -> Response:
-    visit.memory.fixes.forget(visit.id)
-    return visit.redirect("fixes", done="forgotten")
-
-
 def _wording(fix: Fix) -> dict[str, str]:
     return {"error": fix.error.strip(), "remedy": remedy_text(fix).strip()}
 
@@ -128,11 +93,5 @@ PAGES = [
     PageRoute("GET", "/fixes/{id}/versions", versions),
     PageRoute("GET", "/fixes/{id}/edit", edit_form, "write"),
     PageRoute("POST", "/fixes/{id}/edit", save, "write"),
-    PageRoute("POST", "/fixes/{id}/rate", rate, "write"),
-    PageRoute("POST", "/fixes/{id}/share", share, "write"),
-    PageRoute("POST", "/fixes/{id}/retire", retire, "write"),
-    PageRoute("POST", "/fixes/{id}/revive", revive, "write"),
-    PageRoute("POST", "/fixes/{id}/restore", restore, "write"),
-    PageRoute("POST", "/fixes/{id}/release", release, "admin"),
-    PageRoute("POST", "/fixes/{id}/forget", forget, "admin"),
+    *actions("fixes"),
 ]

@@ -9,7 +9,7 @@ from wellworn.formats.graph.files import check_graph_text
 from wellworn.graph.model import Graph, graph_of
 from wellworn.graph.model.retelling import goal_of, steps_of
 from wellworn.interfaces.web.dashboard.diagram import Diagram
-from wellworn.interfaces.web.dashboard.pages.history import notice_of
+from wellworn.interfaces.web.dashboard.pages.lessons import notice_of
 from wellworn.interfaces.web.dashboard.rendering import status_of
 from wellworn.interfaces.web.dashboard.viewer import viewer_page
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit

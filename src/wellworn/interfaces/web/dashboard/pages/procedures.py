@@ -8,7 +8,7 @@ from starlette.responses import Response
 from wellworn.browsing import lists, provenance, votes
 from wellworn.formats.archive import Record, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
-from wellworn.interfaces.web.dashboard.pages.history import notice_of, versions_page
+from wellworn.interfaces.web.dashboard.pages.lessons import actions, versions_page
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_unheld
@@ -79,20 +79,9 @@ def export(visit: Visit) -> Response:
     return visit.download(f"{name}.jsonl", text, "application/jsonl")
 
 
-def rate(visit: Visit) -> Response:
-    visit.rate(visit.memory.procedures.get(visit.id))
-    return visit.saved("procedures", visit.id, done="rated")
-
-
-def restore(visit: Visit) -> Response:
-    before = visit.memory.procedures.get(visit.id)
-    after = visit.memory.procedures.restore(visit.id, visit.form.number("version"))
-    return visit.redirect("procedures", after.id, done=notice_of(before, after, "restored"))
-
-
 def pin(visit: Visit) -> Response:
     procedure = visit.memory.procedures.pin(visit.id, visit.form.yes("pinned"))
-    return _back(visit, "pinned" if procedure.pinned else "unpinned")
+    return visit.redirect("procedures", visit.id, done="pinned" if procedure.pinned else "unpinned")
 
 
 def make_global(visit: Visit) -> Response:
@@ -105,35 +94,6 @@ def make_local(visit: Visit) -> Response:
     return visit.redirect("procedures", own.id, done="local")
 
 
-def retire(visit: Visit) -> Response:
-    visit.memory.procedures.retire(visit.id)
-    return _back(visit, "retired")
-
-
-def revive(visit: Visit) -> Response:
-    procedure = visit.memory.procedures.revive(visit.id)
-    return _back(visit, "still held" if procedure.status == "held" else "revived")
-
-
-def release(visit: Visit) -> Response:
-    visit.memory.procedures.release(visit.id, if_version=visit.form.number("version"))
-    return _back(visit, "released")
-
-
-def share(visit: Visit) -> Response:
-    shared = visit.memory.procedures.share(visit.id)
-    return visit.redirect("procedures", shared.id, done="shared")
-
-
-def forget(visit: Visit) -> Response:
-    visit.memory.procedures.forget(visit.id)
-    return visit.redirect("procedures", done="forgotten")
-
-
-def _back(visit: Visit, done: str) -> Response:
-    return visit.redirect("procedures", visit.id, done=done)
-
-
 PAGES = [
     PageRoute("GET", "/procedures", index),
     PageRoute("GET", "/procedures/{id}", show),
@@ -141,14 +101,8 @@ PAGES = [
     PageRoute("GET", "/procedures/{id}/export", export),
     PageRoute("GET", "/procedures/{id}/merge", merge_page, "write"),
     PageRoute("POST", "/procedures/{id}/merge", merge, "write"),
-    PageRoute("POST", "/procedures/{id}/rate", rate, "write"),
-    PageRoute("POST", "/procedures/{id}/restore", restore, "write"),
     PageRoute("POST", "/procedures/{id}/pin", pin, "write"),
     PageRoute("POST", "/procedures/{id}/global", make_global, "admin"),
     PageRoute("POST", "/procedures/{id}/local", make_local, "admin"),
-    PageRoute("POST", "/procedures/{id}/share", share, "write"),
-    PageRoute("POST", "/procedures/{id}/retire", retire, "write"),
-    PageRoute("POST", "/procedures/{id}/revive", revive, "write"),
-    PageRoute("POST", "/procedures/{id}/release", release, "admin"),
-    PageRoute("POST", "/procedures/{id}/forget", forget, "admin"),
+    *actions("procedures"),
 ]
