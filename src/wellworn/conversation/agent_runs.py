@@ -29,7 +29,8 @@ from wellworn.model.ids import derived_id
 from wellworn.model.instant import now, rfc3339
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
-from wellworn.recall.composing import MOST_FIXES, compose
+from wellworn.recall.composing import compose
+from wellworn.recall.fix_advice import MOST_FIXES
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded

@@ -19,7 +19,7 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Measure
 from wellworn.recall import fix_offers
-from wellworn.recall.composing import MOST_FIXES
+from wellworn.recall.fix_advice import MOST_FIXES
 from wellworn.recall.rules_in_force import broken_by, in_force
 from wellworn.session import Session
 from wellworn.text.frame import CORRECTED, STOPPED, WARNED
@@ -85,13 +85,13 @@ def _of_failure(
             reply = HookReply(advice.text, summary, corrected=mended)
             return tell_fixes(log, "correction", reply, advice.fixes, _mark(line))
     unheeded = [match for match in certain if _mark(match.fix.id) not in log.ever_told]
-    if "stop" in measures and (advice := fixes_advice(log, _STOP, unheeded[:MOST_FIXES])):
+    if "stop" in measures and (advice := fixes_advice(log, _STOP, unheeded[:MOST_FIXES])).fixes:
         summary = f"stopped `{_short(line)}` once, since it keeps failing"
         reply = HookReply(advice.text, summary, stops=True)
         marks = (_mark(offer.fix.id) for offer in advice.fixes)
         return tell_fixes(log, "stop", reply, advice.fixes, _mark(line), *marks)
     new = [match for match in found[:MOST_FIXES] if not log.has_seen(match.fix.id)]
-    if "warning" in measures and (advice := fixes_advice(log, _WARNING, new)):
+    if "warning" in measures and (advice := fixes_advice(log, _WARNING, new)).fixes:
         fixes = counted(len(advice.fixes), "fix", "fixes")
         reply = HookReply(advice.text, f"recalled {fixes} for a command that may fail")
         return tell_fixes(log, "warning", reply, advice.fixes)

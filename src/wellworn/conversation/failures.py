@@ -6,13 +6,11 @@ from uuid import UUID
 
 from wellworn.conversation.log import InjectionLog, log_items
 from wellworn.lessons.fixes.matching import FixMatch
-from wellworn.model.advice import Advice
 from wellworn.model.fix import FixOffer
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Occasion
 from wellworn.recall import fix_offers
-from wellworn.recall.composing import MOST_FIXES, compose_fixes
-from wellworn.recall.wording import FIXES_HEADING
+from wellworn.recall.fix_advice import FIXES_HEADING, MOST_FIXES, FixAdvice, compose_fixes
 from wellworn.text.plain import counted, plain
 
 
@@ -37,13 +35,13 @@ def known_fixes(
         )
     best = [match for match in found if not log.overridden_by_instructions(match.fix)][:MOST_FIXES]
     new = [match for match in best if not log.has_seen(match.fix.id)]
-    if not (advice := fixes_advice(log, FIXES_HEADING, new)):
+    if not (advice := fixes_advice(log, FIXES_HEADING, new)).fixes:
         return None
     summary = f"recalled {counted(len(advice.fixes), 'fix', 'fixes')} for this error"
     return tell_fixes(log, "failure", HookReply(advice.text, summary), advice.fixes)
 
 
-def fixes_advice(log: InjectionLog, heading: str, found: list[FixMatch]) -> Advice:
+def fixes_advice(log: InjectionLog, heading: str, found: list[FixMatch]) -> FixAdvice:
     """Advice of those of the fixes that fit the agent's budget. Nothing is recorded."""
     return compose_fixes(heading, fix_offers.unrecorded(found), log.budget)
 

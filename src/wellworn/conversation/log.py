@@ -1,26 +1,28 @@
 """The log of what one agent has been told, and what it knows from its own instructions."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from uuid import UUID, uuid4
 
 from wellworn.errors import DeadlineError
 from wellworn.formats.instructions import InstructionFiles, instructions
-from wellworn.model.episode import Step
-from wellworn.model.fix import Fix
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
 from wellworn.model.instant import now
-from wellworn.model.procedure import Procedure
-from wellworn.model.rule import Rule
-from wellworn.recall.house_rules import HouseRules
 from wellworn.session import Session
-from wellworn.steps.exclusions import is_excluded
 from wellworn.store import injections
 from wellworn.text.frame import CLOSING
+
+if TYPE_CHECKING:  # a hook that answers a failure has no time to import these
+    from wellworn.model.fix import Fix
+    from wellworn.model.procedure import Procedure
+    from wellworn.model.rule import Rule
+    from wellworn.recall.house_rules import HouseRules
 
 MOST_TOKENS = 1_500
 """Past 10,000 characters, or 2,500 tokens, a client cuts the text or moves it to a file."""
@@ -57,6 +59,9 @@ class InjectionLog:
         settings = self.session.settings
         if not (settings.exclude_tools or settings.exclude_paths):
             return False
+        from wellworn.model.episode import Step
+        from wellworn.steps.exclusions import is_excluded
+
         return is_excluded(Step(tool, dict(input)), str(self.folder), settings)
 
     def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
@@ -71,6 +76,8 @@ class InjectionLog:
     def _house_rules(self) -> HouseRules | None:
         if not any(self.instructions):
             return None
+        from wellworn.recall.house_rules import HouseRules
+
         return HouseRules(*self.instructions)
 
     def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:

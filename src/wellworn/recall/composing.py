@@ -6,15 +6,13 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from wellworn.model.advice import Advice
-from wellworn.model.fix import FixOffer
 from wellworn.model.procedure import Procedure, is_instructions
 from wellworn.recall import wording
+from wellworn.recall.fix_advice import fix_block
 from wellworn.recall.layout import Block, lay_out
 from wellworn.text.frame import as_instructions
 
 T = TypeVar("T")
-MOST_FIXES = 2
-"""For one failure or command, where nobody asked for more."""
 
 
 def is_pinned_instructions(procedure: Procedure) -> bool:
@@ -33,7 +31,7 @@ def compose(chosen: Advice, budget: int, opener: str) -> Advice:
     procedures = [wording.method(offer, opener) for offer in methods]
     cautions = [wording.caution(offer, opener) for offer in chosen.cautions]
     hints = [wording.hint(offer, opener) for offer in chosen.hints]
-    fixes = [wording.fix(offer) for offer in chosen.fixes]
+    fixes = [fix_block(offer) for offer in chosen.fixes]
     facts = [wording.fact(fact, chosen.passages.get(fact.id, "")) for fact in chosen.facts]
     episodes = [
         wording.episode(each, chosen.passages.get(each.uuid, "")) for each in chosen.episodes
@@ -58,12 +56,6 @@ def compose(chosen: Advice, budget: int, opener: str) -> Advice:
         episodes=_kept(chosen.episodes, episodes),
         tasks=_kept(chosen.tasks, tasks),
     )
-
-
-def compose_fixes(heading: str, offers: Sequence[FixOffer], budget: int) -> Advice:
-    """Advice of these fixes alone under a heading, less those that the budget had no room for."""
-    blocks = [replace(wording.fix(offer), heading=heading) for offer in offers]
-    return Advice(text=lay_out(blocks, blocks, budget), fixes=_kept(offers, blocks))
 
 
 def _kept(items: Sequence[T], blocks: Sequence[Block]) -> list[T]:

@@ -5,7 +5,7 @@ from uuid import uuid4
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.search import EPISODES, ItemKind
 from wellworn.recall import choice, explanation
-from wellworn.recall.composing import MOST_FIXES
+from wellworn.recall.fix_advice import MOST_FIXES
 from wellworn.recall.fix_offers import in_prompt
 from wellworn.recall.offering import pinned_offers
 from wellworn.recall.options import Options

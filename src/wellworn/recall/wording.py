@@ -3,7 +3,6 @@
 from wellworn.model.advice import Handoff, Offer
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
-from wellworn.model.fix import FixOffer
 from wellworn.model.ids import short_id
 from wellworn.model.lesson import authorship
 from wellworn.model.procedure import Procedure, ProcedureStep
@@ -15,9 +14,6 @@ OPENER = "`wellworn show {id}`"
 """How a reader opens an offer; an interface with a tool of its own for that names the tool."""
 
 _TITLE, _LINE, _NOTE, _FACT = 200, 260, 300, 600  # characters
-
-
-FIXES_HEADING = "Known fixes for this error:"
 
 
 def instructions(offer: Offer) -> str:
@@ -112,12 +108,6 @@ def commands_line(procedure: Procedure, room: int) -> str:
     line = code(False) if is_its_own_title else f"{procedure.goal}: {code(False)}"
     with_extras = f"{line}; sometimes {code(True)}"
     return one_line(with_extras if code(True) and len(with_extras) <= room else line)
-
-
-def fix(offer: FixOffer) -> Block:
-    tag = offer_tag(offer.id)
-    text = offer.text if tag in offer.text else f"{offer.text} {tag}"
-    return Block(text, heading=FIXES_HEADING)
 
 
 def is_long(item: Fact | Episode) -> bool:

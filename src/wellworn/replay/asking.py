@@ -11,8 +11,7 @@ from wellworn.lessons.fixes.failure import Failure
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
-from wellworn.recall.composing import MOST_FIXES, compose_fixes
-from wellworn.recall.wording import FIXES_HEADING
+from wellworn.recall.fix_advice import FIXES_HEADING, MOST_FIXES, compose_fixes
 from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell

@@ -19,10 +19,10 @@ from wellworn.settings import Settings, load_settings
 from wellworn.store import open_traces
 from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
-from wellworn.text.redaction import Redactor
 
 if TYPE_CHECKING:
     from wellworn.session.index import Index
+    from wellworn.text.redaction import Redactor
 
 T = TypeVar("T")
 
@@ -55,6 +55,8 @@ class Resources:
 
     @cached_property
     def redactor(self) -> Redactor:
+        from wellworn.text.redaction import Redactor
+
         return Redactor(self.settings.redact)
 
     @property
@@ -180,4 +182,6 @@ class Session:
 
 def local_redactor() -> Redactor:
     """A redactor by the working folder's settings, for text that goes into a file."""
+    from wellworn.text.redaction import Redactor
+
     return Redactor(load_settings(find_project(Path()).root).redact)
