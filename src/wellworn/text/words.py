@@ -17,13 +17,14 @@ MAX_WORD = 40
 PREFIX_MARK = "*"
 
 _STOP_WORDS = """
-    a about also am an and any are as at be been being but by can could d did do does doing for
-    from had has have he her here him his how i if in into is it its just ll m me might my of on
-    or our please re s shall she should so some such t than that the their them then there these
-    they this those to us ve very was we were what when where which who why will with would you
-    your
+    a about also am an and any are as at be been being but by can could did do does doing for from
+    had has have he her here him his how i if in into is it its just me might my of on or our
+    please shall she should so some such than that the their them then there these they this those
+    to us very was we were what when where which who why will with would you your
 """
-STOP_WORDS = frozenset(_STOP_WORDS.split())
+CONTRACTED = frozenset({"d", "ll", "m", "re", "s", "t", "ve"})
+"""What an apostrophe leaves over."""
+STOP_WORDS = CONTRACTED.union(_STOP_WORDS.split())
 
 # Thai, kana and Han are written without spaces; Hangul joins its particles to the word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"

@@ -5,13 +5,16 @@ The word lists are English. In another language words and clauses are still foun
 
 import re
 import sys
+from collections.abc import Mapping
 from functools import lru_cache
 
+from wellworn.text.sentences import bare_sentences
 from wellworn.text.sets import wordset
+from wellworn.text.words import CONTRACTED, STOP_WORDS
+from wellworn.text.words import stem as stem
 
 _WORD = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?(?!\w)|\w+(?:['’-]\w+)*")
 _CLAUSE_END = re.compile(r"[\n;:,()—]|[.!?](?!\w)|\bbut\b")
-_SENTENCE_END = re.compile(r"\n|[.!?](?!\w)")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 SHORT_TEXT = 300
@@ -29,17 +32,9 @@ PREPOSITIONS = HOLDING | wordset(
     "for from in inside into near of on onto over through to toward towards "
     "under until with"
 )
-FUNCTION_WORDS = (
-    ARTICLES
-    | PREPOSITIONS
-    | NAMING
-    | wordset(
-        "also am and are as be been being but can could did do does had has have he her "
-        "here his i if is it its just may me might must my now or our she should so than "
-        "that their them then there these they this those too very was we were what when "
-        "where which while who will would you your"
-    )
-)
+# Here "don't" is one word, so a letter alone is a name, as in "terminal D".
+_STOP_WORDS = STOP_WORDS - CONTRACTED
+FUNCTION_WORDS = _STOP_WORDS | ARTICLES | PREPOSITIONS | NAMING | wordset("may must now too while")
 
 
 def words(text: str) -> list[str]:
@@ -69,21 +64,6 @@ def number(value: object) -> float | None:
     return None
 
 
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """Enough of a word that its plural, past and -ing forms agree.
-
-    Saved graphs hold these stems, so unlike the search index's this rule can never change.
-    """
-    for ending in ("ing", "ed", "es", "s"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(ending)
-            break
-    if len(word) > 3 and word.isalpha() and (word[-1] == "e" or word[-1] == word[-2]):
-        return word[:-1]
-    return word
-
-
 def is_negation(word: str) -> bool:
     return word in NEGATIONS or word.endswith(("n't", "n’t"))
 
@@ -98,12 +78,26 @@ def clauses(text: str) -> list[str]:
 
 
 def sentences(text: str) -> list[str]:
-    return [part.strip() for part in _SENTENCE_END.split(text) if part.strip()]
+    """The sentences, without their closing marks."""
+    return bare_sentences(text)
 
 
 def wording(text: str) -> list[str]:
     """The words without the numbers: what stays the same while a reading creeps."""
     return [word for word in words(text) if number(word) is None]
+
+
+def weight_of(word: str, weights: Mapping[str, float]) -> float:
+    """The weight of the word's stem, or else of the word less its ending, as 0.1.0 saved it."""
+    if (found := weights.get(stem(word))) is not None:
+        return found
+    roots = (word.removesuffix(ending) for ending in ("", "s", "es", "ed", "ing"))
+    forms = (each for root in roots for each in (root, root[:-1]) if _is_form_of(each, root))
+    return next((weights[form] for form in forms if form in weights), 0)
+
+
+def _is_form_of(form: str, root: str) -> bool:
+    return root in (form, f"{form}e", form + form[-1:])
 
 
 def is_negated(clause: str) -> bool:

@@ -218,7 +218,8 @@ def _has_all_parts(scene: str, name: str) -> bool:
 def appeal(choice: Choice, thing: scenes.Thing) -> float:
     """The thing's score: above 0 if like those picked, below if like those passed over."""
     named = math.fsum(choice.prefer.get(word, 0) for word in set(language.wording(thing.name)))
-    described = [choice.context.get(word, 0) for word in set(language.content(thing.about))]
+    about = filter(language.content, language.words(thing.about))
+    described = [language.weight_of(word, choice.context) for word in about]
     return named + max([0, *described]) + min([0, *described])
 
 
