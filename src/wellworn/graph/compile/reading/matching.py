@@ -135,7 +135,10 @@ class _Matcher:
 
     def _of_two(self, one: ReadStep, other: ReadStep) -> float:
         if not (one.step.input or other.step.input):
-            return max(self._meaning.likeness(one.text, other.text), 0)
+            seen = one.step.observation, other.step.observation
+            # A step that is worth a remark to one narrator often is to another.
+            results = 0.5 + self._meaning.likeness(*seen) if all(seen) else 0
+            return max(self._meaning.likeness(one.text, other.text), 0) + 0.2 * max(results, 0)
         if one.form.split()[:1] != other.form.split()[:1]:
             return -1  # another tool, or another program
         spelled = Meaning().likeness(one.form, other.form)
