@@ -1,9 +1,8 @@
 import pytest
 
-from wellworn.learn.phrases import generalised, opposed
-from wellworn.learn.prose import joined
+from wellworn.learn.phrases import generalised, joined, opposed
 from wellworn.learn.speech import label, request_summary
-from wellworn.learn.trouble import correction_in
+from wellworn.learn.step_errors import correction_in
 from wellworn.text.values import without_values
 
 

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from wellworn.curation import staleness
 from wellworn.ingest import feedback, protests, rule_mining, saving
-from wellworn.learn.discretion import discreet
 from wellworn.learn.evidence import FOLLOWED, Lessons
 from wellworn.learn.learners import LEARNERS
+from wellworn.learn.teammate_privacy import without_personal_words
 from wellworn.lessons.routines import TURNS
 from wellworn.model.episode import Episode
 from wellworn.model.instant import now
@@ -49,7 +49,7 @@ def record_observations(session: Session, tx: Transaction, episode: Episode) -> 
 
 
 def _observed(episode: Episode, private: bool, quoted: bool) -> dict[str, dict[str, Any]]:
-    told = episode if quoted else discreet(episode)
+    told = episode if quoted else without_personal_words(episode)
     return {key: seen for each in LEARNERS for key, seen in each.observe(told, private, quoted)}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from wellworn.learn.prose import capitalised
+from wellworn.learn.phrases import capitalised
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.files import is_edit
 from wellworn.steps.tools import CHANGING_VERBS, verb_first
@@ -31,6 +31,7 @@ def call_text(tool: str, parameters: list[str]) -> str:
 
 
 def call_form(step: Step) -> str:
+    """The call with a slot for each argument: `get_order(<order_id>)`."""
     return call_text(step.action, [f"<{key}>" for key in step.input])
 
 

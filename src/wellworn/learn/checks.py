@@ -7,6 +7,8 @@ from wellworn.steps.shell import job, split
 
 
 class Job(NamedTuple):
+    """A kind of check, with the words for it."""
+
     verb: str
     label: str
     remedy: str

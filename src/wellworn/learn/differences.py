@@ -32,7 +32,7 @@ def names(text: str) -> set[str]:
 
 
 def difference(old: str, new: str, about: str) -> Difference:
-    """Of many lines, those are kept that share most names with `about`: the error and the note."""
+    """The lines added and removed. Of many, those that share most names with `about` are kept."""
     before, after = _lines(old), _lines(new)
     added = [
         line
@@ -64,7 +64,7 @@ def _best(lines: list[str], topic: set[str], limit: int) -> list[str]:
 
 
 def kept_differences(step: Step) -> dict[str, Difference]:
-    """What trimming kept of the step's edits. An input of any other shape is someone's own."""
+    """The differences that trimming stored in the step's input, by file."""
     kept = step.input.get(DIFFERENCES)
     return {k: v for k, v in kept.items() if _is_difference(v)} if isinstance(kept, dict) else {}
 
@@ -111,6 +111,7 @@ def _last_version(path: str, text: str, texts: dict[str, str]) -> str | None:
 
 
 def _error_before(steps: Sequence[Step], index: int, path: str) -> str:
+    """The error that this file caused in the last few steps; "" if there was none."""
     for step in reversed(steps[max(index - LOOK_BACK, 0) : index]):
         line = step.command or ""
         if (files.base_name(path) in line or files.is_configuration(path)) and not only_reads(line):

@@ -8,7 +8,7 @@ from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.text.slots import SLOT
 
 DISTINCTIVE_STEPS = 3
-"""So many equal steps make one method, whatever the two goals call it."""
+"""Procedures with this many steps, all equal, are one method whatever their goals say."""
 
 
 def duplicates(procedures: Iterable[Procedure]) -> Iterator[tuple[Procedure, Procedure]]:
@@ -37,7 +37,7 @@ def restates(learned: Procedure, written: Procedure) -> bool:
 
 
 def _claim(procedure: Procedure) -> tuple[object, ...]:
-    """What somebody chose or wrote comes before what was learned; then what has helped."""
+    """A key for which duplicate to keep: the chosen, the written, then the most helpful."""
     standing = procedure.standing
     return (
         procedure.status == "live",

@@ -14,15 +14,23 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol
 from uuid import UUID
 
+import msgspec
+
 from wellworn.model.episode import Episode
+from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure
 from wellworn.model.sighting import Detail, Sighting
+from wellworn.model.standing import Support
 
 if TYPE_CHECKING:
     from wellworn.model.fix import Fix
 
 FOLLOWED = "followed:"
 """A run that only did as it was advised is sighted with this before the key, and no detail."""
+
+
+MAX_CUES, MAX_WARNINGS = 24, 3
+"""Of a learned procedure."""
 
 
 class Evidence(Protocol):
@@ -89,3 +97,18 @@ class Learner(Protocol):
 
         A lesson's id comes from `derived_id`, so that learning it again finds it again.
         """
+
+
+def as_detail(value: object) -> dict[str, Any]:
+    detail: dict[str, Any] = msgspec.to_builtins(value)
+    return detail
+
+
+def pattern_id(key: str) -> UUID:
+    """How a procedure names, in `source_patterns`, the keys that it was learned under."""
+    return derived_id("pattern", key)
+
+
+def support_of(runs: Sequence[Sighting[Any]], verified: int, scale: float = 1) -> Support:
+    """`scale` extends the counts from the latest runs, which were read, to all that are stored."""
+    return Support(round(len(runs) * scale), round(verified * scale), runs[0].at)

@@ -50,7 +50,7 @@ _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 
 
 def trimmed(episode: Episode) -> Episode:
-    """The episode as it is stored and learned from. It must already be redacted."""
+    """The episode cut down to what is stored and learned from. It must already be redacted."""
     steps, differences = episode.steps, differences_after_errors(episode.steps)
     last_used = {str(value): i for i, step in enumerate(steps) for value in scalars(step.input)}
     heard, is_told = hearsay(episode), episode.source == "recorded"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from wellworn.learn.phrases import topic
-from wellworn.learn.trouble import verdict_of
+from wellworn.learn.step_errors import verdict_of
 from wellworn.lessons.typed_steps import called_tools, shell_commands
 from wellworn.model.episode import Episode, Step
 from wellworn.model.procedure import Procedure, ProcedureStep
@@ -19,6 +19,8 @@ SAME_WORDS = 0.7
 
 @dataclass(frozen=True, slots=True)
 class Following:
+    """How it went when a procedure was followed."""
+
     worked: bool | None
     """None if the run gives no verdict on it."""
     echoes: tuple[Step, ...] = ()
@@ -50,6 +52,7 @@ def _is_exact(told: ProcedureStep) -> bool:
 
 
 def carrying_out(told: ProcedureStep, steps: Sequence[Step]) -> list[Step]:
+    """The steps that carried out this step of a procedure."""
     wanted = [command for command in shell_commands(told) if command.program != "cd"]
     return [step for step in steps if _carries_out(step, told, wanted)]
 
@@ -91,7 +94,7 @@ def _is_check(step: Step) -> bool:
 
 
 def _went_wrong(tries: Sequence[Step]) -> bool:
-    """A check that finds a fault in the work has done its job."""
+    """Whether the step itself failed. A check that finds a fault in the work has done its job."""
     verdicts = [verdict_of(step) for step in tries]
     if "worked" in verdicts:
         return False

@@ -1,4 +1,4 @@
-"""Every learner. A new kind of lesson is one more entry here."""
+"""Every learner. Another way to learn procedures or fixes is one more entry here."""
 
 from wellworn.learn.evidence import Learner
 from wellworn.learn.fixes import FixLearner

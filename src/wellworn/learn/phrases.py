@@ -1,7 +1,8 @@
 """Which phrases are about the same thing, and what several of them have in common."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -48,6 +49,7 @@ def is_switch(word: str) -> bool:
 
 
 def alike(a: str, b: str) -> bool:
+    """Whether two requests are for one kind of task."""
     return dice(topic(a), topic(b)) >= ALIKE and not opposed(a, b)
 
 
@@ -79,7 +81,7 @@ def generalised(usual: str, requests: Sequence[str]) -> str:
 
 
 def _mentions(text: str, word: str) -> bool:
-    """Also in a shortened form: "certs" for "certificate"."""
+    """Whether the text has the word, or a short form of it: "certs" for "certificate"."""
     return {term[:4] for term in topic(word)} <= {term[:4] for term in topic(text)}
 
 
@@ -90,3 +92,37 @@ def _in_its_place(ours: Sequence[str], index: int, theirs: Sequence[str]) -> lis
         return [word.lower() for word in (words[i - 1], *words[i + 1 : i + 2])]
 
     return [theirs[i] for i in range(1, len(theirs)) if around(theirs, i) == around(ours, index)]
+
+
+def capitalised(text: str) -> str:
+    first = text.partition(" ")[0]
+    return (
+        text[:1].upper() + text[1:]
+        if re.fullmatch(r"[^\W\d_]+(?:-[a-z]+)?[,:]?", first) and first.islower()
+        else text
+    )
+
+
+def lowered(text: str) -> str:
+    return text[:1].lower() + text[1:] if text[1:2].islower() else text
+
+
+def joined(labels: Sequence[str]) -> str:
+    """Several labels as one, saying only once the words that they all open or close with."""
+    parts = [lowered(each).split() for each in labels]
+    if len(parts) > 1 and (opening := _shared(parts)) > 1:
+        parts[1:] = [part[opening:] for part in parts[1:]]
+    elif len(parts) > 1 and (closing := _shared([part[::-1] for part in parts])) > 1:
+        parts[:-1] = [part[:-closing] for part in parts[:-1]]
+    return capitalised(listed(" ".join(part) for part in parts))
+
+
+def _shared(parts: Sequence[Sequence[str]]) -> int:
+    columns = enumerate(zip(*parts, strict=False))
+    return next((i for i, column in columns if len(set(column)) > 1), 0)
+
+
+def listed(parts: Iterable[str]) -> str:
+    """The parts as "a, b and c"."""
+    *others, last = parts
+    return f"{', '.join(others)} and {last}" if others else last

@@ -2,17 +2,16 @@
 
 import re
 
-from wellworn.learn.phrases import topic
-from wellworn.learn.prose import capitalised
+from wellworn.learn.phrases import capitalised, topic
 from wellworn.text.plain import one_line
 from wellworn.text.sentences import sentences
 from wellworn.text.smalltalk import is_acknowledgement
 from wellworn.text.values import without_values
 
 MAX_PHRASE = 100
-"""What still reads at a glance, as a goal."""
+"""The longest goal that still reads at a glance."""
 LONG_PROMPT = 500
-"""The first sentence of a longer one says little of what it asks for."""
+"""In a prompt longer than this, the first sentence says little of what is asked."""
 _READ = 1_500
 """A request says what it wants in its opening characters."""
 _LEAD_IN = re.compile(
@@ -65,7 +64,7 @@ def asked_in(prompt: str) -> frozenset[str]:
 
 
 def shortened(sentence: str) -> str:
-    """Cut at the end of a clause, if one leaves enough to know the task by."""
+    """The sentence within `MAX_PHRASE`, cut at the end of a clause if that leaves enough."""
     if len(sentence) > MAX_PHRASE:
         sentence = re.sub(r" \([^()]*\)", "", sentence)
     if len(sentence) <= MAX_PHRASE:
@@ -85,7 +84,7 @@ def label(note: str) -> str:
 
 
 def description(text: object) -> str:
-    """What an agent wrote in a call's own field for it. That is a label, whatever its verb."""
+    """A label from a call's own `description` field; "" if that is unfit for one."""
     if not isinstance(text, str):
         return ""
     said = re.sub(r" \(.*\)$| again$", "", text[:200].strip().rstrip("."))

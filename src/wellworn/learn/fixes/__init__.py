@@ -2,9 +2,9 @@
 
 Observing an episode: its steps become `attempts`, and each error a case (`cases`) with the remedies
 that were tried. `calls` and `queries` find those of a tool. For a command, `commands` finds the
-retry, and `remedies` what changed in that `interval`, with `preparations`, `mending`, `scripts` and
-`ties`; `causes` and `syntax` know the causes that show under any command. `notes` keeps what the
-agent said, and `privacy` takes a subject's values out.
+retry, and `remedies` what changed in that `interval`, with `preparations`, `retries`, `scripts` and
+`attribution`; `causes` and `syntax` know the causes that show under any command. `notes` keeps what
+the agent said, and `privacy` takes a subject's values out.
 
 Concluding an error's cases: runs vote (`findings`), against the control group of the project's
 successes (`history`). `scopes` says which failures a remedy may be for, `signs` which commands give

@@ -13,13 +13,13 @@ from wellworn.steps.shell import Command, only_reads
 from wellworn.steps.verdict import reports_an_error
 
 WINDOW = 8
-"""A remedy is looked for among so many steps that do something; those that only look are free."""
+"""How many steps after an error are searched for its remedy. Steps that only read are free."""
 MAX_STEPS = 30
 
 FIXER = "fixer"
-"""The feature of a check's twin, which mends what the check only reports."""
+"""The feature of a check's fixing form, as `ruff check --fix` is of `ruff check`."""
 
-Link = Literal["plain", "seen", "untried", "failed"]
+CausalLink = Literal["plain", "seen", "untried", "failed"]
 """How a remedy stands to its error in one run.
 
 plain: the error ended, and nothing else could have ended it; one such run is enough.
@@ -30,6 +30,8 @@ failed: the error came again.
 
 @dataclass(frozen=True, slots=True)
 class Attempt:
+    """A step, with its commands and its errors."""
+
     index: int
     step: Step
     failure: Failure
@@ -68,7 +70,7 @@ class Remedy:
     changes: tuple[Change, ...]
     features: tuple[str, ...]
     """What it does, in terms that are equal between runs. Runs vote on these."""
-    link: Link
+    link: CausalLink
     steps: tuple[int, ...]
     """Where it was done in the episode, and last where it was tried."""
     closeness: float = 1.0

@@ -1,4 +1,4 @@
-"""What got a call of any tool but the shell past its error."""
+"""Finding the remedy for the error of a tool other than the shell."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from wellworn.text.slots import NUMBER
 from wellworn.text.words import parts
 
 MAX_CHANGED = 3
-"""With more arguments changed than this, it is another request."""
+"""A call with more arguments changed than this is a new request, and no retry."""
 MAX_SETTING = 40
 
 _PASSING = re.compile(
@@ -140,7 +140,7 @@ def _call(step: Step, failed: Step) -> str:
 
 
 def _lookups(between: list[Step], failed: Step, retry: Step, keys: list[str]) -> Iterator[Change]:
-    """The call whose result held the value that was accepted."""
+    """A change that names the call whose result held the accepted value."""
     values = [str(retry.input[key]) for key in keys[:1] if len(str(retry.input[key])) > 2]
     sources = [step for step in between if any(value in step.observation for value in values)]
     for step in sources[-1:]:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from wellworn.learn.fixes import calls, causes, commands, notes, privacy
 from wellworn.learn.fixes.attempts import Attempt, AttemptLog, Recovery, Remedy, window
-from wellworn.learn.fixes.comparing import shown
+from wellworn.learn.fixes.comparing import shortened_command
 from wellworn.lessons.fixes.failure import FAILS, MISSING_PATH, named_values
 from wellworn.lessons.fixes.forms import BARE_GROUP, normal_form
 from wellworn.lessons.fixes.triggers import ROOT, key_of
@@ -22,14 +22,14 @@ from wellworn.text.plain import one_line
 from wellworn.text.redaction import MARK
 
 MAX_PLACED = 90
-"""Of a command that only needed another folder, so much is shown."""
+"""Characters shown of a command that only needed another folder."""
 MAX_FAILURES = 200
-"""Of one episode, so many are read."""
+"""The most failures read of one episode."""
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """Stores hold these: a new field needs a default."""
+    """One error in one run. Stores hold these: a new field needs a default."""
 
     step: int
     run: str
@@ -54,7 +54,9 @@ class Case:
 
 
 def cases(episode: Episode, attempts: Sequence[Attempt], private: bool) -> list[tuple[str, Case]]:
-    """Each with its key. A failure is a case under each of its suspect lines, and its cause."""
+    """The episode's cases, each with its key. A failure has one for each suspect line, and its
+    cause.
+    """
     failures = [each for each in attempts if each.failure.errors and not each.step.declined]
     if not failures:
         return []
@@ -119,7 +121,9 @@ class _Reading:
             tuple(self._local(v) for v in values if any(v in word for word in given)),
             command=name(command) if command and name(command) not in self.scratch else "",
             tool=failure.failure.tool,
-            failed=self._local(shown(command.text, sorted(named_values(error)))) if command else "",
+            failed=self._local(shortened_command(command.text, sorted(named_values(error))))
+            if command
+            else "",
             form=normal_form(command) if command else "",
             ended=recovery.ended and not is_no_evidence,
             remedies=()
@@ -145,11 +149,13 @@ class _Reading:
         return remedy
 
     def _was_advised(self, failure: Attempt, remedy: Remedy) -> bool:
-        """A run that was given advice on the way rates that advice, and is no source of its own."""
+        """Whether advice was given on the way. The run then rates that advice, and is no source."""
         return any(s.offers for s in self.episode.steps[failure.index + 1 : remedy.steps[-1] + 1])
 
     def _is_lesson(self, remedy: Remedy, error: Signature) -> bool:
-        """A script that shows the error of the goal is doing its job."""
+        """Whether the remedy is worth teaching. Editing a script that reproduces the goal's error
+        is not.
+        """
         change = remedy.changes[0]
         if change.kind == "edit":
             return not notes.quotes(self.episode.goal, error.line)
@@ -159,6 +165,7 @@ class _Reading:
         return change.kind == "wait" or change.new != change.old or change.kind == "argument"
 
     def _told(self, remedy: Remedy, failure: Attempt, error: Signature) -> Remedy:
+        """The remedy with paths made relative, and with the agent's explanations."""
         steps = self.episode.steps[failure.index + 1 : remedy.steps[-1] + 1]
         changes = tuple(map(self._local_change, remedy.changes))
         said = notes.explanations(steps, error, changes)

@@ -1,10 +1,10 @@
-"""The remedies of the two causes that show under any command: the folder, and a word's quotes."""
+"""The remedies for two causes that any command can have: the wrong folder, and missing quotes."""
 
 import re
 from collections.abc import Iterable, Sequence
 
-from wellworn.learn.fixes.attempts import MAX_STEPS, Attempt, Link, Remedy
-from wellworn.learn.fixes.comparing import shown, similarity, tokens
+from wellworn.learn.fixes.attempts import MAX_STEPS, Attempt, CausalLink, Remedy
+from wellworn.learn.fixes.comparing import shortened_command, similarity, tokens
 from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
@@ -13,6 +13,7 @@ from wellworn.text.paths import is_absolute
 
 
 def is_move(command: Command) -> bool:
+    """Whether the command changes to a named folder."""
     return new_folder(command) is not None and len(command.words) > 1
 
 
@@ -27,7 +28,7 @@ def leading_up_to(attempt: Attempt, command: Command) -> Sequence[Command]:
 def folder_change(
     attempts: Sequence[Attempt], failure: Attempt, failed: Command, later: Attempt, retry: Command
 ) -> Change:
-    """The two commands, each after the `cd` that placed it, and the `cd` that was to blame."""
+    """A change that shows both commands, each after its `cd`, and names the `cd` to blame."""
     moved = last_move(leading_up_to(failure, failed))
     since = [c for each in attempts[failure.index + 1 : later.index] for c in each.commands]
     back = last_move([*since, *leading_up_to(later, retry)])
@@ -66,7 +67,7 @@ def found_elsewhere(
             if (reached or left_out) and (later.step.ok is not False or later.ran_and_failed):
                 change = folder_change(attempts, failure, failed, later, retry)
                 guessed = same and len(same[0]) > len(path) and not is_absolute(same[0])
-                link: Link = "seen" if guessed and not (moved or change.target) else "plain"
+                link: CausalLink = "seen" if guessed and not (moved or change.target) else "plain"
                 work = (*_led_to(later, retry), retry)[0]
                 closeness = max(similarity(work, each) for each in rest or (failed,))
                 return Remedy((change,), ("folder",), link, (later.index,), closeness)
@@ -104,12 +105,12 @@ def quoted_later(
         if word != typed and not quoting_hazard(typed) and quoting_hazard(word) == kind
         if retry.program == failed.program
     ]
-    old = shown(failed.text, tokens(written))
+    old = shortened_command(failed.text, tokens(written))
     written = "`…`" if kind == BACKTICKS else written
     if not found:
         return Remedy(
             (Change("quote", "", old, written),), ("quote",), "untried", (failure.index,), 0
         )
     closeness, index, retry, typed = max(found, key=lambda each: each[:2])
-    new = shown(retry.text, tokens(typed))
+    new = shortened_command(retry.text, tokens(typed))
     return Remedy((Change("quote", new, old, written),), ("quote",), "plain", (-index,), closeness)

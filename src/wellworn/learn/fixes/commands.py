@@ -1,4 +1,4 @@
-"""What got a shell command past its error."""
+"""Finding the remedy for a shell command's error."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,8 +8,8 @@ from wellworn.learn.fixes import causes, scripts, syntax
 from wellworn.learn.fixes.attempts import FIXER, Attempt, AttemptLog, Recovery, Remedy, window
 from wellworn.learn.fixes.comparing import likeness
 from wellworn.learn.fixes.interval import Interval
-from wellworn.learn.fixes.mending import same_job
 from wellworn.learn.fixes.remedies import remedies, untried
+from wellworn.learn.fixes.retries import same_job
 from wellworn.lessons.fixes.failure import (
     MISSING_PATH,
     has_inline_text,
@@ -24,11 +24,11 @@ from wellworn.steps.shell import Command, name, purpose
 
 SAME_LINE = 0.45
 _NEARNESS = 0.95
-"""What a retry counts for each step further away."""
+"""A retry's score is multiplied by this for each step that it is further away."""
 
 
 class Try(NamedTuple):
-    """A later go at the job that failed."""
+    """A later command that does the job of the one that failed."""
 
     score: float
     failed: Command
@@ -70,7 +70,7 @@ def recover(run: AttemptLog, failure: Attempt, error: Signature) -> Recovery:
 
 
 def _in_vain(tried: list[Remedy]) -> list[Remedy]:
-    """Those that count against a remedy. Two edits are seldom the same one."""
+    """The remedies marked as failed, less edits, since two edits are seldom the same one."""
     meant = (each for each in tried if each.link == "plain" or each.changes[0].kind == "run")
     return [replace(each, link="failed") for each in meant if each.changes[0].kind != "edit"]
 
@@ -83,7 +83,7 @@ def _by_cause(
     failed: Command,
     word: str,
 ) -> Recovery | None:
-    """None if a missing path was no matter of the folder, and may have a remedy of its own."""
+    """The recovery from a known cause; None if a missing path was not about the folder."""
     found: Remedy | None
     if cause.startswith(UNQUOTED):
         found = causes.quoted_later(attempts, span[0], failed, word)
@@ -148,7 +148,7 @@ def _tries(
 
 
 def _got_past(each: Try, error: Signature) -> bool:
-    """The retry may fail on the next thing, but another command must at least have started."""
+    """Whether the retry got past the error. It may fail on the next thing."""
     later = each.later
     if later.passed:
         return True

@@ -26,7 +26,7 @@ class WordChange(NamedTuple):
 
 @memoized(4096)
 def tokens(text: str) -> tuple[str, ...]:
-    """Its options, names and marks. A path or a query is several."""
+    """The command's options, names and punctuation. A path or a query is several tokens."""
     return tuple(_TOKEN.findall(text[: 20 * MAX_TOKENS])[:MAX_TOKENS])
 
 
@@ -45,13 +45,13 @@ def _features(command: Command) -> tuple[frozenset[str], frozenset[str]]:
 
 
 def similarity(one: Command, other: Command) -> float:
-    """From 0 to 1. What a command is called counts as much as all of its arguments."""
+    """From 0 to 1, how alike two commands are. The name counts as much as all arguments."""
     head, whole = (dice(a, b) for a, b in zip(_features(one), _features(other), strict=True))
     return max(whole, (whole + head) / 2)
 
 
 def likeness(line: str, other: str) -> float:
-    """The same for two whole lines."""
+    """From 0 to 1, how alike two whole command lines are."""
     return dice(names(line), names(other))
 
 
@@ -71,7 +71,7 @@ def resemble(one: str, other: str) -> bool:
     return SequenceMatcher(None, one.lower()[:100], other.lower()[:100]).ratio() >= 0.7
 
 
-def shown(text: str, about: Collection[str] = ()) -> str:
+def shortened_command(text: str, about: Collection[str] = ()) -> str:
     """The command on one line. Of a long one, its opening and the places of the tokens `about`."""
     text = one_line(text.replace("\\\n", " "))
     if len(text) <= MAX_SHOWN:

@@ -16,11 +16,11 @@ from wellworn.steps.errors import signature
 
 MAX_SOURCES = MAX_SIGNATURES = 20
 STALE_AFTER = 2
-"""A remedy that has failed in its last so many runs may no longer work."""
+"""A fix is stale once it has failed in this many runs in a row."""
 
 
 def grouped(findings: Iterable[FixEvidence]) -> list[list[FixEvidence]]:
-    """Those that tell of the same cures under different lines of the output, best line first."""
+    """The evidence grouped by remedy, where several lines of one output tell of it; best first."""
     groups: list[list[FixEvidence]] = []
     for finding in sorted(findings, key=_precedence):
         home = next((group for group in groups if any(_overlap(f, finding) for f in group)), None)
@@ -49,7 +49,7 @@ def _overlap(one: FixEvidence, other: FixEvidence) -> bool:
 
 
 def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix | None:
-    """None if the runs edited a script in ways that have nothing in common."""
+    """The fix; None if the runs edited a script in ways that have nothing in common."""
     cures = _once(cure for finding in group for cure in finding.cures)
     example = _clearest(group[0].cures)
     changes = example.remedy.changes
@@ -99,7 +99,7 @@ def _own_values(example: Cure, cures: Sequence[Cure]) -> tuple[str, ...]:
 
 
 def _note(example: Cure, cures: Sequence[Cure], changes: Sequence[Change]) -> str:
-    """The example's own, unless the fix is an edit, which stands for all of its runs."""
+    """The agent's explanation from the example, or for an edit from any of its runs."""
     speakers = cures if changes[-1].kind == "edit" else [example]
     about = notes.subject(example.seen.detail.error, changes)
     return notes.most_telling(
@@ -108,13 +108,13 @@ def _note(example: Cure, cures: Sequence[Cure], changes: Sequence[Change]) -> st
 
 
 def _once(cures: Iterable[Cure]) -> list[Cure]:
-    """One for each failure, newest first."""
+    """One cure for each failure, newest first."""
     distinct = {(c.seen.episode, c.seen.detail.step): c for c in reversed([*cures])}
     return sorted(distinct.values(), key=lambda c: (c.seen.at, c.seen.episode), reverse=True)
 
 
 def _clearest(cures: Sequence[Cure]) -> Cure:
-    """The one that does what most others did, with the least else, in the fewest words."""
+    """The best example: it does what most others did, with the least else, in the fewest words."""
     votes = Counter(f for run in _features_by_run(cures).values() for f in run)
     most = max(votes.values())
 

@@ -28,7 +28,7 @@ _OWN_VALUE = re.compile(r"(?<=\()[A-Z](?:[a-z]\w*)?(?=[),.])|(?<=['\"])\w[\w.]*(
 
 
 class Edit(NamedTuple):
-    """One run's."""
+    """One run's edit."""
 
     change: Change
     about: str

@@ -8,7 +8,6 @@ from functools import cache, partial
 from itertools import compress
 from typing import NamedTuple
 
-from wellworn.learn.details import Seen
 from wellworn.learn.fixes.attempts import FIXER, Remedy
 from wellworn.learn.fixes.cases import Case
 from wellworn.learn.fixes.history import History
@@ -17,6 +16,7 @@ from wellworn.lessons.fixes.failure import FAILS, MISSING_PATH
 from wellworn.lessons.fixes.forms import QUOTED, UNQUOTED
 from wellworn.lessons.fixes.triggers import same_message
 from wellworn.model.fix import Sign, Trigger
+from wellworn.model.sighting import Sighting
 from wellworn.steps.errors import signature
 
 LEAST_SHARE = 0.4
@@ -29,17 +29,21 @@ _VOTES = {"plain": 1.0, "seen": 0.6, "untried": 0.5, "failed": 0.0}
 _AGAINST_IF_OPEN, _AGAINST_IF_OTHER = 0.15, 0.3
 """What a run counts against a remedy if it left the error, or ended it by another remedy."""
 _AGAINST_IF_GUESSED = 0.5
-"""A path that was never reached was likely a wrong guess, and no matter of the folder."""
+"""What a run counts against a change of folder if it never reached the path: a wrong guess."""
 _STEPS_BETWEEN = 3
 
 
 class Cure(NamedTuple):
-    seen: Seen[Case]
+    """A case, with one remedy that was tried for it."""
+
+    seen: Sighting[Case]
     remedy: Remedy
 
 
 @dataclass(frozen=True)
 class FixEvidence:
+    """The cases for and against one remedy of one error."""
+
     key: str
     feature: str
     cures: Sequence[Cure]
@@ -47,17 +51,17 @@ class FixEvidence:
     lapses: Sequence[Cure]
     """Where it was tried and the error stayed."""
     triggers: Sequence[Trigger]
-    met: Sequence[Seen[Case]]
+    met: Sequence[Sighting[Case]]
     """Every case that the triggers cover."""
-    alike: Sequence[Seen[Case]]
+    alike: Sequence[Sighting[Case]]
     """Every case with this message, whatever its values."""
 
 
-def runs(cases: Sequence[Seen[Case]]) -> set[str]:
+def runs(cases: Sequence[Sighting[Case]]) -> set[str]:
     return {each.detail.run for each in cases}
 
 
-def findings(key: str, cases: Sequence[Seen[Case]], history: History) -> Iterator[FixEvidence]:
+def findings(key: str, cases: Sequence[Sighting[Case]], history: History) -> Iterator[FixEvidence]:
     """The lessons that the cases under one key support."""
     for alike in _by_message(cases):
         open_cures = [Cure(each, remedy) for each in alike for remedy in each.detail.remedies]
@@ -74,8 +78,8 @@ def findings(key: str, cases: Sequence[Seen[Case]], history: History) -> Iterato
                 leading = _ranked(open_cures, rejected)
 
 
-def _by_message(cases: Sequence[Seen[Case]]) -> list[list[Seen[Case]]]:
-    groups: list[list[Seen[Case]]] = []
+def _by_message(cases: Sequence[Sighting[Case]]) -> list[list[Sighting[Case]]]:
+    groups: list[list[Sighting[Case]]] = []
     for each in reversed(cases):  # oldest first, so that a new case moves no other
         case = each.detail
         home = next((group for group in groups if _is_one_error(group[-1].detail, case)), None)
@@ -108,10 +112,11 @@ def _finding(
     key: str,
     feature: str,
     tried: list[Cure],
-    alike: Sequence[Seen[Case]],
+    alike: Sequence[Sighting[Case]],
     against: Callable[[Trigger], Mapping[str, float]],
     history: History,
 ) -> FixEvidence | None:
+    """The evidence for one feature, under the widest triggers that hold; None if it is too weak."""
     cures = [cure for cure in tried if cure.remedy.link != "failed"]
     cured = [cure.seen for cure in cures]
     if not _is_enough(feature, tried, alike, history):
@@ -129,7 +134,7 @@ def _finding(
 
 
 def _is_enough(
-    feature: str, tried: Sequence[Cure], alike: Sequence[Seen[Case]], history: History
+    feature: str, tried: Sequence[Cure], alike: Sequence[Sighting[Case]], history: History
 ) -> bool:
     """Whether the runs that show this feature are more than a coincidence."""
     cures = [cure for cure in tried if cure.remedy.link != "failed"]
@@ -177,7 +182,7 @@ def _share(
     return len(held) / (len(held) + sum(rest)) if held else 0.0
 
 
-def _against(alike: Sequence[Seen[Case]]) -> Callable[[Trigger], Mapping[str, float]]:
+def _against(alike: Sequence[Sighting[Case]]) -> Callable[[Trigger], Mapping[str, float]]:
     """For a trigger, what each run that it covers counts against a remedy that the run lacks."""
     cases = [each.detail for each in alike]
     weighed = [(case.run, _weight(case)) for case in cases]

@@ -6,25 +6,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
-from wellworn.learn.details import Seen
 from wellworn.learn.fixes.attempts import Attempt
 from wellworn.lessons.fixes.forms import BARE_GROUP, has_bare_group, has_sign, normal_form
 from wellworn.lessons.fixes.triggers import key_of
 from wellworn.model.fix import Sign, Trigger
 from wellworn.model.instant import Instant
+from wellworn.model.sighting import Sighting
 from wellworn.steps.errors import signature
 from wellworn.steps.errors.lines import error_like_lines
 from wellworn.steps.errors.suspects import hides_status
 
 CONTROL_EPISODES = 300
-"""The latest so many are the control group, so that its cost does not grow with the store."""
+"""How many of the latest episodes are read, so that the cost does not grow with the store."""
 MAX_COMMANDS, MAX_LINES = 400, 40
 """Of one episode."""
 
 
 @dataclass(frozen=True, slots=True)
 class Successes:
-    """One episode's. Stores hold these: a new field needs a default."""
+    """The commands that worked in one episode. Stores hold these: a new field needs a default."""
 
     commands: str
     """The form of each simple command that worked, one a line, after the number of its step."""
@@ -53,13 +53,13 @@ def _got_through(attempt: Attempt) -> bool:
 
 
 class History:
-    """Calls `read`, for the episodes' successes with the latest first, only when first asked."""
+    """The episodes' successes, latest first. `read` is called when they are first needed."""
 
-    def __init__(self, read: Callable[[], list[Seen[Successes]]]) -> None:
+    def __init__(self, read: Callable[[], list[Sighting[Successes]]]) -> None:
         self._read = read
 
     @cached_property
-    def _seen(self) -> list[Seen[Successes]]:
+    def _seen(self) -> list[Sighting[Successes]]:
         return self._read()
 
     @cached_property

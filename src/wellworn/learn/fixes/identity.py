@@ -39,7 +39,7 @@ def _named(finding: FixEvidence, cure: Cure, feature: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=4096)
 def sighted_id(episode: UUID, error: str) -> UUID:
-    """Stands for whatever fix this episode teaches for this error, should that be forgotten."""
+    """An id for whatever fix this episode teaches for this error, by which it stays forgotten."""
     return derived_id("fix", episode, key_of(Trigger(error)))
 
 

@@ -1,4 +1,4 @@
-"""The steps between a failure and a later go at the same job, and what is known of them."""
+"""The steps between a failure and a retry of the same job, and what is known of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from functools import cached_property
 from wellworn.learn.differences import kept_differences
 from wellworn.learn.fixes import causes, scripts
 from wellworn.learn.fixes.attempts import Attempt, AttemptLog
-from wellworn.learn.fixes.mending import FixObservation, observed_fix
+from wellworn.learn.fixes.retries import FixObservation, observed_fix
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.harm import harm_of_command
@@ -86,12 +86,12 @@ class Interval:
 
     @cached_property
     def may_have_edited(self) -> bool:
-        """A one-off script may change any file, and so may a switch of branch."""
+        """Whether an edit, a one-off script or a switch of branch may have changed a file."""
         return self.edited_the_source or any(
             scripts.is_one_off(command, self.run.scratch) or name(command) in _SWAPS_FILES
             for command in self.ran
         )
 
     def harm_of(self, line: str) -> str:
-        """Judged while the line is whole: what is shown of a long one may leave the harm out."""
+        """What harm the whole line can do. The part that is shown may leave that out."""
         return harm_of_command(line, folder=self.run.root)

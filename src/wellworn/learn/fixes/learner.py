@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from wellworn.learn.details import Seen, as_detail, latest
-from wellworn.learn.evidence import Evidence, Lessons
+from wellworn.learn.evidence import Evidence, Lessons, as_detail
 from wellworn.learn.fixes.attempts import attempt
 from wellworn.learn.fixes.cases import Case, cases
 from wellworn.learn.fixes.conclusions import fix_of, grouped
@@ -17,13 +16,14 @@ from wellworn.lessons.fixes.triggers import ANY_COMMAND, ANY_ERROR, key_of
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Fix
 from wellworn.model.ids import derived_id
+from wellworn.model.sighting import Sighting
 
 EPISODES = 80
-"""An error's lessons come from the latest so many that met it, which bounds their cost."""
+"""How many of the latest episodes with an error its fixes are learned from."""
 MAX_CASES = 6
 """Of one error in one episode."""
 MAX_KEYS = 50
-"""So many keys that did not change are concluded with those that did."""
+"""The most unchanged keys that are concluded again with those that changed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,10 +54,10 @@ class FixLearner:
             yield self._successes, as_detail(worked)
 
     def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
-        history = History(partial(latest, evidence, self._successes, Successes, CONTROL_EPISODES))
+        history = History(partial(evidence.sightings, self._successes, Successes, CONTROL_EPISODES))
         waiting, lessons = set(keys) - {self._successes}, {}
         if self._successes in keys:
-            waiting |= self._shaken(evidence, history)
+            waiting |= self._contradicted(evidence, history)
             lessons[self._successes] = Lessons(summary=history.checksums)
         found = self._findings(waiting, evidence, history)
         lessons |= {key: Lessons() for key in found}
@@ -72,24 +72,24 @@ class FixLearner:
                     lessons[key].aliases[fix.id] = (*aliases, *earlier)
         return lessons
 
-    def _shaken(self, evidence: Evidence, history: History) -> set[str]:
-        """The keys of the fixes that successes not yet weighed speak against."""
+    def _contradicted(self, evidence: Evidence, history: History) -> set[str]:
+        """The keys of the fixes that new successes speak against."""
         weighed = evidence.summaries([self._successes], set[int]).get(self._successes, set())
         new = history.since(weighed)
         fixes = evidence.fixes([ANY_COMMAND, *new.printed_keys()])
-        shaken = (fix for fix in fixes if _is_shaken(fix, new))
-        return {self._stored(key_of(trigger)) for fix in shaken for trigger in fix.triggers}
+        contradicted = (fix for fix in fixes if _is_contradicted(fix, new))
+        return {self._stored(key_of(trigger)) for fix in contradicted for trigger in fix.triggers}
 
     def _findings(
         self, changed: set[str], evidence: Evidence, history: History
     ) -> dict[str, list[FixEvidence]]:
-        """Of these keys, and of the other lines that their cured failures printed."""
+        """The evidence under these keys, and under the other lines that their failures printed."""
         found: dict[str, list[FixEvidence]] = {}
         waiting = set(changed)
         while waiting and len(found) < len(changed) + MAX_KEYS:
             key = min(waiting, key=lambda each: (each not in changed, each))
-            seen = latest(evidence, key, Cases, EPISODES)
-            flat = [Seen(s.episode, s.at, case) for s in seen for case in s.detail.cases]
+            seen = evidence.sightings(key, Cases, EPISODES)
+            flat = [Sighting(s.episode, s.at, case) for s in seen for case in s.detail.cases]
             found[key] = [*findings(seen[0].detail.key, flat, history)] if seen else []
             cured = [cure.seen for finding in found[key] for cure in finding.cures]
             linked = flat if key in changed else cured
@@ -103,6 +103,6 @@ class FixLearner:
         return self.prefix + derived_id(key).hex
 
 
-def _is_shaken(fix: Fix, new: History) -> bool:
+def _is_contradicted(fix: Fix, new: History) -> bool:
     """Whether a command with one of its signs has worked, or one that worked printed its error."""
     return any(any(new.worked(sign)) for sign in fix.signs) or new.printed(fix.error) > 0

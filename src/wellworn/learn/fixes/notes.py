@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from wellworn.learn.fixes.attribution import gives_a_cause, topic
 from wellworn.learn.fixes.comparing import names
-from wellworn.learn.fixes.ties import gives_a_cause, topic
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
@@ -25,7 +25,7 @@ _WAVERS = re.compile(
     r"|^(?:Or|If|Alternatively|Now)\b|^[^\w`]"
 )
 _OF_THE_FOLDER = re.compile(r"(?i)\b(?:cd|[cp]wd|dir\w*|folder|paths?|root|shell)\b|[^\x00-\u2fff]")
-"""A folder's name is a word of much else that an agent says."""
+"""A sentence must have one of these words to explain a change of folder."""
 
 
 def quotes(text: str, line: str) -> bool:
@@ -58,7 +58,7 @@ def explanations(steps: Sequence[Step], error: Signature, changes: Sequence[Chan
 def most_telling(
     own: Sequence[Sequence[str]], runs: Sequence[Sequence[str]], about: set[str]
 ) -> str:
-    """A cause and a decision from one run, which say most of what the other runs say."""
+    """One run's sentences on the cause and the decision, which agree best with other runs."""
     said = Counter(term for run in runs for term in topic(" ".join(run)))
 
     def worth(sentence: str) -> float:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import takewhile
 
-from wellworn.learn.fixes import scripts, ties
-from wellworn.learn.fixes.attempts import FIXER, Attempt, Link, Remedy
-from wellworn.learn.fixes.comparing import shown
+from wellworn.learn.fixes import attribution, scripts
+from wellworn.learn.fixes.attempts import FIXER, Attempt, CausalLink, Remedy
+from wellworn.learn.fixes.comparing import shortened_command
 from wellworn.learn.fixes.interval import Interval
 from wellworn.lessons.fixes.failure import named_values
 from wellworn.model.fix import Change
@@ -14,14 +14,14 @@ from wellworn.steps.shell import Command, arguments, job, name, written_files
 from wellworn.text.slots import substituted
 
 MAX_COMMANDS = 4
-"""So many steps are candidates, and so many commands of each."""
+"""The most steps that are candidates, and the most commands of each."""
 _ACTIVATES = frozenset(["source", ".", "conda activate", "nvm use"])
 _PREPARES = ("act", "write", "build", "format")
 _PROBES = frozenset(["ping", "nc", "dig", "nslookup"])
 
 
 def preparations(interval: Interval) -> list[Remedy]:
-    """One for each step that did something: "plain" if the error or the agent points to it."""
+    """A remedy for each step that did something; "plain" if the error or the agent points to it."""
     steps = [(each, each.commands) for each in interval.span[1:-1] if each.passed]
     steps.append((interval.later, tuple(interval.before_retry)))
     done = {command.words for command in interval.failure.commands}
@@ -49,7 +49,7 @@ def _does_something(interval: Interval, command: Command) -> bool:
 def _is_fixer(interval: Interval, command: Command) -> bool:
     is_about_layout = bool(re.search(r"(?i)fmt|format", interval.error.line))
     formats = job(command) == "format" and not any("check" in word for word in command.words)
-    return ties.is_fixer(interval.failed, command) or (is_about_layout and formats)
+    return attribution.is_fixer(interval.failed, command) or (is_about_layout and formats)
 
 
 def _remedy(interval: Interval, step: Attempt, ran: list[Command], *, is_alone: bool) -> Remedy:
@@ -62,8 +62,12 @@ def _remedy(interval: Interval, step: Attempt, ran: list[Command], *, is_alone: 
             (Change("wait", f"{seconds[0]} s" if seconds else ""),), ("wait",), "seen", steps
         )
     features = [FIXER] * bool(fixers) + [f for c in commands for f in _features(interval, c)]
-    link: Link = "plain" if fixers or _is_pointed_to(interval, step, commands, is_alone) else "seen"
-    change = Change("run", " && ".join(shown(_without_pid(command)) for command in commands))
+    link: CausalLink = (
+        "plain" if fixers or _is_pointed_to(interval, step, commands, is_alone) else "seen"
+    )
+    change = Change(
+        "run", " && ".join(shortened_command(_without_pid(command)) for command in commands)
+    )
     harm = interval.harm_of(" && ".join(_with_its_pipe(step, command) for command in commands))
     return Remedy((change,), tuple(features), link, steps, held=harm)
 
@@ -76,7 +80,7 @@ def _is_pointed_to(
         return False
     for command in commands:
         is_hinted = command.program == failed.program and command.text in output
-        if is_hinted or ties.error_points_to(error, failed, command):
+        if is_hinted or attribution.error_points_to(error, failed, command):
             return True
     if step is interval.later and interval.mended and interval.mended.is_named:
         new = set(interval.retry.words) - set(failed.words)  # such as a branch that it makes
@@ -84,7 +88,7 @@ def _is_pointed_to(
     if not is_alone or interval.may_have_edited or interval.is_script or not interval.is_same:
         return False
     notes = [each.step.note for each in interval.span[1:] if each.index <= step.index]
-    return ties.agent_points_to(error, [*notes, str(step.step.input.get("description", ""))])
+    return attribution.agent_points_to(error, [*notes, str(step.step.input.get("description", ""))])
 
 
 def _features(interval: Interval, command: Command) -> Iterator[str]:
@@ -106,6 +110,6 @@ def _with_its_pipe(step: Attempt, command: Command) -> str:
 
 
 def _without_pid(command: Command) -> str:
-    """That number now belongs to another process, or to none."""
+    """The command with `<pid>` for a process's number, which will be another's by now."""
     is_kill = name(command).lower() in ("kill", "taskkill", "stop-process")
     return re.sub(r"(?<= )\d{2,}\b", "<pid>", command.text) if is_kill else command.text

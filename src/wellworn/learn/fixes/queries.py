@@ -3,7 +3,7 @@
 import re
 from difflib import SequenceMatcher
 
-from wellworn.learn.fixes.comparing import MAX_SHOWN, edits, likeness, shown, tokens
+from wellworn.learn.fixes.comparing import MAX_SHOWN, edits, likeness, shortened_command, tokens
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change
 from wellworn.steps.errors import Signature
@@ -19,7 +19,7 @@ _WORD = re.compile(r"'[^']*'|[\w.]+|\S")
 
 
 def rewording(key: str, failed: Step, retry: Step, error: Signature) -> Change | None:
-    """None unless the error names a word that was taken out."""
+    """The few words replaced in a query; None unless the error names one that was taken out."""
     texts = [step.input.get(key) for step in (failed, retry)]
     old, new = ([*_WORD.finditer(text)] if isinstance(text, str) else [] for text in texts)
     if not all(MIN_WORDS <= len(words) <= MAX_WORDS for words in (old, new)):
@@ -48,4 +48,4 @@ def rewriting(key: str, failed: Step, retry: Step) -> Change | None:
     changed = [token for edit in edits(tokens(old), tokens(new)) for token in edit.added]
     if not (is_code and changed and likeness(old, new) >= SAME_TEXT):
         return None
-    return Change("reword", shown(new, changed), shown(old, changed), key)
+    return Change("reword", shortened_command(new, changed), shortened_command(old, changed), key)

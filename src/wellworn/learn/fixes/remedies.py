@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from wellworn.learn.fixes import causes, scripts
-from wellworn.learn.fixes.attempts import Link, Remedy
-from wellworn.learn.fixes.comparing import shown, similarity
+from wellworn.learn.fixes.attempts import CausalLink, Remedy
+from wellworn.learn.fixes.comparing import shortened_command, similarity
 from wellworn.learn.fixes.interval import Interval
 from wellworn.learn.fixes.preparations import MAX_COMMANDS, preparations
 from wellworn.lessons.fixes.failure import is_missing_path, is_timeout, named_words
@@ -16,7 +16,7 @@ from wellworn.steps.shell import Command
 
 MAX_VARIABLES = 3
 _PASSING_FOLDER = re.compile(r"^\$|^(?:/private)?/tmp\b|[/\\]Temp[/\\]")
-"""One run's own, which no later run could go to."""
+"""A temporary folder, which no later run could go to."""
 
 
 def remedies(interval: Interval) -> list[Remedy]:
@@ -78,7 +78,7 @@ def _changes(interval: Interval) -> list[Remedy]:
         found += [*_folder(interval), *_variables(interval), *_edit(interval)]
     found += _settings(interval)
     if mended:
-        link: Link = mended.link if mended.is_named else "seen"
+        link: CausalLink = mended.link if mended.is_named else "seen"
         closeness = similarity(interval.failed, interval.retry)
         here, harm = (interval.later.index,), interval.harm_of(interval.retry.text)
         found.append(Remedy((mended.change,), mended.features, link, here, closeness, held=harm))
@@ -108,7 +108,7 @@ def _variables(interval: Interval) -> Iterator[Remedy]:
     keys = [word.partition("=")[0] for word in new]
     said = " ".join([interval.error.line, *(each.step.note for each in interval.span[1:])])
     yield Remedy(
-        (Change("set", shown(" ".join(new))),),
+        (Change("set", shortened_command(" ".join(new))),),
         tuple(f"set {key}" for key in keys),
         "plain" if any(key in said for key in keys) else "seen",
         (interval.later.index,),

@@ -17,7 +17,7 @@ from wellworn.text.words import parts
 
 MAX_TRIGGERS = 12
 TELLING_WORDS = 5
-"""A message this long says what went wrong whichever command gave it; "not found" does not."""
+"""A message with this many words identifies the error under any command."""
 SHARED_AFFIX = 0.75
 _SLOT = "<name>"
 
@@ -25,6 +25,7 @@ Cured = tuple[Case, Remedy]
 
 
 def scopes(cured: Sequence[Cured]) -> Iterator[list[Trigger]]:
+    """Lists of triggers for the remedy, the widest first."""
     first = cured[0][0]
     if first.cause:
         # A path may be missing for many reasons, so one run speaks for its own command alone.
@@ -100,7 +101,7 @@ def _lacks(case: Case) -> bool:
 
 
 def _is_acted_on_harmfully(value: str, cured: Sequence[Cured]) -> bool:
-    """A remedy that removes what the error names holds for that thing alone."""
+    """Whether the remedy would be harmful for any other value, as a removal is."""
     lines = (
         change.new for _, remedy in cured for change in remedy.changes if change.kind != "edit"
     )
@@ -130,7 +131,7 @@ def _is_circumstance(value: str, case: Case, cured: Sequence[Cured]) -> bool:
 
 
 def _shared_form(values: list[str], own: str) -> str:
-    """`<name>_plugin` for `mail_plugin` and `tax_plugin`: the remedy may suit only that kind."""
+    """The values' common affix: `<name>_plugin` for `mail_plugin` and `tax_plugin`."""
     compound = [parts(value) for value in values if len(parts(value)) > 1]
     for end, fits, form in (
         (-1, str.endswith, f"{_SLOT}{{}}"),

@@ -56,7 +56,7 @@ def launchers(failed: Command, retry: Command) -> tuple[Command, Command]:
 def edit(
     span: Sequence[Attempt], failed: Command, retry: Command, error: Signature
 ) -> Change | None:
-    """Every line of the script that changed; the runs together decide which of them mattered."""
+    """A change with every changed line of the script. The runs later vote on which mattered."""
     if not (error.exception or span[0].step.ok is False):
         return None  # an error that the script caught and printed is what it was written to show
     old, new = inline(failed), inline(retry)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from wellworn.learn.details import Seen
 from wellworn.learn.fixes.cases import Case
 from wellworn.learn.fixes.findings import FixEvidence, runs
 from wellworn.learn.fixes.history import History
 from wellworn.lessons.fixes.forms import BARE_GROUP, UNQUOTED, has_sign, normal_word
 from wellworn.model.fix import Sign
+from wellworn.model.sighting import Sighting
 
 LEAST_RUNS, CERTAIN_RUNS = 2, 3
 MAX_SIGNS = 4
@@ -17,7 +17,7 @@ _OF_THE_COMMAND = frozenset(["replace", "quote", "set", "argument"])
 
 
 def signs(finding: FixEvidence, history: History) -> list[Sign]:
-    """The fewest that give most of the finding's failures away."""
+    """The fewest signs that identify most of these failures before they run."""
     kinds = {change.kind for cure in finding.cures for change in cure.remedy.changes}
     left = [each for each in finding.alike if each.detail.form]
     if kinds.isdisjoint(_OF_THE_COMMAND) or len(runs(left)) < LEAST_RUNS:
@@ -37,7 +37,7 @@ def signs(finding: FixEvidence, history: History) -> list[Sign]:
 
 
 def _candidates(finding: FixEvidence) -> Iterator[Sign]:
-    """Those that the remedy took out come first, since they are causes and not mere company."""
+    """Possible signs. What the remedy removed comes first, since that is a likely cause."""
     cures = [cure for cure in finding.cures if cure.seen.detail.form]
     for seen, remedy in cures:
         words = seen.detail.form.split()
@@ -64,7 +64,7 @@ def _with_word(gone: str, case: Case) -> Iterator[Sign]:
             yield Sign(" ".join(start), gone)
 
 
-def _tested(sign: Sign, cases: Sequence[Seen[Case]], history: History) -> Sign | None:
+def _tested(sign: Sign, cases: Sequence[Sighting[Case]], history: History) -> Sign | None:
     """The sign with its counts; None if too many commands that have it worked."""
     failures = [((each.at, each.detail.step), each.detail.run) for each in cases]
     # A shell's complaint is easily lost in a long output, so that the command seems to have worked.

@@ -1,10 +1,10 @@
-"""When the shell could not read a line, no one command of it is to blame: whole lines compare."""
+"""Remedies for a line that the shell could not parse. Whole lines are compared, not commands."""
 
 import re
 from collections.abc import Sequence
 
-from wellworn.learn.fixes.attempts import Attempt, Link, Remedy
-from wellworn.learn.fixes.comparing import likeness, shown, tokens
+from wellworn.learn.fixes.attempts import Attempt, CausalLink, Remedy
+from wellworn.learn.fixes.comparing import likeness, shortened_command, tokens
 from wellworn.lessons.fixes.failure import has_inline_text
 from wellworn.model.fix import Change
 from wellworn.steps import files
@@ -35,7 +35,9 @@ def moved_to_a_file(span: Sequence[Attempt], failed: Command) -> Remedy | None:
             is_the_job = retry.program.rstrip("3") in " ".join(failed.words)
             if reads_it and is_the_job and not has_inline_text(retry):
                 given = (re.sub(r"\S*[/\\](?=[^/\\]+$)", "…/", word) for word in retry.words)
-                change = Change("file", shown(" ".join(given)), shown(failed.text))
+                change = Change(
+                    "file", shortened_command(" ".join(given)), shortened_command(failed.text)
+                )
                 return Remedy((change,), ("file",), "plain", (later.index,))
     return None
 
@@ -64,7 +66,9 @@ def _respelled(failure: Attempt, later: Attempt, error: Signature) -> Remedy | N
     ):
         added = added or [token for token in dict.fromkeys(after) if token not in before]
         about = gone or [t for t in tokens(error.line) if t in before][:2]
-        changes.append(Change("replace", shown(new, added), shown(old, about)))
-    link: Link = "plain" if closeness >= SURELY_THE_SAME else "seen"
+        changes.append(
+            Change("replace", shortened_command(new, added), shortened_command(old, about))
+        )
+    link: CausalLink = "plain" if closeness >= SURELY_THE_SAME else "seen"
     features = ("respell", *(f"-{token}" for token in gone[:1]), *(f"+{t}" for t in added[:3]))
     return Remedy(tuple(changes), features, link, (later.index,), closeness) if changes else None

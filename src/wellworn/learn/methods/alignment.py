@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean, mode
 
 from wellworn.learn.calls import call_text
-from wellworn.learn.methods.traces import Act, MethodObservation, changes_something
+from wellworn.learn.methods.observations import Act, MethodObservation, changes_something
 from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.procedure import ProcedureStep
 from wellworn.steps.tools import seeks

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wellworn.learn.details import MAX_WARNINGS
-from wellworn.learn.methods.traces import MethodObservation, Refusal, changes_something
-from wellworn.learn.prose import listed
+from wellworn.learn.evidence import MAX_WARNINGS
+from wellworn.learn.methods.observations import MethodObservation, Refusal, changes_something
+from wellworn.learn.phrases import listed
 from wellworn.text.plain import counted
 
 MANY_RUNS = 5
-"""Among so many runs, what happened only once is chance."""
+"""With this many runs, a warning needs two of them."""
 
 
 def warnings(good: Sequence[MethodObservation], failed: Sequence[MethodObservation]) -> list[str]:
@@ -34,7 +34,7 @@ def refusal_text(refusal: Refusal) -> str:
 
 
 def quotable(runs: Sequence[MethodObservation]) -> list[Refusal]:
-    """Their refusals. An error that only one subject's run met may tell of that subject."""
+    """The runs' refusals. An error that only one subject met may tell of them, and is left out."""
     met = Counter(error for trace in runs for error in {each.error for each in trace.refusals})
     return [
         replace(each, error="") if trace.private and met[each.error] < 2 else each

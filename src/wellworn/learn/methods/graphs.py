@@ -5,17 +5,17 @@ import re
 from dataclasses import replace
 
 from wellworn.errors import InputError
-from wellworn.learn.discretion import discreet
 from wellworn.learn.evidence import Evidence
 from wellworn.learn.methods.kinds import Variant
-from wellworn.learn.prose import capitalised
+from wellworn.learn.phrases import capitalised
 from wellworn.learn.speech import request_summary
+from wellworn.learn.teammate_privacy import without_personal_words
 from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.episode import Episode
 from wellworn.model.procedure import Procedure
 
 MAX_RUNS, MAX_STEPS = 10, 1_000
-"""Compiling holds the store's write lock, so only the latest demonstrations take part."""
+"""Limits on the demonstrations compiled, since that holds the store's write lock."""
 
 
 def with_graph(method: Procedure, way: Variant, evidence: Evidence) -> Procedure:
@@ -58,7 +58,9 @@ def with_graph(method: Procedure, way: Variant, evidence: Evidence) -> Procedure
 
 def _unquoted(episode: Episode, goal: str) -> Episode:
     """What was done and observed in it, and nothing that was said."""
-    steps = tuple(replace(step, note="", prompt="") for step in discreet(episode).steps)
+    steps = tuple(
+        replace(step, note="", prompt="") for step in without_personal_words(episode).steps
+    )
     return replace(episode, goal=goal, steps=steps, id="", result="", reply="")
 
 

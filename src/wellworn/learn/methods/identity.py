@@ -1,6 +1,6 @@
-"""Gives each way of doing a task its id, which ratings and edits hang on.
+"""Giving each variant of a method a lasting id, which ratings and edits hang on.
 
-A way is first named by its place among the ways under its key, oldest first. Places shift when old
+A variant is first named by its place among those under its key, oldest first. Places shift when old
 runs are forgotten, leave the window or are learned late, so a stored id stays with its runs.
 """
 
@@ -13,7 +13,7 @@ from wellworn.learn.methods.kinds import Variant
 from wellworn.model.ids import derived_id
 
 SPARE_PLACES = 10
-"""So many ways before it can have gone, and a stored one is still found."""
+"""How many earlier variants can have gone while a stored one is still found."""
 
 
 def ids_of(key: str, ways: Sequence[Variant], evidence: Evidence) -> list[UUID]:

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from wellworn.learn.details import Seen
-from wellworn.learn.methods.traces import MethodObservation, changes_something
+from wellworn.learn.methods.observations import MethodObservation, changes_something
 from wellworn.learn.phrases import alike, opposed, topic
 from wellworn.learn.speech import statements
 from wellworn.model.episode import Episode
+from wellworn.model.sighting import Sighting
 from wellworn.steps.tools import hands_over, is_authentication
 from wellworn.text.sets import dice
 from wellworn.text.words import words
@@ -17,9 +17,9 @@ PREFIX = "method:"
 SAME_WAY = 0.4
 """Two demonstrations whose steps share less of their words than this show two methods."""
 COMPARED = 5
-"""A run is compared with so many of the runs that founded a method."""
+"""How many of a method's first runs a new run is compared with."""
 TEMPLATE_TERMS = 4
-"""Goals that have so many terms in common are one template, however it was filled in."""
+"""Goals with this many terms in common are one template, however it was filled in."""
 RUNS_OF_AN_ENTRY = 2
 MAX_KEY = 200
 
@@ -27,9 +27,11 @@ Topic = Callable[[str], frozenset[str]]
 
 
 class Variant(NamedTuple):
+    """The runs that show one way of doing a task."""
+
     name: str
     """Sets it apart from the others under its key."""
-    runs: list[Seen[MethodObservation]]
+    runs: list[Sighting[MethodObservation]]
     entry: str = ""
     """What it starts from, if that is what sets it apart."""
 
@@ -68,9 +70,9 @@ def narrower_keys(key: str) -> dict[str, str]:
     return {PREFIX + "+".join(c for c in changes if c != left): left for left in changes}
 
 
-def ways(runs: Sequence[Seen[MethodObservation]]) -> list[Variant]:
+def variants(runs: Sequence[Sighting[MethodObservation]]) -> list[Variant]:
     """The runs under one key, split where they show different methods."""
-    groups: list[list[Seen[MethodObservation]]] = []
+    groups: list[list[Sighting[MethodObservation]]] = []
     for run in reversed(runs):
         group = next((group for group in groups if _belongs(run.detail, group)), None)
         if group is None:
@@ -80,21 +82,21 @@ def ways(runs: Sequence[Seen[MethodObservation]]) -> list[Variant]:
     return [way for i, group in enumerate(groups) for way in _by_entry(str(i), group)]
 
 
-def _by_entry(name: str, runs: list[Seen[MethodObservation]]) -> list[Variant]:
-    """One task is done differently when it starts from different facts, an id or an address."""
+def _by_entry(name: str, runs: list[Sighting[MethodObservation]]) -> list[Variant]:
+    """The runs split by what they start from, such as an id or an address, if that varies."""
     counts = Counter(run.detail.entry for run in reversed(runs))
     entries = [entry for entry, count in counts.items() if entry and count >= RUNS_OF_AN_ENTRY]
     if len(entries) < 2 or len(runs) < 2 * RUNS_OF_AN_ENTRY + 1:
         return [Variant(name, runs)]
     usual = max(entries, key=counts.__getitem__)
-    split: dict[str, list[Seen[MethodObservation]]] = {entry: [] for entry in entries}
+    split: dict[str, list[Sighting[MethodObservation]]] = {entry: [] for entry in entries}
     for run in runs:
         split.get(run.detail.entry, split[usual]).append(run)
     # The oldest keeps the name that the method had before it was split.
     return [Variant(f"{name} {e}" if i else name, split[e], e) for i, e in enumerate(entries)]
 
 
-def _belongs(trace: MethodObservation, group: Sequence[Seen[MethodObservation]]) -> bool:
+def _belongs(trace: MethodObservation, group: Sequence[Sighting[MethodObservation]]) -> bool:
     return any(_same_way(run.detail, trace) for run in group[-COMPARED:])
 
 

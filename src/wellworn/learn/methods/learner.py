@@ -6,13 +6,12 @@ from functools import cache, partial
 from typing import Any
 
 from wellworn.learn.calls import is_shell_work
-from wellworn.learn.details import Seen, as_detail, latest
-from wellworn.learn.evidence import Evidence, Lessons
+from wellworn.learn.evidence import Evidence, Lessons, as_detail
 from wellworn.learn.methods.graphs import with_graph
 from wellworn.learn.methods.identity import ids_of
-from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, ways
+from wellworn.learn.methods.kinds import PREFIX, home_key, narrower_keys, variants
+from wellworn.learn.methods.observations import MethodObservation
 from wellworn.learn.methods.reading import read_trace
-from wellworn.learn.methods.traces import MethodObservation
 from wellworn.learn.methods.writing import write_caution, write_method
 from wellworn.learn.phrases import alike
 from wellworn.learn.routines.heads import Role
@@ -20,9 +19,10 @@ from wellworn.learn.routines.moves import read_run
 from wellworn.model.episode import Episode
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure
+from wellworn.model.sighting import Sighting
 
 WINDOW = 80
-"""The latest runs of a task speak for all, so the cost does not grow with the store."""
+"""How many of a task's latest runs are read, so that the cost does not grow with the store."""
 MAX_PLAIN_STEPS = 6
 
 
@@ -42,7 +42,7 @@ class MethodLearner:
         return [(key, detail) for key in (home, *narrower_keys(home))]
 
     def conclude(self, keys: Collection[str], evidence: Evidence) -> dict[str, Lessons]:
-        read = cache(partial(latest, evidence, kind=MethodObservation, limit=WINDOW))
+        read = cache(partial(evidence.sightings, kind=MethodObservation, limit=WINDOW))
         affected = {*keys, *(run.detail.home for key in keys for run in read(key))}
         lessons = {}
         for key in sorted(affected):
@@ -52,7 +52,7 @@ class MethodLearner:
 
 
 def _is_plain_shell_task(episode: Episode) -> bool:
-    """A short success with no command that could lead a routine: copying, searching, counting."""
+    """Whether it is a short success with only commands such as copying and counting."""
     if episode.outcome != "success" or len(episode.steps) > MAX_PLAIN_STEPS or episode.conversation:
         return False
     one_liners = all(step.command and "\n" not in step.command for step in episode.steps)
@@ -61,15 +61,15 @@ def _is_plain_shell_task(episode: Episode) -> bool:
 
 def _procedures(
     key: str,
-    seen: Sequence[Seen[MethodObservation]],
-    narrower: Sequence[Seen[MethodObservation]],
+    seen: Sequence[Sighting[MethodObservation]],
+    narrower: Sequence[Sighting[MethodObservation]],
     evidence: Evidence,
 ) -> list[Procedure]:
     own = [run for run in seen if run.detail.home == key]
     good = [run for run in own if run.detail.outcome != "failure" and run.detail.acts]
     failed = [run for run in own if run.detail.outcome == "failure"]
     others = [run.detail for run in (*seen, *narrower) if run.detail.home != key]
-    methods, found = [], ways(good)
+    methods, found = [], variants(good)
     for way, method_id in zip(found, ids_of(key, found, evidence), strict=True):
         first = way.runs[0].detail
         if len(way.runs) > 1 or first.outcome == "success" or first.corrections:
@@ -85,5 +85,5 @@ def _procedures(
     return [caution] if caution else []
 
 
-def _asked_like(trace: MethodObservation, runs: Sequence[Seen[MethodObservation]]) -> bool:
+def _asked_like(trace: MethodObservation, runs: Sequence[Sighting[MethodObservation]]) -> bool:
     return trace.is_title and any(alike(trace.request, run.detail.request) for run in runs)

@@ -4,11 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from wellworn.learn.methods.observations import (
+    IDENTIFIES,
+    MAX_ACTS,
+    Act,
+    MethodObservation,
+    Refusal,
+)
 from wellworn.learn.methods.requests import NAME, is_title, passed_texts, request_in
-from wellworn.learn.methods.traces import IDENTIFIES, MAX_ACTS, Act, MethodObservation, Refusal
 from wellworn.learn.phrases import is_switch, topic
 from wellworn.learn.speech import shortened
-from wellworn.learn.trouble import correction_in, error_of, stated_reason
+from wellworn.learn.step_errors import correction_in, error_of, stated_reason
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.objections import objections
 from wellworn.steps.tools import is_bookkeeping, is_lookup

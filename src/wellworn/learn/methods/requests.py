@@ -3,7 +3,7 @@
 import re
 
 from wellworn.learn.calls import scalars
-from wellworn.learn.methods.traces import MAX_ACTS
+from wellworn.learn.methods.observations import MAX_ACTS
 from wellworn.learn.phrases import topic
 from wellworn.learn.speech import statements
 from wellworn.model.episode import Step

@@ -6,17 +6,17 @@ from dataclasses import replace
 from uuid import UUID
 
 from wellworn.learn.calls import asks_for_something_else, tool_label
-from wellworn.learn.details import MAX_CUES, Seen, pattern_id, support_of
+from wellworn.learn.evidence import MAX_CUES, pattern_id, support_of
 from wellworn.learn.methods.alignment import aligned_steps
 from wellworn.learn.methods.contrast import quotable, refusal_text, warnings
 from wellworn.learn.methods.kinds import Variant
-from wellworn.learn.methods.traces import MethodObservation, changes_something
-from wellworn.learn.phrases import alike, generalised, topic, typical
-from wellworn.learn.prose import capitalised, joined, listed
+from wellworn.learn.methods.observations import MethodObservation, changes_something
+from wellworn.learn.phrases import alike, capitalised, generalised, joined, listed, topic, typical
 from wellworn.learn.speech import shortened
 from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.context import TaskContext
 from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.model.sighting import Sighting
 from wellworn.model.standing import Support
 from wellworn.steps.tools import hands_over, is_authentication, tool_words
 
@@ -41,8 +41,8 @@ def write_method(id: UUID, way: Variant, failed: Sequence[MethodObservation]) ->
     return procedure
 
 
-def write_caution(id: UUID, runs: Sequence[Seen[MethodObservation]]) -> Procedure | None:
-    """None if the runs failed and left nothing to warn of."""
+def write_caution(id: UUID, runs: Sequence[Sighting[MethodObservation]]) -> Procedure | None:
+    """A caution from failed runs; None if they left nothing to warn of."""
     telling = [run for run in runs if run.detail.quotable.reason or run.detail.stuck_at]
     if not telling:
         return None
@@ -63,7 +63,7 @@ def write_caution(id: UUID, runs: Sequence[Seen[MethodObservation]]) -> Procedur
 
 
 def _described(
-    id: UUID, runs: Sequence[Seen[MethodObservation]], steps: list[ProcedureStep]
+    id: UUID, runs: Sequence[Sighting[MethodObservation]], steps: list[ProcedureStep]
 ) -> Procedure:
     traces = [run.detail.quotable for run in runs]
     requests = typical([trace.request for trace in traces])
@@ -122,7 +122,7 @@ def _goal_from_steps(steps: Sequence[ProcedureStep]) -> str:
 
 
 def _occasion(trace: MethodObservation, tools: Sequence[str]) -> str:
-    """What it says of a customer's request that a run ends as this one does."""
+    """When the method applies, if all that it does is hand the customer over; else ""."""
     if trace.is_title or not tools or trace.outcome == "failure":
         return ""
     if not (changes := _changes(tools)):  # its examples may ask for one, so say when it fits

@@ -72,7 +72,7 @@ def variant_of(
 
 @lru_cache(maxsize=4_096)
 def _option_terms(forms: tuple[Form, ...]) -> frozenset[str]:
-    """Of the options, and of those of their values that are plain words."""
+    """The terms of the options, and of those of their values that are plain words."""
     typed = " ".join(chain.from_iterable(forms))
     return topic(" ".join(re.findall(r"(?<!\S)--?[a-z][\w-]*(?:[= ][a-z0-9]+(?!\S))?", typed)))
 
@@ -112,7 +112,7 @@ def _shape(word: str, paths: Sequence[str]) -> str:
 
 
 def _words_of(forms: Sequence[Form]) -> set[str]:
-    """With `--name=` for each `--name=value`: an option can stay though its values differ."""
+    """The forms' words, with `--name=` for each `--name=value`, so that options can agree."""
     words = set(chain.from_iterable(forms))
     return words | {word.partition("=")[0] + "=" for word in words if "=" in word}
 

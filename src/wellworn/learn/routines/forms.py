@@ -37,7 +37,7 @@ _ID_IN_PATH = re.compile(r"([a-z]+?)s?/(?:\d+|\$\{?\w+\}?|\$\(.*\))(?=[/?\"']|$)
 
 
 def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
-    """Guarded, it keeps only the head and the names of options."""
+    """The command's form. If `guarded`, it keeps only the head and the names of options."""
     called = name(command)
     typed = _without_display_options(command.variables + command.written, called)
     typed += next((pair for pair in command.redirects if _keeps_output(*pair)), ())
@@ -85,7 +85,7 @@ def _guarded(word: str, before: str, head: str) -> str:
 
 @lru_cache(maxsize=4_096)
 def _general(word: str, before: str, called: str) -> str:
-    """Of `key=value`, and of `--option=key=value`, only the value can become a slot."""
+    """The word, or a slot if it is one occasion's. Of `key=value`, only the value changes."""
     if setting := _SETTING.fullmatch(word.lstrip("\"'")):
         keys, key, value = setting.groups()
         is_small = value.isdigit() and len(value) < 3
@@ -113,7 +113,7 @@ def _general_value(word: str, before: str, called: str) -> str:
 
 
 def _git_slot(word: str, before: str, verb: str) -> str:
-    """Branches and the files of a commit are new every time, however often two runs agree."""
+    """A slot for a branch or a commit's files, which are new every time; else ""."""
     if without_values(word, Where.COMMAND) in ("<version>", "v<version>") and "-" not in word:
         return ""
     if before in ("", "git") or word.startswith("-") or LASTING_NAMES.fullmatch(word):

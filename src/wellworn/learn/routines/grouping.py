@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from wellworn.learn.routines.habits import ALWAYS, OPTIONAL, REQUIRED, Habit, sort_key
 from wellworn.learn.routines.heads import Role
+from wellworn.learn.routines.novelty import has_a_switch
 from wellworn.learn.routines.uses import MAX_TASK
-from wellworn.learn.routines.worth import has_a_switch
 
 MAX_STEPS = 5
 _MOSTLY = 0.5
 _NO_CHANCE = 3
-"""Any two conversations may try the same thing while they debug."""
+"""How many conversations must run a command. Any two may try the same thing while debugging."""
 _SELDOM = 0.08
-"""In a long history much recurs. Under this share of the commonest command, it is still chance."""
+"""The least share of the commonest command's count, since in a long history much recurs."""
 
 
 class Member(NamedTuple):
@@ -39,7 +39,7 @@ def routines(habits: Mapping[str, Habit]) -> Iterator[tuple[Habit, list[Member]]
 
 
 def _earns_a_place(habit: Habit, least: float) -> bool:
-    """A newcomer could not guess it, or it is the usual answer to a request."""
+    """Whether a newcomer could not guess it, or it is the usual answer to a request."""
     if habit.is_particular:
         has_a_reason = habit.is_asked_for or habit.is_task or habit.trigger or habit.warnings
         if habit.role == Role.CHECK:
@@ -66,7 +66,7 @@ def _position(habit: Habit, lead: Habit) -> tuple[object, ...]:
 def _steps(
     lead: Habit, habits: Mapping[str, Habit], worthy: Container[str], free: Container[str]
 ) -> Iterator[Member]:
-    """The commonest company first, for as long as enough runs had all of the steps together."""
+    """The commands that most often go with the lead, while enough runs had them all together."""
     together, room = (1 << len(lead.episodes)) - 1, MAX_TASK if lead.is_task else MAX_STEPS
     for head in sorted(lead.cooccurrence, key=lambda head: (-lead.share(head), head)):
         other, runs = habits.get(head), together & lead.cooccurrence[head][0]

@@ -13,17 +13,18 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from wellworn.learn.checks import JOBS, job_of
-from wellworn.learn.details import MAX_WARNINGS, Seen
+from wellworn.learn.evidence import MAX_WARNINGS
 from wellworn.learn.phrases import topic, typical
 from wellworn.learn.routines.agreement import agreed_form, repeated_forms, variant_of
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
 from wellworn.learn.routines.naming import agreed_label, agreed_request, calls_for, shared_terms
+from wellworn.learn.routines.novelty import is_particular
 from wellworn.learn.routines.uses import CommandUse
-from wellworn.learn.routines.worth import is_particular
 from wellworn.lessons.routines import Usage
 from wellworn.model.instant import Instant
+from wellworn.model.sighting import Sighting
 from wellworn.steps.harm import harm_of_call, harm_of_command
 
 REQUIRED, OPTIONAL = 0.6, 0.25
@@ -31,12 +32,12 @@ REQUIRED, OPTIONAL = 0.6, 0.25
 ALWAYS = 0.85
 """A share of the runs that leaves room for an accident, and no more."""
 STALE_AFTER = 3
-"""So many failures in a row are no accident."""
+"""A routine is stale after this many failures in a row."""
 _TASKS_OF_ONE_CONVERSATION = 3
-"""Within one conversation only a check can recur, by serving so many tasks."""
+"""A check recurs within one conversation if it serves this many tasks."""
 _MAX_CUES = 8
 
-Voices = list[list[CommandUse]]
+UsesByConversation = list[list[CommandUse]]
 """The runs of a command, by conversation."""
 
 
@@ -47,7 +48,7 @@ class Invocation(Struct, frozen=True, omit_defaults=True):
 
 
 class Habit(Usage, kw_only=True, omit_defaults=True):
-    """Stores hold these: give every new field a default."""
+    """What a command's runs say of it. Stores hold these: give every new field a default."""
 
     role: Role
     tool: str
@@ -81,11 +82,11 @@ class Habit(Usage, kw_only=True, omit_defaults=True):
 
 
 def habit_of(
-    head: str, seen: Sequence[Seen[CommandUse]], total: int, followed_at: Instant | None
+    head: str, seen: Sequence[Sighting[CommandUse]], total: int, followed_at: Instant | None
 ) -> Habit | None:
-    """None unless it recurs. `seen` are the latest of its `total` sightings."""
+    """The command's habit; None unless it recurs. `seen` are the latest of `total` sightings."""
     runs = [each for each in seen if each.detail.counts and not each.detail.rescue]
-    voices = _voices(runs)
+    voices = _by_conversation(runs)
     occasions = max(2, round(len(voices) * total / len(seen)))
     if len(voices) < 2:
         if len(runs) < _TASKS_OF_ONE_CONVERSATION or runs[0].detail.role != Role.CHECK:
@@ -163,21 +164,21 @@ def plain_label(head: str, role: Role) -> str:
 
 
 def _name(head: str, form: Form) -> str:
-    """The form up to the last word of the head. Any agent knows plain git, curl and its tools."""
+    """The command's name for the brief; "" for git, curl and tools, which any agent knows."""
     words = [word for word in form if not word.startswith("cd ")]
     named = [i for i, word in enumerate(words) if word.rpartition("/")[2] in head.split()]
     name = " ".join(words[: named[-1] + 1]) if named and words[0] not in ("git", "curl") else ""
     return name if re.fullmatch(r"[\w ./:=-]+", name) else ""
 
 
-def _voices(runs: Sequence[Seen[CommandUse]]) -> Voices:
+def _by_conversation(runs: Sequence[Sighting[CommandUse]]) -> UsesByConversation:
     voices: dict[object, list[CommandUse]] = defaultdict(list)
     for run in runs:
         voices[run.detail.conversation or run.episode].append(run.detail)
     return [*voices.values()]
 
 
-def _calls(head: str, voices: Voices) -> tuple[Invocation, ...]:
+def _calls(head: str, voices: UsesByConversation) -> tuple[Invocation, ...]:
     ballots, role = _ballots(voices), voices[0][0].role
     form = agreed_form(ballots, head, acts=role == Role.ACT)
     if _is_harmful(head, form):
@@ -207,8 +208,8 @@ def _is_like(one: Form, other: Form) -> bool:
     return ours <= theirs and len(theirs - ours) <= 1
 
 
-def _ballots(voices: Voices) -> list[list[Form]]:
-    """Each conversation's forms. One that has since been given up no longer votes."""
+def _ballots(voices: UsesByConversation) -> list[list[Form]]:
+    """The forms that each conversation used, less those that have since been given up."""
     given_up: set[Form] = set()
     ballots: list[list[Form]] = []
     for voice in voices:
@@ -236,7 +237,7 @@ def _cooccurrence(uses: Sequence[CommandUse]) -> dict[str, tuple[int, int]]:
     }
 
 
-def _cues(head: str, voices: Voices, particular: bool) -> set[str]:
+def _cues(head: str, voices: UsesByConversation, particular: bool) -> set[str]:
     """The requests that led to it, less those that look like chance."""
     asked = [[cue for use in voice for cue in use.cues] for voice in voices]
     uses = [*chain.from_iterable(voices)]
@@ -248,11 +249,13 @@ def _cues(head: str, voices: Voices, particular: bool) -> set[str]:
     return {cue for cue in chain.from_iterable(asked) if calls_for(cue, about, recurring)}
 
 
-def _count(voices: Voices, cues: set[str]) -> int:
+def _count(voices: UsesByConversation, cues: set[str]) -> int:
     return sum(any(not cues.isdisjoint(use.cues) for use in voice) for voice in voices)
 
 
-def _searched(said: Voices, voices: Voices, cues: set[str], is_task: bool) -> tuple[str, ...]:
+def _searched(
+    said: UsesByConversation, voices: UsesByConversation, cues: set[str], is_task: bool
+) -> tuple[str, ...]:
     """The phrases by which recall finds it: requests, and what the agents called it."""
     asked = [cue for voice in said for use in voice for cue in use.cues if cue in cues]
     asked += [voice[0].request for voice in said if is_task]
@@ -312,7 +315,8 @@ def _kinds_of(path: str) -> Iterator[tuple[int, str]]:
         yield 2, f"{folder}/*.{file.rpartition('.')[2]}"
 
 
-def _breakdown(seen: Sequence[Seen[CommandUse]], followed_at: Instant | None) -> str:
+def _breakdown(seen: Sequence[Sighting[CommandUse]], followed_at: Instant | None) -> str:
+    """Why the command has stopped working; "" if it has not."""
     since = (each.detail for each in seen if followed_at is None or each.at > followed_at)
     last = [use for use in since if use.verdict != "unknown"][:STALE_AFTER]
     if len(last) < STALE_AFTER or not all(use.is_broken for use in last):

@@ -12,7 +12,7 @@ from wellworn.text.sets import wordset
 
 
 class Role(IntEnum):
-    """A routine is about its highest role, and takes in steps of that role and below.
+    """What a command is for. A routine is led by its highest role, with steps of lower ones.
 
     Sightings hold these numbers, so they never change.
     """
@@ -49,7 +49,10 @@ _HASH = re.compile(r"\b[0-9a-f]{7,40}\b|HEAD[~^]")
 
 
 def head_of(command: Command, *, guarded: bool) -> tuple[str, Role] | None:
-    """None for exploration. A guarded head leaves out every word that could be someone's value."""
+    """The command's head and role; None if it only explores.
+
+    A `guarded` head leaves out every word that could be someone's value.
+    """
     command = _launched(command)
     found = _plain_head(command, guarded)
     if found is None or found[0].startswith("git "):
@@ -116,7 +119,7 @@ def _other_head(called: str, rest: tuple[str, ...], guarded: bool, role: Role) -
 
 
 def _choosing_words(called: str, rest: tuple[str, ...]) -> list[str]:
-    """With the program run inside a container, and the kind of thing that a cluster is asked."""
+    """The arguments that choose the job: subcommands, or the program run in a container."""
     if _IN_A_CONTAINER.fullmatch(called):
         return [word for word in rest if PLAIN_WORD.fullmatch(word)][:3]
     if called in ("kubectl get", "kubectl describe"):
@@ -165,7 +168,7 @@ def _git_question(verb: str, rest: tuple[str, ...], guarded: bool) -> str:
 
 
 def _request_head(request: str, rest: tuple[str, ...], guarded: bool) -> str:
-    """A call to a web API is known by its method and the end of its path; empty without a path."""
+    """The head of a call to a web API: its method and the end of its path; "" without a path."""
     address = next((word for word in rest if re.fullmatch(r"[^\s=-]\S*/.*|graphql", word)), None)
     if address is None:
         return ""

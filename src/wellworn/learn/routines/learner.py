@@ -8,25 +8,30 @@ from typing import Any
 from msgspec.structs import replace
 
 from wellworn.learn.calls import is_shell_work
-from wellworn.learn.details import Seen, as_detail, pattern_id
-from wellworn.learn.discretion import says_no_more
-from wellworn.learn.evidence import FOLLOWED, Evidence, Lessons
+from wellworn.learn.evidence import FOLLOWED, Evidence, Lessons, as_detail, pattern_id
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.grouping import routines
 from wellworn.learn.routines.habits import Habit, habit_of
 from wellworn.learn.routines.heads import Role
-from wellworn.learn.routines.moves import Transcript, read_run
-from wellworn.learn.routines.single_runs import leading_step, telling_run, write_caution, write_task
+from wellworn.learn.routines.moves import MoveLog, read_run
+from wellworn.learn.routines.single_runs import (
+    leading_step,
+    teaching_run,
+    write_caution,
+    write_task,
+)
 from wellworn.learn.routines.uses import CommandUse, uses_in
 from wellworn.learn.routines.writing import write_routine
 from wellworn.learn.speech import asked_in
+from wellworn.learn.teammate_privacy import says_no_more
 from wellworn.lessons.routines import MAX_HABITS, PREFIX, TURNS, Turn, Turns, mark_of
 from wellworn.model.episode import Episode
+from wellworn.model.sighting import Sighting
 
 WINDOW = 30
-"""The latest runs of a command speak for all, so the cost does not grow with the store."""
+"""How many of a command's latest runs are read, so that the cost does not grow with the store."""
 
-Reader = Callable[[str], Sequence[Seen[CommandUse]]]
+Reader = Callable[[str], Sequence[Sighting[CommandUse]]]
 
 
 class RoutineLearner:
@@ -71,7 +76,7 @@ def _habits(heads: Collection[str], read: Reader, evidence: Evidence) -> dict[st
 
 
 def _routines(habits: Mapping[str, Habit], changed: set[str]) -> dict[str, Lessons]:
-    """By command, for those that changed and those whose routine did."""
+    """The lessons of each command that changed, or whose routine did."""
     found: dict[str, Lessons] = {}
     placed: set[str] = set()
     for lead, members in routines(habits):
@@ -92,7 +97,7 @@ def _routines(habits: Mapping[str, Habit], changed: set[str]) -> dict[str, Lesso
 def _of_single_runs(head: str, read: Reader, habits: Mapping[str, Habit]) -> Lessons:
     if caution := write_caution(head, read(head)):
         return Lessons([caution])
-    run = telling_run(read(head))
+    run = teaching_run(read(head))
     lead = leading_step(run.detail, habits) if run else None
     if run is None or lead is None or lead.head != head:
         return Lessons()
@@ -113,7 +118,7 @@ def _unquoted(use: CommandUse) -> CommandUse:
     return replace(use, labels=labels, task=task, quoted=False)
 
 
-def _turns(episode: Episode, run: Transcript) -> Turns:
+def _turns(episode: Episode, run: MoveLog) -> Turns:
     ran: dict[int, set[str]] = defaultdict(set)
     for move in run.moves:
         ran[move.turn].add(mark_of(pattern_id(PREFIX + move.head)))

@@ -9,7 +9,7 @@ from wellworn.learn.calls import call_form
 from wellworn.learn.routines.forms import Form, form_of
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.speech import LONG_PROMPT, description, label, request_summary
-from wellworn.learn.trouble import Verdict, correction_in, error_of, verdict_of
+from wellworn.learn.step_errors import Verdict, correction_in, error_of, verdict_of
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.files import base_name, edited_files, is_edit, is_shell, relative
 from wellworn.steps.objections import objections
@@ -20,7 +20,7 @@ EDIT = "edit"
 _SCRATCH_NAME = re.compile(r"repro|te?mp|scratch|sandbox|^test_|^my")
 _SCRATCH_FOLDER = re.compile(r"/tmp\b|/private/|/var/folders|\$\(mktemp|\$\{?(?:TMP|tmp)")
 SHORT_RUN = 8
-"""A run of at most so many steps has no room for experiments."""
+"""A run of at most this many steps is taken to hold no experiments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +39,15 @@ class Move:
 
 
 @dataclass(slots=True)
-class Transcript:
+class MoveLog:
     requests: list[str] = field(default_factory=list)
     prompts: list[str] = field(default_factory=list)
     """The whole text of each request."""
     moves: list[Move] = field(default_factory=list)
 
 
-def read_run(episode: Episode, private: bool) -> Transcript:
-    """Of a private episode, nothing that anyone said is read."""
+def read_run(episode: Episode, private: bool) -> MoveLog:
+    """The episode's requests and moves. Of a private one, nothing that was said is read."""
     reader = _Reader(episode, private)
     objected = objections(episode)
     for i, step in enumerate(episode.steps):
@@ -58,7 +58,7 @@ def read_run(episode: Episode, private: bool) -> Transcript:
 class _Reader:
     def __init__(self, episode: Episode, private: bool) -> None:
         self.folder, self.private = episode.folder, private
-        self.run, self.in_conversation = Transcript(), bool(episode.conversation)
+        self.run, self.in_conversation = MoveLog(), bool(episode.conversation)
         self._ask("" if private else episode.goal)
         self.is_long = len(episode.steps) > SHORT_RUN
         self.written: set[str] = set()
@@ -183,7 +183,7 @@ class _Reader:
 
 
 def _handled(episode: Episode) -> set[str]:
-    """Words of the request that several programs are given: things, then, and not subcommands."""
+    """The request's words that several programs are given. They are values, not subcommands."""
     given = {
         (word, command.program)
         for step in episode.steps
@@ -195,7 +195,7 @@ def _handled(episode: Episode) -> set[str]:
 
 
 def _new_folders(mkdir: Command) -> Iterator[str]:
-    """At the top of the project. `-p` may pass through folders that were there before."""
+    """The top-level folders that it makes. `-p` may pass through some that were there."""
     for word in mkdir.words[1:]:
         top, _, below = word.partition("/")
         if top[:1].isalpha() and (not below or _SCRATCH_NAME.search(top)):

@@ -28,17 +28,17 @@ _STANDS_ALONE = re.compile(
 
 
 def shared_terms(voices: Sequence[Sequence[str]], share: float) -> frozenset[str]:
-    """The terms that at least two voices use, and this share of those that say anything."""
+    """The terms that two conversations use at least, and this share of those with any phrase."""
     heard = [frozenset().union(*map(topic, phrases)) for phrases in voices if phrases]
     votes, needed = Counter(chain.from_iterable(heard)), max(2, share * len(heard))
     return frozenset(term for term, count in votes.items() if count >= needed)
 
 
 def agreed_label(voices: Sequence[Sequence[str]], form: Form, others: Iterable[Form] = ()) -> str:
-    """A description, or its opening, that says nothing of one occasion alone; or "".
+    """A description of the command that holds for every run; "" if there is none.
 
-    Each voice is what the agent of one conversation called the command. It names nothing that
-    only the `others` have: "Start redis" is no label for a bare `docker compose up`.
+    `voices` has what the agent of each conversation called it. The label names nothing that only
+    the `others` have: "Start redis" is no label for a bare `docker compose up`.
     """
     speakers = [said for said in voices if said]
     if len(speakers) < max(2, len(voices) / 4):

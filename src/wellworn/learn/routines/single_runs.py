@@ -3,28 +3,28 @@
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from uuid import UUID
 
-from wellworn.learn.details import MAX_CUES, MAX_WARNINGS, Seen, pattern_id, support_of
-from wellworn.learn.phrases import topic, typical
-from wellworn.learn.prose import capitalised
+from wellworn.learn.evidence import MAX_CUES, MAX_WARNINGS, pattern_id, support_of
+from wellworn.learn.phrases import capitalised, topic, typical
 from wellworn.learn.routines.habits import code, plain_label, sort_key, usual_edits, warnings_of
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import context_of
-from wellworn.learn.routines.uses import CommandUse, Done
-from wellworn.learn.routines.worth import is_particular
+from wellworn.learn.routines.novelty import is_particular
+from wellworn.learn.routines.uses import CommandUse, TaskStep
 from wellworn.learn.routines.writing import as_title, checks_title, edit_step, numbered, step_of
 from wellworn.lessons.routines import PREFIX, routine_id
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure, ProcedureStep
+from wellworn.model.sighting import Sighting
 from wellworn.text.slots import SLOT
 
 
-def telling_run(seen: Sequence[Seen[CommandUse]]) -> Seen[CommandUse] | None:
+def teaching_run(seen: Sequence[Sighting[CommandUse]]) -> Sighting[CommandUse] | None:
     """The latest short run that succeeded, or in which the user put the agent right."""
     runs = (each for each in seen if each.detail.task and each.detail.counts)
     return next((r for r in runs if r.detail.outcome == "success" or r.detail.correction), None)
 
 
-def leading_step(use: CommandUse, recurring: Container[str]) -> Done | None:
+def leading_step(use: CommandUse, recurring: Container[str]) -> TaskStep | None:
     """The new command that the task came down to; None if the task is routine work."""
     heads = {done.head: done for done in use.task if done.role != Role.AID}
     new = [done for head, done in heads.items() if head not in recurring]
@@ -37,7 +37,7 @@ def leading_step(use: CommandUse, recurring: Container[str]) -> Done | None:
     return lead if is_special or 2 * len(new) > len(heads) else None
 
 
-def _asked_for(use: CommandUse, steps: Iterable[Done]) -> Done | None:
+def _asked_for(use: CommandUse, steps: Iterable[TaskStep]) -> TaskStep | None:
     """The step that the request names, if a newcomer could not have guessed it."""
     named = (d for d in steps if topic(use.request) & topic(f"{d.head} {_label(d)}"))
     own = (d for d in named if d.role != Role.LOOKUP and is_particular(d.head, d.role, d.form))
@@ -45,7 +45,7 @@ def _asked_for(use: CommandUse, steps: Iterable[Done]) -> Done | None:
 
 
 def write_task(
-    head: str, run: Seen[CommandUse], uses: Mapping[str, CommandUse]
+    head: str, run: Sighting[CommandUse], uses: Mapping[str, CommandUse]
 ) -> tuple[Procedure, tuple[UUID, ...]]:
     """The procedure and its aliases. `uses` are those of the run's commands that are new."""
     use = run.detail
@@ -72,12 +72,12 @@ def write_task(
     return procedure, tuple(routine_id(each) for each in uses if each != head)
 
 
-def _label(done: Done) -> str:
+def _label(done: TaskStep) -> str:
     said = "" if SLOT.search(done.label) else done.label
     return said or plain_label(done.head, done.role)
 
 
-def _steps(task: Sequence[Done], uses: Mapping[str, CommandUse]) -> Iterator[ProcedureStep]:
+def _steps(task: Sequence[TaskStep], uses: Mapping[str, CommandUse]) -> Iterator[ProcedureStep]:
     edit_due = True
     for done in task:
         use = uses.get(done.head)
@@ -87,8 +87,8 @@ def _steps(task: Sequence[Done], uses: Mapping[str, CommandUse]) -> Iterator[Pro
         yield step_of(_label(done), done.form, done.tool)
 
 
-def write_caution(head: str, seen: Sequence[Seen[CommandUse]]) -> Procedure | None:
-    """For a command that a failure is put down to, and that has not worked since."""
+def write_caution(head: str, seen: Sequence[Sighting[CommandUse]]) -> Procedure | None:
+    """A caution for a command that was blamed for a failure and has not worked since."""
     failures = [each for each in seen if each.detail.blamed]
     if not failures or any(run.detail.counts and run.at > failures[0].at for run in seen):
         return None
@@ -106,7 +106,7 @@ def write_caution(head: str, seen: Sequence[Seen[CommandUse]]) -> Procedure | No
         or (failed if last.verdict in ("failed", "wrong") else ended),
         steps=numbered(
             step_of("", each.form, each.tool)
-            for each in (*before, Done(head, last.role, last.forms[0], last.tool))
+            for each in (*before, TaskStep(head, last.role, last.forms[0], last.tool))
         ),
         cues=typical(requests)[:MAX_CUES],
         origin="learned",

@@ -10,20 +10,20 @@ from wellworn.learn.phrases import topic
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.heads import Role
 from wellworn.learn.routines.languages import language_of
-from wellworn.learn.routines.moves import EDIT, SHORT_RUN, Move, Transcript
-from wellworn.learn.trouble import Verdict, stated_reason
+from wellworn.learn.routines.moves import EDIT, SHORT_RUN, Move, MoveLog
+from wellworn.learn.step_errors import Verdict, stated_reason
 from wellworn.model.episode import Episode, Outcome
 
 MAX_HEADS = 60
 """Past so many different commands, the rest of an episode is not read."""
 MAX_TASK = 14
-"""A run of more commands than this is a day's work, and no method."""
+"""A run with more commands than this is not learned as one method."""
 NEAR = 4
-"""Commands at most so many apart were run together."""
+"""Commands at most this far apart count as run together."""
 _REACH = 12
 """In moves, of which edits and repeats are most."""
 KEPT = 4
-"""Of one command's forms, labels and requests, so many an episode."""
+"""The most forms, labels and requests kept for one command in one episode."""
 
 
 class Rejected(Struct, frozen=True):
@@ -33,7 +33,7 @@ class Rejected(Struct, frozen=True):
     error: str = ""
 
 
-class Done(Struct, frozen=True, omit_defaults=True):
+class TaskStep(Struct, frozen=True, omit_defaults=True):
     """A step of a short task."""
 
     head: str
@@ -44,7 +44,7 @@ class Done(Struct, frozen=True, omit_defaults=True):
 
 
 class CommandUse(Struct, frozen=True, omit_defaults=True):
-    """The detail of a sighting. Stores hold these: give every new field a default."""
+    """What one episode shows of one command. Stores hold these: a new field needs a default."""
 
     role: Role
     tool: str
@@ -59,7 +59,7 @@ class CommandUse(Struct, frozen=True, omit_defaults=True):
     labels: tuple[str, ...] = ()
     near: dict[str, int] = field(default_factory=dict)
     """The commands that ran with it, and how many moves later; negative if they came first."""
-    task: tuple[Done, ...] = ()
+    task: tuple[TaskStep, ...] = ()
     """All that the run did, if that was little enough to be one method."""
     edited: tuple[str, ...] = ()
     """The last files changed before it, for the same request."""
@@ -95,7 +95,7 @@ class CommandUse(Struct, frozen=True, omit_defaults=True):
         return self.verdict == "worked" or (self.verdict == "unknown" and self.outcome == "success")
 
 
-def uses_in(episode: Episode, run: Transcript, private: bool) -> dict[str, CommandUse]:
+def uses_in(episode: Episode, run: MoveLog, private: bool) -> dict[str, CommandUse]:
     places: dict[str, list[int]] = defaultdict(list)
     for i, move in enumerate(run.moves):
         if move.head != EDIT and (move.head in places or len(places) < MAX_HEADS):
@@ -106,7 +106,7 @@ def uses_in(episode: Episode, run: Transcript, private: bool) -> dict[str, Comma
     return {head: reader.use(head) for head in places}
 
 
-def _overruled(run: Transcript, places: dict[str, list[int]]) -> set[str]:
+def _overruled(run: MoveLog, places: dict[str, list[int]]) -> set[str]:
     """The commands that the user put a stop to, and that did not run again."""
     commands = [(i, move) for i, move in enumerate(run.moves) if move.head != EDIT]
     return {
@@ -118,7 +118,7 @@ def _overruled(run: Transcript, places: dict[str, list[int]]) -> set[str]:
 
 class _UseReader:
     def __init__(
-        self, episode: Episode, run: Transcript, places: dict[str, list[int]], private: bool
+        self, episode: Episode, run: MoveLog, places: dict[str, list[int]], private: bool
     ) -> None:
         self.episode, self.run, self.places = episode, run, places
         self.moves = {head: [run.moves[i] for i in found] for head, found in places.items()}
@@ -132,13 +132,14 @@ class _UseReader:
         self.language = next(iter(Counter(filter(None, edits)).most_common(1)), (None,))[0]
 
     def _place(self, head: str) -> int:
-        """A check counts where it last ran, after the work; anything else where it first worked."""
+        """The index of the move that counts: a check's last, or else the first success."""
         places = self.places[head]
         if self.moves[head][0].role == Role.CHECK:
             return places[-1]
         return next((i for i in places if self.run.moves[i].verdict == "worked"), places[0])
 
     def _culprit(self) -> str:
+        """The head of the command that the run's failure is blamed on; "" if there is none."""
         heads = [head for head, moves in self.moves.items() if moves[0].role != Role.AID]
         if self.episode.outcome != "failure" or not heads:
             return ""
@@ -150,19 +151,19 @@ class _UseReader:
         acted = self.moves[main][0].role == Role.ACT and move.verdict != "failed"
         return main if self.reason or (acted and len(self.episode.steps) <= SHORT_RUN) else ""
 
-    def _task(self) -> tuple[Done, ...]:
-        """In a conversation, only a very short run is known to hold nothing but its task."""
+    def _task(self) -> tuple[TaskStep, ...]:
+        """The run's steps, if it is short enough to hold nothing but one task."""
         commands = sum(map(len, self.places.values()))
         is_long = self.episode.conversation and len(self.episode.steps) > SHORT_RUN
         if is_long or commands > MAX_TASK or len(self.turns) > 1:
             return ()
-        done: dict[int, Done] = {}
+        done: dict[int, TaskStep] = {}
         for head, moves in self.moves.items():
             is_act, sound = moves[0].role == Role.ACT, _sound(moves)
             failed = _verdict(moves) in ("failed", "wrong") and head != self.culprit
             for move in () if failed else {m.form: m for m in sound}.values():
                 place = self.run.moves.index(move) if is_act else self._place(head)
-                done[place] = Done(head, move.role, move.form, move.tool, move.label)
+                done[place] = TaskStep(head, move.role, move.form, move.tool, move.label)
         return tuple(done[place] for place in sorted(done))
 
     def use(self, head: str) -> CommandUse:
@@ -207,7 +208,7 @@ class _UseReader:
         return any(move.head in failed and move.verdict == "worked" for move in after)
 
     def _near(self, head: str) -> dict[str, int]:
-        """The company of one call: that of several would join commands that never met."""
+        """The commands around one call, by distance. Several calls would join unrelated ones."""
         if head in (order := [*dict.fromkeys(done.head for done in self.task)]):
             return {other: i - order.index(head) for i, other in enumerate(order) if other != head}
         return max(map(self._around, self.places[head][:KEPT]), key=len)
@@ -277,7 +278,7 @@ def _sound(moves: list[Move]) -> list[Move]:
 
 
 def _verdict(moves: list[Move]) -> Verdict:
-    """A check is judged by its last run, anything else by whether it ever worked."""
+    """The verdict on a check's last run, or on whether any other command ever worked."""
     verdicts = [move.verdict for move in moves if move.verdict != "unknown"]
     if "worked" in verdicts and (moves[0].role != Role.CHECK or verdicts[-1] == "wrong"):
         return "worked"

@@ -6,9 +6,8 @@ from itertools import chain, zip_longest
 from uuid import UUID
 
 from wellworn.learn.checks import JOBS, job_of
-from wellworn.learn.details import MAX_CUES, MAX_WARNINGS, pattern_id
-from wellworn.learn.phrases import topic
-from wellworn.learn.prose import capitalised, listed, lowered
+from wellworn.learn.evidence import MAX_CUES, MAX_WARNINGS, pattern_id
+from wellworn.learn.phrases import capitalised, listed, lowered, topic
 from wellworn.learn.routines.forms import Form
 from wellworn.learn.routines.grouping import Member
 from wellworn.learn.routines.habits import Habit, code, sort_key
@@ -131,7 +130,7 @@ def _warnings(lead: Habit, members: Sequence[Member]) -> Iterator[str]:
 
 
 def _cues(lead: Habit, own: Sequence[Habit]) -> list[str]:
-    """Each command gets its turn, so that the most frequent does not crowd out the rest."""
+    """The phrases by which it is found, taken from each command in turn so that none dominates."""
     sources = [habit.cues for habit in own]
     if lead.trigger:
         sources.append((f"Change {lead.trigger.rpartition('/')[2]}",))

@@ -19,9 +19,9 @@ from wellworn.model.instant import Instant
 from wellworn.model.sighting import Sighting
 
 CONVERSATIONS = 3
-"""An instruction is a rule once it has ridden on requests in so many."""
+"""An instruction becomes a rule once it has come with requests in this many conversations."""
 TEMPLATE = 160
-"""A message with so many characters of instructions that recur to the letter was not typed."""
+"""A message with this many characters that recur to the letter came from a template."""
 MOST_RIDERS = 1_000
 MAX_EMBEDDED = 60
 """A longer clause is costly to embed, and has words enough to be known by."""
@@ -48,7 +48,9 @@ class Mined(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """What forbids, says when or is spelled out is less likely a chance request."""
+        """Its rank: higher if it forbids, says when or is spelled out, which a chance request is
+        not.
+        """
         is_plain = self.command or wording.is_qualified(self.text) or len(topic(self.text)) > 4
         return self.conversations * (2 if is_plain else 1) + CONVERSATIONS * 2 * bool(self.command)
 
@@ -118,7 +120,7 @@ def _typed_uses(sightings: Sequence[Sighting[Instructed]]) -> dict[str, list[_Us
 
 
 def _repeated(uses: dict[str, list[_Use]], vectors: Mapping[str, bytes]) -> Iterator[Mined]:
-    """Each text gathers those that say it again. The best quote takes them, then the next."""
+    """The rules among repeated instructions. The best quote takes all that say it again."""
     names = _numbered_names(uses)
     groups = sorted(
         (-_worth(text, same, uses), text, same)
@@ -150,7 +152,7 @@ def _is_a_twin(about: frozenset[str], quoted: frozenset[str]) -> bool:
 
 
 def _numbered_names(uses: dict[str, list[_Use]]) -> frozenset[str]:
-    """Such as "node 22": the word has that number again and again, and no other as "week" does."""
+    """Names such as "node 22": the word always has that one number, as "week" does not."""
     said: dict[str, set[tuple[str, str]]] = defaultdict(set)
     for text, own in uses.items():
         for word, number in wording.NUMBERED.findall(text.lower()):
@@ -217,7 +219,7 @@ def _rides(uses: Sequence[_Use]) -> bool:
 
 
 def _worth(text: str, same: list[str], uses: dict[str, list[_Use]]) -> float:
-    """Highest for the quote that has the words which recur, and no others."""
+    """A score for a quote: highest if it has the words that recur, and no others."""
     said = {
         (term, use.seen.detail.conversation) for t in same for use in uses[t] for term in topic(t)
     }

@@ -1,4 +1,4 @@
-"""The instructions that ride on a person's requests, as "…, and merge once CI is green" does."""
+"""The instructions that come with a person's requests, such as "…, and merge once CI is green"."""
 
 import re
 from collections.abc import Iterator
@@ -47,7 +47,7 @@ class Rider:
 
 
 def riders(episode: Episode) -> list[Rider]:
-    """Those in all that the person typed."""
+    """The instructions in all that the person typed."""
     found = (
         rider
         for position, message in messages(episode)

@@ -4,14 +4,14 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from wellworn.learn.fixes import ties
-from wellworn.learn.fixes.attempts import FIXER, Link
+from wellworn.learn.fixes import attribution
+from wellworn.learn.fixes.attempts import FIXER, CausalLink
 from wellworn.learn.fixes.comparing import (
     WordChange,
     edits,
     names,
     resemble,
-    shown,
+    shortened_command,
     similarity,
     tokens,
 )
@@ -25,7 +25,7 @@ from wellworn.text.memo import memoized
 from wellworn.text.words import parts
 
 SAME_JOB = 0.5
-"""Commands that are so similar are goes at one job."""
+"""Two commands at least this similar are tries at one job."""
 SMALL = 3
 """With more words changed than this, one run cannot tell which of them mattered."""
 MAX_FEATURES, MAX_CULPRIT = 8, 40
@@ -38,7 +38,7 @@ _OPTION = re.compile(r"--?[A-Za-z]|\+\w")
 class FixObservation(NamedTuple):
     change: Change
     features: tuple[str, ...]
-    link: Link
+    link: CausalLink
     is_named: bool
     """The error names what was changed."""
 
@@ -47,7 +47,11 @@ def same_job(failed: Command, later: Command, error: Signature) -> float:
     """From 0 to 1, how surely `later` is another go at what `failed` was for."""
     if not (failed.words and later.words) or later.words[-1] == "--help":
         return 0.0
-    if name(failed) == name(later) or _is_wrapped(failed, later) or ties.is_fixer(failed, later):
+    if (
+        name(failed) == name(later)
+        or _is_wrapped(failed, later)
+        or attribution.is_fixer(failed, later)
+    ):
         return max(similarity(failed, later), SAME_JOB)
     if later.joiner == "|" and failed.joiner != "|":
         return 0.0  # it filters another command's output
@@ -105,12 +109,12 @@ def _operands(command: Command) -> frozenset[str]:
 
 
 def observed_fix(failed: Command, retry: Command, error: Signature) -> FixObservation | None:
-    """None if the retry only asks for something else."""
+    """What the retry changed that may have ended the error; None if it is other work."""
     changed = edits(failed.words, retry.words)
     if not changed and failed.written != retry.written and error.by_shell:
         changed = edits(failed.written, retry.written)
     named = {token for value in named_values(error) for token in (value, *names(value))}
-    is_fixer = ties.is_fixer(failed, retry)
+    is_fixer = attribution.is_fixer(failed, retry)
     if error.is_code_bug and not is_fixer and name(failed) == name(retry):
         return None
     told = [] if error.is_code_bug else [e for e in changed if _is_named(e, named, error)]
@@ -130,7 +134,10 @@ def observed_fix(failed: Command, retry: Command, error: Signature) -> FixObserv
     if name(retry) != name(failed) or is_fixer:
         features.insert(0, f"run {name(retry)}")
     near = [word for edit in telling for word in _around(edit, failed)]
-    old, new = shown(failed.text, removed + added), shown(retry.text, added + removed + near)
+    old, new = (
+        shortened_command(failed.text, removed + added),
+        shortened_command(retry.text, added + removed + near),
+    )
     new = f"… | {new}" if retry.joiner == "|" and failed.joiner != "|" else new
     kept = tuple(features[:MAX_FEATURES]) or ("respell",)
     if is_fixer:
@@ -166,7 +173,7 @@ def _is_named(edit: WordChange, named: set[str], error: Signature) -> bool:
     new = [word.partition("=")[0] for word in edit.added if _OPTION.match(word)]
     if not named.isdisjoint([*gone, *edit.removed, *new]):
         return True
-    return bool(ties.topic(" ".join(options)) & ties.topic(error.line))
+    return bool(attribution.topic(" ".join(options)) & attribution.topic(error.line))
 
 
 def _changes_how(edit: WordChange, failed: Command, retry: Command) -> bool:
@@ -196,8 +203,8 @@ def _link(
     error: Signature,
     changed: list[WordChange],
     told: list[WordChange],
-) -> Link | None:
-    """None if so much changed, and so little of it to the point, that it is other work."""
+) -> CausalLink | None:
+    """How surely the change ended the error; None if so much changed that it is other work."""
     if any(_is_other_job(edit, failed, retry) for edit in told or changed):
         return None if told or name(failed) == name(retry) else "seen"
     if told and name(failed) == name(retry) and failed.program == retry.program:

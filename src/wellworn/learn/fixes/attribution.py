@@ -43,7 +43,7 @@ def error_points_to(error: Signature, failed: Command, step: Command) -> bool:
 
 
 def is_fixer(failed: Command, step: Command) -> bool:
-    """Whether the step is the failed check's twin, which mends what the check only reports."""
+    """Whether the step is the failed check's fixing form, such as the same with `--fix`."""
     if purpose(failed) != "check" or name(failed).split()[:1] != name(step).split()[:1]:
         return False
     new = {part for word in step.words if word not in failed.words for part in parts(word)}

@@ -1,8 +1,8 @@
-"""A teammate's episode, as far as lessons for the whole team may tell of it.
+"""Removing a teammate's own words from an episode, before lessons for the team are learned.
 
-The learners leave out what the person and their agent said. This takes out what the steps repeat
-of it: a message, a name or any argument in the person's words, and their files outside the
-project. The names of commands, their flags and their errors stay, since they are the lesson.
+The learners leave out what the person and their agent said. This takes out what the steps repeat of
+it: a message, a name or any argument in the person's words, and their files outside the project.
+The names of commands, their flags and their errors stay, since they are the lesson.
 """
 
 import re
@@ -22,7 +22,7 @@ from wellworn.text.words import ALPHANUMERIC, parts
 CUT = "…"
 _MOST_CUTS = 200
 _LONG_ECHO = 4
-"""So many words in a row are no chance, even in a step that is told in words."""
+"""A step that shares this many words in a row with the person is quoting them."""
 _QUOTED = re.compile(r"(?<!\w)(?<!-c )(?<!-lc )(['\"])([^'\"\n]+(?:\w'\w[^'\"\n]*)*)\1")
 _ECHOED = re.compile(r"\b(?:echo|printf) ([^'\"|&;<>\n]+)")
 _PLAIN_WORD = re.compile(r"[(*#]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,:;!?)*]*")
@@ -44,7 +44,7 @@ _NO_VALUE = re.compile(r"(?<!\S)--?[^\W\d][\w-]*|(?<=\w)\.[a-z]{1,4}(?![\w.])|\b
 """A flag, a file's ending, or a variable's name."""
 
 
-def discreet(episode: Episode) -> Episode:
+def without_personal_words(episode: Episode) -> Episode:
     """The episode with a cut wherever a step repeats the person or names a file of their own."""
     said = "\n".join([episode.goal, *(step.prompt for step in episode.steps), episode.reply])
     person, folder = _Person(anonymous(said)), anonymous(episode.folder)

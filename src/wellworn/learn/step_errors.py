@@ -22,7 +22,7 @@ _CORRECTION = re.compile(
 
 
 def error_of(step: Step) -> str:
-    """The step's error, without its values. An output that gives orders is not quoted."""
+    """The step's error without its values; "" if it has none, or if that gives orders."""
     error = find_error(step.observation, failed=step.ok is False)
     if error is None or is_order(error.line):
         return ""
@@ -31,13 +31,13 @@ def error_of(step: Step) -> str:
 
 
 def correction_in(prompt: str) -> str:
-    """The user's words, if they put the agent right."""
+    """The user's words if they correct the agent; else ""."""
     said = one_line(prompt)
     return shortened(without_values(said)) if _CORRECTION.search(said[:200]) else ""
 
 
 def stated_reason(episode: Episode) -> str:
-    """Why somebody said that the run failed. An agent's last message is no such statement."""
+    """The reason that somebody gave for the run's failure. An agent's last message is none."""
     if episode.outcome != "failure" or episode.basis != "stated" or episode.explained is False:
         return ""
     said = episode.result if episode.explained else episode.reply or episode.result
@@ -45,6 +45,6 @@ def stated_reason(episode: Episode) -> str:
 
 
 def verdict_of(step: Step) -> Verdict:
-    """The verdict on the step as a part of a method, which has worked if it brought bad news."""
+    """The step's verdict within a method. A check that reports faults has worked."""
     found = verdict(step)
     return "worked" if found == "reported" else found
