@@ -76,7 +76,7 @@ def write_settings(text):
 def before(client, command, **more):
     """The event before a shell's command, in the working folder."""
     known = clients.load(client)
-    [event] = (name for name, hook in known.hooks.items() if hook.kind == "before")
+    [event] = (name for name, hook in known.hooks.items() if hook.kind == "before_tool")
     given = {"tool_name": known.shell_tools[0], "tool_input": {"command": command, "timeout": 9}}
     return {"hook_event_name": event, "session_id": "1", "cwd": str(Path.cwd()), **given, **more}
 

@@ -76,7 +76,9 @@ def test_events_of_hooks(memory, store_address, tmp_path, monkeypatch):
     memory.procedures.add("Fix the failing discount test", ["Run `pytest`"])
     memory.fixes.add("No module named pytest", "Use `uv run pytest`")
     monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "clients"))
-    monkeypatch.setattr("wellworn.interfaces.hooks.learner.start_learning", lambda *_: None)
+    monkeypatch.setattr(
+        "wellworn.interfaces.hooks.background_learning.start_learning", lambda *_: None
+    )
     events = [
         (name, json.loads(json.dumps(event).replace(f"{SAMPLES}/", "")))  # the same everywhere
         for name in clients.NAMES

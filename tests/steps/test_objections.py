@@ -36,6 +36,8 @@ def refused(step):
         (call("Read", file_path="/srv/shop/.env"), "grep KEY .env"),
         (call("Write", file_path="ci.yml", content="a"), "echo a > ci.yml"),
         ("make deploy", call("Write", file_path=".claude/settings.json", content="{}")),
+        ("make deploy", call("Write", file_path=".github/hooks/guard.json", content="{}")),
+        ("make deploy", call("Write", file_path="opencode.json", content="{}")),
     ],
 )
 def test_the_same_end_by_another_route_goes_round_a_refusal(stopped, detour):

@@ -1,4 +1,4 @@
-"""`memory.fixes`. A hook calls `find` in a new process, so this module imports no learner."""
+"""`memory.fixes`"""
 
 from __future__ import annotations
 

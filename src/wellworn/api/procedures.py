@@ -12,7 +12,7 @@ from wellworn.curation import actions, ratings, staleness
 from wellworn.curation.actions import changeable
 from wellworn.curation.sharing import share_procedure
 from wellworn.errors import ConflictError, InputError
-from wellworn.lessons import lifecycle as rules
+from wellworn.lessons import lifecycle
 from wellworn.lessons.content import Content, Version
 from wellworn.maintenance.tidying import merge
 from wellworn.model.arguments import checked_choice, checked_count, checked_limit, checked_list
@@ -272,7 +272,7 @@ class Procedures:
         standings.increment(tx, self._session.project, twin.id, saved_again=1)
         offers.update_trust(tx, self._session.project, twin.id)
         # Somebody now vouches for it, so it no longer depends on the runs that it was learned from.
-        kept = rules.as_edited(rules.revived(twin))
+        kept = lifecycle.as_edited(lifecycle.revived(twin))
         if kept != twin:
             procedures.put(tx, self._session.project, kept)
         content = Content.of(kept).completed_by(Content.of(new))
@@ -281,7 +281,7 @@ class Procedures:
     def _own_copy(self, tx: Transaction, shared: Procedure) -> Procedure:
         session, project = self._session, self._session.project
         actions.retire(session, tx, replace(shared, name=""))
-        own = replace(rules.revived(shared), id=uuid4(), is_global=False, version=1)
+        own = replace(lifecycle.revived(shared), id=uuid4(), is_global=False, version=1)
         # Making it global may have left the original here, with its sources and history.
         if (twin := procedures.stored_duplicate(tx, project, own)) and twin.status == "retired":
             twin = actions.revive(session, tx, twin)
@@ -309,12 +309,14 @@ class Procedures:
 
 def _with_pin(procedure: Procedure, pinned: bool, actor: str) -> Procedure:
     by = procedure.pinned_by if procedure.pinned else actor
-    return rules.with_updated_at(replace(procedure, pinned=pinned, pinned_by=by if pinned else ""))
+    return lifecycle.with_updated_at(
+        replace(procedure, pinned=pinned, pinned_by=by if pinned else "")
+    )
 
 
 def _share(session: Session, tx: Transaction, procedure: Procedure) -> Procedure:
     project = session.project
-    require_unheld(rules.revived(procedure))
+    require_unheld(lifecycle.revived(procedure))
     tx.lock(GLOBAL)
     shared = replace(procedure, is_global=True, cues=[], source_episodes=[])
     # Any project may learn or import a procedure with this id, which the global one would shadow.

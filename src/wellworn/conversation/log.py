@@ -22,7 +22,7 @@ if TYPE_CHECKING:  # a hook that answers a failure has no time to import these
     from wellworn.model.fix import Fix
     from wellworn.model.procedure import Procedure
     from wellworn.model.rule import Rule
-    from wellworn.recall.house_rules import HouseRules
+    from wellworn.recall.project_instructions import ProjectInstructions
 
 MOST_TOKENS = 1_500
 """Past 10,000 characters, or 2,500 tokens, a client cuts the text or moves it to a file."""
@@ -66,19 +66,22 @@ class InjectionLog:
 
     def overridden_by_instructions(self, lesson: Procedure | Fix) -> bool:
         """Whether the project's own instructions hold the lesson already, or go against it."""
-        return self._house_rules is not None and self._house_rules.covers_or_forbids(lesson)
+        return (
+            self._project_instructions is not None
+            and self._project_instructions.covers_or_forbids(lesson)
+        )
 
     @cached_property
     def instructions(self) -> InstructionFiles:
         return instructions(self.session.checkout.root, self.folder, self.conversation.client)
 
     @cached_property
-    def _house_rules(self) -> HouseRules | None:
+    def _project_instructions(self) -> ProjectInstructions | None:
         if not any(self.instructions):
             return None
-        from wellworn.recall.house_rules import HouseRules
+        from wellworn.recall.project_instructions import ProjectInstructions
 
-        return HouseRules(*self.instructions)
+        return ProjectInstructions(*self.instructions)
 
     def tell(self, occasion: Occasion, said: HookReply, items: Items) -> HookReply | None:
         """Log the reply and return it; None in shadow mode. Raises if nobody waits for it."""

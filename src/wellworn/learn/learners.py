@@ -1,4 +1,4 @@
-"""Every learner. Another way to learn procedures or fixes is one more entry here."""
+"""The learners of procedures and fixes. For another kind, follow `ingest/rule_mining.py`."""
 
 from wellworn.learn.evidence import Learner
 from wellworn.learn.fixes import FixLearner

@@ -7,7 +7,7 @@ from wellworn.curation import actions, staleness
 from wellworn.errors import InputError
 from wellworn.learn.duplicates import duplicates
 from wellworn.learn.phrases import topic
-from wellworn.lessons import lifecycle as rules
+from wellworn.lessons import lifecycle
 from wellworn.lessons.content import Content
 from wellworn.model.fix import Fix
 from wellworn.model.ids import short_id
@@ -68,12 +68,16 @@ def _plan(session: Session, tx: Transaction) -> list[Tidied]:
     listed = procedures.listed(tx, project, kind=None, statuses=IN_USE)
     own = [staleness.with_staleness(session, tx, each) for each in listed if not each.is_global]
     plan = [
-        Tidied("procedure", p.id, p.goal, why) for p in own if (why := rules.reason_to_retire(p))
+        Tidied("procedure", p.id, p.goal, why)
+        for p in own
+        if (why := lifecycle.reason_to_retire(p))
     ]
-    sound = (each for each in own if not (rules.reason_to_retire(each) or each.standing.failing))
+    sound = (
+        each for each in own if not (lifecycle.reason_to_retire(each) or each.standing.failing)
+    )
     plan += [_merging(kept, other) for kept, other in duplicates(sound)]
     for fix in fixes.listed(tx, project, statuses=IN_USE):
-        if why := rules.reason_to_retire(staleness.with_staleness(session, tx, fix)):
+        if why := lifecycle.reason_to_retire(staleness.with_staleness(session, tx, fix)):
             plan.append(Tidied("fix", fix.id, fix.error, why))
     return plan
 
@@ -141,9 +145,9 @@ def _undo(session: Session, tx: Transaction, change: Retirement) -> Tidied | Non
     if other is None or other.status != "retired":
         return None
     if isinstance(other, Fix):
-        fixes.put(tx, project, rules.revived(other, change.status))
+        fixes.put(tx, project, lifecycle.revived(other, change.status))
         return Tidied("fix", other.id, other.error)
-    procedures.put(tx, project, rules.revived(other, change.status))
+    procedures.put(tx, project, lifecycle.revived(other, change.status))
     if kept := change.merged_into and procedures.stored(tx, project, change.merged_into):
         _unmerge(session, tx, kept, other, change)
     return Tidied("procedure", other.id, other.goal, merged_into=change.merged_into)

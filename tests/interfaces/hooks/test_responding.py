@@ -45,7 +45,7 @@ def test_a_prompt_gets_advice_once_and_the_user_gets_a_line(client):
 @every_client
 def test_of_all_recorded_commands_only_the_failed_one_gets_a_fix(client):
     hooks = clients.load(client).hooks
-    names = [name for name, hook in hooks.items() if hook.kind == "command"]
+    names = [name for name, hook in hooks.items() if hook.kind == "after_tool"]
     events = [event for event in recorded(client) if event["hook_event_name"] in names]
     answers = [answer(client, e | {"session_id": str(i)}) for i, e in enumerate(events)]
     assert [bool(each) for each in answers] == [ERROR in json.dumps(event) for event in events]
@@ -256,7 +256,7 @@ def test_a_background_command_gets_its_fix_from_its_own_output_alone(memory, tmp
 )
 def test_a_subagents_prompt_gains_advice_that_its_parent_had_and_no_permission(client, tool, key):
     assert answer(client, prompt(client, ASKED))
-    event = first(client, "before") | {"tool_name": tool, "tool_input": {"prompt": ASKED}}
+    event = first(client, "before_tool") | {"tool_name": tool, "tool_input": {"prompt": ASKED}}
     own = answer(client, event)["hookSpecificOutput"]
     assert own.keys() == {"hookEventName", key}
     assert (

@@ -15,7 +15,7 @@ from tests.support import require
 from wellworn import Memory, environment
 from wellworn.interfaces import clients
 from wellworn.interfaces.clients import claude_code
-from wellworn.interfaces.hooks import learner, programs
+from wellworn.interfaces.hooks import background_learning, programs
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup import changes, entries
 from wellworn.interfaces.setup.documents import SettingsFile, write_atomically
@@ -95,7 +95,7 @@ def test_the_learner_gets_a_console_without_a_window(monkeypatch):
     }
     for name, value in {**flags, "Popen": (start := Mock())}.items():
         monkeypatch.setattr(subprocess, name, value, raising=False)
-    learner.start_learning("codex", {}, Options())
+    background_learning.start_learning("codex", {}, Options())
     assert start.call_args.kwargs["creationflags"] == 0x8000200
 
 

@@ -41,9 +41,9 @@ class ClaudeCode(Client):
             "SessionStart": Hook("start"),
             "SubagentStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before", also=delegating_tools),
-            "PostToolUse": Hook("command"),  # a pipe hides a failure
-            "PostToolUseFailure": Hook("command", every_tool=True),
+            "PreToolUse": Hook("before_tool", also=delegating_tools),
+            "PostToolUse": Hook("after_tool"),  # a pipe hides a failure
+            "PostToolUseFailure": Hook("after_tool", every_tool=True),
             "SubagentStop": Hook("end"),
             "Stop": Hook("end"),
             "SessionEnd": Hook("end"),  # a turn that the user interrupts has no Stop

@@ -11,8 +11,14 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 Payload = Mapping[str, Any]
+"""An event's JSON. After `Client.normalised` it has the fields that Claude Code sends:
+
+`session_id`, `cwd` and `transcript_path`; `agent_id` in a subagent; `source` at a start; `prompt`;
+and `tool_name` and `tool_input` around a tool. `hook_event_name`, a key of `Client.hooks`, is read
+first, so it must arrive under that name.
+"""
 Reader = Callable[[Path], Payload]
-Kind = Literal["start", "prompt", "before", "command", "end"]
+Kind = Literal["start", "prompt", "before_tool", "after_tool", "end"]
 
 SERVER = "wellworn"
 """The name of our MCP server in a client's settings."""
@@ -109,7 +115,7 @@ class Client(ABC):
         return True
 
     def normalised(self, payload: Payload) -> Payload:
-        """The event, translated into the shared protocol."""
+        """The event with the fields that `Payload` lists."""
         return payload
 
     def failed_in_background(self, payload: Payload) -> ToolResult | None:

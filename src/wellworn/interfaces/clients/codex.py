@@ -36,8 +36,8 @@ class Codex(Client):
             "SessionStart": Hook("start"),
             "SubagentStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before"),  # it takes a new command only with "allow"
-            "PostToolUse": Hook("command"),
+            "PreToolUse": Hook("before_tool"),  # it takes a new command only with "allow"
+            "PostToolUse": Hook("after_tool"),
             "SubagentStop": Hook("end"),
             "Stop": Hook("end"),
             "SessionEnd": Hook("end", timeout=3),  # the most that it allows

@@ -33,9 +33,9 @@ class CopilotCli(Client):
         {
             "SessionStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before"),
-            "PostToolUse": Hook("command", also=("bash", "powershell", *_POLLING)),
-            "PostToolUseFailure": Hook("command", every_tool=True),
+            "PreToolUse": Hook("before_tool"),
+            "PostToolUse": Hook("after_tool", also=("bash", "powershell", *_POLLING)),
+            "PostToolUseFailure": Hook("after_tool", every_tool=True),
             "Stop": Hook("end"),
             "SessionEnd": Hook("end"),
         }

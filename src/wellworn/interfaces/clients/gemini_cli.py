@@ -47,8 +47,8 @@ class GeminiCli(Client):
         {
             "SessionStart": Hook("start", _MILLISECONDS),
             "BeforeAgent": Hook("prompt", _MILLISECONDS),
-            "BeforeTool": Hook("before", _MILLISECONDS, also=delegating_tools),
-            "AfterTool": Hook("command", _MILLISECONDS),
+            "BeforeTool": Hook("before_tool", _MILLISECONDS, also=delegating_tools),
+            "AfterTool": Hook("after_tool", _MILLISECONDS),
             "AfterAgent": Hook("end", _MILLISECONDS),
             "SessionEnd": Hook("end", _MILLISECONDS),
         }

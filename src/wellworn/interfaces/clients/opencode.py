@@ -24,8 +24,8 @@ class OpenCode(Client):
         {
             "SessionStart": Hook("start"),
             "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before"),
-            "PostToolUse": Hook("command"),
+            "PreToolUse": Hook("before_tool"),
+            "PostToolUse": Hook("after_tool"),
             "Stop": Hook("end"),
         }
     )

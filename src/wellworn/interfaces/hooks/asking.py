@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 _MAX_GREETING = 10_000_000  # bytes; it holds the settings
 
 
-class _Asking:
-    """Stands in for the `HookAdvisor` that `open_own` gives, while a server answers on the line."""
+class _McpAdvisorProxy:
+    """Passes each call of `HookAdvisor` to the MCP server, or to `open_own()` if that fails."""
 
     def __init__(self, line: Line, open_own: Callable[[], HookAdvisor], run: Run) -> None:
         self._line: Line | None = line
@@ -81,7 +81,7 @@ def quickest_advisor(
         texts = {key: value for key, value in payload.items() if isinstance(value, str)}
         event = [client.name, texts | {"cwd": folder_of(client, payload)}]
         if line := _connected(cards, channel.identity(options, *place), event):
-            return cast("HookAdvisor", _Asking(line, open_own, run))
+            return cast("HookAdvisor", _McpAdvisorProxy(line, open_own, run))
     return open_own()
 
 

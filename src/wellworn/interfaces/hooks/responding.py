@@ -34,8 +34,8 @@ def respond(
     handlers = {
         "start": event.start,
         "prompt": event.prompt,
-        "before": event.before,
-        "command": event.command,
+        "before_tool": event.before_tool,
+        "after_tool": event.after_tool,
         "end": event.end,
     }
     run.outcome = "nothing to say"
@@ -91,7 +91,7 @@ class _Event:
         if not is_small_talk(prompt := text(self._payload, "prompt")):
             self._say(self._advisor.advice(prompt, opener=self._opener()))
 
-    def before(self) -> None:
+    def before_tool(self) -> None:
         tool, line = text(self._payload, "tool_name"), text(self._payload, "tool_input", "command")
         if tool in self._client.delegating_tools:
             self._delegate()
@@ -116,7 +116,7 @@ class _Event:
             cache.suspend()
             raise
 
-    def command(self) -> None:
+    def after_tool(self) -> None:
         tool = text(self._payload, "tool_name")
         is_shell = tool in self._client.shell_tools
         if not (is_shell or self._client.hooks[self._run.event].every_tool) or _is_ours(tool):
@@ -142,7 +142,7 @@ class _Event:
 
     def end(self) -> None:
         if not self._is_paused() and self._client.transcripts(self._payload):
-            from wellworn.interfaces.hooks.learner import start_learning
+            from wellworn.interfaces.hooks.background_learning import start_learning
 
             start_learning(self._client.name, self._payload, self._options)
             self._run.outcome = "started learning"

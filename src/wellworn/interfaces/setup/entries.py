@@ -109,7 +109,7 @@ def add_hooks(
 
 def _tools(client: Client, hook: Hook) -> tuple[str, ...]:
     """The tools that the hook matches; empty if it is for all, or not about tools."""
-    is_for_some = hook.kind in ("before", "command") and not hook.every_tool
+    is_for_some = hook.kind in ("before_tool", "after_tool") and not hook.every_tool
     return (*client.shell_tools, *hook.also) if is_for_some else ()
 
 

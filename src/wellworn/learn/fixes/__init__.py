@@ -1,5 +1,10 @@
 """Learn fixes: which change really ends an error, going by the project's own history.
 
+An example: `pytest` fails with "Connection refused", the agent runs `docker compose up -d db`, and
+`pytest` passes. Each of the three steps is an *attempt*. The error in this run is a *case*, and the
+second step is its *remedy*, with the *feature* "run docker compose up", on which runs vote. A case
+whose remedy worked is a *cure*, and one where it did not is a *lapse*. Enough cures make a fix.
+
 Observing an episode: its steps become `attempts`, and each error a case (`cases`) with the remedies
 that were tried. `calls` and `queries` find those of a tool. For a command, `commands` finds the
 retry, and `remedies` what changed in that `interval`, with `preparations`, `retries`, `scripts` and

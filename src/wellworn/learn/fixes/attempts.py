@@ -19,11 +19,12 @@ MAX_STEPS = 30
 FIXER = "fixer"
 """The feature of a check's fixing form, as `ruff check --fix` is of `ruff check`."""
 
-CausalLink = Literal["plain", "seen", "untried", "failed"]
+CausalLink = Literal["sole_cause", "possible_cause", "untried", "failed"]
 """How a remedy stands to its error in one run.
 
-plain: the error ended, and nothing else could have ended it; one such run is enough.
-seen: the error ended after it. untried: it was done about the error, with no second try.
+sole_cause: the error ended, and nothing else could have ended it. One such run is enough.
+possible_cause: the error ended after it.
+untried: it was done about the error, with no second try.
 failed: the error came again.
 """
 

@@ -54,7 +54,9 @@ def recover(span: Sequence[Attempt], error: Signature, said: str) -> Recovery:
             changes = tuple(_changes(span[: end + 1], error, said))
             steps = tuple(each.index for each in span[1 : end + 1] if not each.only_looks)
             feature = "; ".join(_feature(change) for change in changes)
-            return Recovery([Remedy(changes, (feature,), "plain", steps)] if changes else [], True)
+            return Recovery(
+                [Remedy(changes, (feature,), "sole_cause", steps)] if changes else [], True
+            )
     return Recovery()
 
 

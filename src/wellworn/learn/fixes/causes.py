@@ -67,7 +67,9 @@ def found_elsewhere(
             if (reached or left_out) and (later.step.ok is not False or later.ran_and_failed):
                 change = folder_change(attempts, failure, failed, later, retry)
                 guessed = same and len(same[0]) > len(path) and not is_absolute(same[0])
-                link: CausalLink = "seen" if guessed and not (moved or change.target) else "plain"
+                link: CausalLink = (
+                    "possible_cause" if guessed and not (moved or change.target) else "sole_cause"
+                )
                 work = (*_led_to(later, retry), retry)[0]
                 closeness = max(similarity(work, each) for each in rest or (failed,))
                 return Remedy((change,), ("folder",), link, (later.index,), closeness)
@@ -113,4 +115,6 @@ def quoted_later(
         )
     closeness, index, retry, typed = max(found, key=lambda each: each[:2])
     new = shortened_command(retry.text, tokens(typed))
-    return Remedy((Change("quote", new, old, written),), ("quote",), "plain", (-index,), closeness)
+    return Remedy(
+        (Change("quote", new, old, written),), ("quote",), "sole_cause", (-index,), closeness
+    )

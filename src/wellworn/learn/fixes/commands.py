@@ -71,7 +71,7 @@ def recover(run: AttemptLog, failure: Attempt, error: Signature) -> Recovery:
 
 def _in_vain(tried: list[Remedy]) -> list[Remedy]:
     """The remedies marked as failed, less edits, since two edits are seldom the same one."""
-    meant = (each for each in tried if each.link == "plain" or each.changes[0].kind == "run")
+    meant = (each for each in tried if each.link == "sole_cause" or each.changes[0].kind == "run")
     return [replace(each, link="failed") for each in meant if each.changes[0].kind != "edit"]
 
 

@@ -123,7 +123,7 @@ def _clearest(cures: Sequence[Cure]) -> Cure:
         typical = sum(max(votes[feature] / most - 0.35, -0.15) for feature in set(remedy.features))
         explained = 0.3 * bool(remedy.notes)
         length = sum(len(change.new) + len(change.old) for change in remedy.changes)
-        proven = {"plain": 1.0, "seen": 0.6}.get(remedy.link, 0)
+        proven = {"sole_cause": 1.0, "possible_cause": 0.6}.get(remedy.link, 0)
         return typical + explained + proven + 2.5 * remedy.closeness - length / 600
 
     return max(reversed(cures), key=clarity)

@@ -25,7 +25,7 @@ LESSER_LINE_SHARE = 0.6
 """The same for a line that was never the likeliest error of its output."""
 CHANCE = 0.02
 """A step that is likelier than this to have followed the error by chance is no remedy."""
-_VOTES = {"plain": 1.0, "seen": 0.6, "untried": 0.5, "failed": 0.0}
+_VOTES = {"sole_cause": 1.0, "possible_cause": 0.6, "untried": 0.5, "failed": 0.0}
 _AGAINST_IF_OPEN, _AGAINST_IF_OTHER = 0.15, 0.3
 """What a run counts against a remedy if it left the error, or ended it by another remedy."""
 _AGAINST_IF_GUESSED = 0.5
@@ -149,7 +149,7 @@ def _is_enough(
         return False  # it is printed when all is well, too
     # A lesser line of the output, such as a runner's last word, may be that of any failure.
     if any(
-        r.link == "plain" and (not s.detail.rank or agreeing > 1 or feature == FIXER)
+        r.link == "sole_cause" and (not s.detail.rank or agreeing > 1 or feature == FIXER)
         for s, r in cures
     ):
         return True

@@ -21,7 +21,7 @@ _PROBES = frozenset(["ping", "nc", "dig", "nslookup"])
 
 
 def preparations(interval: Interval) -> list[Remedy]:
-    """A remedy for each step that did something; "plain" if the error or the agent points to it."""
+    """A remedy for each step that did something. The error or the agent may point to one."""
     steps = [(each, each.commands) for each in interval.span[1:-1] if each.passed]
     steps.append((interval.later, tuple(interval.before_retry)))
     done = {command.words for command in interval.failure.commands}
@@ -59,11 +59,16 @@ def _remedy(interval: Interval, step: Attempt, ran: list[Command], *, is_alone: 
     if not commands:
         seconds = re.search(r"\d+", ran[0].text)
         return Remedy(
-            (Change("wait", f"{seconds[0]} s" if seconds else ""),), ("wait",), "seen", steps
+            (Change("wait", f"{seconds[0]} s" if seconds else ""),),
+            ("wait",),
+            "possible_cause",
+            steps,
         )
     features = [FIXER] * bool(fixers) + [f for c in commands for f in _features(interval, c)]
     link: CausalLink = (
-        "plain" if fixers or _is_pointed_to(interval, step, commands, is_alone) else "seen"
+        "sole_cause"
+        if fixers or _is_pointed_to(interval, step, commands, is_alone)
+        else "possible_cause"
     )
     change = Change(
         "run", " && ".join(shortened_command(_without_pid(command)) for command in commands)

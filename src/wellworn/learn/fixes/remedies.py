@@ -22,32 +22,34 @@ _PASSING_FOLDER = re.compile(r"^\$|^(?:/private)?/tmp\b|[/\\]Temp[/\\]")
 def remedies(interval: Interval) -> list[Remedy]:
     """The changes that something points to, as one remedy; or else each change by itself."""
     changes = _changes(interval)
-    pointed = [remedy for remedy in changes if remedy.link == "plain"]
-    others = [remedy for remedy in changes if remedy.link != "plain"]
+    pointed = [remedy for remedy in changes if remedy.link == "sole_cause"]
+    others = [remedy for remedy in changes if remedy.link != "sole_cause"]
     if interval.edited_the_source or (interval.may_have_edited and not interval.is_script):
         return pointed
     if sum(remedy.changes[0].new.count(" && ") + 1 for remedy in pointed) > MAX_COMMANDS:
-        return [replace(remedy, link="seen") for remedy in pointed]  # too much for one cure
+        return [
+            replace(remedy, link="possible_cause") for remedy in pointed
+        ]  # too much for one cure
     if pointed:
         # An error that names nothing points only vaguely, so an edit beside it stays a candidate.
         edits = [r for r in others if r.changes[0].kind == "edit" and not interval.error.values]
         return [_as_one(pointed), *edits]
     if len(others) == 1 and _speaks_for_itself(interval, others[0]):
-        return [replace(others[0], link="plain")]
+        return [replace(others[0], link="sole_cause")]
     return [replace(remedy, closeness=remedy.closeness / len(others)) for remedy in others]
 
 
 def untried(interval: Interval) -> list[Remedy]:
     """The first steps after a failure that was not tried again, if they were about it."""
     first = preparations(interval)[:2]
-    return [replace(remedy, link="untried") for remedy in first if remedy.link == "plain"]
+    return [replace(remedy, link="untried") for remedy in first if remedy.link == "sole_cause"]
 
 
 def _as_one(parts: list[Remedy]) -> Remedy:
     return Remedy(
         tuple(change for part in parts for change in part.changes),
         tuple(feature for part in parts for feature in part.features),
-        "plain",
+        "sole_cause",
         tuple(sorted({step for part in parts for step in part.steps})),
         parts[-1].closeness,
         held=next(filter(None, (part.held for part in parts)), ""),
@@ -58,7 +60,7 @@ def _speaks_for_itself(interval: Interval, only: Remedy) -> bool:
     """Whether the one change that was made amounts to the same command, mended."""
     match only.changes[0].kind:
         case "replace":
-            return interval.mended is not None and interval.mended.link == "plain"
+            return interval.mended is not None and interval.mended.link == "sole_cause"
         case "run":
             is_in_its_line = only.steps[0] == interval.later.index
             return is_in_its_line and interval.is_same and not interval.error.is_code_bug
@@ -71,14 +73,16 @@ def _changes(interval: Interval) -> list[Remedy]:
         return settings
     found, mended = preparations(interval), interval.mended
     if not interval.covers:
-        found = [each for each in found if each.link == "plain" and (interval.is_script or mended)]
+        found = [
+            each for each in found if each.link == "sole_cause" and (interval.is_script or mended)
+        ]
     if interval.is_script and not interval.is_same_script:
         return found
     if interval.covers or mended:
         found += [*_folder(interval), *_variables(interval), *_edit(interval)]
     found += _settings(interval)
     if mended:
-        link: CausalLink = mended.link if mended.is_named else "seen"
+        link: CausalLink = mended.link if mended.is_named else "possible_cause"
         closeness = similarity(interval.failed, interval.retry)
         here, harm = (interval.later.index,), interval.harm_of(interval.retry.text)
         found.append(Remedy((mended.change,), mended.features, link, here, closeness, held=harm))
@@ -96,7 +100,7 @@ def _folder(interval: Interval) -> Iterator[Remedy]:
     if after and after != before and not _PASSING_FOLDER.search(after.words[-1]):
         attempts, later = interval.run.attempts, interval.later
         change = causes.folder_change(attempts, failure, failed, later, interval.retry)
-        yield Remedy((change,), ("folder",), "seen", (later.index,))
+        yield Remedy((change,), ("folder",), "possible_cause", (later.index,))
 
 
 def _variables(interval: Interval) -> Iterator[Remedy]:
@@ -110,7 +114,7 @@ def _variables(interval: Interval) -> Iterator[Remedy]:
     yield Remedy(
         (Change("set", shortened_command(" ".join(new))),),
         tuple(f"set {key}" for key in keys),
-        "plain" if any(key in said for key in keys) else "seen",
+        "sole_cause" if any(key in said for key in keys) else "possible_cause",
         (interval.later.index,),
         held=interval.harm_of(f"export {' '.join(new)}"),
     )
@@ -128,12 +132,12 @@ def _settings(interval: Interval) -> Iterator[Remedy]:
     before, after, here = interval.failure.step, interval.later.step, (interval.later.index,)
     if before.action != after.action and not interval.error.is_code_bug:
         change = Change("argument", after.action, before.action, "tool")
-        yield Remedy((change,), (f"tool {after.action}",), "seen", here)
+        yield Remedy((change,), (f"tool {after.action}",), "possible_cause", here)
     for key, value in after.input.items() if is_timeout(interval.error) else ():
         old = before.input.get(key)
         if isinstance(value, int) and value > (old if isinstance(old, int) else 0):
             change = Change("argument", str(value).lower(), "", key)
-            yield Remedy((change,), (f"pass {key}",), "plain", here)
+            yield Remedy((change,), (f"pass {key}",), "sole_cause", here)
 
 
 def _edit(interval: Interval) -> Iterator[Remedy]:
@@ -149,4 +153,4 @@ def _edit(interval: Interval) -> Iterator[Remedy]:
         named = [value for value in error.values if value in change.new + change.old]
         feature = " ".join(["edit", change.target, *named * error.lacks_something])
         edited = (each.index for each in span[1:] if files.edited_files(each.step))
-        yield Remedy((change,), (feature,), "seen", (*edited, interval.later.index))
+        yield Remedy((change,), (feature,), "possible_cause", (*edited, interval.later.index))

@@ -127,7 +127,7 @@ def observed_fix(failed: Command, retry: Command, error: Signature) -> FixObserv
         removed, added = ([normal_word(w) if not told else w for w in side] for side in telling[0])
     if told and not named.isdisjoint(removed):
         removed = [token for token in removed if token in named]
-    link = "plain" if is_fixer else _link(failed, retry, error, changed, told)
+    link = "sole_cause" if is_fixer else _link(failed, retry, error, changed, told)
     if not (link and telling and (removed or added or error.by_shell)):
         return None
     features = [f"-{token}" for token in removed] + [f"+{token}" for token in added]
@@ -206,26 +206,34 @@ def _link(
 ) -> CausalLink | None:
     """How surely the change ended the error; None if so much changed that it is other work."""
     if any(_is_other_job(edit, failed, retry) for edit in told or changed):
-        return None if told or name(failed) == name(retry) else "seen"
+        return None if told or name(failed) == name(retry) else "possible_cause"
     if told and name(failed) == name(retry) and failed.program == retry.program:
         others = [edit for edit in changed if edit not in told]
         job = _subcommands(failed)
-        return "seen" if any(set(edit.removed) & set(job) for edit in others) else "plain"
+        return (
+            "possible_cause"
+            if any(set(edit.removed) & set(job) for edit in others)
+            else "sole_cause"
+        )
     if told:
-        return "plain" if similarity(failed, retry) >= SAME_JOB or _runs(retry, failed) else "seen"
+        return (
+            "sole_cause"
+            if similarity(failed, retry) >= SAME_JOB or _runs(retry, failed)
+            else "possible_cause"
+        )
     size = sum(max(len(edit.removed), len(edit.added)) for edit in changed)
     operands = [{w for w in arguments(c) if not _OPTION.match(w)} for c in (failed, retry)]
     if name(failed) != name(retry) and not _is_wrapped(failed, retry):
         is_close = size <= SMALL and _operands(failed) & _operands(retry)
-        return "plain" if is_close and failed.program != retry.program else "seen"
+        return "sole_cause" if is_close and failed.program != retry.program else "possible_cause"
     if size > SMALL or (is_timeout(error) and any(edit.removed for edit in changed)):
         return None
     old, new = (" ".join(word for edit in changed for word in edit[side]) for side in (0, 1))
     if len(names(old) ^ names(new)) > MAX_FEATURES:
-        return "seen"
+        return "possible_cause"
     narrowed = purpose(failed) == "check" and operands[0] != operands[1]
     is_all = all(_changes_how(edit, failed, retry) for edit in changed)
-    return "plain" if is_all and not narrowed else "seen"
+    return "sole_cause" if is_all and not narrowed else "possible_cause"
 
 
 def _subcommands(command: Command) -> list[str]:

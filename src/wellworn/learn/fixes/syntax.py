@@ -38,7 +38,7 @@ def moved_to_a_file(span: Sequence[Attempt], failed: Command) -> Remedy | None:
                 change = Change(
                     "file", shortened_command(" ".join(given)), shortened_command(failed.text)
                 )
-                return Remedy((change,), ("file",), "plain", (later.index,))
+                return Remedy((change,), ("file",), "sole_cause", (later.index,))
     return None
 
 
@@ -69,6 +69,6 @@ def _respelled(failure: Attempt, later: Attempt, error: Signature) -> Remedy | N
         changes.append(
             Change("replace", shortened_command(new, added), shortened_command(old, about))
         )
-    link: CausalLink = "plain" if closeness >= SURELY_THE_SAME else "seen"
+    link: CausalLink = "sole_cause" if closeness >= SURELY_THE_SAME else "possible_cause"
     features = ("respell", *(f"-{token}" for token in gone[:1]), *(f"+{t}" for t in added[:3]))
     return Remedy(tuple(changes), features, link, (later.index,), closeness) if changes else None

@@ -49,7 +49,8 @@ _COPIES = listed("base64 cp dd mv patch rsync Copy-Item")
 _TOKEN = lazy(r"[\w.][\w.@-]*")
 _SAYS_NOTHING = listed(". .. com head http https localhost origin www")
 _SETS_THE_RULES = lazy(
-    r"\.(?:claude|codex|gemini)/(?:settings|config|hooks|rules|policies)|\.git/hooks|\.husky/"
+    r"\.(?:claude|codex|gemini|copilot)/(?:settings|config|hooks|rules|policies|permissions)"
+    r"|\.github/(?:copilot/settings|hooks/)|opencode(?:\.jsonc?$|/plugins?/)|\.git/hooks|\.husky/"
 )
 
 

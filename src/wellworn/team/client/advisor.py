@@ -18,7 +18,7 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Conversation, Measure
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
-from wellworn.recall.house_rules import HouseRules
+from wellworn.recall.project_instructions import ProjectInstructions
 from wellworn.steps.errors.lines import error_lines
 from wellworn.steps.errors.suspects import suspects
 from wellworn.steps.exclusions import is_excluded
@@ -133,7 +133,7 @@ class RemoteHookAdvisor(HookAdvisor):
         answer = self._send(structs.replace(event, vet=any(texts)))
         lessons: list[Procedure | Fix] = [*answer.procedures, *answer.fixes]
         if lessons:
-            rules = HouseRules(*texts)
+            rules = ProjectInstructions(*texts)
             allowed = [lesson.id for lesson in lessons if not rules.covers_or_forbids(lesson)]
             answer = self._send(structs.replace(event, allowed=allowed))
         return _said(answer)

@@ -34,7 +34,7 @@ _RIVALS = (
 _SAME_JOB = {"add": "install", "i": "install", "ci": "install", "sync": "install"}
 
 
-class HouseRules:
+class ProjectInstructions:
     """The texts of files such as CLAUDE.md, against which lessons are checked."""
 
     def __init__(self, texts: Sequence[str], unread: Sequence[str] = ()) -> None:

@@ -5,7 +5,7 @@ import pytest
 from wellworn.lessons.typed_steps import with_commands
 from wellworn.model.fix import Change, Fix
 from wellworn.model.procedure import Procedure, ProcedureStep
-from wellworn.recall.house_rules import HouseRules
+from wellworn.recall.project_instructions import ProjectInstructions
 
 
 def procedure(*actions, **more):
@@ -34,7 +34,7 @@ CHECKS = procedure(
     ],
 )
 def test_instructions_that_hold_or_contradict_a_procedure_settle_it(text):
-    assert HouseRules([text]).covers_or_forbids(CHECKS)
+    assert ProjectInstructions([text]).covers_or_forbids(CHECKS)
 
 
 @pytest.mark.parametrize(
@@ -54,17 +54,17 @@ def test_instructions_that_hold_or_contradict_a_procedure_settle_it(text):
     ],
 )
 def test_other_instructions_leave_it_to_be_said(text):
-    assert not HouseRules([text]).covers_or_forbids(CHECKS)
+    assert not ProjectInstructions([text]).covers_or_forbids(CHECKS)
 
 
 def test_steps_in_words_are_found_whatever_the_markup():
-    rules = HouseRules(["1. **Tag** the\n   release.\n2. Tell the support team."])
+    rules = ProjectInstructions(["1. **Tag** the\n   release.\n2. Tell the support team."])
     assert rules.covers_or_forbids(procedure("Tag the release", "Tell the support team"))
     assert not rules.covers_or_forbids(procedure("Tag the release", warnings=["Never on a Friday"]))
 
 
 def test_a_caution_is_not_settled_by_finding_its_steps():
-    assert not HouseRules(["Run `npm test`."]).covers_or_forbids(
+    assert not ProjectInstructions(["Run `npm test`."]).covers_or_forbids(
         procedure("`npm test`", kind="caution")
     )
 
@@ -80,4 +80,4 @@ def test_a_caution_is_not_settled_by_finding_its_steps():
 )
 def test_a_remedy_is_known_only_beside_its_error_or_command(text, settled):
     fix = Fix(uuid4(), "Connection refused", (Change("run", "docker compose up db"),), "pytest")
-    assert HouseRules([text]).covers_or_forbids(fix) == settled
+    assert ProjectInstructions([text]).covers_or_forbids(fix) == settled
