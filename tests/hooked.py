@@ -42,7 +42,7 @@ def prompt(client, text, **more):
 
 
 def failure(client, **more):
-    return first(client, "command", ERROR) | more
+    return first(client, "after_tool", ERROR) | more
 
 
 def run_hook(*arguments, stdin):

@@ -132,7 +132,7 @@ def imported(event):
 
 
 def test_an_event_imports_only_what_it_needs(memory):
-    light = [first("claude-code", "command", "pytest 9.2.0"), prompt("claude-code", "yes")]
+    light = [first("claude-code", "after_tool", "pytest 9.2.0"), prompt("claude-code", "yes")]
     assert not {"dataclasses", "sqlite3"} & (imported(light[0]) | imported(light[1]))
     on_failure = imported(failure("claude-code"))
     assert "sqlite3" in on_failure

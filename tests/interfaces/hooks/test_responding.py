@@ -63,7 +63,7 @@ def test_fields_of_the_wrong_type_are_taken_as_missing(client):
     ("command", "gets_a_fix"), [("python -m pytest | tail", True), ("cat build.log", False)]
 )
 def test_an_error_behind_exit_0_counts_unless_it_was_only_read(command, gets_a_fix):
-    event = first("claude-code", "command", "pytest 9.2.0")
+    event = first("claude-code", "after_tool", "pytest 9.2.0")
     event |= {"tool_input": {"command": command}, "tool_response": {"stdout": ERROR}}
     assert bool(answer("claude-code", event)) == gets_a_fix
 
