@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Literal
 
 from wellworn.graph.compile.alignment import Column
 from wellworn.graph.compile.flow.separating import Features, Sample, Split, separate
@@ -67,7 +66,7 @@ def plan(columns: list[Column], knowledge: Knowledge) -> Plan:
             index += sum(len(way.columns) for way in ways)
             luck = LUCK_FOR_CHOICE if _is_choice(ways, knowledge.traces) else LUCK_FOR_DETOUR
             fork = _fork(ways, trunk, knowledge, luck)
-            result += [fork] if fork else _unexplained(ways, columns[index : index + 1], knowledge)
+            result += [fork] if fork else _unexplained(ways, knowledge)
     return result
 
 
@@ -83,19 +82,17 @@ def _fork_of_wordings(column: Column, trunk: list[Column], knowledge: Knowledge)
     return fork if fork and len(fork.ways) == len(ways) else None
 
 
-def _unexplained(ways: list[Branch], following: list[Column], knowledge: Knowledge) -> list[Column]:
+def _unexplained(ways: list[Branch], knowledge: Knowledge) -> list[Column]:
     """The columns to keep of branches that no condition tells apart."""
     if knowledge.world and _is_choice(ways, knowledge.traces):
         usual, spare, *_ = sorted(ways, key=lambda way: -len(way.traces))
-        keep_in_reserve(spare.columns, usual.columns[-1], "switch")
+        _keep_in_reserve(spare.columns, usual.columns[-1])
         return usual.columns
     columns = (column for way in ways for column in way.columns)
     kept = [column for column in columns if _is_kept(column, len(knowledge.traces), knowledge)]
     is_everyones = len(ways) > 1 and sum(len(way.traces) for way in ways) == len(knowledge.traces)
     if is_everyones and not (kept or knowledge.sensors.is_dense):
         return ways[0].columns  # each run did something here, so something has to be done
-    if knowledge.world and following and not kept:
-        offer_as_supply(ways[0].columns, following[0])
     return kept
 
 
@@ -213,19 +210,11 @@ def _readings(trace: RunTrace, ways: list[Branch], trunk: list[Column]) -> dict[
     return {**(last.after if last else trace.episode.start.state), **changed}
 
 
-def keep_in_reserve(spare: list[Column], usual: Column, kind: Literal["recover", "switch"]) -> None:
-    """Makes the spare steps the remedy for a refusal of the usual one."""
+def _keep_in_reserve(spare: list[Column], usual: Column) -> None:
+    """Makes the spare steps the method to switch to if the usual one is refused."""
     traces = [trace for trace in spare[0].moves if all(trace in other.moves for other in spare)]
     if len(traces) < 2 or usual.is_repeated or any(move.setback for move in usual.members):
         return
     for trace, move in zip(traces, usual.members, strict=False):
-        remedy = [column.moves[trace] for column in spare]
-        recovery, alternative = (remedy, []) if kind == "recover" else ([], remedy)
-        move.setback = Setback(kind, [move], [move], recovery, alternative)
-
-
-def offer_as_supply(detour: list[Column], following: Column) -> None:
-    """Makes a detour the next step's recovery, if it ends with a thing which that step uses."""
-    fetched, used = (set(language.content(c.first.text)[1:]) for c in (detour[-1], following))
-    if (fetched & used) - {"up"}:
-        keep_in_reserve(detour, following, "recover")
+        method = [column.moves[trace] for column in spare]
+        move.setback = Setback("switch", [move], [move], alternative=method)
