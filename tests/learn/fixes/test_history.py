@@ -129,6 +129,16 @@ def test_another_runs_branch_is_not_advised(memory):
     assert "Run `git pull --rebase origin ann/<name>`" in advice(memory, other)
 
 
+def test_a_file_keeps_its_name_where_only_its_folder_varies(memory):
+    def missing(package):
+        return failed("python demo.py", f"ModuleNotFoundError: No module named '{package}'")
+
+    for package in ("cart_site", "tax_site", "mail_site", "cart_site"):
+        making = ran(f"mkdir {package} && touch {package}/__init__.py")
+        teach(memory, missing(package), making, ran("python demo.py"))
+    assert "/__init__.py`" in advice(memory, missing("search_site"))
+
+
 def test_a_slot_never_widens_what_is_removed(memory):
     def stale(package):
         return failed("make", f"Error: bad magic number in 'src/{package}/__pycache__/a.pyc'")

@@ -153,7 +153,10 @@ def _without_values(fix: Fix, values: Sequence[str]) -> Fix:
 
     *first, last = fix.changes
     for value in values:
-        general = last.new.replace(value, f"{value.rstrip('/').rpartition('/')[0]}/<name>")
+        folder, _, file = value.rstrip("/").rpartition("/")
+        if "." in file and folder in fix.error and file not in f"{fix.error} {fix.failed}":
+            continue  # the failure gave the folder, so the file's name is the remedy's own
+        general = last.new.replace(value, f"{folder}/<name>")
         if "/" in value.strip("/") and not harm_of_command(general.replace("<name>", "notes")):
             last = replace(last, new=general)
     return replace(fix, changes=(*first, last))
