@@ -116,7 +116,7 @@ def test_a_copy_misses_no_table(memory, tmp_path):
     with Memory(tmp_path / "sample.db", PROJECT, embedder=by_words) as sample:
         copying.copy(session_of(sample), session_of(memory))
         before, after = rows_by_table(sample), rows_by_table(memory)
-    of_one_place = {"cursors", "receipts"}
+    of_one_place = {"cursors", "receipts", "briefs", "revision"}
     numbered_anew = {"shelves", "documents", "removals", "vectors", "text_vectors", "embedded"}
     for table in before.keys() - of_one_place - numbered_anew:
         assert after[table] == before[table], table

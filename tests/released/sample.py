@@ -124,6 +124,9 @@ def _written(memory):
     memory.refine_procedure("tone", "Answer briefly.", goal="Answer a customer", pinned=True)
     memory.graphs.add(Graph.from_document(BREAD), name="bread")
     memory.fixes.add("port <port> is already allocated", "Stop whatever uses <port>.")
+    rule = memory.rules.add("Never push to main", command="git push origin main")
+    memory.rules.edit(rule.id, text="Never push to main: open a pull request", note="clearer")
+    memory.rules.retire(memory.rules.add("Indent with tabs").id)
 
 
 def _offered(memory, folder):

@@ -10,8 +10,7 @@ from dataclasses import replace
 from typing import get_args
 
 from wellworn.lessons.upgrading import upgraded, upgraded_version
-from wellworn.maintenance.upgrades import ownership as people
-from wellworn.maintenance.upgrades import relearning, stems
+from wellworn.maintenance.upgrades import ownership, relearning, stems
 from wellworn.model.fact import fact_document
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import episode_document
@@ -92,7 +91,7 @@ STEPS: dict[str, list[Callable[[Session, Transaction], None]]] = {
         _link_global_copies,
         _upgrade_fixes,
         relearning.in_store,
-        people.in_store,
+        ownership.in_store,
         _index_records,
     ],
 }

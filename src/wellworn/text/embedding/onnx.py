@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wellworn.errors import EmbeddingError
-from wellworn.text.embedding import GET_ONNXRUNTIME, sideline
+from wellworn.text.embedding import GET_ONNXRUNTIME, worker_thread
 from wellworn.text.embedding.files import ModelFiles
 from wellworn.text.embedding.network import UnsupportedError
 from wellworn.text.embedding.runtimes import runtime_for
@@ -68,7 +68,7 @@ class OnnxEncoder:
 
     def begin(self, text: str) -> Callable[[], NDArray[np.float32]]:
         """Start on a text in the background, and return what waits for its vector."""
-        wait = sideline.begin(self._run([self._tokens(text)]))
+        wait = worker_thread.begin(self._run([self._tokens(text)]))
         return lambda: self._pooled(wait()[0])
 
     def _tokens(self, text: str) -> list[int]:

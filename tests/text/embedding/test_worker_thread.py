@@ -6,28 +6,28 @@ import threading
 import pytest
 
 from wellworn import Memory
-from wellworn.text.embedding import sideline
+from wellworn.text.embedding import worker_thread
 from wellworn.text.embedding.embedder import load
 
 
 @pytest.fixture(autouse=True)
 def own_thread():
-    sideline._sideline.cache_clear()
+    worker_thread._worker.cache_clear()
 
 
 def test_work_runs_aside_unless_the_thread_is_busy():
     release = threading.Event()
-    first = sideline.begin(lambda: release.wait() and threading.get_ident())
-    assert sideline.begin(threading.get_ident)() == threading.get_ident()
+    first = worker_thread.begin(lambda: release.wait() and threading.get_ident())
+    assert worker_thread.begin(threading.get_ident)() == threading.get_ident()
     release.set()
     aside = first()
-    assert sideline.begin(threading.get_ident)() == aside != threading.get_ident()
+    assert worker_thread.begin(threading.get_ident)() == aside != threading.get_ident()
 
 
 def test_an_error_reaches_the_caller_and_the_thread_goes_on():
     with pytest.raises(ZeroDivisionError):
-        sideline.begin(lambda: 1 / 0)()
-    assert sideline.begin(threading.get_ident)() != threading.get_ident()
+        worker_thread.begin(lambda: 1 / 0)()
+    assert worker_thread.begin(threading.get_ident)() != threading.get_ident()
 
 
 @pytest.mark.meaning

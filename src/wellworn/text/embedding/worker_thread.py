@@ -16,10 +16,10 @@ T = TypeVar("T")
 
 def begin(work: Callable[[], T]) -> Callable[[], T]:
     """Start it, and return what to call, once, for its result. If busy, that call does it."""
-    return _sideline(os.getpid()).begin(work)
+    return _worker(os.getpid()).begin(work)
 
 
-class _Sideline:
+class _Worker:
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], SimpleQueue[Any]]] = SimpleQueue()
         self._busy = threading.Lock()
@@ -30,9 +30,9 @@ class _Sideline:
             self._busy.acquire()
             return
         # Inside the model's native code, an exit would abort, and a fork would copy held locks.
-        atexit.register(self._settle)
+        atexit.register(self._wait_until_idle)
         if hasattr(os, "register_at_fork"):
-            os.register_at_fork(before=self._settle)
+            os.register_at_fork(before=self._wait_until_idle)
 
     def begin(self, work: Callable[[], T]) -> Callable[[], T]:
         if not self._busy.acquire(blocking=False):
@@ -54,12 +54,12 @@ class _Sideline:
         self._busy.release()
         answer.put(result)
 
-    def _settle(self) -> None:
+    def _wait_until_idle(self) -> None:
         if self._process == os.getpid() and self._busy.acquire(timeout=1):
             self._busy.release()
 
 
 @cache
-def _sideline(process: int) -> _Sideline:
+def _worker(process: int) -> _Worker:
     """One for each process: a forked child does not have its parent's thread."""
-    return _Sideline()
+    return _Worker()
