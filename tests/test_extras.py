@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
-EXTRAS = sorted(PROJECT["project"]["optional-dependencies"].keys() - {"test", "lint"})
+# Without `onnx`, NumPy runs the model: see text/embedding/test_runtimes.py.
+EXTRAS = sorted(PROJECT["project"]["optional-dependencies"].keys() - {"test", "lint", "onnx"})
 OPTIONAL = [
     "agents",
     "langchain",

@@ -3,7 +3,7 @@
 from functools import cache
 
 from wellworn.text.patterns import lazy
-from wellworn.text.words import STOP_WORDS, parts, stem, terms, words
+from wellworn.text.words import LAST_LATIN, STOP_WORDS, parts, stem, terms, words
 
 _LONGEST = 200  # characters; nobody chats at greater length without naming something
 
@@ -68,8 +68,8 @@ _POINTING = """
     now later today yet still already actually really quite too more less bit little only though
     simple simpler short shorter brief quick quickly detail sec moment minute time far up out off
 """
-_EMPTY = frozenset(terms(f"{PRAISE} {_COURTESIES} {_REACTIONS} {_STEERING} {_POINTING}"))
-_ACKNOWLEDGING = frozenset(terms(f"{_COURTESIES} {_REACTIONS} continue proceed"))
+_EMPTY = f"{PRAISE} {_COURTESIES} {_REACTIONS} {_STEERING} {_POINTING}"
+_ACKNOWLEDGING = f"{_COURTESIES} {_REACTIONS} continue proceed"
 _LONGEST_PHRASE = 10  # words, or characters of an unspaced script
 _REFERRING = frozenset({"it", "that", "this", "those", "them", "same", "again", "too", "also"})
 _HOW_IT_STANDS = lazy(
@@ -78,7 +78,6 @@ _HOW_IT_STANDS = lazy(
     r"|happen(?:ed|ing) (?:to|with)|(?:finished|done) yet|how far|resume|continue with)\b"
 )
 _AROUND_A_SUBJECT = "latest stand wonder left come along gone through ready complete getting going"
-_NO_SUBJECT = _EMPTY.union(map(stem, _AROUND_A_SUBJECT.split()))
 _MOST_IN_A_FOLLOW_UP = 2  # words of its own
 
 
@@ -92,9 +91,23 @@ def _stems(text: str) -> list[str]:
     ]
 
 
+def _unlisted(stems: list[str], listed: str) -> list[str]:
+    """The stems that no listed word has."""
+    return [each for each in stems if each not in _listed_stems(listed, each.isascii())]
+
+
+@cache
+def _listed_stems(listed: str, latin_only: bool) -> frozenset[str]:
+    """The stems of a word list. Its other scripts would cost every hook 10 ms."""
+    kept = (word for word in listed.split() if not latin_only or max(word) <= LAST_LATIN)
+    return frozenset(terms(" ".join(kept)))
+
+
 def is_small_talk(text: str) -> bool:
     """Whether the text has no word that could name a task: "thanks", "the second one"."""
-    return len(text) <= _LONGEST and (_EMPTY.issuperset(_stems(text)) or is_acknowledgement(text))
+    if len(text) > _LONGEST:
+        return False
+    return not _unlisted(_stems(text), _EMPTY) or is_acknowledgement(text)
 
 
 def is_acknowledgement(text: str) -> bool:
@@ -131,7 +144,7 @@ def subject_of(text: str) -> set[str]:
     if len(text) > _LONGEST:
         return set()
     rest, asks = _HOW_IT_STANDS.subn(" ", text.lower())
-    named = {*_stems(rest)} - _NO_SUBJECT
+    named = {*_unlisted(_stems(rest), f"{_EMPTY} {_AROUND_A_SUBJECT}")}
     return named if asks or len(named) > 1 else set()
 
 
@@ -140,7 +153,7 @@ def is_follow_up(text: str) -> bool:
     if len(text) > _LONGEST or _REFERRING.isdisjoint(words(text)):
         return False
     stems = _stems(text)
-    own = [each for each in stems if each not in _EMPTY]
+    own = _unlisted(stems, _EMPTY)
     if not own:
-        return bool(stems) and _ACKNOWLEDGING.isdisjoint(stems)
+        return bool(stems) and _unlisted(stems, _ACKNOWLEDGING) == stems
     return len(own) <= _MOST_IN_A_FOLLOW_UP

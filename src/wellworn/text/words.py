@@ -15,6 +15,7 @@ except ImportError:  # the same algorithm in Python, where the compiled one has 
 MAX_WORD = 40
 """Anything longer is a hash or a blob, which nobody types."""
 PREFIX_MARK = "*"
+LAST_LATIN = "\u024f"
 
 _STOP_WORDS = """
     a about also am an and any are as at be been being but by can could did do does doing for from

@@ -15,10 +15,9 @@ from wellworn.text.embedding.files import DEFAULT_MODEL, ModelFiles, locate
 from wellworn.text.embedding.onnx import OnnxEncoder
 from wellworn.text.embedding.recent import Recent
 from wellworn.text.embedding.vectors import Vectors, unit
-from wellworn.text.words import spelled_out
+from wellworn.text.words import LAST_LATIN, spelled_out
 
 _DEFAULT_DIMENSIONS = 384
-_LAST_LATIN = "\u024f"
 _SAMPLE_BYTES = 65_536
 
 
@@ -81,7 +80,7 @@ class Embedder:
         """The default model finds any two texts alike if they share a script other than Latin."""
         if text.isascii() or not self._latin_only:
             return True
-        latin = [letter <= _LAST_LATIN for letter in text if letter.isalpha()]
+        latin = [letter <= LAST_LATIN for letter in text if letter.isalpha()]
         return 2 * sum(latin) >= len(latin)
 
     def knows(self, word: str) -> bool:
