@@ -99,7 +99,7 @@ WORK = [EXPORT, LOAD, EXPORT, TEST]
 class Newcomer:
     """Someone with a home folder, a repository and one client, and nothing in the environment."""
 
-    def __init__(self, client, folder):
+    def __init__(self, client, folder, cache):
         self.client, self.home, self.repository = client, folder / "home", folder / "shop"
         self.received = set()
         for path in (folder / "tmp", self.repository):
@@ -113,6 +113,8 @@ class Newcomer:
             **OFFLINE,
             **dict.fromkeys(["TMPDIR", "CLAUDE_CODE_TMPDIR"], str(folder / "tmp")),
             "HOME": str(self.home),
+            # Shared, or each test would unpack and compile its client again.
+            **dict.fromkeys(["XDG_CACHE_HOME", "NODE_COMPILE_CACHE"], str(cache)),
             **{name: os.environ[name] for name in ("HF_HOME", "CLAUDE_CODE_MANAGED_SETTINGS_PATH")},
             "PATH": f"{PROGRAMS}:{Path(shutil.which('node')).parent}:/usr/bin:/bin",
         }
@@ -180,11 +182,11 @@ def isolated():
 
 
 @pytest.fixture(params=list(COMMANDS))
-def newcomer(request, tmp_path):
+def newcomer(request, tmp_path, tmp_path_factory):
     require(PROGRAMS, 'needs the clients: WELLWORN_TEST_CLIENTS="$(.ci/install-clients)" make test')
     can_isolate = shutil.which("unshare") and not subprocess.call([*isolated(), "true"])
     require(can_isolate, "needs a network namespace of its own, from Linux's unshare")
-    return Newcomer(request.param, tmp_path)
+    return Newcomer(request.param, tmp_path, tmp_path_factory.getbasetemp() / "client-cache")
 
 
 @pytest.mark.meaning
