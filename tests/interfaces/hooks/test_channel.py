@@ -21,7 +21,7 @@ from wellworn.api.memory import session_of
 from wellworn.conversation import HookAdvisor
 from wellworn.interfaces.hooks import answering, channel, journal
 from wellworn.interfaces.hooks.answering import answering_hooks
-from wellworn.interfaces.hooks.channel import Card, Line
+from wellworn.interfaces.hooks.channel import Channel, Endpoint
 from wellworn.interfaces.hooks.options import Options
 from wellworn.project import find_project
 from wellworn.settings import data_folder
@@ -72,13 +72,13 @@ def ask(event=None, *arguments, **options):
     return said, journal.runs()[-1].answered_by == "the MCP server"
 
 
-def cards():
-    return sorted((data_folder() / "servers").glob("*.card"))
+def endpoints():
+    return sorted((data_folder() / "servers").glob("*.endpoint"))
 
 
-def card():
-    [path] = cards()
-    return Card(*json.loads(path.read_text()))
+def endpoint():
+    [path] = endpoints()
+    return Endpoint(*json.loads(path.read_text()))
 
 
 @contextmanager
@@ -116,7 +116,7 @@ def test_a_conversation_hears_the_same_with_the_server_and_without(memory, trans
         served = conversation("2")
     assert [bool(said) for said, _ in alone] == [True, True, False, True, True, True]
     assert served == [(said, True) for said, _ in alone]
-    assert not any(was_served for _, was_served in alone) and not cards()
+    assert not any(was_served for _, was_served in alone) and not endpoints()
 
 
 @pytest.mark.meaning
@@ -124,13 +124,13 @@ def test_wellworn_mcp_answers_as_recall_does_and_the_hook_loads_nothing(memory):
     asked = "our https cert is about to expire, renew it"
     with real_server():
         done = hook(prompt("claude-code", asked), flags=["-X", "importtime"])
-        address = card().address
+        address = endpoint().address
     said, recalled = context(json.loads(done.stdout)), memory.recall(asked).text
     assert "Rotate the TLS certificate" in said
     assert said.partition("(offer")[0] == recalled.partition("(offer")[0]
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "json" in imported and not {"numpy", "sqlite3", "dataclasses", "socket"} & imported
-    assert not cards() and not Path(str(address)).exists()
+    assert not endpoints() and not Path(str(address)).exists()
 
 
 def test_what_has_changed_is_seen_at_the_next_event(server, memory):
@@ -184,7 +184,7 @@ def test_a_server_from_before_an_upgrade_is_not_used(server, monkeypatch):
 def test_switched_off_it_does_not_listen(monkeypatch):
     monkeypatch.setenv("WELLWORN_OFF", "1")
     with answering_hooks(Options()):
-        assert not cards()
+        assert not endpoints()
 
 
 def test_a_data_folder_that_cannot_be_written_does_not_stop_the_server(monkeypatch, tmp_path):
@@ -196,18 +196,20 @@ def test_a_data_folder_that_cannot_be_written_does_not_stop_the_server(monkeypat
 
 @pytest.mark.skipif(sys.platform == "win32", reason="its data folder is private by inheritance")
 @pytest.mark.parametrize("depth", [0, 120], ids=["a short path", "one too long for a socket"])
-def test_only_the_user_can_read_the_card_or_reach_the_socket(memory, monkeypatch, tmp_path, depth):
+def test_only_the_user_can_read_the_endpoint_or_reach_the_socket(
+    memory, monkeypatch, tmp_path, depth
+):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / ("d" * depth)))
     with ExitStack() as stack:
         stack.callback(os.umask, os.umask(0))
         stack.enter_context(answering_hooks(Options()))
-        for path in (cards()[0], cards()[0].parent, Path(card().address)):
+        for path in (endpoints()[0], endpoints()[0].parent, Path(endpoint().address)):
             assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
         assert ask()[1]
 
 
 def test_without_the_secret_nothing_is_said(transport, server):
-    address = card().address
+    address = endpoint().address
     is_port = isinstance(address, int)
     for knock in (b'"a guess"\n', b"null\n", b"GET / HTTP/1.1\r\n", b"x" * 999):
         with socket.socket(socket.AF_INET if is_port else socket.AF_UNIX) as caller:
@@ -219,15 +221,15 @@ def test_without_the_secret_nothing_is_said(transport, server):
 
 @contextmanager
 def in_the_servers_place(behave):
-    """Another program of ours, on the port that a card names."""
+    """Another program of ours, on the port that an endpoint names."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        path = Path(channel.card_prefix(find_project()) + "1.card")
+        path = Path(channel.endpoint_prefix(find_project()) + "1.endpoint")
         path.parent.mkdir(parents=True)
-        path.write_text(json.dumps(Card(listener.getsockname()[1], "knock", "answer")))
+        path.write_text(json.dumps(Endpoint(listener.getsockname()[1], "knock", "answer")))
 
         def serve():
             with listener.accept()[0] as connection:
-                behave(Line(connection))
+                behave(Channel(connection))
 
         (thread := threading.Thread(target=serve, daemon=True)).start()
         yield
@@ -249,10 +251,10 @@ def test_what_has_taken_a_dead_servers_port_is_not_told_the_prompt(memory):
     assert heard == ["knock", b""]
 
 
-def test_damaged_cards_are_passed_over(server):
-    [good] = cards()
+def test_damaged_endpoints_are_passed_over(server):
+    [good] = endpoints()
     for number, written in enumerate(["", "[", "[1]", "7", '[null, "a", "b"]']):
-        (damaged := good.with_suffix(f".{number}.card")).write_text(written)
+        (damaged := good.with_suffix(f".{number}.endpoint")).write_text(written)
         os.utime(damaged, (0, 0))
     assert ask()[1]
 
@@ -260,7 +262,7 @@ def test_damaged_cards_are_passed_over(server):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_a_suspended_server_and_a_killed_one_leave_the_work_to_the_hook(memory):
     with real_server() as process:
-        address = card().address
+        address = endpoint().address
         process.send_signal(signal.SIGSTOP)
         os.waitpid(process.pid, os.WUNTRACED)
         try:
@@ -269,7 +271,7 @@ def test_a_suspended_server_and_a_killed_one_leave_the_work_to_the_hook(memory):
             process.kill()
     killed = ask(prompt("claude-code", ASKED, session_id="2"))
     assert suspended == killed and "certbot" in killed[0] and not killed[1]
-    assert not cards() and not Path(address).exists()
+    assert not endpoints() and not Path(address).exists()
 
 
 def test_a_server_that_fails_midway_leaves_the_work_to_the_hook(server, monkeypatch):
@@ -314,14 +316,14 @@ def test_a_server_that_falls_silent_midway_leaves_the_work_to_the_hook(server, m
 
 
 def test_a_server_that_is_working_says_so_and_is_waited_for(server, monkeypatch):
-    advice, send, beaten = HookAdvisor.advice, Line.send, threading.Event()
+    advice, send, beaten = HookAdvisor.advice, Channel.send, threading.Event()
 
     def noted(line, message):
         send(line, message)
         if message == channel.WORKING:
             beaten.set()
 
-    monkeypatch.setattr(Line, "send", noted)
+    monkeypatch.setattr(Channel, "send", noted)
     monkeypatch.setattr(HookAdvisor, "advice", lambda *a, **k: beaten.wait(60) and advice(*a, **k))
     said, was_served = ask()
     assert "certbot" in said and was_served

@@ -22,7 +22,7 @@ from wellworn.environment import open_private, switched_off
 from wellworn.errors import WellwornError
 from wellworn.interfaces import clients
 from wellworn.interfaces.hooks import channel
-from wellworn.interfaces.hooks.channel import Card, Line
+from wellworn.interfaces.hooks.channel import Channel, Endpoint
 from wellworn.interfaces.hooks.journal import Run
 from wellworn.interfaces.hooks.opening import folder_of, open_advisor
 from wellworn.interfaces.hooks.options import Options
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
 
 _BEAT_SECONDS = channel.SILENCE_SECONDS / 5
 _IDLE_SECONDS = 10.0  # longer than a hook lives
-_MAX_KNOCK = 100  # bytes
+_MAX_SECRET = 100  # bytes
 
 
 @contextmanager
@@ -51,17 +51,17 @@ def answering_hooks(options: Options) -> Iterator[None]:
 
 
 def _listen(options: Options, stack: ExitStack) -> None:
-    name = channel.card_prefix(find_project()) + secrets.token_hex(4)
-    path = f"{name}.card"
+    name = channel.endpoint_prefix(find_project()) + secrets.token_hex(4)
+    path = f"{name}.endpoint"
     with os.fdopen(open_private(path, os.O_EXCL), "w") as file:  # which also makes its folder
         stack.callback(Path(path).unlink, missing_ok=True)
         listener, address = _bound(name)
-        card = Card(address, secrets.token_hex(16), secrets.token_hex(16))
-        server = _Server(options, card, listener)
+        endpoint = Endpoint(address, secrets.token_hex(16), secrets.token_hex(16))
+        server = _Server(options, endpoint, listener)
         stack.callback(server.stop)
-        stack.callback(channel.withdraw, path, card)
+        stack.callback(channel.remove_endpoint, path, endpoint)
         threading.Thread(target=server.accept, name="wellworn-hooks", daemon=True).start()
-        json.dump(card, file)
+        json.dump(endpoint, file)
 
 
 def _bound(name: str) -> tuple[socket.socket, str | int]:
@@ -82,9 +82,9 @@ def _bound(name: str) -> tuple[socket.socket, str | int]:
 
 
 class _Server:
-    def __init__(self, options: Options, card: Card, listener: socket.socket) -> None:
-        self._options, self._card, self._listener = options, card, listener
-        self._visits: list[threading.Thread] = []
+    def __init__(self, options: Options, endpoint: Endpoint, listener: socket.socket) -> None:
+        self._options, self._endpoint, self._listener = options, endpoint, listener
+        self._threads: list[threading.Thread] = []
 
     def accept(self) -> None:
         with suppress(OSError, RuntimeError), self._listener:
@@ -95,41 +95,41 @@ class _Server:
                     if self._listener.fileno() < 0:
                         return
                     continue
-                visit = threading.Thread(target=self._serve, args=[connection], daemon=True)
-                visit.start()
-                self._visits = [*filter(threading.Thread.is_alive, self._visits), visit]
+                thread = threading.Thread(target=self._serve, args=[connection], daemon=True)
+                thread.start()
+                self._threads = [*filter(threading.Thread.is_alive, self._threads), thread]
 
     def stop(self) -> None:
-        """An exit while the model runs would abort the process, so this waits a little."""
+        """Stop listening, and wait a little: an exit while the model runs would abort."""
         with suppress(OSError):
             self._listener.shutdown(socket.SHUT_RDWR)
         self._listener.close()
-        for visit in self._visits:
-            visit.join(LOCK_WAIT_SECONDS)
+        for thread in self._threads:
+            thread.join(LOCK_WAIT_SECONDS)
 
     def _serve(self, connection: socket.socket) -> None:
         # Whatever goes wrong here, the hook then tries by itself, and reports what it meets.
         with connection, suppress(Exception):
             connection.settimeout(_IDLE_SECONDS)
-            line = Line(connection)
-            if not hmac.compare_digest(line.receive(_MAX_KNOCK), self._card.hooks_secret):
+            line = Channel(connection)
+            if not hmac.compare_digest(line.receive(_MAX_SECRET), self._endpoint.hooks_secret):
                 return
             checkout = find_project()
             served = channel.identity(self._options, checkout, load_settings(checkout.root))
-            line.send([self._card.servers_secret, served])
+            line.send([self._endpoint.servers_secret, served])
             name, payload = line.receive()
             folder = folder_of(client := clients.load(name), payload)
             if folder != Path(payload["cwd"]) or find_project(folder) != checkout:
                 return
-            with closing(_Visit(line, client, payload, self._options)) as visit:
+            with closing(_ServedEvent(line, client, payload, self._options)) as event:
                 while True:
-                    visit.answer(*line.receive())
+                    event.answer(*line.receive())
 
 
-class _Visit:
+class _ServedEvent:
     """The calls of one event."""
 
-    def __init__(self, line: Line, client: Client, payload: Payload, options: Options) -> None:
+    def __init__(self, line: Channel, client: Client, payload: Payload, options: Options) -> None:
         self._line, self._run = line, Run()
         self._open = partial(open_advisor, client, payload, options, self._run, LOCK_WAIT_SECONDS)
         self._advisor: HookAdvisor | None = None
@@ -154,12 +154,12 @@ class _Visit:
             self._advisor.close()
 
     def _is_awaited(self) -> bool:
-        """A hook that waits sends nothing, so anything to read is its hanging up."""
+        """Whether the hook still waits. It sends nothing then, so any input is its hanging up."""
         return not select.select([self._line.connection], [], [], 0)[0]
 
     @contextmanager
     def _beating(self) -> Iterator[None]:
-        """Slow work is waited for, since it would be no quicker in the hook."""
+        """Send heartbeats meanwhile, so that the hook waits: it would be no quicker itself."""
         done = threading.Event()
 
         def beat() -> None:

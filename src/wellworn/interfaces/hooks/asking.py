@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from wellworn.errors import WellwornError
 from wellworn.interfaces.hooks import channel
-from wellworn.interfaces.hooks.channel import Card, Line
+from wellworn.interfaces.hooks.channel import Channel, Endpoint
 from wellworn.interfaces.hooks.opening import folder_of, open_advisor
 from wellworn.model.hook_reply import HookReply
 
@@ -30,8 +30,8 @@ _MAX_GREETING = 10_000_000  # bytes; it holds the settings
 class _McpAdvisorProxy:
     """Passes each call of `HookAdvisor` to the MCP server, or to `open_own()` if that fails."""
 
-    def __init__(self, line: Line, open_own: Callable[[], HookAdvisor], run: Run) -> None:
-        self._line: Line | None = line
+    def __init__(self, line: Channel, open_own: Callable[[], HookAdvisor], run: Run) -> None:
+        self._line: Channel | None = line
         self._open_own, self._run = open_own, run
         self._own: HookAdvisor | None = None
 
@@ -77,53 +77,58 @@ def quickest_advisor(
 ) -> HookAdvisor:
     """What `open_advisor` gives, in a running server of the same memory if there is one."""
     open_own = partial(open_advisor, client, payload, options, run, lock_wait)
-    if cards := _cards(channel.card_prefix(place[0])):
+    if endpoints := _endpoints(channel.endpoint_prefix(place[0])):
         texts = {key: value for key, value in payload.items() if isinstance(value, str)}
         event = [client.name, texts | {"cwd": folder_of(client, payload)}]
-        if line := _connected(cards, channel.identity(options, *place), event):
+        if line := _connected(endpoints, channel.identity(options, *place), event):
             return cast("HookAdvisor", _McpAdvisorProxy(line, open_own, run))
     return open_own()
 
 
-def _connected(cards: list[str], identity: str, event: object) -> Line | None:
-    for path in cards:
+def _connected(endpoints: list[str], identity: str, event: object) -> Channel | None:
+    for path in endpoints:
         try:
-            if line := _introduced(path, identity, event):
+            if line := _handshake(path, identity, event):
                 return line
         except TimeoutError:  # as when its client is suspended; others go before it next time
             with suppress(OSError):
                 os.utime(path)
             break
-        except (OSError, ValueError, TypeError):  # it is ending, or still writing its card
+        except (OSError, ValueError, TypeError):  # it is ending, or still writing its file
             continue
     return None
 
 
-def _cards(prefix: str) -> list[str]:
+def _endpoints(prefix: str) -> list[str]:
     """The oldest first, so that of several servers only one loads the model."""
     try:
         with os.scandir(os.path.dirname(prefix)) as entries:
-            found = [e for e in entries if e.path.startswith(prefix) and e.name.endswith(".card")]
+            found = [
+                e for e in entries if e.path.startswith(prefix) and e.name.endswith(".endpoint")
+            ]
         return [entry.path for entry in sorted(found, key=lambda e: e.stat().st_mtime_ns)]
     except OSError:
         return []
 
 
-def _introduced(path: str, identity: str, event: object) -> Line | None:
+def _handshake(path: str, identity: str, event: object) -> Channel | None:
     with open(path, "rb") as file:
-        card = Card(*json.load(file))
-    address = ("127.0.0.1", card.address) if isinstance(card.address, int) else card.address
+        endpoint = Endpoint(*json.load(file))
+    address = (
+        ("127.0.0.1", endpoint.address) if isinstance(endpoint.address, int) else endpoint.address
+    )
     connection = _socket.socket(_socket.AF_UNIX if isinstance(address, str) else _socket.AF_INET)
     try:
         connection.settimeout(channel.SILENCE_SECONDS)
         try:
             connection.connect(address)
         except (ConnectionRefusedError, FileNotFoundError, TimeoutError):
-            channel.withdraw(path, card)  # it was killed; Windows takes seconds to refuse
+            # Its server was killed. Windows takes seconds to refuse, hence the timeout.
+            channel.remove_endpoint(path, endpoint)
             raise
-        line = Line(connection)
-        line.send(card.hooks_secret)
-        if line.receive(_MAX_GREETING) == [card.servers_secret, identity]:
+        line = Channel(connection)
+        line.send(endpoint.hooks_secret)
+        if line.receive(_MAX_GREETING) == [endpoint.servers_secret, identity]:
             line.send(event)
             return line
     except BaseException:

@@ -45,7 +45,6 @@ def start_learning(client: str, payload: Payload, options: Options) -> None:
 
 
 def _main() -> NoReturn:
-
     run = Run()
     run.event = LEARNING
     give_up_after(DEADLINE_SECONDS, run)
@@ -76,7 +75,7 @@ def _learn(payload: Payload, options: Options, run: Run) -> None:
 
 
 def _take_turn(name: str) -> bool:
-    """The system frees the locks when the process ends, however it does."""
+    """Wait for the lock; False at once if another process waits already. An exit frees it."""
     waiting, working = (_opened(name, role) for role in ("waiting", "working"))
     if not _lock(waiting):
         return False

@@ -1,13 +1,13 @@
 """How a hook reaches the MCP server that its client keeps running, which has the model loaded.
 
-A server listens on a Unix socket, or on loopback where Python has none, and leaves a card in the
-user's data folder with its address and two secrets. Lines of JSON then pass:
+A server listens on a Unix socket, or on loopback where Python has none. It leaves an endpoint file
+in the user's data folder, with its address and two secrets. Lines of JSON then pass:
 
     hook:    the first secret
     server:  the second secret, and the memory that it serves
     hook:    the event; then calls, each of which gets WORKING any number of times, and a reply
 
-So neither side says anything else to someone who cannot read the card.
+So neither side says anything else to someone who cannot read that file.
 """
 
 import json
@@ -34,21 +34,21 @@ CALLS = frozenset(
 _MODEL_CACHE = ("HF_HOME", "HF_HUB_CACHE", "HUGGINGFACE_HUB_CACHE", "XDG_CACHE_HOME")
 
 
-class Card(NamedTuple):
+class Endpoint(NamedTuple):
     address: str | int
     """A socket's path, or a port on loopback."""
     hooks_secret: str
     servers_secret: str
 
 
-def card_prefix(checkout: Project) -> str:
-    """How the paths of the cards for this checkout start."""
+def endpoint_prefix(checkout: Project) -> str:
+    """How the paths of the endpoints for this checkout start."""
     return data_path("servers", f"{zlib.crc32(os.fsencode(checkout.root)):08x}-")
 
 
-def withdraw(path: str, card: Card) -> None:
-    """Remove a card and its socket."""
-    for file in (path, card.address) if str(card.address).endswith(SOCKET) else (path,):
+def remove_endpoint(path: str, endpoint: Endpoint) -> None:
+    """Remove an endpoint's file and its socket."""
+    for file in (path, endpoint.address) if str(endpoint.address).endswith(SOCKET) else (path,):
         with suppress(OSError):
             os.unlink(str(file))
 
@@ -71,7 +71,7 @@ def identity(options: Options, checkout: Project, settings: Settings) -> str:
     return json.dumps([PROGRAM, place, settings, variables])
 
 
-class Line:
+class Channel:
     """One connection. A message that does not come, or is not JSON, raises OSError."""
 
     def __init__(self, connection: socket) -> None:

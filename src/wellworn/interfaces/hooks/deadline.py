@@ -18,7 +18,7 @@ _leaving = _thread.allocate_lock()
 
 
 def give_up_after(seconds: float, run: Run) -> None:
-    """A thread gets past a wait in native code, and a signal past a regular expression."""
+    """End the process then: a thread can during a native wait, a signal during a regex."""
 
     def give_up(*_: object) -> None:
         run.outcome, run.problem = "late", f"it gave up after {seconds:g} seconds"
@@ -35,7 +35,7 @@ def give_up_after(seconds: float, run: Run) -> None:
 
 
 def leave(run: Run, answer: bytes = b"") -> NoReturn:
-    """Every write is durable by now, so the interpreter's slow tidying is skipped."""
+    """Log the run, print the answer and exit, without the interpreter's slow tidying."""
     try:
         if _leaving.acquire(timeout=1):
             if not switched_off():

@@ -24,7 +24,10 @@ def open_advisor(
     from wellworn.model.injection import Conversation
     from wellworn.team.client import server_in_use
 
-    folder, conversation = folder_of(client, payload), Conversation(*listener_of(client, payload))
+    folder, conversation = (
+        folder_of(client, payload),
+        Conversation(*conversation_of(client, payload)),
+    )
     if address := server_in_use(options.store):
         from wellworn.team.client.advisor import RemoteHookAdvisor
         from wellworn.team.client.link import Link
@@ -45,12 +48,12 @@ def open_advisor(
 
 
 def renew_signs(client: Client, payload: Payload, options: Options, advisor: HookAdvisor) -> None:
-    """Done where nobody waits, so that the next command need not."""
+    """Rewrite the sign cache now, so that the next command need not wait for that."""
     checkout = find_project(folder_of(client, payload))
     renewed(sign_cache_of(options, load_settings(checkout.root), checkout), advisor)
 
 
-def listener_of(client: Client, payload: Payload) -> tuple[str, str, str]:
+def conversation_of(client: Client, payload: Payload) -> tuple[str, str, str]:
     """The client, the conversation and the subagent, as the log names them."""
     from wellworn.text.plain import plain
 
@@ -73,7 +76,7 @@ def renewed(cache: SignCache, advisor: HookAdvisor) -> list[set[int]]:
 
 
 def folder_of(client: Client, payload: Payload) -> Path:
-    """Outside a repository the project is the folder, which an agent's `cd` must not change."""
+    """The event's folder; outside a repository the client's first, whatever `cd` has run."""
     here, start = Path(text(payload, "cwd") or ".").absolute(), client.started_in()
     if start and start in here.parents and not (find_project(here).root / ".git").exists():
         return start

@@ -10,7 +10,7 @@ from pathlib import Path
 from wellworn.errors import StoreError
 from wellworn.formats.instructions import instructions
 from wellworn.interfaces.clients.client import Client, Payload
-from wellworn.interfaces.hooks.opening import folder_of, listener_of, memory_of
+from wellworn.interfaces.hooks.opening import conversation_of, folder_of, memory_of
 from wellworn.interfaces.hooks.options import Options
 from wellworn.model.hook_reply import HookReply
 from wellworn.project import Project, has_file
@@ -42,17 +42,17 @@ def ready_brief(
                 ready, revision = briefs.get(tx, project, key), briefs.revision(tx)
         except StoreError:  # it may be of an earlier release; the other way migrates, or says why
             return None
-        listener = listener_of(client, payload)
+        conversation = conversation_of(client, payload)
         if (
             ready is None
             or any(has_file(checkout.root, path, task) != had for path, task, had in ready.files)
-            or any(re.search(pattern, listener[1]) for pattern in settings.redact)
+            or any(re.search(pattern, conversation[1]) for pattern in settings.redact)
         ):
             return None
         with store.append_only_write() as tx:
             if briefs.revision(tx) != revision:
                 return None
-            text = briefs.tell(tx, project, ready, listener, emptied=emptied)
+            text = briefs.tell(tx, project, ready, conversation, emptied=emptied)
             # Under the lock, so that a later write finds the file, and drops it.
             SignCache.of(address, project).renew(lambda: ready.sign_cues)
     return [HookReply(text, briefs.SUMMARY)] if text else []

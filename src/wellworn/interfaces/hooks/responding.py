@@ -157,7 +157,7 @@ class _Event:
         return f"wellworn {'; '.join(said.summary for said in self.said)} (see `wellworn log`)"
 
     def close(self) -> None:
-        """The process leaves without tidying up, and SQLite's log would then only grow."""
+        """Close the store. The process exits abruptly, so SQLite's log would else only grow."""
         if opened := vars(self).get("_advisor"):
             opened.close()
 
@@ -189,7 +189,7 @@ class _Event:
         self._say(self._advisor.brief())
 
     def _delegate(self) -> None:
-        """The subagent has no id yet, so the log names it by the call that starts it."""
+        """Advise a subagent on its prompt. It has no id yet, so it goes by the starting call's."""
         self.delegated = text(self._payload, "tool_input", "prompt")
         call = text(self._payload, "tool_use_id") or str(self._run.at)
         self._payload = {**self._payload, "agent_id": call, "prompt": self.delegated}
@@ -243,7 +243,7 @@ class _Event:
         return places[0].project
 
     def _opener(self) -> str:
-        """The tool works from inside a sandbox too, and the command where there is no server."""
+        """How to open a hint: the tool works in a sandbox too, the command with no server."""
         if self._client.shell_is_confined:
             return f'the tool {OPENING_TOOL}(id="{{id}}")'
         from wellworn.interfaces.hooks.programs import show_command
@@ -269,12 +269,12 @@ class _Event:
 
 
 def _is_ours(tool: str) -> bool:
-    """Our tools' errors say by themselves how to mend the call."""
+    """Whether it is a wellworn tool, whose errors say by themselves how to mend the call."""
     return tool.rpartition("__")[2].startswith("wellworn_")
 
 
 def _hides_an_error(ran: ToolResult) -> bool:
-    """Asked here, so that a command that worked need not open the store."""
+    """Whether a command that claims success printed an error. This needs no store."""
     from wellworn.steps.errors.lines import may_hide_an_error
 
     if not may_hide_an_error(ran.output):

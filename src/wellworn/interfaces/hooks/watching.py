@@ -12,7 +12,7 @@ _PROMPT_SECONDS = 5.0  # a client stamps a prompt before it runs the hook
 
 
 def note_watched(client: Client, payload: Payload) -> None:
-    """All up to here is accounted for: a later pause reaches back no further."""
+    """Mark the transcripts as watched up to here, so that a later pause covers only the rest."""
     for transcript, size in _transcripts(client, payload):
         with suppress(OSError):  # without the mark, a pause only covers more
             unwatched.end(transcript, time.time(), size)
