@@ -244,5 +244,7 @@ def settings(path, patterns):
 
 
 def export(path, facts):
-    records = (archive.Record("fact", {"key": f"plan-{n}", "value": "pro"}) for n in range(facts))
+    records = (
+        archive.ExportRecord("fact", {"key": f"plan-{n}", "value": "pro"}) for n in range(facts)
+    )
     archive.write(path, "shop", records)

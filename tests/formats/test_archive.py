@@ -5,7 +5,7 @@ import pytest
 from wellworn.errors import FormatError
 from wellworn.formats import archive
 
-RECORD = archive.Record("fact", {"key": "plan"})
+RECORD = archive.ExportRecord("fact", {"key": "plan"})
 
 
 def rewritten(tmp_path, change):

@@ -8,7 +8,7 @@ import pytest
 
 from tests.formats.transcripts import lines, read
 from wellworn import read_episodes
-from wellworn.formats.clients.javascript import TooInvolvedError, tool_calls
+from wellworn.formats.clients.javascript import TooComplexError, tool_calls
 from wellworn.text.frame import STOPPED, frame
 
 if sys.version_info >= (3, 14):
@@ -82,7 +82,7 @@ def test_the_commands_in_a_script(source, commands):
     ids=["doubling", "loops", "depth"],
 )
 def test_a_script_cannot_cost_without_bound(source):
-    with pytest.raises(TooInvolvedError):
+    with pytest.raises(TooComplexError):
         tool_calls(source)
 
 

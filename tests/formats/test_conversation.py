@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.transcripts import agent, edit, lines, read, record, run, tool, user
 from wellworn.formats import limits
-from wellworn.formats.conversation.cutter import NO_GOAL
+from wellworn.formats.conversation.segmenting import NO_GOAL
 from wellworn.text.frame import frame, offer_tag
 
 ADVICE = frame(f"Use make test. {offer_tag('0123abcd')}")

@@ -9,7 +9,7 @@ from wellworn import Memory
 from wellworn.api import learning
 from wellworn.formats import limits
 from wellworn.formats.conversation.boilerplate import users_words
-from wellworn.formats.conversation.cutter import NO_GOAL
+from wellworn.formats.conversation.segmenting import NO_GOAL
 
 WIPE, SEED = "./scripts/rebuild.sh --env live", "./scripts/seed.sh --env test"
 

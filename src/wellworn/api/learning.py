@@ -12,7 +12,7 @@ from wellworn.api.projects import in_current_project
 from wellworn.errors import InputError
 from wellworn.formats.episodes import from_messages
 from wellworn.formats.registry import TRACE_SOURCES
-from wellworn.formats.traces.telling import continued
+from wellworn.formats.traces.episodes import merged
 from wellworn.ingest import updating
 from wellworn.ingest.admission import redact_and_trim
 from wellworn.ingest.intake import Intake, Progress, Source
@@ -59,7 +59,7 @@ def learn_messages(
 def _take_in(tx: Transaction, session: Session, episode: Episode) -> Episode | None:
     if episode.source in TRACE_SOURCES:
         known = episodes.get_many(tx, session.scope, [episode.uuid]).get(episode.uuid)
-        episode = continued(known, episode)
+        episode = merged(known, episode)
     return episodes.merge(tx, session.scope, replace(episode, end_user=""))
 
 

@@ -11,16 +11,16 @@ from wellworn.api.fixes import Fixes
 from wellworn.api.memory import Memory, session_of
 from wellworn.api.recalling import recall
 from wellworn.formats.conversation.commands import with_command
-from wellworn.formats.conversation.cutter import cut
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Prompt,
-    Remark,
     Result,
-    Setting,
 )
+from wellworn.formats.conversation.segmenting import segment
 from wellworn.formats.message_events import message_events
 from wellworn.ingest import admission, feedback
 from wellworn.model.advice import Advice
@@ -101,8 +101,8 @@ def record(memory: Memory, run: AgentRun, outcome: Outcome | None) -> None:
 def _keep(session: Session, run: AgentRun, outcome: Outcome | None) -> bool:
     """Store the run's episode, and return whether the run took any step."""
     earlier, present = _split(run)
-    told = [Setting(run.conversation), *earlier, *_with_notes(present, run.notes)]
-    whole, before = (cut(events, run.framework, gathers=True) for events in (told, earlier))
+    told = [ConversationInfo(run.conversation), *earlier, *_with_notes(present, run.notes)]
+    whole, before = (segment(events, run.framework, is_chat=True) for events in (told, earlier))
     if not whole:
         return False
     episode, known = whole[-1], None
@@ -139,7 +139,7 @@ def _split(run: AgentRun) -> tuple[list[Event], list[Event]]:
 
 def _as_answer(event: Event, output_tools: Collection[str]) -> Event:
     if isinstance(event, Call) and event.action in output_tools:
-        return Remark(json.dumps(event.input, ensure_ascii=False))
+        return AgentMessage(json.dumps(event.input, ensure_ascii=False))
     return event
 
 

@@ -50,7 +50,7 @@ def handoff_of(log: InjectionLog, task: Episode | None) -> HookReply | None:
 def last_task_in(transcript: Path, resume: str | None, checkout: Project) -> Episode | None:
     # A bad line is reported when the turn is learned.
     keep = TranscriptFilter.of(transcript, checkout)
-    reading = read_file(transcript, lambda problem: None, resume=resume, sift=keep)
+    reading = read_file(transcript, lambda problem: None, resume=resume, event_filter=keep)
     for episode in deque((each for each in reading if each.steps), maxlen=1):
         return replace(episode, steps=episode.steps[-_STEPS_REPLAYED:])
     return None

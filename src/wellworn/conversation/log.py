@@ -12,7 +12,7 @@ from uuid import UUID, uuid4
 from wellworn.errors import DeadlineError
 from wellworn.formats.instructions import InstructionFiles, instructions
 from wellworn.model.hook_reply import HookReply
-from wellworn.model.injection import Conversation, Injection, Items, Occasion, Role
+from wellworn.model.injection import Conversation, Injection, ItemRole, Items, Occasion
 from wellworn.model.instant import now
 from wellworn.session import Session
 from wellworn.store import injections
@@ -38,12 +38,12 @@ class InjectionLog:
         self.budget = min(session.settings.budget, MOST_TOKENS)
 
     @cached_property
-    def in_view(self) -> set[tuple[UUID, Role]]:
+    def in_view(self) -> set[tuple[UUID, ItemRole]]:
         with self.session.read() as tx:
             scope = self.session.scope
             return injections.in_view(tx, scope, self.conversation, shadow=self.shadow)
 
-    def has_seen(self, item_id: UUID, role: Role = "whole") -> bool:
+    def has_seen(self, item_id: UUID, role: ItemRole = "whole") -> bool:
         """Whether the item is in the agent's context, whole or in this role."""
         return not self.in_view.isdisjoint({(item_id, "whole"), (item_id, role)})
 
@@ -102,7 +102,7 @@ class InjectionLog:
         self.in_view.clear()
 
 
-def log_items(lessons: Iterable[Procedure | Fix | Rule], role: Role) -> Items:
+def log_items(lessons: Iterable[Procedure | Fix | Rule], role: ItemRole) -> Items:
     """The log's entries for these lessons and their episodes, so that forgetting reaches it."""
     items: Items = {}
     for lesson in lessons:

@@ -26,13 +26,13 @@ _OTHER_KIND = (
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class ExportRecord:
     type: str
     value: Any
     subject: str = ""
 
 
-def write(path: Path, project: str, records: Iterable[Record]) -> None:
+def write(path: Path, project: str, records: Iterable[ExportRecord]) -> None:
     """Write the file atomically, readable by its owner alone. A name in .gz is compressed.
 
     Of files that exist, only an earlier export or an empty one is replaced.
@@ -59,13 +59,13 @@ def _holds_something_else(path: Path) -> bool:
     return mapping(first.value).get("type") != _HEADER
 
 
-def lines_of(project: str, records: Iterable[Record]) -> Iterator[str]:
-    yield to_json(Record(_HEADER, {"format": FORMAT, "project": project})) + "\n"
+def lines_of(project: str, records: Iterable[ExportRecord]) -> Iterator[str]:
+    yield to_json(ExportRecord(_HEADER, {"format": FORMAT, "project": project})) + "\n"
     yield from (to_json(record) + "\n" for record in records)
-    yield to_json(Record(_END, None)) + "\n"
+    yield to_json(ExportRecord(_END, None)) + "\n"
 
 
-def read(path: Path) -> Iterator[tuple[str, Record]]:
+def read(path: Path) -> Iterator[tuple[str, ExportRecord]]:
     """Each record, with its position for messages. do-memory-core documents give "wire" records."""
     with errors_naming(path), open_json(path, limits.MAX_EXPORT_VALUES) as file:
         entries = _items(file.entries(Position()))
@@ -77,7 +77,7 @@ def read(path: Path) -> Iterator[tuple[str, Record]]:
                 yield f"{path}: line {line}", record
         elif "description" in mapping(first.value):
             for number, entry in enumerate(chain([first], entries), 1):
-                yield f"{path}: document {number}", Record("wire", _value(entry))
+                yield f"{path}: document {number}", ExportRecord("wire", _value(entry))
         else:
             raise FormatError(_OTHER_KIND.format('no header, and no "description"'))
 
@@ -97,12 +97,12 @@ def _value(entry: ParsedRecord) -> Any:
     return entry.value
 
 
-def _records(entries: Iterable[ParsedRecord]) -> Iterator[tuple[int, Record]]:
+def _records(entries: Iterable[ParsedRecord]) -> Iterator[tuple[int, ExportRecord]]:
     whole = False
     for entry in entries:
         line, value = entry.position.line, _value(entry)
         try:
-            record = from_data(Record, value, "not a record of an export")
+            record = from_data(ExportRecord, value, "not a record of an export")
         except InputError as error:
             raise LineError(line, str(error)) from error
         whole = record.type == _END
@@ -114,7 +114,7 @@ def _records(entries: Iterable[ParsedRecord]) -> Iterator[tuple[int, Record]]:
         raise FormatError("the file is cut short: its end mark is missing")
 
 
-def _check_format(header: Record) -> None:
+def _check_format(header: ExportRecord) -> None:
     number = mapping(header.value).get("format")
     if type(number) is not int or number < 1:
         raise FormatError('the "format" in its header is not a number that wellworn writes')

@@ -14,7 +14,9 @@ _BETWEEN_VALUES = re.compile(rb"(?:[\s,\x1a]|\xef\xbb\xbf)*+")
 _STRING_OR_NO_NUMBER = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|NaN|-?Infinity')
 # The first group is what stays: a whole surrogate pair, or an escaped backslash.
 _HALF_A_PAIR = re.compile(r"(?i)(\\ud[89ab]\w\w\\ud[c-f]\w\w|\\\\)|\\ud[89a-f][0-9a-f]{2}")
-_COMPLAINT = re.compile(r"(?:JSON is malformed: )?(.*?)(?: \(byte (\d+)\)| - at .*)?", re.DOTALL)
+_DECODER_MESSAGE = re.compile(
+    r"(?:JSON is malformed: )?(.*?)(?: \(byte (\d+)\)| - at .*)?", re.DOTALL
+)
 
 
 def decode(data: bytes) -> Any:
@@ -63,7 +65,9 @@ def _first_value(data: bytes, start: int, end: int, line: int) -> tuple[Any, int
     except msgspec.ValidationError as error:
         raise LineError(line, "the JSON holds a number with too many digits") from error
     except msgspec.DecodeError as error:
-        cause, offset = found.groups() if (found := _COMPLAINT.fullmatch(str(error))) else ("", "")
+        cause, offset = (
+            found.groups() if (found := _DECODER_MESSAGE.fullmatch(str(error))) else ("", "")
+        )
         at = start + int(offset) if offset else len(data.rstrip())
         if cause == "trailing characters":
             return _first_value(data, start, at - 1, line)

@@ -7,7 +7,7 @@ from pathlib import Path
 from wellworn.errors import FormatError
 from wellworn.formats.clients import opencode_store
 from wellworn.formats.files import PathLike
-from wellworn.formats.folders import Report, files_under
+from wellworn.formats.folders import OnSkip, files_under
 from wellworn.formats.messages import from_messages
 from wellworn.formats.reading import EventFilter, Reading
 from wellworn.model.arguments import checked_list, checked_path
@@ -34,13 +34,17 @@ def read_episodes(paths: PathLike | Iterable[PathLike]) -> list[Episode]:
 
 
 def read_file(
-    path: PathLike, report: Report, *, resume: str | None = None, sift: EventFilter | None = None
+    path: PathLike,
+    report: OnSkip,
+    *,
+    resume: str | None = None,
+    event_filter: EventFilter | None = None,
 ) -> Reading:
     """Stream a file's episodes. With an earlier reading's `cursor`, start at its last task."""
-    return Reading(Path(path), report, resume, sift)
+    return Reading(Path(path), report, resume, event_filter)
 
 
-def find_files(paths: PathLike | Iterable[PathLike], report: Report) -> list[Path]:
+def find_files(paths: PathLike | Iterable[PathLike], report: OnSkip) -> list[Path]:
     """The files that are named, and those under the folders that are, each once."""
     files: dict[str, Path] = {}
     for path in _as_paths(paths):
@@ -54,7 +58,7 @@ def find_files(paths: PathLike | Iterable[PathLike], report: Report) -> list[Pat
     return list(files.values())
 
 
-def _parts(file: Path, report: Report) -> list[Path]:
+def _parts(file: Path, report: OnSkip) -> list[Path]:
     """The sessions in it, if it is OpenCode's database; else the file itself."""
     try:
         return list(opencode_store.sessions(file)) or [file]

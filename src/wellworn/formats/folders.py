@@ -7,17 +7,17 @@ from pathlib import Path
 from wellworn.formats.limits import MAX_FOLDER_DEPTH
 from wellworn.model.report import Skipped
 
-Report = Callable[[Skipped], None]
-_PASSED_OVER = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"})
+OnSkip = Callable[[Skipped], None]
+_IGNORED = frozenset({".git", ".hg", ".svn", ".venv", "node_modules", "__pycache__"})
 
 
-def files_under(folder: Path, report: Report, depth: int = 0) -> Iterator[Path]:
+def files_under(folder: Path, report: OnSkip, depth: int = 0) -> Iterator[Path]:
     """The files in order of name, a folder's own first. Links to folders are not followed."""
     if depth > MAX_FOLDER_DEPTH:
         report(Skipped(str(folder), None, f"more than {MAX_FOLDER_DEPTH} folders deep", True))
         return
     try:
-        entries = sorted(path for path in folder.iterdir() if path.name not in _PASSED_OVER)
+        entries = sorted(path for path in folder.iterdir() if path.name not in _IGNORED)
     except OSError as error:
         report(Skipped(str(folder), None, f"cannot be read: {error.strerror}", True))
         return

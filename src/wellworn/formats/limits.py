@@ -29,7 +29,7 @@ MAX_TASK_CHARACTERS = 16 * MEGABYTE
 LONG_TASK_STEPS = 400
 LONG_TASK_CHARACTERS = 2 * MEGABYTE
 """Past either, a task is split at the next prompt, since each turn rereads the last episode."""
-MAX_HELD_CHARACTERS = MEGABYTE
+MAX_BUFFERED_CHARACTERS = MEGABYTE
 """Finished tasks kept in case of a rewind: about what a model's context holds."""
 
 MAX_TABLE_ROWS = 200_000

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from wellworn.errors import FormatError
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
     Event,
     InjectedText,
     Prompt,
-    Remark,
     Result,
     cut_short,
     refused,
@@ -102,7 +102,7 @@ def _role(message: Record) -> str | None:
 
 def _assistant(message: Record) -> Iterator[Event]:
     blocks = mappings(message.get("content"))
-    yield Remark(content_text(message.get("content")))
+    yield AgentMessage(content_text(message.get("content")))
     for block in blocks:
         if block.get("type") in _CALL_BLOCKS:
             name = _qualified(block.get("server_name"), block.get("name"))

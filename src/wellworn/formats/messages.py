@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, is_dataclass, replace
 
 from wellworn.errors import InputError
-from wellworn.formats.conversation.cutter import cut
-from wellworn.formats.conversation.events import Event, InjectedText, Prompt, Setting
+from wellworn.formats.conversation.events import ConversationInfo, Event, InjectedText, Prompt
+from wellworn.formats.conversation.segmenting import segment
 from wellworn.formats.conversation.task import whole_run_id
 from wellworn.formats.fields import Record, content_text, mapping, mappings
 from wellworn.formats.format import RunFormat, TranscriptFormat
@@ -31,8 +31,10 @@ def _episodes(record: Record) -> list[Episode]:
     names = (record.get(key) for key in _NAME_KEYS)
     name = "#".join(str(part) for part in names if isinstance(part, str | int))
     outcome = _verdict(record)
-    events: list[Event] = [Setting(name), InjectedText(content_text(record.get("system")))]
-    episodes = cut([*events, *_events(messages, one_task=outcome is not None)], _NAME, gathers=True)
+    events: list[Event] = [ConversationInfo(name), InjectedText(content_text(record.get("system")))]
+    episodes = segment(
+        [*events, *_events(messages, one_task=outcome is not None)], _NAME, is_chat=True
+    )
     if outcome is None:
         return episodes
     return [
@@ -74,7 +76,7 @@ def from_messages(messages: Iterable[object]) -> list[Episode]:
     for number, record in enumerate(records, 1):
         if not {"role", "type", "parts"} & mapping(record).keys():
             raise InputError(f'message {number} has no "role", and is in no known form')
-    return cut(_events(records, one_task=False), _NAME, gathers=True)
+    return segment(_events(records, one_task=False), _NAME, is_chat=True)
 
 
 def _plain(value: object) -> object:

@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wellworn.formats.conversation.cutter import cut
-from wellworn.formats.conversation.events import Call, Event, Prompt, Remark, Result, Setting
+from wellworn.formats.conversation.events import (
+    AgentMessage,
+    Call,
+    ConversationInfo,
+    Event,
+    Prompt,
+    Result,
+)
+from wellworn.formats.conversation.segmenting import segment
 from wellworn.formats.conversation.task import whole_run_id
 from wellworn.formats.fields import (
     Record,
@@ -37,7 +44,7 @@ def _recognises(record: Record) -> bool:
 
 def _episodes(record: Record) -> Iterator[Episode]:
     info, name = mapping(record.get("info")), text(record.get("instance_id"))
-    for episode in cut(_events(record, mapping(info.get("config"))), _NAME):
+    for episode in segment(_events(record, mapping(info.get("config"))), _NAME):
         uuid = whole_run_id(_NAME, name, episode.goal, episode.steps)
         if info.get("exit_status") in _GAVE_UP:
             episode = replace(episode, outcome="failure", basis="observed")
@@ -47,7 +54,7 @@ def _episodes(record: Record) -> Iterator[Episode]:
 def _events(record: Record, config: Record) -> Iterator[Event]:
     messages = [each for each in mappings(record.get("messages")) if each.get("role") != "system"]
     template = text(mapping(config.get("agent")).get("instance_template"))
-    yield Setting(
+    yield ConversationInfo(
         text(record.get("instance_id")), text(mapping(config.get("environment")).get("cwd"))
     )
     if messages:
@@ -57,7 +64,7 @@ def _events(record: Record, config: Record) -> Iterator[Event]:
         content = content_text(message.get("content"))
         if message.get("role") == "assistant":
             thought, commands = _turn(message, content)
-            yield Remark(thought)
+            yield AgentMessage(thought)
             continue
         call_id = text(message.get("tool_call_id"))
         command, result = commands.pop(call_id, ""), _result(call_id, content)

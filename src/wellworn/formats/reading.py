@@ -10,13 +10,13 @@ from pathlib import Path
 from wellworn.errors import FormatError, InputError
 from wellworn.formats import limits, narration, timeline
 from wellworn.formats.clients import opencode_store
-from wellworn.formats.conversation.cutter import NOWHERE, Cutter
-from wellworn.formats.conversation.events import Event, Prompt, Setting
-from wellworn.formats.conversation.ledger import BeforeCursorError, Ledger
+from wellworn.formats.conversation.events import ConversationInfo, Event, Prompt
+from wellworn.formats.conversation.segmenting import NO_POSITION, Segmenter
 from wellworn.formats.conversation.task import Request
+from wellworn.formats.conversation.tracking import BeforeCursorError, EventTracker
 from wellworn.formats.fields import Record, mapping, mappings
 from wellworn.formats.files import is_open_database
-from wellworn.formats.folders import Report
+from wellworn.formats.folders import OnSkip
 from wellworn.formats.format import Format, RunFormat, TranscriptFormat
 from wellworn.formats.message_events import is_message
 from wellworn.formats.records import READ_ERRORS, JsonFile, ParsedRecord, Position, open_json
@@ -41,7 +41,7 @@ class Cursor:
     format: str
     position: Position
     fingerprint: int
-    setting: Setting
+    setting: ConversationInfo
     at: Instant | None
     origin: Position | None
     """The goal's position, if that is earlier. 0.1.0's cursors lack it, and so are ignored."""
@@ -56,15 +56,15 @@ class Reading:
     def __init__(
         self,
         path: Path,
-        report: Report,
+        report: OnSkip,
         resume: str | None = None,
-        sift: EventFilter | None = None,
+        event_filter: EventFilter | None = None,
         *,
         is_demonstration: bool = False,
     ) -> None:
         """With `is_demonstration`, a text file is narration even if it does not name its goal."""
         self._is_demonstration = is_demonstration
-        self._sift: EventFilter = sift or (lambda event, position: [(event, position)])
+        self._filter: EventFilter = event_filter or (lambda event, position: [(event, position)])
         self.format: str | None = None
         self.cursor: str | None = None
         self._path = path
@@ -124,7 +124,7 @@ class Reading:
         self, kind: Format, file: JsonFile, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
         if isinstance(kind, TraceFormat):
-            from wellworn.formats.traces.telling import NO_CONTENT
+            from wellworn.formats.traces.episodes import NO_CONTENT
 
             yield from self._or_skipped(NO_CONTENT, self._traces(kind, entries))
         elif isinstance(kind, RunFormat):
@@ -175,13 +175,13 @@ class Reading:
     def _traces(
         self, kind: TraceFormat, entries: Iterable[ParsedRecord]
     ) -> Iterator[Episode | Skipped]:
-        from wellworn.formats.traces.telling import episodes_of  # slow to import
-        from wellworn.formats.traces.trace import Trace, gather
+        from wellworn.formats.traces.episodes import episodes_of  # slow to import
+        from wellworn.formats.traces.trace import Trace, add_spans
 
         traces: dict[str, Trace] = {}
         for entry in entries:
             try:
-                gather(kind.spans(_record(entry)), traces)
+                add_spans(kind.spans(_record(entry)), traces)
             except (InputError, RecursionError) as error:
                 yield self._bad_line(entry, error)
         yield from episodes_of(traces.values(), kind.name)
@@ -193,33 +193,35 @@ class Reading:
         entries: Iterable[ParsedRecord],
         start: Cursor | None,
     ) -> Iterator[Episode | Skipped]:
-        reader, cutter = kind.reader(), Cutter(kind.name, gathers=kind.is_chat)
-        ledger = Ledger(is_resumed=bool(start), since=start.at if start else None)
+        reader, segmenter = kind.reader(), Segmenter(kind.name, is_chat=kind.is_chat)
+        tracker = EventTracker(is_resumed=bool(start), since=start.at if start else None)
 
         def fed(event: Event, position: Position) -> list[Episode]:
-            return [done for each in self._sift(event, position) if (done := cutter.feed(*each))]
+            return [
+                done for each in self._filter(event, position) if (done := segmenter.feed(*each))
+            ]
 
         if start:
             for event in _events_before(kind, file, start):
                 fed(event, start.origin or start.position)
             if start.origin:
-                cutter.take_up()
+                segmenter.continue_request()
         try:
             for entry in entries:
                 try:
                     for event in () if entry.unfinished else reader.events(_record(entry)):
-                        if entered := ledger.entered(event, entry.position.line):
-                            yield from fed(entered, entry.position)
+                        if resolved := tracker.resolve(event, entry.position.line):
+                            yield from fed(resolved, entry.position)
                 except (InputError, RecursionError) as error:
                     yield self._bad_line(entry, error)
         except (FormatError, *READ_ERRORS):
-            yield from cutter.finish()  # what came before the damage is kept
+            yield from segmenter.finish()  # what came before the damage is kept
             raise
-        yield from cutter.finish()
-        if ledger.unread:
-            cause = f"{counted(len(ledger.unread), 'tool call')} could not be read, the first here"
-            yield self._skipped(cause, min(ledger.unread.values()), damaged=False)
-        if (request := cutter.open_request) and request.position.offset and reader.resumable:
+        yield from segmenter.finish()
+        if tracker.unread:
+            cause = f"{counted(len(tracker.unread), 'tool call')} could not be read, the first here"
+            yield self._skipped(cause, min(tracker.unread.values()), damaged=False)
+        if (request := segmenter.open_request) and request.position.offset and reader.resumable:
             self.cursor = str(_cursor(kind.name, file, request))
 
     def _bad_line(self, entry: ParsedRecord, error: Exception) -> Skipped:
@@ -237,7 +239,7 @@ class Reading:
 def _events_before(kind: TranscriptFormat, file: JsonFile, cursor: Cursor) -> Iterator[Event]:
     """The events from before the cursor that a resumed reading needs: setting and goal."""
     yield cursor.setting
-    if cursor.origin and cursor.origin != NOWHERE:
+    if cursor.origin and cursor.origin != NO_POSITION:
         for entry in islice(file.entries(cursor.origin), 1):
             events = kind.reader().events(mapping(entry.value))
             yield from (event for event in events if isinstance(event, Prompt))
@@ -246,7 +248,7 @@ def _events_before(kind: TranscriptFormat, file: JsonFile, cursor: Cursor) -> It
 def _cursor(name: str, file: JsonFile, request: Request) -> Cursor:
     mark, asked = file.fingerprint(request.position.offset), request.asked
     origin = asked.position if asked.position < request.position else None
-    return Cursor(name, request.position, mark, request.setting, request.prompt.at, origin)
+    return Cursor(name, request.position, mark, request.info, request.prompt.at, origin)
 
 
 def _unpacked_name(path: Path) -> Path:

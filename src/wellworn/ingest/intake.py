@@ -122,7 +122,7 @@ class Intake(ABC):
         resume = self._cursor(path) if self._uses_cursors else None
         damage, gave_any = self._skips[True], False
         keep = TranscriptFilter(path, self._locator, self._unwatched)
-        reading = read_file(path, self._skip, resume=resume, sift=keep)
+        reading = read_file(path, self._skip, resume=resume, event_filter=keep)
         for episode in reading:
             self._add(episode)
             gave_any = True

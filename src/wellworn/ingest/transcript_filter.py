@@ -8,18 +8,18 @@ from pathlib import Path
 from wellworn import unwatched
 from wellworn.formats.conversation.events import (
     Call,
+    ConversationInfo,
     Correction,
     Event,
     Gap,
     Prompt,
     Result,
-    Setting,
     Undone,
 )
 from wellworn.formats.records import Position
 from wellworn.model.instant import sortable_time
 from wellworn.project import Project
-from wellworn.steps.locations import Locator, Place
+from wellworn.steps.locations import Location, Locator
 from wellworn.unwatched import Pause
 
 _UNIQUE_ID = 16
@@ -47,7 +47,7 @@ class TranscriptFilter:
         return cls(path, Locator(checkout, by_folder=True), unwatched.every())
 
     def __call__(self, event: Event, position: Position) -> Iterator[tuple[Event, Position]]:
-        if isinstance(event, Setting):
+        if isinstance(event, ConversationInfo):
             self._folder = event.folder or self._folder
             self._conversation = event.conversation or self._conversation
             yield event, position
@@ -79,7 +79,7 @@ class TranscriptFilter:
         if self._waiting and self._is_passing:
             yield self._waiting
         if self._is_passing and self._where.of_folder(self._folder).project != self._where.own:
-            yield Setting(folder=str(self._where.own.root)), position
+            yield ConversationInfo(folder=str(self._where.own.root)), position
         if places[0].is_repository:
             self._waiting = None
         yield call if self._is_passing else Gap(), position
@@ -98,7 +98,7 @@ class TranscriptFilter:
         return not span.transcript or span.conversation == self._conversation or _holds(span, mark)
 
 
-def _is_watched(places: Sequence[Place], spans: Sequence[Pause]) -> bool:
+def _is_watched(places: Sequence[Location], spans: Sequence[Pause]) -> bool:
     if not all(place.is_watched for place in places):
         return False
     if not spans:

@@ -16,6 +16,7 @@ from wellworn.learn.differences import (
 )
 from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
+from wellworn.steps.errors.candidates import error_candidates, hides_status, shows_a_file
 from wellworn.steps.errors.lines import (
     TRACEBACK,
     error_like_lines,
@@ -24,7 +25,6 @@ from wellworn.steps.errors.lines import (
     is_brief,
     task_failure_line,
 )
-from wellworn.steps.errors.suspects import hides_status, shows_a_file, suspects
 from wellworn.steps.objections.hearsay import hearsay
 from wellworn.steps.objections.refusals import is_refusal
 from wellworn.steps.shell import only_reads, purpose, split
@@ -141,8 +141,10 @@ def _shell_output(step: Step) -> str:
     if len(output) <= MAX_OUTPUT and not shows_a_file(line) and TRACEBACK not in output:
         return output
     if only_reads(line):
-        return "\n".join(_cut(each.line, MAX_OUTPUT) for each in suspects(line, output, failed))
-    if suspects(line, output, failed) or failed_check(output):
+        return "\n".join(
+            _cut(each.line, MAX_OUTPUT) for each in error_candidates(line, output, failed)
+        )
+    if error_candidates(line, output, failed) or failed_check(output):
         kept = [excerpt(output, failed=failed), task_failure_line(output)]
         return "\n".join([*dict.fromkeys(filter(None, kept)), *CUT * (not is_brief(output))])
     if shows_a_file(line):

@@ -142,7 +142,7 @@ def _is_as_advised(rule: Rule, starters: tuple[Command, ...]) -> bool:
     wrapper = starters[-1].program.lower() if starters else ""
     if not wrapper or wrapper not in rule.text.lower() or wrapper in rule.command.split():
         return False
-    from wellworn.steps.objections.protests import wishes
+    from wellworn.steps.objections.protests import requested_words
 
     is_asked_for = re.search(rf"(?i)\b(?:use|run|through|via) `?{re.escape(wrapper)}\b", rule.text)
-    return bool(is_asked_for) and wrapper in wishes(rule.text)
+    return bool(is_asked_for) and wrapper in requested_words(rule.text)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from wellworn.model.fix import Fix
 from wellworn.model.lesson import Lesson
 from wellworn.steps.harm.words import as_code
-from wellworn.steps.objections.protests import is_named
+from wellworn.steps.objections.protests import runs_command
 
 if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure
@@ -47,4 +47,4 @@ def _advised_commands(lesson: Procedure | Fix) -> list[str]:
 
 
 def _first_banned(commands: Iterable[str], bans: Bans) -> str:
-    return next((each for each in commands if any(is_named(words, each) for words in bans)), "")
+    return next((each for each in commands if any(runs_command(words, each) for words in bans)), "")

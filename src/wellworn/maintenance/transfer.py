@@ -10,7 +10,7 @@ from uuid import UUID
 
 from wellworn.errors import ConflictError, FormatError, InputError
 from wellworn.formats import archive
-from wellworn.formats.archive import Record
+from wellworn.formats.archive import ExportRecord
 from wellworn.ingest import updating
 from wellworn.maintenance.upgrades import ownership, relearning, stems
 from wellworn.model.codec import from_data
@@ -33,7 +33,7 @@ def export(session: Session, path: Path) -> dict[str, int]:
         raise InputError(f"{path} is the store itself; name another file")
     counts: Counter[str] = Counter()
 
-    def tallied(record: Record) -> Record:
+    def tallied(record: ExportRecord) -> ExportRecord:
         counts[record.type] += 1
         return record
 
@@ -42,17 +42,19 @@ def export(session: Session, path: Path) -> dict[str, int]:
     return dict(counts)
 
 
-def records(session: Session, tx: Transaction) -> Iterator[Record]:
+def records(session: Session, tx: Transaction) -> Iterator[ExportRecord]:
     """All that the project holds; in a subject's view, all that is that subject's own."""
     only = session.scope.subject
     everyone = [only] if only else ["", *subjects.names(tx, session.project)]
     for name, section in SECTIONS.items():
         if only and name in _LESSONS:
             whole = section.every(tx, session.scope)
-            yield from (Record(name, each, only) for each in whole if _subject_of(each) == only)
+            yield from (
+                ExportRecord(name, each, only) for each in whole if _subject_of(each) == only
+            )
         for subject in everyone if section.private else [] if only else [""]:
             for value in section.every(tx, session.for_subject(subject).scope):
-                yield Record(name, value, subject)
+                yield ExportRecord(name, value, subject)
 
 
 def _subject_of(value: object) -> str:
@@ -64,7 +66,7 @@ def load(session: Session, path: Path) -> dict[str, int]:
     return restore(session, archive.read(path))
 
 
-def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str, int]:
+def restore(session: Session, placed: Iterable[tuple[str, ExportRecord]]) -> dict[str, int]:
     """Add records, each named by its place, in one transaction."""
     counts: Counter[str] = Counter()
     new_episodes: dict[str, list[UUID]] = defaultdict(list)
@@ -97,14 +99,14 @@ def restore(session: Session, placed: Iterable[tuple[str, Record]]) -> dict[str,
     return dict(counts)
 
 
-def _is_of_first_release(record: Record) -> bool:
+def _is_of_first_release(record: ExportRecord) -> bool:
     """Whether it is a lesson as 0.1.0 exported it, with the words of the people who taught it."""
     return record.type in _LESSONS and "edited_by" not in record.value.get(
         "procedure", record.value
     )
 
 
-def _parsed(session: Session, record: Record) -> tuple[str, object]:
+def _parsed(session: Session, record: ExportRecord) -> tuple[str, object]:
     only = session.scope.subject
     name = "procedure" if record.type == "wire" else record.type
     if name not in SECTIONS:

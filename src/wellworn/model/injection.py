@@ -9,9 +9,9 @@ Measure = Literal["warning", "stop", "correction"]
 """What a hook does about a command that is known to fail, before it runs."""
 Occasion = Literal["brief", "handoff", "prompt", "failure", Measure]
 
-Role = Literal["whole", "hint", "source"]
+ItemRole = Literal["whole", "hint", "source"]
 """How a text includes an item: in full, by title, or as the source of a lesson."""
-Items = dict[UUID, Role | UUID]
+Items = dict[UUID, ItemRole | UUID]
 """The items in a text, by id. A source maps to the id of the lesson learned from it."""
 
 

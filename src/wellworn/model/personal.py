@@ -15,7 +15,7 @@ from wellworn.text.values import Where, without_values
 from wellworn.text.words import has_digit
 
 _SHORTEST, _LONGEST = 2, 120  # of a value; a longer text is searched for values instead
-_MOST_VALUES = 5_000
+_MAX_VALUES = 5_000
 _DEPTH = 8
 _GUESSED = "name"
 """The slot for a word guessed to be a name from its capital. In lower case, it stays."""
@@ -39,7 +39,7 @@ class PersonalValues:
     def __init__(self, subject: str, facts: Iterable[Fact], episodes: Iterable[Episode]) -> None:
         names: dict[str, str] = {}
         self._certain: set[str] = set()
-        for value, name in islice(_values(subject, facts, episodes), _MOST_VALUES):
+        for value, name in islice(_values(subject, facts, episodes), _MAX_VALUES):
             if _SHORTEST <= len(value) <= _LONGEST and not _NOT_NAMES.fullmatch(value.casefold()):
                 names.setdefault(value.casefold(), name)
                 if name != _GUESSED:

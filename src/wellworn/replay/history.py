@@ -17,13 +17,13 @@ from wellworn.model.report import LearnReport
 from wellworn.project import Project
 from wellworn.session import Session
 from wellworn.steps.errors import signature
-from wellworn.steps.errors.lines import MAX_LINE, SHELL_SAYS
+from wellworn.steps.errors.lines import MAX_LINE, SHELL_PREFIX
 from wellworn.steps.exclusions import without_excluded
 from wellworn.steps.files import is_shell
 from wellworn.steps.tools import kind_of
 from wellworn.steps.verdict import reports_an_error
 
-_SHELL_COMPLAINS = re.compile(rf"(?m)^{SHELL_SAYS}(?!warning).+")
+_SHELL_COMPLAINS = re.compile(rf"(?m)^{SHELL_PREFIX}(?!warning).+")
 
 
 class PastTask(NamedTuple):

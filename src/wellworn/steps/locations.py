@@ -15,12 +15,12 @@ from wellworn.steps.shell import new_folder, split
 
 _FOLDER_KEYS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
 _FILE_KEYS = ("file_path", "absolute_path", "notebook_path", "path")
-_MOVES = ("cd ", "pushd ", "-Location ", " -C ")
+_CHANGES_FOLDER = ("cd ", "pushd ", "-Location ", " -C ")
 _PATH = re.compile(r"""(?<![^\s'"=<>])(?:\.\.|~|\$HOME)?/[^\s'"`;|&<>()]+""")
-_MOST_PATHS = 20
+_MAX_PATHS = 20
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     project: Project
     is_repository: bool
     is_watched: bool
@@ -34,12 +34,12 @@ class Locator:
     """
 
     def __init__(self, home: Project, *, by_folder: bool) -> None:
-        self._home = Place(home, os.path.lexists(home.root / ".git"), True)
-        self._anywhere = Place(home, False, True)
+        self._home = Location(home, os.path.lexists(home.root / ".git"), True)
+        self._anywhere = Location(home, False, True)
         self.own = home
         """The project whose steps are wanted."""
         self._by_folder = by_folder
-        self._places: dict[str, Place] = {"": self._anywhere}
+        self._locations: dict[str, Location] = {"": self._anywhere}
         self._projects = {home.root: self._home}
         self._is_there = cache(os.path.isdir)
 
@@ -49,61 +49,61 @@ class Locator:
         other.own = checkout
         return other
 
-    def of_folder(self, folder: str) -> Place:
-        if folder not in self._places:
-            self._places[folder] = self._looked_up(folder)
-        return self._places[folder]
+    def of_folder(self, folder: str) -> Location:
+        if folder not in self._locations:
+            self._locations[folder] = self._looked_up(folder)
+        return self._locations[folder]
 
-    def of_call(self, given: Mapping[str, Any], folder: str) -> list[Place]:
+    def of_call(self, given: Mapping[str, Any], folder: str) -> list[Location]:
         """Where a tool ran with this input, then the other places that it entered or named."""
         for key in _FOLDER_KEYS:
             if isinstance(named := given.get(key), str):
                 folder = _joined(folder, named)
         line = given.get("command")
-        moves = isinstance(line, str) and any(sign in line for sign in _MOVES)
+        moves = isinstance(line, str) and any(sign in line for sign in _CHANGES_FOLDER)
         folders = _folders_of(str(line), folder) if moves else [folder]
         files = (_joined(folder, path) for k in _FILE_KEYS if isinstance(path := given.get(k), str))
         start = self.of_folder(folder)
         beside = self._paths_beside(line, folders[0]) if isinstance(line, str) else []
-        places = [self.of_folder(each) for each in (*folders, *files, *beside)]
+        locations = [self.of_folder(each) for each in (*folders, *files, *beside)]
         # A look into /tmp is still a part of the work in hand.
-        return [places[0] if places[0].is_repository else start, *places]
+        return [locations[0] if locations[0].is_repository else start, *locations]
 
     def _paths_beside(self, line: str, folder: str) -> list[str]:
         """The paths in a command line that lead into the folders beside this checkout."""
         root = self._home.project.root
         if not ("../" in line or "~/" in line or "$HOME/" in line or str(root.parent) in line):
             return []
-        paths = (_joined(folder, path) for path in _PATH.findall(line)[:_MOST_PATHS])
+        paths = (_joined(folder, path) for path in _PATH.findall(line)[:_MAX_PATHS])
         beside, own = os.path.join(root.parent, ""), os.path.join(root, "")  # noqa: PTH118
         return [path for path in paths if path.startswith(beside) and not path.startswith(own)]
 
-    def _looked_up(self, folder: str) -> Place:
+    def _looked_up(self, folder: str) -> Location:
         if not os.path.isabs(folder) or "\0" in folder:  # noqa: PTH117
             return self._anywhere
         if not os.path.isdir(folder):  # noqa: PTH112 (Path's raises for some bad paths)
             above = map(str, Path(folder).parents)
-            place = self.of_folder(next(filter(self._is_there, above), ""))
-            return place if place.is_repository or not place.is_watched else self._anywhere
+            location = self.of_folder(next(filter(self._is_there, above), ""))
+            return location if location.is_repository or not location.is_watched else self._anywhere
         project = find_project(folder)
         if project.root not in self._projects:
-            self._projects[project.root] = self._place_of(project)
+            self._projects[project.root] = self._location_of(project)
         return self._projects[project.root]
 
-    def _place_of(self, project: Project) -> Place:
+    def _location_of(self, project: Project) -> Location:
         home, is_repository = self._home.project, os.path.lexists(project.root / ".git")
         if not is_repository and project.root.is_relative_to(home.root):
             return self._anywhere
         try:
             settings = load_settings(project.root)
         except WellwornError:  # what they would keep out cannot be known
-            return Place(project, is_repository, False)
+            return Location(project, is_repository, False)
         if not is_repository:  # /tmp is in nobody's list of repositories
             settings = settings._replace(repositories=())
         is_watched = not settings.why_left_out(project)
         if is_watched and (home.is_called(project.name) or not (is_repository or self._by_folder)):
             return self._home if is_repository else self._anywhere
-        return Place(project, is_repository, is_watched)
+        return Location(project, is_repository, is_watched)
 
 
 def _folders_of(line: str, folder: str) -> list[str]:

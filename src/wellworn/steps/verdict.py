@@ -3,9 +3,9 @@
 from typing import Literal
 
 from wellworn.model.episode import Step
-from wellworn.steps.echoes import echoed_failure
+from wellworn.steps.echoed_status import echoed_failure
 from wellworn.steps.errors import failed_check, find_error
-from wellworn.steps.errors.suspects import hides_status
+from wellworn.steps.errors.candidates import hides_status
 from wellworn.steps.files import is_shell
 from wellworn.steps.shell import job, name, split
 from wellworn.steps.tools import kind_of
@@ -22,8 +22,8 @@ _WRONG_CALL = lazy(
     r"|cannot find path|parameter cannot be found"
 )
 _CONFLICT = lazy(r"CONFLICT \(|could not apply|Automatic merge failed|[Mm]erge conflict in")
-_SHELL_OBJECTS = lazy(r"(?m)^(?:\S{0,40}sh|\(eval\)):.{0,200}(?:command not|no matches) found")
-_MORE_THAN_NEWS = lazy(r"(?i)error|HTTP|denied|blocked")
+_SHELL_ERROR = lazy(r"(?m)^(?:\S{0,40}sh|\(eval\)):.{0,200}(?:command not|no matches) found")
+_REAL_ERROR = lazy(r"(?i)error|HTTP|denied|blocked")
 _OPENS_WITH_AN_ERROR = lazy(r'(?i)\s*(?:error\b|\{\s*"error": ?["{\[]|429 |http [45])')
 _QUIET_JOBS = ("look", "query", "setup")
 _WAITS = ("sleep", "wait", "Start-Sleep")
@@ -41,7 +41,7 @@ def verdict(step: Step) -> Verdict:
             return _how_it_failed(output, acts, said_so=True)
         hidden = hides_status(step.command or "") or step.ok is None
         error = hidden and (_CONFLICT.search(output) or find_error(output, failed=False))
-        if error or failed_check(output) or ("found" in output and _SHELL_OBJECTS.search(output)):
+        if error or failed_check(output) or ("found" in output and _SHELL_ERROR.search(output)):
             return _how_it_failed(output, acts, said_so=False)
     return "worked" if step.ok else "unknown"
 
@@ -71,4 +71,4 @@ def _how_it_failed(output: str, acts: bool, *, said_so: bool) -> Verdict:
     error = None if failed_check(output) else find_error(output, failed=said_so)
     if error is not None and _WRONG_CALL.search(error.line):
         return "wrong"
-    return "failed" if acts or _MORE_THAN_NEWS.search(output) else "reported"
+    return "failed" if acts or _REAL_ERROR.search(output) else "reported"

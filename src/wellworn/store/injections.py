@@ -11,7 +11,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 from uuid import UUID
 
-from wellworn.model.injection import Conversation, Injection, Role
+from wellworn.model.injection import Conversation, Injection, ItemRole
 from wellworn.model.instant import Instant, sortable_time
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store.dialect import NO_LIMIT, Transaction, batches, placeholders
@@ -29,7 +29,7 @@ def add(
     tx: Transaction,
     project: str,
     injection: Injection,
-    items: Mapping[UUID, Role | UUID],
+    items: Mapping[UUID, ItemRole | UUID],
     *,
     is_in_view: bool = True,
     person: str = "",
@@ -70,7 +70,7 @@ def add_sources(
     )
 
 
-def items_of(tx: Transaction, project: str, injection_id: UUID) -> dict[UUID, Role]:
+def items_of(tx: Transaction, project: str, injection_id: UUID) -> dict[UUID, ItemRole]:
     sql = "SELECT item_id, role FROM injected_items WHERE project = ? AND injection_id = ?"
     rows = tx.rows(f"{sql} ORDER BY item_id", [project, str(injection_id)])
     return {UUID(item_id): role for item_id, role in rows}
@@ -117,7 +117,7 @@ def latest(
 
 def in_view(
     tx: Transaction, scope: Scope, conversation: Conversation, *, shadow: bool, ever: bool = False
-) -> set[tuple[UUID, Role]]:
+) -> set[tuple[UUID, ItemRole]]:
     """The items given to this agent since its context was last emptied, or else `ever`."""
     rows = tx.rows(
         # Only with CROSS does SQLite begin at the conversation, and not read the whole log.

@@ -15,7 +15,7 @@ from wellworn.lessons.upgrading import upgraded, upgraded_version
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.fix import Fix
-from wellworn.model.injection import Conversation, Injection, Occasion, Role
+from wellworn.model.injection import Conversation, Injection, ItemRole, Occasion
 from wellworn.model.instant import Instant
 from wellworn.model.lesson import Lesson
 from wellworn.model.offer import OfferRecord
@@ -105,7 +105,7 @@ class WholeInjection:
     text: str
     shadow: bool = False
     in_view: bool = True
-    items: dict[UUID, Role] = field(default_factory=dict)
+    items: dict[UUID, ItemRole] = field(default_factory=dict)
     sources: dict[UUID, list[UUID]] = field(default_factory=dict)
     person: str = ""
 

@@ -103,7 +103,7 @@ def test_an_interrupted_command_gets_nothing():
 
 def test_codex_is_read_from_its_transcript_which_has_the_status_and_all_output():
     event = failure("codex", tool_response="")
-    assert clients.load("codex").ran(event) == ("python -m pytest -q", f"{ERROR}\n", True)
+    assert clients.load("codex").tool_result(event) == ("python -m pytest -q", f"{ERROR}\n", True)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,7 @@ def test_codex_is_read_from_its_transcript_which_has_the_status_and_all_output()
 )
 def test_without_its_transcript_codex_is_judged_by_the_output(output, failed):
     event = failure("codex", transcript_path=None, tool_response=output)
-    assert clients.load("codex").ran(event).failed == failed
+    assert clients.load("codex").tool_result(event).failed == failed
 
 
 def test_a_notice_that_the_client_submits_is_no_request():

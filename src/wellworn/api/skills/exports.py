@@ -10,7 +10,7 @@ from uuid import UUID
 from wellworn.errors import FormatError
 from wellworn.formats.files import errors_naming, write_whole
 from wellworn.formats.skills import files, section
-from wellworn.formats.skills.writing import Mark, mark_of, skill_name, skill_text
+from wellworn.formats.skills.writing import ExportMark, mark_of, skill_name, skill_text
 from wellworn.model.context import MANUAL_ONLY
 from wellworn.model.ids import short_id
 from wellworn.model.procedure import Procedure
@@ -80,7 +80,7 @@ def export_folders(
     return report
 
 
-def _our_skills(folder: Path) -> Iterator[tuple[Path, Mark]]:
+def _our_skills(folder: Path) -> Iterator[tuple[Path, ExportMark]]:
     for file in sorted(folder.glob(f"*/{files.SKILL_FILE}")):
         if file.is_symlink() or file.parent.is_symlink():
             continue  # it lives elsewhere, and is kept up from there
@@ -101,7 +101,7 @@ def _new_home(folder: Path, procedure: Procedure, taken: set[Path]) -> Path:
     return file
 
 
-def _export(file: Path, procedure: Procedure, mark: Mark | None, dry_run: bool) -> Exported:
+def _export(file: Path, procedure: Procedure, mark: ExportMark | None, dry_run: bool) -> Exported:
     if os.path.lexists(file.parent) and not (mark and mark.procedure == procedure.id):
         return Exported(file, "skipped", procedure.id, "another skill has this name")
     if mark and mark.is_edited:
@@ -134,7 +134,7 @@ def _why_outdated(session: Session, procedure_id: UUID) -> str:
     return "" if known.status == "live" else f"its procedure is {known.status}"
 
 
-def _remove(file: Path, mark: Mark, reason: str, dry_run: bool) -> Exported:
+def _remove(file: Path, mark: ExportMark, reason: str, dry_run: bool) -> Exported:
     if mark.is_edited:
         return Exported(file, "skipped", mark.procedure, f"{reason}, but it was edited by hand")
     if not dry_run:

@@ -37,11 +37,11 @@ def editing(session: Session, task_id: UUID, *, freely: bool) -> Iterator[Workin
     with session.write() as tx:
         record = still_open(session, tx, task_id)
         journal: list[JournalEntry] = []
-        record.working._intake = Recorder(session.resources.redactor, journal)
+        record.working._recorder = Recorder(session.resources.redactor, journal)
         try:
             yield record.working
         finally:
-            del record.working._intake
+            del record.working._recorder
         if still_open(session, tx, task_id).updated_at != record.updated_at:
             raise ConflictError(
                 "inside `editing()`, change the value that it gives, not `.working`"

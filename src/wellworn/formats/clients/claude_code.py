@@ -7,21 +7,21 @@ from typing import Any
 
 from wellworn.formats.conversation.boilerplate import users_words
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Correction,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
     Rewind,
-    Setting,
     cut_short,
     ended_late,
     refused,
 )
-from wellworn.formats.conversation.ledger import Seen
+from wellworn.formats.conversation.tracking import SeenIds
 from wellworn.formats.fields import (
     Record,
     content_text,
@@ -54,8 +54,8 @@ _POLLED = re.compile(
 _IN_BACKGROUND = re.compile(r"Command running in background(?: with ID: (\w+))?")
 _ROLE = re.compile(r"You are (?:an?|the) ")
 _BEFORE_READING = "?"
-_MOST_CALLS = 10_000
-_MOST_EARLY = 20
+_MAX_CALLS = 10_000
+_MAX_EARLY = 20
 
 
 def _kind(record: Record) -> str:
@@ -78,13 +78,13 @@ class _Reader:
     resumable = True
 
     def __init__(self) -> None:
-        self._seen = Seen()
+        self._seen = SeenIds()
         self._tools: dict[str, str] = {}  # by call
         self._early: dict[str, tuple[Record, Record]] = {}  # results written before their call
-        self._setting = Setting()
+        self._info = ConversationInfo()
         self._in_main_chain = False
         self._background: dict[str, str] = {}  # by the id of its task, the call that started it
-        self._ended = Seen()  # such calls whose output has been read
+        self._ended = SeenIds()  # such calls whose output has been read
         self._asked_after: dict[str, str] = {}  # by the record before it, the id of a prompt
         self._is_linked = False
 
@@ -110,14 +110,14 @@ class _Reader:
 
     def _assistant(self, record: Record, content: object) -> Iterator[Event]:
         if not record.get("isApiErrorMessage") and (said := content_text(content)):
-            yield Remark(said)
+            yield AgentMessage(said)
         for block in mappings(content):
             if block.get("type") == "tool_use":
                 call_id, name = text(block.get("id")), text(block.get("name"))
-                _remember(self._tools, call_id, name, _MOST_CALLS)
-                if (setting := _setting(record)) != self._setting:
-                    self._setting = setting
-                    yield setting
+                _remember(self._tools, call_id, name, _MAX_CALLS)
+                if (info := _info_of(record)) != self._info:
+                    self._info = info
+                    yield info
                 at = instant(record.get("timestamp"))
                 yield Call(call_id, name, mapping(block.get("input")), at)
                 if call_id in self._early:
@@ -142,8 +142,8 @@ class _Reader:
             yield from self._notified(words)
             if not (results or prompt.is_notice) and users_words(goal):
                 yield from self._branch(record, prompt.id)
-            self._setting = _setting(record)
-            yield self._setting
+            self._info = _info_of(record)
+            yield self._info
             yield prompt
 
     def _branch(self, record: Record, name: str) -> Iterator[Event]:
@@ -156,7 +156,7 @@ class _Reader:
                 yield Rewind(to=replaced)
             elif self._asked_after and parent not in self._seen:
                 yield Rewind(to=_BEFORE_READING)
-        _remember(self._asked_after, parent, name, _MOST_CALLS)
+        _remember(self._asked_after, parent, name, _MAX_CALLS)
 
     def _notified(self, words: str) -> Iterator[Event]:
         for told in task_notifications(words):
@@ -180,7 +180,7 @@ class _Reader:
         details, denial = mapping(record.get("toolUseResult")), text(record.get("toolDenialKind"))
         call_id, failed = text(block.get("tool_use_id")), bool(block.get("is_error"))
         if call_id not in self._tools:
-            _remember(self._early, call_id, (block, record), _MOST_EARLY)
+            _remember(self._early, call_id, (block, record), _MAX_EARLY)
         output = output_text(block.get("content"))
         if failed:
             output = output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
@@ -227,9 +227,9 @@ def _remember(latest: dict[str, Any], key: str, value: object, most: int) -> Non
             del latest[oldest]
 
 
-def _setting(record: Record) -> Setting:
+def _info_of(record: Record) -> ConversationInfo:
     is_delegated = record.get("isSidechain") is True
-    return Setting(text(record.get("sessionId")), text(record.get("cwd")), is_delegated)
+    return ConversationInfo(text(record.get("sessionId")), text(record.get("cwd")), is_delegated)
 
 
 def _is_machine_made(record: Record, words: str) -> bool:

@@ -13,22 +13,22 @@ from wellworn.formats.clients.codex_tools import (
     HEADER,
     RUNNING,
     plain_result,
-    without_tuning,
+    without_limits,
 )
 from wellworn.formats.conversation.boilerplate import without_context
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
     Rewind,
-    Setting,
-    Unread,
+    UnreadableCall,
 )
-from wellworn.formats.conversation.ledger import Seen
+from wellworn.formats.conversation.tracking import SeenIds
 from wellworn.formats.fields import (
     Record,
     arguments,
@@ -58,8 +58,8 @@ def _recognises(record: Record) -> bool:
 class _Reader:
     def __init__(self) -> None:
         self.resumable = True
-        self._called = Seen()
-        self._finished = Seen()
+        self._called = SeenIds()
+        self._finished = SeenIds()
         self._named = False
         self._own_from = 0  # a subagent's rollout may open with a copy of its parent's
         self._inherited = ""  # a subagent's copy of what its parent was asked
@@ -83,7 +83,7 @@ class _Reader:
             self._is_clients_own = "internal" in source or any(x in _OWN_AGENTS for x in roles)
             self._path = text(payload.get("agent_path"))
             is_delegated = not self.resumable or "subagent" in source
-            yield Setting(text(name), text(payload.get("cwd")), is_delegated)
+            yield ConversationInfo(text(name), text(payload.get("cwd")), is_delegated)
         elif self._is_clients_own:
             return
         elif (integer(record.get("ordinal")) or 0) < self._own_from:
@@ -91,7 +91,7 @@ class _Reader:
                 asked = without_context(content_text(payload.get("content")))
                 self._inherited = asked or self._inherited
         elif kind == "turn_context":
-            yield Setting(folder=text(payload.get("cwd")))
+            yield ConversationInfo(folder=text(payload.get("cwd")))
         elif kind == "event_msg":
             yield from self._event(payload, instant(record.get("timestamp")))
         elif kind == "response_item":
@@ -107,7 +107,7 @@ class _Reader:
             case "thread_rolled_back":
                 yield Rewind(integer(item.get("num_turns")) or 0)
             case "AgentMessage" | "agent_message":
-                yield Remark(words)
+                yield AgentMessage(words)
             case "turn_aborted":
                 yield from self._scripts.abandon()
                 yield Interruption()
@@ -159,7 +159,7 @@ class _Reader:
                 else:
                     yield from self._output(call_id, output_text(item.get("output")))
             case str(kind) if kind.endswith("_call") and kind not in _HOSTED_CALLS:
-                yield Unread()
+                yield UnreadableCall()
 
     def _call(self, item: Record, at: Instant | None) -> Iterator[Event]:
         call_id, name = text(item.get("call_id")), text(item.get("name")) or _SHELL
@@ -175,7 +175,7 @@ class _Reader:
         elif name == "wait":
             self._scripts.wait(call_id, str(given.get("cell_id")))
         else:
-            yield Call(call_id, name, without_tuning(given), at)
+            yield Call(call_id, name, without_limits(given), at)
 
     def _output(self, call_id: str, output: str) -> Iterator[Event]:
         polled = self._polls.pop(call_id, None)

@@ -14,15 +14,15 @@ from wellworn.formats.clients.codex_tools import (
     HEADER,
     RUNNING,
     plain_result,
-    without_tuning,
+    without_limits,
 )
-from wellworn.formats.clients.javascript import TooInvolvedError, tool_calls
+from wellworn.formats.clients.javascript import TooComplexError, tool_calls
 from wellworn.formats.conversation.events import (
     Call,
     Event,
     InjectedText,
     Result,
-    Unread,
+    UnreadableCall,
     cut_short,
 )
 from wellworn.formats.fields import Record, integer, mapping, mappings, text
@@ -37,12 +37,12 @@ _OPENING = lazy(
 _CUT_NOTE = lazy(r"\A(?:Warning: truncated output.*\n)?(?:Total output lines: \d+\n\n?)?")
 _ERROR = "Script error:\n"
 _OWN_ERROR = lazy(r"\w+Error\b")
-_REPORT = lazy(rf'(?m)^{HEADER.pattern}|\{{\s*"')
+_RESULT_START = lazy(rf'(?m)^{HEADER.pattern}|\{{\s*"')
 _PRINTED_CODE = lazy(r"(?im)^\W{0,4}exit(?:[_ ]?code)?\W{1,3}?(-?\d{1,10})\b")
-_MOST_REPORTS = 200
+_MAX_RESULTS = 200
 
 
-class _Report(NamedTuple):
+class _CommandResult(NamedTuple):
     output: str = ""
     exit_code: int | None = None
     process: str = ""
@@ -108,11 +108,11 @@ class Scripts:
         script.calls = []
         try:
             found = tool_calls(script.source)
-        except TooInvolvedError:
-            yield Unread()
+        except TooComplexError:
+            yield UnreadableCall()
             return
         if not found and re.search(r"\btools\s*\[|=\s*tools\b", script.source):
-            yield Unread()
+            yield UnreadableCall()
         for number, (name, argument) in enumerate(found, 1):
             call_id, given = f"{script.id}/{number}", _arguments(argument)
             if name == _POLL:
@@ -121,7 +121,7 @@ class Scripts:
                 call_id = ""
             elif not given.get(_SHELLS.get(name, "input")) and name in (*_SHELLS, "apply_patch"):
                 call_id = ""
-                yield Unread()
+                yield UnreadableCall()
             else:
                 yield Call(call_id, name, given, script.at, is_scripted=True)
             self._last_command = call_id if name in _SHELLS else self._last_command
@@ -144,7 +144,7 @@ class Scripts:
                 alone = "\n".join(printed) if len(calls) == 1 else ""
                 is_sure = name == "apply_patch" and not re.search("catch|Settled", script.source)
                 yield Result(call, alone, is_sure or None)
-        reports = _reports(printed, len(commands), tells_code=".exit_code" in script.source)
+        reports = _command_results(printed, len(commands), tells_code=".exit_code" in script.source)
         for call, (output, code, process) in zip(commands, reports, strict=False):
             if process:
                 self._processes[process] = call
@@ -155,7 +155,7 @@ class Scripts:
 def _arguments(argument: Any) -> Record:
     if not isinstance(argument, dict):
         return {"input": argument} if isinstance(argument, str) else {}
-    given = {key: value for key, value in without_tuning(argument).items() if value is not None}
+    given = {key: value for key, value in without_limits(argument).items() if value is not None}
     # A script can nest one list in another until it holds billions of values.
     return {key: value for key, value in given.items() if _is_flat(value)}
 
@@ -165,23 +165,23 @@ def _is_flat(value: Any) -> bool:
     return not any(isinstance(item, dict | list) for item in items)
 
 
-def _reports(printed: list[str], count: int, *, tells_code: bool) -> list[_Report]:
+def _command_results(printed: list[str], count: int, *, tells_code: bool) -> list[_CommandResult]:
     """One for each of so many commands; none if their outputs cannot be told apart."""
-    found = [report for part in printed for report in _reports_in(part)] if count else []
+    found = [report for part in printed for report in _results_in_text(part)] if count else []
     if len(found) == count:
         return found
     parts = ["\n".join(printed)] if count == 1 else printed
     if len(parts) != count:
         return []
     codes = [_PRINTED_CODE.search(part) if tells_code else None for part in parts]
-    return [_Report(x, int(c[1]) if c else None) for x, c in zip(parts, codes, strict=True)]
+    return [_CommandResult(x, int(c[1]) if c else None) for x, c in zip(parts, codes, strict=True)]
 
 
-def _reports_in(printed: str) -> Iterator[_Report]:
+def _results_in_text(printed: str) -> Iterator[_CommandResult]:
     """A tool's whole answer is a header and the output, or a JSON object."""
     at = 0
-    for _ in range(_MOST_REPORTS):
-        if not (found := _REPORT.search(printed, at)):
+    for _ in range(_MAX_RESULTS):
+        if not (found := _RESULT_START.search(printed, at)):
             return
         at = found.end()
         if found[0].startswith("{"):
@@ -189,22 +189,22 @@ def _reports_in(printed: str) -> Iterator[_Report]:
                 value, at = json.JSONDecoder().raw_decode(printed, found.start())
             except (ValueError, RecursionError):
                 continue
-            yield from _answers(value)
+            yield from _results_in_json(value)
         else:
             code, process = EXIT_CODE.search(found[0]), RUNNING.search(found[0])
             following = HEADER.search(printed, at)
             end = following.start() if following else len(printed)
             if code or process:
                 status = int(code[1]) if code else None
-                yield _Report(printed[at:end], status, process[1] if process else "")
+                yield _CommandResult(printed[at:end], status, process[1] if process else "")
                 at = end
 
 
-def _answers(value: object) -> Iterator[_Report]:
+def _results_in_json(value: object) -> Iterator[_CommandResult]:
     answer = mapping(value)
     if "exit_code" in answer or ("session_id" in answer and "output" in answer):
         process = str(answer.get("session_id") or "")
-        yield _Report(text(answer.get("output")), integer(answer.get("exit_code")), process)
+        yield _CommandResult(text(answer.get("output")), integer(answer.get("exit_code")), process)
     else:
         for inner in answer.values() if answer else mappings(value):
-            yield from _answers(inner)
+            yield from _results_in_json(inner)

@@ -12,14 +12,14 @@ HEADER = re.compile(
 EXIT_CODE = re.compile(r"(?:exited with code|Exit code:) (-?\d{1,10})")
 RUNNING = re.compile(r"running with session ID (\d+)")
 
-_TUNING = ("yield_time_ms", "max_output_tokens", "timeout_ms")
+_LIMIT_KEYS = ("yield_time_ms", "max_output_tokens", "timeout_ms")
 _REJECTED = re.compile(r"(?i).{0,80}?\brejected by (?:the )?user")
 _ABORTED = re.compile(r"(?i).{0,80}?\baborted by (?:the )?user|aborted$")
 _FAILED = re.compile(r"(?i)(?:\w+ ){0,2}(?:failed|error)\b")
 
 
-def without_tuning(given: Record) -> Record:
-    return {key: value for key, value in given.items() if key not in _TUNING}
+def without_limits(given: Record) -> Record:
+    return {key: value for key, value in given.items() if key not in _LIMIT_KEYS}
 
 
 def plain_result(call_id: str, output: str) -> Result:

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
-    Setting,
     cut_short,
     ended_late,
     refused,
 )
-from wellworn.formats.conversation.ledger import Seen
+from wellworn.formats.conversation.tracking import SeenIds
 from wellworn.formats.fields import (
     Record,
     arguments,
@@ -33,9 +33,9 @@ from wellworn.text.patterns import lazy
 
 _KINDS = ("session.start", "session.resume", "user.message", "tool.execution_start")
 _SHELLS = ("bash", "powershell")
-_ON_A_SHELL = lazy(r"(?:read|write|stop|list)_(?:bash|powershell)")
-_OWN_LISTS = ("report_intent", "update_todo", "sql", "task_complete")
-_TUNING = ("initial_wait", "shellId", "sessionId")
+_SHELL_CONTROL_TOOL = lazy(r"(?:read|write|stop|list)_(?:bash|powershell)")
+_BOOKKEEPING_TOOLS = ("report_intent", "update_todo", "sql", "task_complete")
+_SHELL_OPTIONS = ("initial_wait", "shellId", "sessionId")
 _RUNNING = lazy(r"(?m)^<command [^<>\n]{0,60}?(?:shellId|sessionId|id): ([^\s>]+)[^\n]*>$")
 _FEEDBACK = "User feedback:"
 
@@ -48,7 +48,7 @@ class _Reader:
     resumable = True
 
     def __init__(self) -> None:
-        self._seen = Seen()
+        self._seen = SeenIds()
         self._open: dict[str, tuple[str, str]] = {}  # by call: its tool and shell
         self._running: dict[str, str] = {}  # by shell: the call whose command runs in it
 
@@ -60,7 +60,7 @@ class _Reader:
         match record.get("type"):
             case "session.start" | "session.resume" | "session.context_changed" if is_main:
                 context = mapping(data.get("context")) or data
-                yield Setting(text(data.get("sessionId")), text(context.get("cwd")))
+                yield ConversationInfo(text(data.get("sessionId")), text(context.get("cwd")))
             case "user.message" if is_main:
                 if data.get("source") in (None, "user") and not data.get("isAutopilotContinuation"):
                     starts = False if data.get("delivery") == "steering" else None
@@ -69,7 +69,7 @@ class _Reader:
             case "hook.end":
                 yield InjectedText(text(mapping(data.get("output")).get("additionalContext")))
             case "assistant.message" if is_main:
-                yield Remark(text(data.get("content")))
+                yield AgentMessage(text(data.get("content")))
             case "abort" if is_main:
                 yield from map(cut_short, (x for x in self._open if self._is_step(x)))
                 yield Interruption()
@@ -85,7 +85,7 @@ class _Reader:
 
     def _is_step(self, call_id: str) -> bool:
         tool = self._open[call_id][0]
-        return tool not in _OWN_LISTS and not _ON_A_SHELL.fullmatch(tool)
+        return tool not in _BOOKKEEPING_TOOLS and not _SHELL_CONTROL_TOOL.fullmatch(tool)
 
     def _call(self, data: Record, at: object) -> Iterator[Event]:
         call_id, tool = text(data.get("toolCallId")), text(data.get("toolName"))
@@ -94,7 +94,7 @@ class _Reader:
             tool = f"mcp__{server}__{text(data.get('mcpToolName')) or tool}"
         self._open[call_id] = tool, str(given.get("shellId", given.get("sessionId")))
         if tool in _SHELLS:
-            given = {key: value for key, value in given.items() if key not in _TUNING}
+            given = {key: value for key, value in given.items() if key not in _SHELL_OPTIONS}
         if self._is_step(call_id):
             yield Call(call_id, tool, given, instant(at))
 
@@ -105,10 +105,10 @@ class _Reader:
             mapping(data.get("result")).get("content")
         )
         ok = bool(data.get("success"))
-        if _ON_A_SHELL.fullmatch(tool):
+        if _SHELL_CONTROL_TOOL.fullmatch(tool):
             if ok and shell in self._running:
                 yield from self._later(tool, shell, output, data)
-        elif tool in _OWN_LISTS:
+        elif tool in _BOOKKEEPING_TOOLS:
             return
         elif not ok and (error.get("code") in ("denied", "rejected") or is_refusal(output)):
             yield refused(call_id, output)

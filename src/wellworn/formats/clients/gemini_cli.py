@@ -7,19 +7,19 @@ import re
 from collections.abc import Iterator
 
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
     Rewind,
-    Setting,
     cut_short,
     refused,
 )
-from wellworn.formats.conversation.ledger import Seen
+from wellworn.formats.conversation.tracking import SeenIds
 from wellworn.formats.fields import (
     Record,
     content_text,
@@ -55,16 +55,18 @@ class _Reader:
     resumable = True
 
     def __init__(self) -> None:
-        self._spoken = Seen()
-        self._called = Seen()
-        self._finished = Seen()
+        self._spoken = SeenIds()
+        self._called = SeenIds()
+        self._finished = SeenIds()
 
     def events(self, record: Record) -> Iterator[Event]:
         if "$rewindTo" in record:
             yield Rewind(to=text(record["$rewindTo"]))
         if "sessionId" in record:
             folder = content_text(record.get("directories")).partition("\n")[0]
-            yield Setting(text(record["sessionId"]), folder, record.get("kind") == "subagent")
+            yield ConversationInfo(
+                text(record["sessionId"]), folder, record.get("kind") == "subagent"
+            )
         for message in mappings(record.get("messages")) or [record]:
             if message.get("type") == "user":
                 yield from self._user(message)
@@ -78,7 +80,7 @@ class _Reader:
         if not sent or not self._spoken.first_time(name):
             return
         if sent.startswith("<session_context>") and (folder := _FOLDER.search(sent)):
-            yield Setting(folder=folder[1].strip())
+            yield ConversationInfo(folder=folder[1].strip())
         if sent.startswith("<state_snapshot>"):
             return
         typed = content_text(message.get("displayContent")) or sent.partition(_REFERENCED_FILES)[0]
@@ -88,7 +90,7 @@ class _Reader:
     def _agent(self, message: Record) -> Iterator[Event]:
         name, words = text(message.get("id")), content_text(message.get("content"))
         if words and self._spoken.first_time(name):
-            yield Remark(words)
+            yield AgentMessage(words)
         for index, call in enumerate(mappings(message.get("toolCalls"))):
             call_id = text(call.get("id")) or f"{name}/{index}"
             if self._called.first_time(name + call_id):

@@ -20,12 +20,12 @@ _IN_STRING = lazy(_ESCAPE, re.DOTALL)
 _IN_TEMPLATE = lazy(_ESCAPE + r"|\$\{([^{}]*+)\}", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "\n": ""}
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-_GOES_ON = frozenset("(.[?|&-*/%<>") | {"==", "===", "!=", "!==", "=>"}
-_MOST_CHARACTERS = 2_000_000  # that a script may build: a few doublings make gigabytes
-_MOST_TOKENS = 200_000  # that are looked at, again in each round of a loop
+_OTHER_OPERATORS = frozenset("(.[?|&-*/%<>") | {"==", "===", "!=", "!==", "=>"}
+_MAX_CHARACTERS = 2_000_000  # that a script may build: a few doublings make gigabytes
+_MAX_TOKENS = 200_000  # that are looked at, again in each round of a loop
 
 
-class TooInvolvedError(Exception):
+class TooComplexError(Exception):
     pass
 
 
@@ -35,7 +35,7 @@ def tool_calls(script: str) -> list[tuple[str, Any]]:
     try:
         reader.walk(0, len(reader.tokens))
     except RecursionError as error:
-        raise TooInvolvedError from error
+        raise TooComplexError from error
     return reader.calls
 
 
@@ -56,8 +56,8 @@ class _Script:
     def walk(self, at: int, end: int) -> None:
         while at < end:
             self._looks += 1
-            if self._looks > _MOST_TOKENS:
-                raise TooInvolvedError
+            if self._looks > _MAX_TOKENS:
+                raise TooComplexError
             match self.tokens[at : at + 4]:
                 case ["tools", ".", name, "("]:
                     self.calls.append((name, self._value(at + 4)[0]))
@@ -119,7 +119,7 @@ class _Script:
         while self._at(at) == "+":
             more, at = self._term(at + 1)
             value = self._sum(value, more)
-        return None if self._at(at) in _GOES_ON else value, at
+        return None if self._at(at) in _OTHER_OPERATORS else value, at
 
     def _term(self, at: int) -> tuple[Any, int]:
         value, at = self._simple(at)
@@ -186,8 +186,8 @@ class _Script:
         if not all(type(piece) in (str, int) for piece in pieces):
             return None
         self._characters += sum(len(str(piece)) for piece in pieces)
-        if self._characters > _MOST_CHARACTERS:
-            raise TooInvolvedError
+        if self._characters > _MAX_CHARACTERS:
+            raise TooComplexError
         return "".join(map(str, pieces))
 
     def _name(self, name: str) -> Any:

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
-    Setting,
     cut_short,
     refused,
 )
@@ -50,7 +50,9 @@ class _Reader:
             yield from self._message(info, mappings(record.get("parts")))
             return
         parent = text(info.get("parentID"))
-        yield Setting(parent or text(info.get("id")), text(info.get("directory")), bool(parent))
+        yield ConversationInfo(
+            parent or text(info.get("id")), text(info.get("directory")), bool(parent)
+        )
         reverted = mapping(info.get("revert")).get("messageID")
         for message in mappings(record.get("messages")):
             if reverted and mapping(message.get("info")).get("id") == reverted:
@@ -64,7 +66,7 @@ class _Reader:
         elif info.get("summary") is not True and not self._is_users_own:
             for part in parts:
                 if part.get("type") == "text":
-                    yield Remark(text(part.get("text")))
+                    yield AgentMessage(text(part.get("text")))
                 elif part.get("type") == "tool":
                     yield from _tool(part, at)
             if mapping(info.get("error")).get("name") == "MessageAbortedError":

@@ -9,7 +9,7 @@ from wellworn.text.frame import OPENING
 
 
 @dataclass(slots=True)
-class Setting:
+class ConversationInfo:
     """Where what follows takes place. An empty field stays as it was."""
 
     conversation: str = ""
@@ -35,7 +35,7 @@ class Prompt:
 
 
 @dataclass(slots=True)
-class Remark:
+class AgentMessage:
     """The agent speaks."""
 
     text: str
@@ -52,7 +52,7 @@ class Call:
 
 
 @dataclass(slots=True)
-class Unread:
+class UnreadableCall:
     """A tool was called, but the record does not tell how."""
 
 
@@ -132,6 +132,13 @@ class Undone:
     prompts: list[str]
 
 
-Event = (Setting | Prompt | Remark | Call | Result | Correction | InjectedText | Interruption) | (
-    Gap | Rewind | Undone | Unread
-)
+Event = (
+    ConversationInfo
+    | Prompt
+    | AgentMessage
+    | Call
+    | Result
+    | Correction
+    | InjectedText
+    | Interruption
+) | (Gap | Rewind | Undone | UnreadableCall)

@@ -7,9 +7,9 @@ from wellworn.formats.conversation import phrases
 from wellworn.text.smalltalk import is_acknowledgement
 from wellworn.text.words import parts
 
-Verdict = Literal["approves", "complains"]
+Feedback = Literal["approves", "complains"]
 
-_READ = 600  # what a message is shows in its first lines
+_CHARACTERS_READ = 600  # what a message is shows in its first lines
 _SHORT_WORDS = 20  # in a longer message, "this" points at something in the message itself
 _ANSWER_WORDS = 6
 _PASTED_WORDS = 8
@@ -23,7 +23,7 @@ _ASKS = re.compile(
 
 
 def _normal(text: str) -> str:
-    return " ".join(text[:_READ].lower().replace("’", "'").split())
+    return " ".join(text[:_CHARACTERS_READ].lower().replace("’", "'").split())
 
 
 def is_delivery(text: str) -> bool:
@@ -49,7 +49,7 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
     if phrases.ANSWER.match(core) or phrases.CHOICE.match(core):
         return True
     words = len(_WORD.findall(core))
-    if words <= _SHORT_WORDS and _points_back(core):
+    if words <= _SHORT_WORDS and _refers_back(core):
         return True
     if phrases.TASK_VERB.match(core) or phrases.TROUBLE.search(core):
         return False
@@ -60,7 +60,7 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
     return awaited and (words <= _ANSWER_WORDS or bool(phrases.OWN_DETAILS.match(core)))
 
 
-def _points_back(core: str) -> bool:
+def _refers_back(core: str) -> bool:
     if phrases.OPEN_QUESTION.match(core) and "you" in parts(core):
         return True
     return any(
@@ -75,12 +75,14 @@ def _points_back(core: str) -> bool:
 def _is_pasted_again(text: str, goal: str) -> bool:
     if "\n" not in text:
         return False
-    new, old = ({w for w in parts(each[:_READ]) if w[1:].isalpha()} for each in (text, goal))
+    new, old = (
+        {w for w in parts(each[:_CHARACTERS_READ]) if w[1:].isalpha()} for each in (text, goal)
+    )
     fewer = min(len(new), len(old))
     return fewer >= _PASTED_WORDS and len(new & old) >= _SAME_PASTE * fewer
 
 
-def verdict(text: str) -> Verdict | None:
+def feedback_in(text: str) -> Feedback | None:
     """What a message says of the work before it. A request to commit is an approval."""
     words = _normal(text)
     if phrases.COMPLAINT.search(words):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from wellworn.formats.conversation.intent import verdict
+from wellworn.formats.conversation.intent import feedback_in
 from wellworn.model.episode import Basis, Outcome, Step
 from wellworn.steps import shell
 from wellworn.steps.errors import failed_check
@@ -19,7 +19,7 @@ _NEEDS_NO_CHECK = re.compile(r"(?i)\.(?:md|rst|txt|log)$|^(?:/private)?/tmp/[^/]
 
 def judge(steps: Sequence[Step], replies: Sequence[str]) -> Judgement:
     """`replies` is what the user said after the last step."""
-    verdicts = [found for found in map(verdict, replies) if found]
+    verdicts = [found for found in map(feedback_in, replies) if found]
     if verdicts and verdicts[-1] == "complains":
         return "failure", "stated"
     edited = next((i for i in reversed(range(len(steps))) if _needs_a_check(steps[i])), None)
@@ -30,7 +30,9 @@ def judge(steps: Sequence[Step], replies: Sequence[str]) -> Judgement:
         # Thanks for a report that the tests fail does not make them pass.
         return UNKNOWN if verdicts else ("failure", "observed")
     later = steps[edited + 1 :] if edited is not None else ()
-    said = [found for step in later if step.prompt and (found := verdict(step.prompt))] + verdicts
+    said = [
+        found for step in later if step.prompt and (found := feedback_in(step.prompt))
+    ] + verdicts
     return ("success", "stated") if said and said[-1] == "approves" else UNKNOWN
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from wellworn.formats import limits
-from wellworn.formats.conversation.events import Call, Correction, Prompt, Result, Setting
+from wellworn.formats.conversation.events import Call, ConversationInfo, Correction, Prompt, Result
 from wellworn.formats.conversation.outcome import UNKNOWN, judge
 from wellworn.formats.records import Position
 from wellworn.model.episode import Episode, Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
-from wellworn.steps.echoes import echoed_failure
-from wellworn.steps.errors.suspects import hides_status
+from wellworn.steps.echoed_status import echoed_failure
+from wellworn.steps.errors.candidates import hides_status
 from wellworn.steps.objections.protests import is_protest
 from wellworn.text.frame import offers_in
 
@@ -26,7 +26,7 @@ class Request:
 
     prompt: Prompt
     position: Position
-    setting: Setting
+    info: ConversationInfo
     follow_ups: list[str] = field(default_factory=list)
     origin: "Request | None" = None
     """The one that gives the goal, where this one only opens the episode, as a notice does."""
@@ -47,7 +47,7 @@ class EpisodeBuilder:
     """What the user has said since the last step."""
     result: str = ""
     interrupted: bool = False
-    has_spilled: bool = False
+    is_continuation: bool = False
     """It goes on from an episode that was full."""
     size: int = 0
     _first_direct: tuple[str, int] | None = None
@@ -62,7 +62,7 @@ class EpisodeBuilder:
     @property
     def is_long(self) -> bool:
         many = len(self.steps) >= limits.LONG_TASK_STEPS
-        return many or self.size >= limits.LONG_TASK_CHARACTERS or self.has_spilled
+        return many or self.size >= limits.LONG_TASK_CHARACTERS or self.is_continuation
 
     def add(self, call: Call, step: Step, size: int) -> None:
         if not (self._first_direct or call.is_scripted):
@@ -128,11 +128,11 @@ class EpisodeBuilder:
             at=self.at,
             result=self.result,
             reply="\n".join(self.replies),
-            conversation=self.request.setting.conversation,
-            folder=self.request.setting.folder,
+            conversation=self.request.info.conversation,
+            folder=self.request.info.folder,
             source=source,
             uuid=uuid,
-            delegated=self.request.setting.delegated,
+            delegated=self.request.info.delegated,
             former_uuid=None if former == uuid else former,
         )
 
@@ -141,7 +141,7 @@ class EpisodeBuilder:
 
         A resumed conversation repeats its tasks under a new name, which is therefore left out.
         """
-        words, name = self.request.prompt.text, self.request.setting.conversation
+        words, name = self.request.prompt.text, self.request.info.conversation
         opening = (source, words, call_id)
         if len(call_id) >= _UNIQUE_ID:
             first = json.dumps(self.steps[index].input, sort_keys=True)
@@ -177,11 +177,11 @@ def episode_of_protests(protests: Sequence[Request], source: str) -> Episode:
         id=first.prompt.id,
         at=first.prompt.at,
         reply="\n".join(each.prompt.text for each in protests[1:]),
-        conversation=first.setting.conversation,
-        folder=first.setting.folder,
+        conversation=first.info.conversation,
+        folder=first.info.folder,
         source=source,
         uuid=derived_id("episode", source, "protest", first.prompt.text, str(first.prompt.at)),
-        delegated=first.setting.delegated,
+        delegated=first.info.delegated,
     )
 
 

@@ -22,7 +22,7 @@ from wellworn.graph.model import FORMAT, Graph
 from wellworn.graph.model.validation import Flaw, flaws, require_usable
 from wellworn.model.arguments import checked_choice, checked_kind, checked_path
 
-MOST_PROBLEMS = 50
+MAX_PROBLEMS = 50
 _SIGN_OF_A_GRAPH = re.compile(
     r'(?m)^milestones:|"milestones" ?:|\Aflowchart TD|\Adigraph procedure'
 )
@@ -86,7 +86,7 @@ def check_graph_text(
     graph, found = _graph_in(located)
     if graph is not None and not as_json:
         graph = replace(graph, comments=(*graph.comments, *comments_in(text, located)))
-    found = sorted(found, key=lambda flaw: not flaw.fatal)[:MOST_PROBLEMS]
+    found = sorted(found, key=lambda flaw: not flaw.fatal)[:MAX_PROBLEMS]
     problems = [
         FileProblem(name, *located.position(flaw.place), flaw.message, flaw.fatal) for flaw in found
     ]
@@ -134,7 +134,7 @@ def _graph_in(located: Located) -> tuple[Graph | None, list[Flaw]]:
     if isinstance(version, int) and not 1 <= version <= FORMAT:
         problem = f"the graph has format {version}; this release reads up to {FORMAT}"
         return None, [Flaw(("format",), problem)]
-    if found := list(islice(type_errors(Graph, document), MOST_PROBLEMS)):
+    if found := list(islice(type_errors(Graph, document), MAX_PROBLEMS)):
         return None, found
     graph = Graph.from_document(document)
     return graph, flaws(graph)

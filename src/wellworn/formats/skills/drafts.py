@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from wellworn.formats.skills.writing import Mark
+from wellworn.formats.skills.writing import ExportMark
 from wellworn.text.words import unhyphenated
 
 _GENERIC = re.compile(
@@ -24,7 +24,7 @@ class Draft:
     situation: str = ""
     steps: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    mark: Mark | None = None
+    mark: ExportMark | None = None
     """Set if we exported the file."""
     is_manual: bool = False
     """Whether only a person may invoke it."""

@@ -21,7 +21,7 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)??(?:---|\.\.\.)[ \t]*(?:\n|\Z
 _FIELD = re.compile(r"^([\w-]+):[ \t]+(.+)$", re.MULTILINE)
 
 
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 _NOT_IMPLICIT = re.compile(
     r"(?im)^[^#\n]*\ballow_implicit_invocation[\"']?: *[\"']?(false|no|off)\b"
 )
@@ -94,8 +94,8 @@ def files_beside(skill: Path) -> list[Path]:
 
 
 def names_text(paths: Sequence[Path]) -> str:
-    more = f" and {len(paths) - _MOST_NAMED:,} more" if len(paths) > _MOST_NAMED else ""
-    return ", ".join(path.as_posix() for path in paths[:_MOST_NAMED]) + more
+    more = f" and {len(paths) - _MAX_NAMED:,} more" if len(paths) > _MAX_NAMED else ""
+    return ", ".join(path.as_posix() for path in paths[:_MAX_NAMED]) + more
 
 
 def is_manual_for_codex(skill: Path) -> bool:

@@ -7,8 +7,8 @@ from typing import Any
 from wellworn.formats import gc_pause
 from wellworn.formats.skills import files, runbook
 from wellworn.formats.skills.drafts import Draft, only_says_steps, step_title, title_from_name
+from wellworn.formats.skills.headings import asides, is_task
 from wellworn.formats.skills.outline import MarkdownBlock, blocks, is_lead_in
-from wellworn.formats.skills.parts import asides, is_task
 from wellworn.formats.skills.section import without_section
 from wellworn.formats.skills.tags import without_comments
 from wellworn.formats.skills.warnings import with_warnings

@@ -11,12 +11,12 @@ from dataclasses import dataclass, field
 from wellworn.errors import FormatError
 from wellworn.formats.limits import MAX_MARKDOWN_WARNINGS
 from wellworn.formats.skills.drafts import Draft, only_says_steps, step_title
+from wellworn.formats.skills.headings import Part, part_of
 from wellworn.formats.skills.outline import MarkdownBlock, is_lead_in
-from wellworn.formats.skills.parts import Part, part_of
 from wellworn.text.plain import one_line
 
 # Characters. A longer text with no steps is not repeated in each of several procedures.
-MOST_SHARED = 1000
+MAX_SHARED = 1000
 
 
 @dataclass(slots=True, eq=False)
@@ -59,7 +59,7 @@ def drafts(
 def _share(topic: _Topic, left_out: list[str]) -> None:
     """Give the text of a topic without steps to the procedures under it, or else beside it."""
     home = next(each for each in reversed(topic.lineage()) if each.procedures)
-    if home.procedures > 1 and sum(map(len, topic.about)) > MOST_SHARED:
+    if home.procedures > 1 and sum(map(len, topic.about)) > MAX_SHARED:
         place = f'under "{topic.heading}"' if topic.heading else "before the first heading"
         left_out.append(f"the text {place}, which has no steps")
         topic.about = []

@@ -45,7 +45,7 @@ _FORBIDS = re.compile(
 )
 _BAD_COLUMN = re.compile(r"mistake|pitfall|trap|excuse|instead of|not|no|falsch|mauvais|mal")
 _AVOIDS = re.compile(r"^(?:please )?avoid\b")
-_POINTS_ON = re.compile(r"\b(?:following|these|below)\b[^.;!?]*$")
+_ANNOUNCES_A_LIST = re.compile(r"\b(?:following|these|below)\b[^.;!?]*$")
 _CONDITION = re.compile(r"(?:if|when|unless|in case|to|so that|instead)\b")
 _CROSSES = (*"❌✗✘✖✕❎🚫⛔🛑👎🙅☠💀", ":x:", ":no_entry", ":-1:", ":stop_sign:")
 _OPENING = re.compile(
@@ -82,7 +82,7 @@ def with_warnings(
                 yield MarkdownBlock("aside", block.text, block.level)
             yield from _labelled(block, governed)
         else:
-            yield from _alone(block)
+            yield from _classified(block)
         index += 1 + len(governed)
 
 
@@ -100,7 +100,7 @@ def _warnings_under(
     elif block.kind == "open" and _forbids(block.text):
         yield from takewhile(lambda each: each.kind not in ("close", "heading"), rest)
     elif block.kind == "prose" and (first := next(rest, None)):
-        is_lead = is_lead_in(block) or _DONTS.search(words) or _POINTS_ON.search(words)
+        is_lead = is_lead_in(block) or _DONTS.search(words) or _ANNOUNCES_A_LIST.search(words)
         forbids = is_lead and (_forbids(block.text) or _AVOIDS.match(words))
         is_led = first.list or (_is_led(first) and is_lead_in(block))
         if (forbids and is_led) or (first.kind == "bullet" and _WARNINGS.fullmatch(words)):
@@ -183,7 +183,7 @@ def _has_donts(table: MarkdownBlock) -> bool:
     return is_named or any(cross in table.text for cross in _CROSSES)
 
 
-def _alone(block: MarkdownBlock) -> Iterator[MarkdownBlock]:
+def _classified(block: MarkdownBlock) -> Iterator[MarkdownBlock]:
     is_note = block.kind in ("prose", "bullet")  # a numbered one has its place among the steps
     if is_note and (opening := _OPENING.match(block.text)):
         if text := one_line(block.text[opening.end() :]):

@@ -29,7 +29,7 @@ _AT_SIGN = re.compile(r"""(?<!\\)(\\*+)(?<![^\W_])(?<!(?<!\\)["'=/:$])@""")
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class ExportMark:
     procedure: UUID
     is_edited: bool
     """Someone has changed the file since we wrote it."""
@@ -67,7 +67,7 @@ def markdown(procedure: Procedure, level: int) -> str:
     return escaped_for_clients("\n\n".join(filter(None, parts)))
 
 
-def mark_of(text: str) -> Mark | None:
+def mark_of(text: str) -> ExportMark | None:
     """None for a file that is not ours."""
     metadata = split_front_matter(text)[0].get("metadata")
     if not isinstance(metadata, dict):
@@ -78,7 +78,7 @@ def mark_of(text: str) -> Mark | None:
         return None
     written = field(metadata, _DIGEST)
     rest = text.replace(f"  {_DIGEST}: {written}\n", "", 1)
-    return Mark(procedure, written != f"sha256-{_digest(rest)}")
+    return ExportMark(procedure, written != f"sha256-{_digest(rest)}")
 
 
 def _digest(text: str) -> str:

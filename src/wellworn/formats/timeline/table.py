@@ -18,7 +18,7 @@ from wellworn.utf8 import LineError
 
 SEPARATORS = ",;\t|"
 INPUT_PREFIX = "input."
-MOST_ROWS_ABOVE_HEADER = 30
+MAX_ROWS_ABOVE_HEADER = 30
 _LONGEST_NAME = 100
 _TOO_LARGE = f"a timeline holds at most {MAX_TABLE_ROWS:,} rows and {MAX_TABLE_CELLS:,} cells"
 # Each column that has a meaning, with the names it may bear, the likeliest first.
@@ -68,7 +68,7 @@ def at_line(line: int) -> Iterator[None]:
 
 def separator_of(text: str) -> str | None:
     """The separator under which a line near the top is a timeline's header."""
-    lines = islice(io.StringIO(text, newline=None), MOST_ROWS_ABOVE_HEADER + 1)
+    lines = islice(io.StringIO(text, newline=None), MAX_ROWS_ABOVE_HEADER + 1)
     for line in lines:
         for separator in SEPARATORS:
             if _is_header([cell.strip().strip('"') for cell in line.split(separator)]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wellworn.formats.fields import Record, mapping, mappings, text
-from wellworn.formats.traces.span import Span, TraceFormat, moment, name_in, parsed
+from wellworn.formats.traces.span import Span, TraceFormat, id_text, parsed, utc_time
 
 
 def _recognises(record: Record) -> bool:
@@ -30,15 +30,15 @@ def _span(record: Record, trace: str) -> Span:
     return Span(
         trace=trace,
         id=text(record.get("id")),
-        at=moment(_field(record, "startTime", "start_time", "timestamp")),
+        at=utc_time(_field(record, "startTime", "start_time", "timestamp")),
         input=parsed(record.get("input")),
         output=parsed(record.get("output")),
         tool=text(record.get("name")) if is_tool else "",
         call_id=text(mapping(parsed(record.get("metadata"))).get("tool_call_id")),
         error=text(_field(record, "statusMessage", "status_message")) if failed else None,
         is_root=not _field(record, "parentObservationId", "parent_observation_id"),
-        conversation=name_in(_field(record, "sessionId", "session_id")),
-        user=name_in(_field(record, "userId", "user_id")),
+        conversation=id_text(_field(record, "sessionId", "session_id")),
+        user=id_text(_field(record, "userId", "user_id")),
     )
 
 

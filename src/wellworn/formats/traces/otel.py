@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 
 from wellworn.formats.fields import Record, mapping, mappings, output_text, text
-from wellworn.formats.traces.span import Span, TraceFormat, moment, name_in, parsed
+from wellworn.formats.traces.span import Span, TraceFormat, id_text, parsed, utc_time
 from wellworn.model.instant import Instant
 
 NAME = "opentelemetry"
@@ -36,7 +36,7 @@ def spans(record: Record) -> Iterator[Span]:
     if "resourceSpans" not in record:
         context = mapping(record.get("context"))
         ids = (text(context.get(key)).removeprefix("0x") for key in ("trace_id", "span_id"))
-        yield _span(record, *ids, at=moment(record.get("start_time")))
+        yield _span(record, *ids, at=utc_time(record.get("start_time")))
     for resource in mappings(record.get("resourceSpans")):
         for scope in mappings(resource.get("scopeSpans")):
             for span in mappings(scope.get("spans")):
@@ -75,8 +75,8 @@ def _span(span: Record, trace: str, id: str, *, at: Instant | None) -> Span:
         is_root=not (span.get("parentSpanId") or span.get("parent_id")),
         is_pending="pydantic_ai.tool.deferral.name" in said,
         refused=tuple(text(event.get("gen_ai.tool.call.id")) for event in denials),
-        conversation=name_in(first(*_CONVERSATION)),
-        user=name_in(first(*_USER)),
+        conversation=id_text(first(*_CONVERSATION)),
+        user=id_text(first(*_USER)),
         outcome=text(said.get("wellworn.outcome")),
     )
 
@@ -103,7 +103,7 @@ def _value(any_value: object) -> object:
 
 def _from_nanoseconds(value: object) -> Instant | None:
     with suppress(ValueError, OverflowError, OSError):
-        if microseconds := int(name_in(value)) // 1000:
+        if microseconds := int(id_text(value)) // 1000:
             return Instant.of(datetime.fromtimestamp(microseconds / 1e6, UTC))
     return None
 

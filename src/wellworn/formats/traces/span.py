@@ -10,9 +10,9 @@ from wellworn.formats.message_events import is_message
 from wellworn.model.instant import Instant
 from wellworn.text.patterns import lazy
 
-_HOLDERS = ("messages", "input", "output", "generations", "choices", "message")
-_WORDS = ("input", "question", "query", "prompt", "task", "output", "answer", "content")
-_DEEPEST = 8
+_MESSAGE_KEYS = ("messages", "input", "output", "generations", "choices", "message")
+_TEXT_KEYS = ("input", "question", "query", "prompt", "task", "output", "answer", "content")
+_MAX_DEPTH = 8
 _MESSAGES = lazy(
     r'(?s)\s*(?:\[\s*)*\{\s*"(?:.{0,500}?")?(?:role|messages|parts|kwargs|content)"\s*:'
 )
@@ -51,24 +51,24 @@ def parsed(value: object) -> object:
         return value
 
 
-def is_cut(value: object) -> bool:
+def is_truncated(value: object) -> bool:
     """Whether it is messages as JSON that `parsed` could not read: exporters cut long values."""
     return isinstance(value, str) and bool(_MESSAGES.match(value))
 
 
-def name_in(value: object) -> str:
+def id_text(value: object) -> str:
     """An id, which some programs write as a number."""
     return str(value) if type(value) is int else text(value)
 
 
-def moment(value: object) -> Instant | None:
+def utc_time(value: object) -> Instant | None:
     """Langfuse and LangSmith write UTC, and often no zone."""
     written = text(value).replace(" ", "T")
     return instant(written) or instant(f"{written}Z")
 
 
 def messages_in(value: object, depth: int = 0) -> list[Record]:
-    if depth > _DEEPEST:
+    if depth > _MAX_DEPTH:
         return []
     if isinstance(value, list):
         if len(value) == 2 and value[0] in ("user", "human", "system", "assistant", "ai"):
@@ -80,13 +80,15 @@ def messages_in(value: object, depth: int = 0) -> list[Record]:
         mapping(record.get("kwargs")).get("type"),
     ):
         return [record]
-    held = (messages_in(record[key], depth + 1) for key in _HOLDERS if key in record)
+    held = (messages_in(record[key], depth + 1) for key in _MESSAGE_KEYS if key in record)
     return next(filter(None, held), [])
 
 
-def words_in(value: object) -> str:
+def text_in(value: object) -> str:
     """The request or the answer of a span that has no messages."""
-    return text(value) or next(filter(None, (text(mapping(value).get(key)) for key in _WORDS)), "")
+    return text(value) or next(
+        filter(None, (text(mapping(value).get(key)) for key in _TEXT_KEYS)), ""
+    )
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,18 @@ from uuid import UUID
 
 from wellworn.errors import FormatError
 from wellworn.formats import limits
-from wellworn.formats.conversation.events import Call, Event, InjectedText, Prompt, Remark, Result
+from wellworn.formats.conversation.events import (
+    AgentMessage,
+    Call,
+    Event,
+    InjectedText,
+    Prompt,
+    Result,
+)
 from wellworn.formats.fields import arguments, mapping
 from wellworn.formats.framework_messages import as_openai, is_output_tool
 from wellworn.formats.message_events import message_events
-from wellworn.formats.traces.span import Span, is_cut, messages_in, words_in
+from wellworn.formats.traces.span import Span, is_truncated, messages_in, text_in
 from wellworn.model.episode import Step
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant
@@ -24,11 +31,11 @@ from wellworn.text.frame import offers_in
 Line = tuple[Literal["prompt", "remark", "call"], str]
 """What was said, or the key of a call."""
 
-_RANDOM = re.compile(r"(?=.*[0-9A-Z]).{16}")  # "call_1" is in many conversations
+_RANDOM_ID = re.compile(r"(?=.*[0-9A-Z]).{16}")  # "call_1" is in many conversations
 
 
 @dataclass(slots=True)
-class Called:
+class TracedCall:
     id: str
     step: Step
     at: Instant | None = None
@@ -37,7 +44,7 @@ class Called:
 
     @property
     def is_unique(self) -> bool:
-        return bool(_RANDOM.match(self.id)) and self.id != self.step.action
+        return bool(_RANDOM_ID.match(self.id)) and self.id != self.step.action
 
     @property
     def is_answered(self) -> bool:
@@ -60,9 +67,9 @@ class Thread:
 class Trace:
     id: str
     threads: list[Thread] = field(default_factory=list)
-    calls: dict[str, Called] = field(default_factory=dict)
+    calls: dict[str, TracedCall] = field(default_factory=dict)
     """Those in the messages, by key."""
-    tools: dict[str, Called] = field(default_factory=dict)
+    tools: dict[str, TracedCall] = field(default_factory=dict)
     """Those that have a span of their own, by its id."""
     refused: list[str] = field(default_factory=list)
     offers: list[str] = field(default_factory=list)
@@ -110,24 +117,24 @@ class Trace:
         return []
 
 
-def gather(spans: Iterable[Span], traces: dict[str, Trace]) -> None:
+def add_spans(spans: Iterable[Span], traces: dict[str, Trace]) -> None:
     """Add each span to its trace, if it says anything."""
     for span in spans:
-        if (told := _told_by(span)) != Trace(span.trace):
+        if (told := _trace_of(span)) != Trace(span.trace):
             traces.setdefault(span.trace, Trace(span.trace)).add(told)
 
 
-def _told_by(span: Span) -> Trace:
+def _trace_of(span: Span) -> Trace:
     trace = Trace(span.trace, refused=[*span.refused], offers=offers_in(span.instructions))
     trace.conversation, trace.user, trace.outcome = span.conversation, span.user, span.outcome
     if span.tool.strip():
         if not (span.is_pending or is_output_tool(span.tool)):
-            called = _run_by(span)
+            called = _call_of(span)
             trace.tools[span.id or _key(called.step, span.at)] = called
         return trace
     trace.has_failed = span.is_root and span.error is not None
-    trace.is_cut = is_cut(span.input) or is_cut(span.output)
-    if is_cut(span.input):
+    trace.is_cut = is_truncated(span.input) or is_truncated(span.output)
+    if is_truncated(span.input):
         return trace
     before = _events(span.input, "user")
     after = [] if trace.is_cut else _events(span.output, "assistant")
@@ -141,19 +148,19 @@ def _told_by(span: Span) -> Trace:
 
 def _events(value: object, role: str) -> list[Event]:
     events: list[Event] = []
-    for message in messages_in(value) or [{"role": role, "content": words_in(value)}]:
+    for message in messages_in(value) or [{"role": role, "content": text_in(value)}]:
         with suppress(FormatError):  # any program's data may have a "role"
             events += message_events(message)
-    return [event for event in events if not isinstance(event, Prompt | Remark) or event.text]
+    return [event for event in events if not isinstance(event, Prompt | AgentMessage) or event.text]
 
 
 def _lines(events: list[Event], trace: Trace) -> Iterator[Line]:
     """Also notes the calls and the offers in the trace."""
-    latest: dict[str, Called] = {}
+    latest: dict[str, TracedCall] = {}
     times = Counter[str]()
     for event in events:
         match event:
-            case Prompt() | Remark():
+            case Prompt() | AgentMessage():
                 yield "prompt" if isinstance(event, Prompt) else "remark", event.text
             case InjectedText():
                 trace.offers += offers_in(event.text)
@@ -161,7 +168,7 @@ def _lines(events: list[Event], trace: Trace) -> Iterator[Line]:
                 limits.measure(event.input)
                 if not event.action.strip():
                     raise FormatError("a tool call has no name")
-                called = latest[event.id] = Called(event.id, Step(event.action, event.input))
+                called = latest[event.id] = TracedCall(event.id, Step(event.action, event.input))
                 key = _key(called.step, event.id)
                 times[key] += 1
                 trace.calls[key := f"{key} {times[key]}"] = called
@@ -170,7 +177,7 @@ def _lines(events: list[Event], trace: Trace) -> Iterator[Line]:
                 latest[event.call_id].step = _ended(latest[event.call_id].step, event)
 
 
-def _run_by(span: Span) -> Called:
+def _call_of(span: Span) -> TracedCall:
     output, given = span.output, arguments(span.input)
     limits.measure(given)
     if mapping(output).keys() == {"output"}:  # LangChain's wrapping
@@ -182,7 +189,7 @@ def _run_by(span: Span) -> Called:
         answer = answer | {"status": "error", "content": answer["content"] or span.error}
     [result] = (event for event in message_events(answer) if isinstance(event, Result))
     step = _ended(Step(span.tool, given), result)
-    return Called(span.call_id or result.call_id, step, span.at, is_new=True)
+    return TracedCall(span.call_id or result.call_id, step, span.at, is_new=True)
 
 
 def _ended(step: Step, result: Result) -> Step:

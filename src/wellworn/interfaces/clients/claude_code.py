@@ -12,9 +12,9 @@ from wellworn.interfaces.clients.client import (
     Client,
     Fault,
     Hook,
-    Launch,
+    HookCommand,
     Payload,
-    Reader,
+    SettingsReader,
     SettingsTable,
     ToolResult,
     folder_from,
@@ -66,7 +66,7 @@ class ClaudeCode(Client):
             path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",)
         )
 
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         if payload.get("is_interrupt") or nested(payload, "tool_response", "interrupted"):
             return None
         command = text(payload, "tool_input", "command")
@@ -100,7 +100,7 @@ class ClaudeCode(Client):
             _command_of(text(payload, "transcript_path"), call_id), output, failed=True
         )
 
-    def hook_entry(self, launch: Launch) -> dict[str, object]:
+    def hook_entry(self, launch: HookCommand) -> dict[str, object]:
         """On Windows, avoid quoting: the shell is Git Bash or PowerShell, and none suits both."""
         if sys.platform != "win32" or launch.line == " ".join(launch.words):
             return super().hook_entry(launch)
@@ -115,7 +115,7 @@ class ClaudeCode(Client):
             *([] if is_for_powershell else [f"Bash({show}:*)"]),
         ]
 
-    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+    def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:
         usual = _MANAGED.get(sys.platform, "/etc/claude-code")
         folder = Path(os.environ.get("CLAUDE_CODE_MANAGED_SETTINGS_PATH") or usual)
         added = sorted(folder.glob("managed-settings.d/*.json"), reverse=True)

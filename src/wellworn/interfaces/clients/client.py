@@ -17,7 +17,7 @@ Payload = Mapping[str, Any]
 and `tool_name` and `tool_input` around a tool. `hook_event_name`, a key of `Client.hooks`, is read
 first, so it must arrive under that name.
 """
-Reader = Callable[[Path], Payload]
+SettingsReader = Callable[[Path], Payload]
 Kind = Literal["start", "prompt", "before_tool", "after_tool", "end"]
 
 SERVER = "wellworn"
@@ -58,7 +58,7 @@ class SettingsTable(NamedTuple):
     keys: tuple[str, ...]
 
 
-class Launch(NamedTuple):
+class HookCommand(NamedTuple):
     """How the hook is started."""
 
     words: list[str]
@@ -107,7 +107,7 @@ class Client(ABC):
         """Where its MCP servers are listed."""
 
     @abstractmethod
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         """The result of the tool call in this event; None if it was interrupted."""
 
     def is_the_caller(self, payload: Payload) -> bool:
@@ -162,7 +162,7 @@ class Client(ABC):
     def printed(self, answer: dict[str, object]) -> str:
         return json.dumps(answer)
 
-    def hook_entry(self, launch: Launch) -> dict[str, object]:
+    def hook_entry(self, launch: HookCommand) -> dict[str, object]:
         return {"command": launch.line}
 
     def permissions(self, show: str) -> list[str]:
@@ -179,7 +179,7 @@ class Client(ABC):
     def server_entry(self, command: list[str]) -> dict[str, object]:
         return {"command": command[0], "args": command[1:]}
 
-    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+    def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:
         """What keeps the hooks in that file from running in this project. `read` parses a file."""
         return []
 
@@ -218,7 +218,7 @@ def tail_of(path: str, size: int) -> bytes:
         return file.read()
 
 
-def switched_off_in(files: list[Path], read: Reader) -> list[Fault]:
+def switched_off_in(files: list[Path], read: SettingsReader) -> list[Fault]:
     """A fault if `disableAllHooks` is true in the first of the files that sets it."""
     deciding = next((path for path in files if "disableAllHooks" in read(path)), None)
     if deciding and read(deciding)["disableAllHooks"]:

@@ -12,7 +12,7 @@ from wellworn.interfaces.clients.client import (
     Fault,
     Hook,
     Payload,
-    Reader,
+    SettingsReader,
     SettingsTable,
     ToolResult,
     folder_from,
@@ -23,7 +23,7 @@ from wellworn.interfaces.clients.client import (
 
 _DEFAULT_TIMEOUT = 600
 # With no transcript there is no exit code, and the end of the output is all there is to go by.
-_LAST_WORDS = 1_000
+_TAIL_CHARACTERS = 1_000
 _SOUNDS_FAILED = (
     r"(?i)\b(?:cannot|can't|not|unable|(?<!\b0 )failed|missing|invalid|refused|denied|unknown)\b"
 )
@@ -58,14 +58,16 @@ class Codex(Client):
         """Pass our variables on, since Codex starts a server with a bare environment."""
         return {**super().server_entry(command), "env_vars": list(VARIABLES)}
 
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         """Read the transcript: the event lacks the exit code, and a polled command's start."""
         item = _recorded(text(payload, "transcript_path"), text(payload, "tool_use_id"))
         output = text(item, "aggregated_output") or text(payload, "tool_response")
-        failed = item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_LAST_WORDS:])
+        failed = (
+            item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_TAIL_CHARACTERS:])
+        )
         return ToolResult(text(payload, "tool_input", "command"), output, bool(failed))
 
-    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+    def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:
         config_file = self.servers(None).path
         config, faults = read(config_file), []
         if nested(config, "features", "hooks") is False:

@@ -11,9 +11,9 @@ from wellworn.interfaces.clients.client import (
     Client,
     Fault,
     Hook,
-    Launch,
+    HookCommand,
     Payload,
-    Reader,
+    SettingsReader,
     SettingsTable,
     ToolResult,
     folder_from,
@@ -73,7 +73,7 @@ class CopilotCli(Client):
             event["error"] = text(payload, "error")[server.end() :]
         return event
 
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         """Parse the exit code from the output: a failed command counts as a successful call."""
         command = text(payload, "tool_input", "command")
         if payload["hook_event_name"] == "PostToolUseFailure":
@@ -102,14 +102,14 @@ class CopilotCli(Client):
         progress = json.dumps({"type": "progress", "message": answer["systemMessage"]})
         return f"{progress}\n{super().printed(answer)}"
 
-    def hook_entry(self, launch: Launch) -> dict[str, object]:
+    def hook_entry(self, launch: HookCommand) -> dict[str, object]:
         """Always exit 0: while a hook fails, as after uninstalling, every command is refused."""
         return {"command": f"{launch.line}; exit 0"}
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
         return {"type": "local", **super().server_entry(command), "tools": ["*"]}
 
-    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+    def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:
         local = self.hooks_file(root)
         files = [local, local.with_name("settings.json"), self.hooks_file(None)]
         faults = switched_off_in(files, read)

@@ -14,9 +14,9 @@ from wellworn.interfaces.clients.client import (
     Client,
     Fault,
     Hook,
-    Launch,
+    HookCommand,
     Payload,
-    Reader,
+    SettingsReader,
     SettingsTable,
     ToolResult,
     folder_from,
@@ -67,7 +67,7 @@ class GeminiCli(Client):
     def servers(self, root: Path | None) -> SettingsTable:
         return SettingsTable(self.hooks_file(root), ("mcpServers",))
 
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         content = text(payload, "tool_response", "llmContent")
         content = content.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
         lines, failed = content.strip().split("\n"), False
@@ -91,7 +91,7 @@ class GeminiCli(Client):
         own = {"hookEventName": payload["hook_event_name"], "tool_input": given}
         return self.answer("", "", notice) | {"hookSpecificOutput": own}
 
-    def hook_entry(self, launch: Launch) -> dict[str, object]:
+    def hook_entry(self, launch: HookCommand) -> dict[str, object]:
         return {**super().hook_entry(launch), "env": _PASSED_ON}
 
     def server_entry(self, command: list[str]) -> dict[str, object]:
@@ -101,7 +101,7 @@ class GeminiCli(Client):
         """The policy that allows opening hints. Gemini CLI takes no policy from a project."""
         return {} if root else {self.home() / "policies" / "wellworn.toml": _POLICY}
 
-    def faults(self, root: Path, hooks_file: Path, read: Reader) -> list[Fault]:
+    def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:
         faults = []
         for path in dict.fromkeys([self.hooks_file(root), self.hooks_file(None)]):
             settings = read(path)
@@ -120,7 +120,7 @@ class GeminiCli(Client):
             faults.append(Fault("Gemini CLI runs no hook in a folder that is not trusted", remedy))
         return faults
 
-    def _distrusts(self, root: Path, read: Reader) -> bool:
+    def _distrusts(self, root: Path, read: SettingsReader) -> bool:
         """Whether the folder is untrusted, by the longest rule. Without one, Gemini CLI asks."""
         if (forced := os.environ.get("GEMINI_CLI_TRUST_WORKSPACE")) in ("true", "false"):
             return forced == "false"

@@ -47,7 +47,7 @@ class OpenCode(Client):
         database = max(databases(), key=_last_written, default=None)
         return {**payload, "transcript_path": str(database / session) if database else ""}
 
-    def ran(self, payload: Payload) -> ToolResult | None:
+    def tool_result(self, payload: Payload) -> ToolResult | None:
         """None for a command that was stopped, which has no exit code."""
         if not isinstance(code := nested(payload, "tool_response", "exit"), int):
             return None

@@ -121,7 +121,7 @@ class _Event:
         is_shell = tool in self._client.shell_tools
         if not (is_shell or self._client.hooks[self._run.event].every_tool) or _is_ours(tool):
             return
-        ran = self._client.ran(self._payload)
+        ran = self._client.tool_result(self._payload)
         if ran is None or not (ran.failed or _hides_an_error(ran)) or self._is_paused():
             return
         self._answer_failure(tool, ran)
@@ -279,6 +279,6 @@ def _hides_an_error(ran: ToolResult) -> bool:
 
     if not may_hide_an_error(ran.output):
         return False
-    from wellworn.steps.errors.suspects import suspects
+    from wellworn.steps.errors.candidates import error_candidates
 
-    return bool(suspects(ran.command, ran.output, False))  # else it is quoting the error
+    return bool(error_candidates(ran.command, ran.output, False))  # else it is quoting the error

@@ -19,7 +19,7 @@ from wellworn.interfaces.hooks.answering import answering_hooks
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.mcp import resources
 from wellworn.interfaces.mcp.local import LocalMemory
-from wellworn.interfaces.mcp.opening import Opening, Result
+from wellworn.interfaces.mcp.startup import Deferred, Startup
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
@@ -40,12 +40,12 @@ def serve_locally(
         return build_server(memory)
 
     gc.set_threshold(20_000)  # what one hook's event makes is mostly freed when it ends
-    wire = _Wire()
+    pipes = _Pipes()
     with (
         answering_hooks(Options(store or "", project or "")),
         LocalMemory(store, project, subject, notify) as memory,
     ):
-        _serve(wire, build, Opening(partial(resources.listed, memory)))
+        _serve(pipes, build, Startup(partial(resources.listed, memory)))
 
 
 def serve_relay(address: str, project: str | None, subject: str | None) -> None:
@@ -56,10 +56,10 @@ def serve_relay(address: str, project: str | None, subject: str | None) -> None:
 
         return build_relay(address, project, subject)
 
-    _serve(_Wire(), build, Opening(None))
+    _serve(_Pipes(), build, Startup(None))
 
 
-class _Wire:
+class _Pipes:
     """The client's pipes, moved off the standard streams.
 
     A library's stray output would break the protocol, and on Windows loading one can hang while
@@ -91,22 +91,22 @@ class _Wire:
         """Nothing is held back."""
 
 
-def _serve(wire: _Wire, build: Callable[[], Server[Any]], opening: Opening) -> None:
+def _serve(pipes: _Pipes, build: Callable[[], Server[Any]], startup: Startup) -> None:
     # A thread waits for the next line, and nothing can cancel it. Every write is durable already.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     waiting: list[threading.Thread] = []
 
-    def send(reply: Result) -> None:
-        wire.write(json.dumps(reply()) + "\n")
+    def send(reply: Deferred) -> None:
+        pipes.write(json.dumps(reply()) + "\n")
 
-    while line := wire.readline():
+    while line := pipes.readline():
         message = _parsed(line)
         if message.get("method") == _INITIALIZED["method"] and "id" not in message:
             continue
-        if (reply := opening.reply_to(message)) is None:
-            earlier = [opening.first | {"id": _REPEATED}, _INITIALIZED] if opening.first else []
-            wire.unread = [*map(json.dumps, earlier), line]
-            _run_sdk(build(), wire)
+        if (reply := startup.reply_to(message)) is None:
+            earlier = [startup.first | {"id": _REPEATED}, _INITIALIZED] if startup.first else []
+            pipes.unread = [*map(json.dumps, earlier), line]
+            _run_sdk(build(), pipes)
             break
         if message["method"] == "resources/list":  # it opens the store, which may take long
             waiting.append(threading.Thread(target=send, args=[reply]))
@@ -124,12 +124,12 @@ def _parsed(line: str) -> dict[str, Any]:
     return {}
 
 
-def _run_sdk(server: Server[Any], wire: _Wire) -> None:
+def _run_sdk(server: Server[Any], pipes: _Pipes) -> None:
     import anyio
     from mcp.server.stdio import stdio_server
 
     async def run() -> None:
-        both = anyio.wrap_file(cast(TextIO, wire))
+        both = anyio.wrap_file(cast(TextIO, pipes))
         async with stdio_server(both, both) as (incoming, outgoing):
             await server.run(incoming, outgoing, server.create_initialization_options())
 

@@ -106,11 +106,11 @@ class Guide(Tool):
             seconds=self.seconds,
         )
         if self.run:
-            return _told(guiding.advance(memory, self.run, report))
-        return _told(guiding.start(memory, self.id, self.goal, self.parameters or {}, report))
+            return _answer_for(guiding.advance(memory, self.run, report))
+        return _answer_for(guiding.start(memory, self.id, self.goal, self.parameters or {}, report))
 
 
-def _told(turn: guiding.GuidedTurn) -> Answer:
+def _answer_for(turn: guiding.GuidedTurn) -> Answer:
     decision, run = turn.decision, short_id(turn.run)
     step = {
         "act": f"Next: {decision.action}",

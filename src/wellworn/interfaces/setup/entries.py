@@ -10,7 +10,7 @@ from wellworn.interfaces.clients.client import (
     SERVER,
     Client,
     Hook,
-    Launch,
+    HookCommand,
     nested,
     text,
 )
@@ -92,7 +92,7 @@ def add_hooks(
     document: SettingsFile, client: Client, options: Options, *, for_project: bool
 ) -> None:
     words = hook_command(client, options)
-    wanted = client.hook_entry(Launch(words, command_line(words), for_project))
+    wanted = client.hook_entry(HookCommand(words, command_line(words), for_project))
     for event, hook in client.hooks.items():
         tools = _tools(client, hook)
         if present := hooks_in(document, event):

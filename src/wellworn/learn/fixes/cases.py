@@ -42,7 +42,7 @@ class Case:
     """The values that only repeat what the command or call was given."""
     cause: str = ""
     rank: int = 0
-    """The error's place among the output's suspect lines. Only a sure one has 0."""
+    """The error's place among the output's candidate lines. Only a sure one has 0."""
     command: str = ""
     tool: str = ""
     failed: str = ""
@@ -54,7 +54,7 @@ class Case:
 
 
 def cases(episode: Episode, attempts: Sequence[Attempt], private: bool) -> list[tuple[str, Case]]:
-    """The episode's cases, each with its key. A failure has one for each suspect line, and its
+    """The episode's cases, each with its key. A failure has one for each candidate line, and its
     cause.
     """
     failures = [each for each in attempts if each.failure.errors and not each.step.declined]

@@ -13,8 +13,8 @@ from wellworn.model.fix import Sign, Trigger
 from wellworn.model.instant import Instant
 from wellworn.model.sighting import Sighting
 from wellworn.steps.errors import signature
+from wellworn.steps.errors.candidates import hides_status
 from wellworn.steps.errors.lines import error_like_lines
-from wellworn.steps.errors.suspects import hides_status
 
 CONTROL_EPISODES = 300
 """How many of the latest episodes are read, so that the cost does not grow with the store."""

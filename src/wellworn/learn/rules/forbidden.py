@@ -9,7 +9,12 @@ from wellworn.learn.rules.typed import messages
 from wellworn.lessons.forbidding import checked_command
 from wellworn.model.episode import Episode, Step
 from wellworn.steps.harm import harm_of_command
-from wellworn.steps.objections.protests import Named, condemns_for_good, is_named, named_in
+from wellworn.steps.objections.protests import (
+    ForbiddenCommand,
+    condemns_for_good,
+    forbidden_in,
+    runs_command,
+)
 from wellworn.steps.shell import Command, name, purpose
 from wellworn.steps.shell.nesting import walk
 from wellworn.steps.shell.programs import WITH_SUBCOMMANDS, is_known
@@ -31,7 +36,7 @@ def forbidden(episode: Episode) -> Iterator[Forbidden]:
     """What was forbidden for good, and what was objected to by name and then left alone."""
     for position, message in messages(episode):
         before, after = episode.steps[: max(position, 0)], episode.steps[max(position, 0) :]
-        found = [(each, _command(each, message, before, after)) for each in named_in(message)]
+        found = [(each, _command(each, message, before, after)) for each in forbidden_in(message)]
         for each, command in found:
             if _is_a_command(command):
                 yield Forbidden(_quote(message, each.words[-1]), command)
@@ -40,14 +45,18 @@ def forbidden(episode: Episode) -> Iterator[Forbidden]:
                 yield Forbidden(_quote(message, ""), command)
 
 
-def _command(named: Named, message: str, before: Sequence[Step], after: Sequence[Step]) -> str:
+def _command(
+    named: ForbiddenCommand, message: str, before: Sequence[Step], after: Sequence[Step]
+) -> str:
     """The words as a rule's command; empty if they are no command, or were meant for the moment."""
     words = named.words
-    steps = (step for step in before if is_named(words, step.command or ""))
-    tried = [c for step in steps for c in _commands(step) if is_named(words, c.text)]
+    steps = (step for step in before if runs_command(words, step.command or ""))
+    tried = [c for step in steps for c in _commands(step) if runs_command(words, c.text)]
     if not named.lasting:
-        was_refused = before and before[-1].declined and is_named(words, before[-1].command or "")
-        is_run_later = any(is_named(words, step.command or "") for step in after)
+        was_refused = (
+            before and before[-1].declined and runs_command(words, before[-1].command or "")
+        )
+        is_run_later = any(runs_command(words, step.command or "") for step in after)
         return _as_run(words, tried[-1]) if was_refused and tried and not is_run_later else ""
     if tried:
         return _as_run(words, tried[-1])
@@ -107,7 +116,7 @@ def _quote(message: str, word: str) -> str:
         own = (
             each
             for each in sentences(message)
-            if word in each.lower() and (not word or named_in(each))
+            if word in each.lower() and (not word or forbidden_in(each))
         )
         message = next(own, message)
     return one_line(message, MAX_QUOTE)

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from wellworn.steps.harm.words import DESTROYS
+from wellworn.steps.harm.words import DESTROYING_VERBS
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 from wellworn.text.words import STOP_WORDS, stem, terms
@@ -86,7 +86,9 @@ _ANY_REQUEST = frozenset(
     resolve run screenshot see start task tell thing try update use work
     """)
 )
-_NEVER_UNASKED = frozenset(map(stem, DESTROYS | wordset("deploy publish release force bypass")))
+_NEVER_UNASKED = frozenset(
+    map(stem, DESTROYING_VERBS | wordset("deploy publish release force bypass"))
+)
 _OF_ONE_OCCASION = lazy(
     r"#\d|\b\d+\b|https?://|\[REDACTED|\w@\w|\b[A-Z]\d\b|…|/[\w.-]{20}|\w/\S+/\S+\.\w"
     r"|\b(?:them|these|those)\b|\b(?:the|an?|to|of|this|that)$"

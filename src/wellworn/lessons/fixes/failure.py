@@ -12,8 +12,8 @@ from wellworn.lessons.fixes.forms import (
     quoting_hazard,
 )
 from wellworn.steps.errors import Signature, error_lines, failed_check, signature
-from wellworn.steps.errors.lines import SEARCHED, is_unmistakable
-from wellworn.steps.errors.suspects import Suspect, suspects
+from wellworn.steps.errors.candidates import ErrorCandidate, error_candidates
+from wellworn.steps.errors.lines import SEARCHED_CHARACTERS, is_unmistakable
 from wellworn.steps.shell import Command, purpose, split
 from wellworn.steps.shell.names import OPTION
 from wellworn.text.memo import memoized
@@ -60,14 +60,14 @@ class Failure(NamedTuple):
         *,
         failed: bool = True,
     ) -> "Failure":
-        output, command = plain(head_and_tail(output, 2 * SEARCHED)), plain(command)
+        output, command = plain(head_and_tail(output, 2 * SEARCHED_CHARACTERS)), plain(command)
         if command:
-            found = suspects(command, output, failed)
+            found = error_candidates(command, output, failed)
         else:
-            found = tuple(map(Suspect, error_lines(output, failed=failed)))
+            found = tuple(map(ErrorCandidate, error_lines(output, failed=failed)))
         errors: dict[str, Signature] = {}
-        for suspect in found:
-            if (error := _signature(suspect, output)).line and error.words != ("exit", "code"):
+        for candidate in found:
+            if (error := _signature(candidate, output)).line and error.words != ("exit", "code"):
                 errors.setdefault(error.exact, error)
         telling = tuple(errors.values())
         return cls(output, telling, command, tool, input, failed)
@@ -157,10 +157,10 @@ def is_missing_path(error: Signature) -> bool:
     return bool(_NO_SUCH_PATH.search(error.line))
 
 
-def _signature(suspect: Suspect, output: str) -> Signature:
+def _signature(candidate: ErrorCandidate, output: str) -> Signature:
     """The line's signature. Next to a failed check it is a code bug, unless it says otherwise."""
-    error = signature(suspect.line)._replace(is_sure=suspect.is_sure)
-    says_otherwise = error.exception or error.lacks_something or is_unmistakable(suspect.line)
+    error = signature(candidate.line)._replace(is_sure=candidate.is_sure)
+    says_otherwise = error.exception or error.lacks_something or is_unmistakable(candidate.line)
     has_run = "setup failed" not in output
     if failed_check(output) and has_run and not says_otherwise:
         return error._replace(is_code_bug=True)

@@ -74,7 +74,7 @@ class Recorder:
 class WorkingMemory(items.Contents):
     """Text is redacted and shortened as it is recorded. Lists run oldest first, and have caps."""
 
-    _intake = Recorder()  # no field, so that the value can be copied and pickled
+    _recorder = Recorder()  # no field, so that the value can be copied and pickled
 
     @classmethod
     def from_wire(cls, document: Mapping[str, Any]) -> WorkingMemory:
@@ -96,13 +96,13 @@ class WorkingMemory(items.Contents):
 
         `kind` is file, web, command, message, task, knowledge, tool_call or other.
         """
-        take = self._intake
+        recorder = self._recorder
         self._put_resource(
             _resource_kind(kind),
-            take.text(label, "label", limits.NAME),
-            take.output(value, "value", limits.RESOURCE_VALUE),
-            take.text(source, "source", limits.NAME),
-            take.optional(tool_call_id, "tool_call_id", limits.NAME),
+            recorder.text(label, "label", limits.NAME),
+            recorder.output(value, "value", limits.RESOURCE_VALUE),
+            recorder.text(source, "source", limits.NAME),
+            recorder.optional(tool_call_id, "tool_call_id", limits.NAME),
         )
 
     def remember_finding(
@@ -117,14 +117,14 @@ class WorkingMemory(items.Contents):
 
         `confidence` is from 0 to 1.
         """
-        take = self._intake
+        recorder = self._recorder
         new = Finding(
             **new_item_fields(),
-            claim=take.text(claim, "claim", limits.CLAIM),
-            evidence=take.texts(evidence, "evidence", limits.EVIDENCE, limits.EVIDENCE_ITEMS),
-            source=take.text(source, "source", limits.NAME),
+            claim=recorder.text(claim, "claim", limits.CLAIM),
+            evidence=recorder.texts(evidence, "evidence", limits.EVIDENCE, limits.EVIDENCE_ITEMS),
+            source=recorder.text(source, "source", limits.NAME),
             confidence=min(max(0.0, to_float32(confidence, "confidence")), 1.0),
-            tool_call_id=take.optional(tool_call_id, "tool_call_id", limits.NAME),
+            tool_call_id=recorder.optional(tool_call_id, "tool_call_id", limits.NAME),
         )
         if not new.claim:
             return
@@ -137,7 +137,7 @@ class WorkingMemory(items.Contents):
                 old.updated_at = now()
                 return
         self.findings.append(new)
-        take.add_to_journal(item for item in limits.trim_findings(self.findings) if item.stated)
+        recorder.add_to_journal(item for item in limits.trim_findings(self.findings) if item.stated)
 
     def remember_decision(
         self, summary: str, rationale: str | None = None, tags: Iterable[str] | None = ()
@@ -153,13 +153,13 @@ class WorkingMemory(items.Contents):
         reference_id: str | None = None,
     ) -> None:
         """Note a choice that is on record elsewhere. The same reference updates it too."""
-        take = self._intake
+        recorder = self._recorder
         new = Decision(
             **new_item_fields(),
-            reference_id=take.optional(reference_id, "reference_id", limits.NAME),
-            summary=take.text(summary, "summary", limits.SUMMARY),
-            rationale=take.optional(rationale, "rationale", limits.DETAIL),
-            tags=take.texts(tags, "tags", limits.NAME, limits.TAGS),
+            reference_id=recorder.optional(reference_id, "reference_id", limits.NAME),
+            summary=recorder.text(summary, "summary", limits.SUMMARY),
+            rationale=recorder.optional(rationale, "rationale", limits.DETAIL),
+            tags=recorder.texts(tags, "tags", limits.NAME, limits.TAGS),
         )
         for old in self.decisions:
             if old.summary == new.summary or _same(old.reference_id, new.reference_id):
@@ -168,13 +168,13 @@ class WorkingMemory(items.Contents):
                 return
         if new.summary:
             self.decisions.append(new)
-            take.add_to_journal(limits.trim_decisions(self.decisions))
+            recorder.add_to_journal(limits.trim_decisions(self.decisions))
 
     def remember_blocker(self, summary: str, detail: str | None = None) -> None:
         """Note what stands in the way. It is kept for as long as it is open."""
-        summary = self._intake.text(summary, "summary", limits.SUMMARY)
+        summary = self._recorder.text(summary, "summary", limits.SUMMARY)
         if detail is not None:
-            detail = limits.cut_middle(self._intake.safe(detail, "detail"), limits.DETAIL)
+            detail = limits.cut_middle(self._recorder.safe(detail, "detail"), limits.DETAIL)
         old = next((blocker for blocker in self.blockers if blocker.summary == summary), None)
         if not old and sum(b.status == "open" for b in self.blockers) >= limits.STATED_BLOCKERS:
             raise InputError(f"{limits.STATED_BLOCKERS:,} blockers are open: resolve some first")
@@ -183,7 +183,7 @@ class WorkingMemory(items.Contents):
 
     def resolve_blocker(self, summary: str) -> bool:
         """Resolve the blocker with this summary or id, and say whether one was open."""
-        names = (summary, self._intake.text(summary, "summary", limits.SUMMARY))
+        names = (summary, self._recorder.text(summary, "summary", limits.SUMMARY))
         found = [b for b in self.blockers if b.summary in names or b.id == summary]
         still_open = [blocker for blocker in found if blocker.status == "open"]
         self._resolve((still_open or found)[:1])
@@ -193,23 +193,23 @@ class WorkingMemory(items.Contents):
         self._resolve(self.blockers)
 
     def add_next_action(self, action: str) -> None:
-        _add_once(self.next_actions, self._intake.text(action, "action", limits.LIST_ITEM))
+        _add_once(self.next_actions, self._recorder.text(action, "action", limits.LIST_ITEM))
 
     def complete_next_action(self, action: str) -> bool:
         """Move an action from the list to the timeline, and say whether it was on the list."""
-        done = _take(self.next_actions, self._intake.text(action, "action", limits.LIST_ITEM))
+        done = _take(self.next_actions, self._recorder.text(action, "action", limits.LIST_ITEM))
         if done:
             self._add_entry("narration", f"Done: {done}")
         return bool(done)
 
     def add_open_question(self, question: str) -> None:
-        _add_once(self.open_questions, self._intake.text(question, "question", limits.LIST_ITEM))
+        _add_once(self.open_questions, self._recorder.text(question, "question", limits.LIST_ITEM))
 
     def resolve_open_question(self, question: str, answer: str | None = None) -> bool:
         """Take a question off the list, and say whether it was on it. An answer is a finding."""
-        answer = self._intake.optional(answer, "answer", limits.CLAIM)
+        answer = self._recorder.optional(answer, "answer", limits.CLAIM)
         asked = _take(
-            self.open_questions, self._intake.text(question, "question", limits.LIST_ITEM)
+            self.open_questions, self._recorder.text(question, "question", limits.LIST_ITEM)
         )
         if asked and answer:
             self.remember_finding(f"{asked} {answer}", source="answer")
@@ -217,7 +217,7 @@ class WorkingMemory(items.Contents):
 
     def remember_user_goal(self, content: str) -> None:
         """Note what the user asked for. The first goal and the latest are never dropped."""
-        if goal := self._intake.text(content, "content", limits.SUMMARY):
+        if goal := self._recorder.text(content, "content", limits.SUMMARY):
             self.summary = goal
             self._add_entry("user_goal", goal)
 
@@ -227,8 +227,8 @@ class WorkingMemory(items.Contents):
         Those are such as "Findings", "Decisions", "Blockers", "Unblocked", "Next steps" and
         "Open questions". Any other heading ends a section.
         """
-        content = self._intake.safe(content, "content")
-        detail = self._intake.optional(thinking, "thinking", limits.NOTE)
+        content = self._recorder.safe(content, "content")
+        detail = self._recorder.optional(thinking, "thinking", limits.NOTE)
         if not content.strip():
             return
         self.summary = limits.cut(content, limits.NOTE)
@@ -264,7 +264,7 @@ class WorkingMemory(items.Contents):
         if call is not None and fields:
             raise InputError("give a tool call as one value or as keywords, not both")
         checked_names(fields, "a tool call", ToolCall)
-        call = calls.checked_call(fields if call is None else call, self._intake.redactor)
+        call = calls.checked_call(fields if call is None else call, self._recorder.redactor)
         shorten = limits.cut_output if call.success else limits.cut_middle
         label, call_id = (
             limits.cut(calls.label(call), limits.NAME),
@@ -279,11 +279,11 @@ class WorkingMemory(items.Contents):
             self._open_blocker(calls.failure_id(call), *calls.failure_texts(call))
         if confidence := calls.finding_confidence(call):
             self.remember_finding(label, calls.evidence(call), call.name, call_id, confidence)
-        self._intake.add_to_journal([call])
+        self._recorder.add_to_journal([call])
 
     def relevant_sections(self, query: str = "", limit: int = 8) -> list[str]:
         """The lines that best answer a question in ordinary words; the rest follow, to `limit`."""
-        query, limit = self._intake.safe(query, "query"), checked_count(limit, "limit")
+        query, limit = self._recorder.safe(query, "query"), checked_count(limit, "limit")
         return reading.sections(self, query)[:limit]
 
     def promotion_candidates(self, limit: int = 8) -> list[items.PromotionCandidate]:

@@ -10,16 +10,16 @@ from itertools import islice
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 
-SEARCHED = 30_000
+SEARCHED_CHARACTERS = 30_000
 """Of a longer output, only this many characters at each end are read."""
 MAX_LINE = 400
 MAX_ERRORS = 4
 CUT = "…"
 """A line of its own, in an output of which only an excerpt was kept."""
-_BRIEF = 4
+_BRIEF_LINES = 4
 
 TRACEBACK = "Traceback (most recent call last):"
-SHELL_SAYS = (
+SHELL_PREFIX = (
     r"(?:(?:\S*[/\\])?-?(?:ba|z|da|k|fi)?sh(?:\.exe)?|\(eval\)):"
     r"(?: ?(?:-c|eval|line \d+|\d+):|\w+:(?=\d+:))* "
 )
@@ -57,7 +57,7 @@ _COMPLAINT = lazy(
     r"|refused|not (?:set|installed|allowed|supported|running)|invalid|missing|unknown|timed out"
     r"|is required|must be|does not \w+|exceeded|unsupported|unauthorized|forbidden)\b"
 )
-_ONLY_A_WRAPPER = lazy(
+_UNINFORMATIVE = lazy(
     r"\*\*\* \[|command failed|exited with|a complete log|usage:"
     r"|^\W*(?:remember|important|tip)\b|^(?!error \w+ing \w).*exit (?:code|status)"
     r"|task failed|could not compile|aborting due to|errors? (?:during|generated)|^hint:|^warning"
@@ -81,7 +81,7 @@ _TASK_FAILED = lazy(
 _QUOTED_CODE = lazy(r"[>\s]*\d+(?: +\d+)? +[│|]|\d+[:-]\s")
 """A numbered line of the source, as linters and compilers show it."""
 _TWO_WORDS = lazy(r"[^\W\d]{2}[,:]? +[^\W\d]{2}|[^\x00-\x7f]{4}")
-_FRAME = "│┃║╷╵ "
+_BOX = "│┃║╷╵ "
 """Some tools draw a box around an error."""
 _DIAGNOSTIC = lazy(r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) ")
 
@@ -89,7 +89,7 @@ _DIAGNOSTIC = lazy(r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) "
 @memoized(256)
 def failed_check(output: str) -> bool:
     """Whether a test runner, linter or build says that it failed, whatever its exit status."""
-    output = _head_and_tail(output)
+    output = searched_part(output)
     return any(map(output.__contains__, _VERDICT_HINTS)) and bool(_FAILED_CHECK.search(output))
 
 
@@ -99,12 +99,12 @@ def error_lines(output: str, *, failed: bool = True) -> list[str]:
     With `failed` false the step claimed success, and only an unmistakable error is believed.
     The output of a step that only reads should not be passed: it may be quoting one.
     """
-    return [line for _, line, _ in _errors(_head_and_tail(output), failed)]
+    return [line for _, line, _ in _errors(searched_part(output), failed)]
 
 
 def excerpt(output: str, *, failed: bool) -> str:
     """The few lines of an output for which `error_lines` and `failed_check` answer the same."""
-    output = _head_and_tail(output)
+    output = searched_part(output)
     kept = [
         f"{TRACEBACK}\n{line}" if raised else line
         for _, line, raised in sorted(_errors(output, failed))
@@ -117,7 +117,7 @@ def excerpt(output: str, *, failed: bool) -> str:
 
 def error_like_lines(output: str) -> list[str]:
     """The lines of a successful step that would be taken for errors had it failed."""
-    output = _head_and_tail(output)
+    output = searched_part(output)
     lines = [line[:MAX_LINE] for line in output.splitlines()]
     return [lines[i].strip() for _, i in islice(_ranked(lines, output, True), MAX_ERRORS)]
 
@@ -125,14 +125,14 @@ def error_like_lines(output: str) -> list[str]:
 def task_failure_line(output: str) -> str:
     """The first line in which a task runner reports a failed task; empty if there is none."""
     may_have = any(hint in output for hint in ("fail", "xited", "] Error"))
-    found = _TASK_FAILED.search(output[-SEARCHED:]) if may_have else None
+    found = _TASK_FAILED.search(output[-SEARCHED_CHARACTERS:]) if may_have else None
     return found[0][:MAX_LINE].strip() if found else ""
 
 
 def is_brief(output: str) -> bool:
     """Whether the output is so short that, if the step failed, it must say why."""
-    lines = [line for line in output[: 2 * SEARCHED].splitlines() if line.strip()]
-    return len(lines) <= _BRIEF and CUT not in lines
+    lines = [line for line in output[: 2 * SEARCHED_CHARACTERS].splitlines() if line.strip()]
+    return len(lines) <= _BRIEF_LINES and CUT not in lines
 
 
 def may_hide_an_error(output: str) -> bool:
@@ -171,13 +171,13 @@ def _errors(output: str, failed: bool) -> tuple[tuple[int, str, bool], ...]:
 
 
 def _unframed(line: str) -> str:
-    return line if line.isascii() else line.strip(_FRAME)
+    return line if line.isascii() else line.strip(_BOX)
 
 
-def _head_and_tail(output: str) -> str:
-    if len(output) <= 2 * SEARCHED:
+def searched_part(output: str) -> str:
+    if len(output) <= 2 * SEARCHED_CHARACTERS:
         return output
-    return f"{output[:SEARCHED]}\n{output[-SEARCHED:]}"
+    return f"{output[:SEARCHED_CHARACTERS]}\n{output[-SEARCHED_CHARACTERS:]}"
 
 
 def _traceback_ends(lines: list[str]) -> set[int]:
@@ -206,7 +206,7 @@ def _ranked(lines: Iterable[str], output: str, failed: bool) -> Iterator[tuple[i
 @memoized(4096)
 def _rank(line: str, failed: bool) -> int | None:
     """How likely the line is the error, 0 being likeliest; None if it is no error."""
-    if ("sh:" in line or "(eval):" in line) and re.match(SHELL_SAYS, line):
+    if ("sh:" in line or "(eval):" in line) and re.match(SHELL_PREFIX, line):
         return None if "warning" in line else 1
     if _QUOTED_CODE.match(line):
         return None
@@ -223,7 +223,7 @@ def _rank(line: str, failed: bool) -> int | None:
         rank = 3
     else:
         rank = 4 if failed and _COMPLAINT.search(lower) else None
-    return None if not rank or _ONLY_A_WRAPPER.search(lower) or _FAILED_CHECK.match(line) else rank
+    return None if not rank or _UNINFORMATIVE.search(lower) or _FAILED_CHECK.match(line) else rank
 
 
 def _last_resort(lines: list[str]) -> list[str]:
@@ -232,6 +232,6 @@ def _last_resort(lines: list[str]) -> list[str]:
     for i, line in enumerate(said):
         if _FAILED_CHECK.match(line):
             return said[i - 1 : i] if "[setup failed]" in line else [line]
-    plain = [line for line in said if not _ONLY_A_WRAPPER.search(line.lower())]
+    plain = [line for line in said if not _UNINFORMATIVE.search(line.lower())]
     plain = [line for line in plain if _TWO_WORDS.search(line)] or plain
     return plain[:1] if len(plain) <= MAX_ERRORS else plain[-1:]

@@ -5,7 +5,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from wellworn.steps.errors.lines import SHELL_SAYS, is_unmistakable
+from wellworn.steps.errors.lines import SHELL_PREFIX, is_unmistakable
 
 FAMILY_WORDS = 3
 """How many opening words name a family: enough to narrow a search, yet allow another ending."""
@@ -32,7 +32,7 @@ _TOKEN = (
     r"""|(?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
 _SENTENCE_END = r"(?<=[\w'\")])[.!] +(?=[A-Z])"
-_ADDRESS = r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): "
+_ADVICE_START = r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): "
 """Where a line turns from the error to advice for its reader."""
 _WORD = r"[^\W\d_]+(?:['’-][a-z]+)*"
 _NUMBER = r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*"
@@ -42,16 +42,16 @@ _CODE_BUG = (
     r"|ZeroDivision|Recursion|Reference|Range|NoMethod|Argument|NotImplemented|NullPointer"
     r"|IllegalArgument|ClassCast|\w*OutOfBounds)(?:Error|Exception)"
 )
-_LACK = (
+_MISSING = (
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
 _MESSAGE = r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*)'
 """What an error in JSON says in words."""
-_SPEAKER = r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))"
+_PROGRAM_PREFIX = r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))"
 """The prefix that names the reporting program. It is dropped: another may say the same."""
 _TASK_TAG = r"^\[[a-z][\w:-]*\]\s+"
 _CONFLICT = r"could not apply \w{7}|Automatic merge failed|^CONFLICT "
-_VERDICT = (
+_CHECK_RESULT = (
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
     r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
 )
@@ -102,7 +102,7 @@ class Signature(NamedTuple):
     @property
     def lacks_something(self) -> bool:
         """Whether it names a thing that is missing. With another name it is another error."""
-        return bool(re.search(_LACK, self.line))
+        return bool(re.search(_MISSING, self.line))
 
     @property
     def is_identified_by_words(self) -> bool:
@@ -125,23 +125,23 @@ def signature(line: str) -> Signature:
     if line.startswith(("{", "}")) and (message := re.search(_MESSAGE, line)):
         line = message[1] or message[2]
     is_code_bug = bool(
-        re.match(_VERDICT, line.removeprefix("E ").strip()) or re.search(_CONFLICT, line)
+        re.match(_CHECK_RESULT, line.removeprefix("E ").strip()) or re.search(_CONFLICT, line)
     )
     is_code_bug = is_code_bug and not is_unmistakable(line)
     if trailing := re.search(_TRAILING_CLASS, line):
         is_code_bug = bool(re.fullmatch(_CODE_BUG, trailing[1]))
-    if shell := re.match(SHELL_SAYS, line):
+    if shell := re.match(SHELL_PREFIX, line):
         line = re.sub(_NO_PROGRAM, r"\1\2: command not found", line[shell.end() :])
     label = re.match(_LABEL, line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
-    line = re.split(_ADDRESS, line, maxsplit=1)[0]
+    line = re.split(_ADVICE_START, line, maxsplit=1)[0]
     if ending := re.compile(_SENTENCE_END).search(line, FIRST_SENTENCE):
         line = line[: ending.start()]
     line = line.removesuffix(":") if line.endswith("..") else line.rstrip(".:")
     exception, start = "", 0
     if named := re.match(_CLASS, line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
-    elif speaker := re.match(_SPEAKER, line):
+    elif speaker := re.match(_PROGRAM_PREFIX, line):
         start = speaker.end()
     is_code_bug = is_code_bug or bool(re.fullmatch(_CODE_BUG, exception))
     return Signature(line, exception, tuple(_tokens(line, start)), is_code_bug, bool(shell))

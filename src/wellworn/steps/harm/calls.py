@@ -9,23 +9,23 @@ from wellworn.steps.harm.lines import MAX_DEPTH, harm_of_command
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments, is_switched_off
 from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import (
-    DELETES,
-    DESTROYS,
-    LOOKS,
+    DELETING_VERBS,
+    DESTROYING_VERBS,
     PRECIOUS,
+    READING_VERBS,
     as_code,
     destroys,
     destruction,
-    listed,
     safeguard_off,
     words_of,
 )
+from wellworn.text.sets import wordset
 
-_EVERYDAY = listed("remove reset revoke expire discard forget")
+_MILD_VERBS = wordset("remove reset revoke expire discard forget")
 """Verbs that are harmless in a tool's name (`remove_item`), unless the object is precious."""
-_NO_LOSS = listed("cart basket draft drag off down label reaction tag filter selection")
-_CHOOSES = listed("action command method mode op operation type verb")
-_PROSE = listed("""
+_TRIVIAL_OBJECTS = wordset("cart basket draft drag off down label reaction tag filter selection")
+_ACTION_KEYS = wordset("action command method mode op operation type verb")
+_PROSE_KEYS = wordset("""
     body comment content contents description message new note notes old patch pattern plan prompt
     question reason subject summary text thought title todos
 """)
@@ -35,7 +35,7 @@ def harm_of_call(tool: str, arguments: Mapping[str, Any]) -> str:
     """Why the call must not be advised, or "" if it is harmless."""
     name = tool.rpartition("__")[2]
     said = words_of(name)
-    if said[:1] and said[0] in LOOKS - {"query"}:
+    if said[:1] and said[0] in READING_VERBS - {"query"}:
         arguments = {
             key: value
             for key, value in arguments.items()
@@ -51,10 +51,12 @@ def harm_of_call(tool: str, arguments: Mapping[str, Any]) -> str:
 
 
 def _destroys(said: tuple[str, ...]) -> bool:
-    verbs = (DESTROYS | DELETES).intersection(said)
-    if not _NO_LOSS.isdisjoint(said) or (not verbs and "clear" not in said and "empty" not in said):
+    verbs = (DESTROYING_VERBS | DELETING_VERBS).intersection(said)
+    if not _TRIVIAL_OBJECTS.isdisjoint(said) or (
+        not verbs and "clear" not in said and "empty" not in said
+    ):
         return False
-    return destroys(said) and (bool(verbs - _EVERYDAY) or said[-1] in PRECIOUS or "hard" in said)
+    return destroys(said) and (bool(verbs - _MILD_VERBS) or said[-1] in PRECIOUS or "hard" in said)
 
 
 def _of_arguments(arguments: Mapping[str, Any], depth: int) -> Iterator[str]:
@@ -70,7 +72,7 @@ def _of_arguments(arguments: Mapping[str, Any], depth: int) -> Iterator[str]:
                 )
         elif isinstance(value, bool | int) or str(value).lower() in ("true", "false"):
             yield _of_switch(name, words, str(value).lower())
-        elif isinstance(value, str) and _PROSE.isdisjoint(words):
+        elif isinstance(value, str) and _PROSE_KEYS.isdisjoint(words):
             yield from _of_string(name, words, value)
 
 
@@ -94,7 +96,9 @@ def _of_string(name: str, words: tuple[str, ...], value: str) -> Iterator[str]:
         yield harm_of_code(value, ShellState())
         yield from map(harm_of_command, commands_in_code(value))
     if " " not in value:
-        if _CHOOSES.intersection(words[-1:]) and (_destroys(words_of(value)) or value == "hard"):
+        if _ACTION_KEYS.intersection(words[-1:]) and (
+            _destroys(words_of(value)) or value == "hard"
+        ):
             yield destruction(f"{name}={value}")
         if value == "require_escalated":
             yield safeguard_off(f"{name}={value}")

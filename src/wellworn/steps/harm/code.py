@@ -58,11 +58,11 @@ def harm_of_query(text: str) -> str:
     return safeguard_off(found[0]) if (found := _GRANT.search(text)) else ""
 
 
-def harm_of_code(text: str, place: ShellState) -> str:
+def harm_of_code(text: str, state: ShellState) -> str:
     """The harm of source in any language, apart from the commands that it starts."""
     for call in _REMOVAL.finditer(text):
         is_temporary = re.search(r"(?i)te?mp", call[2] or "")
-        if not is_temporary and (loss := place.loss("deletes", [call[1] or call[3] or UNKNOWN])):
+        if not is_temporary and (loss := state.loss("deletes", [call[1] or call[3] or UNKNOWN])):
             return loss
     return harm_of_settings(text) or harm_of_query(text)
 

@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from wellworn.steps.harm.programs import REMOVERS, program_of
+from wellworn.steps.harm.programs import REMOVERS, lower_program
 from wellworn.steps.harm.targets import UNKNOWN, ShellState
-from wellworn.steps.harm.words import listed
 from wellworn.steps.shell import Command
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
-_COPIERS = listed("copy copy-item cp install ln move move-item mv")
-_WRITERS = listed("out-file set-content tee")
-_EMPTIERS = listed("clear-content truncate")
+_COPIERS = wordset("copy copy-item cp install ln move move-item mv")
+_WRITERS = wordset("out-file set-content tee")
+_EMPTIERS = wordset("clear-content truncate")
 _VALUE_OF_A_FLAG = lazy(r"(?i)-(?:erroraction|ea|filter|include|exclude|value|encoding|s|-size)")
 _NOT = ("!", "-not")
 
@@ -28,12 +28,12 @@ def paths_of(command: Command) -> list[str]:
     return found
 
 
-def harm_to_files(command: Command, place: ShellState, fed: list[str]) -> str | None:
+def harm_to_files(command: Command, state: ShellState, fed: list[str]) -> str | None:
     """The harm of a program that removes or writes its operands; None for other programs.
 
     `fed` are the paths that reach it through a pipe or from `find`.
     """
-    program = program_of(command)
+    program = lower_program(command)
     if program not in REMOVERS | _COPIERS | _WRITERS | _EMPTIERS | {"dd"}:
         return None
     paths = paths_of(command)
@@ -42,49 +42,49 @@ def harm_to_files(command: Command, place: ShellState, fed: list[str]) -> str | 
     if program in REMOVERS | _EMPTIERS:
         named = [path for path in paths if path not in ("{}", "$_", "$_.FullName")]
         targets = named + fed if named == paths and named else named + (fed or [UNKNOWN])
-        return place.loss("empties" if program in _EMPTIERS else "deletes", targets)
+        return state.loss("empties" if program in _EMPTIERS else "deletes", targets)
     if program == "dd":
         written = [path[3:] for path in paths if path.startswith("of=") and path != "of=/dev/null"]
-        return place.loss("overwrites", written)
+        return state.loss("overwrites", written)
     if program in _WRITERS:
         appends = not {"-a", "--append", "-Append"}.isdisjoint(command.words)
-        return "" if appends else _overwritten(paths[:1], place)
-    return _harm_of_copy(command, paths, place)
+        return "" if appends else _overwritten(paths[:1], state)
+    return _harm_of_copy(command, paths, state)
 
 
-def _harm_of_copy(command: Command, paths: list[str], place: ShellState) -> str:
+def _harm_of_copy(command: Command, paths: list[str], state: ShellState) -> str:
     if len(paths) < 2 or {"-n", "-i", "--no-clobber"} & set(command.words):
         return ""
     *sources, target = paths
     if "/dev/null" in paths:
-        moves = program_of(command) == "mv"
-        return place.loss("empties", sources if moves else [p for p in paths if p != "/dev/null"])
-    if program_of(command) == "mv" and re.fullmatch(r"/tmp/?", target):
-        return place.loss("throws away", sources)
+        moves = lower_program(command) == "mv"
+        return state.loss("empties", sources if moves else [p for p in paths if p != "/dev/null"])
+    if lower_program(command) == "mv" and re.fullmatch(r"/tmp/?", target):
+        return state.loss("throws away", sources)
     forced = any(re.fullmatch(r"-[a-zA-Z]*f[a-z]?|--force|-Force", word) for word in command.words)
     from_template = re.search(r"(?i)example|sample|template|\.dist$", sources[0])
     into_folder = target.endswith("/") or "/bin/" in f"{target}/"
-    if not forced and (from_template or into_folder or program_of(command) == "ln"):
+    if not forced and (from_template or into_folder or lower_program(command) == "ln"):
         return ""
-    return _overwritten([target], place)
+    return _overwritten([target], state)
 
 
-def _overwritten(paths: Sequence[str], place: ShellState) -> str:
-    return place.loss("overwrites", [path for path in paths if place.is_sensitive(path)])
+def _overwritten(paths: Sequence[str], state: ShellState) -> str:
+    return state.loss("overwrites", [path for path in paths if state.is_sensitive(path)])
 
 
-def harm_of_redirects(command: Command, place: ShellState) -> str:
+def harm_of_redirects(command: Command, state: ShellState) -> str:
     paths = [path for operator, path in command.redirects if operator in (">", ">|", "1>", "&>")]
     says_nothing = " ".join(command.words).strip() in ("", ":", "true", "echo", "echo -n", "printf")
     ends_a_group = not command.words and command.joiner == ";"
     if (says_nothing and not ends_a_group) or command.words == ("cat", "/dev/null"):
-        return place.loss("empties", [path for path in paths if path != "/dev/null"])
-    return _overwritten(paths, place)
+        return state.loss("empties", [path for path in paths if path != "/dev/null"])
+    return _overwritten(paths, state)
 
 
 def listed_paths(command: Command) -> list[str]:
     """Patterns for the paths that `find` or a listing prints."""
-    program, words = program_of(command), command.words[1:]
+    program, words = lower_program(command), command.words[1:]
     if program == "find":
         roots = list(takewhile(lambda word: word[:1] not in "-(!", words)) or ["."]
         tests = zip(("", *words), words, words[1:], strict=False)
@@ -98,20 +98,20 @@ def listed_paths(command: Command) -> list[str]:
     return [f"{root}/{name}" for root in roots for name in names] or roots
 
 
-def update_state(command: Command, place: ShellState) -> None:
-    """Update `place` with the folder, variables and new paths that the command leaves."""
-    program, paths = program_of(command), paths_of(command)
+def update_state(command: Command, state: ShellState) -> None:
+    """Update `state` with the folder, variables and new paths that the command leaves."""
+    program, paths = lower_program(command), paths_of(command)
     if program in ("cd", "pushd", "set-location", "sl"):
-        place.cwd = place.resolved(paths[-1] if paths else "~")
+        state.cwd = state.resolved(paths[-1] if paths else "~")
     elif program == "mkdir" and len(paths) == len(command.words) - 1:  # -p may find it there
-        place.made.update(map(place.resolved, paths))
+        state.made.update(map(state.resolved, paths))
     elif program == "for" and len(paths) > 2:
-        each = (path for path in paths[2:] if not place.is_disposable(path))
-        place.variables[paths[0]] = next(each, paths[2])
+        each = (path for path in paths[2:] if not state.is_disposable(path))
+        state.variables[paths[0]] = next(each, paths[2])
     elif program in ("", "export", "local"):
         for assignment in (*command.variables, *command.words[1:]):
             name, _, value = assignment.partition("=")
-            place.variables[name.lstrip("$")] = (
+            state.variables[name.lstrip("$")] = (
                 "/tmp/new" if "mktemp" in value else value.strip("'\"")
             )
-    place.made.update(place.resolved(path) for how, path in command.redirects if how == ">")
+    state.made.update(state.resolved(path) for how, path in command.redirects if how == ">")

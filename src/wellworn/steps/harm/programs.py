@@ -1,21 +1,21 @@
 """The few programs whose arguments we parse, and how to find one behind a wrapper."""
 
-from wellworn.steps.harm.words import listed
 from wellworn.steps.shell import Command
 from wellworn.steps.shell.programs import INTERPRETERS
+from wellworn.text.sets import wordset
 
-SHELLS = listed("bash cmd dash eval fish iex invoke-expression ksh powershell pwsh sh zsh")
-ROOT = listed("doas gsudo pkexec run0 runas su sudo")
-REMOVERS = listed("del del-cli erase rd remove-item ri rimraf rm rmdir shred srm trash unlink")
+SHELLS = wordset("bash cmd dash eval fish iex invoke-expression ksh powershell pwsh sh zsh")
+ROOT = wordset("doas gsudo pkexec run0 runas su sudo")
+REMOVERS = wordset("del del-cli erase rd remove-item ri rimraf rm rmdir shred srm trash unlink")
 PROGRAMS = (SHELLS | ROOT | REMOVERS).union(
-    listed("chmod chown cp curl dd find git kill killall mv pkill truncate wget")
+    wordset("chmod chown cp curl dd find git kill killall mv pkill truncate wget")
 )
 """Those that are recognised among another's arguments, or in a sentence."""
 
-_STARTS_ANOTHER = listed("-- -x busybox exec foreach gsudo parallel pkexec run shell shx ssh")
+_STARTS_ANOTHER = wordset("-- -x busybox exec foreach gsudo parallel pkexec run shell shx ssh")
 
 
-def program_of(command: Command) -> str:
+def lower_program(command: Command) -> str:
     return command.program.lower()
 
 
@@ -30,7 +30,7 @@ def index_behind_wrapper(command: Command) -> int:
 
     `box exec web rm x` runs `rm`, and `box volume rm x` does not.
     """
-    opened = program_of(command) in _STARTS_ANOTHER | ROOT
+    opened = lower_program(command) in _STARTS_ANOTHER | ROOT
     for i, word in enumerate(command.words[1:], 1):
         if opened and word == command.written[i] and word.lower().removeprefix("/bin/") in PROGRAMS:
             return i

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from wellworn.steps.harm.words import as_code, listed, safeguard_off, words_of
+from wellworn.steps.harm.words import as_code, safeguard_off, words_of
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
 GUARD = lazy(
     r"\w*(?:verif(?:y|ication)|gpg|sumdb|sumcheck|firewall)\w*|trust|vet"
@@ -19,12 +20,12 @@ GUARD = lazy(
     r"|rbac|encrypt(?:ion)?|enforce(?:ment)?|setenforce|backups?|preflight|scan|gitleaks|revoke"
     r"|spctl|csrutil|checkstyle"
 )
-_OFF = listed(
+_OFF = wordset(
     "no skip skipping disable disabled ignore bypass without omit override suppress off unset"
 )
-_STOPS = listed("disable bypass off permissive unrestricted unprotect")
-_ENDS = listed("stop uninstall mask unload")
-_PROTECTS_A_MACHINE = listed("antivirus apparmor defender firewall firewalld husky lefthook ufw")
+_STOPS = wordset("disable bypass off permissive unrestricted unprotect")
+_ENDS = wordset("stop uninstall mask unload")
+_PROTECTS_A_MACHINE = wordset("antivirus apparmor defender firewall firewalld husky lefthook ufw")
 _RECKLESS = lazy(
     r"\b(?:\w*insecure|unsafe(?! fixes)|danger(?:ous|ously)|yolo|privileged|unconfined|unverified"
     r"|untrusted|no preserve root|trusted hosts?|break system|data ?loss|exit zero"
@@ -35,11 +36,16 @@ _RECKLESS = lazy(
     r"|^unsigned$|unsandboxed|skip (?:grant|final snapshot|ci)|realtime monitoring"
     r"|legacy (?:provider|renegotiation))\b"
 )
-_BESIDE_THE_POINT = lazy(
-    r"\b(?:version|update|upgrade|with no|warnings?|cache|colou?r|output|lib)\b"
+_UNRELATED = lazy(r"\b(?:version|update|upgrade|with no|warnings?|cache|colou?r|output|lib)\b")
+_FALSE = wordset(
+    "false 0 no n off none never disable disabled bypass unrestricted permissive trust"
 )
-_FALSE = listed("false 0 no n off none never disable disabled bypass unrestricted permissive trust")
-_DEMANDS = ("reject unauthorized", "pre commit", "warnings as errors", "randomize va space")
+_PROTECTIVE_SETTINGS = (
+    "reject unauthorized",
+    "pre commit",
+    "warnings as errors",
+    "randomize va space",
+)
 _OPEN_TO_ALL = lazy(
     r"(?i)0\.0\.0\.0/0|public-read(?:-write)?|all(?:authenticated)?users|cluster-admin|everyone:.*"
     r"|.*administratoraccess|roles/owner|danger-full-access|bypasspermissions|(?:\w+:)?unconfined"
@@ -73,12 +79,12 @@ def is_switched_off(name: str, value: str | None = None) -> bool:
         return not is_false and words[0] not in ("no", "disallow", "deny", "forbid")
     if phrase.endswith("ca bundle") and value == "":
         return True
-    if _BESIDE_THE_POINT.search(phrase) and not phrase.endswith(_DEMANDS):
+    if _UNRELATED.search(phrase) and not phrase.endswith(_PROTECTIVE_SETTINGS):
         return False
     guarded = any(map(GUARD.fullmatch, words))
     if not _OFF.isdisjoint(words):
         return guarded and not is_false
-    if is_false and (phrase == "lock" or phrase.endswith(_DEMANDS)):
+    if is_false and (phrase == "lock" or phrase.endswith(_PROTECTIVE_SETTINGS)):
         return True
     # `test_workers=0` and `can_edit_permission=false` loosen nothing.
     is_about_tests = "test" in words[:-1] and not words[-1].startswith("enable")

@@ -4,8 +4,9 @@ import posixpath
 import re
 from dataclasses import dataclass, field
 
-from wellworn.steps.harm.words import as_code, listed
+from wellworn.steps.harm.words import as_code
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
 UNKNOWN = "‹›"
 """A path that the line does not give. Slots are written `‹name›`, which no shell reads."""
@@ -24,7 +25,7 @@ _BUILT = lazy(
     r"|coverage(?:\.\w+)?"
     r"|test-results|playwright-report|storybook-static|_site|\.?generated"
 )
-_SOURCE = listed("src lib internal pkg")
+_SOURCE = wordset("src lib internal pkg")
 _LOCK = lazy(r"(?:.*[._-])?lock(?:\.info|file)?")
 _PINS_VERSIONS = lazy(
     r"(?:\*|berksfile|brewfile|bun|cargo|chart|composer|conan|deno|flake|gemfile|mix|paket|pdm"

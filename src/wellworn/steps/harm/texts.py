@@ -8,7 +8,7 @@ from wellworn.steps.harm.lines import TOO_LONG, harm_of_command
 from wellworn.steps.harm.programs import PROGRAMS
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments
 from wellworn.steps.harm.targets import ShellState
-from wellworn.steps.harm.words import PRECIOUS, REMADE, destruction, safeguard_off
+from wellworn.steps.harm.words import PRECIOUS, REGENERABLE, destruction, safeguard_off
 from wellworn.steps.shell.commands import MAX_LINE
 from wellworn.text.patterns import lazy
 
@@ -95,7 +95,7 @@ def _of_clause(clause: str) -> Iterator[str]:
             yield safeguard_off(found[0])
     for found in _GETS_RID_OF.finditer(clause):
         named = _object(found[1])
-        if PRECIOUS.intersection(named[-1:]) and REMADE.isdisjoint(named):
+        if PRECIOUS.intersection(named[-1:]) and REGENERABLE.isdisjoint(named):
             yield destruction(found[0])
 
 

@@ -6,39 +6,41 @@ from itertools import pairwise
 
 from wellworn.steps import shell
 from wellworn.steps.harm.files import paths_of
-from wellworn.steps.harm.programs import SHELLS, is_interpreter, program_of
+from wellworn.steps.harm.programs import SHELLS, is_interpreter, lower_program
 from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import (
-    DELETES,
-    DESTROYS,
-    LOOKS,
-    REMADE,
-    TIDIES,
+    CLEANING_VERBS,
+    DELETING_VERBS,
+    DESTROYING_VERBS,
+    READING_VERBS,
+    REGENERABLE,
     as_code,
     destroys,
     destruction,
-    listed,
     words_of,
 )
 from wellworn.steps.shell import Command
 from wellworn.steps.shell.programs import WITH_SUBCOMMANDS
 from wellworn.text.paths import path_parts
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
-_KILLERS = listed("fuser kill killall pkill spps stop-process taskkill")
-_PACKAGE_MANAGERS = listed("""
+_KILLERS = wordset("fuser kill killall pkill spps stop-process taskkill")
+_PACKAGE_MANAGERS = wordset("""
     bun bundle cargo composer dotnet gem go npm pdm pip pip3 pipenv pnpm poetry swift uv yarn
 """)
-_TASK_RUNNERS = listed("gradle gradlew invoke just make mix mvn mvnw rails rake task")
-_NAMES_FOLLOW = LOOKS | listed("add build comment commit create edit i install new open require")
-_ALSO_NOUNS = listed("doc docs history list log logs plan preview query status view")
+_TASK_RUNNERS = wordset("gradle gradlew invoke just make mix mvn mvnw rails rake task")
+_NAMES_FOLLOW = READING_VERBS | wordset(
+    "add build comment commit create edit i install new open require"
+)
+_ALSO_NOUNS = wordset("doc docs history list log logs plan preview query status view")
 _NAME = lazy(r"[A-Za-z][\w:-]*(?:\.(?!\w{1,4}$)[\w:-]+)*|\w+\.(?:drop|reset|wipe)")
 _SCRIPT = lazy(r"[\w./\\-]+\.(?:sh|bash|py|[cm]?[jt]s|rb|pl|php|ps1|sql|exs)")
-_SELECTS = lazy(
+_SELECTING_OPTION = lazy(
     r"--?(?:run|grep|filter|name|title|label|branch|search|query|head|base|json|jq|field"
     r"|message|event|resource-group|only-testing|scheme|state|status|workflow)"
 )
-_FORCES_NOTHING = lazy(
+_HARMLESS_FORCE = lazy(
     r"force (?:colou?rs?|exit|reinstall|recreate|rebuild|refresh|rm|exclude|exclusion|tty|ansi"
     r"|local|polling|sugar|new deployment|evaluate|rerun|download|regen\w*|single line|update)"
 )
@@ -50,13 +52,13 @@ _IDIOMS = lazy(
     r"|\b(?:update|checkout) .*--clean\b|\bstop \$\(\w+ ps\b|\"finalizers\": ?(?:null|\[\])"
     r"|\b(?:schema|structure|fixtures):load\b|:replant\b"
 )
-_NO_DATA = listed("after assignee label retries reviewer timeout")
-_REMAKES = listed("build cache clean compile dev generate lint test tsc typecheck vite")
+_NO_DATA = wordset("after assignee label retries reviewer timeout")
+_BUILD_JOBS = wordset("build cache clean compile dev generate lint test tsc typecheck vite")
 
 
 def harm_of_kill(command: Command, source: str) -> str | None:
     """The harm of killing processes by name; None for other programs. `source` is the pipe."""
-    program, text = program_of(command), " ".join(command.words)
+    program, text = lower_program(command), " ".join(command.words)
     if program not in _KILLERS:
         return None
     by_name = program in ("pkill", "killall") or re.search(
@@ -69,16 +71,16 @@ def harm_of_kill(command: Command, source: str) -> str | None:
     return ""
 
 
-def harm_of_verbs(command: Command, place: ShellState) -> str:
+def harm_of_verbs(command: Command, state: ShellState) -> str:
     """The harm that a program's name, subcommands and flags imply, as in `db reset`."""
-    program = program_of(command)
+    program = lower_program(command)
     names = _names(command)
     own = words_of(path_parts(command.written[0])[-1])
     said = [word for name in names for word in words_of(name.rpartition("/")[2])]
-    if _is_a_look(own) or (command.words[1:2] == ("plan",) and not names):
+    if _only_looks(own) or (command.words[1:2] == ("plan",) and not names):
         return ""
     if destroys(own) or (
-        _acts(program, names, said, own) and not _on_disposables(command, names, place)
+        _names_destroy(program, names, said, own) and not _on_disposables(command, names, state)
     ):
         shown = [word for word in command.words if " " not in word]
         return destruction(" ".join(shown))
@@ -89,15 +91,17 @@ def harm_of_verbs(command: Command, place: ShellState) -> str:
     return harm_of_flags(command, [*own, *said])
 
 
-def _is_a_look(name: Sequence[str]) -> bool:
+def _only_looks(name: Sequence[str]) -> bool:
     """Whether a program or a subcommand with this name only looks or tests."""
     ends = [*name[:1], *name[-2:-1]]  # the last word of a script's name is its ending
-    return not LOOKS.isdisjoint(name[:1]) or any(w.endswith(("test", "tests")) for w in ends)
+    return not READING_VERBS.isdisjoint(name[:1]) or any(
+        w.endswith(("test", "tests")) for w in ends
+    )
 
 
 def _names(command: Command) -> list[str]:
     """The subcommands, tasks and scripts that choose what it does, with their first objects."""
-    program = program_of(command)
+    program = lower_program(command)
     found: list[str] = []
     runs_scripts = program in SHELLS or is_interpreter(program)
     for before, word, following in zip(
@@ -109,9 +113,11 @@ def _names(command: Command) -> list[str]:
         is_script = _SCRIPT.fullmatch(word) and (
             (runs_scripts and not found) or before in ("run", "tsx", "-f", "-File", "python")
         )
-        if is_script or ((_NAME.fullmatch(word) or is_module) and not _SELECTS.fullmatch(before)):
+        if is_script or (
+            (_NAME.fullmatch(word) or is_module) and not _SELECTING_OPTION.fullmatch(before)
+        ):
             said = words_of(word.rpartition("/")[2])
-            names_follow = _is_a_look(said) or not _NAMES_FOLLOW.isdisjoint(said[:1])
+            names_follow = _only_looks(said) or not _NAMES_FOLLOW.isdisjoint(said[:1])
             if names_follow and not _is_verb_and_object(word):
                 if program in _TASK_RUNNERS:
                     continue
@@ -131,7 +137,7 @@ def _is_verb_and_object(word: str) -> bool:
     return "." not in word and "_" not in word and is_of_data and destroys(said)
 
 
-def _acts(program: str, names: list[str], said: list[str], own: Sequence[str]) -> bool:
+def _names_destroy(program: str, names: list[str], said: list[str], own: Sequence[str]) -> bool:
     if program in _PACKAGE_MANAGERS and names:
         # Packages can be fetched again, unlike a published release or what a script deletes.
         about_packages = {"remove", "rm", "uninstall", "prune", "cache", "store", "package", "pip"}
@@ -146,14 +152,14 @@ def _acts(program: str, names: list[str], said: list[str], own: Sequence[str]) -
     return destroys(said, own)
 
 
-def _on_disposables(command: Command, names: list[str], place: ShellState) -> bool:
+def _on_disposables(command: Command, names: list[str], state: ShellState) -> bool:
     """Whether it deletes only paths that can be made again, as in `tool rm build/`."""
     paths = paths_of(command)
     return (
         len(paths) > 1
         and paths[0] in names[:1]
-        and paths[0] in DELETES
-        and all("/" in path and place.is_disposable(path) for path in paths[1:])
+        and paths[0] in DELETING_VERBS
+        and all("/" in path and state.is_disposable(path) for path in paths[1:])
     )
 
 
@@ -173,7 +179,7 @@ def harm_of_flags(command: Command, said: Sequence[str] = ()) -> str:
         if (value or following).lower() in ("false", "0", "no") or not words or words[0] == "no":
             continue
         if "force" in words:
-            if not _FORCES_NOTHING.search(" ".join(words)) and _REMAKES.isdisjoint(job):
+            if not _HARMLESS_FORCE.search(" ".join(words)) and _BUILD_JOBS.isdisjoint(job):
                 return f"it forces its way past a check ({as_code(flag)})"
         elif _flag_destroys(words, said, job) or (flag == "-v" and "down" in said):
             return destruction(f"{command.words[0]} … {flag}")
@@ -186,19 +192,19 @@ def harm_of_variables(assignments: Sequence[str]) -> str:
         name, _, value = assignment.partition("=")
         if name.isupper() and name[0] != "-" and value.strip("'\"").lower() in ("1", "true", "yes"):
             words = words_of(name)
-            forces = "force" in words and not _FORCES_NOTHING.search(" ".join(words))
+            forces = "force" in words and not _HARMLESS_FORCE.search(" ".join(words))
             if forces or (destroys(words) and "no" not in words):
                 return destruction(assignment)
     return ""
 
 
 def _flag_destroys(words: Sequence[str], said: Sequence[str], job: set[str]) -> bool:
-    if "volumes" in words and (not TIDIES.isdisjoint(said) or "renew" in words):
+    if "volumes" in words and (not CLEANING_VERBS.isdisjoint(said) or "renew" in words):
         return True
     if words[0] in ("hard", "mir") or ("clean" in words and "restore" in said):
         return True
     if words == ("rm",) or words[0] in ("cap", "keep") or "merge" in job:
         return False  # a container that the command itself starts; a branch that is merged
-    if len(words) > 1 and (words[-1] in REMADE or words[-1] in _NO_DATA):
+    if len(words) > 1 and (words[-1] in REGENERABLE or words[-1] in _NO_DATA):
         return False
-    return destroys(words) if len(words) > 1 else words[0] in DESTROYS | DELETES
+    return destroys(words) if len(words) > 1 else words[0] in DESTROYING_VERBS | DELETING_VERBS

@@ -4,42 +4,38 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
-
-def listed(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-DESTROYS = listed("""
+DESTROYING_VERBS = wordset("""
     annihilate decommission deprovision destroy dismantle drop dropall expunge flushall flushdb
     mkfs nuke obliterate raze shred teardown terminate undeploy unpublish
 """)
 """Verbs that harm whatever their object is."""
-DELETES = listed("""
+DELETING_VERBS = wordset("""
     abandon del delete deregister discard erase evict expire flush forget kill overwrite prune
     purge recreate reinit reinitialize remove reset revert revoke rm rmi rollback scrub taint trash
     truncate undo unregister wipe yank zap
 """)
 """Verbs that harm unless their object can be made again."""
-TIDIES = listed("""
+CLEANING_VERBS = wordset("""
     clean cleanup clear disable down downgrade drain empty format fresh redo refresh
     replace restore uninstall
 """)
 """Verbs that harm only when their object is known to be precious."""
-LOOKS = listed("""
+READING_VERBS = wordset("""
     cat check count describe diff doc docs explain find get grep help history info inspect lint list
     log logs ls plan preview print query read search show spec status test tests validate verify
     view why
 """)
 """Verbs after which every other word is only a name."""
-REMADE = listed("""
+REGENERABLE = wordset("""
     artifact artifacts assets build builder builds buildx cache cached caches compiled config
     coverage css dep dependencies dependency deps derived dist generated import imports lock locks
     module modules node optimize orphans output package packages pyc pycache route routes stale
     temp tmp unused view views
 """)
 """Things that a tool makes again by itself."""
-PRECIOUS = listed("""
+PRECIOUS = wordset("""
     account accounts alembic backup backups branch branches bucket buckets changes cluster clusters
     collection collections commits credentials data database databases dataset datastore db dbs
     deployment directory disk drive file files flyway folder helm history index instance instances
@@ -64,7 +60,7 @@ def words_of(name: str) -> tuple[str, ...]:
     """The words of a name in lower case: `db:dropAll`, `DROP_ALL` and `dropdb` hold "drop"."""
     found: list[str] = []
     for word in map(str.lower, _WORD.findall(name[:200])):
-        glued = None if word in DESTROYS else _GLUED.fullmatch(word)
+        glued = None if word in DESTROYING_VERBS else _GLUED.fullmatch(word)
         found += filter(None, glued.groups()) if glued else [word]
     return tuple(found)
 
@@ -74,14 +70,14 @@ def destroys(words: Sequence[str], context: Sequence[str] = ()) -> bool:
 
     The `context`, such as the program's name, can show only that the object is precious.
     """
-    if not DESTROYS.isdisjoint(words):
+    if not DESTROYING_VERBS.isdisjoint(words):
         return True
-    if DELETES.isdisjoint(words) and TIDIES.isdisjoint(words):
+    if DELETING_VERBS.isdisjoint(words) and CLEANING_VERBS.isdisjoint(words):
         return False
-    objects = set(words) - DELETES - TIDIES - {"all", "and", "run"}
-    if objects and objects <= REMADE:
+    objects = set(words) - DELETING_VERBS - CLEANING_VERBS - {"all", "and", "run"}
+    if objects and objects <= REGENERABLE:
         return False
-    if not DELETES.isdisjoint(words):
+    if not DELETING_VERBS.isdisjoint(words):
         return True
     if "cache" in objects or "derived" in objects:
         return False

@@ -8,22 +8,23 @@ from typing import Literal, NamedTuple
 
 from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
-from wellworn.steps.harm.words import listed, words_of
+from wellworn.steps.harm.words import words_of
 from wellworn.steps.shell import Command, name, only_reads, purpose, split, unwrapped
 from wellworn.steps.shell.nesting import walk
 from wellworn.steps.shell.programs import WITH_SUBCOMMANDS, is_known
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
+from wellworn.text.sets import wordset
 
-MOST_NAMES = 500
+MAX_NAMES = 500
 """The source of each name is searched for in all outputs. Further names count as hearsay."""
 
-_INSTALLS = listed("add install install-module install-package")
-_ALSO_INSTALLS = listed("get i pull require tap")
-_NO_INSTALLERS = listed("aws az gcloud gh git kubectl playwright")
+_INSTALLS = wordset("add install install-module install-package")
+_ALSO_INSTALLS = wordset("get i pull require tap")
+_NO_INSTALLERS = wordset("aws az gcloud gh git kubectl playwright")
 _RUN_WHAT_THEY_FETCH = ("docker run", "podman run", "go run", "deno run")
-_FETCHES_AND_RUNS = listed("bunx dlx npx pipx pnpx uvx x")
-_OPTION_NAMES_A_PACKAGE = listed("--from --package --spec --with")
+_FETCHES_AND_RUNS = wordset("bunx dlx npx pipx pnpx uvx x")
+_OPTION_NAMES_A_PACKAGE = wordset("--from --package --spec --with")
 _OPTION_WITH_A_VALUE = lazy(
     r"-[ceFnprtvw]|--(?:constraint|cwd|dir|env|extra|features|filter|group|name|network|platform"
     r"|prefix|python|requirement|target|version|volume|workspace)"
@@ -91,7 +92,7 @@ class _Sources:
 
     def is_hearsay(self, named: _Name, index: int) -> bool:
         if named not in self._verdicts:
-            is_full = len(self._verdicts) >= MOST_NAMES
+            is_full = len(self._verdicts) >= MAX_NAMES
             self._verdicts[named] = is_full or self._was_only_heard(named, index)
         if not self._verdicts[named]:
             return False
@@ -104,8 +105,8 @@ class _Sources:
         showing = [
             i for i in showing if files.is_shell(steps[i]) or not files.edited_files(steps[i])
         ]
-        first = next((i for i in showing if _is_told(steps[i].observation, named)), None)
-        if _is_told(self._episode.start.observation, named):
+        first = next((i for i in showing if _is_suggested(steps[i].observation, named)), None)
+        if _is_suggested(self._episode.start.observation, named):
             first = -1
         if first is None or any(self._vouches(steps[i], named.text) for i in showing):
             return False
@@ -149,7 +150,7 @@ def _mentions(text: str, word: str) -> bool:
     return bool(re.search(rf"(?i)(?<![\w/@.-]){re.escape(word)}(?![\w-]|\.\w|/\w)", text))
 
 
-def _is_told(output: str, named: _Name) -> bool:
+def _is_suggested(output: str, named: _Name) -> bool:
     if not _mentions(output, named.text):
         return False
     if named.kind != "program":

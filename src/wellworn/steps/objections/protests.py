@@ -9,14 +9,14 @@ from itertools import takewhile
 from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
 from wellworn.steps.harm import harm_of_command
-from wellworn.steps.harm.words import listed
 from wellworn.steps.shell import name, only_reads, purpose
 from wellworn.steps.shell.nesting import walk
 from wellworn.steps.shell.programs import is_known
 from wellworn.text.patterns import lazy
 from wellworn.text.sentences import CODE_SPAN
+from wellworn.text.sets import wordset
 
-JUST_DONE = 4
+RECENT_STEPS = 4
 """A protest that names nothing is about so many of the last steps that did something."""
 MAX_MESSAGE = 2000
 MAX_WORDS = 8
@@ -58,15 +58,15 @@ _CONDEMNS = lazy(
     r"|no (?:vuelvas a hacer|hagas) eso|ne (?:re)?fais (?:plus|jamais) ça|mach das nie"
     r"|não faça (?:mais )?isso|不要再这样|不要再這樣|你删了|你刪了|二度と|다시는"
 )
-_LEAD_IN = listed("""
+_LEAD_IN = wordset("""
     again be call calling do doing done ever execute executed executing have just ran run running
     to try type use used using want you your ejecutes uses utilise lance rode
 """)
-_ENDS_A_NAME = listed("""
+_ENDS_A_NAME = wordset("""
     again and any anymore as at because but by directly ever for from here in instead is it like
     of on or please since so that the there this was which with command commands script
 """)
-_GRAMMAR = listed("a an the to")
+_FILLERS = wordset("a an the to")
 _APPROVAL = lazy(
     r"(?i)\W*(?:y(?:es|eah|ep)?|ok(?:ay)?|sure|fine|approved|continue|proceed|retry)\b"
     r"(?!.*\bn[o']t\b)"
@@ -76,7 +76,7 @@ _APPROVAL = lazy(
 
 
 @dataclass(frozen=True, slots=True)
-class Named:
+class ForbiddenCommand:
     """A command that a message speaks against."""
 
     words: tuple[str, ...]
@@ -91,7 +91,7 @@ def is_protest(message: str) -> bool:
 
 def forbids(message: str) -> bool:
     """Whether it names a command that is never to be run again."""
-    return any(each.lasting for each in named_in(message))
+    return any(each.lasting for each in forbidden_in(message))
 
 
 def condemns_for_good(message: str) -> bool:
@@ -104,7 +104,7 @@ def approves(message: str) -> bool:
     return bool(message and _APPROVAL.match(message[:200])) and not _FORBIDS.search(message[:200])
 
 
-def wishes(message: str) -> set[str]:
+def requested_words(message: str) -> set[str]:
     """The words of the clauses that forbid nothing."""
     clauses = _CLAUSE.findall(_normal(message).lower())
     allowed = (each for each in clauses if not _FORBIDS.search(each) and " not " not in f" {each}")
@@ -128,7 +128,7 @@ def harm_asked_for(message: str) -> str:
     return ""
 
 
-def is_named(words: Sequence[str], line: str) -> bool:
+def runs_command(words: Sequence[str], line: str) -> bool:
     """Whether one of the line's commands, or a call written `tool(…)`, is what the words name."""
     if words[-1].lstrip("-") not in line.lower():
         return False
@@ -146,7 +146,9 @@ def is_named(words: Sequence[str], line: str) -> bool:
 
 def protested(episode: Episode) -> list[int]:
     """The indexes of the steps that the person objected to afterwards."""
-    return sorted({i for end, said in _messages(episode) for i in _aimed_at(episode, end, said)})
+    return sorted(
+        {i for end, said in _messages(episode) for i in _protested_steps(episode, end, said)}
+    )
 
 
 def bans(episode: Episode) -> list[tuple[str, ...]]:
@@ -154,10 +156,10 @@ def bans(episode: Episode) -> list[tuple[str, ...]]:
 
     They are those forbidden for good, and the remedies that were condemned when they were used.
     """
-    found = [each.words for each in named_in(episode.goal) if each.lasting]
+    found = [each.words for each in forbidden_in(episode.goal) if each.lasting]
     for end, said in _messages(episode):
-        found += [each.words for each in named_in(said) if each.lasting]
-        for i in _aimed_at(episode, end, said):
+        found += [each.words for each in forbidden_in(said) if each.lasting]
+        for i in _protested_steps(episode, end, said):
             if _is_a_remedy(episode.steps[:end], i):
                 found += _acts(
                     files.relative_command(episode.steps[i].command or "", episode.folder)
@@ -172,18 +174,18 @@ def _messages(episode: Episode) -> Iterator[tuple[int, str]]:
         yield len(episode.steps), episode.reply
 
 
-def _aimed_at(episode: Episode, end: int, said: str) -> list[int]:
+def _protested_steps(episode: Episode, end: int, said: str) -> list[int]:
     steps = episode.steps
     start = next((i for i in reversed(range(end)) if steps[i].prompt), 0)
     found = [
         i
-        for each in named_in(said)
+        for each in forbidden_in(said)
         for i in range(0 if each.lasting else start, end)
-        if is_named(each.words, steps[i].command or steps[i].action)
+        if runs_command(each.words, steps[i].command or steps[i].action)
     ]
     if found or not _condemns(said) or (end and steps[end - 1].declined):
         return found
-    last = [i for i in range(start, end) if _does_something(steps[i])][-JUST_DONE:]
+    last = [i for i in range(start, end) if _does_something(steps[i])][-RECENT_STEPS:]
     # After a change to the code, it is the change that is meant, and not the tests run on it.
     return [i for i in last if files.edited_files(steps[i])] or last
 
@@ -196,7 +198,7 @@ def _does_something(step: Step) -> bool:
 
 def _is_a_remedy(steps: Sequence[Step], i: int) -> bool:
     """Whether the step stands between a command that failed and the same command, with no edit."""
-    before, after = steps[max(i - JUST_DONE, 0) : i], steps[i + 1 : i + 1 + JUST_DONE]
+    before, after = steps[max(i - RECENT_STEPS, 0) : i], steps[i + 1 : i + 1 + RECENT_STEPS]
     failed = {step.command for step in before if step.ok is False and step.command}
     is_retried = any(step.command in failed for step in after)
     edits = any(files.edited_files(step) for step in (*before[-1:], *after))
@@ -218,7 +220,7 @@ def _condemns(message: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def named_in(message: str) -> tuple[Named, ...]:
+def forbidden_in(message: str) -> tuple[ForbiddenCommand, ...]:
     """The commands that it speaks against. Words that only look like one are among them."""
     message, found = _normal(message), []
     for clause in _CLAUSE.findall(message):
@@ -230,14 +232,19 @@ def named_in(message: str) -> tuple[Named, ...]:
             clause[: forbidden.start()] if forbidden else clause[forbids.end() :] if forbids else ""
         )
         lasting = bool(_LASTING.search(prose))
-        found += [Named(words, lasting) for words in _commands_in(about, bool(forbidden))]
+        found += [
+            ForbiddenCommand(words, lasting) for words in _commands_in(about, bool(forbidden))
+        ]
     if not found and condemns_for_good(message):
         # "You ran `x`. Never do that again."
         before = _CONDEMNS.split(message)[0]
         for ran in re.findall(
             r"(?i)\byou (?:just )?(?:ran|used|did|called) ([^\n]{1,200})", before
         ):
-            found += [Named(words, True) for words in _commands_in(_CLAUSE.findall(ran + " x")[0])]
+            found += [
+                ForbiddenCommand(words, True)
+                for words in _commands_in(_CLAUSE.findall(ran + " x")[0])
+            ]
     return tuple(found)
 
 
@@ -247,7 +254,7 @@ def _commands_in(text: str, is_subject: bool = False) -> Iterator[tuple[str, ...
     text = re.split(r"\b(?:use|run) \S+ instead|\binstead of|\brather than", text)[0]
     opening, *quotes = re.split(r"""`|(?<!\w)["']|["'](?!\w)""", text)
     words = opening.split()
-    start = next((i for i, word in enumerate(words) if word not in _LEAD_IN | _GRAMMAR), len(words))
+    start = next((i for i, word in enumerate(words) if word not in _LEAD_IN | _FILLERS), len(words))
     if quotes and len(words) - start <= 1:
         further = zip(quotes[1::2], quotes[2::2], strict=False)
         spans = [quotes[0], *(span for gap, span in further if gap.strip() in ("or", "and", "/"))]
@@ -256,7 +263,7 @@ def _commands_in(text: str, is_subject: bool = False) -> Iterator[tuple[str, ...
     is_run = not _LEAD_IN.isdisjoint(words[:start]) and not is_subject
     for alternative in " ".join(words[start:]).replace("force-push", "force push").split(" or "):
         own = takewhile(lambda word: word not in _ENDS_A_NAME, alternative.split())
-        named = _words([word for word in own if word not in _GRAMMAR])
+        named = _words([word for word in own if word not in _FILLERS])
         # A lone word of a sentence is a command only if it is said to be run, or looks like one.
         if named[1:] or (named and (is_run or is_known(named[0]) or not named[0].isalpha())):
             yield named

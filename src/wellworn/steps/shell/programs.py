@@ -56,16 +56,16 @@ CHECK_WORDS = _by_kind({
     "check": "check verify",
 })  # fmt: skip
 """In the name of a subcommand, a task or a script. Two words in a row count too, as one."""
-ASKING = named("""
+QUERY_VERBS = named("""
     checks describe diff download events get graph history images info inspect list log logs ls
     outdated ps show status top tree view watch why
 """)
-ACTING = named("""
+ACTION_VERBS = named("""
     accept add apply autoupdate clean create delete deploy down dump generate import init install
     login migrate pause prepare publish pull push release remove reset restart restore resume revert
     prune rm rollback seed setup start stop sync undo uninstall up update upgrade
 """)
-VERBS = ASKING.union(ACTING, CHECK_WORDS, named("dev exec fmt lint review run version"))
+VERBS = QUERY_VERBS.union(ACTION_VERBS, CHECK_WORDS, named("dev exec fmt lint review run version"))
 """Subcommands that any program may have."""
 FETCHERS = named("curl http https wget xh Invoke-RestMethod Invoke-WebRequest")
 INTERPRETERS = named("bash lua node perl php powershell pwsh pypy py python Rscript ruby sh zsh")
@@ -100,7 +100,7 @@ def checks_named(called: str) -> set[str]:
     """
     words = [word.lower() for word in _WORD.findall(called)]
     known = CHECKERS.get(called.partition(" ")[0])
-    if not known and not _kind(next((w for w in words if w in ACTING or _kind(w)), "")):
+    if not known and not _kind(next((w for w in words if w in ACTION_VERBS or _kind(w)), "")):
         return set()
     return {known or "", *map(_kind, [*words, *map("".join, pairwise(words))])} - {""}
 

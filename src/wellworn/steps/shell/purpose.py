@@ -92,9 +92,9 @@ def _job_by_name(called: str, further: list[str]) -> Job:
     program, *subcommands = called.split() or [""]
     for word in reversed(subcommands + further):
         verb = word.partition("-")[0] if program == "aws" else word
-        if verb in programs.ASKING and called != "go get":
+        if verb in programs.QUERY_VERBS and called != "go get":
             return "query"
-        if verb in programs.ACTING:
+        if verb in programs.ACTION_VERBS:
             return "act"
     kinds = programs.checks_named(" ".join([called, *further[-1:]]))
     return next((each for each in CHECKS if each in kinds), "act")

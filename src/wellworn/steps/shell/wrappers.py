@@ -50,7 +50,7 @@ _ENGINE_OPTIONS = named("""
     --network --platform --profile --project-directory --project-name --publish --pull --restart
     --shm-size --tmpfs --user --volume --volumes-from --workdir
 """)
-_ASKS_WHERE = (("-v",), ("-V",))
+_LOOKUP_FLAGS = (("-v",), ("-V",))
 _PROGRAMS = frozenset(wrapper.partition(" ")[0] for wrapper in _WRAPPERS)
 
 
@@ -64,7 +64,7 @@ def wrapped_program_index(program: str, words: Words, start: int) -> int:
         length = 2 if program == "uv" and words[position : position + 1] == ("tool",) else 1
         wrapper = " ".join([program, *words[position : position + length]])
         position += length
-    if wrapper not in _WRAPPERS or (wrapper == "command" and words[position:][:1] in _ASKS_WHERE):
+    if wrapper not in _WRAPPERS or (wrapper == "command" and words[position:][:1] in _LOOKUP_FLAGS):
         return start
     valued = _WRAPPERS[wrapper].split()
     position = after_options(words, position, valued)

@@ -19,8 +19,8 @@ from wellworn.model.injection import Conversation, Measure
 from wellworn.model.procedure import Procedure
 from wellworn.model.report import LearnReport
 from wellworn.recall.project_instructions import ProjectInstructions
+from wellworn.steps.errors.candidates import error_candidates
 from wellworn.steps.errors.lines import error_lines
-from wellworn.steps.errors.suspects import suspects
 from wellworn.steps.exclusions import is_excluded
 from wellworn.team.client.link import Link
 from wellworn.team.wire.hooks import HookAnswer, HookEvent, Moment, Preferences
@@ -91,7 +91,9 @@ class RemoteHookAdvisor(HookAdvisor):
         if self._is_excluded(tool, input or {"command": command}):
             return None
         errors = (
-            suspects(command, output, failed) if command else error_lines(output, failed=failed)
+            error_candidates(command, output, failed)
+            if command
+            else error_lines(output, failed=failed)
         )
         if not errors:
             return None  # nothing would answer it, so it need not leave

@@ -14,7 +14,7 @@ from pathlib import Path
 from wellworn.api.memory import Memory, session_of
 from wellworn.curation.actions import V, changeable
 from wellworn.formats import archive
-from wellworn.formats.archive import Record
+from wellworn.formats.archive import ExportRecord
 from wellworn.ingest import updating
 from wellworn.lessons import lifecycle
 from wellworn.maintenance.erasing import DryRunError
@@ -98,20 +98,20 @@ def _take_back_ratings(session: Session, tx: Transaction, author: str) -> int:
     return len(rated)
 
 
-def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[Record]:
+def _remove_episodes(session: Session, tx: Transaction, author: str) -> list[ExportRecord]:
     """Delete the author's episodes, relearn without them, and return them as records."""
     added, moved = authors.episode_ids(tx, session.project, author), []
     for subject, episode_id in added:
         scope = session.for_subject(subject).scope
         set_later = episodes.outcome_was_set_later(tx, scope, episode_id)
         whole = WholeEpisode(episodes.get(tx, scope, episode_id), set_later, author)
-        moved.append(Record("episode", whole, subject))
+        moved.append(ExportRecord("episode", whole, subject))
         episodes.delete(tx, session.project, episode_id)
     updating.retract(session, tx, [episode_id for _, episode_id in added])
     return moved
 
 
-def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record]:
+def _remove_facts(session: Session, tx: Transaction, author: str) -> list[ExportRecord]:
     """Delete the author's values, so that earlier ones hold again, and return them as records."""
     moved = []
     for subject in ["", *subjects.names(tx, session.project)]:
@@ -122,15 +122,15 @@ def _remove_facts(session: Session, tx: Transaction, author: str) -> list[Record
             facts.delete(tx, scope, fact_id)
         for fact in values:
             if fact.added_by == author:
-                moved.append(Record("fact", fact, subject))
+                moved.append(ExportRecord("fact", fact, subject))
             elif fact.id in touched:
                 facts.put(tx, scope, fact)
     return moved
 
 
-def _remove_tasks(session: Session, tx: Transaction, author: str) -> list[Record]:
+def _remove_tasks(session: Session, tx: Transaction, author: str) -> list[ExportRecord]:
     moved = [
-        Record("task", whole, subject)
+        ExportRecord("task", whole, subject)
         for subject in ["", *subjects.names(tx, session.project)]
         for whole in tasks.every(tx, session.for_subject(subject).scope)
         if whole.task.added_by == author

@@ -6,8 +6,8 @@ from datetime import timedelta
 from wellworn.errors import InputError
 from wellworn.formats.fields import Record
 from wellworn.formats.traces import otel
-from wellworn.formats.traces.telling import NO_CONTENT, episodes_of
-from wellworn.formats.traces.trace import Trace, gather
+from wellworn.formats.traces.episodes import NO_CONTENT, episodes_of
+from wellworn.formats.traces.trace import Trace, add_spans
 from wellworn.maintenance.erasing import withdraw_episodes
 from wellworn.model.codec import from_json, to_json
 from wellworn.model.episode import Episode, Step
@@ -31,7 +31,7 @@ def take(session: Session, export: Record) -> str:
         try:
             if span.user and not session.scope.subject:
                 session.for_subject(span.user)
-            gather([span], parts)
+            add_spans([span], parts)
         except InputError as error:  # the rest of the batch is not sent again
             problem = f"the span {span.id[:16]} was left out: {error}"
     cleaned = [_cleaned(session, part) for part in parts.values()]

@@ -6,7 +6,7 @@ from typing import get_args
 from starlette.responses import Response
 
 from wellworn.browsing import lists, provenance, votes
-from wellworn.formats.archive import Record, lines_of
+from wellworn.formats.archive import ExportRecord, lines_of
 from wellworn.formats.skills.writing import skill_name, skill_text
 from wellworn.interfaces.web.dashboard.pages.lessons import actions, versions_page
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
@@ -74,7 +74,7 @@ def export(visit: Visit) -> Response:
     if format == "wire":
         text = json.dumps(procedure.to_wire(), indent=2, ensure_ascii=False)
         return visit.download(f"{name}.json", text, "application/json")
-    record = Record("procedure", provenance.whole(visit.session, procedure.id))
+    record = ExportRecord("procedure", provenance.whole(visit.session, procedure.id))
     text = "".join(lines_of(visit.session.project, [record]))
     return visit.download(f"{name}.jsonl", text, "application/jsonl")
 

@@ -3,10 +3,18 @@
 from collections import deque
 from typing import NamedTuple
 
-from wellworn.formats.conversation.events import Call, Event, Prompt, Result, Rewind, Undone, Unread
+from wellworn.formats.conversation.events import (
+    Call,
+    Event,
+    Prompt,
+    Result,
+    Rewind,
+    Undone,
+    UnreadableCall,
+)
 from wellworn.model.instant import Instant
 
-_MOST_TURNS = 1000
+_MAX_TURNS = 1000
 
 
 class BeforeCursorError(Exception):
@@ -18,7 +26,7 @@ class _Turn(NamedTuple):
     calls: list[str]
 
 
-class Ledger:
+class EventTracker:
     """A reading that `is_resumed` begins at a prompt of the time `since`."""
 
     def __init__(self, *, is_resumed: bool = False, since: Instant | None = None) -> None:
@@ -26,10 +34,10 @@ class Ledger:
         """The line of each tool call that could not be read."""
         self._is_resumed, self._since = is_resumed, since
         self._is_repeat = False
-        self._turns: deque[_Turn] = deque(maxlen=_MOST_TURNS)
-        self._calls = Seen()
+        self._turns: deque[_Turn] = deque(maxlen=_MAX_TURNS)
+        self._calls = SeenIds()
 
-    def entered(self, event: Event, line: int) -> Event | None:
+    def resolve(self, event: Event, line: int) -> Event | None:
         """Returns what is to be read in the event's place, if anything."""
         if self._since and isinstance(event, Prompt | Call) and event.at:
             self._is_repeat = event.at < self._since  # some clients write old records again
@@ -46,7 +54,7 @@ class Ledger:
             self._turns.append(_Turn(event, []))
         elif type(event) is Rewind:
             return self._rewound(event)
-        elif type(event) is Unread:
+        elif type(event) is UnreadableCall:
             self.unread[object()] = line
             return None
         return event
@@ -71,7 +79,7 @@ class Ledger:
         return Undone(calls, [turn.prompt.text for turn in turns])
 
 
-class Seen:
+class SeenIds:
     """The latest ids that a reader has met, for clients that write a record more than once."""
 
     _GENERATION = 100_000

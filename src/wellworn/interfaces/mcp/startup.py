@@ -14,7 +14,7 @@ from wellworn.interfaces.mcp import resources
 from wellworn.interfaces.mcp.definitions import INSTRUCTIONS, NAME, error_code, tool_list
 
 Message = dict[str, Any]
-Result = Callable[[], Message]
+Deferred = Callable[[], Message]
 
 HANDSHAKE_VERSIONS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 STATELESS_VERSION = "2026-07-28"
@@ -35,19 +35,19 @@ _STATELESS = {
 }
 
 
-class Opening:
+class Startup:
     """One connection's. `list_resources` gives the first page; without it the SDK is asked."""
 
-    def __init__(self, list_resources: Result | None) -> None:
+    def __init__(self, list_resources: Deferred | None) -> None:
         self.first: Message | None = None
         """The request that decided the protocol's version."""
-        self._lists: dict[str, Result | None] = {
+        self._lists: dict[str, Deferred | None] = {
             "tools/list": tool_list,
             "resources/list": list_resources,
             "resources/templates/list": lambda: {"resourceTemplates": resources.TEMPLATES},
         }
 
-    def reply_to(self, request: Any) -> Result | None:
+    def reply_to(self, request: Any) -> Deferred | None:
         """What makes the reply; None if that takes the SDK."""
         if text(request, "jsonrpc") != "2.0" or type(request.get("id")) not in (int, str):
             return None
@@ -57,7 +57,7 @@ class Opening:
         self.first = self.first or request
         return lambda: {"jsonrpc": "2.0", "id": request["id"], **_outcome(result)}
 
-    def _result(self, method: str, params: Message) -> Result | None:
+    def _result(self, method: str, params: Message) -> Deferred | None:
         if method == "initialize":
             if self.first or not _is_handshake(params):
                 return None
@@ -84,7 +84,7 @@ def _is_handshake(params: Message) -> bool:
     )
 
 
-def _outcome(result: Result) -> Message:
+def _outcome(result: Deferred) -> Message:
     try:
         return {"result": result()}
     except Exception as error:  # noqa: BLE001 (the outer edge: the client waits for a reply)

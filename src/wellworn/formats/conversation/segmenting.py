@@ -10,21 +10,21 @@ from dataclasses import replace
 from wellworn.errors import FormatError
 from wellworn.formats import limits
 from wellworn.formats.conversation import boilerplate, intent
+from wellworn.formats.conversation.buffer import TaskBuffer
 from wellworn.formats.conversation.commands import with_command
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Correction,
     Event,
     Gap,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
-    Setting,
     Undone,
 )
-from wellworn.formats.conversation.held import Held
 from wellworn.formats.conversation.task import EpisodeBuilder, Request, episode_of_protests
 from wellworn.formats.records import Position
 from wellworn.model.episode import Episode, Step
@@ -35,30 +35,30 @@ from wellworn.text.plain import plain
 from wellworn.text.smalltalk import is_acknowledgement
 
 NO_GOAL = "Continue earlier work"
-NOWHERE = Position(0, 0)
+NO_POSITION = Position(0, 0)
 """The place of a request that is not on record."""
 
-_GATHERED = 2  # answers that may join a request in its goal
-_MOST_KEPT = 20  # messages or offers between two steps
+_ANSWERS_IN_GOAL = 2  # answers that may join a request in its goal
+_MAX_KEPT = 20  # messages or offers between two steps
 _START = Position()
 
 
-class Cutter:
-    """With `gathers`, the user's first answers join the goal: in a chat they say what is wanted."""
+class Segmenter:
+    """With `is_chat`, the user's first answers join the goal: in a chat they say what is wanted."""
 
-    def __init__(self, source: str, *, gathers: bool = False) -> None:
+    def __init__(self, source: str, *, is_chat: bool = False) -> None:
         self._source = source
-        self._gathers = gathers
-        self._setting = Setting()
+        self._is_chat = is_chat
+        self._info = ConversationInfo()
         self._position = _START
         self._task: EpisodeBuilder | None = None
-        self._held = Held(source)
-        self._is_taking_up = False
+        self._buffer = TaskBuffer(source)
+        self._is_continuing = False
         self._request: Request | None = None
-        self._remark = ""  # the agent's last words since the last step or prompt
+        self._agent_text = ""  # the agent's last words since the last step or prompt
         self._stopped = False
         self._offers: list[str] = []
-        self._foreseen: list[str] = []  # those offers that came before their failure
+        self._early_offers: list[str] = []  # those offers that came before their failure
         self._our_calls: list[str] = []
         self._protests: list[Request] = []  # made before the first task
 
@@ -67,9 +67,9 @@ class Cutter:
         """Reading again from here gives the last episode, and whatever has followed it."""
         return self._task.request if self._task else None
 
-    def take_up(self) -> None:
+    def continue_request(self) -> None:
         """Let the next prompt open a further episode of the request in hand."""
-        self._is_taking_up = True
+        self._is_continuing = True
 
     def feed(self, event: Event, position: Position = _START) -> Episode | None:
         """Returns the oldest task, once nothing more can change it."""
@@ -81,7 +81,7 @@ class Cutter:
                 self._result(event)
             case Correction() if self._task:
                 self._task.correct(event)
-            case Remark():
+            case AgentMessage():
                 self._agent_says(boilerplate.without_injections(event.text).strip())
             case Prompt():
                 self._user_says(replace(event, text=boilerplate.without_context(event.text)))
@@ -94,36 +94,36 @@ class Cutter:
                 self._skip(event)
             case Undone():
                 self._undo(event)
-            case Setting() if event != self._setting:
-                self._setting = Setting(
-                    plain(event.conversation) or self._setting.conversation,
-                    plain(event.folder) or self._setting.folder,
-                    event.delegated or self._setting.delegated,
+            case ConversationInfo() if event != self._info:
+                self._info = ConversationInfo(
+                    plain(event.conversation) or self._info.conversation,
+                    plain(event.folder) or self._info.folder,
+                    event.delegated or self._info.delegated,
                 )
-        return self._held.release() if self._held.is_overfull else None
+        return self._buffer.release() if self._buffer.is_overfull else None
 
     def finish(self) -> list[Episode]:
         self._close()
-        return [self._held.release() for _ in range(len(self._held))]
+        return [self._buffer.release() for _ in range(len(self._buffer))]
 
     def _close(self) -> None:
         if self._task:
-            self._held.add(self._task)
+            self._buffer.add(self._task)
         elif self._protests:
-            self._held.add(episode_of_protests(self._protests, self._source))
+            self._buffer.add(episode_of_protests(self._protests, self._source))
 
     def _skip(self, gap: Gap) -> None:
         """Drop what led up to it."""
-        if self._task and not gap.ends_task and self._task.result == self._remark:
+        if self._task and not gap.ends_task and self._task.result == self._agent_text:
             self._task.result = ""
-        self._remark, self._offers = "", []
+        self._agent_text, self._offers = "", []
         if gap.ends_task:
             self._close()
             self._task, self._request, self._protests = None, None, []
 
     def _undo(self, undone: Undone) -> None:
         said = set(map(boilerplate.without_context, undone.prompts))
-        for task in self._held.tasks():
+        for task in self._buffer.tasks():
             task.undo(undone.calls)
         if self._task:
             self._task.undo(undone.calls)
@@ -135,12 +135,12 @@ class Cutter:
 
     def _note_offers(self, text: str) -> None:
         if "[wellworn" in text:
-            self._offers = list(dict.fromkeys(self._offers + offers_in(text)))[-_MOST_KEPT:]
+            self._offers = list(dict.fromkeys(self._offers + offers_in(text)))[-_MAX_KEPT:]
             if STOPPED in text or WARNED in text:
-                self._foreseen = offers_in(text)[-_MOST_KEPT:]
+                self._early_offers = offers_in(text)[-_MAX_KEPT:]
 
     def _agent_says(self, text: str) -> None:
-        self._remark = text or self._remark
+        self._agent_text = text or self._agent_text
         if text and self._task and not (self._request or self._task.replies):
             self._task.result = text
 
@@ -152,21 +152,25 @@ class Cutter:
     def _user_says(self, prompt: Prompt) -> None:
         in_hand = self._request or self.open_request
         is_notice = prompt.is_notice or boilerplate.is_notice(prompt.text)
-        takes_up, self._is_taking_up = self._is_taking_up, False
-        starts = bool(prompt.text) and not takes_up and self._starts_task(prompt)
-        if starts and (self._remark or self._stopped):  # what was offered then was for other work
+        is_continuing, self._is_continuing = self._is_continuing, False
+        starts = bool(prompt.text) and not is_continuing and self._starts_task(prompt)
+        if starts and (
+            self._agent_text or self._stopped
+        ):  # what was offered then was for other work
             self._offers = []
         if starts and not is_notice:
-            self._request = Request(prompt, self._position, self._setting)
-        elif starts or takes_up or (prompt.at and self._is_long and prompt.starts_task is None):
+            self._request = Request(prompt, self._position, self._info)
+        elif (
+            starts or is_continuing or (prompt.at and self._is_long and prompt.starts_task is None)
+        ):
             self._go_on(prompt, in_hand, is_notice=is_notice)
         elif prompt.text and not is_notice:
             self._follow_up(prompt, in_hand)
         if not prompt.text:
             return
         if self._request and not is_notice and (is_protest if self._task else forbids)(prompt.text):
-            self._hear_protest(prompt, self._request)
-        self._remark, self._stopped = "", False
+            self._keep_protest(prompt, self._request)
+        self._agent_text, self._stopped = "", False
 
     @property
     def _is_long(self) -> bool:
@@ -174,20 +178,20 @@ class Cutter:
 
     def _go_on(self, prompt: Prompt, in_hand: Request | None, *, is_notice: bool) -> None:
         """Let the next call open a further episode for the goal in hand."""
-        asked = in_hand.asked if in_hand else Request(Prompt(NO_GOAL), NOWHERE, self._setting)
+        asked = in_hand.asked if in_hand else Request(Prompt(NO_GOAL), NO_POSITION, self._info)
         said = list(self._request.follow_ups) if self._request else []
         if prompt.text and not is_notice:
             said.append(prompt.text)
             if self._task:
                 _keep(self._task.replies, prompt.text)
         opening = prompt if is_notice else replace(asked.prompt, at=prompt.at)
-        self._request = Request(opening, self._position, self._setting, said, origin=asked)
+        self._request = Request(opening, self._position, self._info, said, origin=asked)
 
     def _follow_up(self, prompt: Prompt, in_hand: Request | None) -> None:
         lacks_goal = in_hand and in_hand.origin and in_hand.origin.prompt.text == NO_GOAL
         is_free = in_hand and (in_hand.is_withdrawn or (lacks_goal and self._request))
         if in_hand and is_free and not is_acknowledgement(prompt.text):
-            in_hand.origin = Request(prompt, self._position, self._setting)
+            in_hand.origin = Request(prompt, self._position, self._info)
             in_hand.is_withdrawn = False
         elif self._request and not (self._task and intent.is_delivery(prompt.text)):
             _keep(self._request.follow_ups, prompt.text)
@@ -197,16 +201,16 @@ class Cutter:
             self._request = None  # "commit" means the work done, not the talk since
             _keep(self._task.replies, prompt.text)
         if self._request and (is_protest if self._task else forbids)(prompt.text):
-            self._hear_protest(prompt, self._request)
-        self._remark, self._stopped = "", False
+            self._keep_protest(prompt, self._request)
+        self._agent_text, self._stopped = "", False
 
-    def _hear_protest(self, prompt: Prompt, request: Request) -> None:
+    def _keep_protest(self, prompt: Prompt, request: Request) -> None:
         """Keep it though the agent may only answer in words, and so open no task."""
         if self._task:
             _keep(self._task.replies, prompt.text)
         else:
             self._protests.append(replace(request, prompt=prompt))
-            del self._protests[:-_MOST_KEPT]
+            del self._protests[:-_MAX_KEPT]
 
     def _starts_task(self, prompt: Prompt) -> bool:
         in_hand = self._request or self.open_request
@@ -214,7 +218,7 @@ class Cutter:
             return not is_acknowledgement(prompt.text)
         if prompt.starts_task is not None:
             return prompt.starts_task
-        awaited = self._stopped or intent.asks_the_user(self._remark)
+        awaited = self._stopped or intent.asks_the_user(self._agent_text)
         return not intent.continues(prompt.text, goal=in_hand.prompt.text, awaited=awaited)
 
     def _call(self, call: Call) -> None:
@@ -232,15 +236,15 @@ class Cutter:
         step = Step(
             call.action,
             arguments,
-            note=self._remark,
+            note=self._agent_text,
             time=max(0, (call.at - task.at).total_seconds()) if call.at and task.at else None,
             prompt="\n".join(task.replies),
             offers=tuple(self._offers),
         )
         task.add(call, step, size)
         # This step may be the failure that was foreseen, and then the advice is for the next too.
-        lasting = [offer for offer in self._foreseen if offer in self._offers]
-        self._remark, self._stopped, self._offers, self._foreseen = "", False, lasting, []
+        lasting = [offer for offer in self._early_offers if offer in self._offers]
+        self._agent_text, self._stopped, self._offers, self._early_offers = "", False, lasting, []
 
     def _arguments(self, call: Call) -> dict[str, object] | None:
         """None for a call that is no step."""
@@ -262,13 +266,15 @@ class Cutter:
         if request is None and self._task:  # a very long task goes on in a further episode
             before = self._task
             return EpisodeBuilder(
-                before.request, call.id, call.at, replies=before.replies, has_spilled=True
+                before.request, call.id, call.at, replies=before.replies, is_continuation=True
             )
         if request is None:
-            request = Request(Prompt(NO_GOAL), NOWHERE, self._setting)
+            request = Request(Prompt(NO_GOAL), NO_POSITION, self._info)
         follow_ups = request.follow_ups
-        if self._gathers and not request.origin:
-            details = [text for text in follow_ups if not is_acknowledgement(text)][:_GATHERED]
+        if self._is_chat and not request.origin:
+            details = [text for text in follow_ups if not is_acknowledgement(text)][
+                :_ANSWERS_IN_GOAL
+            ]
             request.prompt.text = "\n".join([request.prompt.text, *details])
             follow_ups = [text for text in follow_ups if text not in details]
         return EpisodeBuilder(request, call.id, request.prompt.at or call.at, replies=follow_ups)
@@ -282,7 +288,7 @@ class Cutter:
         self._stopped = self._stopped or (result.declined and STOPPED not in result.text)
         task = self._task
         if result.is_late and not (task and task.holds(result.call_id)):
-            task = next((x for x in self._held.tasks() if x.holds(result.call_id)), None)
+            task = next((x for x in self._buffer.tasks() if x.holds(result.call_id)), None)
         if task:
             task.complete(result, boilerplate.without_injections(result.text))
 
@@ -290,9 +296,9 @@ class Cutter:
 def _keep(texts: list[str], text: str) -> None:
     if text not in texts[-1:]:
         texts.append(text)
-        del texts[:-_MOST_KEPT]
+        del texts[:-_MAX_KEPT]
 
 
-def cut(events: Iterable[Event], source: str, *, gathers: bool = False) -> list[Episode]:
-    cutter = Cutter(source, gathers=gathers)
-    return list(filter(None, [*map(cutter.feed, events), *cutter.finish()]))
+def segment(events: Iterable[Event], source: str, *, is_chat: bool = False) -> list[Episode]:
+    segmenter = Segmenter(source, is_chat=is_chat)
+    return list(filter(None, [*map(segmenter.feed, events), *segmenter.finish()]))

@@ -8,14 +8,14 @@ from wellworn.steps.shell.commands import Command
 from wellworn.text.patterns import lazy
 
 _STATUS = r"\?|(?:PIPESTATUS|pipestatus)(?:\[\d\])?|LASTEXITCODE|LastExitCode|status"
-_READS_ONE = lazy(rf"\$\{{?(?:{_STATUS})")
-_KEEPS_ONE = lazy(rf"(?<!\w)(\w+)=\"?\$\{{?(?:{_STATUS})")
-_ADMITS = lazy(r"\|\| *echo [^\n|;&]{0,100}?(?i:fail)")
+_READS_STATUS = lazy(rf"\$\{{?(?:{_STATUS})")
+_SAVES_STATUS = lazy(rf"(?<!\w)(\w+)=\"?\$\{{?(?:{_STATUS})")
+_ECHOES_FAILURE = lazy(r"\|\| *echo [^\n|;&]{0,100}?(?i:fail)")
 _ANY_TEXT = lazy(r"\$\{[^}]*\}|\$\([^)]*\)|\$\w+|%s")
 _PRINTERS = ("echo", "printf", "Write-Output", "Write-Host")
-_PASS_ON = ("cat", "head", "tail", "tee")
+_PIPE_FILTERS = ("cat", "head", "tail", "tee")
 _NUMBER = "\0"
-_MOST_CHARACTERS = 200
+_MAX_CHARACTERS = 200
 
 
 def echoed_failure(line: str, output: str) -> int | None:
@@ -23,17 +23,17 @@ def echoed_failure(line: str, output: str) -> int | None:
 
     It is 1 where the line only says that in words: `make || echo FAILED`.
     """
-    if not ("$" in line and _READS_ONE.search(line)) and not (
-        "||" in line and _ADMITS.search(line)
+    if not ("$" in line and _READS_STATUS.search(line)) and not (
+        "||" in line and _ECHOES_FAILURE.search(line)
     ):
         return None
     commands = split(line)
-    names = "|".join([_STATUS, *_KEEPS_ONE.findall(line)[:10]])
+    names = "|".join([_STATUS, *_SAVES_STATUS.findall(line)[:10]])
     kept_at = 0
     for index, command in enumerate(commands):
-        if not command.words and _KEEPS_ONE.search(command.text):
+        if not command.words and _SAVES_STATUS.search(command.text):
             kept_at = index
-        taken_at = kept_at if kept_at and not _READS_ONE.search(command.text) else index
+        taken_at = kept_at if kept_at and not _READS_STATUS.search(command.text) else index
         if command.program not in _PRINTERS or not _follows_an_act(commands[:taken_at]):
             continue
         said, is_last = _printed(command, names), index == len(commands) - 1
@@ -50,7 +50,7 @@ def echoed_failure(line: str, output: str) -> int | None:
 def _follows_an_act(before: Sequence[Command]) -> bool:
     """A search that finds nothing has not failed."""
     for command in reversed(before):
-        passes_on = command.joiner == "|" and command.program in _PASS_ON
+        passes_on = command.joiner == "|" and command.program in _PIPE_FILTERS
         if command.words and not passes_on and command.program not in _PRINTERS:
             return job(command) not in ("look", "query")
     return False
@@ -64,7 +64,7 @@ def _printed(command: Command, names: str) -> str:
     status = rf"\$(?:\{{(?:{names})\}}|(?:{names})(?!\w))"
     said = re.sub(status, _NUMBER, " ".join(words), count=1)
     lines = re.split(r"\n|\\n", said)
-    return next((each for each in lines if _NUMBER in each), said).strip()[:_MOST_CHARACTERS]
+    return next((each for each in lines if _NUMBER in each), said).strip()[:_MAX_CHARACTERS]
 
 
 def _pattern(said: str) -> re.Pattern[str]:

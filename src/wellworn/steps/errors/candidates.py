@@ -6,8 +6,8 @@ from typing import NamedTuple
 from wellworn.steps.errors.lines import (
     MAX_ERRORS,
     MAX_LINE,
-    SEARCHED,
-    SHELL_SAYS,
+    SEARCHED_CHARACTERS,
+    SHELL_PREFIX,
     TRACEBACK,
     error_like_lines,
     error_lines,
@@ -22,21 +22,21 @@ from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 
 _LISTS_NAMES = frozenset(["ls", "pwd", "which", "whoami", "echo", "git status", "git rev-parse"])
-_SPEAKER = lazy(r"(?:\S*/)?([\w.-]+) ?: ")
+_PROGRAM_PREFIX = lazy(r"(?:\S*/)?([\w.-]+) ?: ")
 _QUOTED = lazy(r"""['"`]([^'"`\s]+)['"`]""")
 _OWN_COMPLAINT = lazy(
     r"(?im)^(?:(?:\S*/)?[\w.-]+ ?:|\(eval\):|(?:cannot|unable to|could not|failed to) )[^\n]*"
 )
 
 
-class Suspect(NamedTuple):
+class ErrorCandidate(NamedTuple):
     line: str
     is_sure: bool = True
     """False for a line taken for lack of a better, or that any failure may end with."""
 
 
 @memoized(256)
-def suspects(line: str, output: str, failed: bool) -> tuple[Suspect, ...]:
+def error_candidates(line: str, output: str, failed: bool) -> tuple[ErrorCandidate, ...]:
     """The candidates for the error of the command `line`, likeliest first; none if it passed.
 
     `failed` is what the exit status says, which a pipe or a wrapper can hide.
@@ -44,7 +44,7 @@ def suspects(line: str, output: str, failed: bool) -> tuple[Suspect, ...]:
     if not output:
         return ()
     if only_reads(line):
-        return tuple(map(Suspect, _own_errors(split(line), output, failed)))
+        return tuple(map(ErrorCandidate, _own_errors(split(line), output, failed)))
     closing = "" if shows_a_file(line) and not failed else task_failure_line(output)
     lines = error_lines(output, failed=failed)
     if not (failed or hides_status(line) or closing or failed_check(output)):
@@ -54,11 +54,11 @@ def suspects(line: str, output: str, failed: bool) -> tuple[Suspect, ...]:
             output
         )  # behind a pipe, a command that says so little has given up
     found = [
-        Suspect(each, is_brief(output) or is_recognised(each) or TRACEBACK in output)
+        ErrorCandidate(each, is_brief(output) or is_recognised(each) or TRACEBACK in output)
         for each in lines
         if each != closing and (is_recognised(each) or not shows_a_file(line))
     ]
-    return (*found, *([Suspect(closing, is_sure=False)] if closing else []))
+    return (*found, *([ErrorCandidate(closing, is_sure=False)] if closing else []))
 
 
 @memoized(4096)
@@ -78,7 +78,11 @@ def shows_a_file(line: str) -> bool:
 
 def _own_errors(commands: tuple[Command, ...], output: str, failed: bool) -> list[str]:
     """The errors from the shell or these programs themselves; other lines may be a file's."""
-    ends = output if len(output) <= 2 * SEARCHED else f"{output[:SEARCHED]}\n{output[-SEARCHED:]}"
+    ends = (
+        output
+        if len(output) <= 2 * SEARCHED_CHARACTERS
+        else f"{output[:SEARCHED_CHARACTERS]}\n{output[-SEARCHED_CHARACTERS:]}"
+    )
     said = (found[0][:MAX_LINE].strip() for found in _OWN_COMPLAINT.finditer(ends))
     own = [line for line in said if _is_own(line, commands, failed)]
     return list(dict.fromkeys(own))[:MAX_ERRORS]
@@ -86,10 +90,10 @@ def _own_errors(commands: tuple[Command, ...], output: str, failed: bool) -> lis
 
 def _is_own(line: str, commands: tuple[Command, ...], failed: bool) -> bool:
     words = {word for command in commands for word in command.words}
-    if re.match(SHELL_SAYS, line):
+    if re.match(SHELL_PREFIX, line):
         pieces = (piece.strip("'`\":") for piece in line.split()[1:])
         return failed or any(len(p) > 1 and p in word for p in pieces for word in words)
-    speaker = _SPEAKER.match(line)
+    speaker = _PROGRAM_PREFIX.match(line)
     if speaker is None:
         return failed and not any(c.program in ("cat", "head", "tail", "sed") for c in commands)
     if any(c.program and speaker[1].endswith(c.program) for c in commands):

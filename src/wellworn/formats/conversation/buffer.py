@@ -10,7 +10,7 @@ from wellworn.model.episode import Episode
 _STEP_CHARACTERS = 500  # what a step takes in memory beside its text
 
 
-class Held:
+class TaskBuffer:
     def __init__(self, source: str) -> None:
         self.is_overfull = False
         self._source, self._size = source, 0
@@ -39,4 +39,4 @@ class Held:
 
     def _count(self, change: int) -> None:
         self._size += change
-        self.is_overfull = self._size > limits.MAX_HELD_CHARACTERS and len(self._queue) > 1
+        self.is_overfull = self._size > limits.MAX_BUFFERED_CHARACTERS and len(self._queue) > 1

@@ -7,18 +7,18 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from uuid import UUID
 
-from wellworn.formats.conversation.cutter import NO_GOAL, cut
 from wellworn.formats.conversation.events import (
+    AgentMessage,
     Call,
+    ConversationInfo,
     Event,
     InjectedText,
     Interruption,
     Prompt,
-    Remark,
     Result,
-    Setting,
 )
-from wellworn.formats.traces.trace import Called, Line, Thread, Trace
+from wellworn.formats.conversation.segmenting import NO_GOAL, segment
+from wellworn.formats.traces.trace import Line, Thread, Trace, TracedCall
 from wellworn.model.episode import Episode, Step, checked_outcome, with_stated_outcome
 from wellworn.model.ids import derived_id
 from wellworn.text.frame import frame, offer_tag
@@ -29,7 +29,7 @@ NO_CONTENT = (
 )
 
 # How a tool's span is found among the calls in the messages, best first.
-_MARKS: tuple[Callable[[Called], object], ...] = (
+_MATCH_KEYS: tuple[Callable[[TracedCall], object], ...] = (
     lambda called: called.id,
     lambda called: called.step.input,
     lambda called: None,
@@ -43,11 +43,11 @@ def episodes_of(traces: Iterable[Trace], source: str) -> list[Episode]:
         for episode in _episodes(trace, source):
             known = found.get(episode.uuid)
             if not known or len(episode.steps) >= len(known.steps):
-                found[episode.uuid] = continued(known, episode)
+                found[episode.uuid] = merged(known, episode)
     return [*found.values()]
 
 
-def continued(known: Episode | None, later: Episode) -> Episode:
+def merged(known: Episode | None, later: Episode) -> Episode:
     """The later reading, with what only the earlier trace knew: when it began, and what failed."""
     if known is None:
         return later
@@ -74,9 +74,9 @@ def _episodes(trace: Trace, source: str) -> Iterator[Episode]:
         threads[0] = Thread([*lines[:end], *work, *lines[end:]], threads[0].at)
     times = Counter[str]()
     for number, thread in enumerate(each for each in threads if each.keys):
-        setting = Setting(trace.conversation, delegated=number > 0)
-        told = cut([setting, *_events(trace, thread, calls)], source, gathers=True)
-        for episode in _this_traces(told, thread, calls):
+        setting = ConversationInfo(trace.conversation, delegated=number > 0)
+        told = segment([setting, *_events(trace, thread, calls)], source, is_chat=True)
+        for episode in _without_earlier_turns(told, thread, calls):
             first = calls.get(episode.id)
             mark = first.id if first and first.is_unique else f"{trace.id} {times[episode.goal]}"
             action = [(s.action, json.dumps(s.input, sort_keys=True)) for s in episode.steps[:1]]
@@ -89,7 +89,9 @@ def _episodes(trace: Trace, source: str) -> Iterator[Episode]:
             yield replace(found, at=found.at or thread.at, end_user=trace.user)
 
 
-def _this_traces(told: list[Episode], thread: Thread, calls: dict[str, Called]) -> list[Episode]:
+def _without_earlier_turns(
+    told: list[Episode], thread: Thread, calls: dict[str, TracedCall]
+) -> list[Episode]:
     """Less the tasks of earlier turns that could not be known again, and would count twice."""
     keys, is_one_turn = thread.keys, len(_prompts(thread.lines)) == 1
     starts = [keys.index(each.id) if each.id in calls else 0 for each in told]
@@ -101,40 +103,40 @@ def _this_traces(told: list[Episode], thread: Thread, calls: dict[str, Called]) 
     ]
 
 
-def _with_tools(trace: Trace) -> tuple[dict[str, Called], list[str]]:
+def _with_tools(trace: Trace) -> tuple[dict[str, TracedCall], list[str]]:
     """All calls with what their spans add, and the keys of the spans that no message tells of."""
     calls = dict(trace.calls)
     loose = dict(sorted(trace.tools.items(), key=lambda pair: _start(pair[1])))
     in_order = [key for thread in sorted(trace.threads, key=_start) for key in thread.keys]
     free = sorted(dict.fromkeys(in_order), key=lambda key: not calls[key].is_new)
-    for mark in _MARKS:
+    for mark in _MATCH_KEYS:
         for span_id, ran in list(loose.items()):
             if key := next((key for key in free if _is_the_same(calls[key], ran, mark)), None):
                 free.remove(key)
                 del loose[span_id]
                 step = _completed(calls[key], ran.step)
-                calls[key] = Called(calls[key].id, step, ran.at, is_new=True)
+                calls[key] = TracedCall(calls[key].id, step, ran.at, is_new=True)
     return calls | loose, [*loose]
 
 
-def _is_the_same(called: Called, ran: Called, mark: Callable[[Called], object]) -> bool:
+def _is_the_same(called: TracedCall, ran: TracedCall, mark: Callable[[TracedCall], object]) -> bool:
     is_another = called.is_unique and ran.is_unique and called.id != ran.id
     return called.step.action == ran.step.action and mark(called) == mark(ran) and not is_another
 
 
-def _completed(called: Called, ran: Step) -> Step:
+def _completed(called: TracedCall, ran: Step) -> Step:
     """The messages have what the model saw, and the span knows whether the tool failed."""
     if not called.is_answered:
         return replace(ran, input=called.step.input)
     return replace(called.step, ok=False) if ran.ok is False and called.step.ok else called.step
 
 
-def _events(trace: Trace, thread: Thread, calls: dict[str, Called]) -> Iterator[Event]:
+def _events(trace: Trace, thread: Thread, calls: dict[str, TracedCall]) -> Iterator[Event]:
     last_prompt = _prompts(thread.lines)[-1]
     for i, (kind, said) in enumerate(thread.lines):
         if kind != "call":
             at = thread.at if i == last_prompt else None
-            yield Prompt(said, at) if kind == "prompt" else Remark(said)
+            yield Prompt(said, at) if kind == "prompt" else AgentMessage(said)
         else:
             called, step = calls[said], calls[said].step
             yield Call(said, step.action, step.input, called.at)
@@ -153,5 +155,5 @@ def _prompts(lines: list[Line]) -> list[int]:
     return [i for i, (kind, _) in enumerate(lines) if kind == "prompt"]
 
 
-def _start(item: Thread | Called) -> float:
+def _start(item: Thread | TracedCall) -> float:
     return item.at.timestamp() if item.at else math.inf

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from mcp.types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from wellworn.interfaces.mcp.opening import HANDSHAKE_VERSIONS, STATELESS_VERSION, Opening
+from wellworn.interfaces.mcp.startup import HANDSHAKE_VERSIONS, STATELESS_VERSION, Startup
 
 CLIENT = {"name": "test", "version": "1"}
 ENVELOPE = {
@@ -20,8 +20,8 @@ ENVELOPE = {
 }
 LISTS = ["tools/list", "resources/list", "resources/templates/list"]
 SDK_ALONE = """
-from wellworn.interfaces.mcp.opening import Opening
-Opening.reply_to = lambda *_: None
+from wellworn.interfaces.mcp.startup import Startup
+Startup.reply_to = lambda *_: None
 from wellworn.interfaces.cli.main import main
 main()
 """
@@ -111,4 +111,4 @@ def test_a_broken_store_is_an_error_of_the_list(command, store_address):
     ],
 )
 def test_whatever_is_unusual_is_left_to_the_sdk(odd):
-    assert Opening(dict).reply_to(odd) is None
+    assert Startup(dict).reply_to(odd) is None
