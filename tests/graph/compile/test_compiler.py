@@ -208,6 +208,13 @@ class TestProvenance:
         ]
 
 
+UNRELATED = [
+    episode("Boil water", "Steep the bag", goal="Make tea"),
+    episode("Remove the wheel", "Patch the tube", goal="Fix a bike"),
+    episode("Gather receipts", "Submit the form", goal="File taxes"),
+]
+
+
 @pytest.mark.parametrize(
     ("episodes", "message"),
     [
@@ -218,6 +225,8 @@ class TestProvenance:
         ([episode("Try", outcome="failure")], "each failed"),
         ([episode(*["Step"] * 2001)], "2001 steps"),
         ([episode(word) for word in ("Ski", "Bake", "Sing", "Row")], "no steps in common"),
+        (UNRELATED, "no steps in common"),
+        (UNRELATED[:2], "no steps in common"),
     ],
 )
 def test_what_cannot_be_compiled_is_refused_with_the_cause(episodes, message):

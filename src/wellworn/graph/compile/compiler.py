@@ -12,7 +12,7 @@ from wellworn.graph.compile.building.provenance import record
 from wellworn.graph.compile.flow import branches, sequence, setbacks
 from wellworn.graph.compile.flow.loops import drop_interruptions, fold
 from wellworn.graph.compile.knowledge import Knowledge
-from wellworn.graph.compile.reading.applying import annotate, fill_gaps, unify
+from wellworn.graph.compile.reading.applying import SAME_TASK, annotate, fill_gaps, unify
 from wellworn.graph.compile.reading.default import default_reading
 from wellworn.graph.compile.reading.protocol import Reader, Reading, parse_reading
 from wellworn.graph.compile.replay import replay
@@ -23,13 +23,13 @@ from wellworn.graph.compile.values.choices import name_choices
 from wellworn.graph.compile.values.goals import learn_goal
 from wellworn.graph.compile.values.open_values import OpenValues
 from wellworn.graph.compile.values.pool import CapturePool
-from wellworn.graph.model import Graph, templates
+from wellworn.graph.model import Graph, language, templates
 from wellworn.graph.model.meaning import Meaning
 from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.model.spelling import spelled_alike
 from wellworn.graph.model.structure import conditions_of
 from wellworn.graph.model.world import HERE
-from wellworn.graph.tally import FEW_RUNS, commonest
+from wellworn.graph.tally import FEW_RUNS, commonest, share
 from wellworn.graph.textworld import habits
 from wellworn.graph.traces import RunTrace, TraceMove, trace_all
 from wellworn.model.episode import Episode, checked_episode
@@ -140,6 +140,7 @@ def _plan(
     columns: list[Column], knowledge: Knowledge, *, is_plain: bool
 ) -> tuple[branches.Plan, sequence.Requirements]:
     traces = knowledge.traces
+    is_mixed = _are_of_different_tasks(traces, columns)
     columns = [c for c in columns if not all(_is_slip(m, knowledge) for m in c.members)] or columns
     usual = [column for column in columns if branches.is_usual(column, len(traces))]
     required = sequence.requirements(usual)
@@ -150,11 +151,19 @@ def _plan(
     plan: branches.Plan = (
         [c for c in columns if c in usual] if is_plain else branches.plan(columns, knowledge)
     )
-    if not plan:
+    if not plan or is_mixed:
         raise InputError("the demonstrations have no steps in common: are they of one task?")
     trunk = [part for part in plan if isinstance(part, Column)]
     is_covered = set(usual).issuperset(trunk)
     return plan, sequence.among(required, trunk) if is_covered else sequence.requirements(trunk)
+
+
+def _are_of_different_tasks(traces: list[RunTrace], columns: list[Column]) -> bool:
+    """Whether their goals have no word in common, and hardly a step is taken by two of them."""
+    goals = {trace.episode.goal for trace in traces}
+    if len(goals) == 1 or set.intersection(*({*language.content(goal)} for goal in goals)):
+        return False
+    return share(len(column.moves) > 1 for column in columns for _ in column.moves) < SAME_TASK
 
 
 def _is_slip(move: TraceMove, knowledge: Knowledge) -> bool:
