@@ -55,6 +55,22 @@ def test_a_subject_that_went_missing_does_not_make_a_fact_everyones(server, memo
     assert memory.facts.list() == []
 
 
+def test_a_subjects_header_is_read_as_strictly_as_the_query(server, memory):
+    fact = {"key": "plan", "value": "pro"}
+    for path, name in (
+        ("/v1/facts", "Wellworn-Subjet"),
+        ("/v1/facts?subject=b", "Wellworn-Subject"),
+    ):
+        assert "subje" in server.post(path, fact, status=400, headers={name: "a"})["error"]
+    for spelled in ("zoë".encode(), "zoë".encode("latin-1"), "zo%C3%AB"):
+        server.post("/v1/facts", fact, headers={"Wellworn-Subject": spelled})
+    assert (memory.facts.list(), memory.subjects.list()) == ([], ["zoë"])
+
+
+def test_an_empty_body_is_named(server):
+    assert "empty" in server.post("/v1/brief", status=400)["error"]
+
+
 def test_a_step_needs_no_number_and_can_be_sent_back_as_it_came(server):
     new = TLS | {"steps": [{"action": "certbot renew", "optional": True}, "Reload nginx"]}
     path = f"/v1/procedures/{server.post('/v1/procedures', new)['id']}"

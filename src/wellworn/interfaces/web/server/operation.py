@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, Self, cast, get_type_hints
@@ -23,6 +24,7 @@ from wellworn.team.wire.lessons import PATH_HEADER
 
 KEY_HEADER = "Idempotency-Key"
 MAX_KEY_CHARACTERS = 200
+_OURS = "wellworn-"
 _DEPTH_OF_A_STEP = 5  # the limit on nesting is for a step's input, which lies this far down
 
 
@@ -40,10 +42,17 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
     @classmethod
     def of(cls, request: Request) -> Self:
         # For exporters of traces, some of which cannot add a query to an address.
-        headed = {name: request.headers.get(f"wellworn-{name}") for name in ("project", "subject")}
-        given = {name: unquote(value) for name, value in headed.items() if value is not None}
+        pairs = [
+            (name.removeprefix(_OURS), _header_text(value))
+            for name, value in request.headers.items()
+            if name.startswith(_OURS) and name != PATH_HEADER.lower()
+        ]
+        given: dict[str, str] = {}
+        for name, value in (*pairs, *request.query_params.multi_items()):
+            if given.setdefault(name, value) != value:
+                raise InputError(f"the query: `{name}` is given twice, with different values")
         try:
-            return msgspec.convert(given | dict(request.query_params), cls, strict=False)
+            return msgspec.convert(given, cls, strict=False)
         except msgspec.ValidationError as error:
             raise InputError(f"the query: {error}") from error
 
@@ -52,6 +61,13 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
         may_move = not request.url.path.endswith("/hook-events")  # a hook cannot wait for that
         session = tokens.session_for(server, token, self.project, path, may_move=may_move)
         return session.for_subject(self.subject)
+
+
+def _header_text(value: str) -> str:
+    """Clients send a name percent-encoded, in UTF-8 or in Latin-1, as which it arrives here."""
+    with suppress(UnicodeError):
+        value = value.encode("latin-1").decode()
+    return unquote(value)
 
 
 @dataclass(frozen=True)
@@ -103,6 +119,8 @@ class Operation:
         return Response(answer, media_type="application/json", headers=headers)
 
     def read(self, request: Request, body: bytes) -> object:
+        if not body:
+            raise InputError("the body is empty; send a JSON object, if only {}")
         data: Any = from_json(cast("type[Any]", Any), body, "the body")
         limits.measure(data, depth=-_DEPTH_OF_A_STEP)
         if self.read_body:
