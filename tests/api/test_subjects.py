@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.subjects import measure
 from tests.api.stored import all_text
-from wellworn import Episode, NotFoundError, Procedure, Step
+from wellworn import Episode, InputError, NotFoundError, Procedure, Step
 
 CUSTOMERS = ["Ada Okafor", "Bram Visser", "Chen Yuxi", "Dara Quill"]  # invented
 
@@ -120,6 +120,18 @@ def test_erase_leaves_no_trace_and_spares_the_others(memory, ada):
     stored = all_text(memory)
     assert [word for word in ("ada-7", "okafor", "timbuktu", "zanzibar") if word in stored] == []
     assert memory.subjects.list() == ["bram"] and memory.procedures.list()
+
+
+def test_a_view_erases_its_own_lessons_and_not_the_projects(memory):
+    ada = memory.scope(subject="ada")
+    memory.refine_procedure("tone", "Be brief.")
+    ada.refine_procedure("tone", "Be formal.")
+    fix = memory.fixes.add("No module named yaml", "Run `uv sync`.")
+    ada.procedures.forget("tone")
+    for forget, id in ((ada.procedures.forget, "tone"), (ada.fixes.forget, fix.id)):
+        with pytest.raises(InputError, match="the project's"):
+            forget(id)
+    assert (ada.instructions("tone"), memory.fixes.list()) == ("Be brief.", [fix])
 
 
 def test_one_memory_serves_many_subjects_from_many_threads(memory):

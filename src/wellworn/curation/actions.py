@@ -8,11 +8,12 @@ from typing import TypeVar
 from uuid import UUID
 
 from wellworn.curation import ratings
-from wellworn.errors import NotFoundError
+from wellworn.errors import InputError, NotFoundError
 from wellworn.lessons import holding, lifecycle
 from wellworn.lessons.content import Content, FixContent, FixVersion, Version
 from wellworn.model.arguments import checked_count
 from wellworn.model.fix import Fix
+from wellworn.model.ids import short_id
 from wellworn.model.lesson import Lesson, require_version
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import Procedure
@@ -60,6 +61,8 @@ def rate(
 
 def forget(session: Session, tx: Transaction, lesson: Procedure | Fix | Rule) -> None:
     """Erase it with its versions and offers, and keep it from being learned again."""
+    if session.scope.subject not in ("", lesson.subject):
+        raise InputError(f"{short_id(lesson.id)} is the project's; forget it with no subject")
     home = lessons.home_of(session.project, lesson)
     versions.delete(tx, session.project, lesson)
     offers.erase_of_item(tx, home, lesson.id)
