@@ -86,6 +86,11 @@ def test_a_secret_reaches_no_part_of_an_episode(memory, tmp_path):
     assert secret[:12] not in "".join(exported(memory, tmp_path))
 
 
+def test_the_keys_of_a_mapping_are_not_taken_for_paths(memory):
+    with pytest.raises(InputError, match="not dict"):
+        memory.learn({"goal": "Run the tests", "steps": ["pytest"]})
+
+
 def test_messages_held_in_memory_are_learned(memory):
     call = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
     messages = [

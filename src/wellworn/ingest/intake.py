@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -137,7 +137,9 @@ class Intake(ABC):
 def _each(sources: object) -> Iterable[object]:
     if sources is None:
         return []
-    return sources if isinstance(sources, Iterable) and not isinstance(sources, str) else [sources]
+    if isinstance(sources, Iterable) and not isinstance(sources, str | bytes | Mapping):
+        return sources
+    return [sources]
 
 
 def _own_transcripts(checkout: Project) -> list[Path]:

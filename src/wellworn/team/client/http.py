@@ -76,7 +76,9 @@ class HttpClient:
         )
         received = self._send_patiently(request)
         try:
-            return from_json(answer, received, f"{self.address} is no wellworn server")
+            return from_json(
+                answer, received, f"{self.address} is no wellworn server, or a newer one"
+            )
         except InputError as error:
             raise ServerError(str(error)) from None
 
