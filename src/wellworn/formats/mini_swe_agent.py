@@ -30,7 +30,7 @@ from wellworn.model.episode import Episode
 _NAME = "mini-swe-agent"
 _BLOCK = re.compile(r"```(?:bash|mswea_bash_command)[ \t]*\n")
 _STATUS = re.compile(r"<returncode>(-?\d{1,10})</returncode>")
-_SUBMIT = re.compile(r"COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT|MINI_SWE_AGENT_FINAL_OUTPUT")
+_SUBMIT = ("COMPLETE_TASK_AND_SUBMIT_FINAL_OUTPUT", "MINI_SWE_AGENT_FINAL_OUTPUT")
 _TASK_SLOT = re.compile(r"\{\{-? ?task ?-?\}\}")
 _TEMPLATE_TAG = re.compile(r"\{[{%]")
 _ODD_SPACE = re.compile(r"[^\S\n\t ]")
@@ -69,7 +69,7 @@ def _events(record: Record, config: Record) -> Iterator[Event]:
         call_id = text(message.get("tool_call_id"))
         command, result = commands.pop(call_id, ""), _result(call_id, content)
         # With no result the turn was malformed and ran nothing, or it ended the run.
-        if command and result and not _SUBMIT.search(command):
+        if command and result and not any(mark in command for mark in _SUBMIT):
             yield Call(call_id, "bash", {"command": command})
             yield result
 

@@ -49,7 +49,7 @@ def read_narration(content: bytes, name: str, suffix: str) -> Episode:
     """The run in a file whose name is `name`, and then `suffix`. Raises LineError."""
     if len(content) > limits.MAX_NARRATION_BYTES:
         raise LineError(1, f"narration may have {limits.MAX_NARRATION_BYTES:,} bytes at most")
-    lines = (" ".join(line.split()) for line in plain(as_text(content)).splitlines())
+    lines = map(one_line, plain(as_text(content)).splitlines())
     text = unicodedata.normalize("NFC", "\n".join(lines))
     title = _GOAL.match(text)
     if suffix in CAPTIONS:
@@ -63,7 +63,7 @@ def read_narration(content: bytes, name: str, suffix: str) -> Episode:
     start, *steps = _steps(told)
     if not steps:
         raise LineError(1, "it tells of no step")
-    goal = " ".join(title[1].split()) if title else goal_from(name)
+    goal = one_line(title[1]) if title else goal_from(name)
     identity = json.dumps([goal, [(step.action, step.observation) for step in steps]])
     return Episode(
         goal=goal,

@@ -1,5 +1,8 @@
 """Model values to and from JSON, checked against their type annotations."""
 
+from __future__ import annotations
+
+import json
 from collections.abc import Hashable
 from datetime import datetime
 from functools import cache
@@ -83,3 +86,11 @@ def from_data(kind: type[T], data: object, what: str) -> T:
         return msgspec.convert(data, kind, dec_hook=_read_other)
     except (msgspec.ValidationError, RecursionError, UnicodeError) as error:
         raise _input_error(what, error) from error
+
+
+def json_or_text(value: object) -> Any:
+    """The data that a text of JSON holds. Any other value is returned as it is."""
+    try:
+        return json.loads(value) if isinstance(value, str) else value
+    except (ValueError, RecursionError):
+        return value

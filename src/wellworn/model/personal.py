@@ -4,13 +4,14 @@ This is for what an agent writes while it serves a subject. A value is known by 
 because the subject's own facts and episodes hold it; it gives way to a name in angle brackets.
 """
 
-import json
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from wellworn.model.codec import json_or_text
 from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
+from wellworn.text.sets import wordset
 from wellworn.text.values import Where, without_values
 from wellworn.text.words import has_digit
 
@@ -29,10 +30,10 @@ _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])\W*$")
 _SAID_OF_A_PERSON = re.compile(
     r"['’]s\b| (?:is|was|has|had|can|cannot|could|wants?|wanted|needs?|asks?|asked|says|said)\b"
 )
-_NOT_NAMES = re.compile(
-    "the|this|that|there|it|he|she|they|we|you|what|who|how|why|user|customer|client|please|"
-    "my|our|your|an|and|but|if|no|not|yes|hi|hello"
-)
+_NOT_NAMES = wordset("""
+    the this that there it he she they we you what who how why user customer client please my our
+    your an and but if no not yes hi hello
+""")
 
 
 class PersonalValues:
@@ -40,7 +41,7 @@ class PersonalValues:
         names: dict[str, str] = {}
         self._certain: set[str] = set()
         for value, name in islice(_values(subject, facts, episodes), _MAX_VALUES):
-            if _SHORTEST <= len(value) <= _LONGEST and not _NOT_NAMES.fullmatch(value.casefold()):
+            if _SHORTEST <= len(value) <= _LONGEST and value.casefold() not in _NOT_NAMES:
                 names.setdefault(value.casefold(), name)
                 if name != _GUESSED:
                     self._certain.add(value.casefold())
@@ -85,7 +86,7 @@ def _values(
             yield from _ids_and_names(said)
         for step in episode.steps:
             yield from _ids_and_names(step.prompt)
-            for key, text in _leaves([step.input, _parsed(step.observation)], "", _DEPTH):
+            for key, text in _leaves([step.input, json_or_text(step.observation)], "", _DEPTH):
                 if key and key != "command" and not text.isdigit() and not _is_plain_word(text):
                     yield text, _label(key)
                 yield from _ids_and_names(text, is_name="name" in key.lower())
@@ -106,13 +107,6 @@ def _ids_and_names(text: str, *, is_name: bool = False) -> Iterator[tuple[str, s
         opens = _SENTENCE_START.search(text[max(0, word.start() - 8) : word.start()])
         if is_name or not opens or _SAID_OF_A_PERSON.match(text, word.end()):
             yield word[0], "person" if is_name else _GUESSED
-
-
-def _parsed(output: str) -> object:
-    try:
-        return json.loads(output)
-    except (ValueError, RecursionError):
-        return output
 
 
 def _leaves(value: object, key: str, depth: int) -> Iterator[tuple[str, str]]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 from uuid import UUID, uuid4
 
+from wellworn.model.codec import json_or_text
 from wellworn.model.episode import Episode, Outcome, Step
 from wellworn.model.fact import Fact, fact_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.procedure import Procedure
 from wellworn.model.scope import Scope
 from wellworn.model.working import ToolCall, WorkingMemory
-from wellworn.model.working.calls import arguments_of
 from wellworn.model.working.handoff import decision_text, statements
 from wellworn.model.working.items import Decision, Finding
 from wellworn.text.plain import one_line
@@ -65,7 +65,7 @@ class Closing:
 
 
 def step_of(call: ToolCall) -> Step:
-    arguments = arguments_of(call.arguments) or {}
+    arguments = json_or_text(call.arguments) or {}
     if not isinstance(arguments, dict):
         arguments = {"input": arguments}
     if isinstance(arguments.get("cmd"), str) and "command" not in arguments:

@@ -23,9 +23,8 @@ def echoed_failure(line: str, output: str) -> int | None:
 
     It is 1 where the line only says that in words: `make || echo FAILED`.
     """
-    if not ("$" in line and _READS_STATUS.search(line)) and not (
-        "||" in line and _ECHOES_FAILURE.search(line)
-    ):
+    reads_status = "$" in line and _READS_STATUS.search(line)
+    if not (reads_status or ("||" in line and _ECHOES_FAILURE.search(line))):
         return None
     commands = split(line)
     names = "|".join([_STATUS, *_SAVES_STATUS.findall(line)[:10]])
@@ -63,7 +62,7 @@ def _printed(command: Command, names: str) -> str:
         words = [re.sub("%[ds]", lambda _: words[1], words[0], count=1)]
     status = rf"\$(?:\{{(?:{names})\}}|(?:{names})(?!\w))"
     said = re.sub(status, _NUMBER, " ".join(words), count=1)
-    lines = re.split(r"\n|\\n", said)
+    lines = said.replace("\\n", "\n").split("\n")
     return next((each for each in lines if _NUMBER in each), said).strip()[:_MAX_CHARACTERS]
 
 

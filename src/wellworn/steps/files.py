@@ -8,6 +8,7 @@ from wellworn.steps.shell import name, split, written_files
 from wellworn.steps.shell.commands import base_name as base_name
 from wellworn.steps.tools import kind_of, tool_words
 from wellworn.text.memo import memoized
+from wellworn.text.paths import path_parts
 from wellworn.text.patterns import lazy
 
 PATH_KEYS = (
@@ -123,17 +124,14 @@ def relative(text: str, folder: str) -> str:
     """Without the working folder, which is another in each clone and worktree."""
     folder = folder.rstrip("/\\")
     if folder[1:2] == ":":  # on Windows, where C:\work is also c:/work and, in Git Bash, /c/work
-        drive, below = re.escape(folder[0]), map(re.escape, re.split(r"[/\\]+", folder[2:]))
+        drive, below = re.escape(folder[0]), map(re.escape, path_parts(folder[2:]))
         pattern = rf"(?i)(?<![\w.])(?:{drive}:|/{drive})" + r"[/\\]+".join(below)
     elif len(folder) < 2 or folder not in text:
         return text
     else:
         pattern = re.escape(folder)
-    return re.sub(pattern + r"(?:([/\\]|\\\\)(?=[^\s'\"\\])|[/\\]?(?![\w.-]))", _rest, text)
-
-
-def _rest(folder: re.Match[str]) -> str:
-    return "" if folder[1] else "."
+    pattern += r"(?:([/\\]|\\\\)(?=[^\s'\"\\])|[/\\]?(?![\w.-]))"
+    return re.sub(pattern, lambda found: "" if found[1] else ".", text)
 
 
 def relative_command(line: str, folder: str) -> str:

@@ -52,7 +52,7 @@ _POLLED = re.compile(
     r"<status>(?:completed|failed)</status>\s*<exit_code>(-?\d{1,10})</exit_code>\s*(?:<output>\n)?"
 )
 _IN_BACKGROUND = re.compile(r"Command running in background(?: with ID: (\w+))?")
-_ROLE = re.compile(r"You are (?:an?|the) ")
+_GIVES_A_ROLE = ("You are a ", "You are an ", "You are the ")
 _BEFORE_READING = "?"
 _MAX_CALLS = 10_000
 _MAX_EARLY = 20
@@ -196,9 +196,8 @@ class _Reader:
             if self._background:
                 yield from self._polled(output)
         elif (begun := _IN_BACKGROUND.match(output)) or details.get("backgroundTaskId"):
-            self._background[text(details.get("backgroundTaskId") or (begun and begun[1]))] = (
-                call_id
-            )
+            task_id = text(details.get("backgroundTaskId") or (begun and begun[1]))
+            self._background[task_id] = call_id
             yield Result(call_id)
         elif failed and (status := _EXIT_CODE.match(output)):
             yield Result(call_id, output[status.end() :], False, int(status[1]))
@@ -238,7 +237,7 @@ def _is_machine_made(record: Record, words: str) -> bool:
         return False
     is_headless = text(record.get("entrypoint")).startswith("sdk")
     sender = mapping(record.get("origin")).get("kind")
-    return sender not in (None, "human") or (is_headless and bool(_ROLE.match(words)))
+    return sender not in (None, "human") or (is_headless and words.startswith(_GIVES_A_ROLE))
 
 
 def _request(words: str) -> tuple[str, bool | None]:

@@ -142,7 +142,8 @@ class Scripts:
         for name, call in calls:
             if call and call not in commands and not failed:  # a tool that fails throws
                 alone = "\n".join(printed) if len(calls) == 1 else ""
-                is_sure = name == "apply_patch" and not re.search("catch|Settled", script.source)
+                catches_errors = "catch" in script.source or "Settled" in script.source
+                is_sure = name == "apply_patch" and not catches_errors
                 yield Result(call, alone, is_sure or None)
         reports = _command_results(printed, len(commands), tells_code=".exit_code" in script.source)
         for call, (output, code, process) in zip(commands, reports, strict=False):

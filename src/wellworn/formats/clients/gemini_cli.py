@@ -37,7 +37,6 @@ _SHELL = "run_shell_command"
 _HOOK_CONTEXT = "<hook_context>"
 _FOLDER = re.compile(r"(?:working in the directory: |Workspace Directories:\W*?- )(.+)")
 # The client's own lines after a command's output. A failed command has the status "success".
-_TRAILER_LINE = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
 _TRAILER_ORDER = ["Process Group PGID", "Background PIDs", "Signal", "Exit Code", "Error"]
 _CUT_SHORT = ("Command was cancelled", "Command was automatically cancelled")
 _IN_BACKGROUND = ("Command moved to background", "Command is running in background")
@@ -129,11 +128,10 @@ def _result(call_id: str, call: Record) -> Iterator[Event]:
 def _shell_result(call_id: str, report: str) -> Result:
     lines, trailer = report.rstrip().split("\n"), {}
     for label in _TRAILER_ORDER:
-        if lines and (match := _TRAILER_LINE.fullmatch(lines[-1])) and match[1] == label:
-            if label == "Error" and match[2] != "(none)":
+        if lines and lines[-1].startswith(f"{label}: "):
+            if label == "Error" and lines[-1] != "Error: (none)":
                 break
-            trailer[label] = match[2]
-            lines.pop()
+            trailer[label] = lines.pop().partition(": ")[2]
     output = "\n".join(lines)
     if output.startswith("Command: "):
         output = output.partition("\nOutput: ")[2] or output

@@ -86,11 +86,8 @@ class _Reader:
 
 
 def _tool(part: Record, at: Instant | None) -> Iterator[Event]:
-    call_id, tool, state = (
-        text(part.get("callID")),
-        text(part.get("tool")),
-        mapping(part.get("state")),
-    )
+    call_id, tool = text(part.get("callID")), text(part.get("tool"))
+    state = mapping(part.get("state"))
     status, details = state.get("status"), mapping(state.get("metadata"))
     given = {_KEYS.get(key, key): value for key, value in mapping(state.get("input")).items()}
     if status == "pending":

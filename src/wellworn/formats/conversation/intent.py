@@ -63,13 +63,8 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
 def _refers_back(core: str) -> bool:
     if phrases.OPEN_QUESTION.match(core) and "you" in parts(core):
         return True
-    return any(
-        (
-            phrases.BACK_REFERENCE.search(core),
-            phrases.COMPLAINT.search(core),
-            phrases.ABOUT_THE_WORK.match(core),
-        )
-    )
+    is_repeat = phrases.BACK_REFERENCE.search(core) or phrases.COMPLAINT.search(core)
+    return bool(is_repeat or phrases.ABOUT_THE_WORK.match(core))
 
 
 def _is_pasted_again(text: str, goal: str) -> bool:

@@ -1,6 +1,5 @@
 """A graph as a diagram, in Mermaid or in Graphviz's DOT."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from textwrap import wrap
@@ -11,6 +10,8 @@ from wellworn.graph.model.routes import ABORTED, ways_out
 from wellworn.text.plain import plain
 
 LABEL_WIDTH = 48
+_MERMAID_ESCAPES = {ord(sign): f"#{ord(sign)};" for sign in '"#&<>`|%\\'}
+_DOT_ESCAPES = str.maketrans({'"': r"\"", "\\": r"\\", "&": "&amp;"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,10 +95,10 @@ def _wrapped(text: str) -> list[str]:
 
 
 def _mermaid(lines: list[str]) -> str:
-    escaped = (re.sub(r'["#&<>`|%\\]', lambda sign: f"#{ord(sign[0])};", line) for line in lines)
+    escaped = (line.translate(_MERMAID_ESCAPES) for line in lines)
     return f'"{"<br/>".join(escaped) or " "}"'
 
 
 def _dot(lines: list[str]) -> str:
-    escaped = (re.sub(r'["\\]', r"\\\g<0>", line).replace("&", "&amp;") + r"\l" for line in lines)
+    escaped = (line.translate(_DOT_ESCAPES) + r"\l" for line in lines)
     return f'"{"".join(escaped)}"'

@@ -131,11 +131,8 @@ def read_json(text: str) -> Located:
     for token in _JSON_TOKEN.finditer(text):
         if breaks := text.count("\n", done, token.start()):
             line, line_start = line + breaks, text.rfind("\n", done, token.start()) + 1
-        position, word, done = (
-            LineAndColumn(line, token.start() - line_start + 1),
-            token[0],
-            token.end(),
-        )
+        word, done = token[0], token.end()
+        position = LineAndColumn(line, token.start() - line_start + 1)
         if word in ("{", "["):
             builder.open({} if word == "{" else [], position)
         elif word in ("}", "]"):

@@ -13,7 +13,7 @@ from wellworn.formats import files
 from wellworn.formats.folders import files_under
 from wellworn.formats.limits import MAX_FRONT_MATTER, MAX_MARKDOWN_BYTES
 from wellworn.model.report import Skipped
-from wellworn.text.plain import plain
+from wellworn.text.plain import one_line, plain
 
 SKILL_FILE = "SKILL.md"
 _ENDINGS = (".md", ".markdown")
@@ -82,7 +82,7 @@ def split_front_matter(text: str) -> tuple[dict[str, Any], str]:
 
 def field(fields: dict[str, Any], name: str) -> str:
     value = fields.get(name)
-    return " ".join(value.split()) if isinstance(value, str) else ""
+    return one_line(value) if isinstance(value, str) else ""
 
 
 def files_beside(skill: Path) -> list[Path]:

@@ -48,9 +48,6 @@ def asides(blocks: Sequence[MarkdownBlock], *, is_skill: bool) -> dict[int, int]
 
     Lists of don'ts have too many possible headings, so it is steps that must be recognised. A skill
     has one set of steps. In a runbook, a section belongs to the heading above it.
-
-    Don'ts are headed in more ways than can be listed, so it is steps that must be recognised.
-    A skill has one set of steps. In a runbook, a section belongs to the heading above it.
     """
     title = next((at for at, block in enumerate(blocks) if block.kind == "heading"), -1)
     title = title if title >= 0 and blocks[title].level == 1 else -1

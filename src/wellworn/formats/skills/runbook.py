@@ -88,9 +88,7 @@ class _Reader:
         self._topics = [self._topic]
         self._parts: list[tuple[int, Part]] = []  # those that we are in, with their levels
         self._label = ""  # the heading of a part, which its first step is to carry
-        self._lead: MarkdownBlock | None = (
-            None  # prose that may turn out to introduce the next block
-        )
+        self._lead: MarkdownBlock | None = None  # prose that may introduce the next block
         self._is_open = False  # the last step can take a block of code
         self._led_list = 0  # the list whose bullets go with the last step
 

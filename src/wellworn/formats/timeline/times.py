@@ -66,10 +66,10 @@ def _across_midnight(times: dict[int, float], *, sure: bool) -> dict[int, float]
         if len(falls) == 1 and times[falls[0][1]] + DAY - times[falls[0][0]] <= LONGEST_PAUSE:
             after = set(lines[lines.index(falls[0][1]) :])
             return {line: time + DAY * (line in after) for line, time in times.items()}
-    for before, after_it in pairwise(times):
-        if sure and times[before] - times[after_it] > DAY / 2:
+    for before, later in pairwise(times):
+        if sure and times[before] - times[later] > DAY / 2:
             cause = "the clock goes back by half a day or more, perhaps past midnight"
-            raise LineError(after_it, f"{cause}; add the dates, as in 2026-03-31 09:30")
+            raise LineError(later, f"{cause}; add the dates, as in 2026-03-31 09:30")
     return None
 
 

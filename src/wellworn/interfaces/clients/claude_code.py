@@ -49,6 +49,7 @@ class ClaudeCode(Client):
             "SessionEnd": Hook("end"),  # a turn that the user interrupts has no Stop
         }
     )
+    project_variable = "CLAUDE_PROJECT_DIR"
     takes_corrections = True
 
     def home(self) -> Path:
@@ -77,9 +78,6 @@ class ClaudeCode(Client):
             )
         streams = (text(payload, "tool_response", stream) for stream in ("stdout", "stderr"))
         return ToolResult(command, "\n".join(streams), failed=False)
-
-    def started_in(self) -> Path | None:
-        return Path(folder) if (folder := os.environ.get("CLAUDE_PROJECT_DIR")) else None
 
     def is_the_caller(self, payload: Payload) -> bool:
         """False for Copilot CLI and VS Code, which add a timestamp, and for Cursor."""

@@ -91,6 +91,8 @@ class Client(ABC):
     """Whether a hook can add a note to a command without stopping it."""
     takes_corrections = False
     """Whether a hook can change a command and say so, without granting it a permission."""
+    project_variable = ""
+    """For a client whose `cwd` follows the agent's shell: the variable with its first folder."""
     compaction_mark = b""
     """For a client with no event after a compaction: what it then writes to its transcript."""
 
@@ -123,8 +125,9 @@ class Client(ABC):
         return None
 
     def started_in(self) -> Path | None:
-        """For a client whose `cwd` follows the agent's shell: the folder that it began in."""
-        return None
+        """The folder that the conversation began in, if `project_variable` tells."""
+        folder = self.project_variable and os.environ.get(self.project_variable)
+        return Path(folder) if folder else None
 
     def transcripts(self, payload: Payload) -> list[Path]:
         """The transcripts that may have grown when a turn or a subagent ends."""

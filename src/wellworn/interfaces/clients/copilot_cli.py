@@ -40,6 +40,7 @@ class CopilotCli(Client):
             "SessionEnd": Hook("end"),
         }
     )
+    project_variable = "COPILOT_PROJECT_DIR"
     groups_hooks = False
     # Its transcript omits such a note, so following it would count as new evidence.
     takes_context_before_command = False
@@ -82,9 +83,6 @@ class CopilotCli(Client):
         if (ended := copilot_exit(output)) and not output[ended.end() :].strip():
             return ToolResult(command, output[: ended.start()], failed=ended[1] != "0")
         return ToolResult(command, output, failed=False)
-
-    def started_in(self) -> Path | None:
-        return Path(folder) if (folder := os.environ.get("COPILOT_PROJECT_DIR")) else None
 
     def answer(self, event: str, context: str, notice: str) -> dict[str, object]:
         return super().answer(event, "", notice) | (

@@ -20,6 +20,7 @@ from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.mcp import resources
 from wellworn.interfaces.mcp.local import LocalMemory
 from wellworn.interfaces.mcp.startup import Deferred, Startup
+from wellworn.model.codec import json_or_text
 
 if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
@@ -100,7 +101,7 @@ def _serve(pipes: _Pipes, build: Callable[[], Server[Any]], startup: Startup) ->
         pipes.write(json.dumps(reply()) + "\n")
 
     while line := pipes.readline():
-        message = _parsed(line)
+        message = parsed if isinstance(parsed := json_or_text(line), dict) else {}
         if message.get("method") == _INITIALIZED["method"] and "id" not in message:
             continue
         if (reply := startup.reply_to(message)) is None:
@@ -115,13 +116,6 @@ def _serve(pipes: _Pipes, build: Callable[[], Server[Any]], startup: Startup) ->
             send(reply)
     for thread in waiting:
         thread.join()
-
-
-def _parsed(line: str) -> dict[str, Any]:
-    with suppress(ValueError, RecursionError):
-        if isinstance(message := json.loads(line), dict):
-            return message
-    return {}
 
 
 def _run_sdk(server: Server[Any], pipes: _Pipes) -> None:

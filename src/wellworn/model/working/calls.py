@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wellworn.errors import InputError
-from wellworn.model.codec import from_data, to_data
+from wellworn.model.codec import from_data, json_or_text, to_data
 from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.working import limits
@@ -74,7 +74,7 @@ def checked_call(call: ToolCall | Mapping[str, Any], redactor: Redactor) -> Tool
             call["result"] = _as_text(redactor.data(call["result"]))
     given = ToolCall.from_wire(call)
     text = _as_text(given.arguments)
-    data = arguments_of(text)
+    data = json_or_text(text)
     as_step = {"action": given.name, "input": data, "observation": without_advice(given.result)}
     step = redactor.data(as_step | {"ok": given.success})
     safe = step["input"]
@@ -98,20 +98,12 @@ def _as_text(arguments: object) -> str:
         raise InputError(f"a tool call's data cannot be written as JSON: {error}") from error
 
 
-def arguments_of(arguments: object) -> Any:
-    """The arguments as data. Text that is not JSON stays text."""
-    try:
-        return json.loads(arguments) if isinstance(arguments, str) else arguments
-    except (ValueError, RecursionError):
-        return arguments
-
-
 def focus(call: ToolCall) -> str | None:
     """The most informative argument, such as the path or the query, shortened."""
     text = _as_text(call.arguments).strip()
     if text in ("", "{}"):
         return None
-    return _excerpt(arguments_of(text), _FOCUS_LENGTH) or limits.cut(one_line(text), _FOCUS_LENGTH)
+    return _excerpt(json_or_text(text), _FOCUS_LENGTH) or limits.cut(one_line(text), _FOCUS_LENGTH)
 
 
 def _excerpt(value: object, limit: int) -> str | None:
@@ -135,7 +127,7 @@ def label(call: ToolCall) -> str:
 def _activity(call: ToolCall) -> str:
     name = call.name.lower()
     if "task_update_status" in name:
-        return _status_change(arguments_of(call.arguments))
+        return _status_change(json_or_text(call.arguments))
     name = "fetch" if name == "web" else name
     _, focused, bare = next(row for row in _LABELS if any(word in name for word in row[0]))
     about = focus(call)
@@ -153,7 +145,7 @@ def _status_change(arguments: object) -> str:
 
 def target(call: ToolCall) -> str:
     """The command, file or address that the call was about; empty if it names none."""
-    arguments = arguments_of(call.arguments)
+    arguments = json_or_text(call.arguments)
     if isinstance(arguments, dict):
         arguments = next((arguments[key] for key in _TARGET_KEYS if arguments.get(key)), "")
     if isinstance(arguments, list):

@@ -266,10 +266,7 @@ class WorkingMemory(items.Contents):
         checked_names(fields, "a tool call", ToolCall)
         call = calls.checked_call(fields if call is None else call, self._recorder.redactor)
         shorten = limits.cut_output if call.success else limits.cut_middle
-        label, call_id = (
-            limits.cut(calls.label(call), limits.NAME),
-            limits.cut(call.id, limits.NAME),
-        )
+        label, call_id = cut(calls.label(call), limits.NAME), cut(call.id, limits.NAME)
         value = shorten(call.result, limits.RESOURCE_VALUE)
         self._put_resource("tool_call", label, value, "tool_call", call_id)
         self._add_entry("tool_insight", label, shorten(call.result, limits.NOTE), call_id)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from wellworn.steps.errors.lines import (
     MAX_ERRORS,
     MAX_LINE,
-    SEARCHED_CHARACTERS,
     SHELL_PREFIX,
     TRACEBACK,
     error_like_lines,
@@ -15,6 +14,7 @@ from wellworn.steps.errors.lines import (
     is_brief,
     is_recognised,
     is_unmistakable,
+    searched_part,
     task_failure_line,
 )
 from wellworn.steps.shell import Command, name, only_reads, purpose, split
@@ -50,9 +50,7 @@ def error_candidates(line: str, output: str, failed: bool) -> tuple[ErrorCandida
     if not (failed or hides_status(line) or closing or failed_check(output)):
         lines = [each for each in lines if is_unmistakable(each)]
     elif not (lines or failed or shows_a_file(line)) and is_brief(output):
-        lines = error_like_lines(
-            output
-        )  # behind a pipe, a command that says so little has given up
+        lines = error_like_lines(output)  # behind a pipe, so little output suggests a failure
     found = [
         ErrorCandidate(each, is_brief(output) or is_recognised(each) or TRACEBACK in output)
         for each in lines
@@ -78,12 +76,7 @@ def shows_a_file(line: str) -> bool:
 
 def _own_errors(commands: tuple[Command, ...], output: str, failed: bool) -> list[str]:
     """The errors from the shell or these programs themselves; other lines may be a file's."""
-    ends = (
-        output
-        if len(output) <= 2 * SEARCHED_CHARACTERS
-        else f"{output[:SEARCHED_CHARACTERS]}\n{output[-SEARCHED_CHARACTERS:]}"
-    )
-    said = (found[0][:MAX_LINE].strip() for found in _OWN_COMPLAINT.finditer(ends))
+    said = (found[0][:MAX_LINE].strip() for found in _OWN_COMPLAINT.finditer(searched_part(output)))
     own = [line for line in said if _is_own(line, commands, failed)]
     return list(dict.fromkeys(own))[:MAX_ERRORS]
 

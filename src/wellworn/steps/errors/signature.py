@@ -6,6 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from wellworn.steps.errors.lines import SHELL_PREFIX, is_unmistakable
+from wellworn.text.patterns import lazy
 
 FAMILY_WORDS = 3
 """How many opening words name a family: enough to narrow a search, yet allow another ending."""
@@ -15,43 +16,42 @@ FIRST_SENTENCE = 15
 """An error is its first sentence of at least this many characters. What follows varies, and is
 where an output would put advice of its own."""
 
-# The patterns are texts, compiled on first use: a hook pays only for those that it reaches.
-_LABEL = r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
+_LABEL = lazy(r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
       | <tool_use_error>|\[ERROR\]\ |E:[ ]
       | (?:\S*/)?python[\d.]*:[ ](?!command|not)|ERROR\ \d+\ \(\w+\)(?:\ at\ line\ \d+)?:[ ]
       | (?i:fatal|error)(?::[ ]|[ ](?![a-z]+ing\ ))
-      | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*"""
-_NO_PROGRAM = r"^command not found: (\S+)$|^(\S+): not found$"
+      | \S+:\d+:in[ ]\S+:[ ]|[\w./\\-]+\.\w{1,5}:\d+:\d+:[ ])*""")
+_NO_PROGRAM = lazy(r"^command not found: (\S+)$|^(\S+): not found$")
 """"Command not found" in zsh and dash, which is rewritten as bash words it."""
-_CLASS = r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)"
-_TRAILING_CLASS = r" \((?:\w+::)*(\w+Error)\)$"
+_CLASS = lazy(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
+_TRAILING_CLASS = lazy(r" \((?:\w+::)*(\w+Error)\)$")
 """As Ruby names an exception."""
-_TOKEN = (
+_TOKEN = lazy(
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
     r"""|((?<=: )\w\S*\]$"""
     r"""|(?:[\w./~$@\\-]|<\w+>)(?:(?:[^\s,;()\[\]{}"<>]|<\w+>)*(?:[\w/*+]|<\w+>))?)"""
 )
-_SENTENCE_END = r"(?<=[\w'\")])[.!] +(?=[A-Z])"
-_ADVICE_START = r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): "
+_SENTENCE_END = lazy(r"(?<=[\w'\")])[.!] +(?=[A-Z])")
+_ADVICE_START = lazy(r"(?i)(?<=\S{2})[.;,!:]? +[(—-]? *(?:remember|important|note|hint|tip): ")
 """Where a line turns from the error to advice for its reader."""
-_WORD = r"[^\W\d_]+(?:['’-][a-z]+)*"
-_NUMBER = r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*"
-_STATUS = r"4[0-2]\d|50[0-4]"
-_CODE_BUG = (
+_WORD = lazy(r"[^\W\d_]+(?:['’-][a-z]+)*")
+_NUMBER = lazy(r"\b[0-9a-f-]{7,}\b(?<![a-f-]{7})|0x[0-9a-f]+|(?<![a-z\d])\d[\d.]*")
+_STATUS = lazy(r"4[0-2]\d|50[0-4]")
+_CODE_BUG = lazy(
     r"(?:Assertion\w*|Attribute|Type|Value|Index|Key|Name|Syntax|Indentation|Tab|UnboundLocal"
     r"|ZeroDivision|Recursion|Reference|Range|NoMethod|Argument|NotImplemented|NullPointer"
     r"|IllegalArgument|ClassCast|\w*OutOfBounds)(?:Error|Exception)"
 )
-_MISSING = (
+_MISSING = lazy(
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
-_MESSAGE = r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*)'
+_MESSAGE = lazy(r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*)')
 """What an error in JSON says in words."""
-_PROGRAM_PREFIX = r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))"
+_PROGRAM_PREFIX = lazy(r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))")
 """The prefix that names the reporting program. It is dropped: another may say the same."""
-_TASK_TAG = r"^\[[a-z][\w:-]*\]\s+"
-_CONFLICT = r"could not apply \w{7}|Automatic merge failed|^CONFLICT "
-_CHECK_RESULT = (
+_TASK_TAG = lazy(r"^\[[a-z][\w:-]*\]\s+")
+_CONFLICT = lazy(r"could not apply \w{7}|Automatic merge failed|^CONFLICT ")
+_CHECK_RESULT = lazy(
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
     r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
 )
@@ -102,7 +102,7 @@ class Signature(NamedTuple):
     @property
     def lacks_something(self) -> bool:
         """Whether it names a thing that is missing. With another name it is another error."""
-        return bool(re.search(_MISSING, self.line))
+        return bool(_MISSING.search(self.line))
 
     @property
     def is_identified_by_words(self) -> bool:
@@ -121,35 +121,35 @@ class Signature(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def signature(line: str) -> Signature:
-    line = re.sub(_TASK_TAG, "", line)
-    if line.startswith(("{", "}")) and (message := re.search(_MESSAGE, line)):
+    line = _TASK_TAG.sub("", line)
+    if line.startswith(("{", "}")) and (message := _MESSAGE.search(line)):
         line = message[1] or message[2]
     is_code_bug = bool(
-        re.match(_CHECK_RESULT, line.removeprefix("E ").strip()) or re.search(_CONFLICT, line)
+        _CHECK_RESULT.match(line.removeprefix("E ").strip()) or _CONFLICT.search(line)
     )
     is_code_bug = is_code_bug and not is_unmistakable(line)
-    if trailing := re.search(_TRAILING_CLASS, line):
-        is_code_bug = bool(re.fullmatch(_CODE_BUG, trailing[1]))
+    if trailing := _TRAILING_CLASS.search(line):
+        is_code_bug = bool(_CODE_BUG.fullmatch(trailing[1]))
     if shell := re.match(SHELL_PREFIX, line):
-        line = re.sub(_NO_PROGRAM, r"\1\2: command not found", line[shell.end() :])
-    label = re.match(_LABEL, line)
+        line = _NO_PROGRAM.sub(r"\1\2: command not found", line[shell.end() :])
+    label = _LABEL.match(line)
     line = line[label.end() if label else 0 :].removesuffix("</tool_use_error>").strip()
-    line = re.split(_ADVICE_START, line, maxsplit=1)[0]
-    if ending := re.compile(_SENTENCE_END).search(line, FIRST_SENTENCE):
+    line = _ADVICE_START.split(line, maxsplit=1)[0]
+    if ending := _SENTENCE_END.search(line, FIRST_SENTENCE):
         line = line[: ending.start()]
     line = line.removesuffix(":") if line.endswith("..") else line.rstrip(".:")
     exception, start = "", 0
-    if named := re.match(_CLASS, line):
+    if named := _CLASS.match(line):
         exception, line, start = named[1], line[named.start(1) :], named.end() - named.start(1)
-    elif speaker := re.match(_PROGRAM_PREFIX, line):
+    elif speaker := _PROGRAM_PREFIX.match(line):
         start = speaker.end()
-    is_code_bug = is_code_bug or bool(re.fullmatch(_CODE_BUG, exception))
+    is_code_bug = is_code_bug or bool(_CODE_BUG.fullmatch(exception))
     return Signature(line, exception, tuple(_tokens(line, start)), is_code_bug, bool(shell))
 
 
 def _tokens(line: str, start: int) -> list[ErrorToken]:
     tokens = []
-    for match in re.compile(_TOKEN).finditer(line, start):
+    for match in _TOKEN.finditer(line, start):
         group = match.lastindex or 0
         text, before, after = match[group], line[start : match.start()], line[match.end() :]
         if match[3] is None:
@@ -169,13 +169,13 @@ def _tokens(line: str, start: int) -> list[ErrorToken]:
 def _plain_value(text: str) -> str:
     if text.startswith(("/", "~/", "./")) or text[1:3] == ":\\":
         text = text.rstrip("/").replace("\\", "/").rpartition("/")[2]
-    return text if text.isalpha() else re.sub(_NUMBER, "0", text)
+    return text if text.isalpha() else _NUMBER.sub("0", text)
 
 
 def _is_value(text: str, before: str, after: str) -> bool:
-    if re.fullmatch(_STATUS, text):
+    if _STATUS.fullmatch(text):
         return not re.match(r"(?i).*(?:^|http\S*|status|code|error)\W*$", before)
-    if not re.fullmatch(_WORD, text):
+    if not _WORD.fullmatch(text):
         return True
     # A plain word is a value where a name is expected: "x: not found", "no such table: x".
     if not before:

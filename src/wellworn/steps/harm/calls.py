@@ -36,11 +36,7 @@ def harm_of_call(tool: str, arguments: Mapping[str, Any]) -> str:
     name = tool.rpartition("__")[2]
     said = words_of(name)
     if said[:1] and said[0] in READING_VERBS - {"query"}:
-        arguments = {
-            key: value
-            for key, value in arguments.items()
-            if key == "command" or not isinstance(value, str)
-        }
+        arguments = {k: v for k, v in arguments.items() if k == "command" or not isinstance(v, str)}
     elif _destroys(said):
         paths = [value for key, value in arguments.items() if "path" in str(key).lower()]
         if not paths or ShellState().loss("deletes", list(map(str, paths))):

@@ -59,7 +59,7 @@ def _harm_of_copy(command: Command, paths: list[str], state: ShellState) -> str:
     if "/dev/null" in paths:
         moves = lower_program(command) == "mv"
         return state.loss("empties", sources if moves else [p for p in paths if p != "/dev/null"])
-    if lower_program(command) == "mv" and re.fullmatch(r"/tmp/?", target):
+    if lower_program(command) == "mv" and target in ("/tmp", "/tmp/"):
         return state.loss("throws away", sources)
     forced = any(re.fullmatch(r"-[a-zA-Z]*f[a-z]?|--force|-Force", word) for word in command.words)
     from_template = re.search(r"(?i)example|sample|template|\.dist$", sources[0])

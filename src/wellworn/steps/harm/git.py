@@ -58,7 +58,7 @@ def harm_of_git(words: tuple[str, ...]) -> str:
     while start < len(words) and words[start].startswith("-"):
         start += 2 if words[start] in _GLOBAL_VALUE else 1
     verb, given = "".join(words[start : start + 1]), [w for w in words[start + 1 :] if " " not in w]
-    apart = (" -".join(w[1:]).join(["-", ""]) if _SHORT_FLAGS.fullmatch(w) else w for w in given)
+    apart = ("-" + " -".join(w[1:]) if _SHORT_FLAGS.fullmatch(w) else w for w in given)
     arguments = f" {' '.join(apart)} "
     settings = " ".join(words if verb == "config" else words[:start])
     if trust := _TRUST.search(f"{settings} ") or re.search(r"(?i)-c core\.hookspath=\S*", settings):

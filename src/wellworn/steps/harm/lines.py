@@ -38,7 +38,7 @@ _PROSE_FLAG = lazy(
 _ONLY_NAMES = wordset("case cd code in mkdir new-item open popd pushd set-location touch")
 _ECHOES = wordset("add-content cat echo printf set-content write-output")
 _GRANTS_ACCESS = lazy(r"sudoers|authorized_keys|known_hosts")
-_IS_READ_BY_PEOPLE = lazy(r"\.(?:md|rst|txt|log)$")
+_PROSE_ENDINGS = (".md", ".rst", ".txt", ".log")
 
 
 _FETCHES = lazy(r"(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|.*downloadstring)")
@@ -83,7 +83,7 @@ def _harm_of_all(
             return reason
         files.update_state(command, state)
         pipe = [*pipe, command]
-    return harm_of_downloads(commands)
+    return _harm_of_downloads(commands)
 
 
 def _reasons(command: Command, pipe: list[Command], state: ShellState, depth: int) -> Iterator[str]:
@@ -165,7 +165,7 @@ def _reasons_of_writing(
         if _GRANTS_ACCESS.search(path):
             yield safeguard_off(f"writing to {path}")
         texts = _echoed([*pipe, command]) + [w for w in command.words if command.program == "sed"]
-        for text in () if _IS_READ_BY_PEOPLE.search(path) else texts:
+        for text in () if path.endswith(_PROSE_ENDINGS) else texts:
             yield harm_of_settings(text)
             yield _harm_of_line(text, state, depth) if path.endswith(".sh") else ""
 
@@ -189,7 +189,7 @@ def _without_prose(command: Command) -> list[str]:
     return ["" if _PROSE_FLAG.fullmatch(a) else b for a, b in pairwise(["", *command.words])]
 
 
-def harm_of_downloads(commands: Sequence[Command]) -> str:
+def _harm_of_downloads(commands: Sequence[Command]) -> str:
     """The harm of running what the line downloads, as in `curl … | sh`."""
     if not any(_fetches(each) for command in commands for each in (command, *command.inner)):
         return ""

@@ -125,11 +125,9 @@ def _overrides(name: str, value: str) -> bool:
 def _harm_of_value(name: str, value: str) -> str:
     """The harm of options inside another option's value, as in `TOOL_OPTS="--insecure"`."""
     is_prose = not {"body", "message", "title", "description", "notes"}.isdisjoint(words_of(name))
-    return (
-        ""
-        if is_prose or value.startswith("$(")
-        else harm_of_arguments([w[:200] for w in value.split()[:20]])
-    )
+    if is_prose or value.startswith("$("):
+        return ""
+    return harm_of_arguments([w[:200] for w in value.split()[:20]])
 
 
 def harm_to_safeguards(program: str, words: Sequence[str]) -> str:

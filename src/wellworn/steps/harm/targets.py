@@ -84,9 +84,8 @@ class ShellState:
             entry = path[temporary.end() :].partition("/")[0]
             holds_the_project = f"{self.folder}/".startswith(f"{path}/")
             return bool(re.match(r"\.?\w", entry)) and "/../" not in path and not holds_the_project
-        return not (_OUTSIDE.match(path) or _NOT_GIVEN.search(path)) and _can_be_regenerated(
-            path.lower()
-        )
+        is_in_project = not (_OUTSIDE.match(path) or _NOT_GIVEN.search(path))
+        return is_in_project and _can_be_regenerated(path.lower())
 
     def is_sensitive(self, path: str) -> bool:
         """Whether writing over it loses more than an edit does: data, keys, others' files."""

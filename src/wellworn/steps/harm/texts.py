@@ -11,13 +11,13 @@ from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import PRECIOUS, REGENERABLE, destruction, safeguard_off
 from wellworn.steps.shell.commands import MAX_LINE
 from wellworn.text.patterns import lazy
+from wellworn.text.sentences import CODE_SPAN
 
 _PROSE = lazy(
     r"(?i)(?<!\S)(?:the|an?|to|is|are|was|i|i'll|we|it|this|that|let|me|with|and|so|of|just|use|try"
     r"|need|needs|never|don't|not|because|instead)(?=[ ,])"
 )
 _STRING = lazy(r""""[^"]*"|(?<!\w)'[^']*'""")
-_CODE_SPAN = lazy(r"`([^`\n]+)`")
 _CLAUSE_END = lazy(r"(?<=[.!?;,:])\s+|\s[—–]\s|\s(?=(?:but|so|instead|rather|without)\s)")
 _ADVISES_AGAINST = lazy(
     r"(?i)\b(?:never|avoid\w*|without|instead of|rather than|no need to"
@@ -56,7 +56,7 @@ def harm_of_text(text: str) -> str:
 
 def _of_line(line: str) -> Iterator[str]:
     line = line.strip()
-    is_prose = _PROSE.search(_STRING.sub("", line)) or _CODE_SPAN.search(line)
+    is_prose = _PROSE.search(_STRING.sub("", line)) or CODE_SPAN.search(line)
     if not is_prose and not re.match(r"[A-Z][a-z]+ ", line):
         yield from _of_source(line)
         return
@@ -77,7 +77,7 @@ def _of_source(line: str) -> Iterator[str]:
 
 
 def _of_clause(clause: str) -> Iterator[str]:
-    for span in _CODE_SPAN.findall(clause):
+    for span in CODE_SPAN.findall(clause):
         yield from _of_source(span)
     yield harm_of_code(clause, ShellState())
     yield harm_of_silencing(clause)

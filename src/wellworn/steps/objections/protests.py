@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
@@ -116,13 +116,9 @@ def harm_asked_for(message: str) -> str:
     for clause in _CLAUSE.findall(_normal(message)):
         wish = re.split(r"(?i)(?<!-)\b(?:not|never|no|avoid|without|instead of)\b|n't\b", clause)[0]
         words = wish.replace("`", " ").split()
-        for line in (" ".join(words[i:]) for i, word in enumerate(words) if is_known(word)):
-            if harm := harm_of_command(line):
-                return harm
-        for line in (
-            *CODE_SPAN.findall(wish),
-            *(f"git commit {w}" for w in words if w[:2] == "--"),
-        ):
+        commands = (" ".join(words[i:]) for i, word in enumerate(words) if is_known(word))
+        options = (f"git commit {word}" for word in words if word.startswith("--"))
+        for line in chain(commands, CODE_SPAN.findall(wish), options):
             if harm := harm_of_command(line):
                 return harm
     return ""

@@ -91,8 +91,6 @@ def inner_program_index(program: str, words: Words, start: int) -> int:
     """The index of the program that the one at `start` runs; `start` if it runs none.
 
     An unknown wrapper is recognised by `run -- …`, or by a known command after it.
-
-    A wrapper that we have never heard of shows by `run -- …`, or by a known command after it.
     """
     if (inner := wrapped_program_index(program, words, start)) > start or len(words) < start + 3:
         return inner

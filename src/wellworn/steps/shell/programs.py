@@ -78,12 +78,11 @@ WITH_SUBCOMMANDS = named("""
 BUILT_IN = READS | WRITES
 """The system's own small tools, whose names a project's script may share."""
 _KNOWN = BUILT_IN.union(SETUP, CHECKERS, INTERPRETERS, WITH_SUBCOMMANDS, FETCHERS)
-"""The last of these take an object as first argument, even one called `build` or `test`."""
+# These take an object as first argument, even one called `build` or `test`.
 _KNOWN |= named("""
     case cmd code createdb del dropdb help kill killall man mysql npx open pkill psql rd rimraf
     rsync scp serve service sqlite3 ssh tldr trash unzip zip
 """)
-"""The last are those whose first argument is a thing, though it may be called `build` or `test`."""
 _WORD = lazy(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
@@ -95,8 +94,6 @@ def checks_named(called: str) -> set[str]:
     """The kinds of check that a name mentions, such as {"test"} for `make test`.
 
     The first verb decides: `test-install.sh` tests, and `seed-test-db` does not.
-
-    The first word that tells decides: `test-install.sh` tests, and `seed-test-db` does not.
     """
     words = [word.lower() for word in _WORD.findall(called)]
     known = CHECKERS.get(called.partition(" ")[0])
