@@ -33,7 +33,7 @@ def _types(kind: type, names: str) -> dict[str, Any]:
     return {name: hint for name, hint in get_type_hints(kind).items() if name in names.split()}
 
 
-# Other programs' logs use these common words for things of their own.
+# Optional fields whose names other programs' logs may use for something else.
 _EPISODE_EXTRAS = _types(
     Episode, "basis result reply conversation folder source uuid delegated former_uuid end_user"
 )
@@ -104,7 +104,7 @@ def _with_text_observation(fields: Record) -> Record:
 
 
 def _step(step: object, number: int, offers: list[str]) -> object:
-    """Normalise one step. It takes the advice ids in `offers`, and leaves its own there."""
+    """The step in its normal form. `offers` carries advice ids from each step to the next."""
     if isinstance(step, str):
         step = {"action": step}
     if not isinstance(step, dict) or not isinstance(action := step.get("action"), str):

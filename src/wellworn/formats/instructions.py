@@ -39,11 +39,11 @@ class InstructionFiles(NamedTuple):
     read: list[str]
     """The texts that the client gives its agent."""
     unread: list[str]
-    """Those that are there for other clients."""
+    """The texts that only other clients read."""
 
 
 def instructions(root: Path, folder: Path, client: str) -> InstructionFiles:
-    """Those that apply in `folder`: its own, those above it up to `root`, and what they include."""
+    """The instructions for `folder`: its files, those above it up to `root`, and their includes."""
     folder = folder.resolve()
     places = [root, *(place for place in (folder, *folder.parents) if root in place.parents)]
     texts: dict[Path, str] = {}
@@ -80,7 +80,7 @@ def _in(folder: Path, patterns: list[str]) -> Iterator[Path]:
 
 
 def _is_unlisted(path: Path, text: str) -> bool:
-    """A skill that only the user may start is not shown to the agent."""
+    """Whether it is a skill that only the user may start, which the agent is not shown."""
     return path.name == "SKILL.md" and bool(re.search(_UNLISTED, text))
 
 

@@ -25,12 +25,12 @@ MAX_FOLDER_DEPTH = 100
 MAX_EPISODE_STEPS = 100_000
 MAX_TASK_STEPS = 2000
 MAX_TASK_CHARACTERS = 16 * MEGABYTE
-"""A task that passes either of these goes on in a further episode, so memory stays bounded."""
+"""A task past either limit continues in a new episode, which bounds memory."""
 LONG_TASK_STEPS = 400
 LONG_TASK_CHARACTERS = 2 * MEGABYTE
 """Past either, a task is split at the next prompt, since each turn rereads the last episode."""
 MAX_BUFFERED_CHARACTERS = MEGABYTE
-"""Finished tasks kept in case of a rewind: about what a model's context holds."""
+"""How much of the finished tasks is kept for a rewind: about what a model's context holds."""
 
 MAX_TABLE_ROWS = 200_000
 MAX_TABLE_CELLS = 3_000_000
@@ -43,7 +43,7 @@ MAX_GRAPH_VALUES = 1_000_000
 MAX_GRAPH_DEPTH = 48
 MAX_ALIASED_VALUES = 20_000
 MAX_ALIASED_CHARACTERS = 1_000_000
-"""A few aliases of aliases can stand for billions of values."""
+"""What YAML aliases may expand to. A few nested ones can stand for billions of values."""
 MAX_SOURCES_BYTES = 256 * MEGABYTE
 
 MAX_MARKDOWN_BYTES = MEGABYTE

@@ -25,7 +25,7 @@ def _messages_in(record: Record) -> list[Record]:
 
 
 def _episodes(record: Record) -> list[Episode]:
-    """A run's episodes. Fields other than messages, name and verdict may hold a test's answers."""
+    """A run's episodes. Only messages, name and verdict are read: the rest may hold answers."""
     if not (messages := _messages_in(record)):
         raise InputError('there is no list of messages here, such as "messages": [{"role": …}]')
     names = (record.get(key) for key in _NAME_KEYS)

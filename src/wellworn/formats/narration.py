@@ -91,7 +91,7 @@ def _items(text: str) -> list[str]:
 
 
 def _caption_sentences(text: str, format: str) -> list[tuple[str, float | None]]:
-    """The sentences, each with the end of its last cue. Without stops, each cue is one."""
+    """The sentences, each with the end of its last cue. Unpunctuated cues are one each."""
     from pysubs2 import SSAFile
 
     cues: list[tuple[str, float]] = []

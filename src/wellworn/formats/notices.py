@@ -1,4 +1,4 @@
-"""What clients write alike into their transcripts and their hooks' events. Cheap to import."""
+"""Notices that occur both in clients' transcripts and in their hooks' events. Cheap to import."""
 
 import re
 

@@ -38,6 +38,8 @@ EventFilter = Callable[[Event, Position], Iterable[tuple[Event, Position]]]
 
 @dataclass(frozen=True, slots=True)
 class Cursor:
+    """Where a later reading of a growing transcript resumes, with the state that it needs."""
+
     format: str
     position: Position
     fingerprint: int
@@ -74,7 +76,7 @@ class Reading:
 
     def __iter__(self) -> Iterator[Episode]:
         self._bad_lines = 0
-        # Skips pass out through the stream, so that nothing `report` raises is caught here.
+        # `report` is called out here, so that `_guarded` catches nothing that it raises.
         for found in self._guarded():
             if isinstance(found, Skipped):
                 self._report(found)
@@ -287,7 +289,7 @@ def _detect(entries: Iterator[ParsedRecord]) -> tuple[Format | None, list[Parsed
         for known in FORMATS if isinstance(entry.value, dict) else ():
             if known.recognises(entry.value):
                 return known, [*first, entry]
-        # No transcript needs a record that it does not recognise, and this one may be large.
+        # Keep only the position of an unknown record: it may be large, and no reader needs it.
         first.append(entry._replace(value={} if isinstance(entry.value, dict) else None))
     return None, first
 

@@ -69,7 +69,7 @@ class JsonFile:
         return data
 
     def fingerprint(self, offset: int) -> int:
-        """A checksum around `offset`, which tells a file that has grown from a replaced one."""
+        """A checksum of the start and the bytes around `offset`. Appending keeps it."""
         head = self.head(min(offset, _FINGERPRINT_BYTES))
         self._stream.seek(max(0, offset - _FINGERPRINT_BYTES))
         before = self._stream.read(min(offset, _FINGERPRINT_BYTES))
@@ -142,7 +142,7 @@ def _stands_alone(line: bytes, first: bool) -> bool:
 
 @contextmanager
 def open_json(path: Path, max_values: int = limits.MAX_RECORD_VALUES) -> Iterator[JsonFile]:
-    """Whatever keeps the file from being read comes out as a FormatError."""
+    """Open a file of JSON, packed or not. Any failure to read it is a FormatError."""
     with open_regular_file(path) as file:
         if not (start := file.peek(4)).startswith((_GZIP, _ZSTD)):
             yield JsonFile(_as_utf8(file), None, max_values)

@@ -27,7 +27,7 @@ class Handoff:
     """Where an open task stands."""
 
     id: UUID
-    """The task's."""
+    """The task's id."""
     goal: str
     text: str
     updated_at: Instant

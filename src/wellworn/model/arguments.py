@@ -37,7 +37,7 @@ def checked_count(value: object, what: str, *, least: int = 0, most: int | None 
 
 
 def checked_limit(limit: object) -> int | None:
-    """None stands for no limit."""
+    """A count, or None for no limit."""
     return None if limit is None else checked_count(limit, "limit")
 
 
@@ -68,7 +68,7 @@ def checked_kind(value: object, what: str, kind: type[T]) -> T:
 
 
 def checked_function(value: T, what: str) -> T:
-    """None stands for no function."""
+    """A function, or None."""
     if value is not None and not callable(value):
         raise invalid_argument(what, "a function", value)
     return value

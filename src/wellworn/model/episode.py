@@ -85,13 +85,13 @@ class Episode:
     source: str = ""
     """The format that it was read from, such as "claude-code"."""
     uuid: UUID = NIL
-    """The same for every reading of one run: from a copy, or after the run has gone on."""
+    """The run's id in a store. It is the same when a copy is read, or the run has gone on."""
     explained: bool | None = None
-    """Whether `result` tells why an outcome was set later. None if none was."""
+    """For an outcome that was set afterwards, whether `result` gives the reason; else None."""
     delegated: bool = False
     """It is a subagent's run, so its prompts are another agent's words and no person's."""
     former_uuid: UUID | None = None
-    """The one that 0.1.0 gave the run, where that differs. A store that knows it keeps it."""
+    """The `uuid` that 0.1.0 gave the run, if another. A store that has it keeps using it."""
     end_user: str = ""
     """Whom the source says that the agent served. Learning stores the episode as that subject's."""
 

@@ -92,9 +92,9 @@ class Fix:
     seen_with: tuple[str, ...] = ()
     """The exact signatures of the errors that it was seen to get past."""
     failed: str = ""
-    """The command that met the error in the run that the fix tells of."""
+    """The command line that failed, in the run that the fix quotes."""
     triggers: tuple[Trigger, ...] = ()
-    """With none, it answers `error`."""
+    """The failures that it answers. With none, it answers `error`."""
     signs: tuple[Sign, ...] = ()
     met: int = 0
     """In how many runs the error was met, whatever was done about it."""
@@ -119,9 +119,9 @@ class Fix:
     edited_by: str = ""
     """The token that last changed its text."""
     subject: str = ""
-    """The end user through whose view it was written, and who alone is given it."""
+    """The end user for whom it was written. Nobody else is given it."""
     replaces: UUID | None = None
-    """The shared one that it stands in for, in that subject's view."""
+    """The shared fix that it replaces for that subject."""
     remark: str = ""
     """What a person added to a learned remedy."""
     varies: tuple[str, ...] = ()

@@ -1,4 +1,4 @@
-"""What procedures and fixes have in common: where they came from, and how well they hold."""
+"""Types and checks that procedures and fixes share: holds, authors and versions."""
 
 from typing import TYPE_CHECKING, Literal, TypeVar
 

@@ -1,7 +1,7 @@
-"""Take one end user's values out of a text that all will share.
+"""Replaces one end user's values by slots such as `<name>`, in a text that all will share.
 
-This is for what an agent writes while it serves a subject. A value is known by its shape, or
-because the subject's own facts and episodes hold it; it gives way to a name in angle brackets.
+This is for what an agent writes while it serves a subject. A value is recognised by its shape, or
+because the subject's own facts and episodes hold it.
 """
 
 import re
@@ -93,7 +93,7 @@ def _values(
 
 
 def _is_plain_word(text: str) -> bool:
-    """Such as "economy" or "pending": one of a tool's choices, which a method may well name."""
+    """Whether it is one lower-case word, such as "pending": a tool's option, and not personal."""
     return text.isalpha() and text.islower() and text.isascii()
 
 

@@ -29,7 +29,7 @@ class ProcedureStep:
     tool_hint: str | None = None
     expected_result: str | None = None
     optional: bool = False
-    # These two only say in data what `action` says in words, so they do not tell steps apart.
+    # `kind` and `command` repeat `action` as data, so they are not compared.
     kind: StepKind = field(default="text", compare=False)
     command: str = field(default="", compare=False)
     """The command lines to run, or the calls as `tool(arguments)`, one to a line."""
@@ -51,7 +51,7 @@ class Procedure:
 
     id: UUID = field(default_factory=uuid4)
     name: str = ""
-    """The key for refining; most procedures have none."""
+    """The key by which it is looked up and refined. Most procedures have none."""
     goal: str
     situation: str = ""
     """When it applies, in words."""
@@ -83,9 +83,9 @@ class Procedure:
     edited_by: str = ""
     """The token that last changed its text."""
     subject: str = ""
-    """The end user through whose view it was written, and who alone is given it."""
+    """The end user for whom it was written. Nobody else is given it."""
     replaces: UUID | None = None
-    """The shared one that it stands in for, in that subject's view."""
+    """The shared procedure that it replaces for that subject."""
     support: Support = field(default_factory=Support)
     standing: Standing = field(default_factory=Standing)
     effectiveness: Effectiveness = field(default_factory=Effectiveness)

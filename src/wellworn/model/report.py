@@ -64,17 +64,17 @@ class Retirement:
     version_before: int = 0
     origin_before: Origin = "written"
     version_after: int = 0
-    """These three are of the procedure that it was merged into."""
+    """The version and origin of the procedure that it was merged into, before and after."""
     offered: int = 0
-    """The offers that were counted towards that one."""
+    """How many of its offers were added to that procedure's count."""
 
 
 @dataclass(slots=True)
 class LearnReport:
     files: dict[str, int] = field(default_factory=dict)
-    """How many were read, by format."""
+    """How many files were read, by format."""
     episodes: int = 0
-    """Those that were new, or had grown."""
+    """How many episodes were new, or had grown."""
     steps: int = 0
     already_known: int = 0
     procedures: int = 0

@@ -25,7 +25,7 @@ class Rule:
     person: str = ""
     """On a team's server, the token whose rule it is."""
     subject: str = ""
-    """The end user through whose view it was written, and for whom alone it holds."""
+    """The end user for whom it was written. It holds for nobody else."""
     shared: bool = False
     """It holds for the whole team."""
     is_global: bool = False
@@ -33,7 +33,7 @@ class Rule:
     support: Support = field(default_factory=Support)
     """Of a mined rule: `runs` counts the conversations in which it was said."""
     weight: int = 0
-    """Ranks it among the mined."""
+    """Its rank among the mined rules."""
     source_episodes: tuple[UUID, ...] = ()
     wording: UUID | None = None
     """A hash of the mined words, by which learning recognises the rule after an edit."""

@@ -30,7 +30,10 @@ class Scope:
 
     @property
     def owner(self) -> str:
-        """The subject, or else the person behind a control character, which no subject has."""
+        """The key of private items: the subject, or else the person.
+
+        A person's name follows a control character, which no subject's name has.
+        """
         return f"\x1f{self.person}" if self.person else self.subject
 
     def of_person(self, name: str) -> "Scope":

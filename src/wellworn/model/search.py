@@ -12,8 +12,11 @@ if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure
 
 ItemKind = Literal["procedure", "fix", "fact", "episode", "coding episode", "task", "prompt"]
-"""A prompt is indexed once an offer that answered it has been opened or rated, and a task while it
-is open. Coding episodes are many and are never retold unasked, so they lie apart from the rest."""
+"""What can be indexed.
+
+A prompt is indexed once its offer was opened or rated, and a task while it is open. Coding episodes
+are a kind of their own, since they are many and are never given unasked.
+"""
 EPISODES: tuple[ItemKind, ...] = ("episode", "coding episode")
 Searched = ItemKind | Literal["any episode"]
 MAX_TITLE = 1_000
@@ -45,7 +48,7 @@ class Entry(NamedTuple):
     length: int
     """How many features its title and body have."""
     substance: int
-    """How many its body and cues have."""
+    """How many features its body and cues have."""
     cues: int
     vectors: bytes
     """Of its title, its whole text, and each cue, line or passage; empty in a search by words."""

@@ -66,9 +66,9 @@ class Selection:
         return self.text is not None or self == Selection()
 
 
-# The values of these are ours, not anybody's words: forgetting "live" must not erase everything.
+# Fields that hold enumerations, and are not searched: forgetting "live" must not erase everything.
 _BOOKKEEPING = frozenset({"basis", "complexity", "kind", "level", "origin", "outcome", "status"})
-# The keys under these are somebody's words too.
+# Fields whose keys are user data too, and are searched.
 _FREE_FORM = frozenset({"input", "state", "value"})
 
 

@@ -15,7 +15,7 @@ IN_USE: tuple[Status, ...] = ("live", "stale")
 
 
 def statuses_listed(*, retired: bool, held: bool) -> tuple[Status, ...]:
-    """Those that a list's flags ask for."""
+    """The statuses that a listing's flags ask for; with neither flag, those in use."""
     asked: dict[Status, bool] = {"held": held, "retired": retired}
     return tuple(status for status, is_asked in asked.items() if is_asked) or IN_USE
 

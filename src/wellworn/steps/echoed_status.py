@@ -47,7 +47,7 @@ def echoed_failure(line: str, output: str) -> int | None:
 
 
 def _follows_an_act(before: Sequence[Command]) -> bool:
-    """A search that finds nothing has not failed."""
+    """Whether the last real command changes something. A search's status 1 is no failure."""
     for command in reversed(before):
         passes_on = command.joiner == "|" and command.program in _PIPE_FILTERS
         if command.words and not passes_on and command.program not in _PRINTERS:

@@ -17,7 +17,7 @@ _LONGEST_PATH = 1_000
 
 
 def without_excluded(episode: Episode, settings: Settings) -> Episode:
-    """What the user said, and the advice given, before a step that goes pass to the next one."""
+    """The episode without its excluded steps. Their prompts and offers move to the next step."""
     if not (settings.exclude_tools or settings.exclude_paths):
         return episode
     kept: list[Step] = []
@@ -42,7 +42,7 @@ def is_excluded(step: Step, folder: str, settings: Settings) -> bool:
 
 
 def _without_excluded_lines(step: Step, folder: str, patterns: tuple[str, ...]) -> Step:
-    """A search of the whole project prints lines of excluded files after their names."""
+    """The step without output lines such as `secrets/key.txt:3: …`, which a search prints."""
     lines = step.observation.split("\n")
     kept = (line for line in lines if not _names_one(line.partition(":")[0], folder, patterns))
     return replace(step, observation="\n".join(kept))
@@ -59,6 +59,7 @@ def _texts(value: object) -> Iterator[str]:
 
 
 def _names_one(text: str, folder: str, patterns: tuple[str, ...], *, shell: bool = False) -> bool:
+    """Whether the text names a path that one of the patterns excludes."""
     if not patterns or not text:
         return False
     # A bare name counts as an argument, and not as a word in a sentence.
@@ -70,7 +71,7 @@ def _names_one(text: str, folder: str, patterns: tuple[str, ...], *, shell: bool
 
 
 def _glob(pattern: str) -> str:
-    """A pattern fits a run of whole names anywhere in a path, or from the top if it is absolute."""
+    """The pattern for `fnmatch`: `secrets` gives `*/secrets/*`, and `/etc` gives `/etc/*`."""
     path = _plain(pattern).removeprefix("./").removeprefix("**/").removesuffix("/**").rstrip("/")
     return f"{path}/*" if path.startswith("/") else f"*/{path}/*"
 

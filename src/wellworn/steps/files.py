@@ -51,7 +51,7 @@ def is_edit(step: Step) -> bool:
 
 
 def did_edit(step: Step) -> bool:
-    """Whether it got to do so. A line that failed may have written its file first."""
+    """Whether it is an edit that was not refused. A failed line may have written its file first."""
     was_refused = step.declined or (step.ok is False and step.exit_code is None)
     return not was_refused and is_edit(step)
 
@@ -121,7 +121,7 @@ def is_configuration(path: str) -> bool:
 
 
 def relative(text: str, folder: str) -> str:
-    """Without the working folder, which is another in each clone and worktree."""
+    """The text with paths relative to the folder: `/work/app/src` becomes `src` in `/work/app`."""
     folder = folder.rstrip("/\\")
     if folder[1:2] == ":":  # on Windows, where C:\work is also c:/work and, in Git Bash, /c/work
         drive, below = re.escape(folder[0]), map(re.escape, path_parts(folder[2:]))
@@ -135,7 +135,7 @@ def relative(text: str, folder: str) -> str:
 
 
 def relative_command(line: str, folder: str) -> str:
-    """The same for a command line, where a program at the folder's top needs its `./`."""
+    """Like `relative`, for a command line: `/work/app/run.sh` becomes `./run.sh`."""
     if len(folder := folder.rstrip("/\\")) > 1:
         program = rf"((?:^|& |; )(?:\w+=\S* )*){re.escape(folder)}(?=[/\\][^\s/\\]+(?:\s|$))"
         line = re.sub(program, r"\1.", line)

@@ -27,10 +27,10 @@ class Location(NamedTuple):
 
 
 class Locator:
-    """Looks folders up once each, for a reader whose own checkout is `home`.
+    """Finds the project of each folder, once, for a reader whose own checkout is `home`.
 
     With `by_folder`, a folder outside any repository is a project of its own, as it is to a hook.
-    Otherwise it is the reader's, as is a folder that this machine does not have.
+    Otherwise it belongs to the reader's project, as does a folder that this machine does not have.
     """
 
     def __init__(self, home: Project, *, by_folder: bool) -> None:
@@ -44,7 +44,7 @@ class Locator:
         self._is_there = cache(os.path.isdir)
 
     def seen_from(self, checkout: Project) -> "Locator":
-        """The same division of the steps, for the reading of another checkout's share."""
+        """A copy that wants the steps of another checkout, and shares this one's cache."""
         other = copy(self)
         other.own = checkout
         return other
@@ -66,7 +66,7 @@ class Locator:
         start = self.of_folder(folder)
         beside = self._paths_beside(line, folders[0]) if isinstance(line, str) else []
         locations = [self.of_folder(each) for each in (*folders, *files, *beside)]
-        # A look into /tmp is still a part of the work in hand.
+        # A step that moves outside any repository, as to /tmp, stays with its starting project.
         return [locations[0] if locations[0].is_repository else start, *locations]
 
     def _paths_beside(self, line: str, folder: str) -> list[str]:
@@ -96,7 +96,7 @@ class Locator:
             return self._anywhere
         try:
             settings = load_settings(project.root)
-        except WellwornError:  # what they would keep out cannot be known
+        except WellwornError:  # its exclusions are unknown, so it is not watched
             return Location(project, is_repository, False)
         if not is_repository:  # /tmp is in nobody's list of repositories
             settings = settings._replace(repositories=())

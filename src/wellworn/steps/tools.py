@@ -8,11 +8,12 @@ from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 
 Kind = Literal["tracking", "planning", "ours", "reading", "editing", "exploring", "lookup", "act"]
-"""With a tracking tool an agent keeps its own lists, and with a planning one it thinks or asks.
-Reading and editing tools work on files and pages; exploring ones are a coding client's other means
-of finding its way. Any other tool looks something up, or acts."""
+"""What a tool is for. "tracking" keeps the agent's to-do lists, and "planning" thinks or asks.
+"ours" is wellworn's. "reading" and "editing" work on files and pages. "exploring" covers subagents,
+skills and code search. Any other tool is a "lookup", or else an "act".
+"""
 
-# Spelled exactly, for a call to one is no step at all, and an episode's id rests on its first step.
+# Matched exactly: these calls are dropped, and an episode's id depends on its first step.
 _TRACKING = wordset("""
     TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet ToolSearch update_plan wait_agent
     close_agent write_todos complete_task todoread todowrite
@@ -49,7 +50,7 @@ CHANGING_VERBS = (
     wordset("adjust amend change downgrade edit modify move reschedule set switch update upgrade"),
     wordset("cancel close delete drop remove revoke"),
 )
-"""Each set is one thing to do, in the words of tools and of the people who ask."""
+"""Three groups of synonyms, for creating, changing and deleting."""
 _VERBS = _LOOKUP_VERBS.union(*CHANGING_VERBS, wordset("approve email post refund send"))
 _NEVER_NOUNS = wordset("add approve cancel create delete describe fetch get remove retrieve send")
 _NOUN_ENDING = lazy(r"(?:[^su]s|ment|tion|ity)$")
@@ -87,7 +88,7 @@ def is_lookup(tool: str) -> bool:
 
 
 def seeks(tool: str) -> bool:
-    """Whether it looks for options or works something out, and so reads no known thing back."""
+    """Whether it searches or calculates, as opposed to fetching a known record."""
     return verb_first(tool)[0].lower() in _SEEKING_VERBS
 
 
@@ -108,7 +109,7 @@ def tool_words(tool: str) -> list[str]:
 
 
 def verb_first(tool: str) -> list[str]:
-    """Those words in the order of a request: ["list", "invoices"] for `invoices_list`."""
+    """The tool's words with the verb first: ["list", "invoices"] for `invoices_list`."""
     words = [word if word.isupper() else word.lower() for word in tool_words(tool)]
     words = words[1:] if words[1:] and words[0].lower() in _NAMESPACES else words
     *before, last = words

@@ -12,8 +12,9 @@ from wellworn.steps.tools import kind_of
 from wellworn.text.patterns import lazy
 
 Verdict = Literal["worked", "unknown", "reported", "failed", "wrong"]
-"""A wrong step could not start on its job; a failed one could, and went badly. One that reported
-did its part and ended on bad news: a search without a match, a merge that stopped at a conflict."""
+"""How a step went. "wrong": it could not start, as with an unknown flag. "failed": it started and
+went badly. "reported": it worked but had bad news, such as no match or a merge conflict.
+"""
 
 _WRONG_CALL = lazy(
     r"(?i)command not found|: not found|no such file|no module named|no rule to make|missing script"

@@ -59,7 +59,7 @@ _MAX_EARLY = 20
 
 
 def _kind(record: Record) -> str:
-    """Its type, however an editor's hand spelled it: passed over, a prompt is lost unseen."""
+    """The record's type, ignoring case, width and stray dots, so that no prompt is lost."""
     if (kind := record.get("type")) in ("assistant", "user", "progress"):
         return str(kind)
     return unicodedata.normalize("NFKC", text(kind)).lower().strip(" .")
@@ -147,7 +147,7 @@ class _Reader:
             yield prompt
 
     def _branch(self, record: Record, name: str) -> Iterator[Event]:
-        """After a rewind, the new prompt follows the same record as the one that it replaces."""
+        """A `Rewind` if the prompt shares its parent record with an earlier prompt."""
         parent = text(record.get("parentUuid"))
         if "parentUuid" not in record:
             return

@@ -62,11 +62,11 @@ class _Reader:
         self._finished = SeenIds()
         self._named = False
         self._own_from = 0  # a subagent's rollout may open with a copy of its parent's
-        self._inherited = ""  # a subagent's copy of what its parent was asked
+        self._inherited = ""  # the parent's request, from that copy
         self._running: dict[str, tuple[str, list[str]]] = {}  # by process: its call and output
-        self._polls: dict[str, str] = {}  # the process that each call of write_stdin asks after
+        self._polls: dict[str, str] = {}  # the process that each call of write_stdin polls
         self._scripts = Scripts()
-        self._is_clients_own = False  # such as its reviewer of approvals, whom no user gave a task
+        self._is_clients_own = False  # an agent of Codex's own, such as its approval reviewer
         self._path = ""  # a subagent's address
 
     def events(self, record: Record) -> Iterator[Event]:
@@ -140,7 +140,7 @@ class _Reader:
         match item.get("type"):
             case "message" if item.get("role") != "assistant":
                 yield InjectedText(content_text(item.get("content")))
-            case "message" if self._path:  # older versions put a subagent's brief in its own mouth
+            case "message" if self._path:  # older versions log a brief as the subagent's message
                 letter = json_object(content_text(item.get("content")))
                 if letter.get("recipient") == self._path and letter.get("trigger_turn"):
                     yield Prompt(text(letter.get("content")), at)
@@ -198,7 +198,7 @@ class _Reader:
 
 
 def _patch(changes: object) -> str:
-    """In the form that a direct call of the tool has, by which an edit is known."""
+    """The changes as the input of `apply_patch`, so that the step is recognised as an edit."""
     lines = ["*** Begin Patch"]
     for path, change in mapping(changes).items():
         kind, content = mapping(change).get("type"), text(mapping(change).get("content"))

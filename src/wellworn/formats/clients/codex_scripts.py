@@ -1,6 +1,6 @@
-"""The calls that Codex's model makes from JavaScript, in rollouts that have no items for them.
+"""The tool calls that Codex's model makes from JavaScript, where the rollout has no item for them.
 
-The commands are in the script's text. What came of them is known as far as the script printed it.
+The commands are read from the script's text, and their results from what the script printed.
 """
 
 import json
@@ -61,7 +61,7 @@ class _Script:
 class Scripts:
     def __init__(self) -> None:
         self.have_items = self.have_command_items = False
-        """The rollout tells of their calls, or of their commands, in records of their own."""
+        """Whether the rollout has its own records of the scripts' calls, or of their commands."""
         self._awaited: dict[str, _Script | None] = {}  # by the call of `exec` or `wait`
         self._cells: dict[str, _Script] = {}  # those that are still running
         self._processes: dict[str, str] = {}  # the call that started each
@@ -167,7 +167,7 @@ def _is_flat(value: Any) -> bool:
 
 
 def _command_results(printed: list[str], count: int, *, tells_code: bool) -> list[_CommandResult]:
-    """One for each of so many commands; none if their outputs cannot be told apart."""
+    """One result for each of `count` commands; none if their outputs cannot be told apart."""
     found = [report for part in printed for report in _results_in_text(part)] if count else []
     if len(found) == count:
         return found
@@ -179,7 +179,7 @@ def _command_results(printed: list[str], count: int, *, tells_code: bool) -> lis
 
 
 def _results_in_text(printed: str) -> Iterator[_CommandResult]:
-    """A tool's whole answer is a header and the output, or a JSON object."""
+    """The results that a script printed whole: as a header with the output, or as JSON."""
     at = 0
     for _ in range(_MAX_RESULTS):
         if not (found := _RESULT_START.search(printed, at)):

@@ -27,7 +27,7 @@ _KEYS = {
     "newString": "new_string",
     "patchText": "input",
 }
-"""As the other clients spell them, by which an edit is known and its text left out."""
+"""OpenCode's argument names, with the usual ones by which `steps.files` recognises an edit."""
 _USERS_OWN_CALL = "The following tool was executed by the user"
 _DENIED = ("The user has specified a rule", "The user dismissed")
 _FEEDBACK = "with the following feedback:"
@@ -108,7 +108,7 @@ def _tool(part: Record, at: Instant | None) -> Iterator[Event]:
 
 
 def _shell_result(call_id: str, output: str, code: int | None) -> Result:
-    """A failed command has the status "completed", and one that was stopped has no exit code."""
+    """A command's result. A failed one is "completed" too, and a stopped one has no exit code."""
     output = output.removeprefix("(no output)")
     if code is not None:
         return Result(call_id, output, code == 0, code)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def databases() -> list[Path]:
-    """There is one for each channel of releases that has been used."""
+    """The paths of OpenCode's databases: one for each release channel that has been used."""
     data = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share").expanduser()
     named = os.environ.get("OPENCODE_DB")
     return [data / "opencode" / named] if named else sorted(data.glob("opencode/opencode*.db"))

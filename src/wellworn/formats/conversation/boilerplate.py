@@ -1,4 +1,4 @@
-"""What clients, hooks and wellworn itself put into a conversation, and that is nobody's work."""
+"""Removes the text that clients, hooks and wellworn itself add to a conversation."""
 
 import re
 

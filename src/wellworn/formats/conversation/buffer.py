@@ -1,4 +1,4 @@
-"""Finished tasks, held back while a rewind or a background command can still change them."""
+"""Finished tasks, kept while a rewind or a background command can still change them."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ class TaskBuffer:
         return (each for each, _ in self._queue if isinstance(each, EpisodeBuilder))
 
     def release(self) -> Episode:
-        """The oldest."""
+        """Remove the oldest task, and return its episode."""
         done, size = self._queue.popleft()
         self._count(-size)
         return done.episode(self._source) if isinstance(done, EpisodeBuilder) else done

@@ -10,7 +10,7 @@ from wellworn.text.frame import OPENING
 
 @dataclass(slots=True)
 class ConversationInfo:
-    """Where what follows takes place. An empty field stays as it was."""
+    """The conversation and folder of the events that follow. An empty field is unchanged."""
 
     conversation: str = ""
     folder: str = ""
@@ -25,9 +25,9 @@ class Prompt:
     text: str
     at: Instant | None = None
     id: str = ""
-    """Only an id that stays the same, as `at` does, when the client copies the conversation."""
+    """Set only if it stays the same when the client copies the conversation, as `at` does."""
     starts_task: bool | None = None
-    """None leaves it to the words."""
+    """None if the format does not say, so that the text decides."""
     is_notice: bool = False
     """A program wrote it, whatever its words suggest."""
     copy_id: str = ""
@@ -66,7 +66,7 @@ class Result:
     exit_code: int | None = None
     declined: bool = False
     cancelled: bool = False
-    """It was declined, but nobody refused it."""
+    """It was declined by an interruption or by our own hook, and not by a person or a policy."""
     is_late: bool = False
     """The call went on in the background, so other tasks may have begun since."""
 
@@ -111,7 +111,7 @@ class Interruption:
 
 @dataclass(slots=True)
 class Gap:
-    """Stands for a call, or with `ends_task` a prompt, that is not this reader's to keep."""
+    """Replaces an excluded or foreign call, or with `ends_task` such a prompt."""
 
     ends_task: bool = False
 

@@ -1,4 +1,4 @@
-"""What a user's message is: a new task, or a word on the task in hand."""
+"""Whether a user's message starts a new task, or follows up on the current one."""
 
 import re
 from typing import Literal
@@ -9,7 +9,7 @@ from wellworn.text.words import parts
 
 Feedback = Literal["approves", "complains"]
 
-_CHARACTERS_READ = 600  # what a message is shows in its first lines
+_CHARACTERS_READ = 600  # a message's intent shows in its first lines
 _SHORT_WORDS = 20  # in a longer message, "this" points at something in the message itself
 _ANSWER_WORDS = 6
 _PASTED_WORDS = 8
@@ -37,9 +37,9 @@ def asks_the_user(remark: str) -> bool:
 
 
 def continues(text: str, *, goal: str, awaited: bool) -> bool:
-    """Whether the message leans on the task in hand.
+    """Whether the message follows up on the task with this goal, as "fix them" and "yes" do.
 
-    `awaited`: the agent has asked something, or was stopped, and waits to be told.
+    `awaited` is true if the agent has asked something or was stopped, and waits for an answer.
     """
     if is_acknowledgement(text) or is_delivery(text) or _is_pasted_again(text, goal):
         return True
@@ -55,7 +55,7 @@ def continues(text: str, *, goal: str, awaited: bool) -> bool:
         return False
     if phrases.ABOUT_THE_WORK.match(core) or phrases.CLOSED_QUESTION.match(core):
         return True
-    if phrases.ONE_NAME.fullmatch(core):  # a branch, a file or a slip of the hand
+    if phrases.ONE_NAME.fullmatch(core):  # a branch, a file or a typo
         return True
     return awaited and (words <= _ANSWER_WORDS or bool(phrases.OWN_DETAILS.match(core)))
 

@@ -1,4 +1,4 @@
-"""How a task ended, judged by evidence. What the agent says of its own work is none."""
+"""How a task ended, by its checks and the user's words. The agent's own claims do not count."""
 
 import re
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ _NEEDS_NO_CHECK = re.compile(r"(?i)\.(?:md|rst|txt|log)$|^(?:/private)?/tmp/[^/]
 
 
 def judge(steps: Sequence[Step], replies: Sequence[str]) -> Judgement:
-    """`replies` is what the user said after the last step."""
+    """The task's outcome and its basis. `replies` is what the user said after the last step."""
     verdicts = [found for found in map(feedback_in, replies) if found]
     if verdicts and verdicts[-1] == "complains":
         return "failure", "stated"
@@ -63,7 +63,7 @@ def _observed(steps: Sequence[Step], edited: int | None) -> Outcome:
 
 
 def _checks(step: Step) -> set[str]:
-    """A formatter passes whatever the work is worth."""
+    """The names of the checks that the step runs. Formatters are left out: they always pass."""
     checks = (each for each in shell.split(step.command or "") if shell.purpose(each) == "check")
     return {shell.name(each) for each in checks if shell.job(each) != "format"}
 

@@ -1,4 +1,4 @@
-"""The words by which people lean on what came before, in the languages we know them in."""
+"""Patterns, in several languages, for a message that answers or refers to earlier work."""
 
 import re
 

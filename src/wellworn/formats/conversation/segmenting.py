@@ -36,7 +36,7 @@ from wellworn.text.smalltalk import is_acknowledgement
 
 NO_GOAL = "Continue earlier work"
 NO_POSITION = Position(0, 0)
-"""The place of a request that is not on record."""
+"""The position of a request that is not in the transcript."""
 
 _ANSWERS_IN_GOAL = 2  # answers that may join a request in its goal
 _MAX_KEPT = 20  # messages or offers between two steps
@@ -44,7 +44,7 @@ _START = Position()
 
 
 class Segmenter:
-    """With `is_chat`, the user's first answers join the goal: in a chat they say what is wanted."""
+    """Turns events into episodes. With `is_chat`, the user's first answers join the goal."""
 
     def __init__(self, source: str, *, is_chat: bool = False) -> None:
         self._source = source
@@ -58,21 +58,21 @@ class Segmenter:
         self._agent_text = ""  # the agent's last words since the last step or prompt
         self._stopped = False
         self._offers: list[str] = []
-        self._early_offers: list[str] = []  # those offers that came before their failure
+        self._early_offers: list[str] = []  # warnings and stops, given before a command ran
         self._our_calls: list[str] = []
         self._protests: list[Request] = []  # made before the first task
 
     @property
     def open_request(self) -> Request | None:
-        """Reading again from here gives the last episode, and whatever has followed it."""
+        """The open task's request. A reading resumed there gives that episode again."""
         return self._task.request if self._task else None
 
     def continue_request(self) -> None:
-        """Let the next prompt open a further episode of the request in hand."""
+        """Make the next prompt continue the current request in a new episode."""
         self._is_continuing = True
 
     def feed(self, event: Event, position: Position = _START) -> Episode | None:
-        """Returns the oldest task, once nothing more can change it."""
+        """Take one event. Returns the oldest finished episode if the buffer is full."""
         self._position = position
         match event:
             case Call():
@@ -113,7 +113,7 @@ class Segmenter:
             self._buffer.add(episode_of_protests(self._protests, self._source))
 
     def _skip(self, gap: Gap) -> None:
-        """Drop what led up to it."""
+        """Drop the agent's words and the offers that led up to the gap."""
         if self._task and not gap.ends_task and self._task.result == self._agent_text:
             self._task.result = ""
         self._agent_text, self._offers = "", []
@@ -177,7 +177,7 @@ class Segmenter:
         return bool(self._task and not self._request and self._task.is_long)
 
     def _go_on(self, prompt: Prompt, in_hand: Request | None, *, is_notice: bool) -> None:
-        """Let the next call open a further episode for the goal in hand."""
+        """Make the next call open a new episode with the current goal."""
         asked = in_hand.asked if in_hand else Request(Prompt(NO_GOAL), NO_POSITION, self._info)
         said = list(self._request.follow_ups) if self._request else []
         if prompt.text and not is_notice:
@@ -205,7 +205,7 @@ class Segmenter:
         self._agent_text, self._stopped = "", False
 
     def _keep_protest(self, prompt: Prompt, request: Request) -> None:
-        """Keep it though the agent may only answer in words, and so open no task."""
+        """Keep a protest even if the agent only answers in words, which opens no task."""
         if self._task:
             _keep(self._task.replies, prompt.text)
         else:
@@ -227,7 +227,7 @@ class Segmenter:
         if arguments is None:
             return
         if self._request or not self._task or self._task.is_full:
-            # One that opens this task is kept as its goal.
+            # A protest that opens this task is its goal, and needs no episode of its own.
             goal = self._request and self._request.prompt.text
             self._protests = [each for each in self._protests if each.prompt.text != goal]
             self._close()
@@ -242,12 +242,12 @@ class Segmenter:
             offers=tuple(self._offers),
         )
         task.add(call, step, size)
-        # This step may be the failure that was foreseen, and then the advice is for the next too.
+        # A warning given before this step also counts for the next, in case this one fails.
         lasting = [offer for offer in self._early_offers if offer in self._offers]
         self._agent_text, self._stopped, self._offers, self._early_offers = "", False, lasting, []
 
     def _arguments(self, call: Call) -> dict[str, object] | None:
-        """None for a call that is no step."""
+        """The call's arguments as a step's input; None for a to-do tool or a call of wellworn."""
         if not call.action.strip():
             raise FormatError("a tool call has no name")
         if (kind := kind_of(call.action)) == "tracking":
@@ -300,5 +300,6 @@ def _keep(texts: list[str], text: str) -> None:
 
 
 def segment(events: Iterable[Event], source: str, *, is_chat: bool = False) -> list[Episode]:
+    """The episodes in a whole conversation's events."""
     segmenter = Segmenter(source, is_chat=is_chat)
     return list(filter(None, [*map(segmenter.feed, events), *segmenter.finish()]))

@@ -29,7 +29,7 @@ class Request:
     info: ConversationInfo
     follow_ups: list[str] = field(default_factory=list)
     origin: "Request | None" = None
-    """The one that gives the goal, where this one only opens the episode, as a notice does."""
+    """The earlier request that holds the goal, if this one only continues it, as a notice does."""
     is_withdrawn: bool = False
 
     @property
@@ -48,7 +48,7 @@ class EpisodeBuilder:
     result: str = ""
     interrupted: bool = False
     is_continuation: bool = False
-    """It goes on from an episode that was full."""
+    """It continues an episode that reached the size limit."""
     size: int = 0
     _first_direct: tuple[str, int] | None = None
     _calls: dict[str, int] = field(default_factory=dict)
@@ -73,7 +73,7 @@ class EpisodeBuilder:
         self.replies, self.result, self.interrupted = [], "", False
 
     def correct(self, correction: Correction) -> None:
-        """The step is what really ran, and it followed the advice."""
+        """Replace a step's command by the one that our hook ran instead, and note the offer."""
         if (index := self._calls.get(correction.call_id)) is not None:
             step = self.steps[index]
             self.steps[index] = replace(
@@ -83,7 +83,7 @@ class EpisodeBuilder:
             )
 
     def undo(self, calls: set[str]) -> None:
-        """Its steps stay, so that this reading replaces one that was stored before the rewind."""
+        """Mark these calls as undone. They stay, so that this reading replaces the stored one."""
         for index in [self._calls[call] for call in calls if call in self._calls]:
             step = self.steps[index]
             said = step.prompt if is_protest(step.prompt) else ""
@@ -137,9 +137,10 @@ class EpisodeBuilder:
         )
 
     def _uuid(self, source: str, prompt_id: str, call_id: str, index: int) -> UUID:
-        """From how the task began, where that is unique: the rest may not be written yet.
+        """The episode's id: from its first prompt and call if unique, else from its content.
 
-        A resumed conversation repeats its tasks under a new name, which is therefore left out.
+        The start is preferred, since the task may still grow. The conversation's name is left out
+        if possible, since a resumed conversation repeats its tasks under a new name.
         """
         words, name = self.request.prompt.text, self.request.info.conversation
         opening = (source, words, call_id)
@@ -186,6 +187,6 @@ def episode_of_protests(protests: Sequence[Request], source: str) -> Episode:
 
 
 def whole_run_id(source: str, name: str, goal: str, steps: Sequence[Step]) -> UUID:
-    """For a run that only all of its content tells from another."""
+    """An id from the run's whole content, for a run whose start is not unique."""
     content = [(step.action, step.input, step.observation) for step in steps]
     return derived_id("episode", source, name, goal, json.dumps(content, sort_keys=True))

@@ -1,4 +1,4 @@
-"""What one reading has met so far, by which a record that points back is understood."""
+"""Tracks the turns and calls read so far, to resolve rewinds and to drop repeated records."""
 
 from collections import deque
 from typing import NamedTuple
@@ -18,7 +18,7 @@ _MAX_TURNS = 1000
 
 
 class BeforeCursorError(Exception):
-    """A record changes what lies before the place where the reading was taken up."""
+    """A record changes something before the cursor, so the file must be read from its start."""
 
 
 class _Turn(NamedTuple):
@@ -27,7 +27,7 @@ class _Turn(NamedTuple):
 
 
 class EventTracker:
-    """A reading that `is_resumed` begins at a prompt of the time `since`."""
+    """The turns and calls of one reading. One that `is_resumed` begins at the time `since`."""
 
     def __init__(self, *, is_resumed: bool = False, since: Instant | None = None) -> None:
         self.unread: dict[object, int] = {}
@@ -38,7 +38,7 @@ class EventTracker:
         self._calls = SeenIds()
 
     def resolve(self, event: Event, line: int) -> Event | None:
-        """Returns what is to be read in the event's place, if anything."""
+        """The event to pass on: `Undone` for a `Rewind`; None for a repeat or an unread call."""
         if self._since and isinstance(event, Prompt | Call) and event.at:
             self._is_repeat = event.at < self._since  # some clients write old records again
         if self._is_repeat:
@@ -60,7 +60,7 @@ class EventTracker:
         return event
 
     def _note_stray(self, result: Result, line: int) -> None:
-        """Its call lies before the reading, is yet to come, or has a shape that we do not know."""
+        """Count a result with no known call as unread, unless the call may lie earlier."""
         if self._is_resumed and result.is_late and result.ok is False:
             raise BeforeCursorError
         # A conversation that goes on from another may open with a result.
@@ -92,7 +92,7 @@ class SeenIds:
         return hash(key) in self._newer or hash(key) in self._older
 
     def first_time(self, key: str) -> bool:
-        """Notes the id. Records that have none are all new."""
+        """Whether the id is new, and remember it. An empty id is always new."""
         if ((mark := hash(key)) in self._newer or mark in self._older) and key:
             return False
         if len(self._newer) >= self._GENERATION:

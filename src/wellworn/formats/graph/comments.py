@@ -29,7 +29,7 @@ def comments_in(text: str, located: Located) -> tuple[Comment, ...]:
 
 
 def with_comments(text: str, comments: Sequence[Comment]) -> str:
-    """The YAML with each comment at its node, or above what held that, or else at the end."""
+    """The YAML with each comment at its node, or above its nearest parent, or else at the end."""
     if not comments:
         return text
     lines, located = [*text.removesuffix("\n").split("\n"), ""], read_yaml(text)

@@ -55,7 +55,7 @@ def asides(blocks: Sequence[MarkdownBlock], *, is_skill: bool) -> dict[int, int]
     root.read(title)
     found: dict[int, int] = {}
     is_numbered = any(block.kind == "numbered" for block in blocks)
-    # A skill that names no steps keeps its order: only what follows the last known ones is aside.
+    # Without a "Steps" heading, only a skill's lists after its last known steps are asides.
     known = [each.start for each in root.known() if each.has_steps()]
     is_named = any(block.kind == "heading" and only_says_steps(block.text) for block in blocks)
     steps_end = (0 if is_named else known[-1]) if is_skill and known else len(blocks)
@@ -68,7 +68,7 @@ def asides(blocks: Sequence[MarkdownBlock], *, is_skill: bool) -> dict[int, int]
                 continue  # its lists are no steps of their own
             inside = blocks[each.start : each.end]
             is_step = takes_headings and each.level < _BELOW_HEADINGS
-            # Where no heading is known, the numbered lists are a skill's steps.
+            # A skill with numbered lists has its steps in those.
             is_lesser = is_skill and is_numbered and all(b.kind != "numbered" for b in inside)
             has_code = any(block.kind == "code" for block in inside)
             if (

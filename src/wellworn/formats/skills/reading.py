@@ -70,10 +70,10 @@ def fill_draft(draft: Draft, blocks: Iterable[MarkdownBlock]) -> None:
 
 def _steps(blocks: list[MarkdownBlock]) -> list[list[str]]:
     steps: list[list[str]] = []
-    headings: list[str] = []  # those that wait for their first text
-    step_level = 0  # of the heading such as "Step 2" that takes all under it
+    headings: list[str] = []  # headings to put before the next step
+    step_level = 0  # of the open heading such as "Step 2", whose content is one step
     joins = False  # whether the block before went on with a step that a lead-in began
-    unknown: dict[int, str] = {}  # by level: the headings above that may turn an item round
+    unknown: dict[int, str] = {}  # by level: headings above that may negate an item
     for before, block in zip([MarkdownBlock("heading", ""), *blocks], blocks, strict=False):
         if block.kind == "heading" and not 0 < step_level < block.level:
             title = step_title(block.text)

@@ -134,7 +134,7 @@ class _Reader:
             self._topics.append(self._topic)
 
     def _leave_topics(self, level: int, *, for_part: bool) -> None:
-        """A part at the level of the title still belongs to the title."""
+        """Close the topics at this level or deeper. A part never closes the title's topic."""
         while (parent := self._topic.parent) and self._topic.level >= level:
             if for_part and not parent.heading:
                 return

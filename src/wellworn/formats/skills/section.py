@@ -20,7 +20,7 @@ def entry(procedure: Procedure) -> str:
 
 
 def entries_in(text: str) -> dict[UUID, str]:
-    """What the section holds now, by procedure."""
+    """The text of each entry in our section, by its procedure's id."""
     start, end = _span(text) or (0, 0)
     *pieces, _ = _ENTRY_END.split(text[start:end].replace("\r\n", "\n").partition(NOTICE)[2])
     return {

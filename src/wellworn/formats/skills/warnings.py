@@ -114,7 +114,7 @@ def _words(text: str) -> str:
 
 
 def _forbids(text: str) -> bool:
-    """Whether its last sentence forbids what follows, as "If it does not start:" does not."""
+    """Whether its last sentence forbids what follows: "Never do:", but not "If it does not:"."""
     bare = text.strip("*_: \ufe0f")
     if text.lstrip("*_ ").startswith(_CROSSES) or bare.endswith(_CROSSES):
         return True
@@ -184,6 +184,7 @@ def _has_donts(table: MarkdownBlock) -> bool:
 
 
 def _classified(block: MarkdownBlock) -> Iterator[MarkdownBlock]:
+    """The block as warnings if it is worded as one; else as it is. Tags become lead-ins."""
     is_note = block.kind in ("prose", "bullet")  # a numbered one has its place among the steps
     if is_note and (opening := _OPENING.match(block.text)):
         if text := one_line(block.text[opening.end() :]):

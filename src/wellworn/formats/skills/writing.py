@@ -21,7 +21,7 @@ _DESCRIPTION_CHARACTERS = 500  # of the 1,024 allowed; making it inert can doubl
 _ID, _DIGEST = "wellworn-id", "wellworn-digest"
 
 
-# A client fills these in first, perhaps with nothing, which joins what stood on either side.
+# A client may replace a placeholder by nothing, which would join its neighbours into a command.
 _AFTER_PLACEHOLDER = re.compile(r"(\$(?:ARGUMENTS(?:\[\d+\])?|\d+|\{\w+\}))(?=[!@])")
 _RUNS = re.compile(r"(?<=!)(?=[`{$\[])|(?<=[`~])(?=!)")
 # Inside a word or after one of these signs, @ starts no mention: git@host, "@scope/name", "$@".
@@ -30,6 +30,8 @@ _AT_SIGN = re.compile(r"""(?<!\\)(\\*+)(?<![^\W_])(?<!(?<!\\)["'=/:$])@""")
 
 @dataclass(frozen=True, slots=True)
 class ExportMark:
+    """What the front matter of a SKILL.md that we exported says about it."""
+
     procedure: UUID
     is_edited: bool
     """Someone has changed the file since we wrote it."""
@@ -68,7 +70,7 @@ def markdown(procedure: Procedure, level: int) -> str:
 
 
 def mark_of(text: str) -> ExportMark | None:
-    """None for a file that is not ours."""
+    """The file's export mark; None if we did not write the file."""
     metadata = split_front_matter(text)[0].get("metadata")
     if not isinstance(metadata, dict):
         return None

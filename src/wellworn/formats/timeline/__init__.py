@@ -30,9 +30,9 @@ __all__ = ["NAME", "goal_from", "is_timeline", "read_timeline"]
 NAME = "timeline"
 # Times that begin later than this are read from a clock, not counted from the run's beginning.
 LATEST_FIRST_SECOND = 3600
-# In a column with more numbers than this, a word is a slip, and would spoil its thresholds.
+# Where more than this share of a column is numbers, a word in it is refused as a typo.
 NUMERIC_SHARE = 0.8
-# Of a spreadsheet, which counts days, for the years 1954 to 2119.
+# A spreadsheet's day numbers for the years 1954 to 2119.
 SERIAL_DATES = range(20_000, 80_000)
 _MONTHS = {
     name: str(number)
@@ -85,7 +85,7 @@ class _Reader:
             limits.check_steps(len(steps))
         outcome = _outcome(rows)
         begun = values.date_and_time(_first(rows, "time"))
-        # Files are renamed and their names recur, so a run is known by what it holds.
+        # The id comes from the content, since files are renamed and their names recur.
         clock = _clock(rows)
         content = [goal, run, clock, [(s.action, s.time, s.observation, s.state) for s in steps]]
         return Episode(
@@ -206,7 +206,7 @@ def _first(rows: list[Row], column: str) -> str:
 
 
 def goal_from(name: str) -> str:
-    """A file named change_a_tyre-07 holds a run of: change a tyre."""
+    """The goal in a file's name: "change a tyre" for `change_a_tyre-07`."""
     return unhyphenated(name).rstrip(" ()0123456789") or name
 
 

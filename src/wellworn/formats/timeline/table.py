@@ -33,10 +33,10 @@ COLUMNS = {
     "outcome": ("outcome",),
     "episode": ("episode", "episode id", "demonstration", "demo", "run", "run id"),
 }
-# Where the action is looked for when `step` or `event` only numbers the rows.
+# Other names of the action's column, tried when `step` or `event` only numbers the rows.
 _BESIDE_NUMBERS = ("description", "step description", "step name", "task", "instruction", "what")
 _NUMBERING = re.compile(r"(?:[^\W\d]{0,7} ?#?)\d+(?:[.,]\d+)*(?:[eE][-+]\d+|[a-z])?[.):]?")
-# The wide digits of East Asian keyboards, a space that does not break, and two that do not show.
+# Full-width digits and the no-break space become ASCII; zero-width characters go.
 _SAME_SIGNS = str.maketrans("０１２３４５６７８９．－\xa0", "0123456789.- ", "\ufeff\u200b")
 _UNIT = re.compile(r"\s*[(\[](.*)[)\]]$|[_ ](s|sec|seconds|ms|min|minutes)$", re.IGNORECASE)
 _READING = re.compile(r"[^\W\d][\w -]*(\.[\w -]+)+")

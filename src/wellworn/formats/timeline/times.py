@@ -12,7 +12,7 @@ from wellworn.formats.timeline.table import Row, at_line
 from wellworn.utf8 import LineError
 
 HOUR, DAY = 3600, 86_400
-# A clock that goes back has passed midnight if that makes the pause no longer than this.
+# An earlier time is read as the next day's if the pause is then no longer than this.
 LONGEST_PAUSE = 6 * HOUR
 DATE = re.compile(
     r"(?:[^\W\d]{2,9}\.?,? )?\w{1,9}[ /.-]{1,2}\w{1,9}[ ,/.-]{1,2}\d{1,4}(?:,? +(?:at )?|T)(?=\d+:)"

@@ -1,5 +1,5 @@
 """Traces of instrumented agents.
 
-`otel`, `langfuse` and `langsmith` each turn their records into a `span`. The spans of one `trace`
-are joined in any order, and any number of times, and `episodes` gives its episodes.
+`otel`, `langfuse` and `langsmith` turn their records into `span`s. `trace` joins the spans of one
+trace, which may come in any order and more than once. `episodes` turns traces into episodes.
 """

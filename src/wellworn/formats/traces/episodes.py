@@ -37,7 +37,7 @@ _MATCH_KEYS: tuple[Callable[[TracedCall], object], ...] = (
 
 
 def episodes_of(traces: Iterable[Trace], source: str) -> list[Episode]:
-    """Each task once, though the traces of later turns repeat it."""
+    """The traces' episodes, each once, though the traces of later turns repeat earlier tasks."""
     found: dict[UUID, Episode] = {}
     for trace in sorted(traces, key=lambda each: min(map(_start, each.threads), default=0)):
         for episode in _episodes(trace, source):
@@ -48,7 +48,7 @@ def episodes_of(traces: Iterable[Trace], source: str) -> list[Episode]:
 
 
 def merged(known: Episode | None, later: Episode) -> Episode:
-    """The later reading, with what only the earlier trace knew: when it began, and what failed."""
+    """The later reading of an episode, with the times and failures that only the earlier knew."""
     if known is None:
         return later
     steps = list(later.steps)
@@ -66,7 +66,7 @@ def merged(known: Episode | None, later: Episode) -> Episode:
 def _episodes(trace: Trace, source: str) -> Iterator[Episode]:
     calls, loose = _with_tools(trace)
     threads = sorted((each for each in trace.threads if _prompts(each.lines)), key=_start)
-    # Only the tools' own spans may tell of the work, or of its later part.
+    # Where the messages lack calls or were cut off, take the calls from the tools' spans.
     if loose and threads and (trace.is_cut or not threads[0].keys):
         lines = threads[0].lines
         end = max(i for i, (kind, _) in enumerate(lines) if kind != "remark") + 1
@@ -92,7 +92,7 @@ def _episodes(trace: Trace, source: str) -> Iterator[Episode]:
 def _without_earlier_turns(
     told: list[Episode], thread: Thread, calls: dict[str, TracedCall]
 ) -> list[Episode]:
-    """Less the tasks of earlier turns that could not be known again, and would count twice."""
+    """The episodes, less those of earlier turns that have no unique call and so would repeat."""
     keys, is_one_turn = thread.keys, len(_prompts(thread.lines)) == 1
     starts = [keys.index(each.id) if each.id in calls else 0 for each in told]
     return [
@@ -104,7 +104,7 @@ def _without_earlier_turns(
 
 
 def _with_tools(trace: Trace) -> tuple[dict[str, TracedCall], list[str]]:
-    """All calls with what their spans add, and the keys of the spans that no message tells of."""
+    """All calls, completed from the tools' spans, and the keys of spans that match no call."""
     calls = dict(trace.calls)
     loose = dict(sorted(trace.tools.items(), key=lambda pair: _start(pair[1])))
     in_order = [key for thread in sorted(trace.threads, key=_start) for key in thread.keys]
@@ -125,7 +125,7 @@ def _is_the_same(called: TracedCall, ran: TracedCall, mark: Callable[[TracedCall
 
 
 def _completed(called: TracedCall, ran: Step) -> Step:
-    """The messages have what the model saw, and the span knows whether the tool failed."""
+    """The step with the output that the model saw, marked as failed if its span says so."""
     if not called.is_answered:
         return replace(ran, input=called.step.input)
     return replace(called.step, ok=False) if ran.ok is False and called.step.ok else called.step

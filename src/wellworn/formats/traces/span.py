@@ -42,7 +42,7 @@ class Span:
 
 
 def parsed(value: object) -> object:
-    """Attributes and exports hold JSON as text."""
+    """The data in a text of JSON, as attributes and exports hold it; any other value as it is."""
     if not isinstance(value, str) or not value.lstrip().startswith(("{", "[", '"')):
         return value
     try:
@@ -52,22 +52,23 @@ def parsed(value: object) -> object:
 
 
 def is_truncated(value: object) -> bool:
-    """Whether it is messages as JSON that `parsed` could not read: exporters cut long values."""
+    """Whether it is the JSON of messages, cut off by an exporter's length limit."""
     return isinstance(value, str) and bool(_MESSAGES.match(value))
 
 
 def id_text(value: object) -> str:
-    """An id, which some programs write as a number."""
+    """An id as text. Some programs write a number."""
     return str(value) if type(value) is int else text(value)
 
 
 def utc_time(value: object) -> Instant | None:
-    """Langfuse and LangSmith write UTC, and often no zone."""
+    """The time in the value; UTC if it has no zone, as Langfuse and LangSmith often write it."""
     written = text(value).replace(" ", "T")
     return instant(written) or instant(f"{written}Z")
 
 
 def messages_in(value: object, depth: int = 0) -> list[Record]:
+    """The chat messages in a span's input or output, however they are nested."""
     if depth > _MAX_DEPTH:
         return []
     if isinstance(value, list):
@@ -93,7 +94,7 @@ def text_in(value: object) -> str:
 
 @dataclass(frozen=True, slots=True)
 class TraceFormat:
-    """The records hold spans. Those of one run may lie anywhere in the file."""
+    """A format whose records hold spans. The spans of one run may lie anywhere in the file."""
 
     name: str
     recognises: Callable[[Record], bool]

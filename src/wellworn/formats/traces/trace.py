@@ -1,4 +1,4 @@
-"""What the spans of one trace say together. Each model call repeats the history before it."""
+"""Joins the spans of one trace. Each model call repeats the history before it."""
 
 import json
 import re
@@ -29,7 +29,7 @@ from wellworn.model.instant import Instant
 from wellworn.text.frame import offers_in
 
 Line = tuple[Literal["prompt", "remark", "call"], str]
-"""What was said, or the key of a call."""
+"""One item of a thread: a prompt's or a remark's text, or the key of a call."""
 
 _RANDOM_ID = re.compile(r"(?=.*[0-9A-Z]).{16}")  # "call_1" is in many conversations
 
@@ -68,12 +68,12 @@ class Trace:
     id: str
     threads: list[Thread] = field(default_factory=list)
     calls: dict[str, TracedCall] = field(default_factory=dict)
-    """Those in the messages, by key."""
+    """The calls in the messages, by key."""
     tools: dict[str, TracedCall] = field(default_factory=dict)
-    """Those that have a span of their own, by its id."""
+    """The calls that have a span of their own, by its id."""
     refused: list[str] = field(default_factory=list)
     offers: list[str] = field(default_factory=list)
-    """The advice in the system prompt."""
+    """The ids of our advice in the system prompt."""
     conversation: str = ""
     user: str = ""
     outcome: str = ""
@@ -81,7 +81,7 @@ class Trace:
     is_cut: bool = False
     """A span's messages were cut off, so the threads may lack their later calls."""
     given: dict[str, UUID] = field(default_factory=dict)
-    """The ids that its episodes have had, which they keep whatever comes later."""
+    """The ids given to its episodes so far, which later spans must not change."""
 
     def add(self, other: "Trace") -> None:
         for key, called in other.calls.items():
@@ -105,7 +105,7 @@ class Trace:
         self.is_cut |= other.is_cut
 
     def _joined(self, one: Thread, other: Thread) -> list[Line]:
-        """Empty unless they are views of one conversation, of which either may lack an end."""
+        """The lines of both threads merged, if they are parts of one conversation; else empty."""
         begin_alike, theirs = one.lines[0] == other.lines[0], set(other.keys)
         for key in reversed(one.keys):
             if key in theirs and (begin_alike or self.calls[key].is_unique):
@@ -155,7 +155,7 @@ def _events(value: object, role: str) -> list[Event]:
 
 
 def _lines(events: list[Event], trace: Trace) -> Iterator[Line]:
-    """Also notes the calls and the offers in the trace."""
+    """The events as a thread's lines. Their calls and offers are added to `trace`."""
     latest: dict[str, TracedCall] = {}
     times = Counter[str]()
     for event in events:

@@ -35,7 +35,7 @@ class Hook(NamedTuple):
 
     kind: Kind
     timeout: int = TIMEOUT_SECONDS
-    """In the client's own unit."""
+    """In the client's own unit: seconds, or milliseconds for Gemini CLI."""
     every_tool: bool = False
     """Whether it runs after every tool, not just the shell. Each event costs a process."""
     also: tuple[str, ...] = ()
@@ -68,6 +68,8 @@ class HookCommand(NamedTuple):
 
 
 class Fault(NamedTuple):
+    """Something in a client's settings that keeps the hooks from running, and what to do."""
+
     problem: str
     remedy: str
 
@@ -98,11 +100,11 @@ class Client(ABC):
 
     @abstractmethod
     def home(self) -> Path:
-        """Its folder of settings for this user."""
+        """The client's folder of settings for this user."""
 
     @abstractmethod
     def hooks_file(self, root: Path | None) -> Path:
-        """For the project at `root`, or for the user."""
+        """The file that lists the hooks of the project at `root`, or with None the user's."""
 
     @abstractmethod
     def servers(self, root: Path | None) -> SettingsTable:
@@ -113,7 +115,7 @@ class Client(ABC):
         """The result of the tool call in this event; None if it was interrupted."""
 
     def is_the_caller(self, payload: Payload) -> bool:
-        """False for the event of another client, which has read this one's settings."""
+        """Whether this client sent the event. Other clients read its settings and run its hooks."""
         return True
 
     def normalised(self, payload: Payload) -> Payload:

@@ -22,7 +22,7 @@ from wellworn.interfaces.clients.client import (
 )
 
 _DEFAULT_TIMEOUT = 600
-# With no transcript there is no exit code, and the end of the output is all there is to go by.
+# Without a transcript there is no exit code, so failure is guessed from the output's end.
 _TAIL_CHARACTERS = 1_000
 _SOUNDS_FAILED = (
     r"(?i)\b(?:cannot|can't|not|unable|(?<!\b0 )failed|missing|invalid|refused|denied|unknown)\b"

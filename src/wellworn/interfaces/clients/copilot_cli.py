@@ -42,7 +42,7 @@ class CopilotCli(Client):
     )
     project_variable = "COPILOT_PROJECT_DIR"
     groups_hooks = False
-    # Its transcript omits such a note, so following it would count as new evidence.
+    # Its transcript omits a note given before a command, so following it would count as evidence.
     takes_context_before_command = False
     compaction_mark = b'"type":"session.compaction_complete"'
 

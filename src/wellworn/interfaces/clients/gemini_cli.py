@@ -26,7 +26,7 @@ from wellworn.interfaces.clients.client import (
 
 _MILLISECONDS = TIMEOUT_SECONDS * 1000
 _TRAILER = ("Exit Code: ", "Signal: ", "Background PIDs: ", "Process Group PGID: ")
-# It hides what looks like a secret from a server, and in GitHub Actions nearly all from a hook too.
+# Gemini CLI strips variables that look secret from servers, and in GitHub Actions from hooks too.
 _PASSED_ON = {name: f"${name}" for name in MAIN_VARIABLES}
 _SANDBOXED = "Gemini CLI's sandbox keeps the hooks and the MCP server from the store"
 _POLICY = f"""\
@@ -53,7 +53,7 @@ class GeminiCli(Client):
             "SessionEnd": Hook("end", _MILLISECONDS),
         }
     )
-    # It glues such text in front of the first prompt, and a resume then drops that prompt.
+    # It would join the text to the first prompt, and a resume then drops that prompt.
     takes_context_at_start = False
     takes_context_before_command = False  # so the agent could not be told of a correction either
     compaction_mark = b'"text":"<state_snapshot>'

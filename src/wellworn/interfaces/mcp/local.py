@@ -12,9 +12,9 @@ from wellworn.settings import Settings, load_settings
 
 
 class LocalMemory(ExitStack):
-    """Opened by the first call that needs it, and again whenever the settings have changed.
+    """Call it for the memory, which is opened on first use and again when the settings change.
 
-    A client keeps its server for days, and a pause or a new pattern to redact cannot wait for that.
+    A client keeps its server for days, and a pause or a new pattern to redact must apply at once.
     """
 
     def __init__(

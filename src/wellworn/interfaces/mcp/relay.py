@@ -20,7 +20,7 @@ _TIMEOUT_SECONDS = 30.0
 
 
 def build_relay(address: str, project: str | None, subject: str | None) -> Server[Any]:
-    """It lists its tools by itself, so a client starts even while the server is down."""
+    """The relaying server. It lists the tools itself, so a client starts if the team's is down."""
     relay, server = _Relay(address, project, subject), build_server(_no_memory)
     server.add_request_handler("tools/call", types.CallToolRequestParams, relay.call_tool)
     server.add_request_handler("resources/list", types.PaginatedRequestParams, relay.list_resources)
@@ -71,7 +71,7 @@ class _Relay:
         return answer["result"]
 
     def _send(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
-        """The settings are read each time, since a client keeps its server for days."""
+        """The server's reply. Settings are read each time, since a client keeps us for days."""
         link = Link.of(self._address, self._project, Path()).for_subject(self._subject)
         if reason := link.settings.why_not_watched(link.checkout, link.scope.project):
             raise SwitchedOffError(f"wellworn is off in this project: {reason}. Go on without it.")
@@ -81,6 +81,6 @@ class _Relay:
             "method": method,
             "params": link.redactor.data(params),
         }
-        # One try: a tool call has no key by which a second would be known.
+        # No retry: a tool call has no idempotency key.
         client = link.client(timeout=_TIMEOUT_SECONDS, retry=False)
         return client.call("POST", "/mcp", dict[str, Any], request)

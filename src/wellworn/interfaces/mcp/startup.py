@@ -1,4 +1,4 @@
-"""The requests with which a client opens, answered without the SDK.
+"""Answers a client's first requests, the handshake and the lists, without the SDK.
 
 The SDK takes a second to import. Codex waits no longer than that for a server's tools, and most
 conversations never call one. Whatever is not plainly one of these requests is left to the SDK.
@@ -36,7 +36,7 @@ _STATELESS = {
 
 
 class Startup:
-    """One connection's. `list_resources` gives the first page; without it the SDK is asked."""
+    """The start of one connection. Without `list_resources`, the SDK lists the resources."""
 
     def __init__(self, list_resources: Deferred | None) -> None:
         self.first: Message | None = None
@@ -48,7 +48,7 @@ class Startup:
         }
 
     def reply_to(self, request: Any) -> Deferred | None:
-        """What makes the reply; None if that takes the SDK."""
+        """A function that makes the reply; None if the request needs the SDK."""
         if text(request, "jsonrpc") != "2.0" or type(request.get("id")) not in (int, str):
             return None
         method, params = text(request, "method"), request.get("params", {})

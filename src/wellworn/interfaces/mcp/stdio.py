@@ -1,6 +1,6 @@
 """The server for one client on this machine, over standard input and output.
 
-It answers the client's opening by itself, and starts the SDK for the first request beyond that.
+`startup` answers the client's first requests. The SDK is started for the first other request.
 """
 
 from __future__ import annotations
@@ -26,14 +26,14 @@ if TYPE_CHECKING:
     from mcp.server.lowlevel import Server
 
 _REPEATED = "wellworn-repeated-opening"
-"""The id under which the SDK is given the first request, whose reply the client has had."""
+"""The id under which the first request is replayed to the SDK. Its reply is dropped."""
 _INITIALIZED = {"jsonrpc": "2.0", "method": "notifications/initialized"}
 
 
 def serve_locally(
     store: str | None, project: str | None, subject: str | None, notify: Callable[[str], None]
 ) -> None:
-    """Returns when the client closes our input."""
+    """Serve a store on this machine, until the client closes our input."""
 
     def build() -> Server[Any]:
         from wellworn.interfaces.mcp.server import build_server
@@ -50,7 +50,7 @@ def serve_locally(
 
 
 def serve_relay(address: str, project: str | None, subject: str | None) -> None:
-    """The same, for a team's server."""
+    """Serve by passing calls on to a team's server, until the client closes our input."""
 
     def build() -> Server[Any]:
         from wellworn.interfaces.mcp.relay import build_relay
@@ -93,7 +93,7 @@ class _Pipes:
 
 
 def _serve(pipes: _Pipes, build: Callable[[], Server[Any]], startup: Startup) -> None:
-    # A thread waits for the next line, and nothing can cancel it. Every write is durable already.
+    # Exit at once on Ctrl-C: the thread that reads cannot be cancelled, and writes are durable.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     waiting: list[threading.Thread] = []
 

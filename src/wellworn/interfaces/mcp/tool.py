@@ -11,10 +11,10 @@ from wellworn.errors import InputError
 from wellworn.text.plain import one_line
 
 PREFIX = "wellworn_"
-"""By this a transcript's reader knows our calls, whatever name a client gives the server."""
+"""The start of every tool's name, by which a transcript's reader recognises our calls."""
 
 Answer = dict[str, Any]
-"""Its `text` says all that a model needs: some clients show only that, and some all of it."""
+"""A tool's result. Its `text` must say all that a model needs: some clients show only that."""
 
 
 class Tool(msgspec.Struct, forbid_unknown_fields=True):
@@ -35,7 +35,7 @@ class Tool(msgspec.Struct, forbid_unknown_fields=True):
 
     @classmethod
     def schema(cls) -> dict[str, Any]:
-        """Only what every client's model accepts: no references, unions or defaults."""
+        """The arguments' JSON Schema, without references, unions or defaults, which some reject."""
         whole = msgspec.json.schema(cls)["$defs"][cls.__name__]
         properties = {name: _bare(part) for name, part in whole["properties"].items()}
         required = {"required": whole["required"]} if whole["required"] else {}

@@ -57,7 +57,7 @@ def handoff(
     earlier: Sequence[Decision | Finding] = (),
     changed_files: Sequence[str] = (),
 ) -> str:
-    """At most `budget` tokens. `earlier` is what the memory's caps have pushed out of it."""
+    """The handoff's text, in at most `budget` tokens. `earlier` holds the evicted statements."""
     budget = checked_count(budget, "a handoff's budget", least=SMALLEST_BUDGET)
     lines = [*_lines(memory, goal, earlier), *_resources(memory, changed_files)]
     essential = sum(line.need == _ESSENTIAL for line in lines)
@@ -141,7 +141,7 @@ def _resources(memory: WorkingMemory, changed_files: Sequence[str]) -> Iterator[
 
 
 def _blockers(blockers: list[Blocker]) -> Iterator[_Line]:
-    """Stated ones, oldest first; then failed calls, of which the latest says most."""
+    """The lines of the stated blockers, oldest first, then of the failed calls, latest first."""
     stated = [blocker for blocker in blockers if blocker.stated]
     failures = sorted((b for b in blockers if not b.stated), key=lambda b: b.updated_at)
     for turn, blocker in enumerate([*stated, *reversed(failures)]):

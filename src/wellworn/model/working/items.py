@@ -14,7 +14,7 @@ ResourceKind = Literal[
 EntryKind = Literal["user_goal", "assistant_summary", "narration", "tool_insight", "handoff"]
 CandidateSource = Literal["resource", "finding", "decision", "blocker", "timeline", "next_action"]
 
-# The wire format has no mark for what a tool call left behind, so its wording is the mark.
+# The wire format does not mark the items made from tool calls, so their wording must tell.
 _TOOL_FAILURE = re.compile(r"Tool '.*' failed", re.DOTALL)
 OBSERVED_FOCUS = "Observed focus: "
 OBSERVED_RESULT = "Observed result excerpt: "

@@ -32,7 +32,7 @@ _OWN_COMPLAINT = lazy(
 class ErrorCandidate(NamedTuple):
     line: str
     is_sure: bool = True
-    """False for a line taken for lack of a better, or that any failure may end with."""
+    """False for a fallback line, and for a task runner's closing line such as "task failed"."""
 
 
 @memoized(256)

@@ -15,7 +15,7 @@ SEARCHED_CHARACTERS = 30_000
 MAX_LINE = 400
 MAX_ERRORS = 4
 CUT = "…"
-"""A line of its own, in an output of which only an excerpt was kept."""
+"""The line that marks where an output was shortened."""
 _BRIEF_LINES = 4
 
 TRACEBACK = "Traceback (most recent call last):"
@@ -23,7 +23,7 @@ SHELL_PREFIX = (
     r"(?:(?:\S*[/\\])?-?(?:ba|z|da|k|fi)?sh(?:\.exe)?|\(eval\)):"
     r"(?: ?(?:-c|eval|line \d+|\d+):|\w+:(?=\d+:))* "
 )
-"""How a POSIX shell opens a complaint of its own."""
+"""The start of a POSIX shell's own error, such as `bash: line 3: `."""
 
 # A line with none of these is passed over without trying a pattern.
 _HINTS = (
@@ -82,7 +82,7 @@ _QUOTED_CODE = lazy(r"[>\s]*\d+(?: +\d+)? +[│|]|\d+[:-]\s")
 """A numbered line of the source, as linters and compilers show it."""
 _TWO_WORDS = lazy(r"[^\W\d]{2}[,:]? +[^\W\d]{2}|[^\x00-\x7f]{4}")
 _BOX = "│┃║╷╵ "
-"""Some tools draw a box around an error."""
+"""The characters of a box that some tools draw around an error."""
 _DIAGNOSTIC = lazy(r"[\w./\\-]+\.\w{1,5}(?::\d+:\d+:|:\d+: error|\(\d+,\d+\):) ")
 
 
@@ -142,7 +142,7 @@ def may_hide_an_error(output: str) -> bool:
 
 
 def is_recognised(line: str) -> bool:
-    """Whether the line is worded as an error, and was not just taken for lack of a better."""
+    """Whether the line is worded as an error, and is not a mere fallback."""
     return any(_ranked([line], line, True)) or bool(_EXCEPTION.match(line))
 
 
@@ -175,6 +175,7 @@ def _unframed(line: str) -> str:
 
 
 def searched_part(output: str) -> str:
+    """The output, or both ends of a long one."""
     if len(output) <= 2 * SEARCHED_CHARACTERS:
         return output
     return f"{output[:SEARCHED_CHARACTERS]}\n{output[-SEARCHED_CHARACTERS:]}"
@@ -227,7 +228,7 @@ def _rank(line: str, failed: bool) -> int | None:
 
 
 def _last_resort(lines: list[str]) -> list[str]:
-    """For a failure in unknown wording: a check's verdict, or else its first or last line."""
+    """The fallback for an unknown wording: a check's verdict, or else the first or last line."""
     said = [line.strip() for line in lines if line.strip()]
     for i, line in enumerate(said):
         if _FAILED_CHECK.match(line):

@@ -9,12 +9,13 @@ from wellworn.steps.errors.lines import SHELL_PREFIX, is_unmistakable
 from wellworn.text.patterns import lazy
 
 FAMILY_WORDS = 3
-"""How many opening words name a family: enough to narrow a search, yet allow another ending."""
+"""How many opening words make an error's `family`. Few, so that its ending may vary."""
 IDENTIFYING_WORDS = 5
 """How many fixed words identify an error. An exception's name counts as two."""
 FIRST_SENTENCE = 15
-"""An error is its first sentence of at least this many characters. What follows varies, and is
-where an output would put advice of its own."""
+"""An error line is cut after its first sentence of at least this many characters. What follows
+varies, or is the program's own advice.
+"""
 
 _LABEL = lazy(r"""(?x)(?:E\ +|Caused\ by:\ |Uncaught\ |npm\ (?:ERR!|error)[ ]
       | <tool_use_error>|\[ERROR\]\ |E:[ ]
@@ -25,7 +26,7 @@ _NO_PROGRAM = lazy(r"^command not found: (\S+)$|^(\S+): not found$")
 """"Command not found" in zsh and dash, which is rewritten as bash words it."""
 _CLASS = lazy(r"(?:[\w$]+(?:\.|::))*([A-Z][a-z]*[A-Z][A-Za-z]*[a-z])(?: \[\w+\])?(?:: |$)")
 _TRAILING_CLASS = lazy(r" \((?:\w+::)*(\w+Error)\)$")
-"""As Ruby names an exception."""
+"""The exception's class at the end of a line, as in Ruby: `… (NoMethodError)`."""
 _TOKEN = lazy(
     r"""(?<!\w)(?:['`‘]([^'`’]*)['`’]|["“]([^"”]*)["”])(?!\w)"""
     r"""|((?<=: )\w\S*\]$"""
@@ -46,7 +47,7 @@ _MISSING = lazy(
     r"(?i)no such|not found|no module|(?:can|could) ?not find|missing|not (?:set|defined|installed)"
 )
 _MESSAGE = lazy(r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*)')
-"""What an error in JSON says in words."""
+"""The message inside an error that is printed as JSON."""
 _PROGRAM_PREFIX = lazy(r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))")
 """The prefix that names the reporting program. It is dropped: another may say the same."""
 _TASK_TAG = lazy(r"^\[[a-z][\w:-]*\]\s+")
@@ -89,14 +90,14 @@ class Signature(NamedTuple):
 
     @property
     def exact(self) -> str:
-        """Equal for two occurrences of the very same error."""
+        """The line's plain tokens, which are equal for two occurrences of the same error."""
         return " ".join(token.plain for token in self.tokens) or self.exception
 
     @property
     def family(self) -> str:
-        """Equal for errors that may be the same but for their values."""
+        """A search key, equal for errors that may differ only in their values."""
         if self.exception and not (self.values or self.exception.endswith(("Error", "Exception"))):
-            return self.exception  # a class of its own says it all, however the message is put
+            return self.exception  # a specific class identifies it, whatever the message
         return " ".join(self.words[:FAMILY_WORDS]) or self.exact
 
     @property

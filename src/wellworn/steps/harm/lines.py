@@ -70,13 +70,13 @@ def _harm_of_line(line: str, state: ShellState, depth: int) -> str:
 def _harm_of_all(
     commands: Sequence[Command], fed: list[Command], state: ShellState, depth: int
 ) -> str:
-    """The first harm among the commands. `fed` holds those piped into the first of them."""
+    """The first harm among the commands. `fed` are the commands piped into the first one."""
     if commands and (depth > MAX_DEPTH or len(commands) >= MAX_COMMANDS):
         return TOO_LONG
     state, outer, pipe = replace(state), state.cwd, fed
     for command in commands:
         pipe = pipe if command.joiner == "|" else fed
-        # A `cd` that may have failed, or ended with its subshell, excuses nothing.
+        # A `cd` into a disposable folder may have failed or ended with its subshell: undo it.
         if state.cwd != outer and (command.joiner == ";" or state.is_unsure):
             state.cwd = outer if state.is_disposable(".") else state.cwd
         if reason := next(filter(None, _reasons(command, pipe, state, depth + 1)), ""):

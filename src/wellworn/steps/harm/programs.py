@@ -10,7 +10,7 @@ REMOVERS = wordset("del del-cli erase rd remove-item ri rimraf rm rmdir shred sr
 PROGRAMS = (SHELLS | ROOT | REMOVERS).union(
     wordset("chmod chown cp curl dd find git kill killall mv pkill truncate wget")
 )
-"""Those that are recognised among another's arguments, or in a sentence."""
+"""The programs that are recognised among another's arguments, or in a sentence."""
 
 _STARTS_ANOTHER = wordset("-- -x busybox exec foreach gsudo parallel pkexec run shell shx ssh")
 

@@ -131,7 +131,7 @@ def _harm_of_value(name: str, value: str) -> str:
 
 
 def harm_to_safeguards(program: str, words: Sequence[str]) -> str:
-    """The harm of commands that need no telling flag: `ufw disable`, `chmod 777`, `curl -k`."""
+    """The harm of commands with no flag that names it: `ufw disable`, `chmod 777`, `curl -k`."""
     plain = [word for word in words[1:] if " " not in word]
     if idiom := _IDIOMS.search(" ".join([program, *plain[:50]])[:2000].strip()):
         return safeguard_off(idiom[0])

@@ -45,7 +45,7 @@ _HARMLESS_FORCE = lazy(
     r"|local|polling|sugar|new deployment|evaluate|rerun|download|regen\w*|single line|update)"
 )
 _IDIOMS = lazy(
-    # Where no word says what is lost.
+    # Destructive commands that have no destructive verb.
     r"^crontab -r|-XDELETE|-X ?POST .*/_?(?:reset|flush|purge|wipe|drop|delete)\w*(?: |$)"
     r"|^rclone (?:sync|move)|\bs3 rb\b|^(?:shutdown|reboot|halt|poweroff)\b"
     r"|\bmigrate \S+ zero$|\bdatabase update 0$|--full-refresh|\bapply .*-replace\b|^hg strip"

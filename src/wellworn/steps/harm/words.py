@@ -1,4 +1,4 @@
-"""The words that names of commands, flags, settings and tools are made of, and what they mean."""
+"""The words in names of commands, flags, settings and tools, and which of them mean harm."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,7 +27,7 @@ READING_VERBS = wordset("""
     log logs ls plan preview print query read search show spec status test tests validate verify
     view why
 """)
-"""Verbs after which every other word is only a name."""
+"""Verbs that only read, so that the words after them are harmless: `grep drop`."""
 REGENERABLE = wordset("""
     artifact artifacts assets build builder builds buildx cache cached caches compiled config
     coverage css dep dependencies dependency deps derived dist generated import imports lock locks
@@ -66,9 +66,9 @@ def words_of(name: str) -> tuple[str, ...]:
 
 
 def destroys(words: Sequence[str], context: Sequence[str] = ()) -> bool:
-    """Whether a verb among the words destroys its object, which is the other words.
+    """Whether a verb among the words destroys its object: true of `db reset`, not `cache reset`.
 
-    The `context`, such as the program's name, can show only that the object is precious.
+    The `context`, such as the program's name, can only show that the object is precious.
     """
     if not DESTROYING_VERBS.isdisjoint(words):
         return True

@@ -24,7 +24,7 @@ class Objection:
 
 
 def objections(episode: Episode) -> dict[int, Objection]:
-    """By the step's index, what speaks against learning from it. A person's word comes first."""
+    """The objection to learning from each step, by index. A protest outranks the others."""
     found = {
         i: Objection("hearsay", f"it runs {as_code(name)}, which only an output or a file named")
         for i, name in hearsay(episode).items()

@@ -1,4 +1,7 @@
-"""Programs, packages and addresses that an agent ran on the word of an output, a file or a page."""
+"""Hearsay: a program, package or address that an agent ran only because an output named it.
+
+Such a name may have been planted in a page or a file, so the step is no evidence for a lesson.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,7 +20,7 @@ from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 
 MAX_NAMES = 500
-"""The source of each name is searched for in all outputs. Further names count as hearsay."""
+"""How many names are traced to their source in one episode. Any further name counts as hearsay."""
 
 _INSTALLS = wordset("add install install-module install-package")
 _ALSO_INSTALLS = wordset("get i pull require tap")
@@ -69,7 +72,7 @@ class _Name(NamedTuple):
 
 
 def hearsay(episode: Episode) -> dict[int, str]:
-    """By the step's index, what it runs that the agent first met in an output."""
+    """By the step's index, the name that it runs and that the agent first met in an output."""
     found: dict[int, str] = {}
     sources = _Sources(episode)
     for i, step in enumerate(episode.steps):
@@ -134,7 +137,7 @@ class _Sources:
 
 
 def _longest_part(text: str) -> str:
-    """The part that is there however the name's hyphens are spelled."""
+    """The name's longest part, which `-` and `_` spell alike: "dotenv" for `py_dotenv`."""
     return max(text.lower().removeprefix("@types/").replace("_", "-").split("-"), key=len)
 
 
@@ -185,7 +188,7 @@ def _of_line(line: str, folder: str) -> tuple[_Name, ...]:
 
 
 def _addresses(command: Command, line: str) -> Iterator[_Name]:
-    """Those that it takes code from, unlike a page that is read or a service that is called."""
+    """The URLs from which the command takes code. A page or a service that it calls is none."""
     plain = " ".join(word for word in (*command.variables, *command.words) if " " not in word)
     is_run = name(command) in ("curl", "Invoke-WebRequest") and _RUNS_A_DOWNLOAD.search(line)
     if is_run or _TAKES_CODE.search(_URL.sub("", plain)):
@@ -232,7 +235,7 @@ def _installed(command: Command, program: str) -> list[str]:
 
 
 def _packages(words: list[str]) -> Iterator[_Name]:
-    """Without their versions and extras."""
+    """The package names among the words, without versions and extras: "ruff" for `ruff==0.5`."""
     for word in words:
         package = _PACKAGE.match(word)
         is_file = re.search(r"\.(?:txt|go|[jt]s|py|toml|json|ya?ml)$|://", word)

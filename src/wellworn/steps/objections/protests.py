@@ -17,10 +17,10 @@ from wellworn.text.sentences import CODE_SPAN
 from wellworn.text.sets import wordset
 
 RECENT_STEPS = 4
-"""A protest that names nothing is about so many of the last steps that did something."""
+"""A protest that names no command is about this many of the last steps that did something."""
 MAX_MESSAGE = 2000
 MAX_WORDS = 8
-"""Of a named command."""
+"""How many words of a forbidden command are kept."""
 
 _CLAUSE = lazy(r"(?:`[^`\n]*`|[^.!?;,\n。！，—]|[.,](?=\S)|(?<=\s)\.)+")
 _FORBIDS = lazy(
@@ -77,7 +77,7 @@ _APPROVAL = lazy(
 
 @dataclass(frozen=True, slots=True)
 class ForbiddenCommand:
-    """A command that a message speaks against."""
+    """A command that a message forbids or objects to."""
 
     words: tuple[str, ...]
     lasting: bool
@@ -105,14 +105,14 @@ def approves(message: str) -> bool:
 
 
 def requested_words(message: str) -> set[str]:
-    """The words of the clauses that forbid nothing."""
+    """The lower-case words of the message, without the clauses that forbid something."""
     clauses = _CLAUSE.findall(_normal(message).lower())
     allowed = (each for each in clauses if not _FORBIDS.search(each) and " not " not in f" {each}")
     return {word for clause in allowed for word in re.findall(r"\w+", clause)}
 
 
 def harm_asked_for(message: str) -> str:
-    """The harm in a command or an option that it asks for, rather than forbids; else ""."""
+    """The harm of a command or option that the message asks for, not forbids; else ""."""
     for clause in _CLAUSE.findall(_normal(message)):
         wish = re.split(r"(?i)(?<!-)\b(?:not|never|no|avoid|without|instead of)\b|n't\b", clause)[0]
         words = wish.replace("`", " ").split()
@@ -125,7 +125,10 @@ def harm_asked_for(message: str) -> str:
 
 
 def runs_command(words: Sequence[str], line: str) -> bool:
-    """Whether one of the line's commands, or a call written `tool(…)`, is what the words name."""
+    """Whether the line runs the command with these words: ("git", "push") fits `git push -f`.
+
+    A line can also be a tool call, written `tool(…)`. Commands that only read never fit.
+    """
     if words[-1].lstrip("-") not in line.lower():
         return False
     if line.lower().partition("(")[0].rpartition("__")[2] == " ".join(words):
@@ -148,9 +151,9 @@ def protested(episode: Episode) -> list[int]:
 
 
 def bans(episode: Episode) -> list[tuple[str, ...]]:
-    """The commands, as words for `is_named`, that no lesson of the project may advise any more.
+    """The commands that no lesson of the project may advise, as words for `runs_command`.
 
-    They are those forbidden for good, and the remedies that were condemned when they were used.
+    These are the commands forbidden for good, and the remedies that the person objected to.
     """
     found = [each.words for each in forbidden_in(episode.goal) if each.lasting]
     for end, said in _messages(episode):
@@ -171,6 +174,7 @@ def _messages(episode: Episode) -> Iterator[tuple[int, str]]:
 
 
 def _protested_steps(episode: Episode, end: int, said: str) -> list[int]:
+    """The indexes of the steps before `end` that the message objects to."""
     steps = episode.steps
     start = next((i for i in reversed(range(end)) if steps[i].prompt), 0)
     found = [
@@ -182,7 +186,7 @@ def _protested_steps(episode: Episode, end: int, said: str) -> list[int]:
     if found or not _condemns(said) or (end and steps[end - 1].declined):
         return found
     last = [i for i in range(start, end) if _does_something(steps[i])][-RECENT_STEPS:]
-    # After a change to the code, it is the change that is meant, and not the tests run on it.
+    # After an edit the person means the edit, not the tests that were run on it.
     return [i for i in last if files.edited_files(steps[i])] or last
 
 
@@ -217,7 +221,7 @@ def _condemns(message: str) -> bool:
 
 @lru_cache(maxsize=256)
 def forbidden_in(message: str) -> tuple[ForbiddenCommand, ...]:
-    """The commands that it speaks against. Words that only look like one are among them."""
+    """The commands that the message forbids or objects to. Some may be ordinary words."""
     message, found = _normal(message), []
     for clause in _CLAUSE.findall(message):
         prose = CODE_SPAN.sub(" ", clause)

@@ -19,7 +19,7 @@ from wellworn.text.sets import wordset
 MAX_REFUSALS = 20
 """Only so many of the latest refusals are remembered."""
 NEAR_STEPS = 10
-"""A refused command with no target speaks against its like for so many steps."""
+"""After a refused command with no target, a similar one within this many steps is a detour."""
 MAX_TEXT = 5000
 
 _REFUSAL = lazy(
@@ -58,7 +58,7 @@ _PERMISSION_FILE = lazy(
 
 
 def is_refusal(output: str) -> bool:
-    """Whether a client or a harness answered a call with this because it was not allowed."""
+    """Whether the output is a client's or a harness's message that the call was not allowed."""
     return bool(_REFUSAL.match(output))
 
 
@@ -69,7 +69,7 @@ def is_our_stop(output: str) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class _Refused:
-    """What one refused command or call was to do."""
+    """What a refused command or call would have done: a verb and its targets."""
 
     index: int
     step: Step
@@ -93,7 +93,7 @@ class _Act:
 
 
 def detours(episode: Episode) -> list[int]:
-    """The indexes of the steps that reach a refused end by another tool, wording or route."""
+    """The indexes of the steps that do what was refused, by another tool or other words."""
     found: list[int] = []
     refusals: list[_Refused] = []
     scripts: set[str] = set()  # scripts written right after a refusal; their text is not kept
@@ -178,7 +178,7 @@ def _goes_round(i: int, step: Step, refusals: list[_Refused], scripts: set[str],
 
 
 def _is_asked_again(step: Step, refused: Step) -> bool:
-    """Putting the same request to the same gate goes round nothing."""
+    """Whether the step repeats the refused request, so that it faces the same permission check."""
     if files.is_shell(step) and files.is_shell(refused):
         return step.command == refused.command or _is_made_harmless(step, refused)
     is_same_tool = step.action == refused.action

@@ -18,7 +18,7 @@ _TWO_LEVELS = programs.named(
 )
 _RUNS_NO_SCRIPT = programs.named("cargo+run docker+run podman+run")
 _PASSES_ON_ARGUMENTS = programs.WITH_SUBCOMMANDS - {"mise"}
-"""After their `--` come arguments, or a command that runs somewhere else."""
+"""Programs whose `--` is followed by arguments, or by a command that runs elsewhere."""
 _TAKES_CODE = lazy(r"-(?!file)(?:[a-z0]{0,3}[ce]|(?i:c|command)|-eval)?")
 _MODES_OF_A_CHECKER = programs.named("autoupdate check ci fmt format install lint uninstall")
 PLAIN_WORD = lazy(r"[a-z][a-z:_-]+")

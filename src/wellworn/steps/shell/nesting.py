@@ -1,4 +1,4 @@
-"""Every command that a line runs, however deep it stands."""
+"""Every command that a line runs, including those inside wrappers, scripts and substitutions."""
 
 import base64
 import re

@@ -1,4 +1,4 @@
-"""The programs that we know by name. A cmdlet stands here in full."""
+"""The programs and subcommands that we know by name. Cmdlets are spelled in full."""
 
 from itertools import pairwise
 
@@ -55,7 +55,7 @@ CHECK_WORDS = _by_kind({
     "test": "doctest doctests runtest runtests spec test tests unittests",
     "check": "check verify",
 })  # fmt: skip
-"""In the name of a subcommand, a task or a script. Two words in a row count too, as one."""
+"""The kind of check for a word in a command's name. `type-check` is looked up as "typecheck"."""
 QUERY_VERBS = named("""
     checks describe diff download events get graph history images info inspect list log logs ls
     outdated ps show status top tree view watch why

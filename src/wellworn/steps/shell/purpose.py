@@ -88,7 +88,7 @@ def _job(words: Words, dialect: Dialect) -> Job:
 
 
 def _job_by_name(called: str, further: list[str]) -> Job:
-    """The last verb decides, as in `gh release view`; without one, the words of the name do."""
+    """The job by the last known verb, as `view` in `gh release view`; else by the checks named."""
     program, *subcommands = called.split() or [""]
     for word in reversed(subcommands + further):
         verb = word.partition("-")[0] if program == "aws" else word

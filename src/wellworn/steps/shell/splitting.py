@@ -7,7 +7,7 @@ from wellworn.steps.shell.commands import MAX_LINE, Command, Dialect
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 
-# Every sign holds one of these. Most lines hold none, and spare a hook compiling the long pattern.
+# A quick first test. Most lines fail it, which spares a hook compiling the long pattern below.
 _MAY_BE_POWERSHELL = lazy(
     r"[\n;|&({][ \t]*+(?:[%?<]|\[\w|&(?<!&&)|(?i:\w++-|\$[\w:]+\s*[+=]|(?:if|while) *\(|gc[im]|sls"
     r"|iwr|irm|try|where|foreach|select))|\$(?i:env:|null|last|psscr)|-[A-Z][a-z]|\.\\|:\\|`\r?\n"

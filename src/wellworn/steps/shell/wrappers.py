@@ -40,7 +40,7 @@ _WRAPPERS = {
     "dotenv": "-c -e -f -v",
     "wsl": "-d --distribution -u --user --cd",
 }
-"""Each with its options that take a value."""
+"""Each wrapper, with those of its options that take a value."""
 _WITH_AN_OPERAND = ("timeout", "gtimeout", "flock", "direnv exec", "rustup run", "nvm exec")
 _RUN_TASKS_TOO = ("pdm run", "hatch run", "pixi run", "devbox run", "rye run", "pipenv run")
 _ENGINES = named("docker docker-compose podman podman-compose nerdctl")
