@@ -88,6 +88,12 @@ def test_a_protest_that_gets_only_an_answer_is_kept(episodes_of):
     assert (alone.goal, alone.steps) == (PROTEST, ())
 
 
+def test_a_protest_that_follows_up_on_talk_is_kept_once(episodes_of):
+    said = "Also, never run make reseed again."
+    (episode,) = episodes_of(user("Explain the cart"), agent("It adds up prices."), user(said))
+    assert (episode.goal, episode.reply) == (said, "")
+
+
 def test_a_protest_before_the_first_task_is_kept_once(episodes_of):
     episodes = episodes_of(user(PROTEST), agent("Understood."), user("Fix the cart"), run("ls"))
     assert [episode.goal for episode in episodes] == [PROTEST, "Fix the cart"]

@@ -200,9 +200,6 @@ class Segmenter:
         elif self._task:
             self._request = None  # "commit" means the work done, not the talk since
             _keep(self._task.replies, prompt.text)
-        if self._request and (is_protest if self._task else forbids)(prompt.text):
-            self._keep_protest(prompt, self._request)
-        self._agent_text, self._stopped = "", False
 
     def _keep_protest(self, prompt: Prompt, request: Request) -> None:
         """Keep a protest even if the agent only answers in words, which opens no task."""
