@@ -6,7 +6,8 @@ from importlib import import_module
 
 import pytest
 
-from wellworn import Memory
+from wellworn import InputError, Memory
+from wellworn.adapters._core import Adviser, RunState
 from wellworn.api.recalling import recall
 from wellworn.conversation import agent_runs
 from wellworn.settings import user_file
@@ -85,6 +86,18 @@ def test_a_run_without_its_subject_uses_nobody_s_memory(run, memory, procedure, 
     assert run(GOAL, SCRIPT, user="").instructions == ["Be brief."] * 3
     assert memory.episodes.list() == []
     assert "gave no subject" in caplog.text
+
+
+@pytest.mark.parametrize("given", [False, object()], ids=["False", "object"])
+def test_what_is_no_name_is_no_subject(memory, given, caplog):
+    Adviser("any", memory, lambda _: given, None, 60).record(RunState(None, list, {}), None)
+    assert "gave no subject" in caplog.text
+
+
+def test_an_async_function_is_refused_at_once(memory):
+    for subject, outcome in ((asyncio.sleep, None), (None, asyncio.sleep)):
+        with pytest.raises(InputError, match="async"):
+            Adviser("any", memory, subject, outcome, 60)
 
 
 def test_a_slow_memory_blocks_neither_the_loop_nor_the_agent(start, memory, monkeypatch, caplog):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from inspect import iscoroutinefunction
 from typing import Any, ClassVar
 
 from wellworn.api.memory import Memory
@@ -52,6 +53,9 @@ class Adviser:
             raise invalid_argument(
                 "subject", "a name, or a function that gives the request's", subject
             )
+        for name, function in (("subject", subject), ("outcome", outcome)):
+            if iscoroutinefunction(function):
+                raise InputError(f"{name} must not be an async function; it runs in a thread")
         if not checked_seconds(deadline, "deadline"):
             raise invalid_argument("deadline", "above 0", deadline)
         self._framework, self._memory = framework, checked_kind(memory, "memory", Memory)
@@ -107,8 +111,14 @@ class Adviser:
         if self._subject is None:
             return self._memory.scope(subject=turn.user or None)
         subject = self._subject(turn.context) if callable(self._subject) else self._subject
-        if subject is None or subject == "":  # or this user's run would be everybody's
-            raise InputError("the subject function gave no subject")
+        # None, False or an object's address would file different users' runs under one name.
+        if (
+            subject is None
+            or isinstance(subject, bool)
+            or subject == ""
+            or " at 0x" in str(subject)
+        ):
+            raise InputError(f"the subject function gave no subject, but {type(subject).__name__}")
         return self._memory.scope(subject=str(subject))
 
     @contextmanager
