@@ -182,6 +182,13 @@ def test_three_wordings_of_a_task_are_one_task(embedder):
 
 
 @pytest.mark.meaning
+def test_a_word_that_two_narrators_differ_in_is_no_value():
+    first = ["Empty the drip tray", "Open the steam valve", "Rinse the tank"]
+    other = ["Tip out the drip tray", "Open the steam knob", "Wash the tank out"]
+    assert followed(compile_graph([story(*first), story(*other)])) == [*first, "done"]
+
+
+@pytest.mark.meaning
 class TestAsides:
     WORK = ("Loosen the bolts", "Slide the bracket along the rail", "Tighten the bolts")
 

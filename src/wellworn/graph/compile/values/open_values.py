@@ -87,7 +87,8 @@ def _varying_words(example: TraceMove, moves: list[TraceMove]) -> dict[Span, dic
             is_alike = not is_retold or move.template == text[:start] + value + text[end:]
             if is_short and is_alike and len(language.words(text[:start] + text[end:])) > 1:
                 found.setdefault((start, end), {})[move.trace] = value
-    others = min(len(moves) - 1, 2)
+    # Two narrators who differ in a word have most likely chosen synonyms.
+    others = 2 if is_retold else min(len(moves) - 1, 2)
     return {span: own for span, own in found.items() if len({*own.values()}) >= others}
 
 
