@@ -1,7 +1,7 @@
 import pytest
 
 from tests.bread import graph_with
-from wellworn import Episode, Guide, Step
+from wellworn import Episode, Guide, Step, compile_graph
 from wellworn.errors import ConflictError, InputError
 
 
@@ -110,3 +110,19 @@ def test_a_routine_is_checked_and_its_learned_fix_is_its_recovery(memory):
     assert "pytest" in guide.observe("Running upgrade").action
     assert guide.observe("3 failed, 39 passed").kind == "verify"
     assert guide.observe().kind == "act"
+
+
+def test_the_warnings_for_one_failure_come_as_an_order_of_resorts(memory):
+    steps = (Step("Flush the tank", ok=False), Step("Flush the tank", ok=True))
+    again, last = memory.graphs.add(compile_graph([Episode("Descale", steps)])).warnings
+    assert "try again" in again
+    assert last == 'After "Flush the tank", if that does not help: stop.'
+
+
+def test_a_new_graph_replaces_the_warnings_that_an_earlier_release_worded(memory):
+    steps = (Step("Flush", ok=False), Step("Flush", ok=True))
+    saved = memory.graphs.add(compile_graph([Episode("Descale", steps)]))
+    stored = ['After "Flush", if the action failed: stop.', 'After "Flush", if wet: mop up.']
+    memory.procedures.edit(saved.id, warnings=stored)
+    plain = compile_graph([Episode("Descale", (Step("Soak"),))])
+    assert memory.graphs.set(saved.id, plain).warnings == stored[1:]

@@ -80,8 +80,8 @@ def _changes(procedure: Procedure, old: Graph | None, graph: Graph) -> dict[str,
         return content | {"warnings": [*procedure.warnings, *content["warnings"]]}
     if old.to_document(comments=True) == content["graph"]:
         return {}
-    outdated = warnings_of(old) if procedure.graph else []
-    own = [warning for warning in procedure.warnings if warning not in outdated]
+    outdated = {*map(_without_condition, warnings_of(old) if procedure.graph else [])}
+    own = [each for each in procedure.warnings if _without_condition(each) not in outdated]
     content["warnings"] = [*own, *content["warnings"]]
     # A graph has no field for a step's tool. Each of its actions is one step.
     tools = {step.action: step.tool_hint for step in procedure.steps}
@@ -95,3 +95,8 @@ def _changes(procedure: Procedure, old: Graph | None, graph: Graph) -> dict[str,
     if procedure.graph and procedure.goal == goal_of(old) and goal_of(graph).strip():
         content["goal"] = goal_of(graph)
     return content
+
+
+def _without_condition(warning: str) -> tuple[str, str]:
+    """A warning's step and remedy. An earlier release may have worded the rest otherwise."""
+    return warning.partition(", if ")[0], warning.rpartition(": ")[2]

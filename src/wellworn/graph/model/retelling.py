@@ -35,7 +35,9 @@ def warnings_of(graph: Graph) -> list[str]:
     lines += [f"This cannot be undone: {a.do}" for a in graph.actions() if a.irreversible]
     for name, ways in ways_out(graph).items():
         setbacks = [(way, states.get(target)) for way, target in ways if way.kind != "advance"]
-        lines += [_setback(states[name], way, target) for way, target in setbacks]
+        for place, (way, target) in enumerate(setbacks):
+            is_next_resort = any(way.when == other.when for other, _ in setbacks[:place])
+            lines.append(_setback(states[name], way, target, is_next_resort))
     return [_worded(line, graph) for line in dict.fromkeys(lines)]
 
 
@@ -71,10 +73,11 @@ def _instruction(action: Action, group: ActionGroup) -> str:
     return f"For each {loop.name} of {loop.of}: {text}" if loop else text
 
 
-def _setback(state: State, way: Exit, target: State | None) -> str:
+def _setback(state: State, way: Exit, target: State | None, is_next_resort: bool) -> str:
     done = state.actions()
     occasion = f'After "{done[-1].do}"' if done else f"At {state.name or state.id}"
-    occasion += f", if {occasion_of(state, way)}" if way.when else ", otherwise"
+    when = f"if {occasion_of(state, way)}" if way.when else "otherwise"
+    occasion += ", if that does not help" if is_next_resort else f", {when}"
     ahead = target.actions() if target else []
     start = f' from "{ahead[0].do}"' if ahead else ""
     remedy = {"retry": "try again", "recover": "recover", "switch": "change method"}
