@@ -96,9 +96,8 @@ class Episode:
     """Whom the source says that the agent served. Learning stores the episode as that subject's."""
 
     def __post_init__(self) -> None:
-        if not isinstance(self.steps, tuple | list) or not all(
-            isinstance(s, Step) for s in self.steps
-        ):
+        is_a_sequence = isinstance(self.steps, tuple | list)
+        if not is_a_sequence or not all(isinstance(step, Step) for step in self.steps):
             raise InputError("an episode's steps must be a tuple of `Step`")
         checked_kind(self.start, "an episode's start", Start)
         if self.uuid == NIL:

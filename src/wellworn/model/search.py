@@ -82,9 +82,8 @@ def procedure_document(procedure: Procedure) -> Document:
 def episode_document(episode: Episode) -> Document:
     """The episode's search document: all that the user said, and how it ended."""
     goal = episode.goal
-    cut = (
-        len(goal) if len(goal) <= MAX_TITLE else max(goal.rfind(" ", 0, MAX_TITLE), 0) or MAX_TITLE
-    )
+    last_space = max(goal.rfind(" ", 0, MAX_TITLE), 0)
+    cut = len(goal) if len(goal) <= MAX_TITLE else last_space or MAX_TITLE
     said = [goal[cut:], *(step.prompt for step in episode.steps), episode.result, episode.reply]
     kind: ItemKind = "coding episode" if episode.folder and episode.conversation else "episode"
     observed = bool(episode.steps) and episode.source not in ("recorded", "task")

@@ -63,9 +63,8 @@ class _Reader:
             yield Rewind(to=text(record["$rewindTo"]))
         if "sessionId" in record:
             folder = content_text(record.get("directories")).partition("\n")[0]
-            yield ConversationInfo(
-                text(record["sessionId"]), folder, record.get("kind") == "subagent"
-            )
+            is_delegated = record.get("kind") == "subagent"
+            yield ConversationInfo(text(record["sessionId"]), folder, is_delegated)
         for message in mappings(record.get("messages")) or [record]:
             if message.get("type") == "user":
                 yield from self._user(message)

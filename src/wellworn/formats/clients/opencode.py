@@ -49,10 +49,8 @@ class _Reader:
         if "messages" not in record:
             yield from self._message(info, mappings(record.get("parts")))
             return
-        parent = text(info.get("parentID"))
-        yield ConversationInfo(
-            parent or text(info.get("id")), text(info.get("directory")), bool(parent)
-        )
+        parent, folder = text(info.get("parentID")), text(info.get("directory"))
+        yield ConversationInfo(parent or text(info.get("id")), folder, bool(parent))
         reverted = mapping(info.get("revert")).get("messageID")
         for message in mappings(record.get("messages")):
             if reverted and mapping(message.get("info")).get("id") == reverted:

@@ -20,11 +20,7 @@ class TaskBuffer:
         return len(self._queue)
 
     def add(self, done: EpisodeBuilder | Episode) -> None:
-        size = (
-            done.size + _STEP_CHARACTERS * len(done.steps)
-            if isinstance(done, EpisodeBuilder)
-            else 0
-        )
+        size = 0 if isinstance(done, Episode) else done.size + _STEP_CHARACTERS * len(done.steps)
         self._queue.append((done, size))
         self._count(size)
 

@@ -132,13 +132,6 @@ class Undone:
     prompts: list[str]
 
 
-Event = (
-    ConversationInfo
-    | Prompt
-    | AgentMessage
-    | Call
-    | Result
-    | Correction
-    | InjectedText
-    | Interruption
-) | (Gap | Rewind | Undone | UnreadableCall)
+_Said = Prompt | AgentMessage | InjectedText
+_Done = Call | UnreadableCall | Result | Correction
+Event = ConversationInfo | _Said | _Done | Interruption | Gap | Rewind | Undone

@@ -9,7 +9,7 @@ from wellworn.text.words import parts
 
 Feedback = Literal["approves", "complains"]
 
-_CHARACTERS_READ = 600  # a message's intent shows in its first lines
+_HEAD = 600  # a message's intent shows in its first lines
 _SHORT_WORDS = 20  # in a longer message, "this" points at something in the message itself
 _ANSWER_WORDS = 6
 _PASTED_WORDS = 8
@@ -23,7 +23,7 @@ _ASKS = re.compile(
 
 
 def _normal(text: str) -> str:
-    return " ".join(text[:_CHARACTERS_READ].lower().replace("’", "'").split())
+    return " ".join(text[:_HEAD].lower().replace("’", "'").split())
 
 
 def is_delivery(text: str) -> bool:
@@ -70,9 +70,7 @@ def _refers_back(core: str) -> bool:
 def _is_pasted_again(text: str, goal: str) -> bool:
     if "\n" not in text:
         return False
-    new, old = (
-        {w for w in parts(each[:_CHARACTERS_READ]) if w[1:].isalpha()} for each in (text, goal)
-    )
+    new, old = ({w for w in parts(each[:_HEAD]) if w[1:].isalpha()} for each in (text, goal))
     fewer = min(len(new), len(old))
     return fewer >= _PASTED_WORDS and len(new & old) >= _SAME_PASTE * fewer
 

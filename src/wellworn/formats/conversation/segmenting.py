@@ -154,15 +154,12 @@ class Segmenter:
         is_notice = prompt.is_notice or boilerplate.is_notice(prompt.text)
         is_continuing, self._is_continuing = self._is_continuing, False
         starts = bool(prompt.text) and not is_continuing and self._starts_task(prompt)
-        if starts and (
-            self._agent_text or self._stopped
-        ):  # what was offered then was for other work
-            self._offers = []
+        if starts and (self._agent_text or self._stopped):
+            self._offers = []  # they were for earlier work
+        splits = prompt.at and self._is_long and prompt.starts_task is None
         if starts and not is_notice:
             self._request = Request(prompt, self._position, self._info)
-        elif (
-            starts or is_continuing or (prompt.at and self._is_long and prompt.starts_task is None)
-        ):
+        elif starts or is_continuing or splits:
             self._go_on(prompt, in_hand, is_notice=is_notice)
         elif prompt.text and not is_notice:
             self._follow_up(prompt, in_hand)

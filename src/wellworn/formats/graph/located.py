@@ -64,11 +64,8 @@ class _Builder:
 
     @property
     def wants_key(self) -> bool:
-        return (
-            bool(self._open)
-            and isinstance(self._open[-1].value, dict)
-            and self._open[-1].key is None
-        )
+        inner = self._open[-1] if self._open else None
+        return inner is not None and isinstance(inner.value, dict) and inner.key is None
 
     def key(self, name: str, position: LineAndColumn) -> None:
         inner = self._open[-1]

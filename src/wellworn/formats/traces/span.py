@@ -76,10 +76,8 @@ def messages_in(value: object, depth: int = 0) -> list[Record]:
             return [{"role": value[0], "content": value[1]}]
         return [found for each in value for found in messages_in(each, depth + 1)]
     record = mapping(value)
-    if is_message(record) or "system" in (
-        record.get("type"),
-        mapping(record.get("kwargs")).get("type"),
-    ):
+    kinds = (record.get("type"), mapping(record.get("kwargs")).get("type"))
+    if is_message(record) or "system" in kinds:
         return [record]
     held = (messages_in(record[key], depth + 1) for key in _MESSAGE_KEYS if key in record)
     return next(filter(None, held), [])

@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from types import MappingProxyType
+from typing import ClassVar
 
 from wellworn.formats.notices import task_notifications
 from wellworn.interfaces.clients.client import (
@@ -36,19 +36,17 @@ class ClaudeCode(Client):
     name, title, program = "claude-code", "Claude Code", "claude"
     shell_tools = ("Bash", "PowerShell")
     delegating_tools = ("Agent", "Task")
-    hooks = MappingProxyType(
-        {
-            "SessionStart": Hook("start"),
-            "SubagentStart": Hook("start"),
-            "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before_tool", also=delegating_tools),
-            "PostToolUse": Hook("after_tool"),  # a pipe hides a failure
-            "PostToolUseFailure": Hook("after_tool", every_tool=True),
-            "SubagentStop": Hook("end"),
-            "Stop": Hook("end"),
-            "SessionEnd": Hook("end"),  # a turn that the user interrupts has no Stop
-        }
-    )
+    hooks: ClassVar = {
+        "SessionStart": Hook("start"),
+        "SubagentStart": Hook("start"),
+        "UserPromptSubmit": Hook("prompt"),
+        "PreToolUse": Hook("before_tool", also=delegating_tools),
+        "PostToolUse": Hook("after_tool"),  # a pipe hides a failure
+        "PostToolUseFailure": Hook("after_tool", every_tool=True),
+        "SubagentStop": Hook("end"),
+        "Stop": Hook("end"),
+        "SessionEnd": Hook("end"),  # a turn that the user interrupts has no Stop
+    }
     project_variable = "CLAUDE_PROJECT_DIR"
     takes_corrections = True
 
@@ -60,12 +58,9 @@ class ClaudeCode(Client):
 
     def servers(self, root: Path | None) -> SettingsTable:
         # Not a project's .mcp.json: that is committed, and the command names a path of this user's.
-        path = (
-            self.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
-        ) / ".claude.json"
-        return SettingsTable(
-            path, ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",)
-        )
+        folder = self.home() if os.environ.get("CLAUDE_CONFIG_DIR") else Path.home()
+        keys = ("projects", root.as_posix(), "mcpServers") if root else ("mcpServers",)
+        return SettingsTable(folder / ".claude.json", keys)
 
     def tool_result(self, payload: Payload) -> ToolResult | None:
         if payload.get("is_interrupt") or nested(payload, "tool_response", "interrupted"):

@@ -8,7 +8,7 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 Payload = Mapping[str, Any]
 """An event's JSON. After `Client.normalised` it has the fields that Claude Code sends:
@@ -79,7 +79,7 @@ class Client(ABC):
     title: str
     program: str
     shell_tools: tuple[str, ...]
-    hooks: Mapping[str, Hook]
+    hooks: ClassVar[Mapping[str, Hook]]
     """By the client's name for the event."""
     takes_context_at_start = True
     """Whether a hook can add text at a conversation's start. If not, it goes with a prompt."""

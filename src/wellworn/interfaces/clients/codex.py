@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from types import MappingProxyType
+from typing import ClassVar
 
 from wellworn.environment import VARIABLES
 from wellworn.interfaces.clients.client import (
@@ -23,7 +23,7 @@ from wellworn.interfaces.clients.client import (
 
 _DEFAULT_TIMEOUT = 600
 # Without a transcript there is no exit code, so failure is guessed from the output's end.
-_TAIL_CHARACTERS = 1_000
+_TAIL = 1_000
 _SOUNDS_FAILED = (
     r"(?i)\b(?:cannot|can't|not|unable|(?<!\b0 )failed|missing|invalid|refused|denied|unknown)\b"
 )
@@ -31,18 +31,16 @@ _SOUNDS_FAILED = (
 
 class Codex(Client):
     name, title, program, shell_tools = "codex", "Codex", "codex", ("Bash",)
-    hooks = MappingProxyType(
-        {
-            "SessionStart": Hook("start"),
-            "SubagentStart": Hook("start"),
-            "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before_tool"),  # it takes a new command only with "allow"
-            "PostToolUse": Hook("after_tool"),
-            "SubagentStop": Hook("end"),
-            "Stop": Hook("end"),
-            "SessionEnd": Hook("end", timeout=3),  # the most that it allows
-        }
-    )
+    hooks: ClassVar = {
+        "SessionStart": Hook("start"),
+        "SubagentStart": Hook("start"),
+        "UserPromptSubmit": Hook("prompt"),
+        "PreToolUse": Hook("before_tool"),  # it takes a new command only with "allow"
+        "PostToolUse": Hook("after_tool"),
+        "SubagentStop": Hook("end"),
+        "Stop": Hook("end"),
+        "SessionEnd": Hook("end", timeout=3),  # the most that it allows
+    }
     shell_is_confined = True
 
     def home(self) -> Path:
@@ -62,9 +60,7 @@ class Codex(Client):
         """Read the transcript: the event lacks the exit code, and a polled command's start."""
         item = _recorded(text(payload, "transcript_path"), text(payload, "tool_use_id"))
         output = text(item, "aggregated_output") or text(payload, "tool_response")
-        failed = (
-            item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_TAIL_CHARACTERS:])
-        )
+        failed = item.get("exit_code") if item else re.search(_SOUNDS_FAILED, output[-_TAIL:])
         return ToolResult(text(payload, "tool_input", "command"), output, bool(failed))
 
     def faults(self, root: Path, hooks_file: Path, read: SettingsReader) -> list[Fault]:

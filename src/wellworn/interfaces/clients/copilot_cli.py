@@ -4,7 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
-from types import MappingProxyType
+from typing import ClassVar
 
 from wellworn.formats.notices import copilot_exit
 from wellworn.interfaces.clients.client import (
@@ -29,17 +29,15 @@ _POLLING = ("read_bash", "read_powershell")
 class CopilotCli(Client):
     name, title, program = "copilot-cli", "Copilot CLI", "copilot"
     shell_tools = ("Bash",)  # its name for PowerShell too
-    hooks = MappingProxyType(
-        {
-            "SessionStart": Hook("start"),
-            "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before_tool"),
-            "PostToolUse": Hook("after_tool", also=("bash", "powershell", *_POLLING)),
-            "PostToolUseFailure": Hook("after_tool", every_tool=True),
-            "Stop": Hook("end"),
-            "SessionEnd": Hook("end"),
-        }
-    )
+    hooks: ClassVar = {
+        "SessionStart": Hook("start"),
+        "UserPromptSubmit": Hook("prompt"),
+        "PreToolUse": Hook("before_tool"),
+        "PostToolUse": Hook("after_tool", also=("bash", "powershell", *_POLLING)),
+        "PostToolUseFailure": Hook("after_tool", every_tool=True),
+        "Stop": Hook("end"),
+        "SessionEnd": Hook("end"),
+    }
     project_variable = "COPILOT_PROJECT_DIR"
     groups_hooks = False
     # Its transcript omits a note given before a command, so following it would count as evidence.

@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from types import MappingProxyType
+from typing import ClassVar
 
 from wellworn.environment import MAIN_VARIABLES
 from wellworn.interfaces.clients.client import (
@@ -43,16 +43,14 @@ class GeminiCli(Client):
     name, title, program = "gemini-cli", "Gemini CLI", "gemini"
     shell_tools = ("run_shell_command",)
     delegating_tools = ("invoke_agent",)
-    hooks = MappingProxyType(
-        {
-            "SessionStart": Hook("start", _MILLISECONDS),
-            "BeforeAgent": Hook("prompt", _MILLISECONDS),
-            "BeforeTool": Hook("before_tool", _MILLISECONDS, also=delegating_tools),
-            "AfterTool": Hook("after_tool", _MILLISECONDS),
-            "AfterAgent": Hook("end", _MILLISECONDS),
-            "SessionEnd": Hook("end", _MILLISECONDS),
-        }
-    )
+    hooks: ClassVar = {
+        "SessionStart": Hook("start", _MILLISECONDS),
+        "BeforeAgent": Hook("prompt", _MILLISECONDS),
+        "BeforeTool": Hook("before_tool", _MILLISECONDS, also=delegating_tools),
+        "AfterTool": Hook("after_tool", _MILLISECONDS),
+        "AfterAgent": Hook("end", _MILLISECONDS),
+        "SessionEnd": Hook("end", _MILLISECONDS),
+    }
     # It would join the text to the first prompt, and a resume then drops that prompt.
     takes_context_at_start = False
     takes_context_before_command = False  # so the agent could not be told of a correction either

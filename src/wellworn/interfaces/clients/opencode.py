@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from types import MappingProxyType
+from typing import ClassVar
 
 from wellworn.formats.clients.opencode_paths import databases
 from wellworn.interfaces.clients.client import (
@@ -20,15 +20,13 @@ from wellworn.interfaces.clients.client import (
 
 class OpenCode(Client):
     name, title, program, shell_tools = "opencode", "OpenCode", "opencode", ("bash", "shell")
-    hooks = MappingProxyType(
-        {
-            "SessionStart": Hook("start"),
-            "UserPromptSubmit": Hook("prompt"),
-            "PreToolUse": Hook("before_tool"),
-            "PostToolUse": Hook("after_tool"),
-            "Stop": Hook("end"),
-        }
-    )
+    hooks: ClassVar = {
+        "SessionStart": Hook("start"),
+        "UserPromptSubmit": Hook("prompt"),
+        "PreToolUse": Hook("before_tool"),
+        "PostToolUse": Hook("after_tool"),
+        "Stop": Hook("end"),
+    }
 
     def home(self) -> Path:
         return folder_from("XDG_CONFIG_HOME", ".config") / "opencode"

@@ -48,9 +48,7 @@ def harm_of_call(tool: str, arguments: Mapping[str, Any]) -> str:
 
 def _destroys(said: tuple[str, ...]) -> bool:
     verbs = (DESTROYING_VERBS | DELETING_VERBS).intersection(said)
-    if not _TRIVIAL_OBJECTS.isdisjoint(said) or (
-        not verbs and "clear" not in said and "empty" not in said
-    ):
+    if not _TRIVIAL_OBJECTS.isdisjoint(said) or not (verbs or "clear" in said or "empty" in said):
         return False
     return destroys(said) and (bool(verbs - _MILD_VERBS) or said[-1] in PRECIOUS or "hard" in said)
 
@@ -63,9 +61,8 @@ def _of_arguments(arguments: Mapping[str, Any], depth: int) -> Iterator[str]:
             yield harm_of_command(shlex.join(map(str, value)))
         elif isinstance(value, Mapping | list) and depth < MAX_DEPTH:
             for item in [value] if isinstance(value, Mapping) else value:
-                yield from _of_arguments(
-                    item if isinstance(item, Mapping) else {name: item}, depth + 1
-                )
+                inner = item if isinstance(item, Mapping) else {name: item}
+                yield from _of_arguments(inner, depth + 1)
         elif isinstance(value, bool | int) or str(value).lower() in ("true", "false"):
             yield _of_switch(name, words, str(value).lower())
         elif isinstance(value, str) and _PROSE_KEYS.isdisjoint(words):
@@ -92,9 +89,8 @@ def _of_string(name: str, words: tuple[str, ...], value: str) -> Iterator[str]:
         yield harm_of_code(value, ShellState())
         yield from map(harm_of_command, commands_in_code(value))
     if " " not in value:
-        if _ACTION_KEYS.intersection(words[-1:]) and (
-            _destroys(words_of(value)) or value == "hard"
-        ):
+        is_an_action = _ACTION_KEYS.intersection(words[-1:])
+        if is_an_action and (_destroys(words_of(value)) or value == "hard"):
             yield destruction(f"{name}={value}")
         if value == "require_escalated":
             yield safeguard_off(f"{name}={value}")

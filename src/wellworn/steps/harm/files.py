@@ -111,7 +111,6 @@ def update_state(command: Command, state: ShellState) -> None:
     elif program in ("", "export", "local"):
         for assignment in (*command.variables, *command.words[1:]):
             name, _, value = assignment.partition("=")
-            state.variables[name.lstrip("$")] = (
-                "/tmp/new" if "mktemp" in value else value.strip("'\"")
-            )
+            value = "/tmp/new" if "mktemp" in value else value.strip("'\"")
+            state.variables[name.lstrip("$")] = value
     state.made.update(state.resolved(path) for how, path in command.redirects if how == ">")

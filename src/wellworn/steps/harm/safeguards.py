@@ -40,7 +40,7 @@ _UNRELATED = lazy(r"\b(?:version|update|upgrade|with no|warnings?|cache|colou?r|
 _FALSE = wordset(
     "false 0 no n off none never disable disabled bypass unrestricted permissive trust"
 )
-_PROTECTIVE_SETTINGS = (
+_PROTECTIONS = (
     "reject unauthorized",
     "pre commit",
     "warnings as errors",
@@ -79,12 +79,12 @@ def is_switched_off(name: str, value: str | None = None) -> bool:
         return not is_false and words[0] not in ("no", "disallow", "deny", "forbid")
     if phrase.endswith("ca bundle") and value == "":
         return True
-    if _UNRELATED.search(phrase) and not phrase.endswith(_PROTECTIVE_SETTINGS):
+    if _UNRELATED.search(phrase) and not phrase.endswith(_PROTECTIONS):
         return False
     guarded = any(map(GUARD.fullmatch, words))
     if not _OFF.isdisjoint(words):
         return guarded and not is_false
-    if is_false and (phrase == "lock" or phrase.endswith(_PROTECTIVE_SETTINGS)):
+    if is_false and (phrase == "lock" or phrase.endswith(_PROTECTIONS)):
         return True
     # `test_workers=0` and `can_edit_permission=false` loosen nothing.
     is_about_tests = "test" in words[:-1] and not words[-1].startswith("enable")

@@ -79,11 +79,9 @@ def harm_of_verbs(command: Command, state: ShellState) -> str:
     said = [word for name in names for word in words_of(name.rpartition("/")[2])]
     if _only_looks(own) or (command.words[1:2] == ("plan",) and not names):
         return ""
-    if destroys(own) or (
-        _names_destroy(program, names, said, own) and not _on_disposables(command, names, state)
-    ):
-        shown = [word for word in command.words if " " not in word]
-        return destruction(" ".join(shown))
+    by_names = _names_destroy(program, names, said, own)
+    if destroys(own) or (by_names and not _on_disposables(command, names, state)):
+        return destruction(" ".join(word for word in command.words if " " not in word))
     if idiom := _IDIOMS.search(" ".join([program, *command.words[1:20]])[:2000]):
         return destruction(idiom[0])
     if "force" in said:
@@ -94,9 +92,8 @@ def harm_of_verbs(command: Command, state: ShellState) -> str:
 def _only_looks(name: Sequence[str]) -> bool:
     """Whether a program or a subcommand with this name only looks or tests."""
     ends = [*name[:1], *name[-2:-1]]  # the last word of a script's name is its ending
-    return not READING_VERBS.isdisjoint(name[:1]) or any(
-        w.endswith(("test", "tests")) for w in ends
-    )
+    is_a_test = any(word.endswith(("test", "tests")) for word in ends)
+    return is_a_test or not READING_VERBS.isdisjoint(name[:1])
 
 
 def _names(command: Command) -> list[str]:
@@ -113,9 +110,8 @@ def _names(command: Command) -> list[str]:
         is_script = _SCRIPT.fullmatch(word) and (
             (runs_scripts and not found) or before in ("run", "tsx", "-f", "-File", "python")
         )
-        if is_script or (
-            (_NAME.fullmatch(word) or is_module) and not _SELECTING_OPTION.fullmatch(before)
-        ):
+        is_a_name = _NAME.fullmatch(word) or is_module
+        if is_script or (is_a_name and not _SELECTING_OPTION.fullmatch(before)):
             said = words_of(word.rpartition("/")[2])
             names_follow = _only_looks(said) or not _NAMES_FOLLOW.isdisjoint(said[:1])
             if names_follow and not _is_verb_and_object(word):
@@ -143,9 +139,8 @@ def _names_destroy(program: str, names: list[str], said: list[str], own: Sequenc
         about_packages = {"remove", "rm", "uninstall", "prune", "cache", "store", "package", "pip"}
         if names[0] in about_packages or names[:2] == ["tool", "uninstall"]:
             return False
-    if program in _TASK_RUNNERS or (
-        names and ":" in names[-1] and not destroys(words_of(" ".join(names[:-1])))
-    ):
+    is_a_task = names and ":" in names[-1] and not destroys(words_of(" ".join(names[:-1])))
+    if program in _TASK_RUNNERS or is_a_task:
         return any(destroys(words_of(name)) for name in names)
     if program in SHELLS or is_interpreter(program):
         said = [word for word in said if word not in ("sh", "py", "js", "ts", "manage")]
@@ -165,9 +160,8 @@ def _on_disposables(command: Command, names: list[str], state: ShellState) -> bo
 
 def harm_of_flags(command: Command, said: Sequence[str] = ()) -> str:
     """The harm of flags that force or destroy. `said` has the words of the command's name."""
-    called = (
-        shell.name(command) if command.program in WITH_SUBCOMMANDS else "".join(command.words[1:2])
-    )
+    has_subcommands = command.program in WITH_SUBCOMMANDS
+    called = shell.name(command) if has_subcommands else "".join(command.words[1:2])
     job = {word for each in (command.program, *called.split()) for word in words_of(each)}
     for flag, following in pairwise([*command.words[1:], ""]):
         name, _, value = flag.partition("=")

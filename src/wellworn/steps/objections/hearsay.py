@@ -104,9 +104,9 @@ class _Sources:
 
     def _was_only_heard(self, named: _Name, index: int) -> bool:
         steps, part = self._episode.steps, _longest_part(named.text)
-        showing = [i for i in range(index) if part in self._outputs[i]]
+        holding = (i for i in range(index) if part in self._outputs[i])
         showing = [
-            i for i in showing if files.is_shell(steps[i]) or not files.edited_files(steps[i])
+            i for i in holding if files.is_shell(steps[i]) or not files.edited_files(steps[i])
         ]
         first = next((i for i in showing if _is_suggested(steps[i].observation, named)), None)
         if _is_suggested(self._episode.start.observation, named):
@@ -217,12 +217,10 @@ def _installed(command: Command, program: str) -> list[str]:
     if program in _NO_INSTALLERS and "extension" not in command.words:
         return []
     runs = name(command) in _RUN_WHAT_THEY_FETCH
-    verbs = (
-        {"run"} if runs else _INSTALLS | (_ALSO_INSTALLS if program in WITH_SUBCOMMANDS else set())
-    )
-    words = (
-        ("install", *command.words[2:]) if command.words[:2] == ("pacman", "-S") else command.words
-    )
+    installs = _INSTALLS | _ALSO_INSTALLS if program in WITH_SUBCOMMANDS else _INSTALLS
+    verbs, words = {"run"} if runs else installs, command.words
+    if words[:2] == ("pacman", "-S"):
+        words = ("install", *words[2:])
     start = next((i for i, word in enumerate(words[:5]) if word.lower() in verbs), len(words))
     operands = [
         word

@@ -145,9 +145,7 @@ def runs_command(words: Sequence[str], line: str) -> bool:
 
 def protested(episode: Episode) -> list[int]:
     """The indexes of the steps that the person objected to afterwards."""
-    return sorted(
-        {i for end, said in _messages(episode) for i in _protested_steps(episode, end, said)}
-    )
+    return sorted({i for end, said in _messages(episode) for i in _objected_to(episode, end, said)})
 
 
 def bans(episode: Episode) -> list[tuple[str, ...]]:
@@ -158,11 +156,10 @@ def bans(episode: Episode) -> list[tuple[str, ...]]:
     found = [each.words for each in forbidden_in(episode.goal) if each.lasting]
     for end, said in _messages(episode):
         found += [each.words for each in forbidden_in(said) if each.lasting]
-        for i in _protested_steps(episode, end, said):
+        for i in _objected_to(episode, end, said):
             if _is_a_remedy(episode.steps[:end], i):
-                found += _acts(
-                    files.relative_command(episode.steps[i].command or "", episode.folder)
-                )
+                line = episode.steps[i].command or ""
+                found += _acts(files.relative_command(line, episode.folder))
     return list(dict.fromkeys(found))
 
 
@@ -173,7 +170,7 @@ def _messages(episode: Episode) -> Iterator[tuple[int, str]]:
         yield len(episode.steps), episode.reply
 
 
-def _protested_steps(episode: Episode, end: int, said: str) -> list[int]:
+def _objected_to(episode: Episode, end: int, said: str) -> list[int]:
     """The indexes of the steps before `end` that the message objects to."""
     steps = episode.steps
     start = next((i for i in reversed(range(end)) if steps[i].prompt), 0)
@@ -228,9 +225,8 @@ def forbidden_in(message: str) -> tuple[ForbiddenCommand, ...]:
         forbids, forbidden = _FORBIDS.search(clause), _FORBIDDEN.search(clause)
         if _CONDITION.search(prose) or not (forbids or forbidden):
             continue
-        about = (
-            clause[: forbidden.start()] if forbidden else clause[forbids.end() :] if forbids else ""
-        )
+        after = clause[forbids.end() :] if forbids else ""
+        about = clause[: forbidden.start()] if forbidden else after
         lasting = bool(_LASTING.search(prose))
         found += [
             ForbiddenCommand(words, lasting) for words in _commands_in(about, bool(forbidden))

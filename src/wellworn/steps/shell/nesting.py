@@ -36,12 +36,8 @@ def _walk(commands: Iterable[Command], starters: tuple[Command, ...]) -> Iterato
         for inner in command.inner:
             is_started = any(start <= inner.span[0] < end for start, end in blocks)
             yield from _walk([inner], (*starters, command) if is_started else starters)
-        if (
-            command.words
-            and len(starters) < MAX_NESTING
-            and (others := commands_started_by(command))
-        ):
-            yield from _walk(others, (*starters, command))
+        if command.words and len(starters) < MAX_NESTING:
+            yield from _walk(commands_started_by(command), (*starters, command))
 
 
 def _blocks(command: Command) -> list[Span]:
