@@ -62,6 +62,7 @@ def test_one_shared_word_makes_no_offer_among_a_thousand(memory, tls):
         ("デプロイの前にデータベースを移行する", "データベースを移行"),
         ("Regenerate the order client", "regenerate src/OrderClient.ts"),
         ("Undo the last change", "undo the last change"),
+        ("Change a plan", "I want to change my plan"),
     ],
 )
 def test_what_people_type_finds_it(memory, goal, text):

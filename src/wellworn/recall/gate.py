@@ -17,6 +17,7 @@ from wellworn.text.words import stem, words
 Fit = Literal["clear", "possible", "none"]
 
 NO_TASK = "the request names no task"
+_FEATURES_OF_A_WORD = 2  # its stem, and its first letters
 
 _RIVALS = 10
 _CROWDING = 0.5
@@ -95,13 +96,21 @@ def judge(matches: list[Match], query: Query, *, every: bool = False) -> list[Ve
             confidence = max(confidence, thresholds.clear)
         fit, why = _fit(confidence, promise, behind, thresholds)
         fits_but_trails = fit == "none" and confidence >= thresholds.clear
-        if (fit != "none" or fits_but_trails) and not named and query.is_small_talk:
+        if (fit != "none" or fits_but_trails) and not named and _names_no_task(query, match):
             fit, why, fits_but_trails = "none", NO_TASK, False
         certain = confidence >= thresholds.certain
         verdicts.append(
             Verdict(match, rivals, confidence, promise, fit, certain, fits_but_trails, why)
         )
     return verdicts
+
+
+def _names_no_task(query: Query, match: Match) -> bool:
+    """Whether it is small talk. "I want to change my plan" is not, to the title "Change a plan"."""
+    if not query.is_small_talk:
+        return False
+    title = match.names()[0]
+    return len(title) <= _FEATURES_OF_A_WORD or not title.issubset(query.features)
 
 
 def with_task_leaders(whole: list[Verdict], parts: list[list[Verdict]]) -> list[Verdict]:

@@ -290,3 +290,13 @@ def test_a_compaction_of_copilot_lets_advice_come_again(tmp_path):
 def test_a_variable_that_gemini_did_not_find_counts_as_unset(monkeypatch):
     monkeypatch.setenv("WELLWORN_OFF", "$WELLWORN_OFF")
     assert context(run_hook("gemini-cli", stdin=failure("gemini-cli")))
+
+
+@pytest.mark.parametrize(
+    ("trailer", "failed"),
+    [("Exit Code: 2", True), ("Signal: 9", True), ("Signal: (none)", False), ("Signal: 0", False)],
+)
+def test_gemini_cli_tells_a_failure_by_its_status_or_a_signal(trailer, failed):
+    report = f"Output: building\n{trailer}\nProcess Group PGID: 7"
+    result = clients.load("gemini-cli").tool_result({"tool_response": {"llmContent": report}})
+    assert (result.output, result.failed) == ("building", failed)

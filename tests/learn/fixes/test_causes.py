@@ -83,6 +83,15 @@ def test_quoting_is_learned_behind_a_pipe_and_applied_to_another_command(memory)
     assert "Use `rsync -a '--exclude=*.log' a b` instead." in advice(memory, now)
 
 
+def test_a_fix_by_quoting_is_found_by_its_error_alone(memory):
+    error = "zsh: no matches found: shop[dev]"
+    teach(memory, failed("pip install shop[dev]", error), ran("pip install 'shop[dev]'"))
+    [offer] = memory.fixes.find(error.replace("shop", "blog"))
+    assert "Quote" in offer.text
+    assert not memory.fixes.find("KeyError: shop[dev]")
+    assert not memory.fixes.find("zsh: command not found: shop")
+
+
 def test_a_word_with_a_variable_is_not_put_in_quotes(memory):
     teach(memory, failed("curl h/a?b=1", "zsh: no matches found: h/a?b=1"), ran("curl 'h/a?b=1'"))
     text = advice(memory, failed("curl h/a?b=$N", "zsh: no matches found: h/a?b=$N"))

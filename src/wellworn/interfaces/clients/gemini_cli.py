@@ -70,7 +70,7 @@ class GeminiCli(Client):
         content = content.removeprefix("<untrusted_context>").removesuffix("</untrusted_context>")
         lines, failed = content.strip().split("\n"), False
         while lines and lines[-1].startswith(_TRAILER):
-            failed |= bool(re.fullmatch(r"Exit Code: -?[1-9]\d*", lines.pop()))
+            failed |= bool(re.fullmatch(r"(?:Exit Code|Signal): -?[1-9A-Z]\w*", lines.pop()))
         output = "\n".join(lines).removeprefix("Output: ")
         return ToolResult(text(payload, "tool_input", "command"), output, failed)
 

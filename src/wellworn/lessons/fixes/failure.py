@@ -136,6 +136,12 @@ class Failure(NamedTuple):
                 return MISSING_PATH, *named[0]
         return None
 
+    def cause_without_command(self, error: Signature) -> str:
+        """For an error given alone: the cause, if the shell names a word that needed quotes."""
+        is_alone = error.by_shell and not (self.command or self.tool)
+        kind = is_alone and quoting_hazard(error.line.rpartition(" ")[2])
+        return UNQUOTED + kind if kind else ""
+
 
 def is_parse_error(error: Signature) -> bool:
     """Whether a script or command line failed to parse, as when the shell mangled it."""

@@ -134,6 +134,8 @@ def _by_trigger(fix: Fix, trigger: Trigger, failure: Failure) -> FixMatch | None
             cause = failure.cause(error)
             if cause and cause[0] == trigger.cause and trigger.command in ("", name(cause[1])):
                 return FixMatch(fix, error.line, {}, cause[1], fit=1.5 * fit)
+            if failure.cause_without_command(error) == trigger.cause:
+                return FixMatch(fix, error.line, {}, fit=fit)
         elif not _shares_a_word(trigger.error, error.line):
             continue
         elif (values := values_in(signature(trigger.error), error)) is not None:

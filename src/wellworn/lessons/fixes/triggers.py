@@ -39,6 +39,8 @@ def keys_of_failure(failure: Failure) -> set[str]:
         keys |= {f"error {family}"[:MAX_KEY] for family in error.candidate_families}
         if cause := failure.cause(error):
             keys.add(key_of(Trigger(cause=cause[0])))
+        elif told := failure.cause_without_command(error):
+            keys.add(key_of(Trigger(cause=told)))
     return keys | {key_of(Trigger(cause=FAILS, command=name(c))) for c in failure.blamed(None)}
 
 
