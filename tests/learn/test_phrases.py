@@ -47,7 +47,7 @@ def test_a_note_is_a_label_only_if_it_reads_as_one(note, expected):
     [
         (
             ["Add a size column to orders", "add a hue column to carts"],
-            "Add a <name> column to <name>",
+            "Add a <name> column to <name2>",
         ),
         (["Rotate the TLS certificate", "rotate the TLS certs"], "Rotate the TLS certificate"),
         (["Restart the slow worker", "Restart the worker"], "Restart the slow worker"),

@@ -76,7 +76,7 @@ def generalised(usual: str, requests: Sequence[str]) -> str:
         if topic(word) and 2 * held <= len(requests):
             rivals = (rival for other in others for rival in _in_its_place(ours, i, other))
             if any(topic(rival) and not _mentions(usual, rival) for rival in rivals):
-                ours[i], slots = "<name>", slots + 1
+                ours[i], slots = f"<name{slots + 1}>" if slots else "<name>", slots + 1
     return " ".join(ours) if slots <= min(2, len(ours) // 3) else usual
 
 

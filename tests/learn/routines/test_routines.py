@@ -204,7 +204,7 @@ def test_a_subjects_commands_keep_only_their_names_and_options(memory):
     memory.scope(subject="maria").learn(run("I am Maria, refund my yoga class", *steps))
 
     assert actions(only(memory)) == [
-        "Run `uv run billing <value> --customer <customer> --note <note> <value>`"
+        "Run `uv run billing <value> --customer <customer> --note <note> <value2>`"
     ]
     assert not {"maria", "yoga", "knee", "7731"} & set(told(only(memory)).lower().split())
 

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 
 from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import topic
-from wellworn.learn.routines.forms import LASTING_NAMES, Form, collapsed, slot_for
+from wellworn.learn.routines.forms import LASTING_NAMES, Form, slot_for, told_apart
 from wellworn.learn.routines.uses import CommandUse
 from wellworn.text.slots import SLOT
 
@@ -39,7 +39,9 @@ def agreed_form(runs: Sequence[Sequence[Form]], head: str, *, acts: bool = True)
         return sum(votes[word] for word in own & usual) / len(runs) - rare, typed[form], form
 
     paths = [] if job_of(head) else [word for word in votes if "/" in word]
-    return _with_slots(max(typed, key=fit), usual, head, paths)
+    best = max(typed, key=fit)
+    lengths = {sum(not word.startswith("-") for word in form) for form in typed}
+    return told_apart(_with_slots(best, usual, head, paths), best, head, has_list=len(lengths) > 1)
 
 
 def repeated_forms(runs: Sequence[Sequence[Form]], share: float) -> list[Form]:
@@ -130,7 +132,7 @@ def _with_slots(form: Form, usual: set[str], head: str, paths: Sequence[str]) ->
             kept.append("cd <folder> &&")
         else:
             kept.append(_shape(word, paths) or _opened(word, kept[-1] if kept else "", head))
-    return collapsed(kept)
+    return tuple(kept)
 
 
 @lru_cache(maxsize=4_096)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, count, pairwise
 
+from wellworn.learn.checks import job_of
 from wellworn.steps.files import base_name, relative, relative_command
 from wellworn.steps.shell import Command, name
 from wellworn.text.paths import is_absolute
@@ -22,7 +23,7 @@ _DISPLAY_OPTIONS = wordset("--jq --template --format --pretty")
 """These take a value, and only shape the output for the question of the moment."""
 _SLOT_NAMES = {
     "-am": "message", "-m": "message", "-k": "pattern", "-run": "pattern", "-t": "name",
-    "-o": "output", "-b": "branch", "--base": "branch", "--head": "branch",
+    "-o": "output", "-b": "branch", "--base": "base", "--head": "branch",
     "--branch": "branch", "--json": "fields",
 }  # fmt: skip
 LASTING_NAMES = re.compile(r"origin|upstream|(?:(?:origin|upstream)/)?(?:main|master|develop)|HEAD")
@@ -51,7 +52,7 @@ def form_of(command: Command, head: str, folder: str, *, guarded: bool) -> Form:
             is_program = len(form) == len(command.variables)
             local = (relative_command if is_program else relative)(word, folder)
             form.append(_general(local, before, called))
-    return collapsed(form)
+    return told_apart(form, typed, head, has_list=guarded)
 
 
 def _keeps_output(operator: str, target: str) -> bool:
@@ -98,8 +99,8 @@ def _general_value(word: str, before: str, called: str) -> str:
     bare = word.strip("\"'")
     if called.startswith("git ") and (slot := _git_slot(bare, before, called.split()[1])):
         return slot
-    if _SLOT_NAMES.get(before) == "branch" and before != "-b" and not LASTING_NAMES.fullmatch(bare):
-        return "<branch>"
+    if before in ("--base", "--head", "--branch") and not LASTING_NAMES.fullmatch(bare):
+        return slot_for(bare, before)
     if _PERSONAL.match(bare):
         return base_name(bare) if not before else slot_for(bare, before)
     if bare.isdigit():
@@ -151,7 +152,19 @@ def slot_for(value: str, before: str, head: str = "") -> str:
     return "<tests>" if "test" in head and not before.startswith("-") else "<value>"
 
 
-def collapsed(form: Sequence[str]) -> Form:
-    """The form with one slot for each run of equal ones."""
-    pairs = pairwise(["", *form])
-    return tuple([word for before, word in pairs if word != before or not SLOT.fullmatch(word)])
+def told_apart(form: Sequence[str], typed: Sequence[str], head: str, *, has_list: bool) -> Form:
+    """The form with a slot of its own for each value that was typed: `<path> <path2>`.
+
+    A list keeps one slot for all its items. Checks and git take lists.
+    """
+    has_list = has_list or bool(job_of(head)) or head.startswith("git ")
+    names: dict[tuple[str, str], str] = {}
+    kept = []
+    for value, (before, word) in zip(typed, pairwise(["", *form]), strict=False):
+        if not (slot := SLOT.search(word)):
+            kept.append(word)
+        elif word != before or not has_list:
+            numbered = (word.replace(slot[0], f"{slot[0][:-1]}{n}>") for n in count(2))
+            free = next(each for each in chain([word], numbered) if each not in names.values())
+            kept.append(names.setdefault((word, value), free))
+    return tuple(kept)

@@ -21,7 +21,7 @@ def is_particular(head: str, role: Role, form: Form) -> bool:
     if role == Role.AID or form[0].startswith(f"{head}("):  # an agent is shown its tools
         return False
     typed = " ".join(form)
-    if "$" in typed or typed.count("<value>") > 1 or typed[0] in "</":  # nobody else can run it
+    if "$" in typed or typed.count("<value") > 1 or typed[0] in "</":  # nobody else can run it
         return False
     if re.fullmatch(r"\w+ run <\w+>", typed):  # what is run is all that could be particular
         return False
