@@ -77,6 +77,10 @@ def fix_line(fix: Fix) -> str:
 def is_clear_in_a_line(fix: Fix) -> bool:
     """Whether `fix_line` says what to do, with nothing that matters cut off."""
     change = fix.changes[-1]
+    is_long_step = change.kind == "run" and len(change.new) > _MAX_IN_LINE
+    if is_long_step or change.kind in ("argument", "reword", "edit"):
+        # Until a second run agrees, these quote the values of one occasion.
+        return fix.origin != "learned" or fix.support.verified > 1
     if change.kind == "quote":
         return len(change.target) <= _MAX_WORD or quoting_hazard(change.target) == BACKTICKS
     if change.kind == "replace" and not fix.tool and _differ_widely(change):
