@@ -28,3 +28,9 @@ def test_an_agents_shell_can_add_a_rule_and_change_none(run, memory, monkeypatch
     for change in (*changes, "rule edit -c ls"):
         assert "only a person" in run(*change.split(), rule.id, status=2)
     assert memory.rules.get(rule.id) == rule
+
+
+def test_rules_are_counted_in_an_export_and_an_import(run):
+    run("rule", "add", TEXT)
+    assert run("export", "rules.jsonl") == "Exported 1 rule.\n"
+    assert run("--project", "blog", "import", "rules.jsonl") == "Imported 1 rule.\n"

@@ -252,7 +252,7 @@ def test_it_offers_to_learn_from_earlier_conversations(wellworn, repository):
     moved = sample.replace("/home/dev/shop", repository.as_posix())
     write(".claude/projects/shop/monday.jsonl", moved.encode())
     assert "would learn from the 1 earlier conversation" in wellworn("setup", "--yes")
-    assert "2 new episodes" in wellworn("setup", "--learn")
+    assert "2 new or changed episodes" in wellworn("setup", "--learn")
 
 
 def test_only_what_opens_a_hint_is_allowed_and_the_users_own_rules_stay(wellworn):
@@ -272,6 +272,13 @@ def test_an_earlier_entry_gains_the_variables_and_keeps_the_users_own(wellworn):
     wellworn("setup", "codex", "--yes")
     names = SettingsFile.read(path).get(["mcp_servers", "wellworn", "env_vars"])
     assert {"MINE", "PGPASSWORD", "HTTPS_PROXY", "HF_HUB_OFFLINE"} <= set(names)
+
+
+def test_a_change_to_an_entrys_options_is_shown(wellworn):
+    wellworn("setup", "codex", "--yes")
+    path = Path.home() / ".codex/config.toml"
+    path.write_text(path.read_text().partition("env_vars")[0])
+    assert "+env_vars" in wellworn("setup", "codex", "--yes")
 
 
 def test_a_plugin_of_an_earlier_release_is_renewed_and_the_users_own_is_left(wellworn):

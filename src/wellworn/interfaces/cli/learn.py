@@ -47,8 +47,8 @@ def learn(app: App, paths: tuple[str, ...], as_json: bool) -> None:
 def say_report(report: LearnReport) -> None:
     formats = ", ".join(f"{name}: {count}" for name, count in sorted(report.files.items()))
     files = counted(sum(report.files.values()), "file") + (f" ({formats})" if formats else "")
-    new = f"{counted(report.episodes, 'new episode')} of {counted(report.steps, 'step')}"
-    known = f"; {report.already_known:,} already known" if report.already_known else ""
+    new = f"{counted(report.episodes, 'new or changed episode')} of {counted(report.steps, 'step')}"
+    known = f"; {report.already_known:,} read before" if report.already_known else ""
     say(f"Read     {files}: {new if report.episodes else 'nothing new'}{known}")
     if report.episodes:
         say(f"Learned  {lessons_in(report)}")

@@ -11,7 +11,7 @@ from wellworn.interfaces.cli.options import json_option
 from wellworn.interfaces.cli.terminal import answer, complain, tally
 from wellworn.settings import load_settings
 
-_KINDS = ("procedure", "fix", "episode", "fact", "task", "offer")
+_KINDS = ("procedure", "fix", "rule", "episode", "fact", "task", "offer")
 
 
 def _require_store(named: str | None) -> None:

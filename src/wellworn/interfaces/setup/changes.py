@@ -75,10 +75,10 @@ class FileChange:
         return self.before != self.after
 
     def summary(self) -> list[str]:
-        """A line for each hook command, server and permission that is removed or added."""
+        """A line for each hook, server and permission that is removed or added, or else `diff`."""
         old, new = (self.target.described(each) for each in (self.before, self.after))
         gone = [f"- {line}" for line in old if line not in new]
-        return gone + [f"+ {line}" for line in new if line not in old]
+        return gone + [f"+ {line}" for line in new if line not in old] or self.diff()
 
     def diff(self) -> list[str]:
         """The changed lines, without context, since these files hold other programs' keys."""
