@@ -1,3 +1,5 @@
+from uuid import UUID
+
 import pytest
 
 from wellworn.lessons.fixes.wording import is_clear_in_a_line
@@ -22,7 +24,11 @@ def test_the_brief_quotes_the_values_of_one_occasion_only_once_two_runs_agree(
 ):
     def learned(runs):
         return Fix(
-            error="refused", changes=(change,), origin="learned", support=Support(runs, runs)
+            id=UUID(int=1),
+            error="refused",
+            changes=(change,),
+            origin="learned",
+            support=Support(runs, runs),
         )
 
     assert is_clear_in_a_line(learned(1)) == after_one_run
