@@ -7,6 +7,7 @@ import pytest
 from wellworn import InputError, NotFoundError
 from wellworn.api.memory import session_of
 from wellworn.curation import ratings
+from wellworn.interfaces.cli.demo import SAMPLES
 from wellworn.store import offers, procedures
 from wellworn.text.budget import estimate_tokens
 from wellworn.text.frame import CLOSING, offers_in
@@ -240,3 +241,14 @@ def test_an_explanation_says_why_a_candidate_failed(memory, tls):
 def test_a_bad_argument_is_named(memory, options, named):
     with pytest.raises(InputError, match=named):
         memory.recall(**{"text": TLS} | options)
+
+
+@pytest.mark.meaning
+def test_a_caution_that_only_shares_a_step_is_not_given(memory):
+    memory.learn(SAMPLES)
+    [column] = [each for each in memory.procedures.list() if "column" in each.goal]
+    for _ in range(4):
+        memory.procedures.rate(column.id, False)
+    assert memory.recall("add a colour column to the orders table").cautions
+    advice = memory.recall("run the tests")
+    assert advice.procedures and not advice.cautions

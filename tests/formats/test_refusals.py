@@ -40,6 +40,24 @@ def test_claude_code_marks_a_refusal_whatever_its_words(episodes_of):
 
 
 @pytest.mark.parametrize(
+    ("version", "answer", "expected"),
+    [
+        ("2.1.40", "Not on Fridays", REFUSED),
+        ("2.1.40", "Exit code 2\nNot on Fridays", FAILED),
+        ("2.1.40", "Command timed out after 2m", FAILED),
+        ("2.1.40", "<tool_use_error>InputValidationError: timeout</tool_use_error>", FAILED),
+        ("1.0.80", "Not on Fridays", FAILED),
+    ],
+)
+def test_a_command_of_claude_code_with_no_status_was_refused(
+    episodes_of, version, answer, expected
+):
+    asked, answered = tool("Bash", {"command": "make"}, answer, error=True)
+    records = [asked, answered | {"version": version}]
+    assert ending(episodes_of(user("Build it"), records)) == expected
+
+
+@pytest.mark.parametrize(
     ("answer", "expected"),
     [
         ("exec command rejected by user", REFUSED),

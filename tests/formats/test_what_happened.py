@@ -257,3 +257,9 @@ def test_a_cursor_of_the_first_release_has_the_file_read_again(path):
     cursor = json.loads(read(path, lines(user("Fix it"), edit(), user("Add an index"), edit()))[2])
     del cursor["origin"]
     assert len(read(path, resume=json.dumps(cursor))[0]) == 2
+
+
+def test_a_wrappers_preamble_is_no_goal(episodes_of):
+    preamble = "<system_instruction>\nYou are working inside an app.\n</system_instruction>"
+    (episode,) = episodes_of(user(f"{preamble}\n\nFix the cart"), edit())
+    assert episode.goal == "Fix the cart"

@@ -12,6 +12,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.recall.experience import Experience
 from wellworn.recall.gate import Fit, Verdict
 from wellworn.recall.options import Options
+from wellworn.text.embedding.calibration import DEFAULT
 from wellworn.text.sets import jaccard
 
 MOST_HINTS, MOST_CAUTIONS = 3, 2
@@ -58,9 +59,7 @@ def ranked(
     leaders = [choice for choice in choices if choice.fit != "none"]
     has_sound_leader = any(each.is_sound and not each.experience.strikes for each in leaders)
     for choice in choices:
-        if choice.verdict.fits_but_trails and not (
-            has_sound_leader and choice.procedure.kind == "method"
-        ):
+        if choice.verdict.fits_but_trails and (not has_sound_leader or _warns_of_it(choice)):
             choice.fit, choice.why = "clear", ""
         _weigh_own_uses(choice)
         _weigh_situation(choice, options.context)
@@ -69,6 +68,15 @@ def ranked(
     choices.sort(key=lambda choice: -choice.merit)
     fitting = iter(sorted((choice for choice in choices if choice.fit != "none"), key=_sort_key))
     return [choice if choice.fit == "none" else next(fitting) for choice in choices]
+
+
+def _warns_of_it(choice: Choice) -> bool:
+    """Whether it is a caution for the task that is asked, and not one that only shares a step."""
+    match = choice.verdict.match
+    is_named = match.title > DEFAULT.high or any(
+        n.intersection(match.shared) for n in match.names()
+    )
+    return choice.procedure.kind == "caution" and is_named
 
 
 def _sort_key(choice: Choice) -> tuple[bool, float]:

@@ -33,6 +33,13 @@ def test_the_tasks_of_one_conversation_are_one_run(memory):
     assert advice(memory, NO_YAML) is None
 
 
+def test_one_of_many_files_does_not_point_to_an_error(memory):
+    broken = failed("make check", "fatal: the pipeline could not be started")
+    files = " ".join(f"src/{name}.c" for name in ["pipeline", *"abcdefgh"])
+    teach(memory, broken, ran(f"git add {files}"), ran("make check"))
+    assert advice(memory, broken) is None
+
+
 def test_a_step_that_follows_everything_is_no_remedy(memory):
     for _ in range(2):
         teach(memory, FLAKE, ran("notify team"), ran("make test"))

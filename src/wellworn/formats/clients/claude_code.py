@@ -40,7 +40,8 @@ from wellworn.text.frame import CORRECTED
 _SHELLS = ("Bash", "PowerShell")
 _EXIT_CODE = re.compile(r"(?:Error: )?Exit code (-?\d{1,10})\n?")
 _CANCELLED = ("Sibling tool call errored", "Cancelled: parallel tool call")
-_NOT_REFUSALS = ("", "cancelled", "interrupted")
+_NOT_REFUSALS = ("cancelled", "interrupted")
+_VERSIONS_WITHOUT_STATUS = ("0.", "1.", "2.0.")
 _USER_SAID = "the user said:"
 _INTERRUPTED = "[Request interrupted by user"
 _COMMAND_PART = re.compile(r"<command-(name|args)>([^<]*+(?:<(?!/?command-)[^<]*+)*+)")
@@ -72,6 +73,14 @@ def _recognises(record: Record) -> bool:
     if kind == "summary":
         return "leafUuid" in record
     return kind == "file-history-snapshot" or (bool(kind) and "sessionId" in record)
+
+
+def _lacks_a_status(error: str, version: str) -> bool:
+    """Whether a shell's error is a hook's refusal in its own words: what ran has an exit code."""
+    is_clients_own = error.startswith(("<tool_use_error>", "Command timed out"))
+    if not version or version.startswith(_VERSIONS_WITHOUT_STATUS) or is_clients_own:
+        return False
+    return not (_EXIT_CODE.match(error) or _INTERRUPTED in error[:100])
 
 
 class _Reader:
@@ -182,16 +191,19 @@ class _Reader:
         if call_id not in self._tools:
             _remember(self._early, call_id, (block, record), _MAX_EARLY)
         output = output_text(block.get("content"))
+        is_shell = self._tools.get(call_id) in _SHELLS
+        never_ran = failed and is_shell and _lacks_a_status(output, text(record.get("version")))
+        is_denied = denial not in _NOT_REFUSALS if denial else never_ran
         if failed:
             output = output.removeprefix("<tool_use_error>").removesuffix("</tool_use_error>")
         if failed and output.startswith((*_CANCELLED, _INTERRUPTED)):
             yield cut_short(call_id)
-        elif failed and (is_refusal(output) or denial not in _NOT_REFUSALS):
+        elif failed and (is_refusal(output) or is_denied):
             yield refused(call_id, output)
             yield Prompt(output.partition(_USER_SAID)[2], starts_task=False)
         elif details.get("interrupted") or (failed and _INTERRUPTED in output[:100]):
             yield cut_short(call_id, output)
-        elif self._tools.get(call_id) not in _SHELLS:
+        elif not is_shell:
             yield Result(call_id, output, not failed)
             if self._background:
                 yield from self._polled(output)

@@ -10,7 +10,7 @@ from wellworn.text.patterns import lazy
 _INJECTED_TAGS = "system-reminder|hook_context|user-prompt-submit-hook|session-start-hook"
 _CONTEXT_TAGS = (
     "environment_context|user_instructions|session_context|loaded_context|state_snapshot"
-    "|ide_opened_file|ide_selection|ide_diagnostics|turn_aborted|skill"
+    "|ide_opened_file|ide_selection|ide_diagnostics|turn_aborted|skill|system[-_]instructions?"
     "|subagent_notification|user_shell_command|bash-input|bash-stdout|bash-stderr"
     "|local-command-stdout|local-command-stderr|local-command-caveat|user-memory-input"
 )

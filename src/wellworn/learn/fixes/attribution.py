@@ -14,6 +14,7 @@ _GIVES_A_CAUSE = re.compile(
     r"|out of date|(?:is|are|was|were|has|have)(?:n['’]t| not)|not (?:yet|running|installed)"
     r"|(?<= )first[.,:]|(?:auto-?)?fix|retry|try again)"
 )
+_FEW_ARGUMENTS = 8
 _ANY_ERROR = frozenset(terms("error failed failure run running test command file found code exit"))
 
 
@@ -36,6 +37,8 @@ def error_points_to(error: Signature, failed: Command, step: Command) -> bool:
         return True
     if error.lacks_something and any(len(v) > 3 and v in word for v in values for word in given):
         return True  # a package is often called a little more than its module
+    if len(given) > _FEW_ARGUMENTS:  # of many files, one shares a word with any error
+        return False
     if step.words and "/" in step.words[0]:  # a project's script is named after what it does
         given.append(step.program)
     shared = topic(" ".join(given)) & (topic(error.line) - topic(" ".join(failed.words)))
