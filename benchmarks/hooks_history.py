@@ -43,7 +43,7 @@ before = time.process_time()
 advisor.prepare_brief()
 print(time.process_time() - before)
 """
-MOST_OF_A_KIND = 12  # in one conversation
+MAX_OF_A_KIND = 12  # in one conversation
 
 
 def events_of(conversation):
@@ -59,7 +59,7 @@ def events_of(conversation):
             kind, event = "a failed command", {"hook_event_name": "PostToolUseFailure", **call}
         else:
             continue
-        if sum(kind == other for other, _ in found) < MOST_OF_A_KIND:
+        if sum(kind == other for other, _ in found) < MAX_OF_A_KIND:
             found.append((kind, event))
     return found
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection, HTTPException
 from uuid import uuid4
 
 MIX = {"recall": 70, "rate": 15, "learn": 10, "add": 5}
-MOST_REQUESTS = 5_000  # from one client in one round
+MAX_REQUESTS = 5_000  # from one client in one round
 PATIENCE_SECONDS = 90
 ANSWERS_LOST = 0.25
 """A crash seldom falls between a commit and its answer, so under faults clients also drop some."""
@@ -53,7 +53,7 @@ class Client:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE_SECONDS)
 
     def work(self, mix, until):
-        for _ in range(MOST_REQUESTS):
+        for _ in range(MAX_REQUESTS):
             if time.monotonic() > until:
                 break
             [kind] = self.chance.choices([*mix], [*mix.values()])

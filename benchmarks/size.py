@@ -25,7 +25,7 @@ from wellworn.formats.skills.files import read_text
 from wellworn.formats.skills.reading import drafts_in
 from wellworn.settings import load_settings
 
-GROWTH, MOST_TIMES, MOST_MEGABYTES = 10, 12, 500
+GROWTH, MAX_TIMES, MAX_MEGABYTES = 10, 12, 500
 REPEATS, ENOUGH_SECONDS = 3, 8
 SAMPLE_TASKS = 300
 
@@ -102,7 +102,7 @@ def growth(case):
     slow = median(large for _, large in times)
     ratio = median(large / small for small, large in times) * GROWTH / (megabytes[1] / megabytes[0])
     print(f"{case:<20}{megabytes[1]:7.1f} MB {slow:6.2f} s {ratio:5.1f}x", flush=True)
-    return ratio <= MOST_TIMES
+    return ratio <= MAX_TIMES
 
 
 def peak_memory(megabytes):
@@ -116,7 +116,7 @@ def peak_memory(megabytes):
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     peak = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
     print(f"{size:.0f} MB learned in {used.ru_utime + used.ru_stime:.0f} s; peak {peak:.0f} MB")
-    return peak < MOST_MEGABYTES
+    return peak < MAX_MEGABYTES
 
 
 def main():

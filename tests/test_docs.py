@@ -19,7 +19,7 @@ from wellworn.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-MOST_WORDS = 20_000
+MAX_WORDS = 20_000
 
 
 def text_of(name):
@@ -150,7 +150,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_manual_stays_short():
-    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= MOST_WORDS
+    assert sum(len(page.read_text("utf-8").split()) for page in PAGES) <= MAX_WORDS
 
 
 def test_every_command_is_in_the_manual():

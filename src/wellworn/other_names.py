@@ -15,7 +15,7 @@ from wellworn.project import (
     usual_remote,
 )
 
-_MOST_LOCAL_CLONES = 5
+_MAX_LOCAL_CLONES = 5
 # One Azure DevOps repository, over HTTPS and SSH, at the present address and the former one.
 _AZURE = (
     "dev.azure.com/{org}/{project}/_git/{repo}",
@@ -44,7 +44,7 @@ def names_of(checkout: Project) -> Names:
     if (common := common_directory(checkout.root)) is None:
         return Names([checkout.name], checkout.name, checkout.name)
     home = home_of(common)
-    for _ in range(_MOST_LOCAL_CLONES):
+    for _ in range(_MAX_LOCAL_CLONES):
         if (source := _cloned_from(common)) is None:
             break
         common = source

@@ -112,7 +112,7 @@ def test_a_file_that_gave_nothing_but_bad_lines_does_not_count_as_read(memory, t
 
 
 def test_other_files_do_not_crowd_a_damaged_one_out_of_the_report(memory, tmp_path, monkeypatch):
-    monkeypatch.setattr("wellworn.ingest.intake._MOST_SKIPPED_LISTED", 2)
+    monkeypatch.setattr("wellworn.ingest.intake._MAX_SKIPPED_LISTED", 2)
     (folder := tmp_path / "runs").mkdir()
     for name in ("a.md", "b.md", "c.md", "d.jsonl"):
         (folder / name).write_text('{"goal": ' if "json" in name else "Notes")

@@ -27,7 +27,7 @@ _Request = ModelRequest[Any]
 _Response = ModelResponse[Any]
 
 
-_MOST_RUNS = 1_000
+_MAX_RUNS = 1_000
 """The most runs remembered: one that raises, or is never resumed, never reports its end."""
 
 
@@ -110,7 +110,7 @@ def _run_of(state: Any, *, ended: bool = False) -> _Run:
         run = _runs.pop(key, None) or _Run()
         if key and not ended:
             _runs[key] = run
-        if len(_runs) > _MOST_RUNS:
+        if len(_runs) > _MAX_RUNS:
             _runs.popitem(last=False)
     run.follow(state["messages"])
     return run

@@ -8,7 +8,7 @@ from wellworn.model.procedure import Procedure
 from wellworn.session import Session
 from wellworn.steps.shell import name, split
 
-MOST_FIXES, MOST_FOR_A_STEP = 500, 3
+MAX_FIXES, MAX_FOR_A_STEP = 500, 3
 
 
 def full_graph(session: Session, procedure: Procedure) -> Graph:
@@ -19,11 +19,11 @@ def recoveries(session: Session, procedure: Procedure) -> list[StepRecovery]:
     """The fixes for a routine's steps that are whole commands to run first."""
     if not is_routine(procedure):
         return []
-    fixes = [fix for fix in Fixes(session).list(limit=MOST_FIXES) if _is_a_detour(fix)]
+    fixes = [fix for fix in Fixes(session).list(limit=MAX_FIXES) if _is_a_detour(fix)]
     found = []
     for number, step in enumerate(procedure.steps):
         names = {name(command) for command in split(step.command)}
-        own = [fix for fix in fixes if fix.command in names][:MOST_FOR_A_STEP]
+        own = [fix for fix in fixes if fix.command in names][:MAX_FOR_A_STEP]
         found += [StepRecovery(step=number, error=fix.error, commands=fix.commands) for fix in own]
     return found
 

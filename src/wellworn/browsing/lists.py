@@ -28,11 +28,11 @@ T = TypeVar("T")
 PAGE = 25
 SEARCHED = 1_000
 """One page of a search reads so many items, and offers to read on."""
-MOST_COUNTED = 1_000
-_MOST_WORDS, _MOST_CHARACTERS = 12, 300
-_MOST_RELATED = 12
+MAX_COUNTED = 1_000
+_MAX_WORDS, _MAX_CHARACTERS = 12, 300
+_MAX_RELATED = 12
 _BEST_FIXES = 100
-_MOST_SUBJECTS = 20
+_MAX_SUBJECTS = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +111,7 @@ def page(
     size: int = PAGE,
 ) -> Page[T]:
     """The next items of a list; in a search, those that hold every word, whole or in part."""
-    words = search[:_MOST_CHARACTERS].lower().split()[:_MOST_WORDS]
+    words = search[:_MAX_CHARACTERS].lower().split()[:_MAX_WORDS]
     reach = SEARCHED if words else size
     found: dict[paging.PageRow, T] = {}
     with session.read() as tx:
@@ -138,14 +138,14 @@ def _related(
     if source.answering:
         with session.read() as tx:
             ids = [each for each in source.answering(session, tx, text) if each not in listed]
-            return loaded(session, tx, source, paging.among(tx, listing, ids[:_MOST_RELATED]))
+            return loaded(session, tx, source, paging.among(tx, listing, ids[:_MAX_RELATED]))
     if source.indexed_as is None:
         return []
     from wellworn.recall.record_search import fitting_ids
 
-    fitting = fitting_ids(session, text[:_MOST_CHARACTERS], source.indexed_as)
+    fitting = fitting_ids(session, text[:_MAX_CHARACTERS], source.indexed_as)
     with session.read() as tx:
-        others = [each for each in fitting if each not in listed][:_MOST_RELATED]
+        others = [each for each in fitting if each not in listed][:_MAX_RELATED]
         return loaded(session, tx, source, paging.among(tx, listing, others))
 
 
@@ -168,9 +168,9 @@ def one(session: Session, source: ItemLoader[T], id: str) -> T | None:
 
 
 def counts(session: Session, listings: Mapping[str, Listing]) -> dict[str, int]:
-    """Each list's length, up to `MOST_COUNTED`."""
+    """Each list's length, up to `MAX_COUNTED`."""
     with session.read() as tx:
-        return {name: paging.count(tx, each, MOST_COUNTED) for name, each in listings.items()}
+        return {name: paging.count(tx, each, MAX_COUNTED) for name, each in listings.items()}
 
 
 def projects(session: Session) -> list[str]:
@@ -184,4 +184,4 @@ def projects(session: Session) -> list[str]:
 
 def some_subjects(session: Session) -> list[str]:
     with session.read() as tx:
-        return tallies.subjects(tx, session.project, _MOST_SUBJECTS)
+        return tallies.subjects(tx, session.project, _MAX_SUBJECTS)

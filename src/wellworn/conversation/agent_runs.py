@@ -30,7 +30,7 @@ from wellworn.model.instant import now, rfc3339
 from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
 from wellworn.recall.composing import compose
-from wellworn.recall.fix_advice import MOST_FIXES
+from wellworn.recall.fix_advice import MAX_FIXES
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
@@ -175,7 +175,7 @@ def _for_failure(session: Session, call: Call, result: Result, conversation: str
     if kind_of(call.action) == "ours" or is_excluded(step, "", session.settings):
         return ""
     found = Fixes(session).find(
-        result.text, tool=call.action, input=arguments, limit=MOST_FIXES, conversation=conversation
+        result.text, tool=call.action, input=arguments, limit=MAX_FIXES, conversation=conversation
     )
     return compose(Advice(fixes=found), session.settings.budget, OPENER).text
 

@@ -19,13 +19,13 @@ from wellworn.model.hook_reply import HookReply
 from wellworn.model.ids import derived_id
 from wellworn.model.injection import Measure
 from wellworn.recall import fix_offers
-from wellworn.recall.fix_advice import MOST_FIXES
+from wellworn.recall.fix_advice import MAX_FIXES
 from wellworn.recall.rules_in_force import broken_by, in_force
 from wellworn.session import Session
 from wellworn.text.frame import CORRECTED, STOPPED, WARNED
 from wellworn.text.plain import counted, one_line
 
-_MOST_CORRECTIONS = 10
+_MAX_CORRECTIONS = 10
 _SHOWN = 80  # characters of a command, so that the user's line stays one line
 _WARNING = f"{WARNED}. If it does, these fixes are known:"
 _STOP = (
@@ -85,12 +85,12 @@ def _of_failure(
             reply = HookReply(advice.text, summary, corrected=mended)
             return tell_fixes(log, "correction", reply, advice.fixes, _mark(line))
     unheeded = [match for match in certain if _mark(match.fix.id) not in log.ever_told]
-    if "stop" in measures and (advice := fixes_advice(log, _STOP, unheeded[:MOST_FIXES])).fixes:
+    if "stop" in measures and (advice := fixes_advice(log, _STOP, unheeded[:MAX_FIXES])).fixes:
         summary = f"stopped `{_short(line)}` once, since it keeps failing"
         reply = HookReply(advice.text, summary, stops=True)
         marks = (_mark(offer.fix.id) for offer in advice.fixes)
         return tell_fixes(log, "stop", reply, advice.fixes, _mark(line), *marks)
-    new = [match for match in found[:MOST_FIXES] if not log.has_seen(match.fix.id)]
+    new = [match for match in found[:MAX_FIXES] if not log.has_seen(match.fix.id)]
     if "warning" in measures and (advice := fixes_advice(log, _WARNING, new)).fixes:
         fixes = counted(len(advice.fixes), "fix", "fixes")
         reply = HookReply(advice.text, f"recalled {fixes} for a command that may fail")
@@ -101,7 +101,7 @@ def _of_failure(
 def _corrected_line(line: str, certain: list[FixMatch]) -> str | None:
     """The line without any of these failures; None unless each has a mechanical remedy."""
     fixes, left = [match.fix for match in certain], certain
-    for _ in range(_MOST_CORRECTIONS):
+    for _ in range(_MAX_CORRECTIONS):
         if not (left and (at_fault := left[0].command)):
             return None
         if not (line := corrected_line(left[0].fix, line, at_fault) or ""):

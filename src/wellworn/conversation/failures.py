@@ -10,7 +10,7 @@ from wellworn.model.fix import FixOffer
 from wellworn.model.hook_reply import HookReply
 from wellworn.model.injection import Occasion
 from wellworn.recall import fix_offers
-from wellworn.recall.fix_advice import FIXES_HEADING, MOST_FIXES, FixAdvice, compose_fixes
+from wellworn.recall.fix_advice import FIXES_HEADING, MAX_FIXES, FixAdvice, compose_fixes
 from wellworn.text.plain import counted, plain
 
 
@@ -33,7 +33,7 @@ def known_fixes(
         found = fix_offers.matched(
             session, failure._replace(input=session.clean_value(dict(input)))
         )
-    best = [match for match in found if not log.overridden_by_instructions(match.fix)][:MOST_FIXES]
+    best = [match for match in found if not log.overridden_by_instructions(match.fix)][:MAX_FIXES]
     new = [match for match in best if not log.has_seen(match.fix.id)]
     if not (advice := fixes_advice(log, FIXES_HEADING, new)).fixes:
         return None

@@ -24,7 +24,7 @@ if TYPE_CHECKING:  # a hook that answers a failure has no time to import these
     from wellworn.model.rule import Rule
     from wellworn.recall.project_instructions import ProjectInstructions
 
-MOST_TOKENS = 1_500
+MAX_TOKENS = 1_500
 """Past 10,000 characters, or 2,500 tokens, a client cuts the text or moves it to a file."""
 _SLOT = r"<([a-z]\w*(?: \w+){0,3})>"
 _ENTITIES = "Above, &lt; and &gt; stand for the less-than and greater-than signs. Type the signs."
@@ -35,7 +35,7 @@ class InjectionLog:
         self.session, self.conversation, self.folder = session, conversation, folder
         self.shadow = session.settings.shadow
         self.is_awaited: Callable[[], bool] = lambda: True
-        self.budget = min(session.settings.budget, MOST_TOKENS)
+        self.budget = min(session.settings.budget, MAX_TOKENS)
 
     @cached_property
     def in_view(self) -> set[tuple[UUID, ItemRole]]:

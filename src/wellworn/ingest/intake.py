@@ -26,7 +26,7 @@ Progress = Callable[[int, int], None]
 """Is told how many files are done, and how many there are."""
 
 COUNTS = ("episodes", "steps", "already_known", "procedures", "cautions", "fixes")
-_MOST_SKIPPED_LISTED = 1_000
+_MAX_SKIPPED_LISTED = 1_000
 
 
 class Intake(ABC):
@@ -115,7 +115,7 @@ class Intake(ABC):
     def _skip(self, skipped: Skipped) -> None:
         # Counted apart, so that a folder full of other files cannot crowd out a damaged one.
         self._skips[skipped.damaged] += 1
-        if self._skips[skipped.damaged] <= _MOST_SKIPPED_LISTED:
+        if self._skips[skipped.damaged] <= _MAX_SKIPPED_LISTED:
             self._report.skipped.append(skipped)
 
     def _read(self, path: Path) -> None:

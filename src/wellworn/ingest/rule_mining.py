@@ -27,9 +27,9 @@ from wellworn.store.dialect import Transaction
 from wellworn.store.search import text_vectors
 
 PREFIX = "said:"
-MOST_EPISODES = 500
+MAX_EPISODES = 500
 """The latest of a person's episodes that hold an instruction are mined."""
-_MOST_SOURCES = 30
+_MAX_SOURCES = 30
 _DUE = "due "
 
 
@@ -75,7 +75,7 @@ def catch_up(session: Session) -> None:
 
 
 def _seen(tx: Transaction, project: str, key: str) -> list[Sighting[Instructed]]:
-    return sightings.StoredEvidence(tx, project).sightings(key, Instructed, MOST_EPISODES)
+    return sightings.StoredEvidence(tx, project).sightings(key, Instructed, MAX_EPISODES)
 
 
 def _vectors(session: Session, texts: list[str]) -> dict[str, bytes]:
@@ -138,7 +138,7 @@ def _rule(found: Mined, person: str) -> Rule:
         person=person,
         support=Support(found.conversations, last_seen=found.last_seen),
         weight=found.weight,
-        source_episodes=found.episodes[:_MOST_SOURCES],
+        source_episodes=found.episodes[:_MAX_SOURCES],
         wording=mark,
     )
 

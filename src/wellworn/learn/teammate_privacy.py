@@ -20,7 +20,7 @@ from wellworn.text.paths import path_parts
 from wellworn.text.words import ALPHANUMERIC, parts
 
 CUT = "…"
-_MOST_CUTS = 200
+_MAX_CUTS = 200
 _LONG_ECHO = 4
 """A step that shares this many words in a row with the person is quoting them."""
 _QUOTED = re.compile(r"(?<!\w)(?<!-c )(?<!-lc )(['\"])([^'\"\n]+(?:\w'\w[^'\"\n]*)*)\1")
@@ -50,7 +50,7 @@ def without_personal_words(episode: Episode) -> Episode:
     person, folder = _Person(anonymous(said)), anonymous(episode.folder)
     steps = [_mapped(step, anonymous) for step in episode.steps]
     echoes = [*dict.fromkeys(echo for step in steps for echo in person.echoes(step))]
-    echoes = sorted(echoes[:_MOST_CUTS], key=len, reverse=True)
+    echoes = sorted(echoes[:_MAX_CUTS], key=len, reverse=True)
     private = person.arguments(steps, folder)
 
     def cut(text: str) -> str:

@@ -15,7 +15,7 @@ from wellworn.recall.options import Options
 from wellworn.text.embedding.calibration import DEFAULT
 from wellworn.text.sets import jaccard
 
-MOST_HINTS, MOST_CAUTIONS = 3, 2
+MAX_HINTS, MAX_CAUTIONS = 3, 2
 _STRIKES = 3  # as many bad ratings in a row as make a caution of a method that never helped
 _TRUST_WEIGHT = 0.7  # one good rating outweighs the widest gap between two that fit
 _RUNS_WEIGHT = 0.01  # times the log of the runs that it was learned from
@@ -137,14 +137,14 @@ def _weigh_situation(choice: Choice, context: TaskContext | None) -> None:
 
 def place(choices: list[Choice], options: Options) -> None:
     """Decide each choice. Methods share `limit` places; cautions have places of their own."""
-    free = {"method": options.limit, "caution": MOST_CAUTIONS}
+    free = {"method": options.limit, "caution": MAX_CAUTIONS}
     hints = 0
     seen: list[Choice] = []
     _demote_partial_matches(choices)
     fitting = (choice for choice in choices if choice.fit != "none")
     for choice in sorted(fitting, key=lambda choice: choice.fit != "clear"):
         kind, is_hint = choice.procedure.kind, choice.fit == "possible"
-        if not free[kind] or (is_hint and kind == "method" and hints >= MOST_HINTS):
+        if not free[kind] or (is_hint and kind == "method" and hints >= MAX_HINTS):
             choice.why = "better ones took the places"
         elif why := _why_not_given(choice, seen, options):
             choice.why = why

@@ -11,7 +11,7 @@ from wellworn.text.sets import jaccard
 
 NEAREST_PROMPTS = 10
 _SAME_MEANING, _SAME_WORDS = 0.85, 0.7  # a cosine, and an overlap, that make two prompts one
-_GAIN, _UNRELATED, _MOST_LIFT = 0.7, 0.2, 0.25
+_GAIN, _UNRELATED, _MAX_LIFT = 0.7, 0.2, 0.25
 _REWORDED = 0.65  # a cosine
 _GOOD = ("opened", "helped", "followed")
 
@@ -75,6 +75,6 @@ def gather(
 def _lift(procedure: Match, prompt: Match) -> float:
     """A bonus for a similar past prompt, less the similarity that the procedure's text explains."""
     if (cosine := procedure.cosine(prompt)) is None:
-        return min(_GAIN * prompt.score, _MOST_LIFT)
+        return min(_GAIN * prompt.score, _MAX_LIFT)
     explained = cosine * procedure.whole
-    return min(_GAIN * (prompt.whole - explained - _UNRELATED), _MOST_LIFT)
+    return min(_GAIN * (prompt.whole - explained - _UNRELATED), _MAX_LIFT)

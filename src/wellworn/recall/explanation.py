@@ -5,7 +5,7 @@ from wellworn.recall.choice import Choice
 from wellworn.recall.gate import Verdict
 from wellworn.recall.signals import Match, Query
 
-_MOST_WORDS = 5
+_MAX_WORDS = 5
 
 
 def match_reasons(match: Match, query: Query) -> str:
@@ -15,7 +15,7 @@ def match_reasons(match: Match, query: Query) -> str:
     if query.vector is not None:
         reasons.append(f"its meaning is near ({max(match.title, match.whole):.2f})")
     if shared:
-        reasons.append(f"it shares {', '.join(map(repr, shared[:_MOST_WORDS]))}")
+        reasons.append(f"it shares {', '.join(map(repr, shared[:_MAX_WORDS]))}")
     return " and ".join(reasons) or "it shares parts of words"
 
 

@@ -7,7 +7,7 @@ from wellworn.model.fix import FixOffer
 from wellworn.recall.layout import Block, lay_out
 from wellworn.text.frame import offer_tag
 
-MOST_FIXES = 2
+MAX_FIXES = 2
 """For one failure or command, where nobody asked for more."""
 FIXES_HEADING = "Known fixes for this error:"
 

@@ -21,7 +21,7 @@ from wellworn.store.dialect import Transaction
 from wellworn.text.plain import head_and_tail, plain
 
 MAX_PROMPT = 20_000
-_MOST_SUPPORTED = 200
+_MAX_SUPPORTED = 200
 """The mistakes that keep being made are sought among so many fixes."""
 
 # In a sentence, an error stands in backticks or starts at the name of its class.
@@ -96,7 +96,7 @@ def recurring(session: Session) -> list[Fix]:
             tx,
             session.project,
             statuses=["live"],
-            limit=_MOST_SUPPORTED,
+            limit=_MAX_SUPPORTED,
             subject=session.scope.subject,
         )
         current = [with_staleness(session, tx, fix) for fix in matching.recurring(found)]

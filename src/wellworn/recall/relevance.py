@@ -39,7 +39,7 @@ _LONG_TEXT_COST, _LONG_REQUEST_COST, _LARGE_STORE_COST = 0.18, 0.025, 0.02
 """Each raises the threshold, since more text matches by chance more often. The last two multiply
 the log of the request's words and of the number of records.
 """
-_USUAL_WORDS, _MOST_WORDS, _USUAL_SIZE = 4, 30, 50
+_USUAL_WORDS, _MAX_WORDS, _USUAL_SIZE = 4, 30, 50
 _ALIKE_MEANING, _ALIKE_IN_TALK, _ALIKE_WORDS = 0.6, 0.85, 0.5
 """How near two episodes must be to tell of one thing. Passages of long talks must be nearer."""
 
@@ -187,7 +187,7 @@ def rejections(hits: list[Hit], query: Query, size: int) -> dict[UUID, str]:
     others = [hit.score for hit in hits[_RIVALS] if not is_certain(hit, query)]
     count = _RIVALS.stop - _RIVALS.start
     rivals = (sum(others) + (0.0 if by_words else _BACKGROUND) * (count - len(others))) / count
-    words = min(max(query.length, 1), _MOST_WORDS)
+    words = min(max(query.length, 1), _MAX_WORDS)
     usual = thresholds.least + _LONG_REQUEST_COST * math.log(words / _USUAL_WORDS)
     if not by_words:
         usual += _LARGE_STORE_COST * math.log(max(size / _USUAL_SIZE, 1))

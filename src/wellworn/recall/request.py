@@ -10,7 +10,7 @@ MAX_CHARACTERS = 900
 """About what a small encoder reads. Past that a request is mostly pasted matter."""
 _OPENING, _ERRORS, _ENDING = 400, 300, 200  # characters kept of a longer one
 _THEN = re.compile(r"[,;.]? (?:and )?then |[,;.] (?:and )?after that,? ", re.IGNORECASE)
-_MOST_TASKS, _LONGEST_LIST = 3, 200
+_MAX_TASKS, _LONGEST_LIST = 3, 200
 
 
 def searched_text(text: str, earlier: str = "") -> str:
@@ -24,7 +24,7 @@ def tasks_in(text: str) -> list[str]:
     """The tasks of a short request that asks for several in turn; else none."""
     parts = _THEN.split(text) if len(text) <= _LONGEST_LIST else []
     tasks = [part for part in parts if not is_small_talk(part)] if len(parts) > 1 else []
-    return tasks if 1 < len(tasks) <= _MOST_TASKS else []
+    return tasks if 1 < len(tasks) <= _MAX_TASKS else []
 
 
 def gist(text: str) -> str:

@@ -5,7 +5,7 @@ from uuid import uuid4
 from wellworn.model.advice import Advice, Offer
 from wellworn.model.search import EPISODES, ItemKind
 from wellworn.recall import choice, explanation
-from wellworn.recall.fix_advice import MOST_FIXES
+from wellworn.recall.fix_advice import MAX_FIXES
 from wellworn.recall.fix_offers import in_prompt
 from wellworn.recall.offering import pinned_offers
 from wellworn.recall.options import Options
@@ -33,7 +33,7 @@ def select(session: Session, prompt: str, asked: str, options: Options) -> Advic
             record_search.add_to(advice, search, options)
     if knows_fixes:
         wanted = [each for each in in_prompt(session, prompt) if not options.is_left_out(each.fix)]
-        advice.fixes.extend(wanted[:MOST_FIXES])
+        advice.fixes.extend(wanted[:MAX_FIXES])
     return advice
 
 

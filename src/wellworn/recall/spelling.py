@@ -9,7 +9,7 @@ from wellworn.text.codes import code
 from wellworn.text.words import STOP_WORDS, stem
 
 _WORD = re.compile(r"\b[A-Za-z][a-z]{4,19}\b")
-_MOST_SUSPECTS = 8
+_MAX_SUSPECTS = 8
 _LONG = 8  # a shorter word with a letter changed or dropped is too often another real word
 
 
@@ -21,7 +21,7 @@ def corrected(text: str, catalogs: Collection[Catalog], is_word: Callable[[str],
         counts = catalog.frequencies([code(stem(word)) for word in unknown])
         unknown = [word for word, count in zip(unknown, counts, strict=True) if not count]
     mended = {}
-    for word in unknown[:_MOST_SUSPECTS]:
+    for word in unknown[:_MAX_SUSPECTS]:
         guesses = {code(guess): guess for guess in _guesses(word)}
         if held := {found for catalog in catalogs for found in catalog.spelled(guesses)}:
             mended[word] = next(guesses[each] for each in guesses if each in held)

@@ -18,7 +18,7 @@ from wellworn.other_names import names_of
 from wellworn.project import find_project
 from wellworn.replay.asking import Asker
 from wellworn.replay.history import HistoryReader, PastConversation, PastTask, conversations
-from wellworn.replay.judge import MOST_SECONDS, Judge, Solved
+from wellworn.replay.judge import MAX_SECONDS, Judge, Solved
 from wellworn.replay.moves import last_name
 from wellworn.replay.report import Point, ReplayReport
 from wellworn.settings import load_settings
@@ -31,7 +31,7 @@ _LIMITS = (
     "Whether other remedies would have worked too. A fix counts as wrong if the agent got past the "
     "error in another way, unless it is what had ended that mistake before.",
     "What briefs, routines and rules would have changed. Only their tokens are counted.",
-    f"Exact costs. Tokens are estimated, and a step lasts until the next, {MOST_SECONDS // 60} "
+    f"Exact costs. Tokens are estimated, and a step lasts until the next, {MAX_SECONDS // 60} "
     "minutes at most.",
 )
 

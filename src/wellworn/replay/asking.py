@@ -6,12 +6,12 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.api.memory import Memory
-from wellworn.conversation.log import MOST_TOKENS
+from wellworn.conversation.log import MAX_TOKENS
 from wellworn.lessons.fixes.failure import Failure
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.episode import Step
 from wellworn.model.fix import FixOffer
-from wellworn.recall.fix_advice import FIXES_HEADING, MOST_FIXES, compose_fixes
+from wellworn.recall.fix_advice import FIXES_HEADING, MAX_FIXES, compose_fixes
 from wellworn.replay.history import PastConversation, failure_of
 from wellworn.replay.report import Tokens
 from wellworn.steps.files import is_shell
@@ -70,7 +70,7 @@ class Asker:
 
     def _step(self, step: Step) -> AdvisedStep:
         line = (step.command or "") if is_shell(step) and not step.declined else ""
-        known = self.memory.fixes.foresee(line, limit=MOST_FIXES) if line else []
+        known = self.memory.fixes.foresee(line, limit=MAX_FIXES) if line else []
         stops = self._stops(line, known)
         before = stops or self._new(known)
         self.tokens.commands += self._say(STOPPED if stops else WARNED, before)
@@ -82,7 +82,7 @@ class Asker:
                 tool=failure.tool or None,
                 input=failure.input,
                 failed=failure.failed,
-                limit=MOST_FIXES,
+                limit=MAX_FIXES,
             )
             self.tokens.failures += self._say(FIXES_HEADING, self._new(after))
         return AdvisedStep(
@@ -105,7 +105,7 @@ class Asker:
     def _say(self, heading: str, offers: list[FixOffer]) -> int:
         """Mark the offers as given, and return their cost in tokens."""
         self._said.update(offer.fix.id for offer in offers)
-        return _tokens(compose_fixes(heading, offers, MOST_TOKENS).text)
+        return _tokens(compose_fixes(heading, offers, MAX_TOKENS).text)
 
 
 def _tokens(text: str) -> int:

@@ -16,7 +16,7 @@ from wellworn.steps.errors.lines import is_brief, is_unmistakable
 from wellworn.steps.shell import Command, arguments, job, name, new_folder, split
 from wellworn.text.paths import path_parts
 
-MOST_STEPS = 12
+MAX_STEPS = 12
 """A second try is looked for among so many steps."""
 _ALIKE = 0.6
 """A line that keeps this share of another's words is another try at it."""
@@ -48,7 +48,7 @@ def recovery_at(tries: Sequence[Try], index: int, failure: Failure) -> Recovery:
     step, found, is_a_check = tries[index][0], _identify(failure), _is_a_check(failure)
     made, in_vain, edited, prepared = set[str](), set[str](), False, None
     partly: Recovery | None = None  # a try that met another error, or a formatter with no try after
-    for at, (later, its) in enumerate(tries[index + 1 : index + 1 + MOST_STEPS], index + 1):
+    for at, (later, its) in enumerate(tries[index + 1 : index + 1 + MAX_STEPS], index + 1):
         counts = bool(found.names) or not edited  # else the edit may be all that it took
         if later.declined:
             continue

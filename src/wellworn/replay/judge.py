@@ -18,9 +18,9 @@ from wellworn.steps.errors.lines import error_like_lines
 from wellworn.steps.files import is_edit, is_shell, relative, relative_command
 from wellworn.text.plain import one_line
 
-MOST_STEPS_LOST = 5
+MAX_STEPS_LOST = 5
 """A longer way back is taken for other work, and only the failed step counts."""
-MOST_SECONDS = 300
+MAX_SECONDS = 300
 """Of one step. After a longer one the agent was probably waiting for a person."""
 _SHOWN, _SHORT = 200, 80  # characters
 _CD_HERE = re.compile(r"\bcd \.(?![\w./])")
@@ -167,7 +167,7 @@ def _steps_lost(moments: Sequence[AdvisedStep], index: int, recovery: Recovery) 
     end = recovery.retry or index + 1
     end = next((at for at in range(index + 1, end) if moments[at].failure), end)
     between = [moment.step for moment in moments[index + 1 : end]]
-    is_direct = end - index <= MOST_STEPS_LOST and not any(s.prompt or is_edit(s) for s in between)
+    is_direct = end - index <= MAX_STEPS_LOST and not any(s.prompt or is_edit(s) for s in between)
     return range(index, end if is_direct else index + 1)
 
 
@@ -179,7 +179,7 @@ def _seconds(moments: Sequence[AdvisedStep], lost: range) -> int:
         for step, after in pairs
         if step.time is not None and after.time is not None and not after.prompt
     )
-    return round(sum(min(span, MOST_SECONDS) for span in spans if span > 0))
+    return round(sum(min(span, MAX_SECONDS) for span in spans if span > 0))
 
 
 def _as_mistake(moment: AdvisedStep, failure: Failure, worked: list[Step], folder: str) -> Mistake:

@@ -31,7 +31,7 @@ PATIENCE_SECONDS, HURRIED_SECONDS = 5.0, 0.2
 RETRY_SECONDS = 300.0
 """A server that started offline tries for its model again after this long."""
 _BATCH, _HURRIED_BATCH = 64, 4  # documents to a commit
-_MOST_UNSEEN = 200  # documents; with more to embed, a search that cannot wait goes by words
+_MAX_UNSEEN = 200  # documents; with more to embed, a search that cannot wait goes by words
 _RECENT_VECTORS = 10_000  # 15 MB with the default model
 _WORTH_MENTIONING = 500  # documents: about ten seconds of work
 
@@ -141,7 +141,7 @@ class Index:
                 embedder = self.embedder()
                 prepared = embedder is None
             elif self._is_left_to_writers(behind):
-                embedder, prepared = embedder if _waiting(behind) <= _MOST_UNSEEN else None, True
+                embedder, prepared = embedder if _waiting(behind) <= _MAX_UNSEEN else None, True
             else:
                 patience = PATIENCE_SECONDS if self._download else HURRIED_SECONDS
                 filled = self._fill(embedder, behind, time.monotonic() + patience)
@@ -149,7 +149,7 @@ class Index:
 
     def _is_left_to_own_writers(self, behind: list[Partition]) -> bool:
         """The common case of `_is_left_to_writers`, in which the database need not be asked."""
-        is_little = self.is_serving and _waiting(behind) <= _MOST_UNSEEN
+        is_little = self.is_serving and _waiting(behind) <= _MAX_UNSEEN
         return is_little and any(self._store.is_written_here(each.project) for each in behind)
 
     def _is_left_to_writers(self, behind: list[Partition]) -> bool:

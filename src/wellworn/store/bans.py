@@ -6,13 +6,13 @@ from wellworn.store import rules, sightings
 from wellworn.store.dialect import Transaction
 
 PROTESTS_KEY = "protest:"
-MOST_EPISODES = 2000
+MAX_EPISODES = 2000
 """Objections are read from this many of the latest episodes."""
 
 
 def banned_commands(tx: Transaction, project: str) -> Bans:
     """The commands that a person objected to, or that a project-wide rule stops."""
-    found = sightings.StoredEvidence(tx, project).sightings(PROTESTS_KEY, dict, MOST_EPISODES)
+    found = sightings.StoredEvidence(tx, project).sightings(PROTESTS_KEY, dict, MAX_EPISODES)
     ruled = (r for r in rules.applying_to(tx, Scope(project)) if r.stops and "*" not in r.command)
     return {
         *(tuple(words) for each in found for words in each.detail["commands"]),

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 NO_LIMIT = 2**62
 """For a `LIMIT ?` that should not limit: the engines share no word for that."""
-_MOST_PARAMETERS = 500
+_MAX_PARAMETERS = 500
 
 
 class Transaction(Protocol):
@@ -98,4 +98,4 @@ def rows_in(
 def batches(values: Iterable[T]) -> Iterator[list[T]]:
     """Pieces small enough for one `IN (…)`."""
     whole = list(values)
-    return (whole[i : i + _MOST_PARAMETERS] for i in range(0, len(whole), _MOST_PARAMETERS))
+    return (whole[i : i + _MAX_PARAMETERS] for i in range(0, len(whole), _MAX_PARAMETERS))

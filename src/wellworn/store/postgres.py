@@ -26,7 +26,7 @@ Connection = psycopg.Connection[Row]
 
 POOL_SIZE = 12
 CONNECT_SECONDS = 10.0
-_MOST_PREPARED = 400  # statements; learning alone has more than the driver's 100
+_MAX_PREPARED = 400  # statements; learning alone has more than the driver's 100
 _OLDEST_POSTGRES = 14  # the first with RETURN for a function's body
 _PGVECTOR = (
     "SELECT extversion, extnamespace::regnamespace::text FROM pg_extension WHERE extname = 'vector'"
@@ -205,7 +205,7 @@ class Postgres:
         if process != connection.info.backend_pid:
             connection.prepare_threshold = None
         else:
-            connection.prepare_threshold, connection.prepared_max = 1, _MOST_PREPARED
+            connection.prepare_threshold, connection.prepared_max = 1, _MAX_PREPARED
             connection.execute(self._settings.replace(b"SET LOCAL", b"SET"), prepare=False)
 
     def _settings_for(self, extensions: str) -> bytes:

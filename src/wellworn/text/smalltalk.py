@@ -78,7 +78,7 @@ _HOW_IT_STANDS = lazy(
     r"|happen(?:ed|ing) (?:to|with)|(?:finished|done) yet|how far|resume|continue with)\b"
 )
 _AROUND_A_SUBJECT = "latest stand wonder left come along gone through ready complete getting going"
-_MOST_IN_A_FOLLOW_UP = 2  # words of its own
+_MAX_IN_A_FOLLOW_UP = 2  # words of its own
 
 
 def _stems(text: str) -> list[str]:
@@ -156,4 +156,4 @@ def is_follow_up(text: str) -> bool:
     own = _unlisted(stems, _EMPTY)
     if not own:
         return bool(stems) and _unlisted(stems, _ACKNOWLEDGING) == stems
-    return len(own) <= _MOST_IN_A_FOLLOW_UP
+    return len(own) <= _MAX_IN_A_FOLLOW_UP

@@ -10,7 +10,7 @@ from wellworn.text.embedding.vectors import quantised, unit
 
 @pytest.mark.parametrize("most_recent", [0, 100])
 def test_postings_follow_additions_and_removals(monkeypatch, most_recent):
-    monkeypatch.setattr("wellworn.store.search.postings._MOST_RECENT", most_recent)
+    monkeypatch.setattr("wellworn.store.search.postings._MAX_RECENT", most_recent)
     postings = Postings()
     red, fox, den, owl = map(code, ["red", "fox", "den", "owl"])
     postings.add([[(1, packed([["red", "red", "fox"]])), (2, packed([["red", "hen"]]))]])
@@ -38,7 +38,7 @@ def test_a_shelf_too_large_to_hold_is_read_and_scores_the_same(tmp_path, monkeyp
             return [(each.title, each.signals) for each in advice.candidates]
 
     held = signals("held.db")
-    monkeypatch.setattr("wellworn.store.search.mirror.MOST_HELD", 0)
+    monkeypatch.setattr("wellworn.store.search.mirror.MAX_HELD", 0)
     assert signals("read.db") == held
     assert [each["whole"] > 0 < each["words"] for _, each in held] == [True, True]
 

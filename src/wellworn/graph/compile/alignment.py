@@ -13,8 +13,8 @@ from wellworn.graph.traces import ANY_THING, RunTrace, TraceMove, verb_of
 from wellworn.text.sets import jaccard
 
 # Beyond these the profile stops growing, which keeps the cost of each trace bounded.
-MOST_COLUMNS = 2000
-MOST_FORMS = 8
+MAX_COLUMNS = 2000
+MAX_FORMS = 8
 # Among many runs, a step that fewer than this share of them take is not worth a column.
 RARE = 0.04
 # A step that this share of the runs word alike is that step, and no variant of another.
@@ -33,7 +33,7 @@ class Column:
 
     def add(self, move: TraceMove) -> None:
         self.moves[move.trace] = move
-        if move.key not in self.forms and len(self.forms) < MOST_FORMS:
+        if move.key not in self.forms and len(self.forms) < MAX_FORMS:
             self.forms.append(move.key)
 
     @property
@@ -107,7 +107,7 @@ class _Profile:
                 position = self.columns.index(placed[move]) + 1
             elif self._is_extra(move, run):
                 next(other for other in run if other.key == move.key).merged.append(move)
-            elif len(self.columns) < MOST_COLUMNS:
+            elif len(self.columns) < MAX_COLUMNS:
                 self.columns.insert(position, Column({move.trace: move}, [move.key]))
                 position += 1
 

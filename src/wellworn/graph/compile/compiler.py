@@ -34,7 +34,7 @@ from wellworn.graph.textworld import habits
 from wellworn.graph.traces import RunTrace, TraceMove, trace_all
 from wellworn.model.episode import Episode, checked_episode
 
-MOST_STEPS = 2000
+MAX_STEPS = 2000
 """In one demonstration. Lining two up takes time in the square of their length."""
 
 
@@ -117,9 +117,9 @@ def _checked(episodes: Iterable[Episode]) -> list[Episode]:
             found.append(episode := checked_episode(given))
         except InputError as error:
             raise InputError(f"demonstration {number}: {error}") from error
-        if len(episode.steps) > MOST_STEPS:
+        if len(episode.steps) > MAX_STEPS:
             size = len(episode.steps)
-            raise InputError(f"demonstration {number} has {size} steps; the most is {MOST_STEPS}")
+            raise InputError(f"demonstration {number} has {size} steps; the most is {MAX_STEPS}")
     if not found:
         raise InputError("there are no demonstrations to compile")
     return spelled_alike(found)

@@ -16,7 +16,7 @@ from wellworn.graph.model import Demonstration, Graph, Provenance
 from wellworn.model.episode import Episode
 from wellworn.text.plain import one_line
 
-MOST_REPLAYED = 24
+MAX_REPLAYED = 24
 # Of many runs, one in this many may go a way of its own: a slip, or a branch that nothing explains.
 STRAYS = 8
 SPARE_TURNS = 300
@@ -39,7 +39,7 @@ def replay(graph: Graph, episodes: Sequence[Episode]) -> list[Misstep]:
     known = [d for d in provenance.demonstrations if d.episode in by_uuid and d.id in shown]
     if graph.world or not known:
         return []
-    sample = known[:: -(-len(known) // MOST_REPLAYED)]
+    sample = known[:: -(-len(known) // MAX_REPLAYED)]
     found = []
     for each in sample:
         plays = (

@@ -13,7 +13,7 @@ from wellworn.graph.model import DONE, Action, Condition, State
 Candidate = TypeVar("Candidate", State, Action)
 
 # A world that undoes the same work this often will go on doing so.
-MOST_SLIPS = 5
+MAX_SLIPS = 5
 
 
 class RunCursor:
@@ -86,7 +86,7 @@ class RunCursor:
         restorers = localizing.restorers(self._chart, state, broken, self.now)
         behind = restorers or localizing.states_behind(self._chart, state, self.now)
         slips = run.taken.get(self._key("slips"), 0)
-        if not behind or slips >= MOST_SLIPS:
+        if not behind or slips >= MAX_SLIPS:
             self.end("lost", f"It is not true that {claim}, as {state.id} needs.")
             return
         run.taken[self._key("slips")] = slips + 1

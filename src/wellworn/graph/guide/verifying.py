@@ -7,7 +7,7 @@ from wellworn.graph.guide.run import GuideRun, PendingAction
 from wellworn.graph.model import Action, Condition, templates
 
 # Enough to ride out a sensor that drops a reading now and then.
-MOST_VERIFICATIONS = 6
+MAX_VERIFICATIONS = 6
 
 
 class Verifier:
@@ -38,7 +38,7 @@ class Verifier:
     def demand(self, condition: Condition, node: str) -> bool:
         """Asks about a condition that the run must not go on without, up to a limit."""
         visit = self._run.visit
-        if visit.verifications >= MOST_VERIFICATIONS:
+        if visit.verifications >= MAX_VERIFICATIONS:
             return False
         visit.verifications += 1
         return self._ask(condition, node)

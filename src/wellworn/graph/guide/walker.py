@@ -14,8 +14,8 @@ from wellworn.graph.model import Action, ActionGroup, Condition, Exit, State, te
 from wellworn.graph.model.conditions import opposite
 
 # A loop of states with nothing to do in them would otherwise never hand back a decision.
-MOST_SILENT_MOVES = 10_000
-MOST_NOTES = 3
+MAX_SILENT_MOVES = 10_000
+MAX_NOTES = 3
 
 
 class Walker:
@@ -38,14 +38,14 @@ class Walker:
 
     def decide(self) -> None:
         run, cursor = self._run, self.cursor
-        for _ in range(MOST_SILENT_MOVES):
+        for _ in range(MAX_SILENT_MOVES):
             self._step()
             if run.advice or run.ending:
                 break
         else:
             cursor.end("lost", "The graph goes round in a circle with nothing to do.")
         if advice := run.advice:
-            advice.reason = " ".join([*cursor.notes[-MOST_NOTES:], advice.reason])
+            advice.reason = " ".join([*cursor.notes[-MAX_NOTES:], advice.reason])
             advice.since, advice.open_exits = run.time, cursor.open_exits()
         cursor.notes.clear()
 

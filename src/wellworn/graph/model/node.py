@@ -8,7 +8,7 @@ import msgspec
 Scalar = bool | int | float | str
 
 # A guess at what was meant compares a name with every other, so it is left out among very many.
-MOST_NAMES_COMPARED = 500
+MAX_NAMES_COMPARED = 500
 
 
 class Node(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -17,5 +17,5 @@ class Node(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
 
 def suggestion(name: str, known: Collection[str]) -> str:
     """What to add to the message about an unknown name."""
-    close = get_close_matches(name, known, n=1) if len(known) <= MOST_NAMES_COMPARED else []
+    close = get_close_matches(name, known, n=1) if len(known) <= MAX_NAMES_COMPARED else []
     return f"; did you mean {close[0]!r}?" if close else ""

@@ -26,7 +26,7 @@ from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 
 LONGEST_COMMAND = 10
 # The habits of a world are plain after this many runs.
-MOST_TRACES = 50
+MAX_TRACES = 50
 QUESTION_WORDS = 5
 
 
@@ -42,7 +42,7 @@ def is_driven_by_commands(traces: list[RunTrace]) -> bool:
 
 
 def learn_world(traces: list[RunTrace]) -> World:
-    sample = traces[:MOST_TRACES]
+    sample = traces[:MAX_TRACES]
     questions = _learn_questions(sample)
     for trace in traces:
         _drop_answers(trace, questions)
@@ -55,7 +55,7 @@ def learn_world(traces: list[RunTrace]) -> World:
     travel = learn_travel(sample, describer, look)
     walks = [_follow(trace, look, travel) for trace in traces]
     if travel:
-        travel = _mapped(travel, [leg for walk in walks[:MOST_TRACES] for leg in walk])
+        travel = _mapped(travel, [leg for walk in walks[:MAX_TRACES] for leg in walk])
     reveal = learn_reveal(traces)
     return World(
         look=look, travel=travel, reveal=reveal, refusals=refusals, questions=questions, menus=True

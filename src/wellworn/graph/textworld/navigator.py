@@ -7,9 +7,9 @@ from wellworn.graph.model import Action, Graph, World, language, patterns, scene
 from wellworn.graph.textworld import replies
 from wellworn.graph.textworld.finding import Finder
 
-MOST_REJECTED_PICKS = 6
+MAX_REJECTED_PICKS = 6
 # A world that keeps asking is not going to accept the action.
-MOST_ANSWERS = 3
+MAX_ANSWERS = 3
 
 
 class TextNavigator(Finder):
@@ -23,7 +23,7 @@ class TextNavigator(Finder):
         self.atlas.begin(description)
 
     def answer(self, advice: PendingAction, reply: str) -> str | None:
-        if advice.answers >= MOST_ANSWERS:
+        if advice.answers >= MAX_ANSWERS:
             return None
         for question in self._world.questions:
             if language.contains(reply, question.asks):
@@ -83,7 +83,7 @@ class TextNavigator(Finder):
 
     def _pick_again(self, action: Action, attempt: ActionProgress) -> bool:
         own = [name for name, node in self._known.picked.items() if node == action.id]
-        if not own or len(attempt.rejected) >= MOST_REJECTED_PICKS:
+        if not own or len(attempt.rejected) >= MAX_REJECTED_PICKS:
             return False
         for name in own:
             attempt.rejected.append(str(self._run.values.pop(name)).lower())

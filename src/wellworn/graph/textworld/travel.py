@@ -12,7 +12,7 @@ from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 SAME_FRAME = 0.6
 LONGEST_PLACE_NAME = 4
 LONGEST_COMMAND = 4
-MOST_SIGNS = 5
+MAX_SIGNS = 5
 # Many places are only passed through, so not every one has been seen described.
 PLACES_KNOWN = 0.4
 # Other places are empty or closed, and have nothing to list.
@@ -221,7 +221,7 @@ def learn_signs(departures: list[tuple[str, str]], ways: set[str]) -> tuple[str,
 
     signs: list[str] = []
     unexplained = set(departures)
-    for sign, count in counts.most_common(MOST_SIGNS):
+    for sign, count in counts.most_common(MAX_SIGNS):
         listed = {(scene, way) for scene, _ in departures for way in patterns.listed(sign, scene)}
         if count > 1 and share(way in ways for _, way in listed) >= 0.5 and listed & unexplained:
             signs.append(sign)

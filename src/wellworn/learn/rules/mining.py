@@ -22,7 +22,7 @@ CONVERSATIONS = 3
 """An instruction becomes a rule once it has come with requests in this many conversations."""
 TEMPLATE = 160
 """A message with this many characters that recur to the letter came from a template."""
-MOST_RIDERS = 1_000
+MAX_RIDERS = 1_000
 MAX_EMBEDDED = 60
 """A longer clause is costly to embed, and has words enough to be known by."""
 
@@ -71,7 +71,7 @@ def observe(episode: Episode) -> Instructed | None:
 def clauses(sightings: Sequence[Sighting[Instructed]]) -> list[str]:
     """The texts that `mine` compares by meaning: the English ones that rode on a request."""
     found = (r.text for seen in sightings for r in seen.detail.riders if r.beside and not r.joined)
-    texts = list(dict.fromkeys(found))[:MOST_RIDERS]
+    texts = list(dict.fromkeys(found))[:MAX_RIDERS]
     return [text for text in texts if len(text) <= MAX_EMBEDDED and wording.is_english(text)]
 
 
@@ -105,7 +105,7 @@ def _mined(text: str, command: str, seen: list[Sighting[Instructed]], wordings: 
 
 def _typed_uses(sightings: Sequence[Sighting[Instructed]]) -> dict[str, list[_Use]]:
     """By text, the riders, less those that came only in messages from a template."""
-    every = [_Use(seen, rider) for seen in sightings for rider in seen.detail.riders][:MOST_RIDERS]
+    every = [_Use(seen, rider) for seen in sightings for rider in seen.detail.riders][:MAX_RIDERS]
     said = Counter(text for text, _ in {(r.text, seen.detail.conversation) for seen, r in every})
     verbatim: Counter[tuple[UUID, int]] = Counter()
     for seen, rider in every:

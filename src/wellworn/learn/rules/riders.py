@@ -13,8 +13,8 @@ from wellworn.text.sentences import CODE_SPAN, sentence_spans
 from wellworn.text.words import has_digit
 
 MAX_RIDER = 140
-MOST_OF_AN_EPISODE = 40
-_READ_BESIDE, _MOST_BESIDE = 100, 12  # characters, terms
+MAX_OF_AN_EPISODE = 40
+_READ_BESIDE, _MAX_BESIDE = 100, 12  # characters, terms
 
 _ASIDE = lazy(r"(?<=\s)(?:\([^()]*\)|\[[^\[\]]*\])")
 _JOINT = lazy(
@@ -54,7 +54,7 @@ def riders(episode: Episode) -> list[Rider]:
         for rider in _of_message(message, position, episode.goal if position >= 0 else "")
         if not any(rider.text in step.observation for step in episode.steps[: max(position, 0)])
     )
-    return list(found)[:MOST_OF_AN_EPISODE]
+    return list(found)[:MAX_OF_AN_EPISODE]
 
 
 def _of_message(message: str, position: int, task: str) -> Iterator[Rider]:
@@ -131,4 +131,4 @@ def _beside(before: str, text: str, after: str, task: str) -> tuple[str, ...]:
     else:
         return ()
     about = {term[:4] for term in wording.topic(request)} | {*re.findall(r"\d+", request)}
-    return tuple(sorted(about))[:_MOST_BESIDE]
+    return tuple(sorted(about))[:_MAX_BESIDE]

@@ -15,7 +15,7 @@ from wellworn.store.search.postings import Postings
 from wellworn.text import codes
 from wellworn.text.embedding.vectors import Vectors
 
-MOST_HELD = 20_000
+MAX_HELD = 20_000
 """Up to this size a partition's entries are held too, in about 70 MB. A larger one's are read."""
 _PAGE = 2_000  # rows read at once
 
@@ -67,7 +67,7 @@ class Mirror:
     def _new_documents(
         self, tx: Transaction, partition: Partition
     ) -> Iterator[list[tuple[int, bytes]]]:
-        held = partition.size <= MOST_HELD
+        held = partition.size <= MAX_HELD
         sql = f"SELECT number, spellings, {entries.COLUMNS if held else '0, terms'} FROM documents"
         for rows in _pages(tx, f"{sql} WHERE", [], partition, self._clock):
             spellings = np.sort(np.frombuffer(b"".join([row[1] for row in rows]), codes.DTYPE))
@@ -77,7 +77,7 @@ class Mirror:
             yield [(row[0], row[3]) for row in rows]
 
     def _add_vectors(self, tx: Transaction, partition: Partition) -> None:
-        held = partition.size <= MOST_HELD
+        held = partition.size <= MAX_HELD
         sql = f"SELECT number, data{', details' if held else ''} FROM vectors WHERE space = ? AND"
         for rows in _pages(tx, sql, [self._space], partition, self._clock):
             self._neighbours.add([row[:2] for row in rows])

@@ -17,10 +17,10 @@ from wellworn.text.embedding.vectors import Vectors, search_rows
 
 EXACT_UP_TO = 2_000
 """A partition of this many documents or fewer is scanned, which is exact and about as quick."""
-MOST_MIRRORED = 200_000
+MAX_MIRRORED = 200_000
 CHECK_SECONDS = 1.0
 _WIDTHS = (384, 1024, 3072)  # one for each index in the migration
-_MOST_READ = 3_000  # postings for one search, rarest terms first
+_MAX_READ = 3_000  # postings for one search, rarest terms first
 _POINTS_PER_PLACE = 3  # a document with cues has several points, and they come up together
 
 
@@ -71,7 +71,7 @@ class MirroredSearch(PostgresSearch):
     def open(
         self, tx: Transaction, partition: Partition, space: str, dimensions: int
     ) -> PartitionSearch:
-        if partition.size > MOST_MIRRORED:
+        if partition.size > MAX_MIRRORED:
             return super().open(tx, partition, space, dimensions)
         if time.monotonic() >= self._next_check:
             # A replica that took over, or a backup, may lack changes that a mirror has.
@@ -99,7 +99,7 @@ class _PartitionSearch:
 
     def by_words(self, weights: Mapping[int, float], limit: int) -> list[int]:
         terms: list[int] = []
-        room = _MOST_READ
+        room = _MAX_READ
         counts = dict(zip(weights, self.frequencies(list(weights)), strict=True))
         for term in sorted(filter(counts.get, weights), key=counts.__getitem__):
             room -= counts[term]
@@ -116,7 +116,7 @@ class _PartitionSearch:
             ORDER BY sum(weight) * power(size + 1, -0.3::float8) DESC, number LIMIT ?""",
             [
                 *(terms, [float(weights[term]) for term in terms]),
-                *(*self._partition.key, _MOST_READ, *self._partition.key, limit),
+                *(*self._partition.key, _MAX_READ, *self._partition.key, limit),
             ],
         )
         return [number for (number,) in rows]

@@ -11,7 +11,7 @@ Integers = NDArray[np.int64]
 
 _SLOT_BITS = 30
 _SLOT = (1 << _SLOT_BITS) - 1
-_MOST_RECENT = 100_000
+_MAX_RECENT = 100_000
 """New postings are sorted apart up to this many, so that a write does not cost a full sort."""
 
 
@@ -52,7 +52,7 @@ class Postings:
             added.append(postings[np.diff(postings, prepend=-1) != 0])
             self._numbers = np.append(self._numbers, numbers)
             self._worth = np.append(self._worth, (sizes + 1) ** -0.3)
-        if sum(map(len, added)) > _MOST_RECENT:
+        if sum(map(len, added)) > _MAX_RECENT:
             self._settled, self._recent = np.concatenate([self._settled, *added]), added[0][:0]
             self._settled.sort()
         else:

@@ -10,7 +10,7 @@ from wellworn.store.search import entries
 from wellworn.store.search.mirror import Mirror
 from wellworn.store.search.partitions import Partition
 
-MOST_MIRRORS = 512
+MAX_MIRRORS = 512
 """A server meets subjects without end; the partitions searched longest ago are read again."""
 
 
@@ -30,7 +30,7 @@ class SqliteSearch:
             # Put back only once it is whole, so that an interrupted read leaves nothing half done.
             mirror.follow(tx, partition)
             self._mirrors[key] = mirror
-            if len(self._mirrors) > MOST_MIRRORS:
+            if len(self._mirrors) > MAX_MIRRORS:
                 self._mirrors.popitem(last=False)
         return _PartitionSearch(mirror, tx, partition, space)
 

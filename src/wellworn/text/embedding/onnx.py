@@ -16,7 +16,7 @@ from wellworn.text.embedding.runtimes import runtime_for
 MAX_TOKENS = 256
 """What small encoders are trained on; attention past that costs much and adds little."""
 _MAX_CHARACTERS = MAX_TOKENS * 16
-_MOST_PADDING = 16  # tokens; starting a run costs about as much
+_MAX_PADDING = 16  # tokens; starting a run costs about as much
 
 
 class OnnxEncoder:
@@ -95,7 +95,7 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
     batch: list[int] = []
     for i in sorted(range(len(lengths)), key=lengths.__getitem__):
         padding = sum(lengths[i] - lengths[each] for each in batch)
-        if batch and (padding > _MOST_PADDING or (len(batch) + 1) * lengths[i] > MAX_TOKENS):
+        if batch and (padding > _MAX_PADDING or (len(batch) + 1) * lengths[i] > MAX_TOKENS):
             yield batch
             batch = []
         batch.append(i)

@@ -31,7 +31,7 @@ _QUICK = re.compile(
     r"(?:(?<!\))(?:[*+]|\{\d{1,2},\d*\}))?"
 )
 _LONGEST_QUICK = 48
-_MOST_QUICK = 10
+_MAX_QUICK = 10
 _MATCHER = """
 import faulthandler, json, re, sys, time
 patterns, left = json.loads(input())
@@ -54,7 +54,7 @@ class OwnPatterns:
             raise InputError(f"`redact` has {len(given):,} patterns; the most is {MAX_PATTERNS}")
         compiled = [_compiled(pattern) for pattern in given]
         short = (each for each in compiled if len(each.pattern) <= _LONGEST_QUICK)
-        self._quick = [each for each in short if _QUICK.fullmatch(each.pattern)][:_MOST_QUICK]
+        self._quick = [each for each in short if _QUICK.fullmatch(each.pattern)][:_MAX_QUICK]
         self._others = [each.pattern for each in compiled if each not in self._quick]
         self._matchers: dict[int, Popen[str]] = {}  # by process: a fork must not share one
         self._lock = threading.Lock()

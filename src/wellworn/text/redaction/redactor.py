@@ -17,7 +17,7 @@ MAX_DEPTH = 100
 _SHORT = 200  # keys, tool names and short values come again and again
 _SHORTEST = 4  # of a secret with its name
 _SHORTEST_TOKEN = 20
-_MOST_SOUGHT = 200  # each costs a pass over the text
+_MAX_SOUGHT = 200  # each costs a pass over the text
 _MAX_PASSES = 4  # removing one secret can, rarely, show the next for what it is
 _NAMES = ("uuid", "id", "at", "conversation")  # of an episode, which a command may print too
 _NEVER_SECRET = (type(None), bool, float)
@@ -89,14 +89,14 @@ class Redactor:
             str(step["action"]), step["input"], output, failed=failed
         )
         if secrets:
-            is_dump = len(secrets) > _MOST_SOUGHT
+            is_dump = len(secrets) > _MAX_SOUGHT
             redacted["observation"] = MARK if is_dump else _any_of(secrets).sub(MARK, output)
             if not isinstance(line, str) and step["input"].get("value") in [*secrets]:
                 redacted["input"]["value"] = MARK
         if isinstance(line, str) and (given := commands.given_secrets(line := plain(line))):
             redacted["input"]["command"] = self.text(_without(line, given))
             secrets |= {line[start:end] for start, end in given}
-        told.update(sorted(filter(commands.is_distinctive, secrets))[: _MOST_SOUGHT - len(told)])
+        told.update(sorted(filter(commands.is_distinctive, secrets))[: _MAX_SOUGHT - len(told)])
 
     def _extra_secrets(self, text: str) -> Iterator[Span]:
         if not self._extra:

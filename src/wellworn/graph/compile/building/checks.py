@@ -12,7 +12,7 @@ from wellworn.graph.tally import FEW_RUNS, by_frequency, once_each
 from wellworn.graph.traces import TraceMove
 from wellworn.text.plain import one_line
 
-MOST_MOVES, MOST_WORDINGS = 30, 3
+MAX_MOVES, MAX_WORDINGS = 30, 3
 LONGEST_SIGHT = 200
 LONGEST_NAME = 12
 # Among many runs, a result is not what a step is for unless this share of them remark on it.
@@ -25,7 +25,7 @@ _OF_THE_MOMENT = re.compile(r"(?i)^\w{1,5}, |,? \b(?:this time|now|again|at last
 
 def check_of(column: Column, knowledge: Knowledge) -> Condition | None:
     """The step's check: what should be seen after it or, failing that, what should not."""
-    moves = column.members[:MOST_MOVES]
+    moves = column.members[:MAX_MOVES]
     setbacks = [move.setback for move in moves if move.setback]
     good = [move for move in _results(column) if move.reply.strip()]
     bad = [failure for setback in setbacks for failure in setback.failures]
@@ -63,7 +63,7 @@ def sight_name(wordings: Sequence[str]) -> str:
 def _results(column: Column) -> list[TraceMove]:
     """The moves in which the step worked, those of the leading run first."""
     found = []
-    for move in sorted(column.members[:MOST_MOVES], key=lambda move: not move.trace.leads):
+    for move in sorted(column.members[:MAX_MOVES], key=lambda move: not move.trace.leads):
         success = move.setback.success if move.setback else None
         is_same = success and (success.key == move.key or (move.name and success.name == move.name))
         found.append(success if success and is_same else move.last)
@@ -84,7 +84,7 @@ def _sights(moves: list[TraceMove], knowledge: Knowledge) -> list[str]:
         for value in sorted([*_values(move, knowledge), *varying], key=len, reverse=True):
             text = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", VALUE, text, flags=re.IGNORECASE)
         texts.append(one_line(text, LONGEST_SIGHT).removesuffix("."))
-    return by_frequency(filter(language.words, texts))[:MOST_WORDINGS]
+    return by_frequency(filter(language.words, texts))[:MAX_WORDINGS]
 
 
 def _are_measurements(numbers: list[list[str]]) -> bool:

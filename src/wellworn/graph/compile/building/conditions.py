@@ -9,10 +9,10 @@ from wellworn.graph.model import Condition
 from wellworn.graph.tally import share
 from wellworn.graph.traces import TraceMove
 
-MOST_MOVES = 30
+MAX_MOVES = 30
 FEW_MOVES = 9
 # The latest effects tell a state from its neighbours; a list of all would bury them.
-MOST_CONDITIONS = 6
+MAX_CONDITIONS = 6
 STILL_TRUE = 0.9
 
 
@@ -26,7 +26,7 @@ def add_conditions(drafts: list[StateDraft], sensors: Sensors) -> None:
     for draft in (draft for draft in drafts if draft.is_main and draft.actions):
         _forget_faded(achieved, draft, passed[-1:], sensors)
         entry = [c for c, source in achieved.values() if _holds(c, source, draft, at_end=False)]
-        entry = entry[-MOST_CONDITIONS:]
+        entry = entry[-MAX_CONDITIONS:]
         draft.conditions = tuple(
             c for c in entry if _lasts(c, achieved[c.check][1], draft, sensors)
         )
@@ -64,7 +64,7 @@ def _spans(draft: StateDraft) -> list[tuple[Readings, Readings]]:
 
 
 def _moves(draft: StateDraft, index: int) -> list[TraceMove]:
-    return draft.actions[index][1].members[:MOST_MOVES]
+    return draft.actions[index][1].members[:MAX_MOVES]
 
 
 def _pairs(source: StateDraft, draft: StateDraft, index: int) -> list[tuple[TraceMove, TraceMove]]:

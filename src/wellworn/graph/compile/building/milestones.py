@@ -10,7 +10,7 @@ from wellworn.graph.tally import once_each
 from wellworn.text.sets import jaccard
 
 # More than about seven parts are not taken in at a glance, unless the task is very long.
-MOST_MILESTONES = 7
+MAX_MILESTONES = 7
 STEPS_PER_MILESTONE = 15
 LONGEST_NAME = 8
 # A stage that looks like a start is worth about as much as one more stage that fits in.
@@ -20,9 +20,7 @@ _JOINTS = language.PREPOSITIONS | {"and"}
 
 def boundaries(texts: list[str], openers: list[bool], steps: int) -> list[int]:
     """Where each milestone begins, given each stage's words and whether it looks like a start."""
-    wanted = max(
-        min(max(round(math.sqrt(steps)), 1), MOST_MILESTONES), steps // STEPS_PER_MILESTONE
-    )
+    wanted = max(min(max(round(math.sqrt(steps)), 1), MAX_MILESTONES), steps // STEPS_PER_MILESTONE)
     count = min(wanted, max(1, math.ceil(len(texts) / 2)))
     cohesion = _cohesion(texts) + OPENING * np.array([*openers, False])[:, None]
     best = np.full(len(texts) + 1, -np.inf)

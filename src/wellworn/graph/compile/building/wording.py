@@ -16,8 +16,8 @@ from wellworn.graph.textworld.searching import SEARCHED
 from wellworn.graph.traces import SEPARATOR, TraceMove, spelled
 from wellworn.text.plain import one_line
 
-MOST_MOVES = 60
-MOST_WORDINGS = 10
+MAX_MOVES = 60
+MAX_WORDINGS = 10
 LONGEST_NOTE = 600
 # The share of the runs that must agree on a place, or on a thing being new to them.
 AGREEMENT = 0.7
@@ -37,12 +37,12 @@ class ActionWriter:
 
     def action(self, column: Column) -> Action:
         world = self._knowledge.world
-        moves = column.members[:MOST_MOVES]
+        moves = column.members[:MAX_MOVES]
         moves = [move for move in moves if not move.failed] or moves
         wordings, choices = self._wordings(moves)
         example = next((move for move in moves if worded(move) == wordings[0]), moves[0])
         if not world:
-            wordings = [self._knowledge.open_values.opened(example, column.members[:MOST_MOVES])]
+            wordings = [self._knowledge.open_values.opened(example, column.members[:MAX_MOVES])]
         do, *arguments = wordings[0].split(SEPARATOR)
         self._chosen.update(choice.name for choice in choices)
         place = _place(moves) if world and world.travel else ""
@@ -59,7 +59,7 @@ class ActionWriter:
             ),
             do=do,
             parameters=_arguments(example, arguments),
-            otherwise=tuple(wordings[1:MOST_WORDINGS]) if world else (),
+            otherwise=tuple(wordings[1:MAX_WORDINGS]) if world else (),
             note=_notes(column),
             place=place,
             find=_sought(moves, do, place)
@@ -114,7 +114,7 @@ class ActionWriter:
 
 def _notes(column: Column) -> str:
     """The narrators' notes on the step, joined. Those on a failure go with its exit."""
-    moves = (part for move in column.members[:MOST_MOVES] for part in move.everything())
+    moves = (part for move in column.members[:MAX_MOVES] for part in move.everything())
     notes = dict.fromkeys(one_line(move.step.note) for move in moves if not move.failed)
     return one_line(" ".join(notes), max([LONGEST_NOTE, *map(len, notes)]))
 

@@ -24,7 +24,7 @@ SAME_RUNS = 0.7
 LUCK_FOR_DETOUR = 0.05
 LUCK_FOR_CHOICE = 1.5
 RECENT_REPLIES = 3
-MOST_WAYS = 6
+MAX_WAYS = 6
 
 
 @dataclass(slots=True)
@@ -142,7 +142,7 @@ def _variants(column: Column) -> list[Branch]:
     are_distinct = all(a is b or not a <= b for a in words for b in words)
     return (
         [Branch([part]) for part in groups.values()]
-        if 1 < len(groups) <= MOST_WAYS and are_distinct
+        if 1 < len(groups) <= MAX_WAYS and are_distinct
         else []
     )
 

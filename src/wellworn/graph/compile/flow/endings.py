@@ -16,8 +16,8 @@ from wellworn.graph.model.conditions import opposite
 from wellworn.graph.tally import once_each, share
 from wellworn.graph.traces import TraceMove
 
-MOST_RUNS = 20
-MOST_PHRASES = 60
+MAX_RUNS = 20
+MAX_PHRASES = 60
 # Of the runs, this share must stop just when the condition comes true. Others may give up first.
 ON_TIME = 0.4
 PHRASE_ON_TIME = 0.7
@@ -44,7 +44,7 @@ def find_ending(body: list[Column], knowledge: Knowledge) -> LoopEnd | None:
     rounds = [round_ for move in body[-1].members for round_ in move.rounds]
     is_watched = share(_view(round_, body) for round_ in rounds) >= PHRASE_ON_TIME
     for needs_look in (False, True) if is_watched else (False,):
-        runs = [_rounds(move, body, knowledge, needs_look) for move in body[0].members[:MOST_RUNS]]
+        runs = [_rounds(move, body, knowledge, needs_look) for move in body[0].members[:MAX_RUNS]]
         scores = {c: _score(c, runs) for c in _candidates(runs, body, knowledge)}
         best = max(scores, key=scores.__getitem__)
         if (on_time := scores[best][0]) >= ON_TIME:
@@ -108,7 +108,7 @@ def _candidates(
         telling = [
             p for p in longest if share(Condition(mentions=p).evaluate(m) for m in others) < 0.5
         ]
-        mentions = [Condition(mentions=phrase) for phrase in telling[:MOST_PHRASES]]
+        mentions = [Condition(mentions=phrase) for phrase in telling[:MAX_PHRASES]]
         found += mentions if is_positive else map(opposite, mentions)
     return [*found, Condition(changed=True), *thresholds(last, earlier, measures)]
 

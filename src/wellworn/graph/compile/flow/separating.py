@@ -10,7 +10,7 @@ from wellworn.graph.model import Condition, language, templates
 from wellworn.graph.model.conditions import all_of, any_of, opposite
 from wellworn.graph.tally import once_each
 
-MOST_MOMENTS = 60
+MAX_MOMENTS = 60
 LONGEST_TEXT = 3000
 LONGEST_PHRASE = 4
 
@@ -54,7 +54,7 @@ class Features:
 
 def separate(yes: list[Sample], no: list[Sample], clues: Features) -> Split | None:
     """The likeliest condition that is true at the first moments and false at the others."""
-    yes, no = yes[:MOST_MOMENTS], no[:MOST_MOMENTS]
+    yes, no = yes[:MAX_MOMENTS], no[:MAX_MOMENTS]
     # Each kind of condition, and how much more doubt a fit of that kind deserves.
     families: list[tuple[float, Iterator[Condition]]] = [
         (1, comparisons(clues, yes + no)),

@@ -13,7 +13,7 @@ from wellworn.graph.traces import RunTrace
 Requirements = set[tuple[Column, Column]]
 
 # More runs than this no longer change which of two steps usually comes first.
-MOST_RUNS = 100
+MAX_RUNS = 100
 
 
 def _runs(columns: list[Column], *, with_repeats: bool) -> list[list[Column]]:
@@ -45,7 +45,7 @@ def among(required: Requirements, columns: list[Column]) -> Requirements:
 
 def usual_order(columns: list[Column], required: Requirements) -> list[Column]:
     """An order that keeps the requirements, and otherwise follows most of the runs."""
-    runs = _runs(columns, with_repeats=False)[:MOST_RUNS]
+    runs = _runs(columns, with_repeats=False)[:MAX_RUNS]
     earlier = Counter(pair for run in runs for pair in combinations(run, 2))
     outvoted: dict[Column, set[Column]] = {column: set() for column in columns}
     needs: dict[Column, set[Column]] = {column: set() for column in columns}

@@ -14,7 +14,7 @@ from wellworn.graph.traces import RunTrace, Setback, TraceMove, verb_of
 
 # How many moves before the one that failed a retry can do again.
 LONGEST_ATTEMPT = 8
-MOST_TRACES = 100
+MAX_TRACES = 100
 # How far after a failure the run can be back on its track.
 REACH = 16
 
@@ -33,7 +33,7 @@ def cut_setbacks(traces: list[RunTrace], *, are_commands: bool) -> None:
 
 class _SetbackCutter:
     def __init__(self, traces: list[RunTrace], are_commands: bool) -> None:
-        self._runs = [list(trace.moves) for trace in traces[:MOST_TRACES]]
+        self._runs = [list(trace.moves) for trace in traces[:MAX_TRACES]]
         self._are_commands = are_commands
         self._is_told = len(traces) <= FEW_TRACES and not are_commands
         self._track = cache(self._find_track)

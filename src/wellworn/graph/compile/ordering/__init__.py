@@ -15,9 +15,9 @@ from wellworn.graph.compile.ordering.shape import OrderPrior, Weights
 Key = TypeVar("Key", bound=Hashable)
 
 # The search judges thousands of orders against each run, and more runs no longer change its mind.
-MOST_RUNS_SEARCHED = 100
+MAX_RUNS_SEARCHED = 100
 # Its cost grows with the cube of the steps. A longer task keeps the first estimate.
-MOST_STEPS_SEARCHED = 64
+MAX_STEPS_SEARCHED = 64
 
 
 def required_order(
@@ -37,7 +37,7 @@ def required_order(
     number = {step: index for index, step in enumerate(steps)}
     runs = RunTable.of([[number[step] for step in sequence] for sequence in sequences], len(steps))
     order = first_estimate(runs)
-    if len(steps) <= MOST_STEPS_SEARCHED:
+    if len(steps) <= MAX_STEPS_SEARCHED:
         shape = OrderPrior([(texts or {}).get(step, "") for step in steps], weights or Weights())
-        order = most_typical_order(order, runs.sample(MOST_RUNS_SEARCHED), shape)
+        order = most_typical_order(order, runs.sample(MAX_RUNS_SEARCHED), shape)
     return {(steps[before], steps[after]) for before, after in np.argwhere(direct(order))}

@@ -10,7 +10,7 @@ SWEEPS = 8
 # The start of the walk still carries the marks of the first estimate.
 WARM_UP_SHARE = 0.25
 # No sweep begins after this many steps were looked at, in all the orders tried: about a second.
-MOST_WORK = 250_000
+MAX_WORK = 250_000
 # A new requirement is tried only if the runs keep it this many times as often as they break it.
 LEAST_MAJORITY = 1.5
 # Fixed, so that the same demonstrations always give the same graph.
@@ -22,7 +22,7 @@ def most_typical_order(start: Order, runs: RunTable, shape: OrderPrior) -> Order
     visited: list[Order] = []
     for _ in range(SWEEPS):
         visited += walk.sweep()
-        if walk.work > MOST_WORK:
+        if walk.work > MAX_WORK:
             break
     return _most_typical(visited[int(WARM_UP_SHARE * len(visited)) :])
 

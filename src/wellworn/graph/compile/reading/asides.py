@@ -22,7 +22,7 @@ CERTAIN = 3.0
 # What is added for a step that nothing ties to the work, as the ties are seldom all 0.
 UNTIED = 2.25
 LONG_ACCOUNT = 30
-MOST_COMPARED = 60
+MAX_COMPARED = 60
 # Below these log odds of its own, nothing makes a step incidental.
 PLAINLY_WORK = -1.5
 
@@ -36,7 +36,7 @@ def weigh_asides(run: list[ReadStep], doubted: list[ReadStep], goal: str, meanin
     for index, told in enumerate(run[start:], start):
         if odds.get(told, PLAINLY_WORK) > PLAINLY_WORK:
             near = sorted(work, key=lambda other: abs(other.number - told.number))
-            others = [other for other in near if other.form != told.form][:MOST_COMPARED]
+            others = [other for other in near if other.form != told.form][:MAX_COMPARED]
             ties = _ties_to_work(told, others, goal, meaning) + _ties_in_place(run, index, meaning)
             told.aside = odds[told] + UNTIED - ties
     for told in doubted:

@@ -13,7 +13,7 @@ from wellworn.model.episode import Episode
 
 # Enough steps to tell the language by.
 SAMPLE = 100
-MOST_OTHERS = 20
+MAX_OTHERS = 20
 
 
 def default_reading(episodes: Sequence[Episode], meaning: Meaning) -> Reading:
@@ -42,7 +42,7 @@ def default_reading(episodes: Sequence[Episode], meaning: Meaning) -> Reading:
         others = _others(run, tellings)
         for told in run:
             count = 1 + len({other.run for other in others.get(told.name, ())})
-            is_lacking = count < min(len(runs), MOST_OTHERS) and not told.remedy
+            is_lacking = count < min(len(runs), MAX_OTHERS) and not told.remedy
             if is_lacking and is_verbatim:
                 told.incidental = told.aside > asides.POSSIBLE
             elif is_lacking and count == 1 and len(runs) > 2:
@@ -70,7 +70,7 @@ def _tellings(runs: list[list[ReadStep]]) -> dict[str, list[ReadStep]]:
 
 def _others(run: list[ReadStep], tellings: dict[str, list[ReadStep]]) -> failures.Others:
     found = {
-        told.name: [other for other in tellings[told.name][:MOST_OTHERS] if other.run != told.run]
+        told.name: [other for other in tellings[told.name][:MAX_OTHERS] if other.run != told.run]
         for told in run
     }
     return {name: others for name, others in found.items() if others}

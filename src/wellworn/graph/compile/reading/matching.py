@@ -17,7 +17,7 @@ RELATED = 0.2
 SAME_PLACE, WRONG_PLACE = 0.05, 0.25
 # Below this mean likeness two runs are of different tasks.
 SAME_TASK = 0.35
-MOST_PAIRS, MOST_FORMS = 40_000, 3
+MAX_PAIRS, MAX_FORMS = 40_000, 3
 
 
 @dataclass(slots=True, eq=False)
@@ -78,7 +78,7 @@ class _Matcher:
                 self._steps.insert(position, placed[told])
                 position += 1
             tellings = placed[told].tellings
-            if len(tellings) < MOST_FORMS and all(told.form != other.form for other in tellings):
+            if len(tellings) < MAX_FORMS and all(told.form != other.form for other in tellings):
                 tellings.append(told)
         return {told.name: step.name for told, step in placed.items()}
 
@@ -101,7 +101,7 @@ class _Matcher:
         taken = set(anchors.values())
         rest = _with_gaps(line, set(anchors))
         free = _with_gaps(self._steps, taken)
-        if not 0 < len(rest) * len(free) <= MOST_PAIRS:
+        if not 0 < len(rest) * len(free) <= MAX_PAIRS:
             return {}
         likeness = {(told, step): self._likeness(told, step) for told in rest for step in free}
         worth = {

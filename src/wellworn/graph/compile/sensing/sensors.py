@@ -16,7 +16,7 @@ from wellworn.graph.traces import RunTrace, TraceMove, verb_of
 # The share of the runs that must agree on an effect, and in which it must be news.
 AGREEMENT = 0.8
 NEWS = 0.6
-MOST_MOVES = 100
+MAX_MOVES = 100
 
 Readings = dict[str, Any]
 
@@ -45,7 +45,7 @@ class Sensors:
 
     def effect(self, moves: list[TraceMove], *, is_gradual: bool) -> Condition | None:
         """What is true after a step in nearly every run, and was not before."""
-        moves, is_gradual = moves[:MOST_MOVES], is_gradual or self.is_wait(moves[0])
+        moves, is_gradual = moves[:MAX_MOVES], is_gradual or self.is_wait(moves[0])
         found = {
             name: c for name in self._steady if (c := self._effect_on(name, moves, is_gradual))
         }

@@ -16,14 +16,14 @@ OWN_CHANGE = 0.3
 SPREAD = 0.4
 # However seldom they looked, the runs are taken to have gone no further past the level than this.
 OVERSHOOT = 0.05
-MOST_MOVES = 100
+MAX_MOVES = 100
 
 
 def level_reached(
     name: str, channel: Channel, moves: list[TraceMove], *, is_gradual: bool
 ) -> Condition | None:
     """The level that the moves bring the reading to, if any. `is_gradual` is for a wait."""
-    courses = [course for move in moves[:MOST_MOVES] if len(course := _course(name, move)) > 1]
+    courses = [course for move in moves[:MAX_MOVES] if len(course := _course(name, move)) > 1]
     change = median(course[-1] - course[0] for course in courses) if courses else 0
     size, sign = abs(change), math.copysign(1, change)
     if size <= max(SIGNAL * channel.noise, OWN_CHANGE * channel.extent / (1 + is_gradual)):

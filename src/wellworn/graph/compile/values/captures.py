@@ -14,8 +14,8 @@ from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import once_each, share
 from wellworn.graph.traces import RunTrace, TraceMove, spelled, verb_of
 
-MOST_TRACES = 20
-MOST_PATTERNS = 40
+MAX_TRACES = 20
+MAX_PATTERNS = 40
 LONGEST_TEXT = 4000
 CONTEXT_WORDS = 3
 # Nearly every value that a true pattern finds is then used.
@@ -35,10 +35,10 @@ def heard(trace: RunTrace) -> Iterator[tuple[int, str, str]]:
 
 
 def learn_captures(traces: list[RunTrace], names: UniqueNames, *, is_told: bool) -> list[Capture]:
-    sample = traces[:MOST_TRACES]
+    sample = traces[:MAX_TRACES]
     counts = once_each(_candidates(trace) for trace in sample)
     found: list[tuple[int, Capture, set[tuple[RunTrace, str]]]] = []
-    for (pattern, many), count in counts.most_common(MOST_PATTERNS):
+    for (pattern, many), count in counts.most_common(MAX_PATTERNS):
         capture = Capture(name="", patterns=(pattern,), many=many)
         if count >= max(2, len(sample) / 4) and (explained := _explained(capture, sample)):
             if is_told and many and not _are_treated_alike(explained):
@@ -151,7 +151,7 @@ def _explained(capture: Capture, traces: list[RunTrace]) -> set[tuple[RunTrace, 
     # A word that every run uses sooner or later is used whether or not it was said.
     is_common = share(
         any(language.contains(move.line, use.items[0]) for move in other.moves)
-        for use in uses[:MOST_TRACES]
+        for use in uses[:MAX_TRACES]
         for other in traces
         if other is not use.trace
     )

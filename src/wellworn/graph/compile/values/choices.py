@@ -15,7 +15,7 @@ CONSTANT = 0.75
 # How many unseen offers a word's record is weighed against.
 DOUBT = 1.0
 SMALLEST_WEIGHT = 0.2
-MOST_WORDS = 60
+MAX_WORDS = 60
 
 
 def name_choices(columns: list[Column], names: UniqueNames) -> None:
@@ -125,9 +125,7 @@ def _weights(picked: list[list[str]], offered: list[list[str]]) -> dict[str, flo
         word: round(math.log((taken[word] + DOUBT * rate) / (count + DOUBT) / rate), 1)
         for word, count in (seen | taken).items()
     }
-    ranked = Counter({word: abs(weight) for word, weight in weights.items()}).most_common(
-        MOST_WORDS
-    )
+    ranked = Counter({word: abs(weight) for word, weight in weights.items()}).most_common(MAX_WORDS)
     return {word: weights[word] for word, size in ranked if size >= SMALLEST_WEIGHT}
 
 

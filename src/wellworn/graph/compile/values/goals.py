@@ -12,12 +12,12 @@ from wellworn.graph.traces import RunTrace, spelled
 from wellworn.text.sets import jaccard, wordset
 
 # More goals than this teach nothing more of the template.
-MOST_GOALS = 40
+MAX_GOALS = 40
 # A goal with less in common with the others than this is worded another way, not another case.
 SAME_WORDING = 0.5
 # "red" is part of the name "red box" if this share of the runs that say "red" say all of it.
 WHOLE_NAME = 0.4
-MOST_EXAMPLES = 5
+MAX_EXAMPLES = 5
 _PLACING = wordset("in near around at inside")
 
 
@@ -32,7 +32,7 @@ def learn_goal(traces: list[RunTrace], taken: UniqueNames, *, names_vary: bool) 
 
     With `names_vary`, the things in a goal that never changed are parameters too, with a default.
     """
-    goals = by_frequency(trace.episode.goal for trace in traces)[:MOST_GOALS]
+    goals = by_frequency(trace.episode.goal for trace in traces)[:MAX_GOALS]
     base = _most_typical(goals)
     spans = _varying_spans(base, goals)
     defaults = not spans
@@ -49,7 +49,7 @@ def learn_goal(traces: list[RunTrace], taken: UniqueNames, *, names_vary: bool) 
             name = names[column] = taken.take(
                 _argument(column[0], traces[0]) or _name(base, span, spans, column, kind)
             )
-            examples = tuple(by_frequency(filter(None, column))[:MOST_EXAMPLES])
+            examples = tuple(by_frequency(filter(None, column))[:MAX_EXAMPLES])
             default = examples[0] if defaults and examples else None
             parameters[name] = Parameter(type=kind, default=default, examples=examples)
             for trace, value in zip(traces, column, strict=True):
@@ -130,7 +130,7 @@ def _acted_on(base: str, traces: list[RunTrace], names_vary: bool) -> list[Span]
 
 def _parted(base: str, spans: list[Span], traces: list[RunTrace], is_told: bool) -> list[Span]:
     """The spans, with "hot pan" split into two values if the actions say "pan" alone."""
-    rows = [(t, patterns.bind(_template(base, spans), t.episode.goal)) for t in traces[:MOST_GOALS]]
+    rows = [(t, patterns.bind(_template(base, spans), t.episode.goal)) for t in traces[:MAX_GOALS]]
     parted = []
     for index, (start, end) in enumerate(spans):
         values = [(trace, row.get(f"_{index}", "")) for trace, row in rows]
@@ -192,7 +192,7 @@ def _free_neighbour(own: list[str], spans: list[Span], index: int, is_left: bool
 
 def _is_whole(template: str, index: int, phrase: str, traces: list[RunTrace]) -> bool:
     values = (
-        (t, patterns.bind(template, t.episode.goal).get(f"_{index}")) for t in traces[:MOST_GOALS]
+        (t, patterns.bind(template, t.episode.goal).get(f"_{index}")) for t in traces[:MAX_GOALS]
     )
     uses = [(trace, value) for trace, value in values if value and _says(trace, value)]
     return share(_names(t, phrase.replace("{}", value)) for t, value in uses) >= WHOLE_NAME

@@ -14,7 +14,7 @@ from wellworn.graph.traces import SEPARATOR, RunTrace, TraceMove
 
 # If this share of the runs have one value, the others made a slip.
 CONSTANT = 0.85
-MOST_EXAMPLES = 5
+MAX_EXAMPLES = 5
 _TOKEN = re.compile(rf"\{{+[\w.-]+\}}+|\w+(?:[-.,:/@+]\w+)*|{SEPARATOR}|\S")
 
 Span = tuple[int, int]
@@ -55,7 +55,7 @@ class OpenValues:
                 return name
         is_number = all(language.number(value) is not None for value in values.values())
         name = self._names.take(_label(example, start, end, is_number=is_number))
-        examples = tuple(by_frequency(values.values())[:MOST_EXAMPLES])
+        examples = tuple(by_frequency(values.values())[:MAX_EXAMPLES])
         self._values[name] = values
         self.parameters[name] = Parameter(type="number" if is_number else "text", examples=examples)
         return name

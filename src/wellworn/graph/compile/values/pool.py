@@ -9,8 +9,8 @@ from wellworn.graph.model.plain import UniqueNames
 from wellworn.graph.tally import once_each
 from wellworn.graph.traces import TraceMove
 
-MOST_MOVES = 30
-MOST_MEASURES = 3
+MAX_MOVES = 30
+MAX_MEASURES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class CapturePool:
     def measures(self, column: Column) -> list[CaptureSource]:
         """The numbers that the step reports, and that differ between runs."""
         if column not in self._measures:
-            moves = [move.last for move in column.members[:MOST_MOVES]]
+            moves = [move.last for move in column.members[:MAX_MOVES]]
             counts = once_each(map(_number_patterns, moves))
             self._measures[column] = [
                 CaptureSource(
@@ -43,7 +43,7 @@ class CapturePool:
                         name=self._names.take(name_for(pattern)), patterns=(pattern,), number=True
                     ),
                 )
-                for pattern, count in counts.most_common(MOST_MEASURES)
+                for pattern, count in counts.most_common(MAX_MEASURES)
                 if count >= 0.7 * len(moves) and _varies(pattern, column)
             ]
         return self._measures[column]
@@ -82,6 +82,6 @@ def _number_patterns(move: TraceMove) -> list[str]:
 
 
 def _varies(pattern: str, column: Column) -> bool:
-    replies = (round_.reply for move in column.members[:MOST_MOVES] for round_ in move.rounds)
+    replies = (round_.reply for move in column.members[:MAX_MOVES] for round_ in move.rounds)
     values = {language.number(v) for reply in replies for v in patterns.matches(pattern, reply)[:1]}
     return len(values - {None}) > 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from wellworn.browsing.overview import Day
 
 OUTCOMES = ("helped", "failed", "unrated")
-_MOST_BARS = 31
+_MAX_BARS = 31
 _BAR_SHARE = 0.66
 _LINES = 4
 
@@ -37,7 +37,7 @@ class Chart:
 
 
 def chart(days: Sequence[Day]) -> Chart:
-    span = 1 if len(days) <= _MOST_BARS else 7
+    span = 1 if len(days) <= _MAX_BARS else 7
     periods = [_sum(days[start : start + span]) for start in range(0, len(days), span)]
     step = _round_step(max(period.offers for period in periods))
     slot = 100 / len(periods)

@@ -12,7 +12,7 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from wellworn.browsing.lists import MOST_COUNTED
+from wellworn.browsing.lists import MAX_COUNTED
 from wellworn.curation.actions import outline
 from wellworn.interfaces.web.dashboard import diagram
 from wellworn.lessons import rule_wording
@@ -132,7 +132,7 @@ def differences(old: Content, new: Content) -> list[tuple[str, str]]:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    "capped": lambda n: f"{n - 1:,}+" if n >= MOST_COUNTED else f"{n:,}",
+    "capped": lambda n: f"{n - 1:,}+" if n >= MAX_COUNTED else f"{n:,}",
     "commands_with": commands_with,
     "counted": counted,
     "cut": head_and_tail,

@@ -8,7 +8,7 @@ from wellworn.interfaces import replay_wording
 from wellworn.interfaces.web.dashboard.rendering import STATIC, render
 from wellworn.replay.report import ReplayReport
 
-MOST_MISTAKES = 12
+MAX_MISTAKES = 12
 
 
 def replay_page(report: ReplayReport) -> str:
@@ -18,7 +18,7 @@ def replay_page(report: ReplayReport) -> str:
         report=report,
         words=replay_wording,
         style=Markup("".join(path.read_text("utf-8") for path in styles)),
-        worst=report.mistakes[:MOST_MISTAKES],
+        worst=report.mistakes[:MAX_MISTAKES],
         all_repeats=_curve([point.repeats for point in report.timeline], report.repeats.count),
         helped=_curve([point.helped for point in report.timeline], report.repeats.count),
     )

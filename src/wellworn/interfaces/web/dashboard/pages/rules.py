@@ -8,7 +8,7 @@ from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.rule import Rule
 from wellworn.store import episodes
 
-_MOST_SOURCES = 10
+_MAX_SOURCES = 10
 
 
 def index(visit: Visit) -> Response:
@@ -21,7 +21,7 @@ def index(visit: Visit) -> Response:
 def show(visit: Visit) -> Response:
     rule, session = visit.memory.rules.get(visit.id), visit.session
     with session.read() as tx:
-        sources = episodes.get_many(tx, session.scope, rule.source_episodes[:_MOST_SOURCES])
+        sources = episodes.get_many(tx, session.scope, rule.source_episodes[:_MAX_SOURCES])
     return visit.page(
         "rule.html",
         rule=rule,
