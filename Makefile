@@ -9,7 +9,7 @@ demo: .venv/installed
 	$(BIN)/wellworn demo
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest -q -n auto --dist loadfile
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
