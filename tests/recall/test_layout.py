@@ -36,3 +36,9 @@ def test_the_less_needed_block_gives_way():
 def test_characters_are_capped_as_javascript_counts_them():
     block = Block("Head", ["😀" * 100] * 90, if_cut="…")
     assert 8_000 < len(lay_out([block], [block], 10**6).encode("utf-16-le")) // 2 <= MAX_CHARACTERS
+
+
+def test_a_budget_is_used_to_its_last_token():
+    first, second = Block("first " * 20), Block("second " * 20)
+    alone = lay_out([first], [first], 1_000)
+    assert lay_out([first, second], [first, second], estimate_tokens(alone)) == alone

@@ -50,7 +50,7 @@ def draft_brief(
     # Names tell the most for their length, so room is kept for them.
     room = budget - estimate_tokens(brief_routines.listed(in_use, "", budget // 4))
     first = Block("\n".join(rules.lines), kept=bool(rules.lines))
-    room -= estimate_tokens(first.head)
+    room -= estimate_tokens(first.head) + first.kept  # and its line break
     blocks: dict[OfferRecord, Block] = {}
     for lesson in _most_telling_first(session, leave_out):
         is_fix = isinstance(lesson, Fix)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from wellworn.text.budget import estimate_tokens
-from wellworn.text.frame import frame
+from wellworn.text.frame import CLOSING, OPENING, frame
 
 MAX_CHARACTERS = 9_500
 """One client swaps injected text of over 10,000 characters for a preview."""
@@ -67,7 +67,7 @@ def lay_out(blocks: Sequence[Block], by_need: Sequence[Block], budget: int, afte
 def cut_to(blocks: Iterable[Block], tokens: int, characters: int = MAX_CHARACTERS) -> None:
     """Mark what fits in a frame, in this order: every head, then the warnings, then the steps."""
     blocks, room = [*blocks], _Room(tokens, characters)
-    framed = room.take(frame(" "))
+    framed = room.take(OPENING + CLOSING)
     headings = {""}
     for block in blocks:
         heading = "" if block.heading in headings else block.heading

@@ -10,7 +10,7 @@ from wellworn.recall.options import Options
 
 Record = Fact | Episode | Handoff
 
-MOST: dict[type, int] = {Fact: 5, Episode: 2, Handoff: 1}
+MAX_GIVEN: dict[type, int] = {Fact: 5, Episode: 2, Handoff: 1}
 
 
 def why_not_given(
@@ -24,7 +24,7 @@ def why_not_given(
     """Why one that fits is not given, if it is not. `sources` are those of the offered lessons."""
     if options.is_left_out(item):
         return "the caller left it out"
-    if len(given) >= MOST[type(item)]:
+    if len(given) >= MAX_GIVEN[type(item)]:
         return "better ones took the places"
     if not options.abstain:
         return ""
