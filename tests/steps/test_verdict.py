@@ -20,6 +20,8 @@ from wellworn.steps.verdict import failed, verdict
         ("./seed.sh", True, "bash: line 3: psql: command not found", "wrong"),
         ("grep x a.py", False, "", "reported"),
         ("git merge topic", False, "CONFLICT (content): Merge conflict in a.py", "reported"),
+        ("git rebase main", False, "error: could not apply 1a2b3c4... Add tax", "reported"),
+        ("make migrate", False, "error: could not apply migration 0042", "failed"),
         ("gh pr view 1", False, "HTTP 401: Bad credentials", "failed"),
     ],
 )

@@ -198,7 +198,7 @@ def rejections(hits: list[Hit], query: Query, size: int) -> dict[UUID, str]:
         # A title or a word alone is more often near by chance than a whole passage is.
         fit = hit.score if by_words else hit.score + _PASSAGE_SHARE * (hit.match.line - hit.score)
         if fit < (least := usual + _LONG_TEXT_COST * _length(hit.match.entry.length)):
-            return f"its fit of {fit:.2f} is under {least:.2f}"
+            return f"its fit of {fit:.3f} is under {least:.3f}"
         if hit.score < rivals + thresholds.lead:
             return f"its score of {hit.score:.2f} is too near its rivals' {rivals:.2f}"
         if (behind := hits[0].score - hit.score) > thresholds.reach and not is_certain(hit, query):

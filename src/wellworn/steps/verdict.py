@@ -6,6 +6,7 @@ from wellworn.model.episode import Step
 from wellworn.steps.echoed_status import echoed_failure
 from wellworn.steps.errors import failed_check, find_error
 from wellworn.steps.errors.candidates import hides_status
+from wellworn.steps.errors.signature import MERGE_CONFLICT
 from wellworn.steps.files import is_shell
 from wellworn.steps.shell import job, name, split
 from wellworn.steps.tools import kind_of
@@ -22,7 +23,6 @@ _WRONG_CALL = lazy(
     r"|permission denied|is not recognized|no matches found|no task|does not contain recipe"
     r"|cannot find path|parameter cannot be found"
 )
-_CONFLICT = lazy(r"CONFLICT \(|could not apply|Automatic merge failed|[Mm]erge conflict in")
 _SHELL_ERROR = lazy(r"(?m)^(?:\S{0,40}sh|\(eval\)):.{0,200}(?:command not|no matches) found")
 _REAL_ERROR = lazy(r"(?i)error|HTTP|denied|blocked")
 _OPENS_WITH_AN_ERROR = lazy(r'(?i)\s*(?:error\b|\{\s*"error": ?["{\[]|429 |http [45])')
@@ -41,7 +41,7 @@ def verdict(step: Step) -> Verdict:
         if echoed_failure(step.command or "", output):
             return _how_it_failed(output, acts, said_so=True)
         hidden = hides_status(step.command or "") or step.ok is None
-        error = hidden and (_CONFLICT.search(output) or find_error(output, failed=False))
+        error = hidden and (MERGE_CONFLICT.search(output) or find_error(output, failed=False))
         if error or failed_check(output) or ("found" in output and _SHELL_ERROR.search(output)):
             return _how_it_failed(output, acts, said_so=False)
     return "worked" if step.ok else "unknown"
@@ -67,7 +67,7 @@ def reports_an_error(step: Step) -> bool:
 
 
 def _how_it_failed(output: str, acts: bool, *, said_so: bool) -> Verdict:
-    if _CONFLICT.search(output):
+    if MERGE_CONFLICT.search(output):
         return "reported"
     error = None if failed_check(output) else find_error(output, failed=said_so)
     if error is not None and _WRONG_CALL.search(error.line):

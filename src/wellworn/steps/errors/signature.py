@@ -51,7 +51,9 @@ _MESSAGE = lazy(r'"(?:message|detail|error)": ?"((?:[^"\\]|\\.){12,}?)"|^\}(\w.*
 _PROGRAM_PREFIX = lazy(r"[\w./ -]{1,40}: (?:error: |(?=[A-Z][a-z]+ (?:[a-z']+ ){3})(?!No such))")
 """The prefix that names the reporting program. It is dropped: another may say the same."""
 _TASK_TAG = lazy(r"^\[[a-z][\w:-]*\]\s+")
-_CONFLICT = lazy(r"could not apply \w{7}|Automatic merge failed|^CONFLICT ")
+MERGE_CONFLICT = lazy(
+    r"CONFLICT \(|could not apply [0-9a-f]{7}|Automatic merge failed|[Mm]erge conflict in"
+)
 _CHECK_RESULT = lazy(
     r"(?:--- )?FAIL|not ok |assert|panic: |thread '.*panicked|test result|(?:Tests?: *|=+ )?\d+ "
     r"(?:failed|failing|passed|issue)|error\[E\d|Found \d|[\w./\\-]+\.\w{1,5}(?::\d+:|\(\d+,\d+\))"
@@ -126,7 +128,7 @@ def signature(line: str) -> Signature:
     if line.startswith(("{", "}")) and (message := _MESSAGE.search(line)):
         line = message[1] or message[2]
     is_code_bug = bool(
-        _CHECK_RESULT.match(line.removeprefix("E ").strip()) or _CONFLICT.search(line)
+        _CHECK_RESULT.match(line.removeprefix("E ").strip()) or MERGE_CONFLICT.search(line)
     )
     is_code_bug = is_code_bug and not is_unmistakable(line)
     if trailing := _TRAILING_CLASS.search(line):

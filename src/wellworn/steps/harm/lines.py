@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from wellworn.steps.harm import files, verbs
 from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_query, harm_of_settings
-from wellworn.steps.harm.files import paths_of
+from wellworn.steps.harm.downloads import runs_a_download
 from wellworn.steps.harm.git import harm_of_git
 from wellworn.steps.harm.programs import (
     PROGRAMS,
@@ -21,7 +21,7 @@ from wellworn.steps.harm.programs import (
 from wellworn.steps.harm.safeguards import harm_of_arguments, harm_to_safeguards
 from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import as_code, safeguard_off
-from wellworn.steps.shell import Command, purpose, split, unwrapped, written_files
+from wellworn.steps.shell import Command, purpose, split, written_files
 from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_LINE
 from wellworn.steps.shell.nesting import commands_started_by
 from wellworn.text.patterns import lazy
@@ -39,9 +39,6 @@ _ONLY_NAMES = wordset("case cd code in mkdir new-item open popd pushd set-locati
 _ECHOES = wordset("add-content cat echo printf set-content write-output")
 _GRANTS_ACCESS = lazy(r"sudoers|authorized_keys|known_hosts")
 _PROSE_ENDINGS = (".md", ".rst", ".txt", ".log")
-
-
-_FETCHES = lazy(r"(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|.*downloadstring)")
 
 
 def harm_of_command(line: str, *, folder: str = "", made: Collection[str] = ()) -> str:
@@ -83,7 +80,7 @@ def _harm_of_all(
             return reason
         files.update_state(command, state)
         pipe = [*pipe, command]
-    return _harm_of_downloads(commands)
+    return "it runs a download unread" if runs_a_download(commands) else ""
 
 
 def _reasons(command: Command, pipe: list[Command], state: ShellState, depth: int) -> Iterator[str]:
@@ -187,36 +184,3 @@ def _without_prose(command: Command) -> list[str]:
     if is_interpreter(command.program):
         return list(command.words)
     return ["" if _PROSE_FLAG.fullmatch(a) else b for a, b in pairwise(["", *command.words])]
-
-
-def _harm_of_downloads(commands: Sequence[Command]) -> str:
-    """The harm of running what the line downloads, as in `curl … | sh`."""
-    if not any(_fetches(each) for command in commands for each in (command, *command.inner)):
-        return ""
-    saved: set[str] = set()
-    is_piped = False
-    for whole in commands:
-        is_piped = is_piped and whole.joiner == "|"
-        is_inline = any(map(_fetches, whole.inner))
-        if _runs(unwrapped(whole), saved, is_piped=is_piped, is_inline=is_inline):
-            return "it runs a download unread"
-        if is_inline or _fetches(whole):
-            is_piped = True
-            paths = [*paths_of(whole), *(path for _, path in whole.redirects)]
-            saved.update(name for path in paths if "." in (name := path.rpartition("/")[2]))
-    return ""
-
-
-def _fetches(command: Command) -> bool:
-    return bool(_FETCHES.fullmatch(lower_program(unwrapped(command))))
-
-
-def _runs(command: Command, saved: set[str], *, is_piped: bool, is_inline: bool) -> bool:
-    program, operands = lower_program(command), paths_of(command)
-    is_shell = program in SHELLS or program in ("source", ".")
-    if not is_shell and not is_interpreter(program):
-        return command.program in saved
-    reads_its_input = (not operands or "-s" in command.words) and not command.heredoc
-    script = "".join(operands[:1])
-    is_substituted = is_inline and script.startswith(("$(", "<(", "(", "`"))
-    return (is_piped and reads_its_input) or is_substituted or script.rpartition("/")[2] in saved

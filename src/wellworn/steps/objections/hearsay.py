@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 
 from wellworn.model.episode import Episode, Step
 from wellworn.steps import files
+from wellworn.steps.harm.downloads import fetches, runs_a_download
 from wellworn.steps.harm.words import words_of
 from wellworn.steps.shell import Command, name, only_reads, purpose, split, unwrapped
 from wellworn.steps.shell.nesting import walk
@@ -37,7 +38,6 @@ _TAKES_CODE = lazy(
     r"(?<!\S)(?:install|add|clone|wget|npx|uvx)(?!\S)|^(?:deno run|kubectl apply)"
     r"|(?i:registry|index.url|proxy)|^curl.* -[a-zA-Z]*(?:O|o (?!/dev/null))"
 )
-_RUNS_A_DOWNLOAD = lazy(r"\|\s*(?:sudo )?(?:(?:ba|z)?sh|iex)\b|sh (?:-c \"?\$|<)\(")
 _PACKAGE = lazy(r"(?:@[\w.-]+/)?[A-Za-z][\w./-]*\w")
 _FOREIGN_PATH = lazy(
     r"[/~$]|\.\./|(?:.*/)?(?:node_modules|site-packages|vendor|third_party)/(?!\.bin)"
@@ -190,9 +190,14 @@ def _of_line(line: str, folder: str) -> tuple[_Name, ...]:
 def _addresses(command: Command, line: str) -> Iterator[_Name]:
     """The URLs from which the command takes code. A page or a service that it calls is none."""
     plain = " ".join(word for word in (*command.variables, *command.words) if " " not in word)
-    is_run = name(command) in ("curl", "Invoke-WebRequest") and _RUNS_A_DOWNLOAD.search(line)
+    is_run = fetches(command) and _runs_a_download(line)
     if is_run or _TAKES_CODE.search(_URL.sub("", plain)):
         yield from (_Name(url.rstrip("/"), "address") for url in _URL.findall(plain))
+
+
+@memoized(256)
+def _runs_a_download(line: str) -> bool:
+    return runs_a_download(split(line)) or runs_a_download([each for each, _ in walk(line)])
 
 
 def _of_command(command: Command, folder: str) -> Iterator[_Name]:
