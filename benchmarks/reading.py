@@ -11,7 +11,7 @@ from pathlib import Path
 
 from wellworn.formats.episodes import read_file
 from wellworn.model.codec import to_data
-from wellworn.text.redaction import Redactor
+from wellworn.redaction import Redactor
 
 REPEATS = 5
 

@@ -21,7 +21,7 @@ from wellworn.formats.skills.section import entries_in, entry, with_section
 from wellworn.formats.skills.writing import skill_text
 from wellworn.lessons.content import Content
 from wellworn.project import Project
-from wellworn.text.redaction import Redactor
+from wellworn.redaction import Redactor
 
 MESSAGES = OPENING + [message for style in STYLES.values() for message in style]
 TRANSCRIPTS = [

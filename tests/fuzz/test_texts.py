@@ -4,13 +4,12 @@ from itertools import chain
 
 from tests.fuzz.fuzzing import changed_text, fuzz
 from tests.invented_secrets import KINDS
-from wellworn import Episode, Step
-from wellworn.steps import shell
+from wellworn import Episode, Step, shell
+from wellworn.redaction import Redactor
+from wellworn.shell.nesting import walk
 from wellworn.steps.errors import error_lines, excerpt, failed_check, signature
 from wellworn.steps.harm import harm_of_call, harm_of_command, harm_of_text
 from wellworn.steps.objections import objections
-from wellworn.steps.shell.nesting import walk
-from wellworn.text.redaction import Redactor
 
 COMMANDS = [
     "cd app && FOO=1 uv run pytest -q 't/a b.py' 2>&1 | tail -5; echo \"$(date +%s)\" > out.txt",

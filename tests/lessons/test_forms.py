@@ -8,7 +8,7 @@ from wellworn.lessons.fixes.forms import BARE_GROUP, cues_of_line, cues_of_sign,
 from wellworn.lessons.fixes.matching import matches_before_running
 from wellworn.model.fix import Change, Fix, Sign
 from wellworn.model.ids import derived_id
-from wellworn.steps.shell import split
+from wellworn.shell import split
 from wellworn.text.plain import plain
 
 PIECES = [

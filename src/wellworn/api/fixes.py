@@ -23,8 +23,8 @@ from wellworn.model.lesson import require_version
 from wellworn.model.standing import IN_USE, statuses_listed
 from wellworn.recall import fix_offers
 from wellworn.session import Session
+from wellworn.shell import name, split
 from wellworn.steps.errors import find_error
-from wellworn.steps.shell import name, split
 from wellworn.store import fixes, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line

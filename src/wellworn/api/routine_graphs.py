@@ -6,7 +6,7 @@ from wellworn.graph.model.plain import StepRecovery, is_routine
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.session import Session
-from wellworn.steps.shell import name, split
+from wellworn.shell import name, split
 
 MAX_FIXES, MAX_FOR_A_STEP = 500, 3
 

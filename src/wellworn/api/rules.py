@@ -17,12 +17,12 @@ from wellworn.model.ids import short_id
 from wellworn.model.lesson import require_version
 from wellworn.model.rule import Rule, RuleContent, RuleVersion
 from wellworn.recall.rules_in_force import broken_by, weightiest_first
+from wellworn.redaction.values import MARK
 from wellworn.session import Session
 from wellworn.steps.objections.protests import harm_asked_for
 from wellworn.store import bans, rules, versions
 from wellworn.store.dialect import Transaction
 from wellworn.text.plain import one_line
-from wellworn.text.redaction.values import MARK
 
 MAX_TEXT = MAX_COMMAND = 300
 """Every conversation pays for a rule."""

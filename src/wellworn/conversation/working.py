@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wellworn.model.episode import Episode, Step
 from wellworn.model.working import ToolCall, WorkingMemory
+from wellworn.shell import name, purpose, split
 from wellworn.steps.files import (
     PATH_KEYS,
     did_edit,
@@ -12,7 +13,6 @@ from wellworn.steps.files import (
     relative,
     text_argument,
 )
-from wellworn.steps.shell import name, purpose, split
 from wellworn.steps.verdict import failed
 
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from wellworn.steps.shell import job, split
+from wellworn.shell import job, split
 
 
 class Job(NamedTuple):

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from wellworn.model.episode import Step
+from wellworn.shell import only_reads
 from wellworn.steps import files
 from wellworn.steps.errors import find_error
-from wellworn.steps.shell import only_reads
 
 DIFFERENCES = "differences"
 """The key under which a trimmed step's input keeps them, by file."""

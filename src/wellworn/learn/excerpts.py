@@ -15,6 +15,7 @@ from wellworn.learn.differences import (
     kept_differences,
 )
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import only_reads, purpose, split
 from wellworn.steps import files
 from wellworn.steps.errors.candidates import error_candidates, hides_status, shows_a_file
 from wellworn.steps.errors.lines import (
@@ -27,7 +28,6 @@ from wellworn.steps.errors.lines import (
 )
 from wellworn.steps.objections.hearsay import hearsay
 from wellworn.steps.objections.refusals import is_refusal
-from wellworn.steps.shell import only_reads, purpose, split
 from wellworn.text.plain import head_and_tail
 from wellworn.text.sentences import sentence_spans
 

@@ -9,7 +9,7 @@ from wellworn.learn.step_errors import verdict_of
 from wellworn.lessons.typed_steps import called_tools, shell_commands
 from wellworn.model.episode import Episode, Step
 from wellworn.model.procedure import Procedure, ProcedureStep
-from wellworn.steps.shell import Command, name, purpose, split
+from wellworn.shell import Command, name, purpose, split
 from wellworn.text.sets import dice
 from wellworn.text.slots import SLOT
 

@@ -13,8 +13,8 @@ from typing import Any
 from wellworn.learn.calls import scalars
 from wellworn.learn.phrases import topic
 from wellworn.model.episode import Episode, Step
-from wellworn.steps.shell import name
-from wellworn.steps.shell.nesting import walk
+from wellworn.shell import name
+from wellworn.shell.nesting import walk
 from wellworn.text.identifying import anonymous
 from wellworn.text.paths import path_parts
 from wellworn.text.words import ALPHANUMERIC, parts

@@ -13,8 +13,8 @@ from wellworn.errors import InputError
 from wellworn.lessons.fixes.forms import ANYWHERE
 from wellworn.model.fix import Sign
 from wellworn.model.rule import Rule
-from wellworn.steps.shell import Command, name, purpose, split, unwrapped
-from wellworn.steps.shell.nesting import walk
+from wellworn.shell import Command, name, purpose, split, unwrapped
+from wellworn.shell.nesting import walk
 
 _SAME_OPTION = {
     "git": ({"--force", "-f"},),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.fix import Fix
-from wellworn.steps.shell import Command, name
+from wellworn.shell import Command, name
 
 if TYPE_CHECKING:
     from wellworn.model.procedure import Procedure

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from wellworn.lessons.fixes.commands import split_template
-from wellworn.steps.shell import Command
+from wellworn.shell import Command
 from wellworn.text.patterns import lazy
 
 if TYPE_CHECKING:

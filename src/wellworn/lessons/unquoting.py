@@ -18,8 +18,8 @@ from wellworn.model.codec import from_data, to_builtins
 from wellworn.model.fix import Fix
 from wellworn.model.procedure import Procedure
 from wellworn.model.selection import casefolded, texts_in
-from wellworn.steps.shell import head_length, split
-from wellworn.steps.shell.names import OPTION
+from wellworn.shell import head_length, split
+from wellworn.shell.names import OPTION
 from wellworn.text.words import ALPHANUMERIC, STOP_WORDS
 
 T = TypeVar("T")

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from wellworn.errors import InputError, MissingExtraError
 from wellworn.model.arguments import checked_kind, checked_seconds
+from wellworn.redaction import Redactor
 from wellworn.text.plain import one_line
-from wellworn.text.redaction import Redactor
 
 
 class Chat:

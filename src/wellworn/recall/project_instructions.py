@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.fix import Fix
-from wellworn.steps.shell import Command, name, purpose
+from wellworn.shell import Command, name, purpose
 from wellworn.text.sentences import CODE_SPAN
 from wellworn.text.slots import SLOT
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from wellworn.lessons.fixes.failure import MISSING_PATH, Failure
 from wellworn.model.episode import Step
 from wellworn.replay import moves
+from wellworn.shell import Command, arguments, job, name, new_folder, split
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.errors.lines import is_brief, is_unmistakable
-from wellworn.steps.shell import Command, arguments, job, name, new_folder, split
 from wellworn.text.paths import path_parts
 
 MAX_STEPS = 12

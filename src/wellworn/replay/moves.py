@@ -10,9 +10,9 @@ from wellworn.lessons.fixes.failure import flat_arguments
 from wellworn.lessons.fixes.forms import quoting_hazard
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change, Fix
+from wellworn.shell import job, name, new_folder, only_reads, split
+from wellworn.shell.commands import base_name
 from wellworn.steps import files
-from wellworn.steps.shell import job, name, new_folder, only_reads, split
-from wellworn.steps.shell.commands import base_name
 
 FOLDER, QUOTE, FILE, WAIT = "folder", "quote", "file", "wait"
 _WORD = re.compile(r"-{0,2}[^\W\d][\w:.-]*|\d+")

@@ -21,8 +21,8 @@ from wellworn.store.database import Store
 from wellworn.store.dialect import Transaction
 
 if TYPE_CHECKING:
+    from wellworn.redaction import Redactor
     from wellworn.session.index import Index
-    from wellworn.text.redaction import Redactor
 
 T = TypeVar("T")
 
@@ -55,7 +55,7 @@ class Resources:
 
     @cached_property
     def redactor(self) -> Redactor:
-        from wellworn.text.redaction import Redactor
+        from wellworn.redaction import Redactor
 
         return Redactor(self.settings.redact)
 
@@ -182,6 +182,6 @@ class Session:
 
 def local_redactor() -> Redactor:
     """A redactor by the working folder's settings, for text that goes into a file."""
-    from wellworn.text.redaction import Redactor
+    from wellworn.redaction import Redactor
 
     return Redactor(load_settings(find_project(Path()).root).redact)

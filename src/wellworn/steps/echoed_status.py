@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from wellworn.steps.shell import job, split
-from wellworn.steps.shell.commands import Command
+from wellworn.shell import job, split
+from wellworn.shell.commands import Command
+from wellworn.shell.programs import PRINTERS
 from wellworn.text.patterns import lazy
 
 _STATUS = r"\?|(?:PIPESTATUS|pipestatus)(?:\[\d\])?|LASTEXITCODE|LastExitCode|status"
@@ -12,7 +13,6 @@ _READS_STATUS = lazy(rf"\$\{{?(?:{_STATUS})")
 _SAVES_STATUS = lazy(rf"(?<!\w)(\w+)=\"?\$\{{?(?:{_STATUS})")
 _ECHOES_FAILURE = lazy(r"\|\| *echo [^\n|;&]{0,100}?(?i:fail)")
 _ANY_TEXT = lazy(r"\$\{[^}]*\}|\$\([^)]*\)|\$\w+|%s")
-_PRINTERS = ("echo", "printf", "Write-Output", "Write-Host")
 _PIPE_FILTERS = ("cat", "head", "tail", "tee")
 _NUMBER = "\0"
 _MAX_CHARACTERS = 200
@@ -33,7 +33,7 @@ def echoed_failure(line: str, output: str) -> int | None:
         if not command.words and _SAVES_STATUS.search(command.text):
             kept_at = index
         taken_at = kept_at if kept_at and not _READS_STATUS.search(command.text) else index
-        if command.program not in _PRINTERS or not _follows_an_act(commands[:taken_at]):
+        if command.program not in PRINTERS or not _follows_an_act(commands[:taken_at]):
             continue
         said, is_last = _printed(command, names), index == len(commands) - 1
         if _NUMBER not in said:
@@ -50,7 +50,7 @@ def _follows_an_act(before: Sequence[Command]) -> bool:
     """Whether the last real command changes something. A search's status 1 is no failure."""
     for command in reversed(before):
         passes_on = command.joiner == "|" and command.program in _PIPE_FILTERS
-        if command.words and not passes_on and command.program not in _PRINTERS:
+        if command.words and not passes_on and command.program not in PRINTERS:
             return job(command) not in ("look", "query")
     return False
 

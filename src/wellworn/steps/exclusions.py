@@ -9,7 +9,7 @@ from pathlib import Path
 
 from wellworn.model.episode import Episode, Step
 from wellworn.settings import Settings
-from wellworn.steps.shell import split
+from wellworn.shell import split
 
 _WORD = re.compile(r"""[^\s"'`=,;|&<>()\[\]{}]+""")
 _LINE_NUMBER = re.compile(r":\d.*|[:.]$")

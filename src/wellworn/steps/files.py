@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from wellworn.model.episode import Step
-from wellworn.steps.shell import name, split, written_files
-from wellworn.steps.shell.commands import base_name as base_name
+from wellworn.shell import name, split, written_files
+from wellworn.shell.commands import base_name as base_name
 from wellworn.steps.tools import kind_of, tool_words
 from wellworn.text.memo import memoized
 from wellworn.text.paths import path_parts

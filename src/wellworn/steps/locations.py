@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from wellworn.errors import WellwornError
 from wellworn.project import Project, find_project
 from wellworn.settings import load_settings
-from wellworn.steps.shell import new_folder, split
+from wellworn.shell import new_folder, split
+from wellworn.steps.files import PATH_KEYS
 
 _FOLDER_KEYS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
-_FILE_KEYS = ("file_path", "absolute_path", "notebook_path", "path")
 _CHANGES_FOLDER = ("cd ", "pushd ", "-Location ", " -C ")
 _PATH = re.compile(r"""(?<![^\s'"=<>])(?:\.\.|~|\$HOME)?/[^\s'"`;|&<>()]+""")
 _MAX_PATHS = 20
@@ -62,7 +62,7 @@ class Locator:
         line = given.get("command")
         moves = isinstance(line, str) and any(sign in line for sign in _CHANGES_FOLDER)
         folders = _folders_of(str(line), folder) if moves else [folder]
-        files = (_joined(folder, path) for k in _FILE_KEYS if isinstance(path := given.get(k), str))
+        files = (_joined(folder, path) for k in PATH_KEYS if isinstance(path := given.get(k), str))
         start = self.of_folder(folder)
         beside = self._paths_beside(line, folders[0]) if isinstance(line, str) else []
         locations = [self.of_folder(each) for each in (*folders, *files, *beside)]

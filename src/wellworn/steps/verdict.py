@@ -3,12 +3,12 @@
 from typing import Literal
 
 from wellworn.model.episode import Step
+from wellworn.shell import job, name, split
 from wellworn.steps.echoed_status import echoed_failure
 from wellworn.steps.errors import failed_check, find_error
 from wellworn.steps.errors.candidates import hides_status
 from wellworn.steps.errors.signature import MERGE_CONFLICT
 from wellworn.steps.files import is_shell
-from wellworn.steps.shell import job, name, split
 from wellworn.steps.tools import kind_of
 from wellworn.text.patterns import lazy
 

@@ -163,6 +163,7 @@ def test_each_step_is_kept_in_its_project_under_its_settings(repository, tmp_pat
         run(f"cat ../client/{PRIVATE}.csv"),
         run(f"npm --prefix={client} run {PRIVATE}"),
         tool("Read", {"file_path": str(client / f"{PRIVATE}.csv")}),
+        tool("mcp__sheets__open", {"filename": str(client / f"{PRIVATE}.csv")}),
         tool("exec_command", {"cmd": "make docs", "workdir": str(library)}),
         run("cd /tmp && make check"),
     )

@@ -10,7 +10,7 @@ from wellworn.learn.routines.forms import form_of
 from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.routines.learner import RoutineLearner
 from wellworn.model.sighting import Sighting
-from wellworn.steps.shell import split
+from wellworn.shell import split
 
 
 def head(line):

@@ -2,8 +2,8 @@
 
 import re
 
+from wellworn import shell
 from wellworn.formats.notices import TASK_NOTIFICATION
-from wellworn.steps import shell
 from wellworn.text.frame import without_advice
 from wellworn.text.patterns import lazy
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from wellworn import shell
 from wellworn.formats.conversation.intent import feedback_in
 from wellworn.model.episode import Basis, Outcome, Step
-from wellworn.steps import shell
 from wellworn.steps.errors import failed_check
 from wellworn.steps.files import did_edit, edited_files, is_shell
 from wellworn.steps.verdict import failed

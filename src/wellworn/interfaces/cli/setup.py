@@ -23,10 +23,10 @@ from wellworn.interfaces.cli.terminal import complain, progress_bar, say, say_js
 from wellworn.interfaces.hooks.options import Options
 from wellworn.interfaces.setup.others import MCP_ONLY
 from wellworn.project import find_project
+from wellworn.redaction import Redactor
 from wellworn.settings import load_settings, user_file
 from wellworn.team.client import server_in_use
 from wellworn.text.plain import counted
-from wellworn.text.redaction import Redactor
 
 if TYPE_CHECKING:
     from wellworn.interfaces.clients.client import Client

@@ -47,8 +47,8 @@ class Run:
             self.problem = described(error)
 
     def note(self, problem: str) -> None:
+        from wellworn.redaction import Redactor
         from wellworn.text.plain import one_line
-        from wellworn.text.redaction import Redactor
 
         self.problem = one_line(Redactor().text(problem), _MAX_PROBLEM)
 

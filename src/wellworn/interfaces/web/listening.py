@@ -9,7 +9,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from wellworn.errors import WellwornError
-from wellworn.text.redaction import Redactor
+from wellworn.redaction import Redactor
 
 MAX_CONNECTIONS = 1_000
 """Past this many a request is answered 503 at once, and not queued."""

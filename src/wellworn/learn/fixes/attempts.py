@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 from wellworn.lessons.fixes.failure import Failure
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change
+from wellworn.shell import Command, only_reads
 from wellworn.steps import files
 from wellworn.steps.errors import Signature, failed_check
-from wellworn.steps.shell import Command, only_reads
 from wellworn.steps.verdict import reports_an_error
 
 WINDOW = 8

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from wellworn.lessons.fixes.failure import named_values
+from wellworn.shell import Command, name, purpose
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command, name, purpose
 from wellworn.text.paths import path_parts
 from wellworn.text.words import parts, terms
 

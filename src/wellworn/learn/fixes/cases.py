@@ -13,13 +13,13 @@ from wellworn.lessons.fixes.forms import BARE_GROUP, normal_form
 from wellworn.lessons.fixes.triggers import ROOT, key_of
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Change, Trigger
+from wellworn.redaction import MARK
+from wellworn.shell import Command, arguments, name
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.harm import harm_of_command
 from wellworn.steps.objections import Objection, objections
-from wellworn.steps.shell import Command, arguments, name
 from wellworn.text.plain import one_line
-from wellworn.text.redaction import MARK
 
 MAX_PLACED = 90
 """Characters shown of a command that only needed another folder."""

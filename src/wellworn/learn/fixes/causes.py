@@ -7,8 +7,8 @@ from wellworn.learn.fixes.attempts import MAX_STEPS, Attempt, CausalLink, Remedy
 from wellworn.learn.fixes.comparing import shortened_command, similarity, tokens
 from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.model.fix import Change
+from wellworn.shell import Command, new_folder
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command, new_folder
 from wellworn.text.paths import is_absolute
 
 

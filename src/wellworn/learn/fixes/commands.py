@@ -19,8 +19,8 @@ from wellworn.lessons.fixes.failure import (
     named_values,
 )
 from wellworn.lessons.fixes.forms import UNQUOTED
+from wellworn.shell import Command, name, purpose
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command, name, purpose
 
 SAME_LINE = 0.45
 _NEARNESS = 0.95

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from wellworn.steps.shell import Command, head_length
+from wellworn.shell import Command, head_length
 from wellworn.text.memo import memoized
 from wellworn.text.plain import one_line
 from wellworn.text.sets import dice

@@ -12,8 +12,8 @@ from wellworn.lessons.fixes.forms import QUOTED, normal_form, quoting_hazard
 from wellworn.lessons.fixes.matching import matches_error
 from wellworn.model.episode import Step
 from wellworn.model.fix import Change, Fix
+from wellworn.shell import Command, name, new_folder, purpose
 from wellworn.steps import files
-from wellworn.steps.shell import Command, name, new_folder, purpose
 from wellworn.text.sentences import CODE_SPAN
 from wellworn.text.slots import SLOT
 

@@ -8,10 +8,10 @@ from wellworn.learn.differences import kept_differences
 from wellworn.learn.fixes import causes, scripts
 from wellworn.learn.fixes.attempts import Attempt, AttemptLog
 from wellworn.learn.fixes.retries import FixObservation, observed_fix
+from wellworn.shell import Command, arguments, name, purpose
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.harm import harm_of_command
-from wellworn.steps.shell import Command, arguments, name, purpose
 
 _SWAPS_FILES = frozenset(["git stash", "git stash pop", "git checkout", "git restore", "git apply"])
 

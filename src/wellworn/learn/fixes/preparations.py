@@ -10,7 +10,7 @@ from wellworn.learn.fixes.comparing import shortened_command
 from wellworn.learn.fixes.interval import Interval
 from wellworn.lessons.fixes.failure import named_values
 from wellworn.model.fix import Change
-from wellworn.steps.shell import Command, arguments, job, name, written_files
+from wellworn.shell import Command, arguments, job, name, written_files
 from wellworn.text.slots import substituted
 
 MAX_COMMANDS = 4

@@ -8,8 +8,8 @@ from wellworn.learn.fixes.attempts import Remedy
 from wellworn.lessons.fixes.commands import split_template
 from wellworn.model.episode import Episode
 from wellworn.model.fix import Change
+from wellworn.shell import head_length
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import head_length
 from wellworn.text.slots import SLOT, substituted
 from wellworn.text.words import parts
 

@@ -11,8 +11,8 @@ from wellworn.learn.fixes.interval import Interval
 from wellworn.learn.fixes.preparations import MAX_COMMANDS, preparations
 from wellworn.lessons.fixes.failure import is_missing_path, is_timeout, named_words
 from wellworn.model.fix import Change
+from wellworn.shell import Command
 from wellworn.steps import files
-from wellworn.steps.shell import Command
 
 MAX_VARIABLES = 3
 _PASSING_FOLDER = re.compile(r"^\$|^(?:/private)?/tmp\b|[/\\]Temp[/\\]")

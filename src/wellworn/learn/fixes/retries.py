@@ -18,9 +18,9 @@ from wellworn.learn.fixes.comparing import (
 from wellworn.lessons.fixes.failure import is_timeout, named_values
 from wellworn.lessons.fixes.forms import normal_word
 from wellworn.model.fix import Change
+from wellworn.shell import Command, arguments, head_length, job, name, purpose
+from wellworn.shell.names import SUBCOMMAND
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command, arguments, head_length, job, name, purpose
-from wellworn.steps.shell.names import SUBCOMMAND
 from wellworn.text.memo import memoized
 from wellworn.text.words import parts
 

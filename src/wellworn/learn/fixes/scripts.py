@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from wellworn.learn.differences import Difference, difference, kept_differences, names
 from wellworn.learn.fixes.attempts import Attempt
 from wellworn.model.fix import Change
+from wellworn.shell import Command, name, written_files
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command, name, written_files
+from wellworn.steps.harm.programs import is_interpreter
 
 SAME_SCRIPT = 0.5
 """The share of its names that an inline script keeps when it is mended rather than replaced."""
 
-_INTERPRETERS = frozenset(["python", "node", "ruby", "perl", "php", "Rscript"])
 _SED = re.compile(
     r"""(?:^|[\d$/])(?: s([/|\#@]) (?P<old>(?:\\.|(?!\1)[^\\])*+) \1
     (?P<new>(?:\\.|(?!\1)[^\\])*+) \1
@@ -24,7 +24,7 @@ _SED = re.compile(
 
 def inline(command: Command) -> str | None:
     """The script that an interpreter is given on its command line or as a heredoc."""
-    if name(command) not in _INTERPRETERS:
+    if not is_interpreter(name(command)):
         return None
     flags = [i for i, word in enumerate(command.words[:-1]) if word in ("-c", "-e")]
     return command.words[flags[0] + 1] if flags else command.heredoc or None

@@ -7,9 +7,9 @@ from wellworn.learn.fixes.attempts import Attempt, CausalLink, Remedy
 from wellworn.learn.fixes.comparing import likeness, shortened_command, tokens
 from wellworn.lessons.fixes.failure import has_inline_text
 from wellworn.model.fix import Change
+from wellworn.shell import Command
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
-from wellworn.steps.shell import Command
 
 SAME_LINE, SURELY_THE_SAME = 0.35, 0.6
 _SOON = 3

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import chain, count, pairwise
 
 from wellworn.learn.checks import job_of
+from wellworn.shell import Command, name
 from wellworn.steps.files import base_name, relative, relative_command
-from wellworn.steps.shell import Command, name
 from wellworn.text.paths import is_absolute
 from wellworn.text.sets import wordset
 from wellworn.text.slots import SLOT

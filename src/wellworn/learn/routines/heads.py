@@ -5,9 +5,9 @@ from enum import IntEnum
 
 from wellworn.learn.checks import job_of
 from wellworn.learn.phrases import is_switch
-from wellworn.steps.shell import CHECKS, Command, arguments, job, name
-from wellworn.steps.shell.names import PLAIN_WORD, possible_subcommands
-from wellworn.steps.shell.purpose import request_method
+from wellworn.shell import CHECKS, Command, arguments, job, name
+from wellworn.shell.names import PLAIN_WORD, possible_subcommands
+from wellworn.shell.purpose import request_method
 from wellworn.text.sets import wordset
 
 

@@ -11,9 +11,9 @@ from wellworn.learn.routines.heads import Role, head_of
 from wellworn.learn.speech import LONG_PROMPT, description, label, request_summary
 from wellworn.learn.step_errors import Verdict, correction_in, error_of, verdict_of
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import Command, name, new_folder, purpose, split, written_files
 from wellworn.steps.files import base_name, edited_files, is_edit, is_shell, relative
 from wellworn.steps.objections import objections
-from wellworn.steps.shell import Command, name, new_folder, purpose, split, written_files
 from wellworn.steps.tools import kind_of
 
 EDIT = "edit"

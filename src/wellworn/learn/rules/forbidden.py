@@ -8,6 +8,9 @@ from wellworn.errors import InputError
 from wellworn.learn.rules.typed import messages
 from wellworn.lessons.forbidding import checked_command
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import Command, name, purpose
+from wellworn.shell.nesting import walk
+from wellworn.shell.programs import WITH_SUBCOMMANDS, is_known
 from wellworn.steps.harm import harm_of_command
 from wellworn.steps.objections.protests import (
     ForbiddenCommand,
@@ -15,9 +18,6 @@ from wellworn.steps.objections.protests import (
     forbidden_in,
     runs_command,
 )
-from wellworn.steps.shell import Command, name, purpose
-from wellworn.steps.shell.nesting import walk
-from wellworn.steps.shell.programs import WITH_SUBCOMMANDS, is_known
 from wellworn.text.plain import one_line
 from wellworn.text.sentences import sentences
 

@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.steps.shell import Command, purpose, split
+from wellworn.shell import Command, purpose, split
 from wellworn.text.slots import SLOT, bound
 
 _ESCAPED_SLOT = re.compile(r"‹(\w+)›")

@@ -11,11 +11,11 @@ from wellworn.lessons.fixes.forms import (
     has_bare_group,
     quoting_hazard,
 )
+from wellworn.shell import Command, purpose, split
+from wellworn.shell.names import OPTION
 from wellworn.steps.errors import Signature, error_lines, failed_check, signature
 from wellworn.steps.errors.candidates import ErrorCandidate, error_candidates
 from wellworn.steps.errors.lines import SEARCHED_CHARACTERS, is_unmistakable
-from wellworn.steps.shell import Command, purpose, split
-from wellworn.steps.shell.names import OPTION
 from wellworn.text.memo import memoized
 from wellworn.text.paths import is_absolute
 from wellworn.text.patterns import lazy

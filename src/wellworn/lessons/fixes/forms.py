@@ -10,7 +10,7 @@ import re
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
-from wellworn.steps.shell import Command, split
+from wellworn.shell import Command, split
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 from wellworn.text.plain import plain

@@ -14,8 +14,8 @@ from wellworn.lessons.fixes.failure import (
 from wellworn.lessons.fixes.forms import BARE_GROUP, has_bare_group, has_sign, normal_form
 from wellworn.lessons.fixes.triggers import values_in
 from wellworn.model.fix import Fix, Sign, Trigger
+from wellworn.shell import Command, dialect_of, name, split
 from wellworn.steps.errors import signature
-from wellworn.steps.shell import Command, dialect_of, name, split
 from wellworn.text.patterns import lazy
 from wellworn.text.plain import one_line, plain
 from wellworn.text.sets import dice

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 from wellworn.lessons.fixes.forms import quoting_hazard
 from wellworn.model.fix import Fix
-from wellworn.steps.shell import Command, head_length, name, split
+from wellworn.shell import Command, head_length, name, split
 
 _CUT = "…"
 

@@ -5,9 +5,9 @@ from difflib import SequenceMatcher
 
 from wellworn.lessons.fixes.failure import FAILS, Failure
 from wellworn.model.fix import Fix, Trigger
+from wellworn.shell import name
 from wellworn.steps.errors import Signature, signature
 from wellworn.steps.errors.signature import ErrorToken
-from wellworn.steps.shell import name
 from wellworn.text.slots import SLOT, bound
 
 ROOT = "<project root>"

@@ -18,8 +18,8 @@ from wellworn.model.fix import Change, Fix
 from wellworn.model.ids import derived_id
 from wellworn.model.procedure import Procedure
 from wellworn.session import Session
+from wellworn.shell import name
 from wellworn.steps.errors import signature
-from wellworn.steps.shell import name
 from wellworn.store import episodes, fixes, forgotten, procedures, sightings, silent, versions
 from wellworn.store.bans import banned_commands
 from wellworn.store.dialect import Transaction

@@ -13,9 +13,9 @@ from wellworn.model.ids import derived_id
 from wellworn.model.instant import Instant, now
 from wellworn.model.working import limits
 from wellworn.model.working.items import OBSERVED_FOCUS, OBSERVED_RESULT, Blocker, Resource, new_id
+from wellworn.redaction import Redactor
 from wellworn.text.frame import without_advice
 from wellworn.text.plain import one_line
-from wellworn.text.redaction import Redactor
 
 _FOCUS_LENGTH = 96
 _LIST_ITEM_LENGTH = 48
@@ -41,7 +41,7 @@ _FAILED = " (failed)"
 
 _WEB_CONFIDENCE = 0.66
 _CHECK_CONFIDENCE = 0.62
-# The wire format fixes this rule, so it is not `steps.shell.job`.
+# The wire format fixes this rule, so it is not `shell.job`.
 _CHECK_WORDS = ("test", "check", "clippy", "build", "lint", "verify", "validate")
 
 

@@ -30,8 +30,8 @@ from wellworn.model.working.items import (
 )
 from wellworn.model.working.limits import cut, cut_output
 from wellworn.model.working.scan import scan, split_detail, split_rationale
+from wellworn.redaction import Redactor
 from wellworn.text.frame import without_advice
-from wellworn.text.redaction import Redactor
 
 _STATED_CONFIDENCE = 0.76
 

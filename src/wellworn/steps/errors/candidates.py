@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from wellworn.shell import Command, name, only_reads, purpose, split
 from wellworn.steps.errors.lines import (
     MAX_ERRORS,
     MAX_LINE,
@@ -17,7 +18,6 @@ from wellworn.steps.errors.lines import (
     searched_part,
     task_failure_line,
 )
-from wellworn.steps.shell import Command, name, only_reads, purpose, split
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 

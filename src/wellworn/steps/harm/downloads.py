@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
+from wellworn.shell import Command, unwrapped
+from wellworn.shell.programs import is_fetcher
 from wellworn.steps.harm.files import paths_of
 from wellworn.steps.harm.programs import SHELLS, is_interpreter, lower_program
-from wellworn.steps.shell import Command, unwrapped
-from wellworn.text.patterns import lazy
-
-_FETCHES = lazy(r"(?:curl|wget|fetch|iwr|irm|invoke-webrequest|invoke-restmethod|.*downloadstring)")
 
 
 def runs_a_download(commands: Sequence[Command]) -> bool:
@@ -28,7 +26,8 @@ def runs_a_download(commands: Sequence[Command]) -> bool:
 
 
 def fetches(command: Command) -> bool:
-    return bool(_FETCHES.fullmatch(lower_program(unwrapped(command))))
+    program = lower_program(unwrapped(command))
+    return is_fetcher(program) or program == "fetch" or program.endswith("downloadstring")
 
 
 def _runs(command: Command, saved: set[str], *, is_piped: bool, is_inline: bool) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from wellworn.shell import Command
 from wellworn.steps.harm.programs import REMOVERS, lower_program
 from wellworn.steps.harm.targets import UNKNOWN, ShellState
-from wellworn.steps.shell import Command
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 

@@ -6,6 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 
+from wellworn.shell import Command, purpose, split, written_files
+from wellworn.shell.commands import MAX_COMMANDS, MAX_LINE
+from wellworn.shell.nesting import commands_started_by
 from wellworn.steps.harm import files, verbs
 from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_query, harm_of_settings
 from wellworn.steps.harm.downloads import runs_a_download
@@ -21,9 +24,6 @@ from wellworn.steps.harm.programs import (
 from wellworn.steps.harm.safeguards import harm_of_arguments, harm_to_safeguards
 from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import as_code, safeguard_off
-from wellworn.steps.shell import Command, purpose, split, written_files
-from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_LINE
-from wellworn.steps.shell.nesting import commands_started_by
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 

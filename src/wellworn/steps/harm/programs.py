@@ -1,10 +1,10 @@
 """The few programs whose arguments we parse, and how to find one behind a wrapper."""
 
-from wellworn.steps.shell import Command
-from wellworn.steps.shell.programs import INTERPRETERS
+from wellworn.shell import Command
+from wellworn.shell.programs import INTERPRETERS, POSIX_SHELLS
 from wellworn.text.sets import wordset
 
-SHELLS = wordset("bash cmd dash eval fish iex invoke-expression ksh powershell pwsh sh zsh")
+SHELLS = POSIX_SHELLS | wordset("cmd eval iex invoke-expression powershell pwsh")
 ROOT = wordset("doas gsudo pkexec run0 runas su sudo")
 REMOVERS = wordset("del del-cli erase rd remove-item ri rimraf rm rmdir shred srm trash unlink")
 PROGRAMS = (SHELLS | ROOT | REMOVERS).union(

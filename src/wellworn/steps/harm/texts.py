@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from wellworn.shell.commands import MAX_LINE
 from wellworn.steps.harm.code import commands_in_code, harm_of_code, harm_of_silencing
 from wellworn.steps.harm.lines import TOO_LONG, harm_of_command
 from wellworn.steps.harm.programs import PROGRAMS
 from wellworn.steps.harm.safeguards import GUARD, harm_of_arguments
 from wellworn.steps.harm.targets import ShellState
 from wellworn.steps.harm.words import PRECIOUS, REGENERABLE, destruction, safeguard_off
-from wellworn.steps.shell.commands import MAX_LINE
 from wellworn.text.patterns import lazy
 from wellworn.text.sentences import CODE_SPAN
 

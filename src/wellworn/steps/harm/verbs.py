@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from wellworn.steps import shell
+from wellworn import shell
+from wellworn.shell import Command
+from wellworn.shell.programs import WITH_SUBCOMMANDS
 from wellworn.steps.harm.files import paths_of
 from wellworn.steps.harm.programs import SHELLS, is_interpreter, lower_program
 from wellworn.steps.harm.targets import ShellState
@@ -19,8 +21,6 @@ from wellworn.steps.harm.words import (
     destruction,
     words_of,
 )
-from wellworn.steps.shell import Command
-from wellworn.steps.shell.programs import WITH_SUBCOMMANDS
 from wellworn.text.paths import path_parts
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset

@@ -10,12 +10,12 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import Command, name, only_reads, purpose, split, unwrapped
+from wellworn.shell.nesting import walk
+from wellworn.shell.programs import WITH_SUBCOMMANDS, is_known
 from wellworn.steps import files
 from wellworn.steps.harm.downloads import fetches, runs_a_download
 from wellworn.steps.harm.words import words_of
-from wellworn.steps.shell import Command, name, only_reads, purpose, split, unwrapped
-from wellworn.steps.shell.nesting import walk
-from wellworn.steps.shell.programs import WITH_SUBCOMMANDS, is_known
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset

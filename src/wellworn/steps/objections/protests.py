@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import chain, takewhile
 
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import name, only_reads, purpose
+from wellworn.shell.nesting import walk
+from wellworn.shell.programs import is_known
 from wellworn.steps import files
 from wellworn.steps.harm import harm_of_command
-from wellworn.steps.shell import name, only_reads, purpose
-from wellworn.steps.shell.nesting import walk
-from wellworn.steps.shell.programs import is_known
 from wellworn.text.patterns import lazy
 from wellworn.text.sentences import CODE_SPAN
 from wellworn.text.sets import wordset

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from wellworn.model.episode import Episode, Step
+from wellworn.shell import arguments, name, purpose
+from wellworn.shell.nesting import walk
+from wellworn.shell.programs import INTERPRETERS
 from wellworn.steps import files
 from wellworn.steps.harm import harm_of_command
 from wellworn.steps.harm.words import DELETING_VERBS, DESTROYING_VERBS, words_of
 from wellworn.steps.objections.protests import approves, requested_words
-from wellworn.steps.shell import arguments, name, purpose
-from wellworn.steps.shell.nesting import walk
-from wellworn.steps.shell.programs import INTERPRETERS
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset

@@ -14,6 +14,7 @@ from wellworn.model.scope import Scope
 from wellworn.model.token import Token
 from wellworn.other_names import names_of
 from wellworn.project import Project, find_project
+from wellworn.redaction import Redactor
 from wellworn.settings import Settings, load_settings
 from wellworn.steps.exclusions import without_excluded
 from wellworn.store import sign_cache
@@ -22,7 +23,6 @@ from wellworn.team.client.http import HttpClient
 from wellworn.team.client.outbox import Outbox
 from wellworn.team.wire.lessons import Saved
 from wellworn.text.identifying import anonymous, own_home
-from wellworn.text.redaction import Redactor
 
 if TYPE_CHECKING:
     from wellworn.model.episode import Episode

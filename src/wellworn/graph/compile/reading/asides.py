@@ -11,7 +11,7 @@ from wellworn.graph.compile.reading.remedies import trouble_of
 from wellworn.graph.compile.reading.steps import ReadStep
 from wellworn.graph.model import language
 from wellworn.graph.model.meaning import Meaning
-from wellworn.steps.shell import only_reads
+from wellworn.shell import only_reads
 
 # Log odds above which a step is incidental: by itself; if the other narrator does not tell of it,
 # or a long account has nothing to do with it; if none of several others does; and if the same work

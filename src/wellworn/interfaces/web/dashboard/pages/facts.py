@@ -8,8 +8,8 @@ from wellworn.browsing import lists
 from wellworn.errors import InputError, NotFoundError
 from wellworn.interfaces.web.dashboard.visit import PageRoute, Visit
 from wellworn.model.fact import Fact, value_text
+from wellworn.redaction.values import MARK
 from wellworn.store import listings
-from wellworn.text.redaction.values import MARK
 
 
 def index(visit: Visit) -> Response:

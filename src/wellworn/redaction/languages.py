@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from wellworn.redaction.values import Span, is_code, is_placeholder, is_random, is_words
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import Span, is_code, is_placeholder, is_random, is_words
 
 # By a cue that is cheap to look for. "?" is any letter but ASCII; "Passwort" is an English name.
 _LATIN = {

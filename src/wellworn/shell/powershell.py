@@ -6,7 +6,7 @@ Brackets or a script block among a command's arguments are one word, and their c
 
 import re
 
-from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_NESTING, Command, Span
+from wellworn.shell.commands import MAX_COMMANDS, MAX_NESTING, Command, Span
 from wellworn.text.patterns import lazy
 
 _BLANK = lazy(r"(?:[^\S\n]|`\r?\n|<#.*?(?:#>|\Z)|#[^\n]*)*+", re.S)

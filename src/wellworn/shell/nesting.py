@@ -5,16 +5,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from wellworn.steps.shell.cmdlets import cmdlet, parameter, parameters, paths
-from wellworn.steps.shell.commands import MAX_NESTING, Command, Dialect, Span
-from wellworn.steps.shell.names import inner_program_index
-from wellworn.steps.shell.programs import named
-from wellworn.steps.shell.splitting import split
-from wellworn.steps.shell.wrappers import after_options, container_program_index
+from wellworn.shell.cmdlets import cmdlet, parameter, parameters, paths
+from wellworn.shell.commands import MAX_NESTING, Command, Dialect, Span
+from wellworn.shell.names import inner_program_index
+from wellworn.shell.programs import POSIX_SHELLS, named
+from wellworn.shell.splitting import split
+from wellworn.shell.wrappers import after_options, container_program_index
 
 Nested = tuple[Command, tuple[Command, ...]]
 
-_SHELLS = named("ash bash dash fish ksh sh zsh")
 _SSH_OPTIONS = named("-B -b -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w")
 _FIND_ACTIONS = named("-exec -execdir -ok -okdir")
 
@@ -48,7 +47,7 @@ def _blocks(command: Command) -> list[Span]:
 def commands_started_by(command: Command) -> Iterable[Command]:
     """The commands that this one runs: a shell's script, a wrapper's program and so on."""
     program, words = cmdlet(command) or command.program.lower(), command.words
-    if program in _SHELLS or program == "su":
+    if program in POSIX_SHELLS or program == "su":
         return _shell(command)
     if program in ("pwsh", "powershell"):
         return _powershell(command)

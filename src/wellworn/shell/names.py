@@ -2,10 +2,10 @@
 
 from itertools import takewhile
 
-from wellworn.steps.shell import programs
-from wellworn.steps.shell.cmdlets import full_name
-from wellworn.steps.shell.commands import Command, Dialect, Words, base_name, program_of
-from wellworn.steps.shell.wrappers import wrapped_program_index
+from wellworn.shell import programs
+from wellworn.shell.cmdlets import full_name
+from wellworn.shell.commands import Command, Dialect, Words, base_name, program_of
+from wellworn.shell.wrappers import wrapped_program_index
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 

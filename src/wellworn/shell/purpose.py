@@ -3,13 +3,13 @@
 from itertools import pairwise
 from typing import Literal, get_args
 
-from wellworn.steps.shell import programs
-from wellworn.steps.shell.cmdlets import paths
-from wellworn.steps.shell.commands import Command, Dialect, Words
-from wellworn.steps.shell.names import arguments, name, possible_subcommands, read_name
-from wellworn.steps.shell.splitting import split
-from wellworn.steps.shell.wrappers import container_program_index
-from wellworn.steps.shell.writing import edits_in_place, written_files
+from wellworn.shell import programs
+from wellworn.shell.cmdlets import paths
+from wellworn.shell.commands import Command, Dialect, Words
+from wellworn.shell.names import arguments, name, possible_subcommands, read_name
+from wellworn.shell.splitting import split
+from wellworn.shell.wrappers import container_program_index
+from wellworn.shell.writing import edits_in_place, written_files
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 

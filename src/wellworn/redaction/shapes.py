@@ -4,8 +4,8 @@ import re
 import string
 from collections.abc import Iterator
 
+from wellworn.redaction.values import Span, is_hash, is_words
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import Span, is_hash, is_words
 
 _SHAPES = {
     "OpenAI, Anthropic and the like": r"sk-(?=[\w-]{0,80}[A-Z\d])[\w-]{20,}",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wellworn.steps.shell import split
+from wellworn.shell import split
 
 
 @pytest.mark.parametrize(

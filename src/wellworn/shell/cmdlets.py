@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from wellworn.steps.shell.commands import Command
+from wellworn.shell.commands import Command
 
 # Each cmdlet, then its aliases. A starred alias is also what a POSIX shell calls the same job.
 _CMDLETS = """

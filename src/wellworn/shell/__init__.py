@@ -6,11 +6,11 @@ looks through `wrappers`, and `purpose` and `writing` judge by the name, with th
 commands; it is not exported here, since a hook seldom needs it.
 """
 
-from wellworn.steps.shell.commands import Command, Dialect, Span
-from wellworn.steps.shell.names import arguments, head_length, name, unwrapped
-from wellworn.steps.shell.purpose import CHECKS, Job, Purpose, job, new_folder, only_reads, purpose
-from wellworn.steps.shell.splitting import dialect_of, split
-from wellworn.steps.shell.writing import written_files
+from wellworn.shell.commands import Command, Dialect, Span
+from wellworn.shell.names import arguments, head_length, name, unwrapped
+from wellworn.shell.purpose import CHECKS, Job, Purpose, job, new_folder, only_reads, purpose
+from wellworn.shell.splitting import dialect_of, split
+from wellworn.shell.writing import written_files
 
 __all__ = [
     "CHECKS",

@@ -1,6 +1,6 @@
 import pytest
 
-from wellworn.steps.shell import job, name, new_folder, only_reads, purpose, split, written_files
+from wellworn.shell import job, name, new_folder, only_reads, purpose, split, written_files
 
 
 @pytest.mark.parametrize(

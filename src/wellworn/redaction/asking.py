@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from wellworn.redaction import names
+from wellworn.shell.programs import is_fetcher
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction import names
-
-FETCHERS = frozenset({"curl", "wget", "http", "https", "xh", "irm", "invoke-restmethod"})
 
 _ADDRESS = lazy(r"(?:https?://[^/\s]+|\$[\w{}]+|[\w.-]*:\d+|[\w-]+(?:\.[\w-]+)+)(/[^\s?#]*)\S*")
 _PAGE = lazy(r"(?i)\.\w+$|/(?:docs?|blog|wiki|blob|tree)/|reset|forgot|change|valid|verify|check")
@@ -20,7 +19,7 @@ _RULE = lazy(r"[-=+|: \u2500-\u257f]{3,}")
 
 def asks_for_secret(program: str, word: str) -> bool:
     """Whether the word is an address whose path names a secret, or a query that selects one."""
-    if program in FETCHERS:
+    if is_fetcher(program):
         path = found[1] if (found := _ADDRESS.fullmatch(word)) else ""
         return not _PAGE.search(path) and any(map(names.says_secret, path.split("/")))
     for columns, table in _SELECT.findall(word):

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from enum import Enum
 from functools import lru_cache
 
-from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import (
+from wellworn.redaction.values import (
     VALUE,
     Span,
     is_code,
@@ -15,6 +14,7 @@ from wellworn.text.redaction.values import (
     is_random,
     is_words,
 )
+from wellworn.text.patterns import lazy
 
 
 class _Kind(Enum):

@@ -68,6 +68,9 @@ ACTION_VERBS = named("""
 VERBS = QUERY_VERBS.union(ACTION_VERBS, CHECK_WORDS, named("dev exec fmt lint review run version"))
 """Subcommands that any program may have."""
 FETCHERS = named("curl http https wget xh Invoke-RestMethod Invoke-WebRequest")
+_FETCHERS_AS_TYPED = {*map(str.lower, FETCHERS), "irm", "iwr"}
+PRINTERS = named("echo printf Write-Host Write-Output")
+POSIX_SHELLS = named("ash bash dash fish ksh sh zsh")
 INTERPRETERS = named("bash lua node perl php powershell pwsh pypy py python Rscript ruby sh zsh")
 WITH_SUBCOMMANDS = named("""
     apt apt-get aws az bazel brew bun bundle cargo composer conda dart deno devbox docker
@@ -88,6 +91,11 @@ _WORD = lazy(r"[A-Z]?[a-z]+|[A-Z]+")
 
 def is_known(program: str) -> bool:
     return program in _KNOWN or program.rstrip("0123456789.") in INTERPRETERS
+
+
+def is_fetcher(program: str) -> bool:
+    """Whether it is one of the `FETCHERS`, in any case or by its alias."""
+    return program.lower() in _FETCHERS_AS_TYPED
 
 
 def checks_named(called: str) -> set[str]:

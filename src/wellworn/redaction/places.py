@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from wellworn.redaction.values import VALUE, Span, is_placeholder
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import VALUE, Span, is_placeholder
 
 _ARGUMENTS = r"\b(?:[^\n|;&]|\\\n){0,300}?[ ]"
 _QUOTE = r"""\\?["']?"""

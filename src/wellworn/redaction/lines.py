@@ -6,8 +6,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from wellworn.redaction.values import Span
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction.values import Span
 
 _TOKEN = lazy(
     r"""<<-?[ ]?["']?(?P<end>\w{1,40}+)["']?(?P<rest>[^\n]*+)\n(?P<body>.*?)\n[ \t]*+(?P=end)\b

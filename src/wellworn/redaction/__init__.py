@@ -1,5 +1,5 @@
 """Removes secrets. All text passes through here before it is stored."""
 
-from wellworn.text.redaction.redactor import MARK, Redactor
+from wellworn.redaction.redactor import MARK, Redactor
 
 __all__ = ["MARK", "Redactor"]

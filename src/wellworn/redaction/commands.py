@@ -7,10 +7,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from wellworn.redaction import asking, languages, names
+from wellworn.redaction.lines import CommandWords, Word, commands_in, verbs_in
+from wellworn.redaction.values import Span, is_hash, is_placeholder, is_random, is_words
+from wellworn.shell.programs import PRINTERS, is_fetcher
 from wellworn.text.patterns import lazy
-from wellworn.text.redaction import asking, languages, names
-from wellworn.text.redaction.lines import CommandWords, Word, commands_in, verbs_in
-from wellworn.text.redaction.values import Span, is_hash, is_placeholder, is_random, is_words
 
 _STEM = lazy(  # each choice opens with a letter, which makes the search quick
     r"secret|sops|p(?:ass(?:w|ph|code|\b(?!['\"\n]))|wd?\b)|token\b(?![.(])|cred(?:ential|s\b)"
@@ -43,7 +44,7 @@ _REPORT = lazy(
     r"|\b(?:not?|set|unset|empty|ok|done|is|are|was|in|to|for|found)\b|Exception|Error|: "
 )
 
-_PRINTERS = frozenset({"echo", "printf", "printenv", "write-output", "write-host"})
+_PRINTERS = frozenset({*map(str.lower, PRINTERS), "printenv"})
 # Their arguments are what to look for or to work on, and what they print is about that.
 _ABOUT = frozenset(
     """grep rg ag find fd ls cd mkdir rm mv cp touch chmod wc diff which test [ [[ export unset
@@ -249,7 +250,7 @@ def _names_a_secret(word: str) -> bool:
 
 def _prints_a_secret(command: CommandWords) -> bool:
     program, words = command.program, [word.text for word in command.words]
-    if program in asking.FETCHERS or program not in _TAKE_TEXT:
+    if is_fetcher(program) or program not in _TAKE_TEXT:
         is_made = _MAKES_ONE.search(" ".join(words[:4])) and command.verbs.isdisjoint(_LISTS)
         if is_made or any(asking.asks_for_secret(program, word) for word in words):
             return True

@@ -8,7 +8,7 @@ from tests.api.stored import all_text
 from tests.invented_secrets import noise
 from wellworn import Episode, Memory, Step
 from wellworn.errors import InputError
-from wellworn.text.redaction import MARK, Redactor, own_patterns
+from wellworn.redaction import MARK, Redactor, own_patterns
 
 redactor = Redactor()
 KEY = noise(24)
@@ -51,6 +51,7 @@ def step(command, output="", ok=True):
         ("php artisan key:generate --show", "…"),
         ("curl -s -H 'Accept: text/plain' https://safe.example/v1/secret/db", "…"),
         ('curl "$SAFE/v1/secrets/db?version=2"', '{"value": "…"}'),
+        ("iwr https://safe.example/v1/secret/db", "…"),
         ("wget -qO- localhost:8200/shop/api-key", "…"),
         ("psql -c 'select api_key from shops'", " api_key\n---------\n …\n(1 row)"),
         ('docker compose exec -T db psql -At -c "SELECT u.password AS p FROM users u"', "…"),

@@ -2,7 +2,7 @@
 
 import re
 
-from wellworn.steps.shell.commands import MAX_COMMANDS, MAX_NESTING, Command, Span
+from wellworn.shell.commands import MAX_COMMANDS, MAX_NESTING, Command, Span
 from wellworn.text.patterns import lazy
 
 _TOKEN = lazy(

@@ -2,8 +2,8 @@
 
 import re
 
-from wellworn.steps.shell import posix, powershell
-from wellworn.steps.shell.commands import MAX_LINE, Command, Dialect
+from wellworn.shell import posix, powershell
+from wellworn.shell.commands import MAX_LINE, Command, Dialect
 from wellworn.text.memo import memoized
 from wellworn.text.patterns import lazy
 

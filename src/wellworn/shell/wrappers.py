@@ -2,8 +2,8 @@
 
 from collections.abc import Container, Sequence
 
-from wellworn.steps.shell.commands import Words, program_of
-from wellworn.steps.shell.programs import named
+from wellworn.shell.commands import Words, program_of
+from wellworn.shell.programs import named
 
 _UV = """
     --directory --env-file --extra --from --group --index --no-group --only-group --package

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.invented_secrets import KINDS, noise
 from wellworn.errors import InputError
-from wellworn.text.redaction import MARK, Redactor
+from wellworn.redaction import MARK, Redactor
 
 redactor = Redactor()
 COMMIT = "369a27091e7819f2ad11f898ed8c0463bc9b53f0"

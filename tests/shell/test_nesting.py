@@ -2,7 +2,7 @@ import base64
 
 import pytest
 
-from wellworn.steps.shell.nesting import walk
+from wellworn.shell.nesting import walk
 
 ENCODED = base64.b64encode("rm x".encode("utf-16-le")).decode()
 

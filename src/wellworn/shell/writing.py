@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from wellworn.steps.shell.cmdlets import cmdlet, parameter, paths
-from wellworn.steps.shell.commands import Command, Words, program_of
+from wellworn.shell.cmdlets import cmdlet, parameter, paths
+from wellworn.shell.commands import Command, Words, program_of
 from wellworn.text.patterns import lazy
 
 _NO_FILE = ("/dev/null", "/dev/stderr", "/dev/stdout", "$null", "nul")

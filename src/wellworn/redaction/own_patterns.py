@@ -15,7 +15,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from wellworn.errors import InputError
-from wellworn.text.redaction.values import Span
+from wellworn.redaction.values import Span
 
 if TYPE_CHECKING:
     from subprocess import Popen

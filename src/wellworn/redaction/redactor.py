@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any
 
 from wellworn.errors import InputError
+from wellworn.redaction import commands, languages, names, places, shapes
+from wellworn.redaction.own_patterns import OwnPatterns
+from wellworn.redaction.values import MARK, Span
 from wellworn.text.plain import plain
-from wellworn.text.redaction import commands, languages, names, places, shapes
-from wellworn.text.redaction.own_patterns import OwnPatterns
-from wellworn.text.redaction.values import MARK, Span
 
 __all__ = ["MARK", "Redactor"]
 

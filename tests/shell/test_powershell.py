@@ -2,7 +2,7 @@
 
 import pytest
 
-from wellworn.steps.shell import dialect_of, split
+from wellworn.shell import dialect_of, split
 
 LINES = [
     (
