@@ -51,6 +51,7 @@ def step(command, output="", ok=True):
         ("php artisan key:generate --show", "…"),
         ("curl -s -H 'Accept: text/plain' https://safe.example/v1/secret/db", "…"),
         ('curl "$SAFE/v1/secrets/db?version=2"', '{"value": "…"}'),
+        ("unheard-of curl https://safe.example/v1/secret/db", "…"),
         ("iwr https://safe.example/v1/secret/db", "…"),
         ("wget -qO- localhost:8200/shop/api-key", "…"),
         ("psql -c 'select api_key from shops'", " api_key\n---------\n …\n(1 row)"),
@@ -64,6 +65,36 @@ def step(command, output="", ok=True):
 def test_what_a_command_prints_is_a_secret_if_it_says_so(command, output, secret):
     redacted = redactor.data(step(command, output.replace("…", secret)))
     assert redacted == step(command, output.replace("…", MARK))
+
+
+WRAPPED = [
+    *("sudo -u app {}", "timeout 30 {}", "uv run {}", "direnv exec . {}", "mise exec -- {}"),
+    *("docker compose exec -T app {}", "kubectl exec web -- {}", "ssh -p 22 prod {}"),
+    *("ssh prod 'cd /srv && nice {}'", "su app -c '{}'", "dash -c '{}'", "pwsh -c '{}'"),
+    "X=$(timeout 5 {}); echo $X",
+]
+
+
+@pytest.mark.parametrize("wrapper", WRAPPED)
+@pytest.mark.parametrize(
+    "command", ["gh auth token", "printenv API_TOKEN", "curl https://safe.example/v1/secret/db"]
+)
+def test_a_wrapper_hides_no_printed_secret(wrapper, command):
+    line = wrapper.format(command)
+    assert redactor.data(step(line, KEY)) == step(line, MARK)
+
+
+@pytest.mark.parametrize("wrapper", WRAPPED)
+@pytest.mark.parametrize("command", ["consul kv put shop/db/password …", "x secrets set DB …"])
+def test_a_wrapper_hides_no_given_secret(wrapper, command):
+    line = wrapper.format(command)
+    assert redactor.data(step(line.replace("…", KEY))) == step(line.replace("…", MARK))
+
+
+@pytest.mark.parametrize("wrapper", WRAPPED)
+def test_a_wrapped_command_that_only_mentions_secrets_keeps_its_output(wrapper):
+    kept = step(wrapper.format("gh secret list"), "DEPLOY_2024\nRELEASE_KEY")
+    assert redactor.data(kept) == kept
 
 
 @pytest.mark.parametrize(

@@ -98,7 +98,21 @@ def given_secrets(line: str) -> list[Span]:
         return []
     rows = line.lower().replace("\\\n", " ").replace("|\n", "| ").split("\n")
     may_give = any(_STEM.search(row) and _GIVES.search(row) for row in rows)
-    return list(_given_secrets(line)) if may_give else []
+    if not may_give:
+        return []
+    spans = set(_given_secrets(line))
+    for bare in _with_and_without_wrappers(line) - {line}:
+        given = (bare[start:end] for start, end in _given_secrets(bare))
+        spans |= {(at, at + len(each)) for each in given if (at := line.rfind(each)) >= 0}
+    return sorted(spans)
+
+
+def _with_and_without_wrappers(line: str) -> set[str]:
+    if not _may_name_a_secret(line):
+        return {line}
+    from wellworn.shell.nesting import without_wrappers
+
+    return {line, without_wrappers(line)}
 
 
 def _given_secrets(line: str) -> Iterator[Span]:
@@ -162,7 +176,8 @@ def secrets_of_call(
 ) -> set[str]:
     """The secrets that a call printed or, for a tool other than the shell, was given."""
     if isinstance(line := arguments.get("command"), str):
-        return printed_secrets(line, output, failed=failed) if output else set()
+        lines = _with_and_without_wrappers(line) if output else ()
+        return {each for own in lines for each in printed_secrets(own, output, failed=failed)}
     verbs = verbs_in(tool[-100:])
     gets, puts = verbs & _GETS, verbs & _PUTS
     if not (gets or puts) or "file_path" in arguments:
@@ -250,6 +265,8 @@ def _names_a_secret(word: str) -> bool:
 
 def _prints_a_secret(command: CommandWords) -> bool:
     program, words = command.program, [word.text for word in command.words]
+    if program not in _TAKE_TEXT:  # it may be a wrapper that we do not know
+        program = next(filter(is_fetcher, words[1:2]), program)
     if is_fetcher(program) or program not in _TAKE_TEXT:
         is_made = _MAKES_ONE.search(" ".join(words[:4])) and command.verbs.isdisjoint(_LISTS)
         if is_made or any(asking.asks_for_secret(program, word) for word in words):

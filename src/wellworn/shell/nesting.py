@@ -39,6 +39,29 @@ def _walk(commands: Iterable[Command], starters: tuple[Command, ...]) -> Iterato
             yield from _walk(commands_started_by(command), (*starters, command))
 
 
+def without_wrappers(line: str) -> str:
+    """The line with each command that starts others replaced by those.
+
+    `timeout 5 ssh host 'gh auth token' | wc` gives `gh auth token | wc`.
+    """
+    commands = [each for whole in split(line) for each in (*whole.inner, whole) if each.words]
+    pieces, done = [], 0
+    for command in sorted(commands, key=lambda command: command.spans[0]):
+        if command.spans[0][0] >= done and (started := _started_line(command, 0)):
+            pieces += [line[done : command.spans[0][0]], started]
+            done = command.spans[-1][1]
+    return "".join([*pieces, line[done:]])
+
+
+def _started_line(command: Command, depth: int) -> str:
+    words: list[str] = []
+    for inner in commands_started_by(command) if command.words and depth < MAX_NESTING else ():
+        own = [each for each in inner.redirects if each not in command.redirects]
+        words += [inner.joiner or ";"] if words else []
+        words += [_started_line(inner, depth + 1) or inner.text, *map("".join, own)]
+    return " ".join(words)
+
+
 def _blocks(command: Command) -> list[Span]:
     words = zip(command.written, command.spans, strict=True)
     return [span for word, span in words if word[0] == "{"]
