@@ -1,11 +1,11 @@
 """Searching facts, episodes and open tasks. Loaded only where the scope has some."""
 
 from collections.abc import Collection, Mapping
+from functools import cache, partial
 from typing import Literal
 from uuid import UUID
 
 from wellworn.model.advice import Advice, Handoff
-from wellworn.model.episode import Episode
 from wellworn.model.fact import Fact
 from wellworn.model.search import EPISODES, ItemKind
 from wellworn.recall import explanation, gate, records, relevance, signals, wording
@@ -46,7 +46,7 @@ def ranked(
     if gated and all(why.values()):
         return []
     if is_dated and len(hits) > 1:
-        times = episodes.start_times(search.tx, search.session.project, why)
+        times = cache(partial(episodes.start_times, search.tx, search.session.project, why))
         hits = relevance.newest_first(hits, times, query, limit)
     return [(hit, why[hit.match.id]) for hit in hits[:limit]]
 
@@ -83,9 +83,7 @@ def _add(
     items = _read(search, kind, [hit.match.id for hit, _ in hits], options.budget)
     offered = [each.procedure for each in (*advice.procedures, *advice.cautions)]
     sources = {source for lesson in offered for source in lesson.source_episodes}
-    has_runs = any(isinstance(item, Episode) and item.steps for item in items.values())
-    held = lessons.held(search.tx, search.session.project) if has_runs else []
-    withheld = {source for lesson in held for source in lesson.source_episodes}
+    withheld = cache(partial(_sources_of_held, search))
     given: list[Record] = []
     for hit, why in hits:
         if (item := items.get(hit.match.id)) is None:  # added since this read began
@@ -103,6 +101,11 @@ def _add(
             advice.candidates.append(
                 explanation.of_record(named, title, hit.match, hit.score, query, why)
             )
+
+
+def _sources_of_held(search: Search) -> set[UUID]:
+    held = lessons.held(search.tx, search.session.project)
+    return {source for lesson in held for source in lesson.source_episodes}
 
 
 def _give(advice: Advice, search: Search, item: Record, hit: Hit) -> None:

@@ -1,6 +1,6 @@
 """Which facts, episodes and tasks go into advice. They get no hints."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from uuid import UUID
 
 from wellworn.model.advice import Handoff
@@ -35,11 +35,11 @@ def why_not_given(
     return "" if certain else "an open task must fit beyond doubt"
 
 
-def harm_in(item: Record, withheld: Collection[UUID]) -> str:
-    """Why a run must not be retold, or "". `withheld` are the sources of the held lessons."""
+def harm_in(item: Record, withheld: Callable[[], Collection[UUID]]) -> str:
+    """Why a run must not be retold, or "". `withheld` reads the sources of the held lessons."""
     if not isinstance(item, Episode) or not item.steps:
         return ""
-    if item.uuid in withheld:
+    if item.uuid in withheld():
         return "its lesson is held"
     from wellworn.steps.harm import harm_of_text
 

@@ -5,7 +5,7 @@ on the request, and two can both be needed. `benchmarks/memories.py` scores the 
 """
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 from uuid import UUID
 
@@ -141,13 +141,17 @@ def is_crowded(hits: list[Hit], query: Query) -> bool:
     return bool(last) and _ties(hits[0], last[0], query)
 
 
-def newest_first(hits: list[Hit], times: Mapping[UUID, str], query: Query, limit: int) -> list[Hit]:
+def newest_first(
+    hits: list[Hit], times: Callable[[], Mapping[UUID, str]], query: Query, limit: int
+) -> list[Hit]:
     """The first `limit`, where each gives way to newer ones that tell of the same thing."""
-    waiting, placed = [hit for hit in hits if hit.match.id in times], list[Hit]()
+    waiting, placed = hits, list[Hit]()
     while waiting and len(placed) < limit:
         best = waiting[0]
         alike = [best, *(hit for hit in waiting[1:] if _ties(best, hit, query))]
-        placed += sorted(alike, key=lambda hit: times[hit.match.id], reverse=True)
+        if len(alike) > 1:
+            alike.sort(key=lambda hit: times().get(hit.match.id, ""), reverse=True)
+        placed += alike
         taken = {hit.match.id for hit in alike}
         waiting = [hit for hit in waiting if hit.match.id not in taken]
     return placed[:limit]

@@ -49,9 +49,8 @@ def put(tx: Transaction, project: str, lesson: Procedure | Fix | Rule) -> None:
 
 def own(tx: Transaction, project: str, *, and_global: bool = False) -> list[Procedure | Fix]:
     """All of the project's procedures and fixes, as they are stored."""
-    found = (procedures.find(tx, project, each) for each in procedures.goals(tx, project))
     return [
-        *(each for each in found if and_global or not each.is_global),
+        *(each for each in procedures.every(tx, project) if and_global or not each.is_global),
         *fixes.every(tx, project),
     ]
 

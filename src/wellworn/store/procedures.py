@@ -84,6 +84,17 @@ def stored(tx: Transaction, project: str, procedure_id: UUID) -> Procedure | Non
     return _own_first(_select(tx, project, "id = ?", [str(procedure_id)]))
 
 
+def every(tx: Transaction, project: str, *, only_taught: bool = False) -> list[Procedure]:
+    """All that the project sees, as stored, oldest first; or only those that episodes teach."""
+    taught = "id IN (SELECT item_id FROM lesson_keys WHERE project = ?)"
+    where, values = (taught, [project]) if only_taught else ("1 = 1", [])
+    found: dict[UUID, Procedure] = {}
+    for each in _select(tx, project, f"{where} ORDER BY created_at, id", values):
+        if not (each.is_global and each.id in found):  # the project's own wins
+            found[each.id] = each
+    return [*found.values()]
+
+
 def stored_by_name(tx: Transaction, project: str, name: str, subject: str = "") -> Procedure | None:
     whose, values = visible_lessons(project, subject, "procedures")
     where = f"name = ? AND name <> '' AND {whose} ORDER BY updated_at DESC"

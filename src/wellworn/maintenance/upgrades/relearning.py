@@ -87,7 +87,7 @@ def keeping_procedures(session: Session, tx: Transaction) -> Iterator[None]:
 
 
 def _own_procedures(tx: Transaction, project: str) -> list[Procedure]:
-    found = (procedures.find(tx, project, id) for id in procedures.goals(tx, project))
+    found = procedures.every(tx, project)
     return [each for each in found if each.origin != "written" and not each.is_global]
 
 

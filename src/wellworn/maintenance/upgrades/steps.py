@@ -41,8 +41,7 @@ def _reindex(session: Session, tx: Transaction) -> None:
 
 def _upgrade_procedures(session: Session, tx: Transaction) -> None:
     project = session.project
-    for procedure_id in procedures.goals(tx, project):
-        procedure = upgraded(procedures.find(tx, project, procedure_id))
+    for procedure in map(upgraded, procedures.every(tx, project)):
         history = versions.stored(tx, project, procedure)
         editors = [each.author for each in history if each.number > 1 and not each.learned]
         procedures.put(tx, project, replace(procedure, edited_by="".join(editors[-1:])))
