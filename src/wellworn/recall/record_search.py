@@ -43,8 +43,8 @@ def ranked(
     why = relevance.rejections(hits, query, catalog.size)
     if kind == "task":
         why |= {hit.match.id: "" for hit in hits if relevance.is_named(hit, query)}
-    if gated and all(why.values()):
-        return []
+    if gated:
+        hits = [hit for hit in hits if not why[hit.match.id]]
     if is_dated and len(hits) > 1:
         times = cache(partial(episodes.start_times, search.tx, search.session.project, why))
         hits = relevance.newest_first(hits, times, query, limit)

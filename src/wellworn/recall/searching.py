@@ -23,7 +23,7 @@ from wellworn.recall.signals import CANDIDATES, Match, Query, search
 from wellworn.recall.spelling import corrected
 from wellworn.session import Session
 from wellworn.session.index import Index
-from wellworn.store import episodes, procedures, tallies
+from wellworn.store import episodes, procedures
 from wellworn.store.dialect import Transaction
 from wellworn.store.search import uses
 from wellworn.store.sightings import StoredEvidence
@@ -115,17 +115,8 @@ class Search:
         """A person's nearest episodes, and what each taught: no lesson has their words as a cue."""
         if "any episode" not in self.catalogs:
             return [], []
-        tx, scope = self.tx, self.session.scope
         nearest = search(self.catalogs["any episode"], self.query)[:_OWN_RUNS]
-        runs = episodes.get_many(tx, scope, (match.id for match in nearest)).values()
-        taught = tallies.lessons_of_episodes(tx, scope.project, [run.uuid for run in runs])
-        return nearest, [
-            Use(run.uuid, lesson, "helped" if run.outcome == "success" else "opened", run.at)
-            for run in runs
-            if run.at and run.outcome != "failure"
-            for source, lesson in taught
-            if source == run.uuid
-        ]
+        return nearest, uses.of_episodes(self.tx, self.session.scope, [run.id for run in nearest])
 
     def _like_prompts(self) -> tuple[list[Match], list[Use]]:
         """The nearest of the remembered prompts, and what came of the offers for them."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from wellworn.model.instant import Instant, sortable_time
-from wellworn.store.dialect import Transaction, placeholders
+from wellworn.store.dialect import Transaction
 
 _END_OF_TIME = "9999-99"
 _KEYS_OF_ITEM = "SELECT key FROM lesson_keys WHERE project = ? AND item_id = ?"
@@ -88,20 +88,12 @@ def _count(
 
 def lessons_of_episode(tx: Transaction, project: str, episode_id: UUID) -> list[UUID]:
     """The procedures and fixes that it is evidence for."""
-    return [lesson for _, lesson in lessons_of_episodes(tx, project, [episode_id])]
-
-
-def lessons_of_episodes(tx: Transaction, project: str, ids: list[UUID]) -> list[tuple[UUID, UUID]]:
-    """Pairs of an episode and a lesson that it is evidence for, for a few episodes."""
-    if not ids:
-        return []
     rows = tx.rows(
-        "SELECT episode_id, item_id FROM sightings AS s CROSS JOIN lesson_keys AS k "
-        f"WHERE s.project = ? AND episode_id IN ({placeholders(ids)}) "
-        "AND k.project = ? AND k.key = s.key",
-        [project, *map(str, ids), project],
+        "SELECT item_id FROM sightings AS s CROSS JOIN lesson_keys AS k "
+        "WHERE s.project = ? AND episode_id = ? AND k.project = ? AND k.key = s.key",
+        [project, str(episode_id), project],
     )
-    return [(UUID(episode), UUID(lesson)) for episode, lesson in sorted({*map(tuple, rows)})]
+    return sorted({UUID(lesson) for (lesson,) in rows})
 
 
 def subjects(tx: Transaction, project: str, most: int) -> list[str]:

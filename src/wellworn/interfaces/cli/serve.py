@@ -1,5 +1,6 @@
 """`wellworn serve` and `mcp`"""
 
+import gc
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -43,6 +44,8 @@ def serve(app: App, host: str, port: int, rate: int, tls: tuple[Path, Path] | No
     admin.prepare_to_serve(app.memory)
     # A writer needs the interpreter back after each statement, while it holds up all the others.
     sys.setswitchinterval(0.001)
+    gc.freeze()  # what has been loaded stays, so no collection need look at it
+    gc.set_threshold(20_000)
     say(server.address)
     with suppress(KeyboardInterrupt):
         server.serve()

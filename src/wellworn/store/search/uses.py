@@ -9,6 +9,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.model.search import Document, Use
 from wellworn.store.dialect import Transaction, batches, placeholders
+from wellworn.store.privacy import visible_rows
 from wellworn.store.search import documents, partitions
 from wellworn.text.plain import one_line
 
@@ -50,6 +51,25 @@ def of_prompts(tx: Transaction, project: str, prompt_ids: Sequence[UUID]) -> lis
         [project, *map(str, prompt_ids), LATEST],
     )
     return [Use(UUID(row[0]), UUID(row[1]), row[2], Instant.parse(row[3])) for row in rows]
+
+
+def of_episodes(tx: Transaction, scope: Scope, episode_ids: Sequence[UUID]) -> list[Use]:
+    """The procedures that these episodes taught, each as if offered for the episode's goal."""
+    if not episode_ids:
+        return []
+    whose, values = visible_rows(scope, "episodes")
+    rows = tx.rows(
+        "SELECT DISTINCT e.id, item_id, outcome, e.at FROM (SELECT id, outcome, at FROM episodes "
+        f"WHERE {whose} AND id IN ({placeholders(episode_ids)}) AND outcome <> 'failure') AS e "
+        "CROSS JOIN sightings AS s CROSS JOIN lesson_keys AS k WHERE s.project = ? AND "
+        "episode_id = e.id AND k.project = ? AND k.key = s.key AND kind = 'procedure' "
+        "ORDER BY e.at DESC, e.id, item_id",
+        [*values, *map(str, episode_ids), scope.project, scope.project],
+    )
+    return [
+        Use(UUID(run), UUID(item), "helped" if end == "success" else "opened", Instant.parse(at))
+        for run, item, end, at in rows
+    ]
 
 
 def erase_of_item(tx: Transaction, project: str, item_id: UUID) -> None:

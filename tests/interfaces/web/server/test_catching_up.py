@@ -14,6 +14,7 @@ from wellworn import Memory
 from wellworn.api.memory import session_of
 from wellworn.interfaces.web.server.app import WRITING_THREADS
 from wellworn.interfaces.web.server.catching_up import CatchingUp
+from wellworn.interfaces.web.server.write_queue import WriteQueue
 
 ON_BOTH_ENGINES = True
 
@@ -73,3 +74,26 @@ def test_those_who_wait_share_one_round_that_begins_after_them():
 
     anyio.run(crowd)
     assert rounds == [1, 6]
+
+
+def test_a_project_whose_writes_are_stuck_holds_up_no_other():
+    begun, may_end = [], threading.Event()
+
+    def stuck():
+        begun.append("shop")
+        assert may_end.wait(60)
+
+    async def crowd():
+        queue = WriteQueue(threads=2)
+        async with anyio.create_task_group() as group:
+            for _ in range(3):
+                group.start_soon(queue.run, "shop", stuck)
+            await anyio.to_thread.run_sync(wait_until, lambda: begun)
+            try:
+                with anyio.fail_after(30):
+                    assert await queue.run("blog", lambda: [*begun]) == ["shop"]
+            finally:
+                may_end.set()
+
+    anyio.run(crowd)
+    assert begun == ["shop"] * 3

@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from http import HTTPMethod
 from typing import Any
 
-from anyio import CapacityLimiter, create_task_group, sleep, to_thread
+from anyio import create_task_group, sleep, to_thread
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -22,10 +23,11 @@ from wellworn.interfaces.web.server import openapi, sign_in
 from wellworn.interfaces.web.server.catching_up import CatchingUp
 from wellworn.interfaces.web.server.gate import Gate
 from wellworn.interfaces.web.server.metrics import Measured, Metrics
-from wellworn.interfaces.web.server.operation import Operation, Query
+from wellworn.interfaces.web.server.operation import Operation, Query, named_project
 from wellworn.interfaces.web.server.problems import problem, refusal
 from wellworn.interfaces.web.server.rates import Rates
 from wellworn.interfaces.web.server.v1 import OPERATIONS
+from wellworn.interfaces.web.server.write_queue import WriteQueue
 from wellworn.session import Session
 from wellworn.team.server import spans, tokens
 from wellworn.text import patterns
@@ -60,7 +62,7 @@ def create_app(memory: Memory, *, rate: int) -> Starlette:
         async with tools.run(), create_task_group() as chores:
             chores.start_soon(_sweep, server)
             yield {
-                "writers": CapacityLimiter(WRITING_THREADS),
+                "writers": WriteQueue(WRITING_THREADS),
                 "catching_up": CatchingUp(EMBEDDING_THREADS),
             }
             chores.cancel_scope.cancel()
@@ -104,9 +106,12 @@ def _route(server: Session, path: str) -> Route:
         if (operation := by_method.get(request.method)) is None:
             allowed = ", ".join(by_method)
             return problem(405, f"this takes {allowed}", {"Allow": allowed})
-        threads = None if operation.role == "read" else request.state.writers
         body, request.state.postponed = await request.body(), []
-        answer = await to_thread.run_sync(operation.answer, server, request, body, limiter=threads)
+        call = partial(operation.answer, server, request, body)
+        if operation.role == "read":
+            answer = await to_thread.run_sync(call)
+        else:
+            answer = await request.state.writers.run(named_project(request), call)
         for session in {each.project: each for each in request.state.postponed}.values():
             await request.state.catching_up.after_write(session)
         return operation.response(request, answer)

@@ -63,6 +63,12 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
         return session.for_subject(self.subject)
 
 
+def named_project(request: Request) -> str:
+    """The project as the request or its token spells it, unchecked."""
+    given = request.query_params.get("project") or request.headers.get(f"{_OURS}project")
+    return str(given or " ".join(request.state.token.projects or ()))
+
+
 def _header_text(value: str) -> str:
     """Clients send a name percent-encoded, in UTF-8 or in Latin-1, as which it arrives here."""
     with suppress(UnicodeError):
