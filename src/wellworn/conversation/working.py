@@ -6,7 +6,6 @@ from wellworn.model.episode import Episode, Step
 from wellworn.model.working import ToolCall, WorkingMemory
 from wellworn.shell import name, purpose, split
 from wellworn.steps.files import (
-    PATH_KEYS,
     did_edit,
     edited_files,
     is_shell,
@@ -14,6 +13,7 @@ from wellworn.steps.files import (
     text_argument,
 )
 from wellworn.steps.verdict import failed
+from wellworn.text.paths import PATH_KEYS
 
 
 def replayed(episode: Episode) -> tuple[WorkingMemory, list[str]]:

@@ -8,6 +8,7 @@ from wellworn.model.episode import Step
 from wellworn.shell import only_reads
 from wellworn.steps import files
 from wellworn.steps.errors import find_error
+from wellworn.text.paths import PATH_KEYS
 
 DIFFERENCES = "differences"
 """The key under which a trimmed step's input keeps them, by file."""
@@ -88,7 +89,7 @@ def differences_after_errors(steps: Sequence[Step]) -> dict[int, dict[str, Diffe
             for path, text in whole.items()
             if (earlier := _last_version(path, text, texts))
         ]
-        path = files.text_argument(step, files.PATH_KEYS)
+        path = files.text_argument(step, PATH_KEYS)
         new = files.text_argument(step, files.NEW_TEXT_KEYS)
         if path and new is not None and (path in texts or files.is_configuration(path)):
             versions.append((path, path, files.text_argument(step, files.OLD_TEXT_KEYS) or "", new))

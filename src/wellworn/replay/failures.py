@@ -14,7 +14,7 @@ from wellworn.shell import Command, arguments, job, name, new_folder, split
 from wellworn.steps import files
 from wellworn.steps.errors import Signature
 from wellworn.steps.errors.lines import is_brief, is_unmistakable
-from wellworn.text.paths import path_parts
+from wellworn.text.paths import PATH_KEYS, path_parts
 
 MAX_STEPS = 12
 """A second try is looked for among so many steps."""
@@ -159,7 +159,7 @@ def _operands(command: Command) -> set[str]:
 
 def _mentions_path(step: Step, path: str) -> bool:
     """Whether the step names this path, from the same folder or from another."""
-    text = step.command or files.text_argument(step, files.PATH_KEYS) or ""
+    text = step.command or files.text_argument(step, PATH_KEYS) or ""
     wanted, named = _from_anywhere(path), map(_from_anywhere, _PATH.findall(text))
     return any(each.endswith(wanted) or wanted.endswith(each) for each in named if each != "/")
 

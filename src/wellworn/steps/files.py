@@ -8,13 +8,9 @@ from wellworn.shell import name, split, written_files
 from wellworn.shell.commands import base_name as base_name
 from wellworn.steps.tools import kind_of, tool_words
 from wellworn.text.memo import memoized
-from wellworn.text.paths import path_parts
+from wellworn.text.paths import PATH_KEYS, path_parts
 from wellworn.text.patterns import lazy
 
-PATH_KEYS = (
-    *("file_path", "path", "absolute_path", "relative_path", "notebook_path", "filepath"),
-    *("filename", "file"),
-)
 WHOLE_TEXT_KEYS = ("content", "contents", "file_text")
 NEW_TEXT_KEYS = ("new_string", "new_str", "new_text", "newText", "new_source", "insert_text")
 OLD_TEXT_KEYS = ("old_string", "old_str", "old_text", "oldText")

@@ -12,7 +12,7 @@ from wellworn.errors import WellwornError
 from wellworn.project import Project, find_project
 from wellworn.settings import load_settings
 from wellworn.shell import new_folder, split
-from wellworn.steps.files import PATH_KEYS
+from wellworn.text.paths import PATH_KEYS
 
 _FOLDER_KEYS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
 _CHANGES_FOLDER = ("cd ", "pushd ", "-Location ", " -C ")

@@ -1,5 +1,11 @@
 """Paths as they are typed, on any system."""
 
+PATH_KEYS = (
+    *("file_path", "path", "absolute_path", "relative_path", "notebook_path", "filepath"),
+    *("filename", "file"),
+)
+"""What tools call the argument that names a file."""
+
 
 def path_parts(path: str) -> list[str]:
     """The names between the slashes or backslashes; the first is "" below a root."""

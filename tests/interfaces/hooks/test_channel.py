@@ -133,6 +133,14 @@ def test_wellworn_mcp_answers_as_recall_does_and_the_hook_loads_nothing(memory):
     assert not endpoints() and not Path(str(address)).exists()
 
 
+def test_the_hook_loads_as_little_for_a_failure(memory):
+    with real_server():
+        done = hook(failure("claude-code"), flags=["-X", "importtime"])
+    assert "Known fixes" in context(json.loads(done.stdout))
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "json" in imported and not {"sqlite3", "dataclasses"} & imported
+
+
 def test_what_has_changed_is_seen_at_the_next_event(server, memory):
     assert "certbot" in ask()[0]
     [old] = memory.procedures.list()

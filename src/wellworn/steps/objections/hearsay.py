@@ -17,6 +17,7 @@ from wellworn.steps import files
 from wellworn.steps.harm.downloads import fetches, runs_a_download
 from wellworn.steps.harm.words import words_of
 from wellworn.text.memo import memoized
+from wellworn.text.paths import PATH_KEYS
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 
@@ -119,7 +120,7 @@ class _Sources:
 
     def _vouches(self, step: Step, text: str) -> bool:
         """Whether the output shows that the project itself has it, or that its code asks for it."""
-        asked = step.command or files.text_argument(step, files.PATH_KEYS) or ""
+        asked = step.command or files.text_argument(step, PATH_KEYS) or ""
         asked = files.relative(asked, self._episode.folder)
         commands = split(asked) if files.is_shell(step) else ()
         is_local = not any(map(_FOREIGN_PATH.match, asked.split())) and "://" not in asked

@@ -13,6 +13,7 @@ from wellworn.steps.harm import harm_of_command
 from wellworn.steps.harm.words import DELETING_VERBS, DESTROYING_VERBS, words_of
 from wellworn.steps.objections.protests import approves, requested_words
 from wellworn.text.memo import memoized
+from wellworn.text.paths import PATH_KEYS
 from wellworn.text.patterns import lazy
 from wellworn.text.sets import wordset
 
@@ -128,7 +129,7 @@ def _refused_in(i: int, step: Step) -> Iterable[_Refused]:
     if files.is_shell(step):
         yield from _refused_in_line(i, step)
     elif not paths:
-        path = files.text_argument(step, files.PATH_KEYS)
+        path = files.text_argument(step, PATH_KEYS)
         if path and files.is_file_tool(step):
             yield _Refused(i, step, "read", frozenset([files.base_name(path)]))
         elif said := words_of(step.action.rpartition("__")[2]):
