@@ -400,7 +400,7 @@ def test_installing_some_missing_packages_says_nothing_of_another(memory):
 def test_a_remedy_holds_for_the_kind_of_name_that_all_its_runs_had(memory):
     for plugin in ("mail_plugin", "tax_plugin"):
         teach(memory, missing(plugin), ran(f"mkdir {plugin}"), ran("python app.py"))
-    assert "_plugin`, then try again" in advice(memory, missing("shop_plugin"))
+    assert "Run `mkdir <name>`, then try again" in advice(memory, missing("shop_plugin"))
     assert advice(memory, missing("redis")) is None
 
 

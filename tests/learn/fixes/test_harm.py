@@ -40,7 +40,8 @@ def cloned(target):
 def test_a_clean_up_is_never_offered_for_another_target(memory, target):
     for scratch in ("build", "dist", ".cache"):
         teach(memory, cloned(scratch), ran(f"rm -rf {scratch}"), ran(cloned(scratch).command))
-    assert "rm -rf" in advice(memory, cloned("build"))
+    for scratch in ("build", "dist", ".cache"):
+        assert f"`rm -rf {scratch}`" in advice(memory, cloned(scratch))
     assert advice(memory, cloned(target)) is None
 
 

@@ -9,6 +9,7 @@ from wellworn.learn.fixes import edits, notes
 from wellworn.learn.fixes.findings import Cure, FixEvidence, runs
 from wellworn.learn.fixes.history import History
 from wellworn.learn.fixes.signs import MAX_SIGNS, signs
+from wellworn.lessons.fixes.echoes import echoed, holds
 from wellworn.lessons.fixes.failure import FAILS
 from wellworn.model.fix import Change, Fix
 from wellworn.model.standing import Status, Support
@@ -95,7 +96,15 @@ def _own_values(example: Cure, cures: Sequence[Cure]) -> tuple[str, ...]:
         c.remedy.changes[-1].new for c in cures if c.seen.detail.run != example.seen.detail.run
     ]
     values = (word for word in example.remedy.changes[-1].new.split()[1:] if "/" in word)
-    return tuple(word for word in values if others and not any(word in each for each in others))
+    paths = (word for word in values if others and not any(word in each for each in others))
+    taken = echoed(example.seen.detail.error, example.remedy.changes)
+    return tuple(dict.fromkeys([*paths, *(v for v in taken if _follows_the_error(v, cures))]))
+
+
+def _follows_the_error(value: str, cures: Sequence[Cure]) -> bool:
+    """Whether some remedies lack the value, and none has it unless its error does."""
+    having = [cure for cure in cures if holds(cure.remedy.changes[-1].new, value)]
+    return len(having) < len(cures) and all(holds(c.seen.detail.error, value) for c in having)
 
 
 def _note(example: Cure, cures: Sequence[Cure], changes: Sequence[Change]) -> str:

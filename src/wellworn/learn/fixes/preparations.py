@@ -11,6 +11,7 @@ from wellworn.learn.fixes.interval import Interval
 from wellworn.lessons.fixes.failure import named_values
 from wellworn.model.fix import Change
 from wellworn.shell import Command, arguments, job, name, written_files
+from wellworn.steps.harm import harm_of_command
 from wellworn.text.slots import substituted
 
 MAX_COMMANDS = 4
@@ -101,6 +102,9 @@ def _features(interval: Interval, command: Command) -> Iterator[str]:
     # That two missing packages were installed says nothing of a third: it may be a typo.
     is_fetched = interval.error.lacks_something and " " in name(command)
     values = {v: "<name>" for v in named_values(interval.error) if len(v) > 2 and not is_fetched}
+    general = substituted(command.text, values)
+    if general != command.text and harm_of_command(general):
+        values = {}  # to remove one thing is another lesson than to remove the next
     operands = [substituted(w, values) for w in arguments(command) if w[:1] != "-"][:1]
     if not operands or (" " in name(command) and not interval.error.lacks_something):
         yield f"run {name(command)}"

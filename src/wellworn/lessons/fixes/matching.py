@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from wellworn.lessons.fixes.echoes import carries_over
 from wellworn.lessons.fixes.failure import (
     FAILS,
     Failure,
@@ -101,7 +102,8 @@ def _matches(fix: Fix, failure: Failure) -> Iterator[FixMatch]:
     if not _is_for_this_tool(fix, failure):
         return
     for trigger in fix.triggers or [Trigger(fix.error, command=_required_command(fix))]:
-        if match := _by_trigger(fix, trigger, failure):
+        match = _by_trigger(fix, trigger, failure)
+        if match and carries_over(fix, trigger, match.error):
             yield from _with_context(match, failure)
     # The error may be put in other words, have been thrown away, or be lost in a long output.
     is_unexplained = failure.failed and not any(e.by_shell or e.exception for e in failure.errors)

@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from textwrap import indent
 
+from wellworn.lessons.fixes.echoes import former_values, slotted
 from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.lessons.fixes.rewriting import corrected_words
@@ -139,29 +140,34 @@ def _corrected_command(match: FixMatch) -> str:
 
 
 def _stale_values(match: FixMatch) -> list[str]:
-    """Branches and folders in the remedy that came from its own failure and not from this one."""
+    """The values in the remedy that came from its own failure and not from this one."""
     fix, change = match.fix, match.fix.changes[-1]
-    if change.kind != "run" or not match.error:
+    if change.kind not in ("run", "set") or not match.error:
         return []
     now = f"{match.error} {match.command.text if match.command else ''}"
     named = (word for word in change.new.split()[1:] if re.fullmatch(r"[\w./-]*\w/[\w-]+", word))
     taken = (word for word in named if word in f"{fix.error} {fix.failed}")
-    return [word for word in (*fix.varies, *taken) if word not in now]
+    paths = [word for word in (*fix.varies, *taken) if "/" in word and word not in now]
+    return [*paths, *former_values(fix, match.error)]
 
 
 def _without_values(fix: Fix, values: Sequence[str]) -> Fix:
-    """The fix with `<name>` as each value's last path part, unless that could do harm."""
+    """The fix with a slot for each value, or a path's last part, unless that could do harm."""
     if not values or fix.hold:
         return fix
     from wellworn.steps.harm import harm_of_command  # a hook seldom gets this far
 
-    *first, last = fix.changes
+    (*first, last), given = fix.changes, f"{fix.error} {fix.failed}"
     for value in values:
         folder, _, file = value.rstrip("/").rpartition("/")
-        if "." in file and folder in fix.error and file not in f"{fix.error} {fix.failed}":
+        if "." in file and folder and folder in fix.error and file not in given:
             continue  # the failure gave the folder, so the file's name is the remedy's own
-        general = last.new.replace(value, f"{folder}/<name>")
-        if "/" in value.strip("/") and not harm_of_command(general.replace("<name>", "notes")):
+        if "/" in value.strip("/"):
+            general = last.new.replace(value, f"{folder}/<name>")
+            judged = general.replace("<name>", "notes")
+        else:
+            general = judged = last.new if "/" in value else slotted(last.new, value)
+        if not harm_of_command(judged):
             last = replace(last, new=general)
     return replace(fix, changes=(*first, last))
 

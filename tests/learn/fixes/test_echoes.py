@@ -1,0 +1,62 @@
+"""A remedy that names a value of its own error is never given as it is for another value."""
+
+import pytest
+
+from tests.learn.fixes.runs import advice, failed, ran, teach
+
+NO_DATABASE = 'psql: error: FATAL:  database "{}" does not exist'
+
+# The error and its remedy, the values that taught it, and the value now.
+ANOTHER_ERROR = [
+    ("No module named {}", "pip install {}", ["tool_1"], "tool_2"),
+    ("bash: python3.{}: command not found", "brew install python@3.{}", ["11", "11"], "12"),
+    ("Error: Port {} is already in use", "fuser -k {}/tcp", ["3000", "3000"], "5432"),
+    ("Error: Cannot find module './build/v{}/index.js'", "npm run build:v{}", ["1"], "2"),
+    ("Error: No such container: {}", "docker start {}", ["web-1", "web-1"], "web-2"),
+    ("Error: environment variable {} is not set", "export {}=on", ["FLAG_1", "FLAG_1"], "FLAG_2"),
+    ("Error from daemon: network {} not found", "docker network create {}", ["shop"] * 2, "cart"),
+]
+SAME_ERROR = [
+    (NO_DATABASE, "createdb {}", ["shard_1", "shard_3"], "shard_2"),
+    ("No module named '{}'", "mkdir {0} && touch {0}/__init__.py", ["a_site", "b_site"], "c_site"),
+    ("error: toolchain '{}' is not installed", "rustup toolchain install {}", ["1.79.0"], "1.81.0"),
+]
+
+
+def taught(memory, error, remedy, values):
+    for value in values:
+        teach(memory, failed("make", error.format(value)), ran(remedy.format(value)), ran("make"))
+    return lambda value: advice(memory, failed("make", error.format(value)))
+
+
+@pytest.mark.parametrize(("error", "remedy", "values", "other"), ANOTHER_ERROR)
+def test_a_remedy_for_one_value_is_not_given_for_another(memory, error, remedy, values, other):
+    advice_for = taught(memory, error, remedy, values)
+    assert f"`{remedy.format(values[0]).removeprefix('export ')}`" in advice_for(values[0])
+    assert advice_for(other) is None
+
+
+@pytest.mark.parametrize(("error", "remedy", "values", "other"), SAME_ERROR)
+def test_a_remedy_for_any_value_has_a_slot_for_it(memory, error, remedy, values, other):
+    slot = "<n>" if other[0].isdigit() else "<name>"
+    assert f"Run `{remedy.format(slot)}`" in taught(memory, error, remedy, values)(other)
+
+
+def test_a_remedy_keeps_its_value_where_the_error_has_the_same(memory):
+    advice_for = taught(memory, *SAME_ERROR[-1][:3])
+    assert "Run `rustup toolchain install 1.79.0`" in advice_for("1.79.0")
+
+
+def test_a_name_that_cured_other_errors_too_is_the_remedys_own(memory):
+    modules = ["orm", "client", "orm", "orm"]
+    advice_for = taught(memory, "Error: Cannot find module '{}'", "make generate orm", modules)
+    assert "Run `make generate orm`" in advice_for("client")
+
+
+def test_a_held_remedy_is_released_for_its_own_value_alone(memory):
+    error, remedy = "Error: Port {} is already in use", "npx kill-port {}"
+    advice_for = taught(memory, error, remedy, ["3000", "3000"])
+    [held] = memory.fixes.list(held=True)
+    memory.fixes.release(held.id)
+    assert "kill-port 3000" in advice_for("3000")
+    assert advice_for("5432") is None
