@@ -140,6 +140,7 @@ class FixContent:
     def applied_to(self, fix: Fix) -> Fix:
         """The fix with this content. A new error clears what was learned about the old one."""
         fix = fix if self.error == fix.error else replace(fix, seen_with=(), triggers=(), signs=())
+        fix = fix if self.changes == fix.changes else replace(fix, varies=(), echoes=())
         return replace(fix, **{part.name: getattr(self, part.name) for part in fields(self)})
 
     def outline(self) -> list[str]:

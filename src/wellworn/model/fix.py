@@ -126,6 +126,8 @@ class Fix:
     """What a person added to a learned remedy."""
     varies: tuple[str, ...] = ()
     """The values in its command that differed between runs."""
+    echoes: tuple[str, ...] = ()
+    """The values in its last change that came from the error, or from the command that failed."""
 
     @property
     def commands(self) -> tuple[str, ...]:

@@ -222,7 +222,7 @@ LESSONS = {
             ran("git pull --rebase origin tax && git push origin tax"),
         ],
         failed("git push origin vat", REJECTED),
-        "Run `git pull --rebase origin tax`",
+        "Run `git pull --rebase origin <name>`",
     ),
     "a flag added": (
         [

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.learn.fixes.runs import advice, failed, ran, teach
+from tests.learn.fixes.runs import advice, called, failed, ran, refused, teach
 
 NO_DATABASE = 'psql: error: FATAL:  database "{}" does not exist'
 
@@ -60,3 +60,63 @@ def test_a_held_remedy_is_released_for_its_own_value_alone(memory):
     memory.fixes.release(held.id)
     assert "kill-port 3000" in advice_for("3000")
     assert advice_for("5432") is None
+
+
+PUSH = "error: failed to push some refs to 'origin'\nhint: use 'git pull' before pushing again"
+DRAFT = "GraphQL: Pull Request is still a draft (mergePullRequest)"
+
+
+@pytest.mark.parametrize(
+    ("command", "error", "remedy", "values", "other", "slot"),
+    [
+        ("git push origin {}", PUSH, "git pull --rebase origin {}", ["vat"] * 2, "cart", "<name>"),
+        ("git push origin {}", PUSH, "git pull -r origin {}", ["fix-1", "vat"], "fix-2", "<name>"),
+        ("gh pr merge {} --squash", DRAFT, "gh pr ready {}", ["101", "101"], "202", "<n>"),
+        ("gh pr merge {} --repo shop", DRAFT, "gh pr ready {}", ["101", "140"], "202", "<n>"),
+    ],
+)
+def test_a_remedy_is_not_aimed_at_another_commands_target(
+    memory, command, error, remedy, values, other, slot
+):
+    for value in values:
+        line = command.format(value)
+        teach(memory, failed(line, error), ran(remedy.format(value)), ran(line))
+    assert f"Run `{remedy.format(slot)}`" in advice(memory, failed(command.format(other), error))
+    [fix] = memory.fixes.list()
+    assert f"Run `{fix.changes[0].new}`" in advice(memory, failed(fix.failed, error))
+
+
+def test_a_wait_is_not_that_of_another_error(memory):
+    def limited(seconds):
+        return failed("gh api x", f"error: API rate limit exceeded, retry after {seconds} seconds")
+
+    teach(memory, limited(30), ran("sleep 30"), ran("gh api x"))
+    assert "Wait 30 s" in advice(memory, limited(30))
+    assert "Wait <n> s" in advice(memory, limited(120))
+
+
+@pytest.mark.parametrize(("known", "other"), [(30, 10), (5, 3)])
+def test_an_argument_is_not_that_of_another_error(memory, known, other):
+    def too_many(most):
+        return refused("search", f"Error: limit must be at most {most}", limit=500)
+
+    teach(memory, too_many(known), called("search", limit=known))
+    assert f"Pass `limit={known}`" in advice(memory, too_many(known))
+    assert "Pass another value for `limit`" in advice(memory, too_many(other))
+
+
+def test_a_setting_is_not_that_of_another_error(memory):
+    def moved(region):
+        return failed("aws s3 ls", f"Error: the bucket must be addressed in region {region}")
+
+    for region in ("eu-west-1", "ap-south-1"):
+        teach(memory, moved(region), ran(f"AWS_REGION={region} aws s3 ls"))
+    assert "Set `AWS_REGION=<name>`" in advice(memory, moved("us-east-2"))
+
+
+def test_a_reworded_remedy_keeps_no_value_of_the_old_one(memory):
+    taught(memory, *SAME_ERROR[0][:3])
+    [fix] = memory.fixes.list()
+    assert fix.echoes and fix.varies
+    edited = memory.fixes.edit(fix.id, remedy="Run `make shards`.")
+    assert (edited.echoes, edited.varies) == ((), ())

@@ -67,6 +67,7 @@ def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix 
     verified = runs([cure.seen for cure in cures if cure.remedy.link != "untried"])
     tried = len(verified or held) + len(runs([cure.seen for cure in lapses]))
     errors = (signature(cure.seen.detail.error).exact for cure in cures)
+    echoes = _echoes(example, cures)
     return Fix(
         id=fix_id,
         error=case.error,
@@ -76,7 +77,8 @@ def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix 
         note=_note(example, cures, changes),
         seen_with=tuple(dict.fromkeys(errors))[:MAX_SIGNATURES],
         failed=case.failed,
-        varies=_own_values(example, cures) if changes[-1].kind == "run" else (),
+        varies=_own_values(example, cures, echoes) if changes[-1].kind == "run" else (),
+        echoes=echoes,
         triggers=tuple(dict.fromkeys(t for finding in group for t in finding.triggers)),
         signs=tuple(
             {(s.start, s.word): s for f in group[::-1] for s in signs(f, history)}.values()
@@ -91,20 +93,28 @@ def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix 
     )
 
 
-def _own_values(example: Cure, cures: Sequence[Cure]) -> tuple[str, ...]:
+def _echoes(example: Cure, cures: Sequence[Cure]) -> tuple[str, ...]:
+    """Not a value that also cured a failure which lacked it: that is the remedy's own."""
+    case = example.seen.detail
+    return tuple(
+        value
+        for value in echoed(case.error, case.failed, example.remedy.changes[-1])
+        if all(
+            holds(f"{seen.detail.error} {seen.detail.failed}", value)
+            for seen, remedy in cures
+            if holds(remedy.changes[-1].new, value)
+        )
+    )
+
+
+def _own_values(example: Cure, cures: Sequence[Cure], echoes: Sequence[str]) -> tuple[str, ...]:
     others = [
         c.remedy.changes[-1].new for c in cures if c.seen.detail.run != example.seen.detail.run
     ]
     values = (word for word in example.remedy.changes[-1].new.split()[1:] if "/" in word)
     paths = (word for word in values if others and not any(word in each for each in others))
-    taken = echoed(example.seen.detail.error, example.remedy.changes)
-    return tuple(dict.fromkeys([*paths, *(v for v in taken if _follows_the_error(v, cures))]))
-
-
-def _follows_the_error(value: str, cures: Sequence[Cure]) -> bool:
-    """Whether some remedies lack the value, and none has it unless its error does."""
-    having = [cure for cure in cures if holds(cure.remedy.changes[-1].new, value)]
-    return len(having) < len(cures) and all(holds(c.seen.detail.error, value) for c in having)
+    names = (value for value in echoes if not all(holds(each, value) for each in others))
+    return tuple(dict.fromkeys([*paths, *names]))
 
 
 def _note(example: Cure, cures: Sequence[Cure], changes: Sequence[Change]) -> str:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wellworn.lessons.fixes.echoes import carries_over
+from wellworn.lessons.fixes.echoes import carries_over, former_values
 from wellworn.lessons.fixes.failure import (
     FAILS,
     Failure,
@@ -42,6 +42,11 @@ class FixMatch(NamedTuple):
     """The fix's sign that this command has."""
     fit: float = 1.0
     """Greater the more this failure is like those that the fix was learned from."""
+
+    @property
+    def former_values(self) -> list[str]:
+        """The values in the remedy that belong to another failure than this."""
+        return former_values(self.fix, self.error, self.command)
 
     @property
     def rank(self) -> tuple[bool, bool, float]:
@@ -103,7 +108,7 @@ def _matches(fix: Fix, failure: Failure) -> Iterator[FixMatch]:
         return
     for trigger in fix.triggers or [Trigger(fix.error, command=_required_command(fix))]:
         match = _by_trigger(fix, trigger, failure)
-        if match and carries_over(fix, trigger, match.error):
+        if match and carries_over(fix, trigger, match.former_values):
             yield from _with_context(match, failure)
     # The error may be put in other words, have been thrown away, or be lost in a long output.
     is_unexplained = failure.failed and not any(e.by_shell or e.exception for e in failure.errors)
@@ -190,7 +195,8 @@ def _by_sign(fix: Fix, line: str) -> Iterator[FixMatch]:
         if sign.start == BARE_GROUP and has_bare_group(line) and dialect_of(line) == "posix":
             yield FixMatch(fix, sign=sign, fit=1 + sign.certain)
         for command in (each for each in split(line) if has_sign(sign, normal_form(each))):
-            yield FixMatch(fix, "", {}, command, sign, 1 + sign.certain)
+            match = FixMatch(fix, "", {}, command, sign, 1 + sign.certain)
+            yield from [match] * carries_over(fix, Trigger(), match.former_values)
 
 
 def _with_context(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from textwrap import indent
 
-from wellworn.lessons.fixes.echoes import former_values, slotted
+from wellworn.lessons.fixes.echoes import with_slots
 from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.lessons.fixes.rewriting import corrected_words
@@ -41,7 +41,7 @@ def offer_text(match: FixMatch) -> str:
     lines = [
         f"{_opening(match)}:",
         _corrected_command(match),
-        _remedy(_without_values(fix, _stale_values(match)), values),
+        _remedy(_without_values(fix, [*_former_paths(match), *match.former_values]), values),
         _note(fix),
         fix.remark,
         evidence_text(fix),
@@ -139,16 +139,15 @@ def _corrected_command(match: FixMatch) -> str:
     return f"Use {_code(line)} instead." if is_news and len(line) <= MAX_COMMAND else ""
 
 
-def _stale_values(match: FixMatch) -> list[str]:
-    """The values in the remedy that came from its own failure and not from this one."""
+def _former_paths(match: FixMatch) -> list[str]:
+    """Branches and folders in the remedy that came from its own failure and not from this one."""
     fix, change = match.fix, match.fix.changes[-1]
-    if change.kind not in ("run", "set") or not match.error:
+    if change.kind != "run" or not match.error:
         return []
     now = f"{match.error} {match.command.text if match.command else ''}"
     named = (word for word in change.new.split()[1:] if re.fullmatch(r"[\w./-]*\w/[\w-]+", word))
     taken = (word for word in named if word in f"{fix.error} {fix.failed}")
-    paths = [word for word in (*fix.varies, *taken) if "/" in word and word not in now]
-    return [*paths, *former_values(fix, match.error)]
+    return [word for word in (*fix.varies, *taken) if "/" in word and word not in now]
 
 
 def _without_values(fix: Fix, values: Sequence[str]) -> Fix:
@@ -157,18 +156,17 @@ def _without_values(fix: Fix, values: Sequence[str]) -> Fix:
         return fix
     from wellworn.steps.harm import harm_of_command  # a hook seldom gets this far
 
-    (*first, last), given = fix.changes, f"{fix.error} {fix.failed}"
-    for value in values:
+    *first, last = fix.changes
+    for value in (each for each in values if "/" in each):
         folder, _, file = value.rstrip("/").rpartition("/")
-        if "." in file and folder and folder in fix.error and file not in given:
+        if "." in file and folder in fix.error and file not in f"{fix.error} {fix.failed}":
             continue  # the failure gave the folder, so the file's name is the remedy's own
-        if "/" in value.strip("/"):
-            general = last.new.replace(value, f"{folder}/<name>")
-            judged = general.replace("<name>", "notes")
-        else:
-            general = judged = last.new if "/" in value else slotted(last.new, value)
-        if not harm_of_command(judged):
+        general = last.new.replace(value, f"{folder}/<name>")
+        if "/" in value.strip("/") and not harm_of_command(general.replace("<name>", "notes")):
             last = replace(last, new=general)
+    names = [each for each in values if "/" not in each]
+    if names and not harm_of_command((slotted := with_slots(last, names)).new):
+        last = slotted
     return replace(fix, changes=(*first, last))
 
 
