@@ -112,6 +112,34 @@ def test_a_routine_is_checked_and_its_learned_fix_is_its_recovery(memory):
     assert guide.observe().kind == "act"
 
 
+@pytest.mark.parametrize(
+    ("error", "remedy", "now", "recovers"),
+    [
+        ("error: toolchain '{}' is not installed", "rustup toolchain install {}", "1.79.0", True),
+        ("error: toolchain '{}' is not installed", "rustup toolchain install {}", "1.81.0", False),
+        ("error: the tag is not signed yet", "git tag --sign {}", "1.79.0", False),
+    ],
+)
+def test_a_recovery_names_no_other_failures_value(memory, error, remedy, now, recovers):
+    def run(number):
+        def ran(command, seen="", ok=True):
+            return Step("bash", {"command": command.format("1.79.0")}, ok, seen.format("1.79.0"))
+
+        steps = [Step("Edit", {"file_path": "src/main.rs"}, True), ran("cargo fmt")]
+        steps += [ran("cargo publish {}", error, False), ran(remedy)] * (number % 2)
+        steps += [ran("cargo publish {}", "Uploaded"), ran("cargo test", "42 passed")]
+        return Episode(f"Ship {number}", tuple(steps), outcome="success", conversation=f"c{number}")
+
+    memory.learn([*map(run, range(4))])
+    assert [fix.commands for fix in memory.fixes.list()] == [(remedy.format("1.79.0"),)]
+    routine = next(p for p in memory.procedures.list() if "cargo publish" in str(p.steps))
+    guide = Guide(memory.graphs.get(routine.id))
+    while "publish" not in guide.observe().action:
+        pass
+    told = guide.observe(error.format(now), ok=False).action or ""
+    assert (remedy.format("1.79.0") in told) == recovers
+
+
 def test_the_warnings_for_one_failure_come_as_an_order_of_resorts(memory):
     steps = (Step("Flush the tank", ok=False), Step("Flush the tank", ok=True))
     again, last = memory.graphs.add(compile_graph([Episode("Descale", steps)])).warnings

@@ -84,6 +84,7 @@ def test_a_remedy_is_not_aimed_at_another_commands_target(
     assert f"Run `{remedy.format(slot)}`" in advice(memory, failed(command.format(other), error))
     [fix] = memory.fixes.list()
     assert f"Run `{fix.changes[0].new}`" in advice(memory, failed(fix.failed, error))
+    assert f"Run `{remedy.format(slot)}`" in memory.brief()
 
 
 def test_a_wait_is_not_that_of_another_error(memory):

@@ -65,6 +65,8 @@ class StepRecovery(Node, frozen=True, kw_only=True):
     """Counted from 0."""
     error: str
     commands: tuple[str, ...]
+    exact: bool = False
+    """Whether the commands name something in the error, and so suit no other like it."""
 
 
 def is_routine(procedure: Procedure) -> bool:
@@ -97,7 +99,8 @@ def _recovering(recovery: StepRecovery, back: str, ids: UniqueNames) -> tuple[Ex
     """The exit for a failure with this error, and the state that it leads to."""
     said = re.sub(r"<\w+>|…", " ", recovery.error)
     parts = [part for part in clauses(said) if wording(part) and content(part)]
-    signs = [Condition(mentions=literal(part), share=ENOUGH_OF_AN_ERROR) for part in parts[-3:]]
+    share, parts = (1.0, parts) if recovery.exact else (ENOUGH_OF_AN_ERROR, parts[-3:])
+    signs = [Condition(mentions=literal(part), share=share) for part in parts]
     actions = [
         Action(id=ids.take(slug(line)), do=literal(f"Run `{line}`"), until=Condition(failed=False))
         for line in recovery.commands

@@ -27,7 +27,7 @@ def echoed(error: str, failed: str, change: Change) -> list[str]:
     words = (each.text for each in signature(error).tokens)
     named = [word for word in words if len(word) >= _SHORTEST_NAME or [word] == given]
     found = [v for v in (*named, *re.findall(_VERSION, error)) if holds(" ".join(given), v)]
-    found += [target for target in _targets(failed) if target in given]
+    found += [word for word in _telling_operands(failed) if word in given]
     return sorted(dict.fromkeys(found), key=len, reverse=True)
 
 
@@ -39,10 +39,15 @@ def _given(change: Change) -> list[str]:
     return [word for word, command in words if word in arguments(command) or not word.isalpha()]
 
 
-def _targets(line: str) -> list[str]:
+def _telling_operands(line: str) -> list[str]:
     """The last operand, and any with a digit: a branch or a ticket, but not a remote."""
     operands = [w for each in split(line)[:1] for w in arguments(each) if w[:1].isalnum()]
     return [w for w in operands if len(w) > 1 and (w == operands[-1] or any(map(str.isdigit, w)))]
+
+
+def targets_of(fix: Fix) -> list[str]:
+    """The echoes that its error does not hold, and so cannot be told by."""
+    return [value for value in fix.echoes if not holds(fix.error, value)]
 
 
 def former_values(fix: Fix, error: str, command: Command | None) -> list[str]:

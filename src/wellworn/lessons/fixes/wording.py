@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from textwrap import indent
 
-from wellworn.lessons.fixes.echoes import with_slots
+from wellworn.lessons.fixes.echoes import targets_of, with_slots
 from wellworn.lessons.fixes.forms import BACKTICKS, quoting_hazard
 from wellworn.lessons.fixes.matching import FixMatch
 from wellworn.lessons.fixes.rewriting import corrected_words
@@ -71,7 +71,8 @@ def fix_line(fix: Fix) -> str:
         if _differ_widely(change) and fix.note:
             return f"On {error}: {_note(fix)}"
         return f"{old} fails with {error}; {new} works."
-    remedy = _steps(_without_values(fix, fix.varies), {}, inline=True) or _note(fix)
+    general = _without_values(fix, [*fix.varies, *targets_of(fix)])
+    remedy = _steps(general, {}, inline=True) or _note(fix)
     return one_line(f"{_opening(FixMatch(fix), _MAX_IN_LINE)}: {remedy}")
 
 
