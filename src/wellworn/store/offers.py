@@ -19,7 +19,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.scope import GLOBAL, Scope
 from wellworn.store import forgotten, injections, standings
 from wellworn.store.dialect import Row, Transaction, batches, placeholders
-from wellworn.store.lookup import find_id
+from wellworn.store.lookup import find_row
 from wellworn.store.privacy import visible_rows
 
 _COLUMNS = [column.name for column in fields(OfferRecord)]
@@ -77,8 +77,7 @@ def record(tx: Transaction, scope: Scope, offers: Iterable[OfferRecord]) -> None
 
 
 def get(tx: Transaction, scope: Scope, wanted: UUID | str) -> OfferRecord:
-    offer_id = find_id(tx, "offers", "offer", scope, wanted, private=True)
-    return _select(tx, "project = ? AND id = ?", [scope.project, str(offer_id)])[0]
+    return _offer(find_row(tx, "offers", "offer", scope, wanted, private=True, columns=_COLUMNS))
 
 
 def of_prefixes(tx: Transaction, scope: Scope, prefixes: Iterable[str]) -> list[OfferRecord]:
@@ -135,8 +134,7 @@ def revise(tx: Transaction, scope: Scope, old: OfferRecord, new: OfferRecord) ->
         return
     before, after = _votes(old), _votes(new)
     standings.increment(tx, scope.project, new.item_id, **{c: after[c] - before[c] for c in after})
-    standings.assign(tx, scope.project, new.item_id, last_used=new.rated_at)
-    update_trust(tx, scope.project, new.item_id)
+    update_trust(tx, scope.project, new.item_id, last_used=new.rated_at)
 
 
 def _votes(offer: OfferRecord) -> dict[str, float]:
@@ -150,26 +148,22 @@ def _votes(offer: OfferRecord) -> dict[str, float]:
     }
 
 
-def update_trust(tx: Transaction, project: str, item_id: UUID) -> None:
-    """Recompute a lesson's trust from its latest ratings."""
+def update_trust(tx: Transaction, project: str, item_id: UUID, **also: object) -> None:
+    """Recompute a lesson's trust from its latest ratings. `also` is assigned with it."""
+    since, saved_again = standings.basis_of_trust(tx, project, item_id)
     rows = tx.rows(
         f"SELECT subject, {', '.join(_COLUMNS)} FROM offers "
         "WHERE project = ? AND item_id = ? AND rated_at IS NOT NULL AND version >= ? "
         "AND level <> 'caution' ORDER BY rated_at DESC LIMIT ?",
-        [
-            project,
-            str(item_id),
-            standings.judged_from_version(tx, project, item_id),
-            JUDGED_RATINGS,
-        ],
+        [project, str(item_id), since, JUDGED_RATINGS],
     )
     rated = [(row[0], _offer(row[1:])) for row in rows]
-    saved_again = standings.get(tx, project, item_id).saved_again
     trust, failing = compute_trust([offer for _, offer in rated], saved_again)
     # The standing is shared, so it may not quote what a subject's or a person's rating said.
     public = (offer for subject, offer in rated if not (subject or offer.person))
     reasons = (offer.reason for offer in public if offer.helped is False and offer.reason)
-    standings.assign(tx, project, item_id, trust=trust, failing=failing, reason=next(reasons, ""))
+    reason = next(reasons, "")
+    standings.assign(tx, project, item_id, trust=trust, failing=failing, reason=reason, **also)
 
 
 def reset_trust(tx: Transaction, project: str, item_id: UUID, version: int) -> None:

@@ -111,11 +111,12 @@ def stored_duplicate(tx: Transaction, project: str, procedure: Procedure) -> Pro
 
 def find(tx: Transaction, project: str, wanted: UUID | str) -> Procedure:
     """The stored procedure with this name, this id, or an id that begins so."""
-    if str(wanted).isprintable() and (named := stored_by_name(tx, project, str(wanted))):
-        return named
-    procedure_id = find_id(tx, "procedures", "procedure", Scope(project), wanted, private=False)
-    if (procedure := stored(tx, project, procedure_id)) is None:
-        raise NotFoundError(f"no procedure has the id {procedure_id}")
+    if not isinstance(wanted, UUID):
+        if str(wanted).isprintable() and (named := stored_by_name(tx, project, str(wanted))):
+            return named
+        wanted = find_id(tx, "procedures", "procedure", Scope(project), wanted, private=False)
+    if (procedure := stored(tx, project, wanted)) is None:
+        raise NotFoundError(f"no procedure has the id {wanted}")
     return procedure
 
 

@@ -138,9 +138,8 @@ def relink(tx: Transaction, project: str, supported: Mapping[str, Iterable[Lesso
     before: set[Lesson] = set()
     for batch in batches(supported):
         where = f"project = ? AND key IN ({placeholders(batch)})"
-        rows = tx.rows(f"SELECT kind, item_id FROM lesson_keys WHERE {where}", [project, *batch])
-        before.update((kind, UUID(item_id)) for kind, item_id in rows)
-        tx.run(f"DELETE FROM lesson_keys WHERE {where}", [project, *batch])
+        sql = f"DELETE FROM lesson_keys WHERE {where} RETURNING kind, item_id"
+        before.update((kind, UUID(item_id)) for kind, item_id in tx.rows(sql, [project, *batch]))
     link(tx, project, supported)
     linked = "SELECT 1 FROM lesson_keys WHERE project = ? AND item_id = ? LIMIT 1"
     return {lesson for lesson in before if tx.row(linked, [project, str(lesson[1])]) is None}

@@ -60,9 +60,14 @@ def put(tx: Transaction, project: str, item_id: UUID, standing: Standing) -> Non
 
 def judged_from_version(tx: Transaction, project: str, item_id: UUID) -> int:
     """The first version whose ratings count: earlier ones were rewritten since."""
-    sql = "SELECT judged_from_version FROM standings WHERE project = ? AND item_id = ?"
-    row = tx.row(sql, [project, str(item_id)])
-    return int(row[0]) if row else 0
+    return basis_of_trust(tx, project, item_id)[0]
+
+
+def basis_of_trust(tx: Transaction, project: str, item_id: UUID) -> tuple[int, int]:
+    """`judged_from_version`, and how often it was saved again."""
+    sql = "SELECT judged_from_version, saved_again FROM standings WHERE project = ? AND item_id = ?"
+    since, saved_again = tx.row(sql, [project, str(item_id)]) or (0, 0)
+    return since, saved_again
 
 
 def _upsert(

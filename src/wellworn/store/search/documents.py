@@ -41,9 +41,8 @@ def put(tx: Transaction, scope: Scope, document: Document) -> None:
     if held == (name, texts, document.learned):
         return
     if held:
-        _remove_document(tx, scope.project, document.kind, document.id)
         kept = texts_of(document.kind, parts, learned=True).distinct() if document.learned else []
-        text_vectors.keep_only(tx, scope.project, document.kind, str(document.id), kept)
+        _remove(tx, scope.project, document.kind, document.id, kept)
     lines, spellings = zip(*map(indexed, parts), strict=True)
     length = len(lines[0]) + len(lines[1])
     number = partitions.tick(tx, scope.project, name, size=1, length=length)
@@ -69,16 +68,17 @@ def reindex(tx: Transaction, project: str) -> None:
 
 def remove(tx: Transaction, project: str, kind: ItemKind, item_id: UUID) -> None:
     """Erase the item's text, terms and vectors, if it has any."""
-    _remove_document(tx, project, kind, item_id)
-    text_vectors.keep_only(tx, project, kind, str(item_id), [])
+    _remove(tx, project, kind, item_id, [])
 
 
-def _remove_document(tx: Transaction, project: str, kind: ItemKind, item_id: UUID) -> None:
+def _remove(tx: Transaction, project: str, kind: ItemKind, item_id: UUID, kept: list[str]) -> None:
+    """`kept` are the texts whose vectors the item's next document will need."""
     for name, number, length in tx.rows(
         "DELETE FROM documents WHERE project = ? AND kind = ? AND id = ? "
         "RETURNING shelf, number, length",
         [project, kind, str(item_id)],
     ):
+        text_vectors.keep_only(tx, project, kind, str(item_id), kept)
         clock = partitions.tick(tx, project, name, size=-1, length=-length)
         tx.run(f"DELETE FROM vectors WHERE {_ONE}", [project, name, number])
         tx.run("INSERT INTO removals VALUES (?, ?, ?, ?)", [project, name, clock, number])
