@@ -1,8 +1,12 @@
 """A remedy that names a value of its own error is never given as it is for another value."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.learn.fixes.runs import advice, called, failed, ran, refused, teach
+from wellworn.lessons.fixes.rewriting import corrected_words
+from wellworn.shell import split
 
 NO_DATABASE = 'psql: error: FATAL:  database "{}" does not exist'
 
@@ -121,3 +125,26 @@ def test_a_reworded_remedy_keeps_no_value_of_the_old_one(memory):
     assert fix.echoes and fix.varies
     edited = memory.fixes.edit(fix.id, remedy="Run `make shards`.")
     assert (edited.echoes, edited.varies) == ((), ())
+
+
+def test_a_command_is_not_corrected_with_another_errors_value(memory):
+    def moved(bucket, region):
+        error = f"Error: the bucket must be addressed in region {region}"
+        return failed(f"aws s3 ls s3://{bucket}", error)
+
+    teach(memory, moved("shop", "eu-west-1"), ran("aws s3 ls s3://shop --region=eu-west-1"))
+    said = advice(memory, moved("cart", "eu-west-1"))
+    assert "Use `aws s3 ls s3://cart --region=eu-west-1` instead" in said
+    said = advice(memory, moved("cart", "us-east-2"))
+    assert "--region=<name>` worked" in said and "eu-west-1" not in said
+
+
+def test_a_command_is_not_corrected_with_a_value_that_differed_between_runs(memory):
+    def moved(bucket, region):
+        return failed(f"aws s3 ls s3://{bucket}", f"Error: the bucket is kept in region {region}")
+
+    for region in ("eu-west-1", "ap-south-1"):
+        teach(memory, moved("shop", region), ran(f"aws s3 ls s3://shop --region={region}"))
+    [fix] = memory.fixes.list()
+    assert corrected_words(fix, split("aws s3 ls s3://cart")[0]) is None
+    assert corrected_words(replace(fix, varies=()), split("aws s3 ls s3://cart")[0])

@@ -40,7 +40,7 @@ LESSONS = {
     "another branch": (
         [failed("git push", NO_UPSTREAM.format("tax")), ran("git push -u origin tax")],
         failed("git push", NO_UPSTREAM.format("cart")),
-        "`git push -u origin tax` worked",
+        "`git push -u origin <name>` worked",
     ),
     "a numbered error": (
         [failed("mysql shop", NO_LOCAL), ran("mysql --local-infile=1 shop")],

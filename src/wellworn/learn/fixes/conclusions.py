@@ -77,7 +77,7 @@ def fix_of(fix_id: UUID, group: Sequence[FixEvidence], history: History) -> Fix 
         note=_note(example, cures, changes),
         seen_with=tuple(dict.fromkeys(errors))[:MAX_SIGNATURES],
         failed=case.failed,
-        varies=_own_values(example, cures, echoes) if changes[-1].kind == "run" else (),
+        varies=_own_values(example, cures, echoes),
         echoes=echoes,
         triggers=tuple(dict.fromkeys(t for finding in group for t in finding.triggers)),
         signs=tuple(
@@ -111,7 +111,8 @@ def _own_values(example: Cure, cures: Sequence[Cure], echoes: Sequence[str]) -> 
     others = [
         c.remedy.changes[-1].new for c in cures if c.seen.detail.run != example.seen.detail.run
     ]
-    values = (word for word in example.remedy.changes[-1].new.split()[1:] if "/" in word)
+    last = example.remedy.changes[-1]
+    values = (word for word in last.new.split()[1:] if "/" in word and last.kind == "run")
     paths = (word for word in values if others and not any(word in each for each in others))
     names = (value for value in echoes if not all(holds(each, value) for each in others))
     return tuple(dict.fromkeys([*paths, *names]))

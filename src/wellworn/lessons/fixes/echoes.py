@@ -14,8 +14,6 @@ from wellworn.shell import Command, arguments, name, split
 from wellworn.steps.errors import signature
 from wellworn.text.slots import NUMBER, whole
 
-_ORDERS = ("run", "set", "wait", "argument")
-"""The changes that are worded as an order. The others are shown as what once worked."""
 _VERSION = r"\d[\d.]*\d|\b[a-z]+\d\b(?!\.\d)"  # a lone digit is in too many commands by chance
 _SHORTEST_NAME = 3
 
@@ -33,9 +31,10 @@ def echoed(error: str, failed: str, change: Change) -> list[str]:
 
 def _given(change: Change) -> list[str]:
     """A program and its plain subcommands are the remedy's own, even if the error names them."""
-    if change.kind != "run":
-        return [change.new] if change.kind in _ORDERS and change.new else []
-    words = ((word, each) for each in split(change.new) for word in each.words[1:])
+    if change.kind not in ("run", "replace"):
+        return [change.new] if change.kind in ("set", "wait", "argument") and change.new else []
+    kept = {word for each in split(change.old) for word in each.words}
+    words = ((w, each) for each in split(change.new) for w in each.words[1:] if w not in kept)
     return [word for word, command in words if word in arguments(command) or not word.isalpha()]
 
 
@@ -66,7 +65,7 @@ def former_values(fix: Fix, error: str, command: Command | None) -> list[str]:
 
 def carries_over(fix: Fix, trigger: Trigger, former: list[str]) -> bool:
     """Whether the remedy may have slots for these: its trigger has, and they widen no harm."""
-    if not former:
+    if not former or fix.changes[-1].kind == "replace":  # that is told as what once worked
         return True
     if fix.hold or any(holds(trigger.error, value) for value in former):
         return False

@@ -12,7 +12,7 @@ _CUT = "…"
 
 def corrected_words(fix: Fix, command: Command) -> list[str] | None:
     """The command's words with the fix applied, quoted; None unless that is mechanical."""
-    if len(fix.changes) != 1 or fix.hold:
+    if len(fix.changes) != 1 or fix.hold or fix.varies:
         return None
     change = fix.changes[0]
     if change.kind == "quote":

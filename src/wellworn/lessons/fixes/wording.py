@@ -133,7 +133,7 @@ def _opening(match: FixMatch, length: int = MAX_ERROR) -> str:
 
 def _corrected_command(match: FixMatch) -> str:
     words = corrected_words(match.fix, match.command) if match.command else None
-    if not (match.command and words):
+    if not (match.command and words) or match.former_values:
         return ""
     line = " ".join([*match.command.variables, *words])
     is_news = line != match.fix.changes[0].new and "\n" not in line
