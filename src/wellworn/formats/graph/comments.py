@@ -70,7 +70,7 @@ def _comment_lines(text: str) -> Iterator[tuple[int, str, bool]]:
     text = text.removeprefix("\ufeff")  # which the scanner does not count
     masked = list(text)
     for token in yaml.scan(text, LOADER):
-        if isinstance(token, yaml.ScalarToken):
+        if isinstance(token, yaml.ScalarToken) and token.start_mark and token.end_mark:
             start, end = token.start_mark.index, token.end_mark.index
             if token.style in ("|", ">"):  # a comment may follow that sign
                 start += len(text[start:end].partition("\n")[0])
