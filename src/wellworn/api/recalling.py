@@ -72,11 +72,11 @@ def recall(
     else:
         with session.read() as tx:
             chosen = pinned_offers(tx, session.scope, options)
-    advice = compose(chosen, budget, opener)
+    advice = compose(chosen, budget, opener, asked)
     if not abstain:
         return replace(chosen, text=advice.text)
     if narrow and (left := narrow(advice)) != advice:
-        advice = compose(left, budget, opener)
+        advice = compose(left, budget, opener, asked)
     if record and (records := list(offer_records(advice, asked, conversation))):
         with session.append_only_write() as tx:
             offers.record(tx, session.scope, records)

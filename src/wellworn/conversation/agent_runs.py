@@ -148,10 +148,10 @@ def _for_request(session: Session, events: list[Event], conversation: str) -> st
     said = (event.text for event in events if isinstance(event, Prompt))
     *_, before, last = ["", "", *(text for text in said if not is_acknowledgement(text))]
     advice = recall(session, last, earlier=before, conversation=conversation)
-    return _without_hints(session, advice).text if advice.hints else advice.text
+    return _without_hints(session, advice, last).text if advice.hints else advice.text
 
 
-def _without_hints(session: Session, advice: Advice) -> Advice:
+def _without_hints(session: Session, advice: Advice, asked: str) -> Advice:
     """The advice without hints, which the agent cannot open; the best is given whole instead."""
     methods = [hint for hint in advice.hints if hint.procedure.kind == "method"]
     offered = list(advice.procedures)
@@ -166,7 +166,8 @@ def _without_hints(session: Session, advice: Advice) -> Advice:
             offers.record(tx, session.scope, [made])
         doubted = replace(best.procedure, goal=f"{_MAY_NOT_FIT} {best.procedure.goal}")
         offered.append(replace(best, id=made.id, procedure=doubted))
-    return compose(replace(advice, procedures=offered, hints=[]), session.settings.budget, OPENER)
+    chosen = replace(advice, procedures=offered, hints=[])
+    return compose(chosen, session.settings.budget, OPENER, asked)
 
 
 def _for_failure(session: Session, call: Call, result: Result, conversation: str) -> str:

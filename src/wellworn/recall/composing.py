@@ -20,7 +20,7 @@ def is_pinned_instructions(procedure: Procedure) -> bool:
     return procedure.pinned and is_instructions(procedure)
 
 
-def compose(chosen: Advice, budget: int, opener: str) -> Advice:
+def compose(chosen: Advice, budget: int, opener: str, asked: str = "") -> Advice:
     """`chosen` with its text, less whatever the budget had no room for.
 
     Pinned instructions come first, whole and outside the budget.
@@ -28,9 +28,9 @@ def compose(chosen: Advice, budget: int, opener: str) -> Advice:
     standing = [offer for offer in chosen.procedures if is_pinned_instructions(offer.procedure)]
     methods = [offer for offer in chosen.procedures if not is_pinned_instructions(offer.procedure)]
     instructions = as_instructions("\n\n".join(map(wording.instructions, standing)))
-    procedures = [wording.method(offer, opener) for offer in methods]
+    procedures = [wording.method(offer, opener, asked) for offer in methods]
     cautions = [wording.caution(offer, opener) for offer in chosen.cautions]
-    hints = [wording.hint(offer, opener) for offer in chosen.hints]
+    hints = [wording.hint(offer, opener, asked) for offer in chosen.hints]
     fixes = [fix_block(offer) for offer in chosen.fixes]
     facts = [wording.fact(fact, chosen.passages.get(fact.id, "")) for fact in chosen.facts]
     episodes = [

@@ -7,6 +7,7 @@ from wellworn.model.ids import short_id
 from wellworn.model.lesson import authorship
 from wellworn.model.procedure import Procedure, ProcedureStep
 from wellworn.recall.layout import Block
+from wellworn.recall.particulars import not_asked_for
 from wellworn.text.frame import offer_tag
 from wellworn.text.plain import counted, one_line
 
@@ -32,19 +33,26 @@ def instructions(offer: Offer) -> str:
     return "\n".join([*lines, *(f"Warning: {one_line(each)}" for each in procedure.warnings)])
 
 
-def method(offer: Offer, opener: str) -> Block:
-    return _procedure("Procedure", offer, opener)
+def method(offer: Offer, opener: str, asked: str) -> Block:
+    return _procedure("Procedure", offer, opener, _difference(offer.procedure, asked))
 
 
 def caution(offer: Offer, opener: str) -> Block:
     return _procedure("Caution, this way failed", offer, opener)
 
 
-def _procedure(label: str, offer: Offer, opener: str) -> Block:
+def _difference(procedure: Procedure, asked: str) -> str:
+    named = ", ".join(f"`{each}`" for each in not_asked_for(procedure, asked))
+    return named and f"earlier requests named {named}, and this one does not"
+
+
+def _procedure(label: str, offer: Offer, opener: str, difference: str = "") -> Block:
     procedure = offer.procedure
     head = [f"{label}: {one_line(procedure.goal, _TITLE)} {offer_tag(offer.id)}"]
     if procedure.situation:
         head.append(f"When: {one_line(procedure.situation, _NOTE)}")
+    if difference:
+        head.append(f"Adapt it: {difference}")
     reason = one_line(procedure.reason, _NOTE)
     if procedure.status == "stale":
         head.append(f"Stale: {reason or 'it may no longer work'}")
@@ -78,10 +86,11 @@ def _indented(text: str) -> str:
     return text.strip().replace("\n", "\n   ")
 
 
-def hint(offer: Offer, opener: str) -> Block:
+def hint(offer: Offer, opener: str, asked: str) -> Block:
     procedure = offer.procedure
     mark = "A way that failed: " if procedure.kind == "caution" else ""
     notes = ["stale" if procedure.status == "stale" else "", authorship(procedure)]
+    notes.append(_difference(procedure, asked))
     aside = "".join(f" ({note})" for note in notes if note)
     whole = _in_one_line(procedure)
     how = "" if whole else f"; if one does, open it with {opener.replace('{id}', 'OFFER')}"

@@ -1,0 +1,33 @@
+"""A procedure whose runs all had one value says so to a request that lacks it."""
+
+import pytest
+
+from wellworn.model.episode import Episode, Step
+
+DEPLOY = ["make image", "./scripts/deploy.sh api --env=production"]
+
+
+def teach(memory, goal, commands):
+    steps = [Step("bash", {"command": command}, True, "done") for command in commands]
+    memory.learn([Episode(goal, steps, id=f"run-{n}", outcome="success") for n in range(3)])
+
+
+def test_a_request_for_another_place_is_told_of_the_difference(memory):
+    teach(memory, "Deploy the api to production", DEPLOY)
+    text = memory.recall("Deploy the api to staging").text
+    assert "earlier requests named `production`, and this one does not" in text
+
+
+@pytest.mark.parametrize(
+    "asked", ["Deploy the api to production", "Please deploy our API to Production now"]
+)
+def test_a_request_that_names_the_value_gets_no_such_line(memory, asked):
+    teach(memory, "Deploy the api to production", DEPLOY)
+    text = memory.recall(asked).text
+    assert DEPLOY[1] in text and "earlier requests" not in text
+
+
+def test_another_verb_is_no_difference(memory):
+    teach(memory, "Build the firmware for the sensor", ["west update", "west build -b nrf52840dk"])
+    text = memory.recall("Compile the firmware for the sensor").text
+    assert "west build" in text and "earlier requests" not in text
