@@ -31,6 +31,7 @@ from wellworn.model.offer import OfferRecord
 from wellworn.model.procedure import is_instructions
 from wellworn.recall.composing import compose
 from wellworn.recall.fix_advice import MAX_FIXES
+from wellworn.recall.request import searched_text
 from wellworn.recall.wording import OPENER
 from wellworn.session import Session
 from wellworn.steps.exclusions import is_excluded
@@ -148,7 +149,9 @@ def _for_request(session: Session, events: list[Event], conversation: str) -> st
     said = (event.text for event in events if isinstance(event, Prompt))
     *_, before, last = ["", "", *(text for text in said if not is_acknowledgement(text))]
     advice = recall(session, last, earlier=before, conversation=conversation)
-    return _without_hints(session, advice, last).text if advice.hints else advice.text
+    if not advice.hints:
+        return advice.text
+    return _without_hints(session, advice, searched_text(last, before)).text
 
 
 def _without_hints(session: Session, advice: Advice, asked: str) -> Advice:
