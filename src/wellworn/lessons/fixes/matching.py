@@ -196,7 +196,8 @@ def _by_sign(fix: Fix, line: str) -> Iterator[FixMatch]:
             yield FixMatch(fix, sign=sign, fit=1 + sign.certain)
         for command in (each for each in split(line) if has_sign(sign, normal_form(each))):
             match = FixMatch(fix, "", {}, command, sign, 1 + sign.certain)
-            yield from [match] * carries_over(fix, Trigger(), match.former_values)
+            if carries_over(fix, Trigger(), match.former_values):
+                yield match
 
 
 def _with_context(match: FixMatch, failure: Failure) -> Iterator[FixMatch]:
